@@ -1,0 +1,1 @@
+"""Diversity, rates, similarities and voting: predictions in, numbers out."""

@@ -1,0 +1,99 @@
+"""Diversity between two classifiers. Every measure comes from the same four counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Counts(NamedTuple):
+    """Rows by who is right on them: 1 is right and 0 is wrong, the first classifier first."""
+
+    n11: np.ndarray
+    n10: np.ndarray
+    n01: np.ndarray
+    n00: np.ndarray
+
+
+def count_pairs(right: np.ndarray) -> Counts:
+    """From booleans of shape (rows, L), the counts of every pair, each of shape (L, L)."""
+    ones = right.astype(np.float64)
+    n11 = ones.T @ ones
+    n10 = n11.diagonal()[:, None] - n11
+    return Counts(n11, n10, n10.T, len(right) - n11 - n10 - n10.T)
+
+
+def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
+    """A quotient that is NaN, with no warning, where the denominator is zero."""
+    return np.asarray(top / np.where(bottom == 0, np.nan, bottom))
+
+
+def _q(c: Counts) -> np.ndarray:
+    return ratio(c.n11 * c.n00 - c.n10 * c.n01, c.n11 * c.n00 + c.n10 * c.n01)
+
+
+def _double_fault(c: Counts) -> np.ndarray:
+    return c.n00 / sum(c)
+
+
+def _disagreement(c: Counts) -> np.ndarray:
+    return (c.n10 + c.n01) / sum(c)
+
+
+def _correlation(c: Counts) -> np.ndarray:
+    margins = (c.n11 + c.n10) * (c.n01 + c.n00) * (c.n11 + c.n01) * (c.n10 + c.n00)
+    return ratio(c.n11 * c.n00 - c.n10 * c.n01, np.sqrt(margins))
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    meaning: str
+    lower_is_diverse: bool
+
+
+@dataclass(frozen=True)
+class PairMeasure(Measure):
+    compute: Callable[[Counts], np.ndarray]
+    formula: str
+    """LaTeX, with $n11 and its like standing for the counts and $n for their sum."""
+    bounds: tuple[float, float]
+
+
+PAIRWISE = {
+    "q": PairMeasure(
+        "Q statistic",
+        "1 if two classifiers fail on the same rows, 0 if they fail independently, "
+        "−1 if they never fail together.",
+        True,
+        _q,
+        r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}{$n11 \cdot $n00 + $n10 \cdot $n01}",
+        (-1, 1),
+    ),
+    "df": PairMeasure(
+        "Double fault",
+        "The share of rows that both classifiers get wrong.",
+        True,
+        _double_fault,
+        r"\frac{$n00}{$n}",
+        (0, 1),
+    ),
+    "disagreement": PairMeasure(
+        "Disagreement",
+        "The share of rows that exactly one of the two gets right.",
+        False,
+        _disagreement,
+        r"\frac{$n10 + $n01}{$n}",
+        (0, 1),
+    ),
+    "correlation": PairMeasure(
+        "Correlation",
+        "The correlation between one classifier being right and the other being right.",
+        True,
+        _correlation,
+        r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}"
+        r"{\sqrt{($n11 + $n10)($n01 + $n00)($n11 + $n01)($n10 + $n00)}}",
+        (-1, 1),
+    ),
+}

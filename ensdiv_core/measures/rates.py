@@ -1,0 +1,50 @@
+"""How well predictions match the truth. Classes are the numbers 0 to K − 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Rates:
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+    false_alarm: float
+    miss: float
+
+
+def confusion(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
+    """Counts by true and predicted class: shape (..., K, K) for predictions of (..., rows)."""
+    cells = np.atleast_2d(predicted) + y.astype(np.int64) * n_classes
+    cells += np.arange(len(cells))[:, None] * n_classes**2
+    counts = np.bincount(cells.ravel(), minlength=len(cells) * n_classes**2)
+    return counts.reshape(*predicted.shape[:-1], n_classes, n_classes)
+
+
+def distribution(counts: np.ndarray) -> np.ndarray:
+    """The output distribution matrix: each row of a confusion matrix over its sum."""
+    return _share(counts, counts.sum(axis=-1, keepdims=True))
+
+
+def rates(counts: np.ndarray, positive: int | None) -> Rates:
+    """The rates of the positive class or, with None, their mean over the classes that occur.
+
+    As in scikit-learn, a class that is never predicted has a precision of 0.
+    """
+    hits, actual, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    chosen = actual + called > 0 if positive is None else [positive]
+    recall = float(_share(hits, actual)[chosen].mean())
+    return Rates(
+        accuracy=float(hits.sum() / counts.sum()),
+        precision=float(_share(hits, called)[chosen].mean()),
+        recall=recall,
+        f1=float(_share(2 * hits, actual + called)[chosen].mean()),
+        false_alarm=float(_share(called - hits, counts.sum() - actual)[chosen].mean()),
+        miss=1 - recall,
+    )
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.maximum(whole, 1)

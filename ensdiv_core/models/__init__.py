@@ -1,0 +1,1 @@
+"""The classifier catalogue, folds, and out-of-fold predictions."""

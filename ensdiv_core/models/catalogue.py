@@ -1,0 +1,158 @@
+"""The classifiers on offer, and the few settings of each."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sklearn.base import BaseEstimator
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import AdaBoostClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from ensdiv_core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    title: str
+    default: float | None
+    """None leaves the choice to the classifier; `help` says what it does then."""
+    low: float
+    high: float
+    help: str
+
+
+@dataclass(frozen=True)
+class Classifier:
+    name: str
+    title: str
+    make: Callable[..., BaseEstimator]
+    settings: tuple[Setting, ...]
+
+
+def _svm(gamma: float | None, **settings: Any) -> SVC:
+    return SVC(gamma="scale" if gamma is None else gamma, **settings)
+
+
+def _network(units: int, epochs: int, batch_size: int) -> MLPClassifier:
+    # Patience as long as the training: every epoch runs, as in the tutorial.
+    return MLPClassifier((units,), max_iter=epochs, n_iter_no_change=epochs, batch_size=batch_size)
+
+
+def _xgboost(**settings: Any) -> BaseEstimator:
+    # Imported late: on macOS it needs a system library, and the other classifiers do not.
+    try:
+        from xgboost import XGBClassifier
+    except (ImportError, OSError, ValueError) as error:
+        raise InputError("XGBoost cannot be loaded. On macOS, run: brew install libomp") from error
+    return XGBClassifier(n_jobs=1, **settings)
+
+
+def _discriminant(shrinkage: float | None) -> LinearDiscriminantAnalysis:
+    return LinearDiscriminantAnalysis("svd" if shrinkage is None else "lsqr", shrinkage)
+
+
+_C = Setting("C", "C", 1.0, 1e-4, 1e6, "Higher fits the training rows more closely.")
+_TREES = Setting("n_estimators", "Trees", 100, 1, 2000, "More are steadier, and slower.")
+_DEPTH = Setting("max_depth", "Greatest depth", None, 1, 200, "Empty grows trees in full.")
+_LEAF = Setting("min_samples_leaf", "Fewest rows in a leaf", 1, 1, 1000, "Higher is smoother.")
+
+CATALOGUE = {
+    "svm": Classifier(
+        "SVM",
+        "Support vector machine with an RBF kernel",
+        _svm,
+        (_C, Setting("gamma", "Gamma", None, 1e-6, 1e4, "Empty is 1 / (columns × variance).")),
+    ),
+    "tree": Classifier("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
+    "logistic": Classifier(
+        "Logistic",
+        "Logistic regression",
+        LogisticRegression,
+        (_C, Setting("max_iter", "Most iterations", 1000, 10, 10_000, "The solver's limit.")),
+    ),
+    "knn": Classifier(
+        "kNN",
+        "Nearest neighbours",
+        KNeighborsClassifier,
+        (Setting("n_neighbors", "Neighbours", 5, 1, 200, "How many nearest rows vote."),),
+    ),
+    "network": Classifier(
+        "Network",
+        "Neural network with one hidden layer",
+        _network,
+        (
+            Setting("units", "Hidden units", 30, 1, 1000, "ReLU units in the hidden layer."),
+            Setting("epochs", "Epochs", 30, 1, 2000, "Passes of Adam over the training rows."),
+            Setting("batch_size", "Batch size", 32, 1, 4096, "Rows in each step."),
+        ),
+    ),
+    "random-forest": Classifier(
+        "Forest", "Random forest", RandomForestClassifier, (_TREES, _DEPTH)
+    ),
+    "xgboost": Classifier(
+        "XGBoost",
+        "Gradient-boosted trees",
+        _xgboost,
+        (
+            _TREES,
+            Setting("max_depth", "Greatest depth", 6, 1, 30, "Deeper trees fit more closely."),
+            Setting("learning_rate", "Learning rate", 0.3, 1e-3, 1, "Lower needs more trees."),
+        ),
+    ),
+    "extra-trees": Classifier(
+        "Extra trees", "Extremely randomised trees", ExtraTreesClassifier, (_TREES, _DEPTH)
+    ),
+    "adaboost": Classifier(
+        "AdaBoost",
+        "Boosted one-split trees",
+        AdaBoostClassifier,
+        (_TREES, Setting("learning_rate", "Learning rate", 1.0, 1e-3, 2, "Each tree's weight.")),
+    ),
+    "naive-bayes": Classifier(
+        "Naive Bayes",
+        "Gaussian naive Bayes",
+        GaussianNB,
+        (Setting("var_smoothing", "Smoothing", 1e-9, 1e-12, 1, "Widens each feature's spread."),),
+    ),
+    "lda": Classifier(
+        "LDA",
+        "Linear discriminant analysis",
+        _discriminant,
+        (Setting("shrinkage", "Shrinkage", None, 0.0, 1, "Steadies wide tables. Empty is none."),),
+    ),
+}
+TUTORIAL_SIX = ("svm", "tree", "logistic", "knn", "network", "random-forest")
+DEFAULT_CLASSIFIERS = (*TUTORIAL_SIX, "xgboost")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A classifier as plain data: its key in the catalogue, and the settings that were changed."""
+
+    key: str
+    settings: Mapping[str, float | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.key not in CATALOGUE:
+            raise InputError(f"There is no classifier “{self.key}”. Use {', '.join(CATALOGUE)}.")
+
+    @property
+    def name(self) -> str:
+        return CATALOGUE[self.key].name
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        return {s.name: s.default for s in CATALOGUE[self.key].settings} | dict(self.settings)
+
+    def build(self, seed: int) -> BaseEstimator:
+        estimator = CATALOGUE[self.key].make(**self.values)
+        if "random_state" in estimator.get_params():
+            estimator.set_params(random_state=seed)
+        return estimator

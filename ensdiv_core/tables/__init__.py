@@ -1,0 +1,1 @@
+"""Reading files, the kinds of their columns, and the choice of a label."""
