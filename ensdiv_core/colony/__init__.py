@@ -1,0 +1,1 @@
+"""Ants, pheromone and archives. The colony sees subsets and numbers, never data."""

@@ -1,0 +1,84 @@
+"""Bounded collections of good subsets. Objectives have shape (n, k), and higher is better."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+Keep = Callable[[np.ndarray, int], np.ndarray]
+"""A truncation rule: from objectives and a capacity, the positions to keep."""
+
+
+@dataclass(frozen=True, eq=False)
+class Archive:
+    keep: Keep
+    capacity: int
+    subsets: np.ndarray
+    objectives: np.ndarray
+
+    @classmethod
+    def empty(cls, keep: Keep, capacity: int, size: int, n_objectives: int) -> "Archive":
+        return cls(keep, capacity, np.empty((0, size), np.int64), np.empty((0, n_objectives)))
+
+    def offered(self, subsets: np.ndarray, objectives: np.ndarray) -> "Archive":
+        """The archive after it has seen these. Among equals, the older subset stays."""
+        subsets = np.concatenate([self.subsets, subsets])
+        objectives = np.concatenate([self.objectives, objectives])
+        kept = self.keep(objectives, self.capacity)
+        return Archive(self.keep, self.capacity, subsets[kept], objectives[kept])
+
+
+def best_first(objectives: np.ndarray) -> np.ndarray:
+    """Positions by the first objective, ties by the next, and then in their given order."""
+    return np.lexsort(-objectives.T[::-1])
+
+
+def non_dominated(objectives: np.ndarray) -> np.ndarray:
+    """Positions of the Pareto front of two objectives, best first, one for each point."""
+    order = best_first(objectives)
+    second = objectives[order, 1]
+    best_before = np.concatenate([[-np.inf], np.maximum.accumulate(second)[:-1]])
+    return order[second > best_before]
+
+
+def keep_best(objectives: np.ndarray, capacity: int) -> np.ndarray:
+    return best_first(objectives)[:capacity]
+
+
+def keep_spread(objectives: np.ndarray, capacity: int) -> np.ndarray:
+    """The diversity archive: the front's two ends, then the points farthest from those kept."""
+    front = non_dominated(objectives)
+    if len(front) <= capacity:
+        return front
+    points = _scaled(objectives[front])
+    # The L_p distance with p = 1/2, without its outer power, which does not change the order.
+    distance = np.sqrt(np.abs(points[:, None] - points)).sum(axis=2)
+    kept = [0, len(front) - 1][:capacity]
+    while len(kept) < capacity:
+        kept.append(int(distance[kept].min(axis=0).argmax()))
+    return front[np.sort(kept)]
+
+
+def keep_converged(objectives: np.ndarray, capacity: int) -> np.ndarray:
+    """The convergence archive: drop, one by one, the point that the others cover best."""
+    order = best_first(objectives)
+    is_new = np.concatenate([[True], np.diff(objectives[order], axis=0).any(axis=1)])
+    distinct = order[is_new]
+    if len(distinct) <= capacity:
+        return distinct
+    points = _scaled(objectives[distinct])
+    shortfall = (points - points[:, None]).max(axis=2)  # [a, b]: how far a is from covering b
+    pressure = np.exp(-shortfall / (0.05 * np.abs(shortfall).max()))
+    np.fill_diagonal(pressure, 0)
+    total = pressure.sum(axis=0)
+    for _ in range(len(distinct) - capacity):
+        worst = total.argmax()
+        total -= pressure[worst]
+        total[worst] = -np.inf
+    return distinct[total > -np.inf]
+
+
+def _scaled(objectives: np.ndarray) -> np.ndarray:
+    lowest = objectives.min(axis=0)
+    span = objectives.max(axis=0) - lowest
+    return (objectives - lowest) / np.where(span == 0, 1, span)

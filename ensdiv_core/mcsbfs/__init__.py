@@ -1,0 +1,1 @@
+"""The search that builds a team from feature subsets, and its estimator."""

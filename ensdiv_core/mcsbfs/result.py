@@ -1,0 +1,141 @@
+"""What a run has found so far: held-out scores, their curve, and how the members differ."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.held_out import Plan, Round
+from ensdiv_core.measures.rates import Rates, confusion, distribution, rates
+from ensdiv_core.measures.report import DiversityReport, pair_values
+from ensdiv_core.measures.similarity import input_similarity, output_similarity
+from ensdiv_core.measures.voting import prefix_votes, voting_size
+from ensdiv_core.models.folds import Fold
+from ensdiv_core.tables.task import Task
+
+SCORES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
+SIMILARITIES = {
+    "sd": "Input similarity, Sd",
+    "sc": "Output similarity, Sc",
+    "q": "Q statistic",
+    "df": "Double fault",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """There is at least one round. Held-out scores pool the rows of all folds."""
+
+    task: Task
+    plan: Plan
+    folds: list[Fold]
+    rounds: tuple[Round, ...]
+
+    @property
+    def size(self) -> int:
+        """How many members vote."""
+        return voting_size(len(self.rounds))
+
+    @property
+    def subsets(self) -> list[list[str]]:
+        """The feature names of each voting member of the all-rows fit."""
+        features = self.task.features
+        return [[features[at] for at in member.subset] for member in self._team(0)]
+
+    @property
+    def held_out(self) -> Rates:
+        return rates(self._counts[self.size - 1].sum(axis=0), self.task.positive)
+
+    @property
+    def distribution(self) -> pd.DataFrame:
+        """For each true class, the share of its held-out rows that went to each class."""
+        shares = distribution(self._counts[self.size - 1].sum(axis=0))
+        return pd.DataFrame(shares, index=self.task.classes, columns=self.task.classes)
+
+    @property
+    def own_accuracy(self) -> float:
+        """The all-rows team's accuracy on the inner folds that its members were chosen on."""
+        team = self._team(0)
+        votes = prefix_votes(np.array([m.predictions for m in team]), len(self.task.classes))
+        return float((votes[-1] == self.task.y[team[0].rows]).mean())
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """By odd member count: each held-out score, and its standard deviation over the folds."""
+        rows = {}
+        for count in range(1, self.size + 1, 2):
+            by_fold = self._counts[count - 1]
+            pooled = asdict(rates(by_fold.sum(axis=0), self.task.positive))
+            each = [asdict(rates(counts, self.task.positive)) for counts in by_fold]
+            rows[count] = {score: pooled[score] for score in SCORES} | {
+                f"{score}_sd": np.std([e[score] for e in each], ddof=1) if len(each) > 1 else np.nan
+                for score in SCORES
+            }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("members")
+
+    @property
+    def plateau(self) -> int:
+        """The fewest members whose accuracy is within one standard error of the curve's best."""
+        accuracy = self.curve["accuracy"]
+        best = accuracy.max()
+        error = np.sqrt(best * (1 - best) / len(self.rounds[0].held_out))
+        return int((accuracy >= best - error).idxmax())
+
+    @cached_property
+    def between_members(self) -> dict[str, pd.DataFrame]:
+        """Each of `SIMILARITIES` between the all-rows members, on the search's own folds."""
+        team = self._team(0)
+        predictions = np.array([member.predictions for member in team])
+        return self._similarities(team, self.task.y[team[0].rows], predictions)
+
+    @cached_property
+    def mean_similarities(self) -> pd.DataFrame:
+        """The mean over pairs: within each fold's team on its held-out rows, and as above."""
+        folds = [
+            self._similarities(self._team(fit), self.task.y[fold.test], predictions[: self.size])
+            for fit, (fold, predictions) in enumerate(self._by_fold(self._held_out), start=1)
+        ]
+        return pd.DataFrame(
+            {
+                "held_out": pd.DataFrame(map(_means, folds)).mean(),
+                "own": _means(self.between_members),
+            }
+        )
+
+    def _team(self, fit: int) -> list[Member]:
+        return [round_.members[fit] for round_ in self.rounds[: self.size]]
+
+    @cached_property
+    def _held_out(self) -> np.ndarray:
+        return np.array([round_.held_out for round_ in self.rounds])
+
+    def _by_fold(self, predictions: np.ndarray) -> list[tuple[Fold, np.ndarray]]:
+        ends = np.cumsum([len(fold.test) for fold in self.folds])
+        return list(zip(self.folds, np.split(predictions, ends[:-1], axis=1), strict=True))
+
+    @cached_property
+    def _counts(self) -> np.ndarray:
+        """Confusion matrices of the vote, shape (members, folds, K, K)."""
+        n_classes = len(self.task.classes)
+        by_fold = self._by_fold(prefix_votes(self._held_out, n_classes))
+        counts = [confusion(self.task.y[fold.test], votes, n_classes) for fold, votes in by_fold]
+        return np.stack(counts, axis=1)
+
+    def _similarities(
+        self, team: list[Member], truth: np.ndarray, predictions: np.ndarray
+    ) -> dict[str, pd.DataFrame]:
+        names = tuple(str(number) for number in range(1, len(team) + 1))
+        outputs = distribution(confusion(truth, predictions, len(self.task.classes)))
+        report = DiversityReport(names, (predictions == truth).T)
+        return {
+            "sd": pd.DataFrame(input_similarity([m.subset for m in team]), names, names),
+            "sc": pd.DataFrame(output_similarity(outputs, outputs), names, names),
+            "q": report.matrix("q"),
+            "df": report.matrix("df"),
+        }
+
+
+def _means(matrices: dict[str, pd.DataFrame]) -> dict[str, float]:
+    return {key: pair_values(matrix).mean() for key, matrix in matrices.items()}

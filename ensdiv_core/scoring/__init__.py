@@ -1,0 +1,1 @@
+"""Feature subsets in, cross-validated predictions out."""

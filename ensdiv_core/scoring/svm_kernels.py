@@ -1,0 +1,262 @@
+"""A compiled RBF SVM that cross-validates many feature subsets.
+
+It solves the same problem as libsvm, by SMO with second-order selection and the same
+tolerance, so the two predict alike. It is faster because one float32 kernel matrix serves
+every fold, each fold starts from the one before, and the inner loops vectorise.
+
+The solver's variables are `weight`, which is y·alpha, and `slack`, which is y minus the
+decision value before its bias. At the optimum, no row whose weight may rise has more slack
+than a row whose weight may fall.
+
+numba's disk cache does not notice an edit to a callee in another file, so all of it is here.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+
+_compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
+
+f32, i32 = np.float32, np.int32
+TOLERANCE = f32(1e-3)
+_BARRED = f32(1e30)
+_LEAST_CURVATURE = f32(1e-6)
+# Rows are padded to a multiple of this, so that no vectorised loop has a scalar tail.
+LANES = 16
+
+
+def _reinterpret(source: Any, target: Any) -> Any:
+    def codegen(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(target))
+
+    return target(source), codegen
+
+
+@intrinsic
+def _bits(typing_context: Any, value: Any) -> Any:
+    return _reinterpret(types.float32, types.int32)
+
+
+@intrinsic
+def _from_bits(typing_context: Any, bits: Any) -> Any:
+    return _reinterpret(types.int32, types.float32)
+
+
+@_compile
+def _ranked(value: np.float32, row: int, row_mask: np.int32) -> np.int32:
+    """An integer that sorts as a positive `value` does, with the row in its lowest bits.
+
+    A loop that takes the largest of these vectorises; a loop that takes an argmax does not.
+    """
+    return i32(i32(_bits(value) & ~row_mask) | i32(row))
+
+
+@_compile
+def _exp2(power: np.float32) -> np.float32:
+    """2 to a negative power, to float32 precision, in a form that vectorises."""
+    power = max(power, f32(-60))
+    whole = np.floor(power + f32(0.5))
+    x = (power - whole) * f32(np.log(2))
+    series = f32(1 / 24) + x * (f32(1 / 120) + x * f32(1 / 720))
+    series = f32(1) + x * (f32(1) + x * (f32(1 / 2) + x * (f32(1 / 6) + x * series)))
+    return series * _from_bits(i32(i32(i32(whole) + 127) << 23))
+
+
+@_compile
+def _fill_kernel(kernel: np.ndarray, data: np.ndarray, columns: np.ndarray, gamma: float) -> None:
+    scale = f32(-gamma / np.log(2))
+    for i in range(len(kernel)):
+        row = kernel[i]
+        row[:] = 0
+        for column in columns:
+            values = data[column]
+            own = values[i]
+            for t in range(len(row)):
+                row[t] += (values[t] - own) * (values[t] - own)
+        for t in range(len(row)):
+            row[t] = _exp2(scale * row[t])
+
+
+@_compile
+def _solve(
+    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> np.float32:
+    """Improve `weight` and `slack` in place within the bounds, and return the bias."""
+    n = len(weight)
+    row_mask = i32(1)
+    while row_mask < n - 1:
+        row_mask = i32(2 * row_mask + 1)
+    cannot_rise, cannot_fall = np.empty(n, f32), np.empty(n, f32)
+    floor = _BARRED
+    for t in range(n):
+        cannot_rise[t] = _BARRED if weight[t] >= high[t] else 0
+        cannot_fall[t] = _BARRED if weight[t] <= low[t] else 0
+        floor = min(floor, slack[t] + cannot_fall[t])
+    i, j, step = 0, 0, f32(0)
+    for _ in range(1000 * n):
+        # Apply the last step, and find the row that most wants to rise. Slack is taken
+        # above `floor`, so that the bits that `_ranked` drops are not the ones that matter.
+        best = i32(-1)
+        for t in range(n):
+            slack[t] -= step * (kernel[i, t] - kernel[j, t])
+            best = max(best, _ranked(slack[t] - floor - cannot_rise[t], t, row_mask))
+        if best < 0:
+            floor, step = floor - f32(1), f32(0)
+            continue
+        i = best & row_mask
+        # Pair it with the row whose fall gains the most.
+        top, best, widest = slack[i], i32(0), i32(0)
+        for t in range(n):
+            gap = max(top - slack[t] - cannot_fall[t], f32(0))
+            curvature = max(f32(1) - kernel[i, t], _LEAST_CURVATURE)
+            best = max(best, _ranked(gap * gap / curvature, t, row_mask))
+            widest = max(widest, _bits(gap))
+        if _from_bits(widest) < TOLERANCE:
+            break
+        j = best & row_mask
+        floor = top - _from_bits(widest) * f32(2)
+        curvature = f32(2) * max(f32(1) - kernel[i, j], _LEAST_CURVATURE)
+        room_i, room_j = high[i] - weight[i], weight[j] - low[j]
+        step = min((top - slack[j]) / curvature, room_i, room_j)
+        weight[i] = high[i] if step == room_i else weight[i] + step
+        weight[j] = low[j] if step == room_j else weight[j] - step
+        cannot_fall[i], cannot_rise[j] = 0, 0
+        cannot_rise[i] = _BARRED if weight[i] >= high[i] else 0
+        cannot_fall[j] = _BARRED if weight[j] <= low[j] else 0
+    return _bias(slack, cannot_rise, cannot_fall)
+
+
+@_compile
+def _bias(slack: np.ndarray, cannot_rise: np.ndarray, cannot_fall: np.ndarray) -> np.float32:
+    """The mean slack of the free rows or, if there are none, the middle of its possible range."""
+    total, free, lower, upper = 0.0, 0, -_BARRED, _BARRED
+    for t in range(len(slack)):
+        lower = max(lower, slack[t] - cannot_rise[t])
+        upper = min(upper, slack[t] + cannot_fall[t])
+        if cannot_rise[t] == 0 and cannot_fall[t] == 0:
+            total, free = total + slack[t], free + 1
+    return f32(total / free if free else (lower + upper) / 2)
+
+
+@_compile
+def _move(
+    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, i: int, to: np.float32
+) -> None:
+    change = to - weight[i]
+    weight[i] = to
+    for t in range(len(slack)):
+        slack[t] -= change * kernel[i, t]
+
+
+@_compile
+def _hand_over(
+    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> None:
+    """Pass the weight of rows that have left the training part to their nearest stand-ins.
+
+    The weights still sum to zero afterwards, so the last fold's solution starts the next.
+    """
+    for i in range(len(weight)):
+        if low[i] <= weight[i] <= high[i]:
+            continue
+        spare = weight[i]
+        bound = high if spare > 0 else low
+        _move(kernel, weight, slack, i, f32(0))
+        while spare != 0:
+            heir, nearest = -1, f32(-1)
+            for t in range(len(weight)):
+                if kernel[i, t] > nearest and low[t] < high[t] and weight[t] != bound[t]:
+                    heir, nearest = t, kernel[i, t]
+            if heir < 0:
+                break
+            room = bound[heir] - weight[heir]
+            fits = abs(spare) < abs(room)
+            _move(kernel, weight, slack, heir, weight[heir] + spare if fits else bound[heir])
+            spare = f32(0) if fits else spare - room
+
+
+@_compile
+def _vote_on_pair(
+    kernel: np.ndarray,
+    y: np.ndarray,
+    first: int,
+    second: int,
+    cost: float,
+    trains: np.ndarray,
+    tests: np.ndarray,
+    votes: np.ndarray,
+) -> None:
+    """Train `first` against `second` in each fold, and add a vote for each held-out row."""
+    rows = np.flatnonzero((y == first) | (y == second))
+    n = -(-len(rows) // LANES) * LANES
+    own = kernel
+    if len(rows) < len(y):
+        own = np.zeros((len(rows), n), f32)
+        for i in range(len(rows)):
+            for t in range(len(rows)):
+                own[i, t] = kernel[rows[i], rows[t]]
+    weight, slack = np.zeros(n, f32), np.zeros(n, f32)
+    low, high = np.zeros(n, f32), np.zeros(n, f32)
+    for t, row in enumerate(rows):
+        slack[t] = 1 if y[row] == first else -1
+    decision = np.empty(kernel.shape[1], f32)
+    for fold in range(len(trains)):
+        has_first = has_second = False
+        for t, row in enumerate(rows):
+            high[t] = cost if trains[fold, row] and y[row] == first else 0
+            low[t] = -cost if trains[fold, row] and y[row] == second else 0
+            has_first |= high[t] > 0
+            has_second |= low[t] < 0
+        if has_first and has_second:
+            _hand_over(own, weight, slack, low, high)
+            decision[:] = _solve(own, weight, slack, low, high)
+            for t, row in enumerate(rows):
+                if weight[t] != 0:
+                    for other in range(len(decision)):
+                        decision[other] += weight[t] * kernel[row, other]
+        elif has_first or has_second:
+            decision[:] = 1 if has_first else -1
+        else:
+            continue
+        for position in range(len(tests)):
+            if tests[position, 0] == fold:
+                votes[position, first if decision[tests[position, 1]] > 0 else second] += 1
+
+
+@_compile
+def cross_validate(
+    data: np.ndarray,
+    starts: np.ndarray,
+    subsets: np.ndarray,
+    y: np.ndarray,
+    trains: np.ndarray,
+    tests: np.ndarray,
+    cost: float,
+    gamma: float,
+) -> np.ndarray:
+    """Predicted classes, shape (subsets, tests), by one-against-one votes as in libsvm.
+
+    data: float32 (columns, rows padded to `LANES`). Feature f owns the columns from
+    starts[f] up to starts[f + 1]. subsets: (subsets, size). y: (rows,).
+    trains: booleans (folds, rows). tests: (tests, 2), each a fold and a row to predict.
+    """
+    n_classes = y.max() + 1
+    kernel = np.empty((len(y), data.shape[1]), f32)
+    columns = np.empty(len(data), np.int64)
+    predictions = np.empty((len(subsets), len(tests)), np.int16)
+    for s in range(len(subsets)):
+        width = 0
+        for feature in subsets[s]:
+            for column in range(starts[feature], starts[feature + 1]):
+                columns[width] = column
+                width += 1
+        _fill_kernel(kernel, data, columns[:width], gamma)
+        votes = np.zeros((len(tests), n_classes), np.int32)
+        for first in range(n_classes):
+            for second in range(first + 1, n_classes):
+                _vote_on_pair(kernel, y, first, second, cost, trains, tests, votes)
+        for position in range(len(tests)):
+            predictions[s, position] = votes[position].argmax()
+    return predictions
