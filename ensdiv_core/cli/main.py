@@ -1,0 +1,35 @@
+"""The `ensdiv` command."""
+
+import sys
+
+import typer
+
+from ensdiv_core.cli.app import app
+from ensdiv_core.cli.diversity import diversity
+from ensdiv_core.cli.inspect import inspect
+from ensdiv_core.cli.search import search
+from ensdiv_core.errors import InputError
+from ensdiv_core.models.training import ignore_training_limits
+
+commands = typer.Typer(
+    help="See which classifiers fail together, and search for a team that does not.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (app, inspect, diversity, search):
+    commands.command()(command)
+
+
+def main() -> None:
+    ignore_training_limits()
+    try:
+        commands(prog_name="ensdiv")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""One visual language for every chart, for light and dark pages alike."""
+
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+# From Okabe and Ito's palette, which does not rely on telling red from green.
+BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
+GREY = "#8b919a"
+FAINT = "rgba(139, 145, 154, 0.2)"
+# Light to dark. Both ends stand out from a white page and from a black one.
+SHADES = ["#e4f0f9", "#a9cfea", "#5fa6d6", "#2677b8", "#174e86"]
+CLEAR = "rgba(0, 0, 0, 0)"
+
+_AXIS = {"gridcolor": FAINT, "zeroline": False, "automargin": True, "title": {"standoff": 8}}
+# Streamlit makes its own template the default, and that one draws black outside its charts.
+_TEMPLATE = go.layout.Template(
+    layout={
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"size": 13},
+        "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "#262b33", "bordercolor": GREY, "font": {"color": "white"}},
+        "modebar": {"bgcolor": CLEAR, "color": GREY, "activecolor": BLUE},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    figure: go.Figure
+    numbers: pd.DataFrame
+    """What the figure shows, for download."""
+
+
+def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    return go.Figure(traces, go.Layout(template=_TEMPLATE, height=height, **layout))
+
+
+def as_text(names: Iterable[str]) -> list[str]:
+    """Names as Plotly must get them to show them as typed, since it reads tags and entities."""
+    return [html.escape(name, quote=False) for name in names]
+
+
+def name_axis(names: Iterable[str], longest: int = 22, **axis: Any) -> dict[str, Any]:
+    """An axis that has these names at 0, 1, 2 and so on, cut short if they are long."""
+    ticks = as_text(n if len(n) <= longest else f"{n[: longest - 1]}…" for n in names)
+    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False} | axis

@@ -1,0 +1,1 @@
+"""Work that outlives a page: the store and the worker process."""

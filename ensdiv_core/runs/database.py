@@ -1,0 +1,75 @@
+"""The store's SQLite database, and its schema version."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ensdiv_core.errors import InputError
+
+# One list of statements for each schema version. A released one never changes: add another.
+MIGRATIONS = (
+    (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            task TEXT NOT NULL,
+            request TEXT NOT NULL,
+            state TEXT NOT NULL,
+            reason TEXT NOT NULL DEFAULT '',
+            created REAL NOT NULL,
+            worker TEXT NOT NULL,
+            heartbeat REAL NOT NULL,
+            seconds_left REAL,
+            live BLOB
+        )""",
+        """CREATE TABLE steps (
+            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            arrays BLOB NOT NULL,
+            PRIMARY KEY (run, position)
+        )""",
+        "CREATE TABLE workspaces (id TEXT PRIMARY KEY, choices TEXT NOT NULL, used REAL NOT NULL)",
+    ),
+)
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self.reading() as db:
+            current = self._version(db) == len(MIGRATIONS)
+        if not current:
+            self._migrate()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A connection of its own for each use, so that any thread may call."""
+        with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA foreign_keys = ON")
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, with other writers locked out from its start."""
+        with self.reading() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def _migrate(self) -> None:
+        with self.writing() as db:
+            for migration in MIGRATIONS[self._version(db) :]:
+                for statement in migration:
+                    db.execute(statement)
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise InputError(
+                f"The store in {self._path.parent} was written by a newer ensdiv, and is left "
+                "untouched. Upgrade ensdiv, or set ENSDIV_HOME to another folder."
+            )
+        return version
