@@ -1,0 +1,49 @@
+// Draws with Plotly.react, which keeps the zoom and does not flicker when the data changes.
+
+function loadPlotly(source) {
+  window.ensdivPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: source });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = (error) => {
+      delete window.ensdivPlotly;
+      reject(error);
+    };
+    document.head.append(script);
+  });
+  return window.ensdivPlotly;
+}
+
+const CONFIG = {
+  displaylogo: false,
+  showTips: false,
+  modeBarButtons: [["resetScale2d", "toImage"]],
+};
+
+async function draw(box, { data, setTriggerValue }) {
+  const Plotly = await loadPlotly(data.script);
+  if (box.drawn === data.figure || !box.isConnected) return;
+  box.drawn = data.figure;
+  const figure = JSON.parse(data.figure);
+  await Plotly.react(box, figure.data, figure.layout, CONFIG);
+  box.removeAllListeners("plotly_click");
+  if (data.clickable) {
+    box.on("plotly_click", ({ points: [point] }) =>
+      setTriggerValue("click", { x: point.x, y: point.y, id: point.id ?? null }),
+    );
+  }
+  box.watcher ??= new ResizeObserver(() => box.offsetWidth && Plotly.Plots.resize(box));
+  box.watcher.observe(box);
+}
+
+export default function (component) {
+  const box = component.parentElement.querySelector(".ensdiv-chart");
+  box.style.height = `${component.data.height}px`;
+  box.classList.toggle("clickable", component.data.clickable);
+  box.setAttribute("aria-label", component.data.title);
+  draw(box, component);
+  return () => {
+    box.watcher?.disconnect();
+    box.drawn = null;
+    window.Plotly?.purge(box);
+  };
+}

@@ -1,0 +1,27 @@
+"""Two classifiers in detail: their four counts, the formulas, and the rows that both miss."""
+
+import streamlit as st
+
+from ensdiv_core.measures.explain import Pair
+from ensdiv_core.models.out_of_fold import OutOfFold
+from pages.parts import charts, text
+
+MOST_ROWS, MOST_COLUMNS = 1000, 200
+
+
+def show(pair: Pair, predicted: OutOfFold, measures: list[str]) -> None:
+    counts, formulas = st.columns([2, 5], gap="large")
+    with counts:
+        st.markdown(f"**{text.plain(f'{pair.first} and {pair.second}')}**")
+        st.dataframe(pair.table())
+    with formulas, st.container(horizontal=True, gap="large"):
+        for key in measures:
+            st.latex(pair.worked_formula(key), width="content")
+    if not len(pair.both_miss):
+        st.write("There is no row that both miss.")
+        return
+    rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
+        charts.download(rows, "both-miss", "CSV")
+    st.dataframe(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])

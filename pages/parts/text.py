@@ -1,0 +1,63 @@
+"""Sentences on a page. Streamlit reads Markdown nearly everywhere, and users' text is not that."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from ensdiv_core.errors import InputError, first_line
+
+# Links, :icons: and arrows are found after backslashes are read, so an invisible mark splits them.
+_STILL_SPECIAL = re.compile(r"(?<=:)(?=\S)|(?<=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.I)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def plain(words: str) -> str:
+    """Markdown that shows `words` as they are."""
+    joined = _STILL_SPECIAL.sub("\N{WORD JOINER}", " ".join(words.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def heading(words: str, help: str | None = None) -> None:
+    st.subheader(plain(words), anchor=False, help=help)
+
+
+def say(sentence: str) -> None:
+    st.markdown(plain(sentence))
+
+
+def aside(*sentences: str) -> None:
+    st.caption(plain(" ".join(sentences)))
+
+
+def warn(notices: Iterable[str]) -> None:
+    if shown := [plain(notice) for notice in notices]:
+        st.warning("  \n".join(shown), icon=":material/info:")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show a user's mistake in place of the rest of the block."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def apologise(error: Exception) -> bool:
+    """Stand in for a traceback, which goes to the server's log."""
+    if isinstance(error, InputError):
+        st.error(plain(str(error)), icon=":material/error:")
+    else:
+        st.error(
+            plain(f"ensdiv ran into a fault of its own: {first_line(error)}")
+            + "  \nYour table and runs are kept. Reload the page, or change the last choice.",
+            icon=":material/error:",
+        )
+    return True
+
+
+def load_style() -> None:
+    st.html(Path(__file__).with_name("style.css"))
