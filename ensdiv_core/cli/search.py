@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -11,7 +11,7 @@ from ensdiv_core.cli.output import notify, print_json, progress_bar
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.held_out import Plan
 from ensdiv_core.mcsbfs.result import SCORES, SearchResult
-from ensdiv_core.mcsbfs.settings import METHODS, PRESETS, SHORT_BUDGET, base_recipe, settings_for
+from ensdiv_core.mcsbfs.settings import CHOICES, SHORT_BUDGET, base_recipe, settings_for
 from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.runs import searches
 from ensdiv_core.runs.store import Run, Store
@@ -19,16 +19,26 @@ from ensdiv_core.tables.reading import read_table
 from ensdiv_core.tables.task import make_task
 
 
+def _one_of(setting: str) -> Any:
+    return Option(help=f"One of: {', '.join(CHOICES[setting])}.")
+
+
 def search(
     file: File,
     label: Label = None,
-    preset: Annotated[str, Option(help=" or ".join(PRESETS))] = "published",
-    method: Annotated[str, Option(help=" or ".join(METHODS))] = "pareto",
+    preset: Annotated[str, _one_of("preset")] = "recommended",
+    method: Annotated[str, _one_of("method")] = "pareto",
+    aim: Annotated[str, _one_of("aim")] = "accuracy",
+    dissimilarity: Annotated[str | None, _one_of("dissimilarity")] = None,
     members: Annotated[int, Option(help="An odd number.")] = 21,
-    short: Annotated[bool, Option("--short", help="Use the app's short budget.")] = False,
+    short: Annotated[
+        bool, Option("--short", help="A short budget for the published preset.")
+    ] = False,
     iterations: Annotated[int | None, Option(help="By default, the budget's.")] = None,
     ants: Annotated[int | None, Option(help="By default, the budget's.")] = None,
-    base: Annotated[str, Option(help=f"The members' classifier: {', '.join(CATALOGUE)}.")] = "svm",
+    base: Annotated[
+        str | None, Option(help=f"Every member's classifier: {', '.join(CATALOGUE)}.")
+    ] = None,
     folds: Annotated[int, Option(help="Held-out folds. 1 is a single 70/30 split.")] = 5,
     seed: int = 0,
     positive: Annotated[str | None, Option(help="The class for precision and recall.")] = None,
@@ -36,32 +46,41 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Build a team with MCSBFS, and score it on held-out rows. Ctrl-C keeps finished members."""
-    changes = {"method": method, "n_members": members, "n_iterations": iterations, "n_ants": ants}
-    given = {name: value for name, value in changes.items() if value is not None}
-    settings = settings_for(preset, **(SHORT_BUDGET if short else {}) | given)
-    plan = Plan(settings, base_recipe(base), folds, seed)
+    budget = SHORT_BUDGET if short and preset == "published" else {}
+    settings = settings_for(
+        preset,
+        budget,
+        method=method,
+        aim=aim,
+        dissimilarity=dissimilarity,
+        n_members=members,
+        n_iterations=iterations,
+        n_ants=ants,
+    )
+    plan = Plan(settings, None if base is None else base_recipe(base, preset), folds, seed)
     task = make_task(read_table(file), label, positive, leave_out or ())
     notify([*task.notices, *explain.limits(task, plan)])
     store = Store()
-    run = _wait(store, searches.start(store, file.name, task, plan), len(task.features))
+    ended = _wait(store, searches.start(store, file.name, task, plan))
+    run = ended.run
     if run.state != "done":
         notify([explain.ending(run.state, run.reason, run.n_steps)])
-    if result := searches.load_result(store, run):
-        (_print_as_json if as_json else _print_as_text)(run, result)
+    if ended.result:
+        (_print_as_json if as_json else _print_as_text)(run, ended.result)
     if run.state != "done":
         raise Exit(1)
 
 
-def _wait(store: Store, run: Run, n_features: int) -> Run:
+def _wait(store: Store, run: Run) -> searches.Snapshot:
+    now = None
     try:
         with progress_bar() as update:
-            while (run := store.run(run.id)).is_active:
-                progress = searches.progress(store, run, n_features)
-                update(progress.share, progress.text)
+            while (now := searches.look(store, run.id, now)).run.is_active:
+                update(now.share, now.status)
                 time.sleep(0.25)
     except KeyboardInterrupt:
         store.end(run, "stopped")
-    return store.run(run.id)
+    return searches.look(store, run.id, now)
 
 
 def _print_as_json(run: Run, result: SearchResult) -> None:
@@ -72,6 +91,7 @@ def _print_as_json(run: Run, result: SearchResult) -> None:
             "state": run.state,
             "members": result.size,
             "subsets": result.subsets,
+            "learners": result.members["Learner"].tolist(),
             "positive": task.positive_class,
             "held_out": asdict(result.held_out),
             "search_accuracy": result.own_accuracy,
@@ -87,5 +107,5 @@ def _print_as_text(run: Run, result: SearchResult) -> None:
     print(f"\nHeld-out scores by member count. {explain.scope_of_rates(result.task)}")
     print(result.curve[list(SCORES)].round(3).to_string(), explain.plateau(result), sep="\n")
     print(f"\nSubsets of run {run.id}, found on all rows:")
-    for number, subset in enumerate(result.subsets, start=1):
-        print(f"{number:3}  {', '.join(subset)}")
+    for number, (learner, _, features) in result.members.iterrows():
+        print(f"{number:3}  {learner}: {features}")

@@ -15,17 +15,21 @@ class Archive:
     capacity: int
     subsets: np.ndarray
     objectives: np.ndarray
+    notes: np.ndarray
+    """Whatever the caller wants kept with each subset, one row for each."""
 
     @classmethod
-    def empty(cls, keep: Keep, capacity: int, size: int, n_objectives: int) -> "Archive":
-        return cls(keep, capacity, np.empty((0, size), np.int64), np.empty((0, n_objectives)))
+    def empty(cls, keep: Keep, capacity: int) -> "Archive":
+        return cls(keep, capacity, np.empty(0), np.empty(0), np.empty(0))
 
-    def offered(self, subsets: np.ndarray, objectives: np.ndarray) -> "Archive":
+    def offered(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> "Archive":
         """The archive after it has seen these. Among equals, the older subset stays."""
-        subsets = np.concatenate([self.subsets, subsets])
-        objectives = np.concatenate([self.objectives, objectives])
+        if len(self.subsets):
+            subsets = np.concatenate([self.subsets, subsets])
+            objectives = np.concatenate([self.objectives, objectives])
+            notes = np.concatenate([self.notes, notes])
         kept = self.keep(objectives, self.capacity)
-        return Archive(self.keep, self.capacity, subsets[kept], objectives[kept])
+        return Archive(self.keep, self.capacity, subsets[kept], objectives[kept], notes[kept])
 
 
 def best_first(objectives: np.ndarray) -> np.ndarray:

@@ -45,7 +45,7 @@ class Colony:
         self._start()
 
     def _start(self) -> None:
-        self.archive = Archive.empty(keep_best, 1, self.size, 1)
+        self.archive = Archive.empty(keep_best, 1)
         self._trust = np.ones((self._rules.n_ants, 1))
 
     def ask(self) -> np.ndarray:
@@ -55,9 +55,9 @@ class Colony:
         subsets = draw(log_weights, self.size, self._rng)
         return avoid(subsets, self._taken, len(self._log_heuristic), self._rng)
 
-    def tell(self, subsets: np.ndarray, objectives: np.ndarray) -> None:
+    def tell(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> None:
         """Learn from the subsets' objectives, shape (ants, n_objectives), each at least 0."""
-        self.archive = self.archive.offered(subsets, objectives)
+        self.archive = self.archive.offered(subsets, objectives, notes)
         self.pheromone *= 1 - self._rules.rho
         for k, trail in enumerate(self.pheromone):
             guides, values = self._guides(k)
@@ -78,20 +78,19 @@ class ParetoColony(Colony):
     n_objectives = 2
 
     def _start(self) -> None:
-        self.archive = Archive.empty(keep_spread, self._rules.archive_size, self.size, 2)
-        self.converged = Archive.empty(keep_converged, CONVERGENCE_CAPACITY, self.size, 2)
+        self.archive = Archive.empty(keep_spread, self._rules.archive_size)
+        self.converged = Archive.empty(keep_converged, CONVERGENCE_CAPACITY)
         # The ants range from trusting only the first pheromone to trusting only the second.
         first = np.linspace(1, 0, self._rules.n_ants)
         self._trust = np.column_stack([first, 1 - first])
 
-    def tell(self, subsets: np.ndarray, objectives: np.ndarray) -> None:
-        self.converged = self.converged.offered(subsets, objectives)
-        super().tell(subsets, objectives)
+    def tell(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> None:
+        self.converged = self.converged.offered(subsets, objectives, notes)
+        super().tell(subsets, objectives, notes)
 
     def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
-        """The front's best in this objective, and the whole convergence archive."""
+        """The front's best in this objective, and the convergence archive's runner-up."""
         leader, value = super()._guides(objective)
-        return (
-            np.concatenate([leader, self.converged.subsets]),
-            np.concatenate([value, self.converged.objectives[:, objective]]),
-        )
+        values = self.converged.objectives[:, objective]
+        second = np.argsort(-values, kind="stable")[:2][-1:]
+        return np.vstack([leader, self.converged.subsets[second]]), np.append(value, values[second])

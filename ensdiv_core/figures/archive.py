@@ -8,17 +8,29 @@ import plotly.graph_objects as go
 
 from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, figure
 from ensdiv_core.mcsbfs.events import Iteration
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.models.learners import GIVEN
 
 HEIGHT = 340
 
 
-def archive_chart(iteration: Iteration, method: str, is_final: bool) -> Chart:
+def archive_chart(iteration: Iteration | None, settings: Settings, is_final: bool) -> Chart:
     """Accuracy against dissimilarity or, for the first member, which has none, against size."""
+    if iteration is None:
+        axes = {"xaxis": {"title": "Subset size", "range": [0, 20]}, "yaxis": {"visible": False}}
+        return Chart(figure([], HEIGHT, **axes), pd.DataFrame())
     across = "dissimilarity" if iteration.member else "size"
-    is_front = method == "pareto" and across == "dissimilarity"
-    kept = "Pareto archive" if is_front else "Best of each size"
+    is_front = settings.method == "pareto" and across == "dissimilarity"
+    kept = "Pareto archive" if is_front else "Best of each colony"
     best = "Chosen" if is_final else "Best so far"
-    groups = {"Tried": iteration.tried, kept: iteration.archive, best: iteration.archive[:1]}
+    first = AIMS[settings.aim] if settings.preset == "published" else "Smooth accuracy"
+    groups = {
+        "Tried": _without_worst(iteration.tried),
+        kept: iteration.archive,
+        best: iteration.archive[:1],
+    }
 
     def dots(name: str, **style: Any) -> go.Scatter:
         points = np.sort(groups[name], order=across) if name == kept else groups[name]
@@ -28,7 +40,9 @@ def archive_chart(iteration: Iteration, method: str, is_final: bool) -> Chart:
             x=points[across].tolist(),
             y=points["accuracy"].tolist(),
             text=points["size"].tolist(),
-            hovertemplate=f"Accuracy %{{y:.1%}}{apart}<br>%{{text}} features<extra></extra>",
+            customdata=["" if name == GIVEN else f"{name} on " for name in points["learner"]],
+            hovertemplate=f"%{{customdata}}%{{text}} features<br>{first} %{{y:.1%}}{apart}"
+            "<extra></extra>",
             **style,
         )
 
@@ -36,7 +50,7 @@ def archive_chart(iteration: Iteration, method: str, is_final: bool) -> Chart:
         dots("Tried", mode="markers", marker={"color": GREY, "size": 4, "opacity": 0.4}),
         dots(
             kept,
-            mode="markers+text+lines" if is_front or across == "size" else "markers+text",
+            mode="markers+text+lines" if is_front else "markers+text",
             marker={"color": BLUE, "size": 17},
             line={"color": BLUE, "width": 1.5},
             textfont={"color": "white", "size": 10},
@@ -48,13 +62,21 @@ def archive_chart(iteration: Iteration, method: str, is_final: bool) -> Chart:
             textfont={"color": "black", "size": 10},
         ),
     ]
-    title = "Dissimilarity from earlier members, 1 − Sc" if iteration.member else "Subset size"
+    unlike = f"Dissimilarity from earlier members: {DISSIMILARITIES[settings.dissimilarity]}"
+    wide = {"type": "log"} if iteration.tried["size"].max(initial=0) > 100 else {}
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": title},
-        yaxis={"title": "Accuracy on the search's own folds", "tickformat": ".1~%"},
+        xaxis={"title": unlike} if iteration.member else {"title": "Subset size"} | wide,
+        yaxis={"title": f"{first}, own folds", "tickformat": ".1~%"},
         uirevision=across,
     )
+    groups["Tried"] = iteration.tried
     numbers = pd.concat(pd.DataFrame(points).assign(point=name) for name, points in groups.items())
     return Chart(chart, numbers)
+
+
+def _without_worst(tried: np.ndarray) -> np.ndarray:
+    """A few hopeless subsets would squeeze all the others into a corner."""
+    accuracy = tried["accuracy"]
+    return tried[accuracy >= np.quantile(accuracy, 0.2)] if len(tried) > 20 else tried

@@ -32,7 +32,7 @@ def pheromone_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
         bars,
         height=320,
         xaxis=_feature_axis(drawn.index, len(features)),
-        yaxis={"title": "Pheromone, mean over sizes"},
+        yaxis={"title": "Pheromone, mean over colonies"},
         uirevision="kept",
     )
     return Chart(chart, numbers)

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import FAINT, ORANGE, SHADES, Chart, as_text, figure, name_axis
+from ensdiv_core.figures.style import INK, ORANGE, SHADES, Chart, as_text, figure, name_axis
 from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import DiversityReport
 
 _MOST_WITH_THREE_DECIMALS = 8
 _MOST_ANNOTATED = 13
+_BLANK = "rgba(160, 165, 172, 0.55)"
 
 
 def diversity_heatmap(
@@ -29,7 +30,7 @@ def diversity_heatmap(
     averages = _cells(numbers[["Average"]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(
         [_blanks(n), _cells(matrix, n, **shades), averages],
-        height=int(np.clip(120 + 36 * n, 260, 480)),
+        height=int(np.clip(95 + 34 * n, 240, 440)),
         xaxis=name_axis(numbers.columns, side="top", tickvals=columns, fixedrange=True),
         yaxis=name_axis(rows, autorange="reversed", fixedrange=True),
     )
@@ -62,7 +63,7 @@ def _spread(values: np.ndarray) -> tuple[float, float]:
 
 def _blanks(n: int) -> go.Heatmap:
     """Grey cells, which show on the diagonal and where a value is undefined."""
-    grey = [[0, FAINT], [1, FAINT]]
+    grey = [[0, _BLANK], [1, _BLANK]]
     return go.Heatmap(
         z=np.zeros((n, n)), colorscale=grey, showscale=False, hoverinfo="skip", xgap=2, ygap=2
     )
@@ -86,7 +87,7 @@ def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
         text=[[label(row, column) for column in values] for row in values.index],
         customdata=[[hover(row, column) for column in values] for row in values.index],
         texttemplate="%{text}",
-        textfont={"size": 13 if n <= _MOST_WITH_THREE_DECIMALS else 10},
+        textfont={"size": 13 if n <= _MOST_WITH_THREE_DECIMALS else 10, "color": INK},
         hovertemplate="%{customdata}<extra></extra>",
         colorscale=SHADES,
         colorbar={"thickness": 8, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 11}},

@@ -12,11 +12,19 @@ import plotly.graph_objects as go
 BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
 GREY = "#8b919a"
 FAINT = "rgba(139, 145, 154, 0.2)"
-# Light to dark. Both ends stand out from a white page and from a black one.
-SHADES = ["#e4f0f9", "#a9cfea", "#5fa6d6", "#2677b8", "#174e86"]
+# Light to dark, and never too dark for INK to be read on it.
+SHADES = ["#f0f6fb", "#c5def1", "#8fc0e4", "#58a0d6", "#2f86c8"]
+INK = "#0c1118"
 CLEAR = "rgba(0, 0, 0, 0)"
 
-_AXIS = {"gridcolor": FAINT, "zeroline": False, "automargin": True, "title": {"standoff": 8}}
+_AXIS = {
+    "gridcolor": FAINT,
+    "zeroline": False,
+    "automargin": True,
+    "ticks": "",
+    "ticklabelstandoff": 4,
+    "title": {"standoff": 8, "font": {"size": 13}},
+}
 # Streamlit makes its own template the default, and that one draws black outside its charts.
 _TEMPLATE = go.layout.Template(
     layout={

@@ -8,16 +8,18 @@ import pandas as pd
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.model_selection import StratifiedGroupKFold, check_cv
+from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.events import Iteration, Member
-from ensdiv_core.mcsbfs.search import INNER_FOLDS, Search
-from ensdiv_core.mcsbfs.settings import PARAMETERS, PUBLISHED_SVM, settings_for
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.mcsbfs.events import Joined
+from ensdiv_core.mcsbfs.presets import SEARCHES
+from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
+from ensdiv_core.models.folds import Fold, FoldRule
 from ensdiv_core.tables.cells import as_typed
 
 
@@ -26,17 +28,21 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    preset : "published"
+    preset : "recommended" or "published"
         Gives its value to every parameter below that is None.
     method : "pareto" or "weighted"
         Accuracy and dissimilarity as two objectives, or as one weighted sum.
     n_members : odd int
-        The team is smaller if `X` has fewer different subsets.
-    estimator : classifier
-        What each member is. The preset's RBF SVM is scored by compiled code, as is any
-        `SVC` that sets only `C` and a numeric `gamma`.
-    n_iterations, n_ants, max_subset_size : int
-        The budget: their product is the number of subsets proposed for each member.
+        A published team is smaller if `X` has fewer different subsets.
+    estimator : classifier or None
+        What each member is. None is a learner chosen for each member or, as published, an RBF
+        SVM. Compiled code scores those, and any `SVC` that sets only `C` and a numeric `gamma`.
+    dissimilarity : "disagreement", "q", "df" or "sc"
+        How a candidate's difference from the earlier members is measured.
+    aim : "accuracy", "balanced_accuracy" or "f1"
+        The last two suit a rare class. F1 is the mean over the classes.
+    n_iterations, n_ants, n_colonies, max_subset_size : int
+        The budget. As published, each size has a colony, and `n_colonies` is not used.
     alpha, beta, rho, deposit_divisor, initial_pheromone, archive_size : number
         The colony's rules. See docs/methods.md.
     accuracy_weight, dissimilarity_weight : float
@@ -56,20 +62,26 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         Each member's input columns, by position.
     n_candidates_ : int
         How many subsets the ants proposed.
-    team_ : sklearn.ensemble.VotingClassifier
-        The fitted team. It takes a DataFrame and predicts positions in `classes_`.
+    learners_ : list of str
+        Each member's learner.
+    team_ : classifier
+        The fitted team, in stock scikit-learn parts. It takes a DataFrame, and predicts
+        positions in `classes_`.
     classes_ : array of shape (n_classes,)
     """
 
     def __init__(
         self,
         *,
-        preset: str = "published",
+        preset: str = "recommended",
         method: str = "pareto",
         n_members: int = 21,
         estimator: BaseEstimator | None = None,
+        dissimilarity: str | None = None,
+        aim: str = "accuracy",
         n_iterations: int | None = None,
         n_ants: int | None = None,
+        n_colonies: int | None = None,
         max_subset_size: int | None = None,
         alpha: float | None = None,
         beta: float | None = None,
@@ -89,8 +101,11 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         self.method = method
         self.n_members = n_members
         self.estimator = estimator
+        self.dissimilarity = dissimilarity
+        self.aim = aim
         self.n_iterations = n_iterations
         self.n_ants = n_ants
+        self.n_colonies = n_colonies
         self.max_subset_size = max_subset_size
         self.alpha = alpha
         self.beta = beta
@@ -112,41 +127,36 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         `X`, of shape (rows, features), is a numeric array or a DataFrame that may hold
         categories and missing values. With `groups`, no inner fold splits a group.
         """
-        changes = {name: getattr(self, name) for name in PARAMETERS}
-        settings = settings_for(self.preset, method=self.method, **changes)
+        settings = settings_for(**{name: getattr(self, name) for name in CHOICES | PARAMETERS})
         codes = self._encode_labels(y)
         frame = self._as_frame(X, reset=True)
         check_consistent_length(frame, codes, groups)
         if len(self.classes_) < 2:
             raise InputError("y has only one class, and a classifier needs at least two.")
-        seed = self._seed()
-        base = PUBLISHED_SVM.build(seed) if self.estimator is None else self.estimator
-        folds = self._inner_folds(frame, codes, groups, seed)
-        search = Search(frame, codes, settings, base, (seed, 0), folds)
-
-        team: list[Member] = []
-        proposed: dict[int, int] = {}
-        with ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
-            for event in search.grow([], threads):
-                if isinstance(event, Iteration):
-                    proposed[event.member] = event.n_candidates
-                else:
-                    team.append(event)
+        training = Training(frame, codes, len(self.classes_), self._rule(frame, codes, groups))
+        # The search has threads of its own, and one for BLAS keeps its sums in one order.
+        with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
+            search = SEARCHES[self.preset](training, settings, self.estimator, (self._seed(), 0))
+            joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
+            team = [event.member for event in joined]
+            self.team_ = search.team_model(team, np.arange(len(self.classes_)), threads.map)
         self.subsets_ = [np.array(member.subset) for member in team]
-        self.n_candidates_ = sum(proposed.values())
-        rows = search.training_rows
-        self.team_ = search.team_model(team).fit(frame.iloc[rows], codes[rows])
+        self.learners_ = [member.learner for member in team]
+        self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The majority vote, shape (rows,). A tie goes to the first of `classes_`."""
+        """The team's vote, shape (rows,). A tie goes to the first of `classes_`."""
         check_is_fitted(self)
         return self.classes_[self.team_.predict(self._as_frame(X, reset=False))]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Each class's share of the votes, shape (rows, n_classes)."""
+        """The pooled probabilities or, as published, the vote shares. Shape (rows, n_classes)."""
         check_is_fitted(self)
-        votes = self.team_.transform(self._as_frame(X, reset=False))
+        frame = self._as_frame(X, reset=False)
+        if hasattr(self.team_, "predict_proba"):
+            return self.team_.predict_proba(frame)
+        votes = self.team_.transform(frame)
         return (votes[:, :, None] == np.arange(len(self.classes_))).mean(axis=1)
 
     def _encode_labels(self, y: ArrayLike) -> np.ndarray:
@@ -181,17 +191,14 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         given = self.random_state
         return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
 
-    def _inner_folds(
-        self, X: pd.DataFrame, y: np.ndarray, groups: ArrayLike | None, seed: int
-    ) -> list[Fold] | None:
-        if self.cv is None and groups is None:
-            return None
-        if groups is not None and isinstance(self.cv, int | None):
-            splitter = StratifiedGroupKFold(self.cv or INNER_FOLDS, shuffle=True, random_state=seed)
-        else:
-            splitter = check_cv(self.cv, y, classifier=True)
-        rows = np.arange(len(y))
-        return [Fold(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
+    def _rule(self, X: pd.DataFrame, y: np.ndarray, groups: ArrayLike | None) -> FoldRule:
+        codes = None if groups is None else pd.factorize(np.asarray(groups))[0]
+        if self.cv is None:
+            return FoldRule(codes)
+        if isinstance(self.cv, int) and self.cv >= 2:
+            return FoldRule(given=FoldRule(codes).folds(y, self.cv, self._seed()))
+        rows, splits = np.arange(len(y)), check_cv(self.cv, y, classifier=True).split(X, y, groups)
+        return FoldRule(given=[Fold(rows[train], rows[test]) for train, test in splits])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_POINT = np.dtype([("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4")])
+_POINT = np.dtype([("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4"), ("learner", "U12")])
 
 
-def points(measured: np.ndarray, size: np.ndarray | int) -> np.ndarray:
-    """Scored subsets, as records with the fields accuracy, dissimilarity and size."""
+def points(measured: np.ndarray, size: int, learner: str) -> np.ndarray:
+    """Scored subsets, as records with the fields accuracy, dissimilarity, size and learner."""
     records = np.empty(len(measured), _POINT)
     records["accuracy"], records["dissimilarity"] = measured.T
-    records["size"] = size
+    records["size"], records["learner"] = size, learner
     return records
 
 
@@ -26,16 +26,37 @@ class Iteration:
     tried: np.ndarray
     """Points: an even sample of those subsets. The first member's dissimilarity is NaN."""
     archive: np.ndarray
-    """Points: the Pareto front over all sizes or, with one objective, each size's best.
+    """Points: the Pareto front over all colonies or, with one objective, each colony's best.
     The first is the one that would be chosen."""
     pheromone: np.ndarray
-    """Shape (objectives, features): the mean over the sizes."""
+    """Shape (objectives, features): the mean over the colonies."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """All that it takes to train a member again."""
+
+    subset: tuple[int, ...]
+    learner: str
+    scale: float = 1.0
+    offsets: tuple[float, ...] = ()
+    """In a soft vote, the member's ballot is `scale` times its margins, plus these."""
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
-    subset: tuple[int, ...]
-    rows: np.ndarray
-    """Positions of the rows on which the search scored it."""
+class OwnScore:
+    """How a team does on the rows and folds that its last member was chosen on."""
+
+    truth: np.ndarray
     predictions: np.ndarray
-    """Its cross-validated classes for those rows."""
+    """Shape (members, rows)."""
+    vote: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    """A member is finished."""
+
+    member: Member
+    own: OwnScore
+    last_iteration: Iteration

@@ -2,9 +2,40 @@
 
 from ensdiv_core.mcsbfs.held_out import Plan
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.search import team_size
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.voting import voting_size
 from ensdiv_core.tables.task import Task
+
+INTRODUCTION = (
+    "MCSBFS builds a team one member at a time. For each member, ants try subsets of the "
+    "features, and are drawn to those that make it accurate and unlike the members before it. "
+    "Press **Start** to watch. The search goes on if you leave or reload the page."
+)
+
+
+def plan(plan: Plan) -> str:
+    settings = plan.settings
+    base = f" ({plan.base.name})" if plan.base else ""
+    return (
+        f"The {settings.preset} preset, {settings.method}, {settings.n_members} members{base}; "
+        f"{settings.n_iterations} iterations of {settings.n_ants} ants; aim: "
+        f"{AIMS[settings.aim]}; seed {plan.seed}."
+    )
+
+
+def archive(settings: Settings) -> str:
+    points = (
+        "Each point is a subset of the features, scored on the search's own folds. The numbers "
+        "are subset sizes. The least accurate fifth of those tried is not drawn."
+    )
+    if settings.preset == "published":
+        return f"{points} Of a Pareto archive, the most accurate is chosen."
+    return (
+        f"{points} Smooth accuracy is 1 minus half the Brier score: it also rewards being sure "
+        "when right, and runs higher than accuracy. Of a Pareto archive, the subset that helps "
+        "the team most is chosen."
+    )
 
 
 def headline(result: SearchResult) -> str:
@@ -50,7 +81,7 @@ def limits(task: Task, plan: Plan) -> list[str]:
     """Where the table keeps a search from doing all that its plan says."""
     settings, rows, features = plan.settings, len(task.y), task.X.shape[1]
     notes = []
-    if (size := team_size(features, settings)) < settings.n_members:
+    if (size := settings.team_size(features)) < settings.n_members:
         notes.append(
             f"The team has {size}, not {settings.n_members}: no subset is taken twice, and "
             "there are no more."
@@ -58,7 +89,7 @@ def limits(task: Task, plan: Plan) -> list[str]:
     searched = min(settings.max_search_rows, settings.max_training_rows)
     if rows > searched:
         trained = settings.max_training_rows
-        training = f", and members are trained on {trained:,}" if rows > trained else ""
+        training = f", and each member is trained on {trained:,}" if rows > trained else ""
         notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
     return notes
 

@@ -1,26 +1,26 @@
 """A whole run: one fit on all rows and one for each held-out fold, advancing together."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.events import Iteration, Member
-from ensdiv_core.mcsbfs.search import Search
-from ensdiv_core.mcsbfs.settings import PUBLISHED_SVM, Settings
+from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore
+from ensdiv_core.mcsbfs.presets import SEARCHES
+from ensdiv_core.mcsbfs.search import Search, Training
+from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Recipe
-from ensdiv_core.models.folds import Fold, check_seed, stratified_folds, stratified_split
-from ensdiv_core.models.training import fit_predict
+from ensdiv_core.models.folds import Fold, FoldRule, check_seed
 from ensdiv_core.tables.task import Task
 
 
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
-    base: Recipe = PUBLISHED_SVM
+    base: Recipe | None = None
+    """None leaves the members' classifiers to the preset."""
     n_folds: int = 5
     """Held-out folds. 1 is a single 70/30 split."""
     seed: int = 0
@@ -30,49 +30,61 @@ class Plan:
         if self.n_folds < 1:
             raise InputError(f"The number of folds must be 1 or more; got {self.n_folds}.")
 
-    def folds(self, y: np.ndarray) -> list[Fold]:
-        if self.n_folds == 1:
-            return [stratified_split(y, self.seed)]
-        return stratified_folds(y, self.n_folds, self.seed)
+    def folds(self, task: Task) -> list[Fold]:
+        return FoldRule(task.groups, task.times).folds(task.y, self.n_folds, self.seed)
 
-    def search(self, task: Task, rows: np.ndarray, fold: int) -> Search:
-        base = self.base.build(self.seed)
-        return Search(task.X.iloc[rows], task.y[rows], self.settings, base, (self.seed, fold))
+    def search(self, task: Task, rows: np.ndarray | None = None, fold: int = 0) -> Search:
+        """The fit on all rows or, counting from 1, that on a fold's training rows."""
+        training = Training(task.X, task.y, len(task.classes), FoldRule(task.groups, task.times))
+        base = self.base and self.base.build(self.seed)
+        kind = SEARCHES[self.settings.preset]
+        known = training if rows is None else training.take(rows)
+        return kind(known, self.settings, base, (self.seed, fold))
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """One more member in every fit."""
+    """One more member in every fit. Held-out rows come fold after fold."""
 
     members: tuple[Member, ...]
     """The all-rows fit's first, then each fold's."""
     held_out: np.ndarray
-    """What the folds' members predict for their held-out rows, fold after fold."""
+    """What the folds' new members predict for their held-out rows."""
+    vote: np.ndarray
+    """What the folds' teams now predict for them."""
+    own: OwnScore
     last_iteration: Iteration
-    """How the all-rows fit's search for this member ended."""
+    """These two are of the all-rows fit."""
 
 
 def advance(
-    task: Task, plan: Plan, folds: list[Fold], done: Sequence[Round], threads: Executor
+    task: Task, plan: Plan, folds: list[Fold], done: Sequence[Round], cores: int
 ) -> Iterator[Iteration | Round]:
     """Go on from the rounds that are done. The iterations are those of the all-rows fit."""
-    parts = [np.arange(len(task.y)), *(fold.train for fold in folds)]
-    searches = [plan.search(task, rows, fit) for fit, rows in enumerate(parts)]
-    streams = [
-        search.grow([round_.members[fit] for round_ in done], threads)
-        for fit, search in enumerate(searches)
-    ]
+    with ThreadPoolExecutor(cores) as threads:
+        # Whole fits make the better share of work for a thread, while there are enough of them.
+        across, within = (threads.map, map) if cores <= len(folds) + 1 else (map, threads.map)
+        parts = [None, *(fold.train for fold in folds)]
+        searches = list(across(plan.search, [task] * len(parts), parts, range(len(parts))))
 
-    def predict(search: Search, member: Member, fold: Fold) -> np.ndarray:
-        train = fold.train[search.training_rows]
-        model = search.member_model(member.subset)
-        return fit_predict(model, task.X.iloc[train], task.y[train], task.X.iloc[fold.test])
+        def ballots(members: Sequence[Member], number: int) -> np.ndarray:
+            def cast(search: Search, member: Member, fold: Fold) -> np.ndarray:
+                X = task.X.iloc[:, list(member.subset)].iloc[fold.test]
+                return search.ballot(member, number, X)
 
-    for events in zip(*streams, strict=True):
-        if isinstance(events[0], Iteration):
-            iteration = events[0]
-            yield iteration
-        else:
-            members = cast(tuple[Member, ...], events)
-            held_out = np.concatenate(list(threads.map(predict, searches[1:], members[1:], folds)))
-            yield Round(members, held_out.astype(np.int16), iteration)
+            return np.concatenate(list(threads.map(cast, searches[1:], members[1:], folds)))
+
+        tally = sum(ballots(round_.members, number) for number, round_ in enumerate(done))
+        streams = [
+            search.grow([round_.members[fit] for round_ in done], within)
+            for fit, search in enumerate(searches)
+        ]
+        while (events := list(across(lambda stream: next(stream, None), streams)))[0]:
+            if isinstance(events[0], Iteration):
+                yield events[0]
+                continue
+            members, last = tuple(event.member for event in events), events[0].last_iteration
+            cast = ballots(members, last.member)
+            tally = tally + cast
+            held_out, vote = (say.argmax(axis=1).astype(np.int16) for say in (cast, tally))
+            yield Round(members, held_out, vote, events[0].own, last)

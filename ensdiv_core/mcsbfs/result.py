@@ -11,8 +11,9 @@ from ensdiv_core.mcsbfs.held_out import Plan, Round
 from ensdiv_core.measures.rates import Rates, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
-from ensdiv_core.measures.voting import prefix_votes, voting_size
+from ensdiv_core.measures.voting import voting_size
 from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.learners import GIVEN
 from ensdiv_core.tables.task import Task
 
 SCORES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -39,10 +40,27 @@ class SearchResult:
         return voting_size(len(self.rounds))
 
     @property
+    def team(self) -> list[Member]:
+        """The voting members of the all-rows fit."""
+        return self._team(0)
+
+    @property
     def subsets(self) -> list[list[str]]:
         """The feature names of each voting member of the all-rows fit."""
         features = self.task.features
-        return [[features[at] for at in member.subset] for member in self._team(0)]
+        return [[features[at] for at in member.subset] for member in self.team]
+
+    @property
+    def members(self) -> pd.DataFrame:
+        base = self.plan.base.name if self.plan.base else "SVM"
+        return pd.DataFrame(
+            {
+                "Learner": [base if m.learner == GIVEN else m.learner for m in self.team],
+                "Size": [len(subset) for subset in self.subsets],
+                "Features": [", ".join(subset) for subset in self.subsets],
+            },
+            index=pd.RangeIndex(1, self.size + 1, name="Member"),
+        )
 
     @property
     def held_out(self) -> Rates:
@@ -56,10 +74,9 @@ class SearchResult:
 
     @property
     def own_accuracy(self) -> float:
-        """The all-rows team's accuracy on the inner folds that its members were chosen on."""
-        team = self._team(0)
-        votes = prefix_votes(np.array([m.predictions for m in team]), len(self.task.classes))
-        return float((votes[-1] == self.task.y[team[0].rows]).mean())
+        """The all-rows team's accuracy on the inner folds that guided the search."""
+        own = self.rounds[self.size - 1].own
+        return float((own.vote == own.truth).mean())
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -86,9 +103,8 @@ class SearchResult:
     @cached_property
     def between_members(self) -> dict[str, pd.DataFrame]:
         """Each of `SIMILARITIES` between the all-rows members, on the search's own folds."""
-        team = self._team(0)
-        predictions = np.array([member.predictions for member in team])
-        return self._similarities(team, self.task.y[team[0].rows], predictions)
+        own = self.rounds[self.size - 1].own
+        return self._similarities(self.team, own.truth, own.predictions)
 
     @cached_property
     def mean_similarities(self) -> pd.DataFrame:
@@ -119,7 +135,7 @@ class SearchResult:
     def _counts(self) -> np.ndarray:
         """Confusion matrices of the vote, shape (members, folds, K, K)."""
         n_classes = len(self.task.classes)
-        by_fold = self._by_fold(prefix_votes(self._held_out, n_classes))
+        by_fold = self._by_fold(np.array([round_.vote for round_ in self.rounds]))
         counts = [confusion(self.task.y[fold.test], votes, n_classes) for fold, votes in by_fold]
         return np.stack(counts, axis=1)
 

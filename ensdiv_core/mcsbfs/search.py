@@ -1,116 +1,122 @@
 """One fit of MCSBFS: members built one after another on a set of training rows."""
 
-from collections import Counter
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from dataclasses import dataclass, field
 from math import comb
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
-from sklearn.ensemble import VotingClassifier
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import MinMaxScaler
 
 from ensdiv_core.colony.colonies import Colony, ParetoColony
-from ensdiv_core.mcsbfs.events import Iteration, Member
-from ensdiv_core.mcsbfs.heuristic import fisher_heuristic
-from ensdiv_core.mcsbfs.member_search import MemberSearch
-from ensdiv_core.mcsbfs.objectives import Objectives
+from ensdiv_core.mcsbfs.events import Iteration, Joined, Member
+from ensdiv_core.mcsbfs.judges import Candidate, Judge
+from ensdiv_core.mcsbfs.member_search import Map, MemberSearch, Nest
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.measures.voting import voting_size
-from ensdiv_core.models.folds import (
-    Fold,
-    restrict,
-    scored_rows,
-    stratified_folds,
-    stratified_sample,
-)
-from ensdiv_core.models.preparation import encode, preparation
-from ensdiv_core.scoring.memory import RememberingScorer
-from ensdiv_core.scoring.scorers import ScoringData, scorer_for
+from ensdiv_core.models.folds import MAX_SEED, FoldRule
+from ensdiv_core.models.learners import Learner
+from ensdiv_core.models.preparation import Encoded, preparation
+from ensdiv_core.models.training import Trained, train
+from ensdiv_core.scoring.data import ScoringData
 
 INNER_FOLDS = 5
-# Divided by the size: small subsets are the few that recur from one member to the next.
-_MEMORY_BYTES = 24_000_000
 
 
-def subset_sizes(n_features: int, settings: Settings) -> range:
-    return range(1, max(1, min(settings.max_subset_size, n_features - 1)) + 1)
+@dataclass(frozen=True, eq=False)
+class Training:
+    """All that a search may learn from, from the scaling to the subsets."""
+
+    X: pd.DataFrame
+    y: np.ndarray
+    n_classes: int
+    rule: FoldRule = field(default_factory=FoldRule)
+
+    def take(self, rows: np.ndarray) -> "Training":
+        return Training(self.X.iloc[rows], self.y[rows], self.n_classes, self.rule.take(rows))
+
+    def scoring_data(self, encoded: Encoded, rows: np.ndarray, seed: int) -> ScoringData:
+        """Some of the rows, already `encoded`, with inner folds of their own."""
+        folds = self.rule.take(rows).folds(self.y[rows], INNER_FOLDS, seed)
+        return ScoringData(encoded.take(rows), self.y[rows], self.n_classes, folds)
 
 
-def team_size(n_features: int, settings: Settings) -> int:
-    """The members asked for, or fewer if there are not so many different subsets."""
-    subsets = sum(comb(n_features, size) for size in subset_sizes(n_features, settings))
-    return voting_size(min(settings.n_members, subsets))
+class Search(ABC):
+    """`stream` is (seed, fold), with fold 0 for a fit on all rows."""
 
-
-class Search:
-    """All that it learns, from the scaling to the subsets, comes from `X` and `y` alone.
-
-    `stream` is (seed, fold), with fold 0 for a fit on all rows. `folds` are the inner folds.
-    """
+    heuristic: np.ndarray
 
     def __init__(
         self,
-        X: pd.DataFrame,
-        y: np.ndarray,
+        training: Training,
         settings: Settings,
-        base: BaseEstimator,
+        learners: Sequence[Learner],
         stream: tuple[int, int],
-        folds: list[Fold] | None = None,
     ) -> None:
-        self._X, self._settings, self._base, self._stream = X, settings, base, stream
-        rng = np.random.default_rng(stream)
-        self.training_rows = stratified_sample(y, settings.max_training_rows, rng)
-        matrix, owners = encode(X.iloc[self.training_rows], MinMaxScaler())
-        self.heuristic = fisher_heuristic(matrix, owners, y[self.training_rows])
+        self.training, self.settings, self._stream = training, settings, stream
+        self.learners = {learner.name: learner for learner in learners}
 
-        sample = stratified_sample(y[self.training_rows], settings.max_search_rows, rng)
-        rows = self.training_rows[sample]
-        if folds is None:
-            inner = stratified_folds(y[rows], INNER_FOLDS, int(rng.integers(2**32)))
-        else:
-            inner = restrict(folds, rows)
-        self.data = ScoringData(matrix[sample], owners, y[rows], inner)
-        self._scored_rows = rows[scored_rows(inner)]
-        self.scorer = scorer_for(self.data, base)
-        self._scorers = {
-            size: RememberingScorer(self.scorer, _MEMORY_BYTES // size)
-            for size in subset_sizes(X.shape[1], settings)
-        }
-
-    def grow(self, team: Sequence[Member], threads: Executor) -> Iterator[Iteration | Member]:
+    def grow(self, team: Sequence[Member], spread: Map = map) -> Iterator[Iteration | Joined]:
         """Build the members that `team` still lacks."""
         team = list(team)
-        while len(team) < team_size(self._X.shape[1], self._settings):
-            objectives = Objectives(self.data, team, self._settings)
-            search = MemberSearch(self._colonies(team, objectives), self._scorers, objectives)
-            yield from search.run(len(team), self._settings.n_iterations, threads)
-            subset = search.best_subset()
-            predictions = self._scorers[len(subset)].predict(subset[None])[0]
-            team.append(Member(tuple(subset.tolist()), self._scored_rows, predictions))
-            yield team[-1]
+        while len(team) < self.settings.team_size(len(self.heuristic)):
+            search = self.member_search(team, spread)
+            for iteration in search.run(len(team), self.settings.n_iterations, spread):
+                yield iteration
+            team.append(self._member(search.best, len(team)))
+            yield Joined(team[-1], search.judge.own_score(search.best), iteration)
 
-    def _colonies(self, team: list[Member], objectives: Objectives) -> list[Colony]:
-        taken = [member.subset for member in team]
-        used = Counter(len(subset) for subset in taken)
-        kind = ParetoColony if objectives.has_front else Colony
-        return [
-            kind(self.heuristic, size, self._settings.rules, self._rng(len(team), size), taken)
-            for size in self._scorers
-            if used[size] < comb(len(self.heuristic), size)
-        ]
+    @abstractmethod
+    def judge(self, team: Sequence[Member]) -> Judge:
+        """The judge of candidates to join `team`."""
 
-    def _rng(self, member: int, size: int) -> np.random.Generator:
-        return np.random.default_rng([*self._stream, member, size])
+    @abstractmethod
+    def member_search(self, team: Sequence[Member], spread: Map) -> MemberSearch:
+        """The search for the member that is to join `team`."""
 
-    def member_model(self, subset: tuple[int, ...]) -> Pipeline:
-        """A member as an unfitted pipeline that picks its own columns from the table."""
-        columns = self._X.iloc[:0, list(subset)]
-        return make_pipeline(preparation(columns, MinMaxScaler()), clone(self._base))
+    @abstractmethod
+    def _member(self, chosen: Candidate, number: int) -> Member: ...
 
-    def team_model(self, team: Sequence[Member]) -> VotingClassifier:
-        return VotingClassifier(
-            [(f"member {n}", self.member_model(m.subset)) for n, m in enumerate(team, start=1)]
+    @abstractmethod
+    def training_rows(self, number: int) -> np.ndarray:
+        """The rows that a member is trained on once it is chosen."""
+
+    @abstractmethod
+    def ballot(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
+        """Train a member and give its say on new rows, shape (rows, K). The highest sum wins."""
+
+    @abstractmethod
+    def team_model(self, team: Sequence[Member], labels: np.ndarray, spread: Map) -> BaseEstimator:
+        """The trained team, in stock scikit-learn parts. It predicts the sorted `labels`."""
+
+    def member_model(self, member: Member, number: int) -> Pipeline:
+        """An unfitted pipeline that picks its own columns from the table."""
+        learner, columns = (
+            self.learners[member.learner],
+            self.training.X.iloc[:0, list(member.subset)],
         )
+        model = learner.make(len(member.subset), self._seed(number))
+        return make_pipeline(preparation(columns, learner.scaling), model)
+
+    def _train(self, member: Member, number: int) -> Trained:
+        rows, training = self.training_rows(number), self.training
+        X = training.X.iloc[:, list(member.subset)].iloc[rows]
+        return train(self.member_model(member, number), X, training.y[rows], training.n_classes)
+
+    def _nest(self, learner: str, size: int, team: Sequence[Member], judge: Judge) -> Nest:
+        kind = ParetoColony if judge.has_front else Colony
+        rng = self._rng(len(team), size, list(self.learners).index(learner))
+        taken = {member.subset for member in team} if self._has_free(size, team) else set()
+        return Nest(learner, kind(self.heuristic, size, self.settings.rules, rng, taken))
+
+    def _has_free(self, size: int, team: Sequence[Member]) -> bool:
+        """Whether some subset of this size is not yet in the team."""
+        taken = {member.subset for member in team if len(member.subset) == size}
+        return len(taken) < comb(len(self.heuristic), size)
+
+    def _rng(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self._stream, spawn_key=purpose))
+
+    def _seed(self, *purpose: int) -> int:
+        return int(self._rng(*purpose).integers(MAX_SEED))

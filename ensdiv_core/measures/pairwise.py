@@ -16,12 +16,15 @@ class Counts(NamedTuple):
     n00: np.ndarray
 
 
-def count_pairs(right: np.ndarray) -> Counts:
-    """From booleans of shape (rows, L), the counts of every pair, each of shape (L, L)."""
-    ones = right.astype(np.float64)
-    n11 = ones.T @ ones
-    n10 = n11.diagonal()[:, None] - n11
-    return Counts(n11, n10, n10.T, len(right) - n11 - n10 - n10.T)
+def count_pairs(first: np.ndarray, second: np.ndarray) -> Counts:
+    """From who is right, shapes (rows, a) and (rows, b), each pair's counts, shape (a, b)."""
+    # Sums of ones are exact in float32 up to 2²⁴, and it is twice as fast.
+    exact = np.float32 if len(first) <= 2**24 else np.float64
+    a = first.astype(exact)
+    b = a if second is first else second.astype(exact)
+    n11 = (a.T @ b).astype(np.float64)
+    n10, n01 = a.sum(axis=0)[:, None] - n11, b.sum(axis=0) - n11
+    return Counts(n11, n10, n01, len(a) - n11 - n10 - n01)
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:

@@ -4,10 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+AIMS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "f1": "F1"}
+RATES = {
+    "accuracy": ("Accuracy", "The share of rows that are right."),
+    "balanced_accuracy": ("Balanced accuracy", "The mean of the classes' recalls."),
+    "precision": ("Precision", "Of the rows called positive, the share that are."),
+    "recall": ("Recall", "Of the positive rows, the share that are found."),
+    "f1": ("F1", "The harmonic mean of precision and recall."),
+    "false_alarm": ("False alarms", "Of the negative rows, the share that are called positive."),
+    "miss": ("Misses", "Of the positive rows, the share that are called negative."),
+}
+
 
 @dataclass(frozen=True)
 class Rates:
     accuracy: float
+    balanced_accuracy: float
     precision: float
     recall: float
     f1: float
@@ -38,6 +50,7 @@ def rates(counts: np.ndarray, positive: int | None) -> Rates:
     recall = float(_share(hits, actual)[chosen].mean())
     return Rates(
         accuracy=float(hits.sum() / counts.sum()),
+        balanced_accuracy=float(aim_score(counts, "balanced_accuracy")),
         precision=float(_share(hits, called)[chosen].mean()),
         recall=recall,
         f1=float(_share(2 * hits, actual + called)[chosen].mean()),
@@ -46,5 +59,17 @@ def rates(counts: np.ndarray, positive: int | None) -> Rates:
     )
 
 
+def aim_score(counts: np.ndarray, aim: str, positive: int | None = None) -> np.ndarray:
+    """One of `AIMS` for each confusion matrix of shape (..., K, K)."""
+    hits, actual = counts.diagonal(axis1=-2, axis2=-1), counts.sum(axis=-1)
+    if aim == "accuracy":
+        return hits.sum(axis=-1) / actual.sum(axis=-1)
+    if aim == "balanced_accuracy":
+        return _share(hits, actual).sum(axis=-1) / (actual > 0).sum(axis=-1)
+    involved = actual + counts.sum(axis=-2)
+    f1 = _share(2 * hits, involved)
+    return f1.sum(axis=-1) / (involved > 0).sum(axis=-1) if positive is None else f1[..., positive]
+
+
 def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return part / np.maximum(whole, 1)
+    return part / np.where(whole > 0, whole, 1)

@@ -24,7 +24,7 @@ class DiversityReport:
 
     @cached_property
     def counts(self) -> Counts:
-        return count_pairs(self.right)
+        return count_pairs(self.right, self.right)
 
     @property
     def accuracy(self) -> pd.Series:

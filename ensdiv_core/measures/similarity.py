@@ -1,8 +1,31 @@
-"""How alike two members are in what they take in (Sd) and in what they give out (Sc)."""
+"""How alike members are in what they take in (Sd), and in what they give out."""
 
 from collections.abc import Collection, Sequence
 
 import numpy as np
+
+from ensdiv_core.measures.pairwise import PAIRWISE, count_pairs
+from ensdiv_core.measures.rates import confusion, distribution
+
+DISSIMILARITIES = {
+    "disagreement": "Disagreement",
+    "q": "(1 − Q) / 2",
+    "df": "1 − double fault",
+    "sc": "1 − Sc",
+}
+
+
+def dissimilarity(
+    kind: str, truth: np.ndarray, these: np.ndarray, those: np.ndarray, n_classes: int
+) -> np.ndarray:
+    """From 0 to 1, shape (a, b), between predictions of shapes (a, rows) and (b, rows)."""
+    if kind == "sc":
+        outputs = distribution(confusion(truth, np.vstack([these, those]), n_classes))
+        return 1 - output_similarity(outputs[: len(these)], outputs[len(these) :])
+    values = PAIRWISE[kind].compute(count_pairs((these == truth).T, (those == truth).T))
+    if kind == "q":  # Undefined where one makes no errors, and then they never fail together.
+        return (1 - np.nan_to_num(values)) / 2
+    return 1 - values if kind == "df" else values
 
 
 def input_similarity(subsets: Sequence[Collection[int]]) -> np.ndarray:

@@ -1,15 +1,18 @@
 """Which rows train and which are scored."""
 
 import warnings
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import ShuffleSplit, StratifiedKFold
+from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core.errors import InputError
 
 SPLIT_SHARE = 0.3
 MAX_SEED = 2**31 - 1
+# Past this many groups, balancing the classes takes seconds and chance does it as well.
+_MOST_BALANCED_GROUPS = 300
 
 
 class Fold(NamedTuple):
@@ -17,16 +20,87 @@ class Fold(NamedTuple):
     test: np.ndarray
 
 
-def stratified_folds(y: np.ndarray, count: int, seed: int) -> list[Fold]:
-    """Shuffled folds with each class spread evenly; fewer if no class has `count` rows."""
+@dataclass(frozen=True, eq=False)
+class FoldRule:
+    """What folds must respect. With nothing set, they are shuffled and stratified."""
+
+    groups: np.ndarray | None = None
+    """A whole number for each row. Rows that share one stay on one side."""
+    times: np.ndarray | None = None
+    """A number for each row. Training rows are all earlier than test rows."""
+    given: list[Fold] | None = None
+
+    def take(self, rows: np.ndarray) -> "FoldRule":
+        """The same rule for a sample of the rows."""
+        return FoldRule(
+            None if self.groups is None else self.groups[rows],
+            None if self.times is None else self.times[rows],
+            None if self.given is None else _restrict(self.given, rows),
+        )
+
+    def folds(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
+        """`count` folds, or fewer where rows are too few. A count of 1 is a 70/30 split."""
+        if self.given is not None:
+            folds = self.given
+        elif self.times is not None:
+            folds = _by_time(self.times, count)
+        elif self.groups is not None:
+            folds = _by_group(self.groups, y, count, seed)
+        else:
+            folds = [_stratified_split(y, seed)] if count == 1 else _stratified(y, count, seed)
+        usable = [fold for fold in folds if len(fold.train) and len(fold.test)]
+        if not usable:
+            raise InputError(
+                "No fold has both training and test rows. Folds by group or by time need "
+                "several different groups or times: pick another column, or none."
+            )
+        return usable
+
+
+def _stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
     count = min(count, np.bincount(y).max())
     if count < 2:
-        rows = np.arange(len(y))
-        return [Fold(np.delete(rows, row), rows[[row]]) for row in rows]
+        return _from_numbers(np.arange(len(y)))
     # A class that is too small for every fold is named when the label is chosen.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         splits = StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y)
         return [Fold(*split) for split in splits]
+
+
+def _stratified_split(y: np.ndarray, seed: int) -> Fold:
+    train = stratified_sample(y, int(len(y) * (1 - SPLIT_SHARE)), np.random.default_rng(seed))
+    return Fold(train, np.setdiff1d(np.arange(len(y)), train))
+
+
+def _by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[Fold]:
+    if count == 1:
+        return _by_group(groups, y, round(1 / SPLIT_SHARE), seed)[:1]
+    names, codes = np.unique(groups, return_inverse=True)
+    if not count < len(names) <= _MOST_BALANCED_GROUPS or np.bincount(y).max() < count:
+        return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        splits = StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(y, y, codes)
+        return [Fold(*split) for split in splits]
+
+
+def _by_time(times: np.ndarray, count: int) -> list[Fold]:
+    """Each period is predicted from all those before it. Equal times share a period."""
+    shares = [1 - SPLIT_SHARE] if count == 1 else np.arange(1, count + 1) / (count + 1)
+    starts = np.unique(np.quantile(times, shares, method="higher"))
+    period = np.searchsorted(starts, times, side="right")
+    return [
+        Fold(np.flatnonzero(period < now), np.flatnonzero(period == now))
+        for now in range(1, len(starts) + 1)
+    ]
+
+
+def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
+    folds = np.unique(fold_of)
+    return [Fold(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in folds]
+
+
+def _restrict(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
+    return [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
 
 
 def plain_split(rows: int, seed: int) -> Fold:
@@ -35,30 +109,22 @@ def plain_split(rows: int, seed: int) -> Fold:
     return Fold(*next(splitter.split(np.arange(rows))))
 
 
-def stratified_split(y: np.ndarray, seed: int) -> Fold:
-    """A 70/30 split with every class among the training rows."""
-    train = stratified_sample(y, int(len(y) * (1 - SPLIT_SHARE)), np.random.default_rng(seed))
-    return Fold(train, np.setdiff1d(np.arange(len(y)), train))
+def stratified_sample(
+    y: np.ndarray, size: int, rng: np.random.Generator, favour_rare: bool = False
+) -> np.ndarray:
+    """Sorted positions of `size` rows, in the classes' proportions, with no class left out.
 
-
-def stratified_sample(y: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
-    """Sorted positions of `size` rows, in the classes' proportions, with no class left out."""
+    With `favour_rare`, a class gets at least a quarter of an equal share, if it has the rows.
+    """
     if size >= len(y):
         return np.arange(len(y))
+    labels = np.unique(y)
+    least = len(y) / (4 * len(labels)) if favour_rare else 0
     turn = np.empty(len(y))
-    for label in np.unique(y):
+    for label in labels:
         rows = np.flatnonzero(y == label)
-        turn[rng.permutation(rows)] = np.arange(len(rows)) / len(rows)
-    return np.sort(np.argsort(turn, kind="stable")[:size])
-
-
-def restrict(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
-    """The same folds over a sorted sample of the rows, as positions within the sample."""
-    within = [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
-    usable = [fold for fold in within if len(fold.train) and len(fold.test)]
-    if not usable:
-        raise InputError("No fold has both training and test rows. Check cv, or allow more rows.")
-    return usable
+        turn[rng.permutation(rows)] = np.arange(len(rows)) / max(len(rows), least)
+    return np.sort(np.argsort(turn, kind="stable")[: max(size, len(labels))])
 
 
 def scored_rows(folds: list[Fold]) -> np.ndarray:

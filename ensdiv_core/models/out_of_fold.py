@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.measures.report import DiversityReport, measure_diversity
 from ensdiv_core.models.catalogue import Recipe
-from ensdiv_core.models.folds import Fold, check_seed, plain_split, scored_rows, stratified_folds
+from ensdiv_core.models.folds import Fold, FoldRule, check_seed, plain_split, scored_rows
 from ensdiv_core.models.preparation import preparation
-from ensdiv_core.models.training import fit_predict
+from ensdiv_core.models.training import train
 from ensdiv_core.tables.task import Task
 
 FOLDS = 5
@@ -32,7 +31,7 @@ class Validation:
     def folds(self, y: np.ndarray) -> list[Fold]:
         if self.tutorial:
             return [plain_split(len(y), self.seed)]
-        return stratified_folds(y, FOLDS, self.seed)
+        return FoldRule().folds(y, FOLDS, self.seed)
 
     def describe(self, rows: int) -> str:
         if self.tutorial:
@@ -81,10 +80,11 @@ class OutOfFold:
 
 
 def predict_fold(task: Task, recipe: Recipe, validation: Validation, fold: int) -> np.ndarray:
-    train, test = validation.folds(task.y)[fold]
-    scaler = None if validation.tutorial else StandardScaler()
-    model = make_pipeline(preparation(task.X, scaler), recipe.build(validation.seed))
-    return fit_predict(model, task.X.iloc[train], task.y[train], task.X.iloc[test])
+    known, test = validation.folds(task.y)[fold]
+    prepare = preparation(task.X, "none" if validation.tutorial else "standard")
+    model = make_pipeline(prepare, recipe.build(validation.seed))
+    trained = train(model, task.X.iloc[known], task.y[known], len(task.classes))
+    return trained.predict(task.X.iloc[test])
 
 
 def predict_out_of_fold(

@@ -1,25 +1,53 @@
-"""Train on some rows and predict others."""
+"""Train on some rows and predict others. Classes are the numbers 0 to K − 1."""
 
 import warnings
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 
+Rows = pd.DataFrame | np.ndarray
 
-def fit_predict(
-    model: BaseEstimator,
-    X_train: pd.DataFrame | np.ndarray,
-    y_train: np.ndarray,
-    X_test: pd.DataFrame | np.ndarray,
-) -> np.ndarray:
-    """The classes that a fresh copy of `model` predicts, also if training lacks some class."""
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A fitted model that answers for all K classes, also if its training rows lacked some."""
+
+    model: BaseEstimator | None
+    classes: np.ndarray
+    n_classes: int
+
+    def predict(self, X: Rows) -> np.ndarray:
+        if self.model is None:
+            return np.repeat(self.classes, len(X))
+        return self.classes[self.model.predict(X)]
+
+    def votes(self, X: Rows) -> np.ndarray:
+        """Shape (rows, K): 1 for the predicted class, and 0 for the others."""
+        return np.eye(self.n_classes, dtype=np.float32)[self.predict(X)]
+
+    def margins(self, X: Rows) -> np.ndarray:
+        """Shape (rows, K), higher for likelier classes: probabilities, or else decision values."""
+        if self.model is None:
+            return self.votes(X)
+        if hasattr(self.model, "predict_proba"):
+            known, absent = self.model.predict_proba(X), 0
+        else:
+            known = self.model.decision_function(X)
+            if known.ndim == 1:
+                known = np.column_stack([-known, known]) / 2
+            absent = known.min(axis=1, keepdims=True) - 1
+        margins = np.full((len(X), self.n_classes), absent, dtype=np.float64)
+        margins[:, self.classes] = known
+        return margins
+
+
+def train(model: BaseEstimator, X: Rows, y: np.ndarray, n_classes: int) -> Trained:
     # XGBoost accepts only classes that count up from 0 without a gap.
-    classes, gapless = np.unique(y_train, return_inverse=True)
-    if len(classes) == 1:
-        return np.repeat(classes, len(X_test))
-    return classes[clone(model).fit(X_train, gapless).predict(X_test)]
+    classes, gapless = np.unique(y, return_inverse=True)
+    return Trained(clone(model).fit(X, gapless) if len(classes) > 1 else None, classes, n_classes)
 
 
 def ignore_training_limits() -> None:

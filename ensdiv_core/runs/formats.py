@@ -1,13 +1,14 @@
 """How a search is stored: JSON, Parquet and NumPy archives, under the store's schema version."""
 
 import io
-from dataclasses import asdict
+import json
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.mcsbfs.events import Iteration, Member
+from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore
 from ensdiv_core.mcsbfs.held_out import Plan, Round
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Recipe
@@ -18,11 +19,13 @@ from ensdiv_core.tables.task import Task
 
 def write_request(files: Files, task: Task, plan: Plan) -> dict[str, Any]:
     """The rows and folds are kept as they were, so no later reader or shuffle can change them."""
-    folds = plan.folds(task.y)
+    folds = plan.folds(task)
+    keys = {"groups": task.groups, "times": task.times}
+    rows = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
     return {
         "plan": asdict(plan),
         "features": files.put(task.X.to_parquet()),
-        "rows": files.put(_pack(y=task.y, **_numbered([fold._asdict() for fold in folds]))),
+        "rows": files.put(_pack(**rows, **_numbered([fold._asdict() for fold in folds]))),
         "label": task.label,
         "classes": task.classes,
         "positive": task.positive,
@@ -31,14 +34,18 @@ def write_request(files: Files, task: Task, plan: Plan) -> dict[str, Any]:
 
 def read_plan(request: dict[str, Any]) -> Plan:
     plan = request["plan"]
-    return Plan(**plan | {"settings": Settings(**plan["settings"]), "base": Recipe(**plan["base"])})
+    base = plan["base"] and Recipe(**plan["base"])
+    return Plan(**plan | {"settings": Settings(**plan["settings"]), "base": base})
 
 
 def read_task(files: Files, request: dict[str, Any]) -> tuple[Task, list[Fold]]:
     X = pd.read_parquet(io.BytesIO(files.get(request["features"])))
     rows = _unpack(files.get(request["rows"]))
-    task = Task(X, rows["y"], request["label"], tuple(request["classes"]), request["positive"])
-    return task, [Fold(**fold) for fold in _unnumbered(rows)]
+    folds = [Fold(**fold) for fold in _unnumbered(rows)]
+    classes = tuple(request["classes"])
+    return Task(
+        X, label=request["label"], classes=classes, positive=request["positive"], **rows
+    ), folds
 
 
 def write_iteration(iteration: Iteration) -> bytes:
@@ -50,14 +57,24 @@ def read_iteration(data: bytes) -> Iteration:
 
 
 def write_round(round_: Round) -> bytes:
-    members = _numbered([vars(member) for member in round_.members])
-    return _pack(held_out=round_.held_out, **members, **vars(round_.last_iteration))
+    return _pack(
+        members=json.dumps([asdict(member) for member in round_.members]),
+        held_out=round_.held_out,
+        held_out_vote=round_.vote,
+        **vars(round_.own),
+        **vars(round_.last_iteration),
+    )
 
 
 def read_round(data: bytes) -> Round:
     arrays = _unpack(data)
-    members = [Member(**m | {"subset": tuple(m["subset"].tolist())}) for m in _unnumbered(arrays)]
-    return Round(tuple(members), arrays.pop("held_out"), Iteration(**arrays))
+    members = tuple(
+        Member(tuple(m["subset"]), m["learner"], m["scale"], tuple(m["offsets"]))
+        for m in json.loads(arrays.pop("members"))
+    )
+    held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
+    own = OwnScore(*(arrays.pop(field.name) for field in fields(OwnScore)))
+    return Round(members, held_out, vote, own, Iteration(**arrays))
 
 
 def _numbered(records: list[dict[str, Any]]) -> dict[str, Any]:

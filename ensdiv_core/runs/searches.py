@@ -5,13 +5,14 @@ import subprocess
 import sys
 import threading
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 from ensdiv_core.locations import PACKAGE
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.explain import duration
-from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.mcsbfs.held_out import Plan, Round
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.search import team_size
+from ensdiv_core.models.folds import Fold
 from ensdiv_core.runs import formats
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.task import Task
@@ -57,37 +58,58 @@ def _launch(store: Store, run: Run) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def load_result(store: Store, run: Run) -> SearchResult | None:
-    """What the run has found, or None before its first member."""
-    rounds = tuple(map(formats.read_round, store.steps(run.id)))
-    if not rounds:
-        return None
-    task, folds = formats.read_task(store.files, run.request)
-    return SearchResult(task, formats.read_plan(run.request), folds, rounds)
+def latest(store: Store, task: Task, preferred: str | None = None) -> Run | None:
+    """The search of this task to show: the preferred one, or else the newest."""
+    runs = store.runs(task.digest)
+    return next((run for run in runs if run.id == preferred), runs[0] if runs else None)
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
-    share: float
-    text: str
+class Snapshot:
+    """A search as it stands."""
+
+    run: Run
+    task: Task
+    folds: list[Fold]
+    plan: Plan
+    rounds: tuple[Round, ...]
     iteration: Iteration | None
     """The latest one, while a member is being built."""
 
+    @cached_property
+    def result(self) -> SearchResult | None:
+        return SearchResult(self.task, self.plan, self.folds, self.rounds) if self.rounds else None
 
-def progress(store: Store, run: Run, n_features: int) -> Progress:
-    settings = formats.read_plan(run.request).settings
-    members = team_size(n_features, settings)
-    live = store.live(run.id) if run.is_active else None
-    if live is None:
-        text = "Starting. The very first search also compiles its SVM, which takes a little longer."
-        return Progress(min(1, run.n_steps / members), text, None)
-    iteration = formats.read_iteration(live)
-    text = (
-        f"Member {iteration.member + 1} of {members}, "
-        f"iteration {iteration.number} of {settings.n_iterations}"
-    )
-    if run.seconds_left is not None:
-        text += f" · about {duration(run.seconds_left)} left"
-    return Progress(
-        (iteration.member + iteration.number / settings.n_iterations) / members, text, iteration
-    )
+    @property
+    def share(self) -> float:
+        done, at = float(len(self.rounds)), self.iteration
+        if at:
+            done = max(done, at.member + at.number / self.plan.settings.n_iterations)
+        return min(1, done / self._members)
+
+    @property
+    def status(self) -> str:
+        if self.iteration is None:
+            return "Starting. The very first search also compiles its code, which takes longer."
+        left = self.run.seconds_left
+        return (
+            f"Member {self.iteration.member + 1} of {self._members}, "
+            f"iteration {self.iteration.number} of {self.plan.settings.n_iterations}"
+        ) + ("" if left is None else f" · about {duration(left)} left")
+
+    @property
+    def _members(self) -> int:
+        return self.plan.settings.team_size(len(self.task.features))
+
+
+def look(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
+    """Only what is new since the `last` look at the same run is read."""
+    run = store.run(run_id)
+    if last and last.run.id == run_id:
+        task, folds, rounds = last.task, last.folds, last.rounds
+    else:
+        (task, folds), rounds = formats.read_task(store.files, run.request), ()
+    rounds += tuple(map(formats.read_round, store.steps(run_id, first=len(rounds))))
+    live = store.live(run_id) if run.is_active else None
+    iteration = None if live is None else formats.read_iteration(live)
+    return Snapshot(run, task, folds, formats.read_plan(run.request), rounds, iteration)

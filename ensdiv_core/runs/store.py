@@ -95,10 +95,10 @@ class Store:
         with self._db.reading() as db:
             return _select(db, "TRUE") if task is None else _select(db, "task = ?", task)
 
-    def steps(self, run_id: str) -> list[bytes]:
+    def steps(self, run_id: str, first: int = 0) -> list[bytes]:
+        query = "SELECT arrays FROM steps WHERE run = ? AND position >= ? ORDER BY position"
         with self._db.reading() as db:
-            found = db.execute("SELECT arrays FROM steps WHERE run = ? ORDER BY position", [run_id])
-            return [row["arrays"] for row in found]
+            return [row["arrays"] for row in db.execute(query, [run_id, first])]
 
     def live(self, run_id: str) -> bytes | None:
         with self._db.reading() as db:

@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 import traceback
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,6 @@ from joblib import cpu_count
 from ensdiv_core.errors import first_line
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.held_out import advance
-from ensdiv_core.mcsbfs.search import team_size
 from ensdiv_core.models.training import ignore_training_limits
 from ensdiv_core.runs import formats
 from ensdiv_core.runs.store import Run, Store
@@ -30,17 +28,16 @@ def search(store: Store, run: Run) -> None:
     task, folds = formats.read_task(store.files, run.request)
     done = [formats.read_round(step) for step in store.steps(run.id)]
     n_iterations = plan.settings.n_iterations
-    clock = _Clock((team_size(task.X.shape[1], plan.settings) - len(done)) * n_iterations)
+    clock = _Clock((plan.settings.team_size(task.X.shape[1]) - len(done)) * n_iterations)
     shown = 0.0
-    with ThreadPoolExecutor(cpu_count()) as threads:
-        for event in advance(task, plan, folds, done, threads):
-            if not isinstance(event, Iteration):
-                store.add_step(run, event.last_iteration.member, formats.write_round(event))
-                continue
-            seconds_left = clock.tick()
-            if time.monotonic() - shown > _SHOW_SECONDS:
-                store.show(run, formats.write_iteration(event), seconds_left)
-                shown = time.monotonic()
+    for event in advance(task, plan, folds, done, cpu_count()):
+        if not isinstance(event, Iteration):
+            store.add_step(run, event.last_iteration.member, formats.write_round(event))
+            continue
+        seconds_left = clock.tick()
+        if time.monotonic() - shown > _SHOW_SECONDS:
+            store.show(run, formats.write_iteration(event), seconds_left)
+            shown = time.monotonic()
 
 
 class _Clock:

@@ -1,1 +1,1 @@
-"""Feature subsets in, cross-validated predictions out."""
+"""Feature subsets in, cross-validated margins out."""

@@ -1,95 +1,112 @@
-"""Two scorers under one contract: the compiled SVM, and any scikit-learn classifier."""
+"""Scorers under one contract: any scikit-learn classifier, and fast twins of three."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cache, partial
 from numbers import Real
-from typing import Protocol
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
-from ensdiv_core.models.folds import Fold, scored_rows
-from ensdiv_core.models.training import fit_predict
-from ensdiv_core.scoring.svm_kernels import LANES, cross_validate
+from ensdiv_core.models.preparation import Scaling
+from ensdiv_core.models.training import train
+from ensdiv_core.scoring import ridge, svm_kernels, tree_kernels
+from ensdiv_core.scoring.data import ScoringData
 
-# The compiled SVM holds a whole kernel matrix for each thread: 144 MB at this many rows.
-MAX_COMPILED_ROWS = 6000
+Scorer = Callable[[np.ndarray], np.ndarray]
+"""From subsets of shape (n, size) to cross-validated margins of shape (n, scored rows, K).
 
+A subset's margins never depend on what was scored before it or beside it. A scorer that is
+not `soft` promises only that the predicted class has the first of the highest margins.
+"""
 
-@dataclass(frozen=True, eq=False)
-class ScoringData:
-    matrix: np.ndarray
-    """Prepared numbers, shape (rows, columns)."""
-    owners: np.ndarray
-    """For each column, its feature. A category owns several columns."""
-    y: np.ndarray
-    folds: list[Fold]
-
-    @property
-    def truth(self) -> np.ndarray:
-        """The true classes, in the order of a scorer's predictions."""
-        return self.y[scored_rows(self.folds)]
+# The fast scorers hold a value for every two rows, in each thread: 144 MB at this many.
+MAX_FAST_ROWS = 6000
 
 
-class Scorer(Protocol):
-    def predict(self, subsets: np.ndarray) -> np.ndarray:
-        """Cross-validated classes, shape (n, scored rows), for subsets of shape (n, size).
-
-        A subset's predictions never depend on what was scored before it or beside it.
-        """
+def scorer_for(data: ScoringData, scaling: Scaling, model: BaseEstimator, soft: bool) -> Scorer:
+    fast = fast_scorer(data, scaling, model, soft)
+    return fast or library_scorer(data, scaling, model, soft)
 
 
-class LibraryScorer:
-    def __init__(self, data: ScoringData, estimator: BaseEstimator) -> None:
-        self._data, self._estimator = data, estimator
+def library_scorer(data: ScoringData, scaling: Scaling, model: BaseEstimator, soft: bool) -> Scorer:
+    def score(subset: np.ndarray) -> np.ndarray:
+        X, parts = data.matrix(subset, scaling).astype(np.float64), []
+        for fold in data.folds:
+            trained = train(model, X[fold.train], data.y[fold.train], data.n_classes)
+            parts.append((trained.margins if soft else trained.votes)(X[fold.test]))
+        return np.concatenate(parts)
 
-    def predict(self, subsets: np.ndarray) -> np.ndarray:
-        return np.array([self._predict_one(subset) for subset in subsets], dtype=np.int16)
+    return partial(_one_by_one, score)
 
-    def _predict_one(self, subset: np.ndarray) -> np.ndarray:
-        X, y = self._data.matrix[:, np.isin(self._data.owners, subset)], self._data.y
-        return np.concatenate(
-            [fit_predict(self._estimator, X[a], y[a], X[b]) for a, b in self._data.folds]
+
+def fast_scorer(
+    data: ScoringData, scaling: Scaling, model: BaseEstimator, soft: bool
+) -> Scorer | None:
+    """None unless a fast scorer supports every setting of `model`."""
+    layout = data.layout
+    repeats_rows = layout.trains.sum() != sum(len(fold.train) for fold in data.folds)
+    if repeats_rows or len(data.y) > MAX_FAST_ROWS:
+        return None
+    if _is(model, SVC, "C", "gamma", "random_state", "cache_size") and all(
+        isinstance(value, Real) and 0 < float(value) <= 1e4 for value in (model.C, model.gamma)
+    ):
+        settings = data.columns(scaling), layout, float(model.C), float(model.gamma), soft
+        return lambda subsets: svm_kernels.cross_validate(
+            np.ascontiguousarray(subsets, np.int64), *settings
         )
+    if soft and _is_small_forest(model, len(data.y)):
+
+        def grow(subset: np.ndarray) -> np.ndarray:
+            columns, seed = data.columns_of(subset), model.random_state
+            return tree_kernels.cross_validate(
+                data.columns(scaling), layout, columns, model.n_estimators, seed
+            )
+
+        return partial(_one_by_one, grow)
+    if soft and _is_unit_ridge(model):
+
+        def solve(subset: np.ndarray) -> np.ndarray:
+            X = data.matrix(subset, scaling)
+            return ridge.cross_validate(X, data.y, data.n_classes, data.folds)
+
+        return partial(_one_by_one, solve)
+    return None
 
 
-class CompiledScorer:
-    def __init__(self, data: ScoringData, estimator: SVC) -> None:
-        rows = len(data.y)
-        by_feature = data.matrix.T[np.argsort(data.owners, kind="stable")]
-        padded = np.pad(by_feature, ((0, 0), (0, -rows % LANES)))
-        self._columns = np.ascontiguousarray(padded, dtype=np.float32)
-        self._starts = np.concatenate([[0], np.bincount(data.owners).cumsum()])
-        self._y = data.y.astype(np.int64)
-        self._trains = np.array([np.isin(np.arange(rows), fold.train) for fold in data.folds])
-        self._tests = np.array([(k, row) for k, f in enumerate(data.folds) for row in f.test])
-        self._cost, self._gamma = float(estimator.C), float(estimator.gamma)
-
-    @staticmethod
-    def supports(data: ScoringData, estimator: BaseEstimator) -> bool:
-        if type(estimator) is not SVC or len(data.y) > MAX_COMPILED_ROWS:
-            return False
-        plain, given = SVC().get_params(), estimator.get_params()
-        changed = {name for name in plain if given[name] != plain[name]}
-        return (
-            changed <= {"C", "gamma", "random_state", "cache_size"}
-            and all(isinstance(given[n], Real) and 0 < given[n] <= 1e4 for n in ("C", "gamma"))
-            and all(len(np.unique(fold.train)) == len(fold.train) for fold in data.folds)
-        )
-
-    def predict(self, subsets: np.ndarray) -> np.ndarray:
-        return cross_validate(
-            self._columns,
-            self._starts,
-            np.ascontiguousarray(subsets, dtype=np.int64),
-            self._y,
-            self._trains,
-            self._tests,
-            self._cost,
-            self._gamma,
-        )
+def _one_by_one(score: Callable[[np.ndarray], np.ndarray], subsets: np.ndarray) -> np.ndarray:
+    return np.array([score(subset) for subset in subsets])
 
 
-def scorer_for(data: ScoringData, estimator: BaseEstimator) -> Scorer:
-    compiled = CompiledScorer.supports(data, estimator)
-    return CompiledScorer(data, estimator) if compiled else LibraryScorer(data, estimator)
+def _is(model: BaseEstimator, kind: type, *may_differ: str) -> bool:
+    """Whether `model` is of this very class, with its defaults but for the named settings."""
+    return type(model) is kind and all(
+        name in may_differ or getattr(model, name) == default
+        for name, default in _defaults(kind).items()
+    )
+
+
+@cache
+def _defaults(kind: type) -> dict[str, object]:
+    return kind().get_params(deep=False)
+
+
+def _is_small_forest(model: BaseEstimator, rows: int) -> bool:
+    return (
+        _is(model, ExtraTreesClassifier, "n_estimators", "max_leaf_nodes", "random_state")
+        and isinstance(model.random_state, int)
+        and (model.max_leaf_nodes or rows) >= rows
+    )
+
+
+def _is_unit_ridge(model: BaseEstimator) -> bool:
+    return (
+        type(model) is Pipeline
+        and len(model) == 2
+        and _is(model[0], Normalizer)
+        and _is(model[1], RidgeClassifier)
+    )

@@ -17,14 +17,14 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
+from ensdiv_core.scoring.data import LANES, Layout
+
 _compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 
 f32, i32 = np.float32, np.int32
 TOLERANCE = f32(1e-3)
 _BARRED = f32(1e30)
 _LEAST_CURVATURE = f32(1e-6)
-# Rows are padded to a multiple of this, so that no vectorised loop has a scalar tail.
-LANES = 16
 
 
 def _reinterpret(source: Any, target: Any) -> Any:
@@ -178,17 +178,11 @@ def _hand_over(
 
 
 @_compile
-def _vote_on_pair(
-    kernel: np.ndarray,
-    y: np.ndarray,
-    first: int,
-    second: int,
-    cost: float,
-    trains: np.ndarray,
-    tests: np.ndarray,
-    votes: np.ndarray,
-) -> None:
-    """Train `first` against `second` in each fold, and add a vote for each held-out row."""
+def _decide_pair(
+    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float
+) -> np.ndarray:
+    """For each scored row, a decision value that is positive for `first` against `second`."""
+    y = layout.y
     rows = np.flatnonzero((y == first) | (y == second))
     n = -(-len(rows) // LANES) * LANES
     own = kernel
@@ -201,62 +195,57 @@ def _vote_on_pair(
     low, high = np.zeros(n, f32), np.zeros(n, f32)
     for t, row in enumerate(rows):
         slack[t] = 1 if y[row] == first else -1
-    decision = np.empty(kernel.shape[1], f32)
-    for fold in range(len(trains)):
+    decisions, for_all = np.empty(len(layout.tests), f32), np.empty(kernel.shape[1], f32)
+    for fold, trains in enumerate(layout.trains):
         has_first = has_second = False
         for t, row in enumerate(rows):
-            high[t] = cost if trains[fold, row] and y[row] == first else 0
-            low[t] = -cost if trains[fold, row] and y[row] == second else 0
+            high[t] = cost if trains[row] and y[row] == first else 0
+            low[t] = -cost if trains[row] and y[row] == second else 0
             has_first |= high[t] > 0
             has_second |= low[t] < 0
         if has_first and has_second:
             _hand_over(own, weight, slack, low, high)
-            decision[:] = _solve(own, weight, slack, low, high)
+            for_all[:] = _solve(own, weight, slack, low, high)
             for t, row in enumerate(rows):
                 if weight[t] != 0:
-                    for other in range(len(decision)):
-                        decision[other] += weight[t] * kernel[row, other]
-        elif has_first or has_second:
-            decision[:] = 1 if has_first else -1
+                    for other in range(len(for_all)):
+                        for_all[other] += weight[t] * kernel[row, other]
         else:
-            continue
-        for position in range(len(tests)):
-            if tests[position, 0] == fold:
-                votes[position, first if decision[tests[position, 1]] > 0 else second] += 1
+            for_all[:] = 1 if has_first else -1
+        for test in range(layout.test_starts[fold], layout.test_starts[fold + 1]):
+            decisions[test] = for_all[layout.tests[test]]
+    return decisions
 
 
 @_compile
 def cross_validate(
-    data: np.ndarray,
-    starts: np.ndarray,
-    subsets: np.ndarray,
-    y: np.ndarray,
-    trains: np.ndarray,
-    tests: np.ndarray,
-    cost: float,
-    gamma: float,
+    subsets: np.ndarray, data: np.ndarray, layout: Layout, cost: float, gamma: float, soft: bool
 ) -> np.ndarray:
-    """Predicted classes, shape (subsets, tests), by one-against-one votes as in libsvm.
+    """Margins of shape (subsets, scored rows, K), from each class against each other one.
 
-    data: float32 (columns, rows padded to `LANES`). Feature f owns the columns from
-    starts[f] up to starts[f + 1]. subsets: (subsets, size). y: (rows,).
-    trains: booleans (folds, rows). tests: (tests, 2), each a fold and a row to predict.
+    They are libsvm's votes or, if `soft`, the values of scikit-learn's `decision_function`.
+    `data` has shape (columns, padded rows).
     """
-    n_classes = y.max() + 1
-    kernel = np.empty((len(y), data.shape[1]), f32)
+    n_tests, n_classes = len(layout.tests), layout.n_classes
+    kernel = np.empty((len(layout.y), data.shape[1]), f32)
     columns = np.empty(len(data), np.int64)
-    predictions = np.empty((len(subsets), len(tests)), np.int16)
+    margins = np.zeros((len(subsets), n_tests, n_classes), f32)
     for s in range(len(subsets)):
         width = 0
         for feature in subsets[s]:
-            for column in range(starts[feature], starts[feature + 1]):
+            for column in range(layout.starts[feature], layout.starts[feature + 1]):
                 columns[width] = column
                 width += 1
         _fill_kernel(kernel, data, columns[:width], gamma)
-        votes = np.zeros((len(tests), n_classes), np.int32)
+        votes, sums = margins[s], np.zeros((n_tests, n_classes), f32)
         for first in range(n_classes):
             for second in range(first + 1, n_classes):
-                _vote_on_pair(kernel, y, first, second, cost, trains, tests, votes)
-        for position in range(len(tests)):
-            predictions[s, position] = votes[position].argmax()
-    return predictions
+                for test, decision in enumerate(_decide_pair(kernel, layout, first, second, cost)):
+                    votes[test, first if decision > 0 else second] += 1
+                    sums[test, first] += decision
+                    sums[test, second] -= decision
+        for test in range(n_tests if soft else 0):
+            for k, total in enumerate(sums[test]):
+                tie_break = total / (3 * (abs(total) + 1))
+                votes[test, k] = total / 2 if n_classes == 2 else votes[test, k] + tie_break
+    return margins

@@ -29,6 +29,10 @@ class Task:
     positive: int | None
     """The class that precision and recall speak of. None averages over the classes."""
     notices: tuple[str, ...] = ()
+    groups: np.ndarray | None = None
+    """A whole number for each row, if rows that share one must stay in one fold."""
+    times: np.ndarray | None = None
+    """A number for each row, if training must use only earlier rows."""
 
     @property
     def features(self) -> tuple[str, ...]:

@@ -1,0 +1,82 @@
+"""Held-out accuracy of the recommended preset, beside what a user would try instead.
+
+    python benchmarks/accuracy.py FOLDER [--only sonar,madelon] [--set alpha=0 ...]
+
+FOLDER holds the ten tables of the published study as NAME.csv or NAME.csv.gz, each with its label
+last. The folds are StratifiedKFold(5, shuffle=True, random_state=r), for three values of r on the
+small tables and one on the large. `--peers FILE` gives the peers' figures on the same folds.
+"""
+
+import argparse
+import ast
+import sys
+import time
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.model_selection import StratifiedKFold
+
+from ensdiv_core import MCSBFSClassifier, read_table
+
+LARGE = 1000
+
+
+def study_folds(y: pd.Series) -> list[tuple[np.ndarray, np.ndarray]]:
+    splitters = [StratifiedKFold(5, shuffle=True, random_state=r) for r in range(3)]
+    return [f for s in splitters[: 1 if len(y) > LARGE else 3] for f in s.split(y, y)]
+
+
+def held_out(path: Path, **settings: Any) -> dict[str, Any]:
+    frame = read_table(path).frame
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+
+    def one_fold(train: np.ndarray, test: np.ndarray) -> tuple[float, float, list[str]]:
+        model, start = MCSBFSClassifier(random_state=0, **settings), time.perf_counter()
+        model.fit(X.iloc[train], y.iloc[train])
+        seconds = time.perf_counter() - start
+        members = zip(model.learners_, model.subsets_, strict=True)
+        kinds = [f"{learner} on {len(subset)}" for learner, subset in members]
+        return model.score(X.iloc[test], y.iloc[test]), seconds, kinds
+
+    scores, seconds, kinds = zip(
+        *Parallel(-1)(delayed(one_fold)(*f) for f in study_folds(y)), strict=True
+    )
+    return {
+        "ensdiv": 100 * np.mean(scores),
+        "seconds a fit, one core": np.mean(seconds),
+        "commonest member": Counter(chain(*kinds)).most_common(1)[0][0],
+    }
+
+
+def tables_in(folder: Path, only: str | None) -> dict[str, Path]:
+    paths = {path.name.partition(".")[0]: path for path in sorted(folder.glob("*.csv*"))}
+    return paths if only is None else {name: paths[name] for name in only.split(",")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--peers", type=Path)
+    parser.add_argument("--only")
+    parser.add_argument("--set", nargs="*", default=[], metavar="PARAMETER=VALUE")
+    arguments = parser.parse_args()
+    settings = {k: ast.literal_eval(v) for k, v in (pair.split("=") for pair in arguments.set)}
+    rows = {}
+    for name, path in tables_in(arguments.folder, arguments.only).items():
+        rows[name] = held_out(path, **settings)
+        print(f"{name}: {rows[name]['ensdiv']:.1f}", file=sys.stderr)
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    if arguments.peers:
+        peers = pd.read_csv(arguments.peers, index_col="data").drop(columns="repeats")
+        table = peers.assign(best_peer=peers.max(axis=1)).join(table, how="right")
+    table.loc["mean"] = table.mean(numeric_only=True)
+    print(table.round(1).fillna("").to_string())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""The soft vote: the mean of the members' calibrated log-odds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import StackingClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
+
+from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.scoring.calibration import log_shares
+
+
+def offsets_for_aim(
+    log_odds: np.ndarray, truth: np.ndarray, all_rows: np.ndarray, aim: str
+) -> np.ndarray:
+    """What to add to log-odds that were calibrated on a sample with the classes `truth`.
+
+    For accuracy, the classes get back the shares that they have in `all_rows`. For balanced
+    accuracy they get equal shares, and for F1 whatever does best between the two.
+    """
+    n_classes = log_odds.shape[1]
+    real, sampled = log_shares(all_rows, n_classes), log_shares(truth, n_classes)
+    powers = {"accuracy": [1.0], "balanced_accuracy": [0.0], "f1": np.linspace(1, 0, 11).tolist()}[
+        aim
+    ]
+    # A class with no rows keeps its tiny share, or it would win wherever the others are unsure.
+    unseen = np.bincount(truth, minlength=n_classes) == 0
+    options = np.where(unseen, 0, np.outer(powers, real - real.max()) - sampled + sampled.max())
+    counts = confusion(truth, (log_odds + options[:, None]).argmax(axis=2), n_classes)
+    return options[aim_score(counts * np.exp(real - sampled)[:, None], aim).argmax()]
+
+
+def pooled_team(
+    team: Sequence[Member], models: Sequence[BaseEstimator], X: pd.DataFrame, labels: np.ndarray
+) -> StackingClassifier:
+    """Trained members under a last step that is set, not fitted. `X` has a row for each label."""
+    n_classes = len(labels)
+    offsets = np.mean([member.offsets for member in team], axis=0)
+    scales = np.array([member.scale for member in team]) / len(team)
+    vote = LogisticRegression()
+    vote.classes_ = np.arange(n_classes)
+    if n_classes > 2:
+        vote.coef_, vote.intercept_ = np.kron(scales, np.eye(n_classes)), offsets
+    else:
+        # Of two probabilities only the second is passed on, and their difference is 2p − 1.
+        halved = np.array([hasattr(model, "predict_proba") for model in models])
+        vote.coef_ = (scales * (1 + halved))[None]
+        vote.intercept_ = np.diff(offsets) - scales @ halved
+    vote.n_features_in_ = vote.coef_.shape[1]
+    members = [(f"member {number}", model) for number, model in enumerate(models, start=1)]
+    return StackingClassifier(members, FrozenEstimator(vote), cv="prefit").fit(X, labels)

@@ -1,0 +1,154 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import urllib.request
+from contextlib import contextmanager, suppress
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ensdiv_core.runs.store import Store
+
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def serve(browser, tmp_path_factory, wait_for):
+    @contextmanager
+    def serving(*flags):
+        home = tmp_path_factory.mktemp("served")
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        command = ["-m", "ensdiv_core.cli.main", "app", "--no-browser", f"--port={port}", *flags]
+        server = subprocess.Popen(
+            [sys.executable, *command], env=os.environ | {"ENSDIV_HOME": str(home)}
+        )
+        address = f"http://127.0.0.1:{port}"
+
+        def answers():
+            assert server.poll() is None
+            with suppress(OSError):
+                return urllib.request.urlopen(f"{address}/_stcore/health").status == 200
+
+        try:
+            wait_for(answers)
+            yield address
+        finally:
+            server.terminate()
+            server.wait()
+            store = Store(home)
+            for run in store.runs():
+                store.end(run, "stopped")
+
+    return serving
+
+
+@pytest.fixture(scope="session")
+def address(serve):
+    with serve() as address:
+        yield address
+
+
+class Visitor:
+    """A browser tab, with the few moves that Streamlit needs."""
+
+    def __init__(self, browser, address):
+        self.page = browser.new_page(viewport={"width": 1366, "height": 900})
+        self.page.set_default_timeout(PATIENCE)
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.goto(address)
+        self.page.get_by_test_id("stHeading").first.wait_for()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(400)
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    def part(self, key):
+        return self.page.locator(f".st-key-{key}")
+
+    def press(self, key):
+        self.part(key).locator("button:visible").first.click()
+        self.settle()
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        self.settle()
+
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title).click()
+        self.settle()
+
+    def upload(self, path, key="upload"):
+        self.part(key).locator("input[type=file]").set_input_files(path)
+        self.settle()
+
+    def select(self, key, option):
+        self.part(key).locator("input").click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def chart(self, key):
+        self.part(key).locator(".main-svg").first.wait_for()
+        return self.part(key).locator(".ensdiv-chart")
+
+    def click_point(self, key, x, y):
+        """Click a chart at a place given in its own units."""
+        chart = self.chart(key)
+        chart.scroll_into_view_if_needed()
+        place = chart.evaluate(
+            """(box, [x, y]) => {
+                const {xaxis, yaxis} = box._fullLayout, at = box.getBoundingClientRect();
+                return [at.x + xaxis._offset + xaxis.d2p(x), at.y + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+        self.page.mouse.move(*place)
+        self.page.wait_for_timeout(200)
+        self.page.mouse.click(*place)
+        self.settle()
+
+    def download(self, key):
+        with self.page.expect_download() as download:
+            self.part(key).locator("button:visible").first.click()
+        return download.value.path()
+
+
+@pytest.fixture
+def visit(browser):
+    """Every visitor must meet no script error, and ask no other host for anything."""
+    visitors = []
+
+    def open_tab(address):
+        visitors.append((Visitor(browser, address), address.partition("/?")[0]))
+        return visitors[-1][0]
+
+    yield open_tab
+    for visitor, origin in visitors:
+        faults = visitor.page.get_by_text("a fault of its own").count()
+        visitor.page.close()
+        assert not faults
+        assert not visitor.errors
+        assert [url for url in visitor.requests if origin not in url and "://" in url[:8]] == []
+
+
+@pytest.fixture
+def visitor(visit, address):
+    return visit(address)

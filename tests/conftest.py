@@ -1,0 +1,88 @@
+import io
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+from ensdiv_core import read_table
+from ensdiv_core.runs.store import Store
+from ensdiv_core.tables.samples import SAMPLES
+from ensdiv_core.tables.task import make_task
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own store."""
+    monkeypatch.setenv("ENSDIV_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def store(home):
+    store = Store()
+    yield store
+    for run in store.runs():
+        store.end(run, "stopped")
+
+
+@pytest.fixture(scope="session")
+def sample_path():
+    return {sample.key: sample.path for sample in SAMPLES}
+
+
+@pytest.fixture(scope="session")
+def sonar(sample_path):
+    return make_task(read_table(sample_path["sonar"]))
+
+
+@pytest.fixture(scope="session")
+def wine(sample_path):
+    return make_task(read_table(sample_path["wine"]))
+
+
+@pytest.fixture(scope="session")
+def messy_frame():
+    """Numbers with gaps, categories with gaps, awkward names and three classes."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=120)
+    frame = pd.DataFrame(
+        {
+            "age<30": (y + rng.normal(0, 0.7, 120)).round(3),
+            "a_b*c*": (rng.normal(size=120) + (y == 1)).round(3),
+            "<b>x</b>": np.where(rng.random(120) < 0.7, np.array(["红", "绿", "蓝"])[y], "灰"),
+            "![](x)": rng.choice(["u", "v"], 120),
+            "=1+1": rng.normal(size=120).round(3),
+            "grade": np.array(["Mild", "None", "Severe"])[y],
+        }
+    )
+    frame.loc[::9, "age<30"] = np.nan
+    frame.loc[::11, "<b>x</b>"] = np.nan
+    return frame
+
+
+@pytest.fixture(scope="session")
+def as_table():
+    return lambda frame: read_table(io.BytesIO(frame.to_csv(index=False).encode()))
+
+
+@pytest.fixture(scope="session")
+def messy(messy_frame, as_table):
+    return make_task(as_table(messy_frame))
+
+
+@pytest.fixture(scope="session")
+def wait_for():
+    def wait(condition):
+        """Only a hang reaches the limit, so this times nothing."""
+        limit = time.monotonic() + 180
+        while not (found := condition()):
+            assert time.monotonic() < limit, "It never happened."
+            time.sleep(0.02)
+        return found
+
+    return wait
