@@ -1,6 +1,6 @@
 """Held-out accuracy of the recommended preset, beside what a user would try instead.
 
-    python benchmarks/accuracy.py FOLDER [--only sonar,madelon] [--set alpha=0 ...]
+    python -m benchmarks.accuracy FOLDER [--only sonar,madelon] [--set alpha=0 ...]
 
 FOLDER holds the ten tables of the published study as NAME.csv or NAME.csv.gz, each with its label
 last. The folds are StratifiedKFold(5, shuffle=True, random_state=r), for three values of r on the

@@ -3,7 +3,7 @@
 Each rule searches for a team's fourth member with the published budget, on the same folds and
 seeds. These are the search's own scores: they compare optimisers, not classifiers.
 
-    python benchmarks/pheromone_rule.py
+    python -m benchmarks.pheromone_rule
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -14,14 +14,14 @@ import pandas as pd
 
 from ensdiv_core import read_table
 from ensdiv_core.colony.colonies import Colony, ParetoColony
-from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.events import Joined
 from ensdiv_core.mcsbfs.held_out import Plan
-from ensdiv_core.mcsbfs.objectives import Objectives
 from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.models.learners import GIVEN
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import make_task
 
-TABLES, SIZES, SEEDS = ("sonar", "ionosphere", "breast_cancer"), (6, 12, 18), range(8)
+TABLES, SIZES, SEEDS = ("sonar", "ionosphere", "breast_cancer"), (6, 12, 18), range(4)
 
 
 class FrontLeader(ParetoColony):
@@ -33,14 +33,6 @@ class LeaderAndConverged(ParetoColony):
         leader, value = Colony._guides(self, objective)
         others, values = self.converged.subsets, self.converged.objectives[:, objective]
         return np.concatenate([leader, others]), np.concatenate([value, values])
-
-
-class LeaderAndOneConverged(ParetoColony):
-    def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
-        leader, value = Colony._guides(self, objective)
-        values = self.converged.objectives[:, objective]
-        other = np.argsort(-values, kind="stable")[:2][-1:]
-        return np.vstack([leader, self.converged.subsets[other]]), np.append(value, values[other])
 
 
 class BothArchives(ParetoColony):
@@ -55,17 +47,14 @@ class NoReinforcement(ParetoColony):
         return self.archive.subsets[:1], np.zeros(1)
 
 
-RULES = (FrontLeader, LeaderAndOneConverged, LeaderAndConverged, BothArchives, NoReinforcement)
+RULES = (ParetoColony, FrontLeader, LeaderAndConverged, BothArchives, NoReinforcement)
 
 
 def trial(table: str, seed: int) -> list[dict[str, object]]:
     task = make_task(read_table(next(s.path for s in SAMPLES if s.key == table)))
     short = Plan(Settings(n_members=3, n_iterations=3), seed=seed)
-    search = short.search(task, np.arange(len(task.y)), 0)
-    with ThreadPoolExecutor(1) as threads:
-        team = [event for event in search.grow([], threads) if isinstance(event, Member)]
-    settings = Settings()
-    objectives = Objectives(search.data, team, settings)
+    search, settings = short.search(task), Settings()
+    judge = search.judge([event.member for event in search.grow([]) if isinstance(event, Joined)])
     rows = []
     for rule, size in product(RULES, SIZES):
         colony = rule(search.heuristic, size, settings.rules, np.random.default_rng([seed, size]))
@@ -73,7 +62,8 @@ def trial(table: str, seed: int) -> list[dict[str, object]]:
         for _ in range(settings.n_iterations):
             subsets = colony.ask()
             distinct |= {subset.tobytes() for subset in subsets}
-            colony.tell(subsets, objectives.measure(search.scorer.predict(subsets)))
+            measured = judge.measure(GIVEN, subsets)
+            colony.tell(subsets, measured, measured)
         accuracy, dissimilarity = colony.archive.objectives.T
         rows.append(
             {

@@ -15,7 +15,7 @@ from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import PUBLISHED_SVM, Settings
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import given
-from ensdiv_core.models.preparation import encode
+from ensdiv_core.models.preparation import Encoded
 from ensdiv_core.scoring.memory import Memory
 from ensdiv_core.scoring.scorers import scorer_for
 
@@ -37,7 +37,7 @@ class PublishedSearch(Search):
         rng = self._rng()
         self._rows = stratified_sample(training.y, settings.max_training_rows, rng)
         pool = training.take(self._rows)
-        encoded = encode(pool.X)
+        encoded = Encoded(pool.X)
         self.heuristic = fisher_ratio(encoded, pool.y)
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
         self.data = pool.scoring_data(encoded, searched, self._seed())

@@ -17,7 +17,7 @@ from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import LEARNERS, given
-from ensdiv_core.models.preparation import encode
+from ensdiv_core.models.preparation import Encoded
 from ensdiv_core.scoring.calibration import calibrate
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.scorers import Scorer, scorer_for
@@ -46,7 +46,7 @@ class RecommendedSearch(Search):
         super().__init__(training, settings, learners, stream)
         rows = stratified_sample(training.y, settings.max_training_rows, self._rng(), True)
         self._pool = training.take(rows)
-        self._encoded = encode(self._pool.X)
+        self._encoded = Encoded(self._pool.X)
         self.heuristic = fisher_or_trees(self._encoded, self._pool.y, self._seed())
 
     def judge(self, team: Sequence[Member]) -> SoftJudge:

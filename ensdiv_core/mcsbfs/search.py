@@ -39,7 +39,7 @@ class Training:
     def scoring_data(self, encoded: Encoded, rows: np.ndarray, seed: int) -> ScoringData:
         """Some of the rows, already `encoded`, with inner folds of their own."""
         folds = self.rule.take(rows).folds(self.y[rows], INNER_FOLDS, seed)
-        return ScoringData(encoded.take(rows), self.y[rows], self.n_classes, folds)
+        return ScoringData(encoded, rows, self.y[rows], self.n_classes, folds)
 
 
 class Search(ABC):

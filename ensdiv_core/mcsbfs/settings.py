@@ -141,6 +141,7 @@ PRESETS = {
         n_iterations=6,
         n_ants=6,
         max_subset_size=2000,
+        beta=3.0,
         rho=0.3,
         deposit_divisor=1.0,
         initial_pheromone=1.0,

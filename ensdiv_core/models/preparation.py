@@ -1,6 +1,6 @@
 """From a table's columns to a matrix of numbers, with stock scikit-learn parts only."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -47,30 +47,30 @@ def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
     return list(X.columns[is_number]), list(X.columns[~is_number])
 
 
-class Encoded(NamedTuple):
+class Encoded:
     """A whole table, prepared once, from which any subset of its features can be cut."""
 
-    matrix: np.ndarray
-    """Shape (rows, columns), from 0 to 1."""
-    owners: np.ndarray
-    """For each column, its feature's position. A category owns several columns."""
-    n_numbers: int
-
-    def take(self, rows: np.ndarray) -> "Encoded":
-        return self._replace(matrix=self.matrix[rows])
+    def __init__(self, X: pd.DataFrame) -> None:
+        numbers, categories = by_kind(X)
+        widths = [1] * len(numbers) + [min(X[c].nunique(False), MAX_CATEGORIES) for c in categories]
+        owners = np.repeat(X.columns.get_indexer(numbers + categories), widths)
+        order = np.argsort(owners, kind="stable")
+        self.matrix = preparation(X, "range").fit_transform(X)[:, order]
+        """Shape (rows, columns), from 0 to 1, feature after feature."""
+        self.owners = owners[order]
+        """For each column, its feature's position. A category owns several columns."""
+        self._is_number = order < len(numbers)
+        self._scaled: dict[Scaling, np.ndarray] = {}
 
     def scaled(self, scaling: Scaling) -> np.ndarray:
-        if scaling in ("none", "range") or not self.n_numbers:
-            return self.matrix
-        numbers, categories = np.hsplit(self.matrix, [self.n_numbers])
-        spread = numbers.std(axis=0)
-        numbers = numbers / np.where(spread < 1e-12, 1, spread)
-        numbers = np.sqrt(numbers.clip(0)) if scaling == "root" else numbers - numbers.mean(axis=0)
-        return np.hstack([numbers, categories])
-
-
-def encode(X: pd.DataFrame) -> Encoded:
-    numbers, categories = by_kind(X)
-    widths = [1] * len(numbers) + [min(X[c].nunique(False), MAX_CATEGORIES) for c in categories]
-    owners = np.repeat(X.columns.get_indexer(numbers + categories), widths)
-    return Encoded(preparation(X, "range").fit_transform(X), owners, len(numbers))
+        """The matrix in float32, as `preparation` would scale it."""
+        if scaling not in self._scaled:
+            matrix = self.matrix
+            if scaling in ("standard", "root"):
+                spread = matrix.std(axis=0)
+                matrix = matrix / np.where(self._is_number & (spread > 1e-12), spread, 1)
+            if scaling == "standard":
+                matrix -= matrix.mean(axis=0) * self._is_number
+            matrix = np.sqrt(matrix.clip(0)) if scaling == "root" else matrix
+            self._scaled[scaling] = np.ascontiguousarray(matrix, np.float32)
+        return self._scaled[scaling]

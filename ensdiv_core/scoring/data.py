@@ -28,6 +28,8 @@ class Layout(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ScoringData:
     encoded: Encoded
+    rows: np.ndarray
+    """The rows of `encoded` that `y` and `folds` speak of."""
     y: np.ndarray
     n_classes: int
     folds: list[Fold]
@@ -52,9 +54,9 @@ class ScoringData:
     def columns(self, scaling: Scaling) -> np.ndarray:
         """float32 of shape (columns, padded rows), feature after feature."""
         if scaling not in self._columns:
-            order = np.argsort(self.encoded.owners, kind="stable")
-            columns = np.zeros((len(order), len(self.y) + -len(self.y) % LANES), np.float32)
-            columns[:, : len(self.y)] = self.encoded.scaled(scaling).T[order]
+            width, height = len(self.encoded.owners), len(self.y)
+            columns = np.zeros((width, height + -height % LANES), np.float32)
+            columns[:, :height] = self.encoded.scaled(scaling)[self.rows].T
             self._columns[scaling] = columns
         return self._columns[scaling]
 

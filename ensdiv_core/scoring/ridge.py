@@ -1,7 +1,7 @@
 """Ridge classification of rows scaled to unit length, with one product shared by all folds."""
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 
 from ensdiv_core.models.folds import Fold
 
@@ -29,7 +29,7 @@ def _by_columns(X: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarray:
 def _by_rows(products: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarray:
     """The same fit in its dual form. A column of ones gives the unpenalised intercept."""
     wanted = np.pad(targets[fold.train], ((0, 0), (0, 1)), constant_values=1)
-    with_known = products[:, fold.train]
+    with_known = products.take(fold.train, axis=1)
     weights, for_ones = np.hsplit(_solve(with_known[fold.train], wanted), [-1])
     intercept = weights.sum(axis=0) / for_ones.sum()
     return with_known[fold.test] @ (weights - for_ones * intercept) + intercept
@@ -37,4 +37,6 @@ def _by_rows(products: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarra
 
 def _solve(products: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     products[np.diag_indices_from(products)] += 1
-    return solve(products, wanted, assume_a="pos", check_finite=False, overwrite_a=True)
+    # The matrix is symmetric, and its transpose is already in the order that LAPACK wants.
+    factor = cho_factor(products.T, overwrite_a=True, check_finite=False)
+    return cho_solve(factor, wanted, check_finite=False)

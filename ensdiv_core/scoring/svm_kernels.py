@@ -1,8 +1,8 @@
 """A compiled RBF SVM that cross-validates many feature subsets.
 
-It solves the same problem as libsvm, by SMO with second-order selection and the same
-tolerance, so the two predict alike. It is faster because one float32 kernel matrix serves
-every fold, each fold starts from the one before, and the inner loops vectorise.
+It solves the same problem as libsvm, by SMO with second-order selection, so the two predict
+alike. It is faster because one float32 kernel matrix serves every fold, each fold starts from
+the one before, the inner loops vectorise, and it stops once no prediction is in doubt.
 
 The solver's variables are `weight`, which is y·alpha, and `slack`, which is y minus the
 decision value before its bias. At the optimum, no row whose weight may rise has more slack
@@ -23,6 +23,10 @@ _compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract
 
 f32, i32 = np.float32, np.int32
 TOLERANCE = f32(1e-3)
+# A step past the best point along its line wastes fewer of the steps that follow.
+_OVERSHOOT = f32(1.3)
+# Where only signs matter, solving ends once every decision is this many tolerances from zero.
+_SAFE = f32(1.5)
 _BARRED = f32(1e30)
 _LEAST_CURVATURE = f32(1e-6)
 
@@ -81,7 +85,12 @@ def _fill_kernel(kernel: np.ndarray, data: np.ndarray, columns: np.ndarray, gamm
 
 @_compile
 def _solve(
-    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, low: np.ndarray, high: np.ndarray
+    kernel: np.ndarray,
+    weight: np.ndarray,
+    slack: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    tolerance: np.float32,
 ) -> np.float32:
     """Improve `weight` and `slack` in place within the bounds, and return the bias."""
     n = len(weight)
@@ -113,13 +122,13 @@ def _solve(
             curvature = max(f32(1) - kernel[i, t], _LEAST_CURVATURE)
             best = max(best, _ranked(gap * gap / curvature, t, row_mask))
             widest = max(widest, _bits(gap))
-        if _from_bits(widest) < TOLERANCE:
+        if _from_bits(widest) < tolerance:
             break
         j = best & row_mask
         floor = top - _from_bits(widest) * f32(2)
         curvature = f32(2) * max(f32(1) - kernel[i, j], _LEAST_CURVATURE)
         room_i, room_j = high[i] - weight[i], weight[j] - low[j]
-        step = min((top - slack[j]) / curvature, room_i, room_j)
+        step = min(_OVERSHOOT * (top - slack[j]) / curvature, room_i, room_j)
         weight[i] = high[i] if step == room_i else weight[i] + step
         weight[j] = low[j] if step == room_j else weight[j] - step
         cannot_fall[i], cannot_rise[j] = 0, 0
@@ -179,7 +188,7 @@ def _hand_over(
 
 @_compile
 def _decide_pair(
-    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float
+    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float, soft: bool
 ) -> np.ndarray:
     """For each scored row, a decision value that is positive for `first` against `second`."""
     y = layout.y
@@ -203,17 +212,25 @@ def _decide_pair(
             low[t] = -cost if trains[row] and y[row] == second else 0
             has_first |= high[t] > 0
             has_second |= low[t] < 0
-        if has_first and has_second:
-            _hand_over(own, weight, slack, low, high)
-            for_all[:] = _solve(own, weight, slack, low, high)
+        tests = slice(layout.test_starts[fold], layout.test_starts[fold + 1])
+        if not (has_first and has_second):
+            decisions[tests] = 1 if has_first else -1
+            continue
+        _hand_over(own, weight, slack, low, high)
+        tolerance = TOLERANCE if soft else f32(0.05)
+        while True:
+            for_all[:] = _solve(own, weight, slack, low, high, tolerance)
             for t, row in enumerate(rows):
                 if weight[t] != 0:
                     for other in range(len(for_all)):
                         for_all[other] += weight[t] * kernel[row, other]
-        else:
-            for_all[:] = 1 if has_first else -1
-        for test in range(layout.test_starts[fold], layout.test_starts[fold + 1]):
-            decisions[test] = for_all[layout.tests[test]]
+            closest = _BARRED
+            for test in range(tests.start, tests.stop):
+                decisions[test] = for_all[layout.tests[test]]
+                closest = min(closest, abs(decisions[test]))
+            if tolerance <= max(TOLERANCE, closest / _SAFE):
+                break
+            tolerance = max(TOLERANCE, tolerance / f32(2.5))
     return decisions
 
 
@@ -240,7 +257,9 @@ def cross_validate(
         votes, sums = margins[s], np.zeros((n_tests, n_classes), f32)
         for first in range(n_classes):
             for second in range(first + 1, n_classes):
-                for test, decision in enumerate(_decide_pair(kernel, layout, first, second, cost)):
+                for test, decision in enumerate(
+                    _decide_pair(kernel, layout, first, second, cost, soft)
+                ):
                     votes[test, first if decision > 0 else second] += 1
                     sums[test, first] += decision
                     sums[test, second] -= decision

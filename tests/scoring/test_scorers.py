@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from ensdiv_core.colony.ants import draw
 from ensdiv_core.models.folds import FoldRule
 from ensdiv_core.models.learners import LEARNERS
-from ensdiv_core.models.preparation import encode, preparation
+from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.scoring.calibration import PULL, calibrate, log_shares
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.memory import Memory
@@ -21,7 +21,7 @@ BY_NAME = {learner.name: learner for learner in LEARNERS}
 
 def data_of(task, rule=None):
     folds = (rule or FoldRule()).folds(task.y, 5, 0)
-    return ScoringData(encode(task.X), task.y, len(task.classes), folds)
+    return ScoringData(Encoded(task.X), np.arange(len(task.y)), task.y, len(task.classes), folds)
 
 
 def subsets_of(task, size, count):
@@ -53,9 +53,7 @@ def test_fast_margins_are_scikit_learns(request, name, learner):
 
 def test_ridge_on_more_columns_than_rows(sonar):
     few = np.arange(0, 208, 4)
-    data = ScoringData(
-        encode(sonar.X).take(few), sonar.y[few], 2, FoldRule().folds(sonar.y[few], 5, 0)
-    )
+    data = ScoringData(Encoded(sonar.X), few, sonar.y[few], 2, FoldRule().folds(sonar.y[few], 5, 0))
     model, everything = BY_NAME["Ridge"].make(60, 0), np.arange(60)[None]
     ours, theirs = (s(data, "root", model, True)(everything) for s in (fast_scorer, library_scorer))
     assert ours == pytest.approx(theirs, abs=1e-4)
