@@ -4,15 +4,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from ensdiv_core.models.training import ignore_training_limits
-from pages.parts import charts, text, workspace
+from pages.parts import charts, server, text, workspace
 
 # A file, because for an icon given by name the browser asks Google.
 ICON = Path(__file__).parent / "pages" / "parts" / "icon.svg"
 PAGES = {
     "data": ("Data", "table"),
     "diversity": ("Diversity", "grid_view"),
+    "team": ("Team", "groups"),
     "search": ("Search", "travel_explore"),
+    "compare": ("Compare", "leaderboard"),
+    "match": ("Match records", "link"),
+    "runs": ("Runs", "history"),
+    "learn": ("Learn", "school"),
 }
 
 
@@ -29,5 +33,6 @@ def main() -> None:
         page.run()
 
 
-ignore_training_limits()
-app = st.App(main, routes=[charts.script_route()], on_script_error=text.apologise)
+app = st.App(
+    main, lifespan=server.lifespan, routes=[charts.script_route()], on_script_error=text.apologise
+)

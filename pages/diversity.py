@@ -8,12 +8,10 @@ from ensdiv_core.measures import explain
 from ensdiv_core.measures.pairwise import PAIRWISE
 from pages.parts import charts, classifiers, pair, table, text, workspace
 
-QUESTION = "Which classifiers fail on the same rows?"
-
-task = table.task_or_offer(QUESTION)
-table.title(QUESTION, task)
-predicted = classifiers.train(task, *classifiers.choose())
-report = predicted.diversity()
+task = table.task_or_offer("Which classifiers fail on the same rows?")
+classifiers.choose(task)
+predictions = classifiers.pool(task).guiding
+report = predictions.diversity
 selected = workspace.chosen("table-pair", [], report.names)
 selected = tuple(selected) if len(selected) == 2 else None
 
@@ -42,30 +40,47 @@ def heatmaps(*keys: str) -> None:
 text.say(explain.summary(report))
 heatmaps("q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.aside("Darker is more alike; beside each name is its accuracy.", predicted.scope)
+    text.aside("Darker is more alike; beside each name is its accuracy.", predictions.scope)
     st.toggle(
         "Full colour scale",
         help="Colour from the least to the most that a measure can be, not from the least to the "
         "most that occurs here.",
         **workspace.widget("full-scale", False),
     )
-text.warn([*predicted.notices, *explain.caveats(report)])
-
-detail, others, downloads = st.tabs(
-    ["One pair", "Eight more measures", "Triangle tables"], key="diversity-tabs", on_change="rerun"
+text.warn(
+    [*task.notices, *predictions.notices, *predictions.rare_class(), *explain.caveats(report)]
 )
-with detail:
+
+
+def one_pair() -> None:
     if selected:
-        pair.show(explain.pair(report, *selected), predicted, ["q", "df"])
+        pair.show(explain.pair(report, *selected), predictions, ["q", "df"])
     else:
         st.write("Click a cell to see that pair's four counts, and the rows that both miss.")
-if others.open:
-    with others:
-        st.dataframe(explain.all_measures(report).round(3), hide_index=True, height="content")
-        heatmaps("disagreement", "correlation")
-if downloads.open:
-    for column, key in zip(downloads.columns(2, gap="medium"), ("q", "df"), strict=True):
+
+
+def each_alone() -> None:
+    st.dataframe(predictions.scores.round(3), height="content")
+    text.aside(task.scope_of_rates)
+
+
+def more_measures() -> None:
+    st.dataframe(explain.all_measures(report).round(3), hide_index=True, height="content")
+    heatmaps("disagreement", "correlation")
+
+
+def triangles() -> None:
+    for column, key in zip(st.columns(2, gap="medium"), ("q", "df"), strict=True):
         with column:
             triangle = triangle_table(report, key)
             charts.download(triangle, f"{key}-triangle", f"{PAIRWISE[key].title}, as CSV")
             st.dataframe(triangle, height="content")
+
+
+views = {
+    "Each alone": each_alone,
+    "Eight more measures": more_measures,
+    "Triangle tables": triangles,
+}
+text.tabs("diversity-tabs", {"One pair": one_pair} | views)
+st.page_link("pages/team.py", label="Next: pick a team from these", icon=":material/groups:")

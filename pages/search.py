@@ -4,31 +4,23 @@ import streamlit as st
 
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.runs import searches
-from pages.parts import plan, search_run, table, text, workspace
+from pages.parts import plan, runs, search_run, table, text
 
-QUESTION = "Can an ant colony build a better team?"
-
-task = table.task_or_offer(QUESTION)
-table.title(QUESTION, task)
-store = workspace.store()
-run = searches.latest(store, task, workspace.get("search-run"))
+task = table.task_or_offer("Can an ant colony build a better team?")
+run, chosen = runs.latest("search", task.digest), None
 controls = st.container(horizontal=True, vertical_alignment="bottom")
-chosen = None
 with controls, text.explained():
-    chosen = plan.choose()
-    if st.button("Start", "start", type="primary", disabled=bool(run and run.is_active)):
-        workspace.keep("search-run", searches.start(store, table.name(), task, chosen).id)
-        st.rerun()
+    chosen = wanted = plan.choose()
+    source = searches.Source(table.name(), table.current().decided, table.flags())
+    runs.start_button(run, lambda: searches.order(source, task, wanted))
 
 if run:
-    search_run.show(run)
+    runs.follow(run, search_run.draw)
 else:
     st.info(explain.INTRODUCTION, icon=":material/travel_explore:")
+    text.warn([*task.notices, *(explain.limits(task, chosen) if chosen else [])])
 
 # Last, because timing this machine takes a moment, and nothing else should wait for it.
 if chosen and not (run and run.is_active):
-    with controls, st.spinner("Timing it. The first time, this compiles code for this machine."):
-        needed = plan.time_needed(task, chosen)
-    controls.caption(f"Takes about {needed}", width="content")
-    if not run:
-        text.aside(*explain.limits(task, chosen))
+    with controls:
+        plan.time_needed(task, chosen)

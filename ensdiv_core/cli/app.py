@@ -5,9 +5,14 @@ import subprocess
 import sys
 from typing import Annotated
 
+from joblib import cpu_count
 from typer import Option
 
+from ensdiv_core.cli.output import notify
+from ensdiv_core.errors import InputError
 from ensdiv_core.locations import app_folder
+from ensdiv_core.runs.hosting import Limits
+from ensdiv_core.runs.store import Store
 
 
 def app(
@@ -15,13 +20,63 @@ def app(
         int | None, Option(min=1, max=65535, help="By default, the first free one from 8501.")
     ] = None,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
+    shared: Annotated[
+        bool,
+        Option("--shared", help="Serve many visitors, each with tables and runs of their own."),
+    ] = False,
+    address: Annotated[str | None, Option(help="Shared: the address to listen on.")] = None,
+    host: Annotated[
+        list[str] | None, Option(help="Shared: a name that visitors use. May be repeated.")
+    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Shared: runs at once. One a core.")] = None,
+    upload_mb: Annotated[
+        int, Option(min=1, max=500, help="Shared: for each file.")
+    ] = Limits.upload_mb,
+    run_minutes: Annotated[float, Option(min=0, help="Shared: for each run.")] = Limits.run_minutes,
+    visitor_mb: Annotated[
+        float, Option(min=0, help="Shared: stored for each visitor.")
+    ] = Limits.visitor_mb,
+    total_mb: Annotated[float, Option(min=0, help="Shared: stored in all.")] = Limits.total_mb,
+    keep_days: Annotated[
+        float, Option(min=0, help="Shared: after a last visit.")
+    ] = Limits.keep_days,
 ) -> None:
-    """Start the app. It listens on this machine only."""
+    """Start the app. It listens on this machine only, unless it is shared with --address."""
+    Store()  # A store that cannot be used is reported here, not on every page.
+    if (address or host) and not shared:
+        raise InputError("Only a shared app may listen beyond this machine. Add --shared.")
+    if address and not host:
+        raise InputError("With --address, give the name or number that visitors will type: --host.")
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py")]
     if port is not None:
         command.append(f"--server.port={port}")
-    if not browser:
+    if shared or not browser:
         command.append("--server.headless=true")
+    if shared:
+        limits = Limits(
+            min(workers or cpu_count(), cpu_count()),
+            upload_mb,
+            run_minutes,
+            visitor_mb,
+            total_mb,
+            keep_days,
+        )
+        os.environ.update(limits.to_environment())
+        command += [
+            f"--server.maxUploadSize={upload_mb}",
+            f"--server.address={address or '127.0.0.1'}",
+        ]
+        command += [
+            f"--server.allowedHosts={name}" for name in ("localhost", "127.0.0.1", *(host or ()))
+        ]
+        # With a name to print, Streamlit does not ask an outside service for this machine's.
+        command += [f"--browser.serverAddress={name}" for name in (host or ())[:1]]
+        notify(
+            [
+                limits.describe(),
+                *["To let other machines in, add --address and --host."] * (not address),
+            ]
+        )
     if os.name == "nt":  # Windows cannot replace a process.
         sys.exit(subprocess.call(command))
     os.execv(sys.executable, command)

@@ -5,9 +5,15 @@ import sys
 import typer
 
 from ensdiv_core.cli.app import app
+from ensdiv_core.cli.compare import compare
 from ensdiv_core.cli.diversity import diversity
 from ensdiv_core.cli.inspect import inspect
+from ensdiv_core.cli.match import match
+from ensdiv_core.cli.options import with_shared_flags
+from ensdiv_core.cli.predict import predict
+from ensdiv_core.cli.runs import runs
 from ensdiv_core.cli.search import search
+from ensdiv_core.cli.team import team
 from ensdiv_core.errors import InputError
 from ensdiv_core.models.training import ignore_training_limits
 
@@ -18,8 +24,9 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app, inspect, diversity, search):
-    commands.command()(command)
+for command in (app, inspect, diversity, team, search, compare, match, predict):
+    commands.command()(with_shared_flags(command))
+commands.add_typer(runs, name="runs")
 
 
 def main() -> None:

@@ -1,15 +1,104 @@
 """The arguments that several commands share."""
 
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-File = Annotated[Path, Argument(help="A CSV file, plain or gzipped.")]
-Label = Annotated[
-    str | None, Option(help="The column to predict. By default, the last that is not empty.")
-]
-LeaveOut = Annotated[
-    list[str] | None, Option(help="A column not to use as a feature. May be repeated.")
-]
+from ensdiv_core.cli.output import notify
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.tables.reading import Table, read_bytes, read_with
+from ensdiv_core.tables.task import Task, make_task
+
+File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet or ARFF.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
+Save = Annotated[Path | None, Option(help="Write the model, refitted on all rows, to this file.")]
+Report = Annotated[Path | None, Option(help="Write an HTML report to this file.")]
+Output = Annotated[Path | None, Option(help="Write the results as CSV to this file.")]
+Text = str | None
+
+
+def one_of(options: Sequence[str]) -> Any:
+    return Option(help=f"One of: {', '.join(options)}.")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Flags that overrule the reader."""
+
+    encoding: Annotated[Text, Option(help="Such as utf-8, gbk or shift_jis.")] = None
+    separator: Annotated[Text, Option(help="One sign, or: tab, space.")] = None
+    decimal: Annotated[Text, Option(help="The decimal mark: . or ,")] = None
+    header_row: Annotated[int | None, Option(help="The header's line; 0 for none.")] = None
+    sheet: Annotated[Text, Option(help="The name of a workbook's sheet.")] = None
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
+    ] = None
+    keep_case: Annotated[bool, Option("--keep-case", help="Tell Yes from yes.")] = False
+    kind: Annotated[
+        list[str] | None,
+        Option(help="COLUMN=number, category, date, identifier or text. May be repeated."),
+    ] = None
+
+    def options(self) -> Options:
+        if any("=" not in pair for pair in self.kind or ()):
+            raise InputError("Write --kind as COLUMN=KIND, such as --kind zip=category.")
+        named = {form: sign for sign, word in SEPARATORS.items() for form in (word, word[:-1])}
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        kinds = {
+            name: kind for name, _, kind in (p.rpartition("=") for p in given.pop("kind") or ())
+        }
+        given["separator"] = (named | {r"\t": "\t"}).get(self.separator or "", self.separator)
+        return Options(**given, kinds=kinds)
+
+    def read(self, file: Path) -> Table:
+        table = read_with(read_bytes(file), self.options())
+        notify(table.notices)
+        return table
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Flags that make a task of a table."""
+
+    label: Annotated[
+        Text, Option(help="The column to predict. By default, the last that is not empty.")
+    ] = None
+    positive: Annotated[Text, Option(help="The class for precision, recall and F1.")] = None
+    leave_out: Annotated[
+        list[str] | None, Option(help="A column not to use as a feature. May be repeated.")
+    ] = None
+    group: Annotated[Text, Option(help="A column whose equal rows stay in one fold.")] = None
+    time: Annotated[Text, Option(help="A column of dates: train on earlier rows only.")] = None
+    split_copies: Annotated[
+        bool, Option("--split-copies", help="Let identical rows fall in different folds.")
+    ] = False
+
+    def task(self, table: Table) -> Task:
+        keys = self.group, self.time, self.split_copies
+        task = make_task(table, self.label, self.positive, self.leave_out or (), *keys)
+        notify([*table.oddities(but=task.label), *task.notices])
+        return task
+
+
+def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer a parameter that is a dataclass, such as `Reading`, as one flag for each of its fields."""
+    own = inspect.signature(command).parameters.values()
+    sets = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    shared = [p for kind in sets.values() for p in inspect.signature(kind).parameters.values()]
+    flat = [p.replace(kind=p.KEYWORD_ONLY) for p in [*own, *shared] if p.name not in sets]
+
+    @wraps(command)
+    def gathered(**flags: Any) -> None:
+        for name, kind in sets.items():
+            flags[name] = kind(**{field.name: flags.pop(field.name) for field in fields(kind)})
+        command(**flags)
+
+    vars(gathered)["__signature__"] = inspect.Signature(flat)
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return gathered

@@ -2,16 +2,20 @@
 
 import json
 import math
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
+from ensdiv_core.errors import InputError
 
-def print_json(result: dict[str, Any]) -> None:
+
+def print_json(result: object) -> None:
     print(json.dumps(_with_nulls(result), indent=2, allow_nan=False))
 
 
@@ -20,7 +24,7 @@ def _with_nulls(value: Any) -> Any:
         return {key: _with_nulls(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_with_nulls(item) for item in value]
-    return None if isinstance(value, float) and math.isnan(value) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def notify(notices: Iterable[str]) -> None:
@@ -45,3 +49,15 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
                 notify([text])
 
         yield update
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
+    notify([f"Wrote {path}"])
+
+
+def this_command() -> str:
+    return shlex.join(["ensdiv", *sys.argv[1:]])

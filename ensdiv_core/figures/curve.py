@@ -8,7 +8,7 @@ from ensdiv_core.figures.archive import HEIGHT
 from ensdiv_core.figures.style import BLUE, CLEAR, ORANGE, PINK, TEAL, Chart, figure
 from ensdiv_core.mcsbfs.result import SCORES
 
-_LOOKS = {
+LOOKS = {
     "accuracy": (BLUE, "circle", "solid"),
     "precision": (ORANGE, "triangle-up", "dot"),
     "recall": (TEAL, "triangle-down", "dot"),
@@ -37,7 +37,7 @@ def member_count_curve(curve: pd.DataFrame | None, n_members: int) -> Chart:
 
 
 def _traces(curve: pd.DataFrame, score: str) -> list[go.Scatter]:
-    colour, symbol, dash = _LOOKS[score]
+    colour, symbol, dash = LOOKS[score]
     counts, values, spread = curve.index.tolist(), curve[score], curve[f"{score}_sd"]
     is_main = score == "accuracy"
     line = go.Scatter(

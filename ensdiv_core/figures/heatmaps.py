@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import INK, ORANGE, SHADES, Chart, as_text, figure, name_axis
+from ensdiv_core.figures.style import INK, ORANGE, SHADES, Chart, as_text, figure, name_axis, short
 from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import DiversityReport
@@ -25,7 +25,7 @@ def diversity_heatmap(
     numbers = matrix.assign(Average=report.averages(key))
     low, high = measure.bounds if full_scale else _spread(matrix.to_numpy())
     columns = [*range(n), n + 0.25]
-    rows = [f"{name}  {accuracy:.1%}" for name, accuracy in report.accuracy.items()]
+    rows = [f"{short(name, 15)}  {accuracy:.1%}" for name, accuracy in report.accuracy.items()]
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
     averages = _cells(numbers[["Average"]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(

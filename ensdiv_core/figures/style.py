@@ -1,6 +1,7 @@
 """One visual language for every chart, for light and dark pages alike."""
 
 import html
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +9,23 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.models.catalogue import CATALOGUE
+
 # From Okabe and Ito's palette, which does not rely on telling red from green.
 BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
+_CLASSIFIERS = (
+    BLUE,
+    ORANGE,
+    TEAL,
+    PINK,
+    "#d55e00",
+    "#56b4e9",
+    "#8a6fd1",
+    "#a39b2b",
+    "#a9744f",
+    "#3aa6a6",
+    "#7d8590",
+)
 GREY = "#8b919a"
 FAINT = "rgba(139, 145, 154, 0.2)"
 # Light to dark, and never too dark for INK to be read on it.
@@ -58,7 +74,19 @@ def as_text(names: Iterable[str]) -> list[str]:
     return [html.escape(name, quote=False) for name in names]
 
 
-def name_axis(names: Iterable[str], longest: int = 22, **axis: Any) -> dict[str, Any]:
+def short(name: str, longest: int = 22) -> str:
+    """Cut in the middle, since long names often differ only at one end."""
+    return name if len(name) <= longest else f"{name[: longest - 8]}…{name[-7:]}"
+
+
+def name_axis(names: Iterable[str], **axis: Any) -> dict[str, Any]:
     """An axis that has these names at 0, 1, 2 and so on, cut short if they are long."""
-    ticks = as_text(n if len(n) <= longest else f"{n[: longest - 1]}…" for n in names)
+    ticks = as_text(map(short, names))
     return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False} | axis
+
+
+def colour_of(name: str) -> str:
+    """A classifier's colour, the same on every page."""
+    known = [classifier.name for classifier in CATALOGUE.values()]
+    at = known.index(name) if name in known else zlib.crc32(name.encode())
+    return _CLASSIFIERS[at % len(_CLASSIFIERS)]

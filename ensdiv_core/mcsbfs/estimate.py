@@ -10,7 +10,7 @@ import numpy as np
 
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import Plan
-from ensdiv_core.mcsbfs.settings import PRESETS
+from ensdiv_core.mcsbfs.settings import PRESETS, Settings
 from ensdiv_core.tables.task import Task
 
 _WORKER_START = 3.0
@@ -74,8 +74,8 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def estimate_seconds(pace: Pace, n_features: int, plan: Plan, cores: int) -> float:
-    settings = plan.settings
+def fit_seconds(pace: Pace, n_features: int, settings: Settings) -> float:
+    """One fit on all rows, on one core."""
     members, sizes = settings.team_size(n_features), settings.sizes(n_features)
     costs = np.interp(sizes, pace.sizes, pace.per_subset)
     proposed = members * settings.n_ants * min(settings.n_iterations, _CONVERGED_AFTER)
@@ -87,9 +87,12 @@ def estimate_seconds(pace: Pace, n_features: int, plan: Plan, cores: int) -> flo
         # Besides its colonies, a member has scouts, and scores the earlier members again.
         scoring = (colonies * proposed + members * (6 * len(sizes) + members / 2)) * costs.mean()
     steps = members * colonies * settings.n_iterations * _COLONY_STEP
+    return float(pace.set_up + scoring + steps + members * pace.per_member)
+
+
+def estimate_seconds(pace: Pace, n_features: int, plan: Plan, cores: int) -> float:
     # A fold's fit has fewer rows, and takes about this share of the time.
-    work = (1 + 0.8 * plan.n_folds) * (
-        pace.set_up + scoring
-    ) + plan.n_folds * members * pace.per_member
-    threads = 1 if plan.base and plan.base.key != "svm" else cores
-    return float(_WORKER_START + (1 + plan.n_folds) * steps + work / threads)
+    work = (1 + 0.8 * plan.n_folds) * fit_seconds(pace, n_features, plan.settings)
+    # Much of scikit-learn's work on small tables holds Python's lock, so threads gain little.
+    threads = 1 if plan.base and plan.base.key != "svm" else 1 + 0.7 * (cores - 1)
+    return _WORKER_START + work / threads

@@ -4,7 +4,6 @@ from ensdiv_core.mcsbfs.held_out import Plan
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.measures.voting import voting_size
 from ensdiv_core.tables.task import Task
 
 INTRODUCTION = (
@@ -22,6 +21,11 @@ def plan(plan: Plan) -> str:
         f"{settings.n_iterations} iterations of {settings.n_ants} ants; aim: "
         f"{AIMS[settings.aim]}; seed {plan.seed}."
     )
+
+
+def archive_title(member: int, settings: Settings) -> str:
+    kind = "Pareto archive" if member and settings.method == "pareto" else "Candidates"
+    return f"{kind} of member {member + 1}"
 
 
 def archive(settings: Settings) -> str:
@@ -71,12 +75,6 @@ def plateau(result: SearchResult) -> str:
     return f"{where} A count picked from this curve scores a little high."
 
 
-def scope_of_rates(task: Task) -> str:
-    if task.positive is None:
-        return "Precision, recall, F1 and the two rates are means over the classes."
-    return f"The positive class is “{task.positive_class}”."
-
-
 def limits(task: Task, plan: Plan) -> list[str]:
     """Where the table keeps a search from doing all that its plan says."""
     settings, rows, features = plan.settings, len(task.y), task.X.shape[1]
@@ -92,14 +90,6 @@ def limits(task: Task, plan: Plan) -> list[str]:
         training = f", and each member is trained on {trained:,}" if rows > trained else ""
         notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
     return notes
-
-
-def ending(state: str, reason: str, finished: int) -> str:
-    """What became of a search that did not reach its last member."""
-    size = voting_size(finished)
-    happened = "failed" if state == "failed" else f"was {state}"
-    kept = f"Its finished members make a team of {size}." if size else "No member was finished."
-    return " ".join(filter(None, [f"The search {happened}.", reason, kept]))
 
 
 def duration(seconds: float) -> str:

@@ -12,7 +12,7 @@ from ensdiv_core.mcsbfs.presets import SEARCHES
 from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Recipe
-from ensdiv_core.models.folds import Fold, FoldRule, check_seed
+from ensdiv_core.models.folds import Fold, FoldRule, check_seed, thinned
 from ensdiv_core.tables.task import Task
 
 
@@ -31,7 +31,8 @@ class Plan:
             raise InputError(f"The number of folds must be 1 or more; got {self.n_folds}.")
 
     def folds(self, task: Task) -> list[Fold]:
-        return FoldRule(task.groups, task.times).folds(task.y, self.n_folds, self.seed)
+        rule = FoldRule(task.groups, task.times)
+        return thinned(rule.folds(task.y, self.n_folds, self.seed), task.y)
 
     def search(self, task: Task, rows: np.ndarray | None = None, fold: int = 0) -> Search:
         """The fit on all rows or, counting from 1, that on a fold's training rows."""

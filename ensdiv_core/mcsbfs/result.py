@@ -1,12 +1,15 @@
 """What a run has found so far: held-out scores, their curve, and how the members differ."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
+from sklearn.base import BaseEstimator
 
-from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.events import Iteration, Member
 from ensdiv_core.mcsbfs.held_out import Plan, Round
 from ensdiv_core.measures.rates import Rates, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
@@ -70,7 +73,8 @@ class SearchResult:
     def distribution(self) -> pd.DataFrame:
         """For each true class, the share of its held-out rows that went to each class."""
         shares = distribution(self._counts[self.size - 1].sum(axis=0))
-        return pd.DataFrame(shares, index=self.task.classes, columns=self.task.classes)
+        table = pd.DataFrame(shares, index=self.task.classes, columns=self.task.classes)
+        return table.add_prefix("Called ").rename_axis("True class")
 
     @property
     def own_accuracy(self) -> float:
@@ -119,6 +123,23 @@ class SearchResult:
                 "own": _means(self.between_members),
             }
         )
+
+    @property
+    def used_columns(self) -> pd.DataFrame:
+        return self.task.X.iloc[:, sorted({at for member in self.team for at in member.subset})]
+
+    def fit_model(self) -> BaseEstimator:
+        """The team, trained on all rows, in stock scikit-learn parts."""
+        with ThreadPoolExecutor(cpu_count()) as threads:
+            return self.plan.search(self.task).team_model(self.team, self.task.labels, threads.map)
+
+    def replay(self, member: int) -> dict[int, Iteration]:
+        """A member's iterations by number, at most about 100. The same seed gives them again."""
+        total = self.plan.settings.n_iterations
+        with ThreadPoolExecutor(cpu_count()) as threads:
+            search = self.plan.search(self.task).member_search(self.team[:member], threads.map)
+            steps = search.run(member, total, threads.map)
+            return {s.number: s for s in steps if (total - s.number) % (1 + total // 100) == 0}
 
     def _team(self, fit: int) -> list[Member]:
         return [round_.members[fit] for round_ in self.rounds[: self.size]]

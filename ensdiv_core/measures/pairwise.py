@@ -49,6 +49,12 @@ def _correlation(c: Counts) -> np.ndarray:
     return ratio(c.n11 * c.n00 - c.n10 * c.n01, np.sqrt(margins))
 
 
+def kappa(c: Counts) -> np.ndarray:
+    """Agreement on who is right beyond chance, as in a kappa-error diagram."""
+    margins = (c.n11 + c.n10) * (c.n10 + c.n00) + (c.n11 + c.n01) * (c.n01 + c.n00)
+    return ratio(2 * (c.n11 * c.n00 - c.n10 * c.n01), margins)
+
+
 @dataclass(frozen=True)
 class Measure:
     title: str

@@ -27,6 +27,16 @@ class Setting:
     high: float
     help: str
 
+    def check(self, value: float | None) -> None:
+        if value is None and self.default is None:
+            return
+        if (
+            value is None
+            or not self.low <= value <= self.high
+            or (isinstance(self.low, int) and value % 1)
+        ):
+            raise InputError(f"{self.name} must be from {self.low} to {self.high}; got {value}.")
+
 
 @dataclass(frozen=True)
 class Classifier:
@@ -34,6 +44,8 @@ class Classifier:
     title: str
     make: Callable[..., BaseEstimator]
     settings: tuple[Setting, ...]
+    most_rows: int = 20_000
+    """On more it is trained on a sample, so that one fit takes seconds, not hours."""
 
 
 def _svm(gamma: float | None, **settings: Any) -> SVC:
@@ -69,6 +81,7 @@ CATALOGUE = {
         "Support vector machine with an RBF kernel",
         _svm,
         (_C, Setting("gamma", "Gamma", None, 1e-6, 1e4, "Empty is 1 / (columns × variance).")),
+        most_rows=5000,
     ),
     "tree": Classifier("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
     "logistic": Classifier(
@@ -76,6 +89,7 @@ CATALOGUE = {
         "Logistic regression",
         LogisticRegression,
         (_C, Setting("max_iter", "Most iterations", 1000, 10, 10_000, "The solver's limit.")),
+        most_rows=200_000,
     ),
     "knn": Classifier(
         "kNN",
@@ -105,6 +119,7 @@ CATALOGUE = {
             Setting("max_depth", "Greatest depth", 6, 1, 30, "Deeper trees fit more closely."),
             Setting("learning_rate", "Learning rate", 0.3, 1e-3, 1, "Lower needs more trees."),
         ),
+        most_rows=200_000,
     ),
     "extra-trees": Classifier(
         "Extra trees", "Extremely randomised trees", ExtraTreesClassifier, (_TREES, _DEPTH)
@@ -120,12 +135,14 @@ CATALOGUE = {
         "Gaussian naive Bayes",
         GaussianNB,
         (Setting("var_smoothing", "Smoothing", 1e-9, 1e-12, 1, "Widens each feature's spread."),),
+        most_rows=200_000,
     ),
     "lda": Classifier(
         "LDA",
         "Linear discriminant analysis",
         _discriminant,
         (Setting("shrinkage", "Shrinkage", None, 0.0, 1, "Steadies wide tables. Empty is none."),),
+        most_rows=200_000,
     ),
 }
 TUTORIAL_SIX = ("svm", "tree", "logistic", "knn", "network", "random-forest")
@@ -142,6 +159,11 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.key not in CATALOGUE:
             raise InputError(f"There is no classifier “{self.key}”. Use {', '.join(CATALOGUE)}.")
+        known = {setting.name: setting for setting in CATALOGUE[self.key].settings}
+        for name, value in self.settings.items():
+            if name not in known:
+                raise InputError(f"{self.name} has no setting “{name}”. Use {', '.join(known)}.")
+            known[name].check(value)
 
     @property
     def name(self) -> str:
@@ -150,6 +172,9 @@ class Recipe:
     @property
     def values(self) -> dict[str, float | None]:
         return {s.name: s.default for s in CATALOGUE[self.key].settings} | dict(self.settings)
+
+    def describe(self) -> str:
+        return ", ".join(f"{k} = {'automatic' if v is None else v}" for k, v in self.values.items())
 
     def build(self, seed: int) -> BaseEstimator:
         estimator = CATALOGUE[self.key].make(**self.values)

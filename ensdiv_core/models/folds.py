@@ -10,6 +10,7 @@ from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, Stratifi
 from ensdiv_core.errors import InputError
 
 SPLIT_SHARE = 0.3
+MOST_SCORED_ROWS = 50_000
 MAX_SEED = 2**31 - 1
 # Past this many groups, balancing the classes takes seconds and chance does it as well.
 _MOST_BALANCED_GROUPS = 300
@@ -125,6 +126,14 @@ def stratified_sample(
         rows = np.flatnonzero(y == label)
         turn[rng.permutation(rows)] = np.arange(len(rows)) / max(len(rows), least)
     return np.sort(np.argsort(turn, kind="stable")[: max(size, len(labels))])
+
+
+def thinned(folds: list[Fold], y: np.ndarray) -> list[Fold]:
+    """With a sample of their test rows, if there are more than any interval needs."""
+    rng, most = np.random.default_rng(0), MOST_SCORED_ROWS // len(folds)
+    if len(scored_rows(folds)) <= MOST_SCORED_ROWS:
+        return folds
+    return [Fold(train, test[stratified_sample(y[test], most, rng)]) for train, test in folds]
 
 
 def scored_rows(folds: list[Fold]) -> np.ndarray:

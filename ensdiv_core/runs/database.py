@@ -14,20 +14,25 @@ MIGRATIONS = (
             id TEXT PRIMARY KEY,
             kind TEXT NOT NULL,
             name TEXT NOT NULL,
-            task TEXT NOT NULL,
+            owner TEXT NOT NULL,
+            subject TEXT NOT NULL,
             request TEXT NOT NULL,
-            state TEXT NOT NULL,
+            state TEXT NOT NULL DEFAULT 'queued',
             reason TEXT NOT NULL DEFAULT '',
             created REAL NOT NULL,
+            queued REAL NOT NULL,
+            started REAL NOT NULL DEFAULT 0,
             worker TEXT NOT NULL,
-            heartbeat REAL NOT NULL,
-            seconds_left REAL,
+            heartbeat REAL NOT NULL DEFAULT 0,
+            share REAL NOT NULL DEFAULT 0,
+            status TEXT NOT NULL DEFAULT '',
+            headline TEXT NOT NULL DEFAULT '',
             live BLOB
         )""",
         """CREATE TABLE steps (
             run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
             position INTEGER NOT NULL,
-            arrays BLOB NOT NULL,
+            data BLOB NOT NULL,
             PRIMARY KEY (run, position)
         )""",
         "CREATE TABLE workspaces (id TEXT PRIMARY KEY, choices TEXT NOT NULL, used REAL NOT NULL)",
@@ -46,10 +51,19 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection of its own for each use, so that any thread may call."""
-        with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
-            db.execute("PRAGMA foreign_keys = ON")
-            yield db
+        try:
+            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
+                db.row_factory = sqlite3.Row
+                db.execute("PRAGMA foreign_keys = ON")
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"The store cannot be used: {error}. What is in it is kept. Free some disk space, "
+                "or set ENSDIV_HOME to another folder."
+            ) from error
+
+    def size(self) -> int:
+        return self._path.stat().st_size
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -59,6 +73,9 @@ class Database:
             yield db
 
     def _migrate(self) -> None:
+        with self.reading() as db:
+            # So that deleting a run shrinks the file. It takes effect only in an empty database.
+            db.executescript("PRAGMA auto_vacuum = FULL")
         with self.writing() as db:
             for migration in MIGRATIONS[self._version(db) :]:
                 for statement in migration:

@@ -13,51 +13,43 @@ from ensdiv_core.mcsbfs.held_out import Plan, Round
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.models.folds import Fold
-from ensdiv_core.runs.files import Files
+from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.tables.task import Task
 
 
-def write_request(files: Files, task: Task, plan: Plan) -> dict[str, Any]:
+def write_task(task: Task, folds: list[Fold]) -> tuple[dict[str, Any], list[bytes]]:
     """The rows and folds are kept as they were, so no later reader or shuffle can change them."""
-    folds = plan.folds(task)
     keys = {"groups": task.groups, "times": task.times}
-    rows = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
-    return {
-        "plan": asdict(plan),
-        "features": files.put(task.X.to_parquet()),
-        "rows": files.put(_pack(**rows, **_numbered([fold._asdict() for fold in folds]))),
-        "label": task.label,
-        "classes": task.classes,
-        "positive": task.positive,
-    }
+    per_row = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
+    features = task.X.to_parquet()
+    rows = pack(**per_row, **_numbered([fold._asdict() for fold in folds]))
+    stored = {"label": task.label, "classes": task.classes, "positive": task.positive}
+    return stored | {"features": digest_of(features), "rows": digest_of(rows)}, [features, rows]
 
 
-def read_plan(request: dict[str, Any]) -> Plan:
-    plan = request["plan"]
-    base = plan["base"] and Recipe(**plan["base"])
-    return Plan(**plan | {"settings": Settings(**plan["settings"]), "base": base})
+def read_task(files: Files, stored: dict[str, Any]) -> tuple[Task, list[Fold]]:
+    X = pd.read_parquet(io.BytesIO(files.get(stored["features"])))
+    per_row = unpack(files.get(stored["rows"]))
+    folds = [Fold(**fold) for fold in _unnumbered(per_row)]
+    about = stored["label"], tuple(stored["classes"]), stored["positive"]
+    return Task(X, per_row.pop("y"), *about, **per_row), folds
 
 
-def read_task(files: Files, request: dict[str, Any]) -> tuple[Task, list[Fold]]:
-    X = pd.read_parquet(io.BytesIO(files.get(request["features"])))
-    rows = _unpack(files.get(request["rows"]))
-    folds = [Fold(**fold) for fold in _unnumbered(rows)]
-    classes = tuple(request["classes"])
-    return Task(
-        X, label=request["label"], classes=classes, positive=request["positive"], **rows
-    ), folds
+def read_plan(stored: dict[str, Any]) -> Plan:
+    base = stored["base"] and Recipe(**stored["base"])
+    return Plan(**stored | {"settings": Settings(**stored["settings"]), "base": base})
 
 
 def write_iteration(iteration: Iteration) -> bytes:
-    return _pack(**vars(iteration))
+    return pack(**vars(iteration))
 
 
 def read_iteration(data: bytes) -> Iteration:
-    return Iteration(**_unpack(data))
+    return Iteration(**unpack(data))
 
 
 def write_round(round_: Round) -> bytes:
-    return _pack(
+    return pack(
         members=json.dumps([asdict(member) for member in round_.members]),
         held_out=round_.held_out,
         held_out_vote=round_.vote,
@@ -67,7 +59,7 @@ def write_round(round_: Round) -> bytes:
 
 
 def read_round(data: bytes) -> Round:
-    arrays = _unpack(data)
+    arrays = unpack(data)
     members = tuple(
         Member(tuple(m["subset"]), m["learner"], m["scale"], tuple(m["offsets"]))
         for m in json.loads(arrays.pop("members"))
@@ -92,12 +84,12 @@ def _unnumbered(arrays: dict[str, Any]) -> list[dict[str, Any]]:
     return list(records.values())
 
 
-def _pack(**arrays: Any) -> bytes:
+def pack(**arrays: Any) -> bytes:
     buffer = io.BytesIO()
     np.savez_compressed(buffer, **arrays)
     return buffer.getvalue()
 
 
-def _unpack(data: bytes) -> dict[str, Any]:
+def unpack(data: bytes) -> dict[str, Any]:
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         return {name: array if array.ndim else array.item() for name, array in archive.items()}

@@ -1,67 +1,67 @@
-"""Start a search in a worker process, look at it, and extend it."""
+"""A search as a run: ordering it, carrying it out, and looking at it. A step is a member."""
 
-import os
-import subprocess
-import sys
-import threading
-from dataclasses import asdict, dataclass, replace
+import time
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from ensdiv_core.locations import PACKAGE
+from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.explain import duration
-from ensdiv_core.mcsbfs.held_out import Plan, Round
+from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.models.folds import Fold
-from ensdiv_core.runs import formats
+from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.clock import Clock
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import Task
 
+_SHOW_SECONDS = 0.25
 
-def start(store: Store, name: str, task: Task, plan: Plan) -> Run:
-    """Starting a search that is already under way returns that one."""
-    request = formats.write_request(store.files, task, plan)
-    run, is_new = store.create("search", name, task.digest, request)
-    if is_new:
-        _launch(store, run)
-    return run
+
+@dataclass(frozen=True)
+class Source:
+    """Where a task came from, for its saved model and for the command that repeats the work."""
+
+    file: str
+    read: Options = field(default_factory=Options)
+    flags: dict[str, Any] = field(default_factory=dict)
+
+
+def order(source: Source, task: Task, plan: Plan) -> queue.Order:
+    stored, files = formats.write_task(task, plan.folds(task))
+    request = {"plan": asdict(plan), "task": stored, "source": asdict(source)}
+    name = f"{source.file}: {plan.settings.preset}, {plan.settings.method}"
+    return queue.Order("search", name, task.digest, request, files)
 
 
 def extend(store: Store, run: Run, n_members: int) -> Run:
     """Go on from an ended run's finished members, up to `n_members`."""
-    plan = formats.read_plan(run.request)
+    if run.kind != "search" or n_members <= run.n_steps:
+        raise InputError("Only a search can be extended, and only to more members than it has.")
+    plan = formats.read_plan(run.request["plan"])
     plan = replace(plan, settings=replace(plan.settings, n_members=n_members))
-    run, had_ended = store.requeue(run.id, run.request | {"plan": asdict(plan)})
-    if had_ended:
-        _launch(store, run)
-    return run
+    return queue.resume(store, run, run.request | {"plan": asdict(plan)})
 
 
-def _launch(store: Store, run: Run) -> None:
-    # The search has threads of its own, so the numerical libraries get one each.
-    single_threaded = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    with (store.folder / "workers.log").open("ab") as log:
-        worker = subprocess.Popen(
-            [sys.executable, "-m", "ensdiv_core.runs.worker", store.folder, run.id, run.worker],
-            cwd=PACKAGE.parent,  # Finds the package in a checkout that is not installed.
-            env=os.environ | single_threaded,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,  # Survives a Ctrl-C of the server.
-        )
-
-    def watch() -> None:
-        if status := worker.wait():
-            store.end(run, "interrupted", f"Its worker process ended with status {status}.")
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def latest(store: Store, task: Task, preferred: str | None = None) -> Run | None:
-    """The search of this task to show: the preferred one, or else the newest."""
-    runs = store.runs(task.digest)
-    return next((run for run in runs if run.id == preferred), runs[0] if runs else None)
+def work(store: Store, run: Run) -> None:
+    at_start = look(store, run.id)
+    task, plan, folds, rounds = at_start.task, at_start.plan, at_start.folds, at_start.rounds
+    members, iterations = plan.settings.team_size(len(task.features)), plan.settings.n_iterations
+    clock, shown = Clock((members - len(rounds)) * iterations), 0.0
+    for event in advance(task, plan, folds, rounds, queue.cores_per_run()):
+        if isinstance(event, Round):
+            rounds += (event,)
+            result = SearchResult(task, plan, folds, rounds)
+            headline = f"{result.held_out.accuracy:.1%} held out, with a team of {result.size}"
+            store.add_step(run, len(rounds) - 1, formats.write_round(event), headline)
+            continue
+        status = f"Member {event.member + 1} of {members}, iteration {event.number} of {iterations}"
+        status += clock.tick()
+        if time.monotonic() - shown > _SHOW_SECONDS:
+            share = (event.member + event.number / iterations) / members
+            store.show(run, share, status, formats.write_iteration(event))
+            shown = time.monotonic()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,35 +71,22 @@ class Snapshot:
     run: Run
     task: Task
     folds: list[Fold]
-    plan: Plan
     rounds: tuple[Round, ...]
     iteration: Iteration | None
     """The latest one, while a member is being built."""
 
     @cached_property
+    def plan(self) -> Plan:
+        return formats.read_plan(self.run.request["plan"])
+
+    @property
+    def source(self) -> Source:
+        stored = self.run.request["source"]
+        return Source(**stored | {"read": Options(**stored["read"])})
+
+    @cached_property
     def result(self) -> SearchResult | None:
         return SearchResult(self.task, self.plan, self.folds, self.rounds) if self.rounds else None
-
-    @property
-    def share(self) -> float:
-        done, at = float(len(self.rounds)), self.iteration
-        if at:
-            done = max(done, at.member + at.number / self.plan.settings.n_iterations)
-        return min(1, done / self._members)
-
-    @property
-    def status(self) -> str:
-        if self.iteration is None:
-            return "Starting. The very first search also compiles its code, which takes longer."
-        left = self.run.seconds_left
-        return (
-            f"Member {self.iteration.member + 1} of {self._members}, "
-            f"iteration {self.iteration.number} of {self.plan.settings.n_iterations}"
-        ) + ("" if left is None else f" · about {duration(left)} left")
-
-    @property
-    def _members(self) -> int:
-        return self.plan.settings.team_size(len(self.task.features))
 
 
 def look(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
@@ -108,8 +95,7 @@ def look(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
     if last and last.run.id == run_id:
         task, folds, rounds = last.task, last.folds, last.rounds
     else:
-        (task, folds), rounds = formats.read_task(store.files, run.request), ()
-    rounds += tuple(map(formats.read_round, store.steps(run_id, first=len(rounds))))
+        (task, folds), rounds = formats.read_task(store.files, run.request["task"]), ()
+    rounds += tuple(map(formats.read_round, store.steps(run_id, first=len(rounds)).values()))
     live = store.live(run_id) if run.is_active else None
-    iteration = None if live is None else formats.read_iteration(live)
-    return Snapshot(run, task, folds, formats.read_plan(run.request), rounds, iteration)
+    return Snapshot(run, task, folds, rounds, formats.read_iteration(live) if live else None)

@@ -1,4 +1,4 @@
-"""Runs, their finished steps, and users' choices. The store holds data, never pickles."""
+"""Runs and their finished steps. The store holds data, never pickles."""
 
 import json
 import secrets
@@ -15,65 +15,83 @@ from ensdiv_core.runs.files import Files
 
 State = Literal["queued", "running", "stopped", "interrupted", "failed", "done"]
 
-# A worker that is silent for this many seconds is taken for dead. Starting up may take long.
-PATIENCE = {"queued": 90.0, "running": 15.0}
+# A worker that is silent for this many seconds is taken for dead. It has longer to start up.
+PATIENCE, START_UP = 10.0, 30.0
 _OWNED = "id = ? AND worker = ? AND state IN ('queued', 'running')"
 
 
 @dataclass(frozen=True)
 class Run:
     id: str
+    kind: str
+    """search, comparison or matching."""
     name: str
-    task: str
-    """The digest of the task that it works on."""
+    owner: str
+    """A visitor's token on a shared server, and otherwise empty."""
+    subject: str
+    """A digest of the data that it works on."""
     request: dict[str, Any]
     state: State
     reason: str
     created: float
+    queued: float
+    started: float
     worker: str
     """The token of the one worker that may write to it."""
-    seconds_left: float | None
+    share: float
+    status: str
+    headline: str
     n_steps: int
 
     @property
     def is_active(self) -> bool:
-        return self.state in PATIENCE
+        return self.state in ("queued", "running")
+
+    @property
+    def ending(self) -> str:
+        """What became of a run that did not reach its end."""
+        happened = "failed" if self.state == "failed" else f"was {self.state}"
+        kept = "What it finished is kept." if self.n_steps else ""
+        reason = self.reason and f"{self.reason.rstrip('.')}."
+        return " ".join(filter(None, [f"The {self.kind} {happened}.", reason, kept]))
 
 
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder()
         try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.db = Database(self.folder / "store.sqlite")
             self.files = Files(self.folder / "files")
-            self._db = Database(self.folder / "store.sqlite")
-        except (OSError, sqlite3.Error) as error:
+        except OSError as error:
             raise InputError(
                 f"Cannot open the store in {self.folder}: {error}. "
                 "Set ENSDIV_HOME to a folder that you can write to."
             ) from error
 
-    def create(self, kind: str, name: str, task: str, request: dict[str, Any]) -> tuple[Run, bool]:
-        """Queue a run, unless the same one is under way. Also says whether it is new."""
+    def create(
+        self, kind: str, name: str, owner: str, subject: str, request: dict[str, Any]
+    ) -> Run:
+        """Queue a run. If the same one is under way, that is returned instead."""
         text, run_id, now = json.dumps(request, sort_keys=True), secrets.token_hex(6), time.time()
-        with self._db.writing() as db:
-            for twin in _select(db, "task = ? AND request = ?", task, text):
+        with self.db.writing() as db:
+            for twin in _select(db, "owner = ? AND request = ?", owner, text):
                 if twin.is_active:
-                    return twin, False
+                    return twin
             db.execute(
-                "INSERT INTO runs (id, kind, name, task, request, state, created, worker, "
-                "heartbeat) VALUES (?, ?, ?, ?, ?, 'queued', ?, ?, ?)",
-                (run_id, kind, name, task, text, now, secrets.token_hex(8), now),
+                "INSERT INTO runs (id, kind, name, owner, subject, request, created, queued, worker) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (run_id, kind, name, owner, subject, text, now, now, secrets.token_hex(8)),
             )
-        return self.run(run_id), True
+        return self.run(run_id)
 
-    def requeue(self, run_id: str, request: dict[str, Any]) -> tuple[Run, bool]:
-        """Queue an ended run again, with its steps kept. Also says whether it had ended."""
-        with self._db.writing() as db:
-            ended = not any(run.is_active for run in _select(db, "id = ?", run_id))
-            if ended:
+    def requeue(self, run_id: str, request: dict[str, Any]) -> Run:
+        """Queue an ended run again, with its steps kept."""
+        with self.db.writing() as db:
+            if not any(run.is_active for run in _select(db, "id = ?", run_id)):
                 db.execute(
-                    "UPDATE runs SET request = ?, state = 'queued', reason = '', worker = ?, "
-                    "heartbeat = ?, seconds_left = NULL, live = NULL WHERE id = ?",
+                    "UPDATE runs SET request = ?, state = 'queued', reason = '', status = '', "
+                    "worker = ?, queued = ?, live = NULL WHERE id = ?",
                     (
                         json.dumps(request, sort_keys=True),
                         secrets.token_hex(8),
@@ -81,67 +99,79 @@ class Store:
                         run_id,
                     ),
                 )
-        return self.run(run_id), ended
+        return self.run(run_id)
+
+    def claim(self, run: Run) -> bool:
+        """Take a run from the queue. Of several who try, one succeeds."""
+        with self.db.writing() as db:
+            return (
+                0
+                < db.execute(
+                    f"UPDATE runs SET state = 'running', started = ?, heartbeat = ? WHERE {_OWNED} "
+                    "AND state = 'queued'",
+                    (time.time(), time.time() + START_UP, run.id, run.worker),
+                ).rowcount
+            )
 
     def run(self, run_id: str) -> Run:
-        with self._db.reading() as db:
+        with self.db.reading() as db:
             found = _select(db, "id = ?", run_id)
         if not found:
-            raise InputError(f"There is no run “{run_id}” in {self.folder}.")
+            raise InputError(f"There is no run “{run_id}”. It may have been deleted.")
         return found[0]
 
-    def runs(self, task: str | None = None) -> list[Run]:
-        """All runs, or those of one task, newest first."""
-        with self._db.reading() as db:
-            return _select(db, "TRUE") if task is None else _select(db, "task = ?", task)
+    def runs(self, **equal: str | None) -> list[Run]:
+        """The runs with these values of owner, kind, subject or state, newest first."""
+        wanted = {column: value for column, value in equal.items() if value is not None}
+        condition = " AND ".join(["TRUE", *(f"{column} = ?" for column in wanted)])
+        with self.db.reading() as db:
+            return _select(db, condition, *wanted.values())
 
-    def steps(self, run_id: str, first: int = 0) -> list[bytes]:
-        query = "SELECT arrays FROM steps WHERE run = ? AND position >= ? ORDER BY position"
-        with self._db.reading() as db:
-            return [row["arrays"] for row in db.execute(query, [run_id, first])]
+    def steps(self, run_id: str, first: int = 0) -> dict[int, bytes]:
+        query = "SELECT position, data FROM steps WHERE run = ? AND position >= ? ORDER BY position"
+        with self.db.reading() as db:
+            return {row["position"]: row["data"] for row in db.execute(query, [run_id, first])}
 
     def live(self, run_id: str) -> bytes | None:
-        with self._db.reading() as db:
-            return db.execute("SELECT live FROM runs WHERE id = ?", [run_id]).fetchone()["live"]
+        with self.db.reading() as db:
+            row = db.execute("SELECT live FROM runs WHERE id = ?", [run_id]).fetchone()
+        return row and row["live"]
 
     def beat(self, run: Run) -> bool:
         """Say that the run's worker is alive. False if it should give up."""
-        return self._update(run, state="running", heartbeat=time.time())
+        return self._update(run, heartbeat=time.time())
 
-    def show(self, run: Run, live: bytes, seconds_left: float | None) -> None:
-        self._update(run, live=live, seconds_left=seconds_left)
+    def show(self, run: Run, share: float, status: str, live: bytes | None = None) -> None:
+        self._update(run, share=share, status=status, live=live)
 
-    def add_step(self, run: Run, position: int, arrays: bytes) -> None:
-        with self._db.writing() as db:
+    def add_step(self, run: Run, position: int, data: bytes, headline: str = "") -> None:
+        with self.db.writing() as db:
+            mine = run.id, run.worker
             db.execute(
                 f"INSERT INTO steps SELECT id, ?, ? FROM runs WHERE {_OWNED}",
-                (position, arrays, run.id, run.worker),
+                (position, data, *mine),
             )
+            db.execute(f"UPDATE runs SET headline = ? WHERE {_OWNED}", (headline, *mine))
 
     def end(self, run: Run, state: State, reason: str = "") -> None:
         """End a run that is under way. Its worker can write nothing more, and soon exits."""
-        self._update(run, state=state, reason=reason, live=None, seconds_left=None)
+        self._update(run, state=state, reason=reason, live=None, status="")
+
+    def rename(self, run: Run, name: str) -> None:
+        with self.db.writing() as db:
+            db.execute("UPDATE runs SET name = ? WHERE id = ?", (name.strip() or run.name, run.id))
 
     def _update(self, run: Run, **values: object) -> bool:
         columns = ", ".join(f"{column} = ?" for column in values)
-        with self._db.writing() as db:
+        with self.db.writing() as db:
             arguments = (*values.values(), run.id, run.worker)
             return db.execute(f"UPDATE runs SET {columns} WHERE {_OWNED}", arguments).rowcount > 0
-
-    def save_choices(self, workspace: str, choices: dict[str, Any]) -> None:
-        with self._db.writing() as db:
-            row = (workspace, json.dumps(choices), time.time())
-            db.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?)", row)
-
-    def choices(self, workspace: str) -> dict[str, Any] | None:
-        with self._db.reading() as db:
-            row = db.execute("SELECT choices FROM workspaces WHERE id = ?", [workspace]).fetchone()
-        return json.loads(row["choices"]) if row else None
 
 
 def _select(db: sqlite3.Connection, condition: str, *arguments: str) -> list[Run]:
     rows = db.execute(
-        "SELECT id, name, task, request, state, reason, created, worker, heartbeat, seconds_left, "
+        "SELECT id, kind, name, owner, subject, request, state, reason, created, queued, started, "
+        "worker, heartbeat, share, status, headline, "
         "(SELECT COUNT(*) FROM steps WHERE run = id) AS n_steps "
         f"FROM runs WHERE {condition} ORDER BY created DESC",
         arguments,
@@ -150,7 +180,6 @@ def _select(db: sqlite3.Connection, condition: str, *arguments: str) -> list[Run
 
 
 def _as_run(row: dict[str, Any]) -> Run:
-    silence = time.time() - row.pop("heartbeat")
-    if silence > PATIENCE.get(row["state"], float("inf")):
+    if time.time() - row.pop("heartbeat") > PATIENCE and row["state"] == "running":
         row |= {"state": "interrupted", "reason": "Its worker process stopped answering."}
     return Run(**row | {"request": json.loads(row["request"])})

@@ -31,10 +31,12 @@ def _best_split(
     left: np.ndarray,
     state: np.ndarray,
 ) -> tuple[int, float]:
-    """The purest of one random cut in each of √n random columns that vary, or column −1."""
+    """The purest of one random cut in each of √n random columns; column −1 if none varies."""
     best_column, best_cut, best_purity = -1, 0.0, -1.0
     to_try = int(np.sqrt(len(columns)))
     for drawn in range(len(columns)):
+        if drawn >= to_try and best_column >= 0:
+            break
         other = drawn + int(_uniform(state) * (len(columns) - drawn))
         columns[drawn], columns[other] = columns[other], columns[drawn]
         values = data[columns[drawn]]
@@ -55,9 +57,6 @@ def _best_split(
         purity = squares_left / size + squares_right / (len(rows) - size)
         if purity > best_purity:
             best_column, best_cut, best_purity = columns[drawn], cut, purity
-        to_try -= 1
-        if not to_try:
-            break
     return best_column, best_cut
 
 

@@ -1,29 +1,46 @@
-"""What the text of a cell means: missing, or a number in one of its spellings."""
+"""What the text of a cell means: missing, a number or a date, in one of their spellings."""
 
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
+from pandas.tseries.api import guess_datetime_format
 
 # These mean "missing" among numbers. Among categories only a blank and "?" do, because
 # "None" and "NA" can be answers.
-MISSING_NUMBERS = ("", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none")
+MISSING_NUMBERS = (
+    *("", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "none", r"\n"),
+    *("<na>", "#n/a", "#div/0!", "#value!", "#num!"),
+)
 MISSING_CATEGORIES = ("", "?")
 
-_UNITS = "\\s*[%$€£¥￥]\\s*"
+_UNITS = "\\s*(?:[%$€£¥￥₹₩₽]|r\\$|usd|eur|gbp|chf|元)[\\s\u00a0\u202f]*"
 _GROUPING = " '’\u00a0\u202f"
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
+_YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](?:\d{4}|\d\d)"
+_DAYS = (
+    r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d{4}(?:-[01]\d|年\d\d?月)",
+    _YEAR_LAST,
+    rf"(?:\d\d?(?:st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ,]*(?:\d{{4}}|\d\d)",
+    rf"{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}",
+)
+_DATE = rf"(?:[a-z]{{3,9}}, )?(?:{'|'.join(_DAYS)})(?:,?[ t]+\d\d?:\d\d.*)?"
 
 
 def _number_pattern(decimal: str) -> str:
     point = re.escape(decimal)
     grouping = _GROUPING + ("," if decimal == "." else ".")
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:,[0-9]{{2}})*(?:[{grouping}][0-9]{{3}})+)"
+    whole = whole if decimal == "." else whole.replace("(?:,[0-9]{2})*", "")
     return rf"[-+]?(?:(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)"
 
 
 def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Read text as numbers, past thousands separators and units. NaN where it is none."""
-    bare = cells.str.strip().str.lower().str.replace("−", "-").str.replace(_UNITS, "", regex=True)
+    bare = cells.str.lower().str.replace(_UNITS, "", regex=True).str.strip().str.replace("−", "-")
+    bare = bare.str.replace(r"^\((.+)\)$", r"-\1", regex=True)  # As accountants write a loss.
     plain = bare.where(bare.str.fullmatch(_number_pattern(decimal)))
     plain = plain.str.replace(f"[{_GROUPING}{',' if decimal == '.' else '.'}]", "", regex=True)
     return plain.str.replace(",", ".").astype(np.float64)
@@ -31,6 +48,34 @@ def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
 
 def is_missing_number(cells: pd.Series) -> pd.Series:
     return cells.isna() | cells.str.strip().str.lower().isin(MISSING_NUMBERS)
+
+
+def looks_like_date(cells: pd.Series) -> pd.Series:
+    return cells.str.lower().str.fullmatch(_DATE)
+
+
+def is_day_first(cells: pd.Series) -> bool | None:
+    """None if dates such as 01/02/2024 could be read both ways."""
+    dates = cells[cells.str.match(_YEAR_LAST)].str.slice(0, 6).drop_duplicates()
+    first, second = (dates.str.extract(r"(\d+)\D(\d+)")[part].astype(int) for part in (0, 1))
+    if (first > 12).any() or dates.str.contains(".", regex=False).any():
+        return not (second > 12).any()
+    return False if (second > 12).any() or (first == second).all() else None
+
+
+def to_dates(cells: pd.Series, day_first: bool) -> pd.Series:
+    """NaT where a cell is no date. Times with a zone become UTC."""
+    cells = cells.str.replace("[年月]", "-", regex=True).str.replace("-$|日", "", regex=True)
+    cells = cells.where(looks_like_date(cells))
+    dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    rest = cells[dates.isna()].dropna()
+    # One format for the whole column is quick. The few cells that differ are read one by one.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        usual = guess_datetime_format(rest.iloc[0], dayfirst=day_first) if len(rest) else None
+        for form in filter(None, [usual, "mixed"]):
+            found = pd.to_datetime(rest, format=form, dayfirst=day_first, errors="coerce", utc=True)
+            dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
+    return dates.dt.tz_localize(None)
 
 
 def as_typed(values: pd.Series) -> pd.Series:

@@ -3,19 +3,19 @@
 import csv
 import io
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import is_missing_number, to_numbers
+from ensdiv_core.tables.cells import is_missing_number, looks_like_date, to_numbers
+from ensdiv_core.tables.options import SEPARATORS, Options
 
-# In order of trust: a file of decimal commas splits evenly at semicolons and at commas.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-_ROWS_SEEN = 60
+_ROWS_SEEN, _FEWEST_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 60, 8, 50_000, 8_000_000
 
 
 @dataclass(frozen=True)
@@ -23,40 +23,71 @@ class Dialect:
     separator: str
     decimal: str
     header: tuple[str, ...] | None
+    header_row: int
+    """The header's line, counted from 1; or 0 if there is none."""
     lines_above_data: int
     width: int
     text_columns: tuple[int, ...]
     """Positions of the columns that hold words, which must stay as typed."""
+    doubt: str
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     cells: list[str]
-    lines_above: int
+    first_line: int
     last_line: int
 
 
-def find_dialect(text: str) -> Dialect:
-    separator, rows = _split_most_evenly(text)
-    rows = _below_titles(rows)
+def find_dialect(data: bytes, options: Options) -> Dialect:
+    """`data` is UTF-8, with line feeds for line ends."""
+    separator, rows = _split_most_evenly(data[:_BYTES_SEEN].decode(errors="ignore"), options)
+    rows = rows if options.header_row else _below_titles(rows)
+    # Some programs, such as R, write no header over the row names.
+    names_lack_one = len(rows) > 1 and all(
+        len(r.cells) == len(rows[0].cells) + 1 and r.cells[-1] for r in rows[1:]
+    )
+    if names_lack_one and len({row.cells[0] for row in rows[1:]}) == len(rows) - 1 > 2:
+        rows[0].cells.insert(0, "")
     width = max(len(rows[0].cells), _usual_width(rows))
     cells = np.array([(row.cells + [""] * width)[:width] for row in rows], dtype=object)
-    flat = pd.Series(cells.ravel(), dtype="str")
-    decimal = _decimal_mark(flat, separator)
-    numbers = to_numbers(flat, decimal).to_numpy().reshape(cells.shape)
-    is_word = np.isnan(numbers) & ~is_missing_number(flat).to_numpy().reshape(cells.shape)
-    has_header = _has_header(cells, numbers, is_word)
+    codes, distinct = pd.factorize(cells.ravel())
+    text, codes = pd.Series(distinct, dtype="str"), codes.reshape(cells.shape)
+    decimal, doubt = (options.decimal, "") if options.decimal else _decimal_mark(text, separator)
+    numbers = to_numbers(text, decimal).to_numpy()[codes]
+    is_word = np.isnan(numbers) & ~is_missing_number(text).to_numpy()[codes]
+    if options.header_row is None:
+        has_header = _has_header(cells, numbers, is_word & ~looks_like_date(text).to_numpy()[codes])
+    else:
+        has_header = options.header_row > 0
     return Dialect(
         separator=separator,
         decimal=decimal,
         header=tuple(cells[0]) if has_header else None,
-        lines_above_data=rows[0].last_line if has_header else rows[0].lines_above,
+        header_row=rows[0].first_line if has_header else 0,
+        lines_above_data=rows[0].last_line if has_header else rows[0].first_line - 1,
         width=width,
         text_columns=tuple(np.flatnonzero(is_word[int(has_header) :].any(axis=0)).tolist()),
+        doubt=doubt,
     )
 
 
-def _split_most_evenly(text: str) -> tuple[str, list[_Row]]:
-    splits = {separator: _first_rows(text, separator) for separator in SEPARATORS}
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """The rows that are not empty. Raises `csv.Error` at a very long value."""
+    lines = io.StringIO(text)
+    spaced = (line.strip().replace("\t", " ") + "\n" for line in lines)
+    reader = csv.reader(
+        spaced if separator == " " else lines, delimiter=separator, skipinitialspace=True
+    )
+    first_line = 1
+    for cells in reader:
+        if "".join(cells).strip():
+            yield Row(cells, first_line, reader.line_num)
+        first_line = reader.line_num + 1
+
+
+def _split_most_evenly(text: str, options: Options) -> tuple[str, list[Row]]:
+    candidates = [options.separator] if options.separator else list(SEPARATORS)
+    splits = {s: _first_rows(text, s, options.header_row or 0) for s in candidates}
 
     def evenness(separator: str) -> float:
         rows = splits[separator]
@@ -65,70 +96,88 @@ def _split_most_evenly(text: str) -> tuple[str, list[_Row]]:
         # Spaces also stand inside values, so they win only where nothing else splits.
         return share / 10 if separator == " " else share
 
-    best = max(SEPARATORS, key=evenness)
+    best = max(candidates, key=evenness)
+    if options.header_row and not splits[best]:
+        raise InputError(
+            f"The file has nothing from line {options.header_row} on. Check the header row."
+        )
     if not evenness(best):
         raise InputError(
             "The file has only one column. A table needs a label and at least one feature, "
-            "separated by commas, semicolons, tabs, bars or spaces."
+            "separated by commas, semicolons, tabs, bars or spaces. For another separator, name it."
         )
     return best, splits[best]
 
 
-def _first_rows(text: str, separator: str) -> list[_Row]:
-    lines = (line.strip() + "\n" if separator == " " else line for line in io.StringIO(text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, lines_above = [], 0
+def _first_rows(text: str, separator: str, from_line: int) -> list[Row]:
+    rows: list[Row] = []
     try:
-        for cells in islice(reader, _ROWS_SEEN):
-            if any(cell.strip() for cell in cells):
-                rows.append(_Row([cell.strip() for cell in cells], lines_above, reader.line_num))
-            lines_above = reader.line_num
+        for row in split_rows(text, separator):
+            if row.first_line >= from_line:
+                rows.append(row._replace(cells=[cell.strip() for cell in row.cells]))
+            if len(rows) >= np.clip(_CELLS_SEEN // len(row.cells), _FEWEST_ROWS_SEEN, _ROWS_SEEN):
+                break
     except csv.Error:
-        # With the wrong separator, a long line is one field, past the csv module's limit.
-        return []
+        pass  # With the wrong separator a long line is one value, and the rows so far must do.
     return rows
 
 
-def _usual_width(rows: list[_Row]) -> int:
+def _usual_width(rows: list[Row]) -> int:
+    """The commonest width. Titles and notes of one cell count only if there is nothing else."""
     widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+    return max(widths, key=lambda w: (widths[w] * (4 if w > 1 else 1), w), default=0)
 
 
-def _below_titles(rows: list[_Row]) -> list[_Row]:
+def _below_titles(rows: list[Row]) -> list[Row]:
     width = _usual_width(rows)
 
-    def is_title(row: _Row) -> bool:
-        alone = not any(row.cells[1:]) and (width > 2 or len(row.cells) == 1)
-        return alone or len(row.cells) <= width / 2
+    def is_title(row: Row) -> bool:
+        filled = sum(map(bool, row.cells))
+        if len(row.cells) < width:
+            return len(row.cells) <= max(width / 2, width - 2) or row.cells[0].startswith("#")
+        return (filled == 1 and width > 2) or filled <= min(2, width / 3)
 
     return list(dropwhile(is_title, rows)) or rows
 
 
-def _decimal_mark(cells: pd.Series, separator: str) -> str:
+def _decimal_mark(cells: pd.Series, separator: str) -> tuple[str, str]:
     """The mark under which more cells are numbers. Where both fit, as in 1,234, custom decides."""
-    if not cells.str.contains(",", regex=False).any():
-        return "."
-    with_point, with_comma = (to_numbers(cells, mark).count() for mark in ".,")
-    if with_point == with_comma:
-        return "," if separator == ";" else "."
-    return "," if with_comma > with_point else "."
+    with_point, with_comma = (to_numbers(cells, mark) for mark in ".,")
+    if with_point.count() != with_comma.count():
+        return ("," if with_comma.count() > with_point.count() else "."), ""
+    unclear = cells[with_point.notna() & cells.str.contains(",", regex=False)]
+    if unclear.empty:
+        return ".", ""
+    mark, read = (",", with_comma) if separator == ";" else (".", with_point)
+    return mark, (
+        f"The comma in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
+        f"{read[unclear.index[0]]:.10g}; if that is wrong, choose the decimal mark."
+    )
 
 
 def _has_header(cells: np.ndarray, numbers: np.ndarray, is_word: np.ndarray) -> bool:
     """Whether the first row is unlike the rows below it."""
     if len(cells) == 1:
         return True
-    numeric = (~np.isnan(numbers[1:])).sum(axis=0) > is_word[1:].sum(axis=0)
-    if is_word[0, numeric].any():
+    filled = cells != ""
+    measured = (filled & ~is_word)[1:].sum(axis=0) > is_word[1:].sum(axis=0)
+    if is_word[0, measured].any():
         return True
+    # Numbers can be names: positions, years or wavelengths run in even steps.
+    steps = np.diff(numbers[0, measured & filled[0]])
+    if len(steps) > 1 and steps[0] and (steps == steps[0]).all():
+        below = np.diff(numbers[1, measured & filled[0]])
+        if not (below == below[0]).all():
+            return True
     recurs = (cells[1:] == cells[0]).any(axis=0)
-    # Numbers can be names: positions, years or wavelengths run in order.
-    named = numbers[0, numeric & (cells[0] != "")]
-    steps = np.diff(named)
-    if len(named) > 2 and (steps == 1).all():
-        return True
     repeats_below = np.array([len(set(column)) <= len(column) / 2 for column in cells[1:].T])
-    categories = ~numeric & repeats_below & is_word[0]
+    categories = ~measured & repeats_below & is_word[0]
+    if (
+        measured.sum() > 2
+        and len(set(cells[0, measured]) - {""}) > 0
+        and recurs[measured].mean() > 0.5
+    ):
+        return False
     if categories.any():
         return not recurs[categories].any()
-    return not numeric.any()
+    return not measured.any()

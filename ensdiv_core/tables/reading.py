@@ -1,134 +1,154 @@
-"""From a file's bytes to a table."""
+"""From a file to a table. One reader serves the app, the command line and predictions."""
 
-import gzip
-import io
 import os
-import re
-import warnings
-import zlib
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.columns import Column, interpret
-from ensdiv_core.tables.dialect import SEPARATORS, Dialect, find_dialect
+from ensdiv_core.tables import containers, delimited
+from ensdiv_core.tables.columns import Column, describe
+from ensdiv_core.tables.dialect import find_dialect
+from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
+from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.tables.values import read_values
 
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
-_GZIP = b"\x1f\x8b"
+Source = str | os.PathLike[str] | BinaryIO
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A file as it was read. `frame` holds numbers as numbers and all else as trimmed text."""
+    """A file as it was read. `frame` holds numbers, dates, and all else as trimmed text."""
 
     frame: pd.DataFrame = field(repr=False)
-    columns: tuple[Column, ...]
-    encoding: str
-    dialect: Dialect = field(repr=False)
+    columns: tuple[Column, ...] = field(repr=False)
+    notices: tuple[str, ...]
+    form: str
+    decided: Options
+    """The choices that the file was read with. None is one that does not apply to its form."""
+    sheets: tuple[str, ...]
 
-    def overview(self) -> pd.DataFrame:
-        """One row for each column: its name, kind, counts and note."""
-        return pd.DataFrame(self.columns).rename(columns=str.capitalize)
+    def column(self, name: str) -> Column:
+        return self.columns[self.frame.columns.get_loc(name)]
+
+    def left_out(self) -> list[str]:
+        """A sentence on the columns that are no features, if there are any."""
+        unused = [
+            f"{column.name} ({column.kind})" for column in self.columns if not column.is_feature
+        ]
+        more = f" and {len(unused) - 4:,} more" if len(unused) > 4 else ""
+        return [f"Not features: {', '.join(unused[:4])}{more}."] * bool(unused)
+
+    def oddities(self, but: str = "") -> list[str]:
+        """What was odd in the features, for the first few."""
+        odd = [c for c in self.columns if c.note and c.is_feature and c.name != but]
+        more = [f"{len(odd) - 4:,} more columns have such notes."] * (len(odd) > 4)
+        return [f"In “{column.name}”: {column.note}" for column in odd[:4]] + more
 
     def describe(self) -> str:
-        dialect = self.dialect
+        size, how = f"{len(self.frame):,} rows and {len(self.columns):,} columns", self.decided
+        if self.form in ("Parquet", "ARFF"):
+            return f"{size}, read as {self.form}."
+        header = {0: "no header row", 1: "a header row"}.get(
+            how.header_row or 0, f"a header on line {how.header_row}"
+        )
+        if how.sheet is not None:
+            return f"{size}, read from the sheet “{how.sheet}”, with {header}."
         return (
-            f"{len(self.frame):,} rows and {len(self.columns):,} columns, read as "
-            f"{_ENCODINGS[self.encoding]} with {SEPARATORS[dialect.separator]} between values, "
-            f"decimal {'points' if dialect.decimal == '.' else 'commas'} "
-            f"and {'a' if dialect.header else 'no'} header row."
+            f"{size}, read as {containers.ENCODINGS.get(how.encoding or '', how.encoding)} with "
+            f"{SEPARATORS.get(how.separator or '', how.separator)} between values, "
+            f"decimal {'points' if how.decimal == '.' else 'commas'} and {header}."
         )
 
 
-def read_table(source: str | os.PathLike[str] | BinaryIO) -> Table:
-    """Read a CSV file, plain or gzipped, from a path or an open binary file.
+def read_table(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    sheet: str | None = None,
+    day_first: bool | None = None,
+    keep_case: bool = False,
+    kinds: Mapping[str, str] | None = None,
+) -> Table:
+    """Read CSV (plain or gzipped), .xlsx, Parquet or ARFF, from a path or an open binary file.
 
-    The encoding, separator, decimal mark, header and each column's kind are found from
-    the content. Raises `InputError` if the file holds no table.
+    Whatever is None is decided from the content. `separator=" "` is any run of spaces.
+    `header_row` is a line number from 1, or 0 for no header. `keep_case` keeps categories apart
+    that differ only in letter case. `kinds` maps a column's name to number, category, date,
+    identifier or text. Raises `InputError` if the file holds no table.
     """
-    text, encoding = _decode(read_bytes(source))
-    dialect = find_dialect(text)
-    cells = _parse(text, dialect)
-    names = _unique_names(dialect.header or ("",) * dialect.width)
-    read = [interpret(name, cells[at], dialect.decimal) for at, name in enumerate(names)]
-    frame = pd.DataFrame({column.name: values for column, values in read})
-    return Table(frame, tuple(column for column, _ in read), encoding, dialect)
+    choices = encoding, separator, decimal, header_row, sheet, day_first, keep_case, kinds or {}
+    return read_with(read_bytes(source), Options(*choices))
 
 
-def read_bytes(source: str | os.PathLike[str] | BinaryIO) -> bytes:
+def read_bytes(source: Source) -> bytes:
     try:
-        data = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
+        if isinstance(source, str | os.PathLike):
+            check_bytes(Path(source).stat().st_size)
+            data = Path(source).read_bytes()
+        else:
+            data = source.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot open {source}: {error.strerror}. Check the path.") from error
     if not isinstance(data, bytes):
         raise InputError("The file is open as text. Open it with mode 'rb', or pass its path.")
+    check_bytes(len(data))
     return data
 
 
-def _decode(data: bytes) -> tuple[str, str]:
-    try:
-        data = gzip.decompress(data) if data.startswith(_GZIP) else data
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError("The compressed file is damaged. Compress the CSV again.") from error
-    match = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS)).best()
-    if match is None or "\0" in str(match):
-        raise InputError(
-            "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. "
-            "If it is a spreadsheet, save it as “CSV UTF-8” first."
+def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) -> Table:
+    contents = containers.unpack(data, options.encoding, options.sheet)
+    decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
+    if isinstance(contents.data, pd.DataFrame):
+        cells, names, notices = contents.data, unique_names(list(contents.data.columns)), []
+    else:
+        is_sheet = contents.form == "workbook"
+        dialect = find_dialect(
+            contents.data, replace(options, separator=",") if is_sheet else options
         )
-    if not str(match).strip():
-        raise InputError("The file is empty. Choose a CSV file with a row for each example.")
-    return io.StringIO(str(match), newline=None).read(), match.encoding
-
-
-def _parse(text: str, dialect: Dialect) -> pd.DataFrame:
-    # Blank lines stand in for the header, so that pandas reports the file's own line numbers.
-    lines = text.split("\n", dialect.lines_above_data)
-    body = lines[-1] if len(lines) > dialect.lines_above_data else ""
-    try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            cells = pd.read_csv(
-                io.StringIO("\n" * dialect.lines_above_data + body),
-                sep=r"\s+" if dialect.separator == " " else dialect.separator,
-                decimal=dialect.decimal,
-                names=range(dialect.width),
-                index_col=False,
-                dtype=dict.fromkeys(dialect.text_columns, "str"),
-                keep_default_na=False,
-                na_values=[""],
-                skipinitialspace=True,
-                low_memory=False,
-                float_precision="round_trip",
-            )
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise InputError(_explain(str(error), dialect)) from error
-    cells = cells.dropna(how="all").reset_index(drop=True)
+        names = unique_names(dialect.header or ("",) * dialect.width)
+        as_text = [
+            at for at, name in enumerate(names) if options.kinds.get(name, "number") != "number"
+        ]
+        cells, notices = delimited.parse(contents.data, dialect, as_text)
+        notices += [dialect.doubt] if dialect.doubt else []
+        decided = replace(
+            decided,
+            separator=None if is_sheet else dialect.separator,
+            decimal=dialect.decimal,
+            header_row=dialect.header_row,
+        )
     if cells.empty:
         raise InputError("The file has a header but no rows. Add a row for each example.")
-    return cells
-
-
-def _explain(problem: str, dialect: Dialect) -> str:
-    if "EOF inside string" in problem:
-        return "A quotation mark is opened and never closed. Close or remove it, and save again."
-    ragged = re.search(r"in line (\d+), saw (\d+)", problem)
-    where = f"Line {ragged[1]} has {ragged[2]} values" if ragged else "A line has more values"
-    return (
-        f"{where}, but the table has {dialect.width} columns. "
-        "Put quotation marks around values that hold the separator, or remove the line."
+    if (absent := set(options.kinds) - set(names)) and not skip_absent_kinds:
+        raise InputError(f"A kind is given for “{min(absent)}”, but there is no such column.")
+    frame, columns = {}, []
+    for name, (_, column) in zip(names, cells.items(), strict=True):
+        chosen = options.kinds.get(name)
+        values = read_values(
+            column, decided.decimal or ".", options, chosen or contents.kinds.get(name)
+        )
+        columns.append(describe(name, values, chosen, not columns and decided.header_row != 0))
+        frame[name] = values.series.array
+    return Table(
+        pd.DataFrame(frame), tuple(columns), tuple(notices), contents.form, decided, contents.sheets
     )
 
 
-def _unique_names(header: tuple[str, ...]) -> list[str]:
+def unique_names(header: Sequence[str]) -> list[str]:
+    header = [" ".join(name.split()) for name in header]
     names: dict[str, None] = {}
+    typed_names = set(header)
     for position, typed in enumerate(header, start=1):
         name = base = typed or f"column {position}"
         copy = 1
-        while name in names or (name != typed and name in header):
+        while name in names or (name != typed and name in typed_names):
             copy += 1
             name = f"{base} ({copy})"
         names[name] = None

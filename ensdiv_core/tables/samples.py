@@ -50,3 +50,9 @@ SAMPLES = (
         "Simulated by ensdiv's own generator; no real network was measured.",
     ),
 )
+
+PRODUCTS = {
+    side: app_folder() / "sample_data" / f"products_{name}.csv"
+    for side, name in {"a": "a", "b": "b", "known": "matches"}.items()
+}
+"""Simulated records to match."""

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -11,27 +12,28 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.tables import guards
 from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.tables.limits import MAX_CLASSES
 from ensdiv_core.tables.reading import Table
 
-MAX_CLASSES = 200
-SMALL_CLASS = 5
+_MOST_FRACTIONAL_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    X: pd.DataFrame
+    X: pd.DataFrame = field(repr=False)
     """The features. The index holds each row's position in the table."""
-    y: np.ndarray
+    y: np.ndarray = field(repr=False)
     """Each row's class, as a position in `classes`."""
     label: str
     classes: tuple[str, ...]
     positive: int | None
     """The class that precision and recall speak of. None averages over the classes."""
     notices: tuple[str, ...] = ()
-    groups: np.ndarray | None = None
+    groups: np.ndarray | None = field(default=None, repr=False)
     """A whole number for each row, if rows that share one must stay in one fold."""
-    times: np.ndarray | None = None
+    times: np.ndarray | None = field(default=None, repr=False)
     """A number for each row, if training must use only earlier rows."""
 
     @property
@@ -39,19 +41,44 @@ class Task:
         return tuple(self.X.columns)
 
     @property
+    def labels(self) -> np.ndarray:
+        """The classes as a model gives them: as whole numbers if they all are. They are sorted."""
+        return _as_labels(self.classes)
+
+    @property
     def positive_class(self) -> str | None:
         return None if self.positive is None else self.classes[self.positive]
 
     @property
+    def scope_of_rates(self) -> str:
+        if self.positive is None:
+            return "Precision, recall and the rates made from them are means over the classes."
+        return f"The positive class is “{self.positive_class}”."
+
+    @property
     def class_counts(self) -> dict[str, int]:
-        return dict(zip(self.classes, np.bincount(self.y).tolist(), strict=True))
+        counts = np.bincount(self.y, minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
 
     @cached_property
     def digest(self) -> str:
-        """Equal for two tasks exactly when a classifier would be trained on the same data."""
-        names = json.dumps([self.label, self.classes, self.features]).encode()
-        rows = pd.util.hash_pandas_object(self.X).to_numpy()
-        return hashlib.sha256(names + rows.tobytes() + self.y.tobytes()).hexdigest()
+        """Equal for two tasks exactly when classifiers would be trained and scored alike."""
+        rules = [self.groups is None, self.times is None]
+        digest = hashlib.sha256(
+            json.dumps([self.label, self.classes, self.features, rules]).encode()
+        )
+        for part in (
+            pd.util.hash_pandas_object(self.X).to_numpy(),
+            self.y,
+            self.groups,
+            self.times,
+        ):
+            digest.update(b"" if part is None else part.tobytes())
+        return digest.hexdigest()
+
+    def take(self, rows: np.ndarray) -> "Task":
+        groups, times = (None if key is None else key[rows] for key in (self.groups, self.times))
+        return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, times=times)
 
 
 def default_label(table: Table) -> str:
@@ -68,74 +95,111 @@ def make_task(
     label: str | None = None,
     positive: str | None = None,
     left_out: Sequence[str] = (),
+    group: str | None = None,
+    time: str | None = None,
+    split_copies: bool = False,
 ) -> Task:
     """Check the choices against the table. Of two classes, the rarer is positive by default."""
     label = default_label(table) if label is None else label
-    for name in (label, *left_out):
-        _check_column(table, name)
-    labels = table.frame[label].dropna()
-    y, values = pd.factorize(labels, sort=True)
-    classes = tuple(as_typed(pd.Series(values)))
-    counts = np.bincount(y)
-    _check_classes(label, classes, counts)
-    unwanted = set(left_out)
+    keys = [name for name in (group, time) if name is not None]
+    for name in (label, *left_out, *keys):
+        check_column(table, name)
+    if len(keys) > 1 or label in keys:
+        raise InputError("Folds go either by group or by time, and not by the label. Pick one.")
+    frame, notices = _complete_rows(table, label, time)
+    y, classes = encode_classes(frame[label], label)
+    unwanted = {*left_out, *keys}
     features = [name for name in usable_features(table, label) if name not in unwanted]
     if not features:
         raise InputError(
             f"No feature is left to predict “{label}” from. "
             "Keep at least one column of numbers or categories besides the label."
         )
+    X = frame[features]
+    ids = [c.name for c in table.columns if c.kind == "identifier" and c.name not in keys]
+    notices += guards.class_notices(classes, np.bincount(y))
+    leaks = guards.leaks(frame[[*features, *ids]], y)
+    notices += [guards.leak_notice(name, name in X) for name in leaks[:3]]
+    groups = None if group is None else _group_numbers(frame[group])
+    if not keys:
+        notices += guards.repeating_ids(frame.drop(columns=label))
+        if (copies := guards.copies(X)) is not None:
+            notices.append(guards.copies_notice(copies, not split_copies))
+            groups = None if split_copies else copies
+    times = None if time is None else _time_numbers(table, frame[time], time)
     return Task(
-        X=table.frame.loc[labels.index, features],
-        y=y.astype(np.int64),
-        label=label,
-        classes=classes,
-        positive=_positive_class(positive, classes, counts),
-        notices=_notices(classes, counts, blanks=len(table.frame) - len(labels)),
+        X, y, label, classes, positive_class(positive, classes, y), tuple(notices), groups, times
     )
 
 
-def _check_column(table: Table, name: str) -> None:
-    names = list(table.frame.columns)
-    if name not in names:
+def check_column(table: Table, name: str) -> None:
+    if name not in table.frame.columns:
+        names = list(table.frame.columns)
         likely = get_close_matches(name, names) or names[-5:]
         raise InputError(f"The table has no column “{name}”. Did you mean {_either(likely)}?")
 
 
-def _check_classes(label: str, classes: tuple[str, ...], counts: np.ndarray) -> None:
+def _complete_rows(table: Table, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
+    frame, about = table.frame, table.column(label)
+    notices = [f"In the label: {about.note}"] if about.note and about.is_feature else []
+    for what, name in {"label": label, "time": time}.items():
+        if name is not None and (blanks := frame[name].isna()).any():
+            notices.append(f"Rows left out because they have no {what}: {blanks.sum():,}.")
+            frame = frame[~blanks]
+    return frame, notices
+
+
+def encode_classes(values: pd.Series, label: str) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each row's class as a position, and the classes in the order of `Task.labels`."""
     way_on = "Pick the column that holds each row's class as the label."
-    if not classes:
+    codes, distinct = pd.factorize(values)
+    is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
+    most = min(_MOST_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES, max(2, len(values) / 2))
+    if len(distinct) > most:
+        raise InputError(
+            f"The label “{label}” has {len(distinct):,} different values in {len(values):,} rows, "
+            f"so it looks like a measurement or an id, not classes (at most {MAX_CLASSES}). {way_on}"
+        )
+    typed = as_typed(pd.Series(distinct)).tolist()
+    if not typed:
         raise InputError(f"The label “{label}” is empty in every row. {way_on}")
-    if len(classes) == 1:
+    if len(typed) == 1:
         raise InputError(
-            f"The label “{label}” has only one class, “{classes[0]}”, and two are needed. {way_on}"
+            f"The label “{label}” has only one class, “{typed[0]}”, and two are needed. {way_on}"
         )
-    if len(classes) > MAX_CLASSES or len(classes) > counts.sum() / 2:
-        raise InputError(
-            f"The label “{label}” has {len(classes):,} different values in {counts.sum():,} rows, "
-            f"so it looks like a measurement or an id, not classes. {way_on}"
-        )
+    order = np.argsort(_as_labels(typed))
+    return np.argsort(order)[codes].astype(np.int64), tuple(typed[at] for at in order)
 
 
-def _positive_class(chosen: str | None, classes: tuple[str, ...], counts: np.ndarray) -> int | None:
+def _as_labels(classes: Sequence[str]) -> np.ndarray:
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in classes):
+        return np.array([int(name) for name in classes])
+    return np.array(classes)
+
+
+def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
     if chosen is None:
-        return int(counts[1] <= counts[0]) if len(classes) == 2 else None
+        return int(y.mean() <= 0.5) if len(classes) == 2 else None
     if chosen not in classes:
         raise InputError(f"“{chosen}” is not a class. Pick {_either(classes)} as the positive one.")
     return classes.index(chosen)
 
 
-def _notices(classes: tuple[str, ...], counts: np.ndarray, blanks: int) -> tuple[str, ...]:
-    notices = []
-    if blanks:
-        notices.append(f"Rows left out because they have no label: {blanks:,}.")
-    small = [f"“{name}” ({n})" for name, n in zip(classes, counts, strict=True) if n < SMALL_CLASS]
-    if small:
-        notices.append(
-            f"Classes with too few rows to be in every fold: {', '.join(small)}. They are kept, "
-            "but their scores mean little. Merge them or add rows to do better."
+def _group_numbers(values: pd.Series) -> np.ndarray:
+    """A row with no group is one of its own."""
+    groups = pd.factorize(values)[0]
+    return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
+
+
+def _time_numbers(table: Table, values: pd.Series, name: str) -> np.ndarray:
+    if table.column(name).is_doubtful:
+        raise InputError(
+            f"The dates in “{name}” can be read day first or month first, and their order "
+            "depends on it. Say which, on the Data page or with --day-first or --month-first."
         )
-    return tuple(notices)
+    if values.dtype.kind not in "iufM":
+        raise InputError(f"“{name}” holds neither dates nor numbers, so it cannot order the rows.")
+    return pd.factorize(values, sort=True)[0]
 
 
 def _either(names: Sequence[str]) -> str:

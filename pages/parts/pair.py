@@ -3,13 +3,13 @@
 import streamlit as st
 
 from ensdiv_core.measures.explain import Pair
-from ensdiv_core.models.out_of_fold import OutOfFold
+from ensdiv_core.models.predictions import Predictions
 from pages.parts import charts, text
 
 MOST_ROWS, MOST_COLUMNS = 1000, 200
 
 
-def show(pair: Pair, predicted: OutOfFold, measures: list[str]) -> None:
+def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
     counts, formulas = st.columns([2, 5], gap="large")
     with counts:
         st.markdown(f"**{text.plain(f'{pair.first} and {pair.second}')}**")

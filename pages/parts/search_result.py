@@ -4,11 +4,18 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from ensdiv_core.export.commands import search_command
+from ensdiv_core.export.model import SavedModel
+from ensdiv_core.export.reports import search_report
+from ensdiv_core.figures.archive import archive_chart
+from ensdiv_core.figures.features import pheromone_chart
 from ensdiv_core.figures.heatmaps import member_heatmap
 from ensdiv_core.mcsbfs import explain
+from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
 from ensdiv_core.measures.rates import RATES
-from pages.parts import charts, text
+from ensdiv_core.runs.searches import Snapshot
+from pages.parts import charts, take_away, text
 
 
 def scores(result: SearchResult) -> None:
@@ -16,14 +23,14 @@ def scores(result: SearchResult) -> None:
     values = asdict(result.held_out)
     for column, (key, (title, meaning)) in zip(st.columns(len(RATES)), RATES.items(), strict=True):
         column.metric(title, f"{values[key]:.1%}", help=meaning)
-    text.aside(explain.scope_of_rates(result.task))
+    text.aside(result.task.scope_of_rates)
     matrix, own = st.columns(2, gap="medium")
     with matrix:
         st.markdown(
             "**Output distribution matrix**",
             help="For each true class, the share of its held-out rows that went to each class.",
         )
-        st.dataframe(result.distribution.add_prefix("Called ").rename_axis("True class").round(3))
+        st.dataframe(result.distribution.round(3))
     with own:
         st.markdown("**The search's own score**")
         text.say(explain.own_score(result))
@@ -46,3 +53,35 @@ def between_members(result: SearchResult) -> None:
     with heatmap:
         title = f"{SIMILARITIES[key]}, on the search's own folds"
         charts.show(member_heatmap(result.between_members[key]), title, "between-members")
+
+
+def replay(result: SearchResult) -> None:
+    settings = result.plan.settings
+    first, second = st.columns(2, gap="medium")
+    member = first.selectbox("Member", range(1, result.size + 1), min(1, result.size - 1)) - 1
+    iterations = _iterations(result.task.digest, repr(result.plan), member, result)
+    number = (
+        second.select_slider("Iteration", iterations) if len(iterations) > 1 else min(iterations)
+    )
+    with first:
+        chart = archive_chart(iterations[number], settings, number == settings.n_iterations)
+        charts.show(chart, explain.archive_title(member, settings), "replay-archive")
+    with second:
+        chart = pheromone_chart(iterations[number], result.task.features)
+        charts.show(chart, "Pheromone on each feature", "replay-pheromone")
+
+
+@st.cache_resource(max_entries=8, ttl="30m", show_spinner="Running this member's search again")
+def _iterations(task: str, plan: str, member: int, _result: SearchResult) -> dict[int, Iteration]:
+    return _result.replay(member)
+
+
+def take(now: Snapshot, result: SearchResult) -> None:
+    source = now.source
+    command = search_command(source.file, source.flags, result)
+    take_away.show(
+        f"{now.run.id} {result.size}",
+        lambda: SavedModel.of(result.fit_model(), result.used_columns, now.task.label, source.read),
+        lambda: search_report(source.file, result, command),
+        command,
+    )

@@ -1,7 +1,7 @@
 """Sentences on a page. Streamlit reads Markdown nearly everywhere, and users' text is not that."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -43,13 +43,17 @@ def explained() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        refuse(error)
+
+
+def refuse(error: InputError) -> None:
+    st.error(plain(str(error)), icon=":material/error:")
 
 
 def apologise(error: Exception) -> bool:
     """Stand in for a traceback, which goes to the server's log."""
     if isinstance(error, InputError):
-        st.error(plain(str(error)), icon=":material/error:")
+        refuse(error)
     else:
         st.error(
             plain(f"ensdiv ran into a fault of its own: {first_line(error)}")
@@ -57,6 +61,15 @@ def apologise(error: Exception) -> bool:
             icon=":material/error:",
         )
     return True
+
+
+def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
+    """Tabs of which only the open one is worked out."""
+    drawn = st.tabs(list(views), key=key, on_change="rerun")
+    for tab, view in zip(drawn, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
 
 
 def load_style() -> None:

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier
-from ensdiv_core.mcsbfs import estimate, explain
+from ensdiv_core.mcsbfs import estimate
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
 from ensdiv_core.mcsbfs.result import SearchResult
@@ -119,7 +119,6 @@ def test_an_even_number_of_members_votes_with_one_fewer(wine):
     stopped = replace(result, rounds=result.rounds[:2])
     assert stopped.size == 1
     assert stopped.held_out.accuracy == result.curve.loc[1, "accuracy"]
-    assert "make a team of 1" in explain.ending("stopped", "", 2)
 
 
 @presets

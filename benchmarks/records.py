@@ -1,0 +1,82 @@
+"""F1 in record matching, for MCSBFS and for a random forest on the same features.
+
+    python -m benchmarks.records FOLDER...
+
+Each FOLDER has table_a.csv, table_b.csv and matches.csv. Its split/ has two tables of its own, and
+pairs.csv with the columns id_a, id_b, label and split (train, valid or test).
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import f1_score
+
+from ensdiv_core import MCSBFSClassifier, read_table
+from ensdiv_core.records import scores
+from ensdiv_core.records.linkage import Linkage, make_linkage
+from ensdiv_core.records.matches import Matches
+from ensdiv_core.records.pairs import MATCH, make_pairs
+
+
+def forest() -> RandomForestClassifier:
+    return RandomForestClassifier(100, random_state=0, n_jobs=-1)
+
+
+def linkage_of(folder: Path, known: str) -> Linkage:
+    a, b, listed = (
+        read_table(folder / f"{n}.csv", keep_case=True) for n in ("table_a", "table_b", known)
+    )
+    return make_linkage(a, b, listed, is_complete=True)
+
+
+def on_the_split(folder: Path) -> dict[str, float]:
+    linkage = linkage_of(folder, "pairs")
+    pairs, listed = (
+        make_pairs(linkage),
+        pd.read_csv(folder / "pairs.csv", dtype={"id_a": str, "id_b": str}),
+    )
+    ids = {
+        "id_a": linkage.records.index[pairs.about["left"]],
+        "id_b": linkage.records.index[pairs.about["right"]],
+    }
+    listed = listed.merge(pd.DataFrame(ids).reset_index(), validate="many_to_one")
+    test = listed[listed["split"] == "test"]
+    known = listed[(listed["split"] != "test") & ~listed["index"].isin(test["index"])]
+    X, X_test = (pairs.features.iloc[part["index"]] for part in (known, test))
+    models = {
+        "split, MCSBFS": MCSBFSClassifier(random_state=0, n_jobs=-1),
+        "split, forest": forest(),
+    }
+    return {
+        name: f1_score(test["label"], m.fit(X, known["label"]).predict(X_test))
+        for name, m in models.items()
+    }
+
+
+def end_to_end(folder: Path) -> dict[str, float]:
+    linkage = linkage_of(folder, "matches")
+    pairs = make_pairs(linkage)
+    parts, X, y = scores.parts(pairs, 0), pairs.features, pairs.about["label"]
+    ours, theirs = np.empty((2, len(y)))
+    found = Parallel(-1)(delayed(scores.score)(pairs, part, 21, 0) for part in parts)
+    for (train, test), scored in zip(parts, found, strict=True):
+        ours[test] = scored
+        theirs[test] = (
+            forest().fit(X.iloc[train], y.iloc[train]).predict_proba(X.iloc[test])[:, MATCH]
+        )
+    matches = Matches(linkage, pairs, ours)
+    return {
+        "matches kept": pairs.blocking_recall,
+        "raw, MCSBFS": matches.held_out.f1,
+        "raw, forest": replace(matches, scores=theirs).held_out.f1,
+    }
+
+
+if __name__ == "__main__":
+    rows = {f.name: on_the_split(f / "split") | end_to_end(f) for f in map(Path, sys.argv[1:])}
+    print((100 * pd.DataFrame.from_dict(rows, orient="index")).round(1).to_string())

@@ -1,0 +1,1 @@
+"""MCSBFS against the published study's baselines, on the same folds."""

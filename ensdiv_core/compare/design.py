@@ -1,0 +1,85 @@
+"""What a comparison compares, and the units of work that it falls into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.models.folds import Fold, FoldRule, check_seed, thinned
+from ensdiv_core.tables.task import Task
+
+METHODS = {
+    "pareto": "MCSBFS pareto",
+    "weighted": "MCSBFS weighted",
+    "fsbaco": "FSBACO",
+    "ig": "Information gain",
+    "relieff": "ReliefF",
+    "adaboost": "AdaBoost",
+    "random-forest": "Random forest",
+    "xgboost": "XGBoost",
+    "svm": "Tuned SVM",
+}
+MCSBFS = ("pareto", "weighted")
+CHOOSE_NOTHING = ("adaboost", "random-forest", "xgboost")
+"""These are the same under both protocols, so they are run once."""
+PROTOCOLS = ("held-out", "optimistic")
+MOST_REPEATS, MOST_FOLDS = 20, 10
+SENSITIVITY_MEMBERS = 41
+
+
+class Unit(NamedTuple):
+    table: int
+    method: str
+    protocol: str
+    repeat: int
+    fold: int
+
+
+@dataclass(frozen=True)
+class Design:
+    methods: tuple[str, ...]
+    settings: Settings
+    """For MCSBFS. Its method is set by each unit."""
+    protocols: tuple[str, ...] = ("held-out",)
+    repeats: int = 1
+    n_folds: int = 5
+    seed: int = 0
+    sensitivity: bool = False
+    """Build MCSBFS teams on to 41 members. They are still compared at the count in `settings`."""
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if not self.methods or not set(self.methods) <= set(METHODS):
+            raise InputError(f"Pick one method or more from: {', '.join(METHODS)}.")
+        if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
+            raise InputError("The protocol must be held-out, optimistic or both.")
+        if not (1 <= self.repeats <= MOST_REPEATS and 2 <= self.n_folds <= MOST_FOLDS):
+            raise InputError(f"Use 1 to {MOST_REPEATS} repeats, of 2 to {MOST_FOLDS} folds.")
+
+    def folds(self, task: Task, repeat: int) -> list[Fold]:
+        rule = FoldRule(task.groups, task.times)
+        return thinned(rule.folds(task.y, self.n_folds, self.seed + repeat), task.y)
+
+    def units(self, tasks: Sequence[Task]) -> list[Unit]:
+        """Fold by fold, so that every method has figures early on."""
+        counts = [len(self.folds(task, 0)) for task in tasks]
+        return [
+            Unit(table, method, protocol, repeat, fold)
+            # Folds by time are the same in every repeat, so they are run once.
+            for repeat in range(self.repeats)
+            for fold in range(self.n_folds)
+            for table, task in enumerate(tasks)
+            if fold < counts[table] and (repeat == 0 or task.times is None)
+            for method in self.methods
+            for protocol in self.protocols[: 1 if method in CHOOSE_NOTHING else None]
+        ]
+
+    def settings_of(self, method: str) -> Settings:
+        if method in MCSBFS:
+            most = max(self.settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
+            return replace(self.settings, method=method, n_members=most)
+        if self.settings.preset == "published":
+            return replace(self.settings, n_members=1)
+        # Beside the recommended preset, the study's baselines get a budget of about its cost.
+        return Settings(n_members=1, n_iterations=20, n_ants=10, max_search_rows=600)

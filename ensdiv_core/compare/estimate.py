@@ -1,0 +1,35 @@
+"""How long a comparison will take."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ensdiv_core.compare.design import CHOOSE_NOTHING, MCSBFS, Design, Unit
+from ensdiv_core.compare.methods import carry_out
+from ensdiv_core.mcsbfs.estimate import fit_seconds, measure_pace
+from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.models.folds import stratified_sample
+from ensdiv_core.tables.task import Task
+
+_ROWS_TIMED = 200
+_MOST_ROWS_TRAINED = 20_000
+
+
+def unit_seconds(task: Task, design: Design, method: str) -> float:
+    """One held-out unit on one core: a search from its pace, and others from a small trial."""
+    if method in (*MCSBFS, "fsbaco"):
+        plan = Plan(design.settings_of(method))
+        return 0.8 * fit_seconds(measure_pace(task, plan), task.X.shape[1], plan.settings)
+    rows = stratified_sample(task.y, _ROWS_TIMED, np.random.default_rng(0))
+    small = replace(task.take(rows), groups=None, times=None)
+    seconds = carry_out(small, design, Unit(0, method, "held-out", 0, 0)).seconds
+    # Part of a small trial's time is overhead, which does not grow with the rows.
+    return seconds * (min(len(task.y), _MOST_ROWS_TRAINED) / len(rows)) ** 0.7
+
+
+def total_seconds(per_unit: dict[str, float], design: Design, cores: int) -> float:
+    """`per_unit` has each method's seconds, summed over the tables."""
+    # An optimistic search scores one fold where a held-out one scores five.
+    passes = sum(1 if protocol == "held-out" else 0.45 for protocol in design.protocols)
+    per_fold = sum(s * (1 if m in CHOOSE_NOTHING else passes) for m, s in per_unit.items())
+    return 3 + per_fold * design.repeats * design.n_folds / cores

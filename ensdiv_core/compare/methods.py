@@ -1,0 +1,171 @@
+"""One method on one fold.
+
+Under the held-out protocol, choices are scored by folds inside the training part. Under the
+optimistic one they are scored on the test fold itself. Either way, the classifiers that are
+finally scored are trained on the training part alone.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from ensdiv_core.colony.colonies import Colony
+from ensdiv_core.compare.design import Design, Unit
+from ensdiv_core.compare.rankings import information_gain, relieff
+from ensdiv_core.errors import first_line
+from ensdiv_core.mcsbfs.events import Joined, Member
+from ensdiv_core.mcsbfs.presets import SEARCHES
+from ensdiv_core.mcsbfs.published import PublishedSearch
+from ensdiv_core.mcsbfs.search import Search, Training
+from ensdiv_core.measures.rates import confusion, rates
+from ensdiv_core.models.catalogue import CATALOGUE, Recipe
+from ensdiv_core.models.folds import FoldRule, stratified_sample
+from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.out_of_fold import Validation
+from ensdiv_core.models.preparation import Encoded, preparation
+from ensdiv_core.models.training import train
+from ensdiv_core.scoring.memory import Memory
+from ensdiv_core.scoring.scorers import scorer_for
+from ensdiv_core.tables.task import Task
+
+SVM_COSTS = (1, 10, 100)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Plain data, so that it can be stored as JSON. A failure has only its reason."""
+
+    scores: dict[str, float] = field(default_factory=dict)
+    features: int = 0
+    seconds: float = 0.0
+    by_member_count: list[dict[str, float]] = field(default_factory=list)
+    """The scores of 1, 3, 5 and so on members."""
+    failure: str = ""
+
+
+class Trial:
+    def __init__(self, task: Task, design: Design, unit: Unit) -> None:
+        self.task, self.settings = task, design.settings_of(unit.method)
+        self.members = design.settings.n_members
+        self.fold = design.folds(task, unit.repeat)[unit.fold]
+        self.stream = design.seed + unit.repeat, unit.fold + 1
+        self.is_optimistic = unit.protocol == "optimistic"
+        rule = FoldRule(task.groups, task.times)
+        self.known = Training(task.X, task.y, len(task.classes), rule).take(self.fold.train)
+        peeking = Training(task.X, task.y, len(task.classes), FoldRule(given=[self.fold]))
+        self.guide = peeking if self.is_optimistic else self.known
+        self.X_test = task.X.iloc[self.fold.test]
+
+    @cached_property
+    def trainer(self) -> Search:
+        return SEARCHES[self.settings.preset](self.known, self.settings, None, self.stream)
+
+    @cached_property
+    def chooser(self) -> Search:
+        if not self.is_optimistic:
+            return self.trainer
+        return SEARCHES[self.settings.preset](self.guide, self.settings, None, self.stream)
+
+    def score(self, ballot: np.ndarray) -> dict[str, float]:
+        counts = confusion(self.task.y[self.fold.test], ballot.argmax(axis=1), self.known.n_classes)
+        return vars(rates(counts, self.task.positive))
+
+    def one_svm(self, subset: np.ndarray) -> Outcome:
+        member = Member(tuple(sorted(subset.tolist())), GIVEN)
+        return Outcome(self.score(self.trainer.ballot(member, 0, self.X_test)), len(subset))
+
+
+def _mcsbfs(trial: Trial) -> Outcome:
+    team = [event.member for event in trial.chooser.grow([]) if isinstance(event, Joined)]
+    ballots = [trial.trainer.ballot(member, n, trial.X_test) for n, member in enumerate(team)]
+    curve = [trial.score(tally) for tally in np.cumsum(ballots, axis=0)[::2]]
+    used = {feature for member in team[: trial.members] for feature in member.subset}
+    return Outcome(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
+
+
+def _fsbaco(trial: Trial) -> Outcome:
+    """One subset from the same colony, for the mean of precision and recall."""
+    search, settings = trial.chooser, trial.settings
+    assert isinstance(search, PublishedSearch)
+    best = []
+    for size in settings.sizes(len(search.heuristic)):
+        rng, memory = np.random.default_rng([*trial.stream, size]), Memory(search.scorer, 10**8)
+        colony = Colony(search.heuristic, size, settings.rules, rng)
+        for _ in range(settings.n_iterations):
+            subsets = colony.ask()
+            counts = confusion(search.data.truth, memory.predict(subsets), search.data.n_classes)
+            each = [rates(one, trial.task.positive) for one in counts]
+            objectives = np.array([[(one.precision + one.recall) / 2] for one in each])
+            colony.tell(subsets, objectives, objectives)
+        best.append(colony.archive)
+    return trial.one_svm(max(best, key=lambda archive: archive.objectives[0, 0]).subsets[0])
+
+
+def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) -> Outcome:
+    """The top q features. The ranking never sees the test fold; only q is chosen by protocol."""
+    search, trainer = trial.chooser, trial.trainer
+    assert isinstance(search, PublishedSearch)
+    assert isinstance(trainer, PublishedSearch)
+    encoded, merit = trainer.data.encoded, np.full(len(search.heuristic), -np.inf)
+    np.maximum.at(
+        merit, encoded.owners, rank(encoded.matrix, trial.known.y[trainer.training_rows(0)])
+    )
+    order = np.argsort(-merit, kind="stable")
+    tops = [np.sort(order[:size]) for size in trial.settings.sizes(len(merit))]
+    right = [
+        (search.scorer(top[None])[0].argmax(axis=1) == search.data.truth).sum() for top in tops
+    ]
+    return trial.one_svm(tops[np.argmax(right)])
+
+
+def _catalogue(key: str, trial: Trial) -> Outcome:
+    trained = Validation(seed=trial.stream[0]).fit(trial.task, Recipe(key), trial.fold.train)
+    return Outcome(trial.score(trained.margins(trial.X_test)), trial.task.X.shape[1])
+
+
+def _tuned_svm(trial: Trial) -> Outcome:
+    """An RBF SVM on all features, standardised, with the best of a few values of C."""
+    rng, most = np.random.default_rng(trial.stream), CATALOGUE["svm"].most_rows
+    guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
+    data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
+    everything = np.arange(guide.X.shape[1])[None]
+    models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
+    said = [
+        scorer_for(data, "standard", model, False)(everything)[0].argmax(axis=1) for model in models
+    ]
+    model = make_pipeline(
+        preparation(guide.X, "standard"), models[(said == data.truth).sum(axis=1).argmax()]
+    )
+    known = trial.known.take(stratified_sample(trial.known.y, most, rng))
+    trained = train(model, known.X, known.y, known.n_classes)
+    return Outcome(trial.score(trained.votes(trial.X_test)), everything.size)
+
+
+_METHODS: dict[str, Callable[[Trial], Outcome]] = {
+    "pareto": _mcsbfs,
+    "weighted": _mcsbfs,
+    "fsbaco": _fsbaco,
+    "ig": partial(_ranked, information_gain),
+    "relieff": partial(_ranked, relieff),
+    "adaboost": partial(_catalogue, "adaboost"),
+    "random-forest": partial(_catalogue, "random-forest"),
+    "xgboost": partial(_catalogue, "xgboost"),
+    "svm": _tuned_svm,
+}
+
+
+def carry_out(task: Task, design: Design, unit: Unit) -> Outcome:
+    """Needs nothing but its arguments, so it can run on any machine."""
+    start = time.perf_counter()
+    try:
+        with threadpool_limits(1):
+            outcome = _METHODS[unit.method](Trial(task, design, unit))
+    except Exception as error:  # Whatever stops one method, the others go on.
+        return Outcome(failure=first_line(error))
+    return Outcome(**vars(outcome) | {"seconds": time.perf_counter() - start})

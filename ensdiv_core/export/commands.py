@@ -1,0 +1,71 @@
+"""The command line that repeats a piece of work."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from ensdiv_core.compare.design import Design
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.settings import PARAMETERS, PRESETS, Settings, base_recipe
+from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.tables.options import Options
+
+Flags = dict[str, Any]
+"""By name, with underscores. None and False are left out, and a list repeats its flag."""
+
+
+def command(verb: str, files: Sequence[str], flags: Mapping[str, Any]) -> str:
+    words = ["ensdiv", verb, *(f"./{name}" if name.startswith("-") else name for name in files)]
+    for name, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return shlex.join(words)
+
+
+def reading_flags(options: Options) -> Flags:
+    flags = asdict(options)
+    flags["kind"] = [f"{name}={kind}" for name, kind in flags.pop("kinds").items()]
+    flags["separator"] = {"\t": "tab", " ": "space"}.get(flags["separator"], flags["separator"])
+    return flags | {"month_first": options.day_first is False}
+
+
+def recipe_settings(recipe: Recipe, usual: Recipe | None = None) -> list[str]:
+    """Values for --set: the settings that are not the usual ones."""
+    defaults = (usual or Recipe(recipe.key)).values
+    changed = {name: value for name, value in recipe.values.items() if value != defaults[name]}
+    return [f"{recipe.key}.{name}={'auto' if v is None else v}" for name, v in changed.items()]
+
+
+def settings_flags(settings: Settings) -> Flags:
+    usual = asdict(PRESETS[settings.preset])
+    changed = {name: value for name, value in asdict(settings).items() if value != usual[name]}
+    return {
+        "preset": settings.preset,
+        "members": changed.pop("n_members", None),
+        "aim": changed.get("aim"),
+        "dissimilarity": changed.get("dissimilarity"),
+        "set": [f"{name}={value}" for name, value in changed.items() if name in PARAMETERS],
+    }
+
+
+def search_command(file: str, table: Flags, result: SearchResult) -> str:
+    plan = result.plan
+    flags = settings_flags(plan.settings) | {"method": plan.settings.method, "members": result.size}
+    if plan.base:
+        flags["base"] = plan.base.key
+        flags["set"] += recipe_settings(plan.base, base_recipe(plan.base.key, plan.settings.preset))
+    return command("search", [file], table | flags | {"folds": plan.n_folds, "seed": plan.seed})
+
+
+def compare_command(files: Sequence[str], table: Flags, design: Design) -> str:
+    flags = {
+        "methods": ",".join(design.methods),
+        "protocol": design.protocols[0] if len(design.protocols) == 1 else "both",
+        "repeats": design.repeats,
+        "folds": design.n_folds,
+        "seed": design.seed,
+        "sensitivity": design.sensitivity,
+    }
+    return command("compare", files, table | flags | settings_flags(design.settings))

@@ -1,0 +1,36 @@
+"""Pairs of records as an HTML table, with their differences marked."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from html import escape
+
+import pandas as pd
+
+_LONGEST = 240
+
+
+def marked(first: str, second: str) -> tuple[str, str]:
+    """Each text, escaped, with <mark> around what the other lacks. Letter case is no difference."""
+    texts = first[:_LONGEST], second[:_LONGEST]
+    matcher = SequenceMatcher(None, *([c.lower() for c in text] for text in texts), autojunk=False)
+    a = b = ""
+    for change, i, i_end, j, j_end in matcher.get_opcodes():
+        form = "{}" if change == "equal" else "<mark>{}</mark>"
+        a += form.format(escape(texts[0][i:i_end])) if i < i_end else ""
+        b += form.format(escape(texts[1][j:j_end])) if j < j_end else ""
+    return a, b
+
+
+def side_by_side(pairs: pd.DataFrame, fields: Sequence[str]) -> str:
+    """`pairs` is as `Matches.table` gives it."""
+    head = "".join(f"<th>{escape(name)}</th>" for name in ("Score", "Your list", "Id", *fields))
+    bodies = []
+    for pair in pairs.fillna("").to_dict("records"):
+        cells = [(escape(pair["id_a"]), escape(pair["id_b"]))]
+        cells += [marked(pair[f"{name} (a)"], pair[f"{name} (b)"]) for name in fields]
+        upper, lower = (
+            "".join(f"<td>{cell}</td>" for cell in side) for side in zip(*cells, strict=True)
+        )
+        about = f'<td rowspan="2">{pair["score"]:.2f}</td><td rowspan="2">{pair["known"]}</td>'
+        bodies.append(f"<tbody><tr>{about}{upper}</tr><tr>{lower}</tr></tbody>")
+    return f'<div class="ensdiv-pairs"><table><thead><tr>{head}</tr></thead>{"".join(bodies)}</table></div>'

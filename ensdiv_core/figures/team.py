@@ -1,0 +1,198 @@
+"""Charts for choosing a team. A point's id says what a click on it stands for."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ensdiv_core.figures.style import (
+    BLUE,
+    FAINT,
+    GREY,
+    ORANGE,
+    Chart,
+    as_text,
+    colour_of,
+    figure,
+    name_axis,
+    short,
+)
+from ensdiv_core.team.jury import TEAM_AIMS
+from ensdiv_core.team.review import Pick, Review
+
+HEIGHT = 330
+_MOST_PATTERNS = 30
+_PERCENT = {"tickformat": ".1~%"}
+
+
+def classifier_map(review: Review, pick: Pick) -> Chart:
+    """Members are filled, and the others hollow."""
+    table, aim = review.classifiers, TEAM_AIMS[review.jury.aim]
+    is_member = table.index.isin(pick.names)
+    dots = go.Scatter(
+        x=table["disagreement"].tolist(),
+        y=table["score"].tolist(),
+        ids=table.index.tolist(),
+        text=as_text(map(short, table.index)),
+        customdata=as_text(table.index),
+        mode="markers+text",
+        textposition=_label_places(table),
+        cliponaxis=False,
+        marker={
+            "color": [colour_of(name) for name in table.index],
+            "symbol": np.where(is_member, "circle", "circle-open").tolist(),
+            "size": np.where(is_member, 18, 13).tolist(),
+            "opacity": 1,
+            "line": {"width": np.where(is_member, 0, 2.5).tolist()},
+        },
+        hovertemplate=f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>",
+    )
+    chart = figure(
+        [dots],
+        HEIGHT,
+        xaxis={
+            "title": "Mean disagreement with the others",
+            "range": _padded(table["disagreement"]),
+        }
+        | _PERCENT,
+        yaxis={"title": aim, "range": _padded(table["score"])} | _PERCENT,
+        uirevision=aim,
+    )
+    return Chart(chart, table.assign(member=is_member))
+
+
+def _padded(values: pd.Series) -> list[float]:
+    margin = 0.14 * (values.max() - values.min()) or 0.01
+    return [values.min() - margin, values.max() + margin]
+
+
+def _label_places(table: pd.DataFrame) -> list[str]:
+    """For each point in turn, the side on which its name is farthest from all that is drawn."""
+    points = table[["disagreement", "score"]].fillna(0).to_numpy()
+    # In units of a name's width and height.
+    points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9) * [7, 12]
+    sides = {
+        "top center": (0, 1),
+        "bottom center": (0, -1),
+        "middle right": (0.7, 0),
+        "middle left": (-0.7, 0),
+    }
+    drawn, places = list(points), []
+    for at, point in enumerate(points):
+        others = np.delete(drawn, at, axis=0)
+        room = {s: min(1, np.abs(others - point - to).max(axis=1).min()) for s, to in sides.items()}
+        places.append(max(room, key=room.__getitem__))
+        drawn.append(point + sides[places[-1]])
+    return places
+
+
+def all_teams(review: Review, pick: Pick) -> Chart:
+    land, jury, aim = review.landscape, review.jury, TEAM_AIMS[review.jury.aim]
+    names = [", ".join(jury.names_of(team)) for team in land.teams]
+    hover = f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>"
+
+    def dots(name: str, positions: np.ndarray, **style: object) -> go.Scatter:
+        return go.Scatter(
+            name=name,
+            x=land.disagreement[positions],
+            y=land.scores[positions],
+            ids=positions.astype(str),
+            customdata=np.array(as_text(short(names[at], 90) for at in positions)),
+            hovertemplate=hover,
+            **style,
+        )
+
+    others = np.setdiff1d(np.arange(len(names)), land.front)
+    grey = {"color": GREY, "size": 7 if len(others) < 300 else 4, "opacity": 0.5}
+    traces = [
+        dots("Teams", others, mode="markers", marker=grey),
+        dots("Pareto front", land.front, mode="lines+markers", marker={"color": BLUE, "size": 10}),
+        go.Scatter(
+            name="Your team",
+            x=[pick.disagreement],
+            y=[pick.score],
+            mode="markers",
+            marker={"color": ORANGE, "size": 16, "symbol": "diamond"},
+            hoverinfo="skip",
+        ),
+    ]
+    chart = figure(
+        traces,
+        HEIGHT,
+        xaxis={"title": "Disagreement within the team"} | _PERCENT,
+        yaxis={"title": f"{aim}, while choosing"} | _PERCENT,
+        uirevision=aim,
+    )
+    numbers = pd.DataFrame({"team": names, "score": land.scores, "disagreement": land.disagreement})
+    return Chart(chart, numbers.assign(on_front=numbers.index.isin(land.front)))
+
+
+def kappa_error(review: Review, pick: Pick) -> Chart:
+    pairs = review.pairs
+    inside = pairs["First"].isin(pick.names) & pairs["Second"].isin(pick.names)
+    traces = [
+        go.Scatter(
+            name=name,
+            x=part["kappa"].tolist(),
+            y=part["error"].tolist(),
+            ids=part.index.astype(str).tolist(),
+            customdata=as_text(part["First"] + " and " + part["Second"]),
+            mode="markers",
+            marker={"color": colour, "size": size, "symbol": symbol},
+            hovertemplate="%{customdata}<br>Kappa %{x:.3f}<br>Mean error %{y:.1%}<extra></extra>",
+        )
+        for name, part, colour, size, symbol in [
+            ("Other pairs", pairs[~inside], BLUE, 9, "circle"),
+            ("Pairs in your team", pairs[inside], ORANGE, 13, "diamond"),
+        ]
+    ]
+    chart = figure(
+        traces,
+        HEIGHT,
+        xaxis={"title": "Kappa: agreement beyond chance"},
+        yaxis={"title": "Mean error of the pair"} | _PERCENT,
+        uirevision="kept",
+    )
+    return Chart(chart, pairs)
+
+
+def how_often_chosen(pick: Pick) -> Chart:
+    names = pick.jury.predictions.names
+    shares = dict(
+        zip(["In the team", "The best single"], pick.verdict.how_often(len(names)), strict=True)
+    )
+    bars = [
+        go.Bar(
+            name=name,
+            y=share.tolist(),
+            marker_color=colour,
+            hovertemplate="%{y:.0%}<extra></extra>",
+        )
+        for (name, share), colour in zip(shares.items(), [BLUE, ORANGE], strict=True)
+    ]
+    axis = {"title": "Share of repeats", "range": [0, 1.02]} | _PERCENT
+    chart = figure(bars, 260, xaxis=name_axis(names), yaxis=axis)
+    return Chart(chart, pd.DataFrame(shares, pd.Index(names, name="Classifier")))
+
+
+def missed_patterns(pick: Pick) -> Chart:
+    drawn = pick.misses[:_MOST_PATTERNS]
+    cells = go.Heatmap(
+        z=(drawn.to_numpy(float) * ([1] * len(pick.team) + [2])).T.tolist(),
+        zmin=0,
+        zmax=2,
+        colorscale=[[0, FAINT], [0.5, BLUE], [1, ORANGE]],
+        showscale=False,
+        xgap=3,
+        ygap=3,
+        hoverinfo="skip",
+    )
+    chart = figure(
+        [cells],
+        height=80 + 26 * drawn.shape[1],
+        xaxis=name_axis(
+            drawn.index.astype(str), title="Rows with this pattern of misses", fixedrange=True
+        ),
+        yaxis=name_axis(drawn.columns, autorange="reversed", fixedrange=True),
+        margin={"t": 4},
+    )
+    return Chart(chart, pick.misses)

@@ -1,0 +1,1 @@
+"""Small experiments for the Learn page, worked out by the same code as everything else."""

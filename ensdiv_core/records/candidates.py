@@ -1,0 +1,64 @@
+"""The pairs that are worth a look: each record's nearest neighbours by character n-grams."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from ensdiv_core.records.texts import products
+
+NEIGHBOURS = 5
+_SHORTLIST = 4
+# A record looks up its rarest n-grams first, and stops after this many entries of the index.
+# So the work grows in step with the records, and not with their pairs.
+_ENTRIES = 30_000
+
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+@njit(cache=True, nogil=True)
+def _look_up(queries: Rows, index: Rows, size: int, keep: int) -> np.ndarray:
+    """For each query, the `keep` records that share most with it; −1 where fewer share anything."""
+    (starts, grams, weights), (lists, records, values) = queries, index
+    best = np.full((len(starts) - 1, keep), -1)
+    shared, touched = np.zeros(size, np.float32), np.empty(size, np.int64)
+    for query in range(len(best)):
+        own = np.arange(starts[query], starts[query + 1])
+        entries = count = 0
+        for at in own[np.argsort(lists[grams[own] + 1] - lists[grams[own]], kind="mergesort")]:
+            first = lists[grams[at]]
+            end = min(lists[grams[at] + 1], first + _ENTRIES - entries)
+            entries += end - first
+            for entry in range(first, end):
+                if shared[records[entry]] == 0:
+                    touched[count], count = records[entry], count + 1
+                shared[records[entry]] += weights[at] * values[entry]
+        top, weakest = np.zeros(keep, np.float32), 0
+        for record in touched[:count]:
+            if shared[record] > top[weakest]:
+                top[weakest], best[query, weakest] = shared[record], record
+                weakest = top.argmin()
+            shared[record] = 0
+    return best
+
+
+def _nearest(
+    vectors: sparse.csr_matrix, these: np.ndarray, those: np.ndarray, count: int
+) -> np.ndarray:
+    """Pairs of positions: each of `these` with its nearest few of `those`."""
+    queries, index = vectors[these], vectors[those].tocsc()
+    arrays = [(matrix.indptr, matrix.indices, matrix.data) for matrix in (queries, index)]
+    found = _look_up(arrays[0], arrays[1], len(those), _SHORTLIST * count + 1)
+    own, other = np.broadcast_to(these[:, None], found.shape), those[found]
+    cosines = products(vectors, own.ravel(), other.ravel()).reshape(found.shape)
+    cosines[(found < 0) | (own == other)] = 0
+    ranks = np.argsort(np.argsort(-cosines, axis=1, kind="stable"), axis=1)
+    kept = (ranks < count) & (cosines > 0)
+    return np.column_stack([own[kept], other[kept]])
+
+
+def candidates(vectors: sparse.csr_matrix, n_first: int, count: int = NEIGHBOURS) -> np.ndarray:
+    """Shape (pairs, 2), the lower position first. If all rows are of the first table, within it."""
+    first, second = np.split(np.arange(vectors.shape[0]), [n_first])
+    ways = [(first, second), (second, first)] if len(second) else [(first, first)]
+    pairs = np.vstack([_nearest(vectors, these, those, count) for these, those in ways])
+    return np.unique(np.sort(pairs, axis=1), axis=0)

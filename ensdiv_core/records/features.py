@@ -1,0 +1,91 @@
+"""How alike the two records of a pair are. No feature sees an id, a position or a label."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import fuzz
+from rapidfuzz.distance import JaroWinkler, Levenshtein
+from rapidfuzz.process import cpdist
+from scipy import sparse
+
+from ensdiv_core.records.texts import Texts, products
+
+Named = Iterator[tuple[str, np.ndarray]]
+
+
+class Comparer:
+    def __init__(self, left: np.ndarray, right: np.ndarray) -> None:
+        self._left, self._right = left, right
+
+    def field(self, values: pd.Series, texts: Texts) -> Named:
+        """A similarity is NaN where either value is missing."""
+        is_missing = texts.is_blank[self._left] | texts.is_blank[self._right]
+        features = (
+            self._quantity(values, texts) if values.dtype.kind in "iufM" else self.text(texts)
+        )
+        for name, feature in features:
+            yield name, np.where(is_missing, np.nan, feature)
+        yield "missing", is_missing
+
+    def text(self, texts: Texts) -> Named:
+        yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
+        yield "Jaro-Winkler", self._fuzzy(texts, JaroWinkler.normalized_similarity)
+        yield "token set similarity", self._fuzzy(texts, fuzz.token_set_ratio) / 100
+        yield from self._with_shortfalls("n-gram cosine", self._both(texts.grams))
+        yield "word cosine", self._both(texts.words)
+        if texts.codes.nnz > 0.05 * len(texts.text):
+            yield "shared codes", self._overlap(texts.codes)
+            yield "shared numbers", self._overlap(texts.numbers)
+            yield from self._with_shortfalls(
+                "longest code found in the other", self._contained(texts)
+            )
+
+    def _quantity(self, values: pd.Series, texts: Texts) -> Named:
+        if values.dtype.kind == "M":
+            days = ((values - values.min()) / pd.Timedelta(days=1)).to_numpy()
+            yield "days apart, log", np.log1p(np.abs(days[self._left] - days[self._right]))
+        else:
+            a, b = (values.to_numpy(float)[side] for side in (self._left, self._right))
+            yield "difference, log", np.log1p(np.abs(a - b))
+            yield "relative difference", np.abs(a - b) / np.maximum(np.abs(a) + np.abs(b), 1e-12)
+        yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
+
+    def _with_shortfalls(self, name: str, similarity: np.ndarray) -> Named:
+        """Also how far the pair falls short of the best candidate of each of its records."""
+        best = np.zeros(max(self._left.max(), self._right.max()) + 1)
+        for side in (self._left, self._right):
+            np.maximum.at(best, side, similarity)
+        # Sorted, since which record is the left one can depend on its position.
+        shortfalls = np.sort(
+            [best[self._left] - similarity, best[self._right] - similarity], axis=0
+        )
+        yield name, similarity
+        yield f"{name}, smaller shortfall", shortfalls[0]
+        yield f"{name}, larger shortfall", shortfalls[1]
+
+    def _fuzzy(self, texts: Texts, scorer: object) -> np.ndarray:
+        text = texts.text.to_numpy()
+        return cpdist(text[self._left], text[self._right], scorer=scorer)  # type: ignore[call-overload]
+
+    def _both(self, vectors: sparse.csr_matrix) -> np.ndarray:
+        return products(vectors, self._left, self._right)
+
+    def _overlap(self, sets: sparse.csr_matrix) -> np.ndarray:
+        """The share of the smaller set that is in the other. A half where either is empty."""
+        sizes = np.diff(sets.indptr)
+        smaller = np.minimum(sizes[self._left], sizes[self._right])
+        return np.where(smaller > 0, self._both(sets) / np.maximum(smaller, 1), 0.5)
+
+    def _contained(self, texts: Texts) -> np.ndarray:
+        """The length of the longest code that the other record holds, however it is spaced."""
+        codes = texts.text.str.findall(r"[a-z]*\d[a-z\d]*").tolist()
+        joined = texts.text.str.replace(" ", "").tolist()
+        lengths = [
+            max(
+                (len(code) for i, j in ((a, b), (b, a)) for code in codes[i] if code in joined[j]),
+                default=0,
+            )
+            for a, b in zip(self._left.tolist(), self._right.tolist(), strict=True)
+        ]
+        return np.minimum(lengths, 10) / 10

@@ -1,0 +1,124 @@
+"""From scored pairs to matches, at a threshold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.measures.rates import Rates, rates
+from ensdiv_core.records.linkage import Linkage
+from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs, clusters
+from ensdiv_core.tables.cells import as_typed
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    linkage: Linkage
+    pairs: Pairs
+    scores: np.ndarray
+    threshold: float = 0.5
+    one_to_one: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.threshold <= 1:
+            raise InputError(f"The threshold must be from 0 to 1; got {self.threshold}.")
+
+    @cached_property
+    def _eligible(self) -> np.ndarray:
+        """Candidates. One to one, only those whose records are in no pair with a higher score."""
+        eligible = self.pairs.about["is_candidate"].to_numpy(copy=True)
+        if self.one_to_one:
+            records, taken = self.pairs.about[["left", "right"]].to_numpy().tolist(), set[int]()
+            for at in np.argsort(-self.scores, kind="stable").tolist():
+                eligible[at] &= taken.isdisjoint(records[at])
+                taken.update(records[at] if eligible[at] else ())
+        return eligible
+
+    def _rates_at(self, threshold: float) -> Rates:
+        labels, is_chosen = (
+            self.pairs.about["label"].to_numpy(),
+            self._eligible & (self.scores >= threshold),
+        )
+        hits, alarms = ((is_chosen & (labels == label)).sum() for label in (MATCH, NON_MATCH))
+        others = (labels == NON_MATCH).sum()
+        return rates(
+            np.array([[hits, self.pairs.n_matches - hits], [alarms, others - alarms]]), MATCH
+        )
+
+    @cached_property
+    def held_out(self) -> Rates:
+        """A known match that is no candidate counts as missed."""
+        return self._rates_at(self.threshold)
+
+    def by_threshold(self) -> pd.DataFrame:
+        thresholds = pd.Index(np.arange(1, 50) / 50, name="threshold")
+        return pd.DataFrame([self._rates_at(t) for t in thresholds], thresholds)[
+            ["precision", "recall", "f1"]
+        ]
+
+    @cached_property
+    def chosen(self) -> np.ndarray:
+        """Positions of the matches, the surest first."""
+        positions = np.flatnonzero(self._eligible & (self.scores >= self.threshold))
+        return positions[np.argsort(-self.scores[positions], kind="stable")]
+
+    def doubtful(self, count: int) -> np.ndarray:
+        nearest = np.argsort(np.abs(self.scores - self.threshold), kind="stable")
+        return nearest[self._eligible[nearest]][:count]
+
+    def table(self, positions: np.ndarray) -> pd.DataFrame:
+        """Ids, the score, what the list says, and each field of the two records."""
+        about, records = self.pairs.about.iloc[positions], self.linkage.records
+        sides = {"a": records.iloc[about["left"]], "b": records.iloc[about["right"]]}
+        columns = {f"id_{side}": rows.index for side, rows in sides.items()}
+        columns |= {
+            "score": self.scores[positions].round(4),
+            "known": np.array([*CLASSES, ""])[about["label"]],
+        }
+        values = {
+            f"{name} ({side})": as_typed(rows[name]).array
+            for name in records
+            for side, rows in sides.items()
+        }
+        return pd.DataFrame(columns | values)
+
+    def clusters(self) -> pd.DataFrame:
+        """Every record, with a number that it shares with its duplicates."""
+        about, records = self.pairs.about.iloc[self.chosen], self.linkage.records
+        number = clusters(about["left"], about["right"], len(records))
+        found = pd.DataFrame(
+            {"cluster": number + 1, "size": np.bincount(number)[number]}, records.index
+        )
+        return found.join(records, rsuffix=" (file)").sort_values(
+            ["size", "cluster"], ascending=[False, True]
+        )
+
+    @property
+    def headline(self) -> str:
+        found = self.held_out
+        return (
+            f"{len(self.chosen):,} matches are found. Held out, F1 is {found.f1:.1%}: precision "
+            f"{found.precision:.1%} and recall {found.recall:.1%}."
+        )
+
+
+def blocking_sentence(linkage: Linkage, pairs: Pairs) -> str:
+    first, total = linkage.n_first, len(linkage.records)
+    possible = first * (first - 1) // 2 if linkage.is_one_table else first * (total - first)
+    return (
+        f"Nearest neighbours leave {pairs.about['is_candidate'].sum():,} of {possible:,} pairs, and keep "
+        f"{pairs.blocking_recall:.1%} of the {pairs.n_matches:,} known matches. Recall counts the others as missed."
+    )
+
+
+def scope_sentence(linkage: Linkage) -> str:
+    if linkage.is_complete:
+        return "The list is taken as complete, so every other pair is a non-match."
+    if linkage.has_non_matches:
+        return "The scores cover the labelled pairs only."
+    return (
+        "The list is taken as partial, so the scores cover only pairs with a listed record. "
+        "Among the others, precision may be lower."
+    )

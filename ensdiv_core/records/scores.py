@@ -1,0 +1,28 @@
+"""Each pair's probability of being a match, from a team that has not seen its label."""
+
+import numpy as np
+
+from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.models.folds import Fold, FoldRule
+from ensdiv_core.records.pairs import MATCH, UNKNOWN, Pairs
+
+FOLDS = 5
+
+
+def parts(pairs: Pairs, seed: int) -> list[Fold]:
+    """Positions among all pairs: the folds of the labelled ones, then the unlabelled ones."""
+    task, labelled = pairs.task(), pairs.labelled
+    folds = [
+        Fold(labelled[a], labelled[b]) for a, b in FoldRule(task.groups).folds(task.y, FOLDS, seed)
+    ]
+    unknown = np.flatnonzero(pairs.about["label"] == UNKNOWN)
+    return folds + [Fold(labelled, unknown)] * bool(len(unknown))
+
+
+def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
+    known = pairs.about.iloc[part.train]
+    if known["label"].nunique() < 2:
+        return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
+    model = MCSBFSClassifier(n_members=n_members, aim="f1", random_state=seed)
+    model.fit(pairs.features.iloc[part.train], known["label"], groups=known["group"])
+    return model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]

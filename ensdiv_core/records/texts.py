@@ -1,0 +1,65 @@
+"""Records as normalised text, and as sparse vectors of its character n-grams and words."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+from ensdiv_core.tables.cells import as_typed
+
+LONGEST = 300
+_HAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_PAIRS_AT_ONCE = 20_000
+
+
+class Texts:
+    """One text for each record. Nothing here has seen a label."""
+
+    def __init__(self, values: pd.Series) -> None:
+        text = as_typed(values).fillna("").str.normalize("NFKC").str.lower().str.slice(0, LONGEST)
+        # Joined across hyphens and the like, since "kx-12" and "kx12" are one code.
+        text = text.astype(object).str.replace(r"(?<=\w)[-/.'](?=\w)", "", regex=True)
+        self.text = text.str.replace(r"[\W_]+", " ", regex=True).str.strip().reset_index(drop=True)
+
+    @cached_property
+    def is_blank(self) -> np.ndarray:
+        return (self.text == "").to_numpy()
+
+    @cached_property
+    def grams(self) -> sparse.csr_matrix:
+        # Where one character is a syllable, two are already a word.
+        shortest = 1 if self.text.str.contains(_HAN).mean() > 0.2 else 3
+        return _weighted(
+            self._counts(analyzer="char_wb", ngram_range=(shortest, min(3, shortest + 1)))
+        )
+
+    @cached_property
+    def words(self) -> sparse.csr_matrix:
+        return _weighted(self._counts(token_pattern=f"{_HAN}|[^\\s{_HAN[1:]}+"))
+
+    @cached_property
+    def codes(self) -> sparse.csr_matrix:
+        """Which words with a digit in them, such as model numbers, each record has."""
+        return self._counts(token_pattern=r"[a-z]*\d[a-z\d]*", binary=True)
+
+    @cached_property
+    def numbers(self) -> sparse.csr_matrix:
+        return self._counts(token_pattern=r"\d+", binary=True)
+
+    def _counts(self, **how: object) -> sparse.csr_matrix:
+        hashing = HashingVectorizer(norm=None, alternate_sign=False, dtype=np.float32, **how)
+        return hashing.transform(self.text)
+
+
+def _weighted(counts: sparse.csr_matrix) -> sparse.csr_matrix:
+    return TfidfTransformer(sublinear_tf=True).fit_transform(counts).astype(np.float32)
+
+
+def products(vectors: sparse.csr_matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The dot product of each pair's two rows."""
+    parts = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(left), _PAIRS_AT_ONCE))
+    return np.concatenate(
+        [vectors[left[p]].multiply(vectors[right[p]]).sum(axis=1).A1 for p in parts]
+    )

@@ -1,0 +1,36 @@
+"""The reader's decisions that a user can overrule. None leaves one to the reader."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ensdiv_core.errors import InputError
+
+# In order of trust: a file of decimal commas splits evenly at semicolons and at commas.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+CHOOSABLE_KINDS = ("number", "category", "date", "identifier", "text")
+
+
+@dataclass(frozen=True)
+class Options:
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    day_first: bool | None = None
+    keep_case: bool = False
+    kinds: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        separator = self.separator
+        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
+            raise InputError(f"The separator must be one sign, such as ; or |. Got “{separator}”.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be a point or a comma; got “{self.decimal}”.")
+        if self.header_row is not None and self.header_row < 0:
+            raise InputError("The header row must be a line number from 1, or 0 for no header.")
+        for name, kind in self.kinds.items():
+            if kind not in CHOOSABLE_KINDS:
+                raise InputError(
+                    f"“{name}” cannot be read as {kind}. Pick one of {', '.join(CHOOSABLE_KINDS)}."
+                )

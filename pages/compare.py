@@ -1,0 +1,32 @@
+"""How does MCSBFS fare against other methods, and against the published figures?"""
+
+import streamlit as st
+
+from ensdiv_core.export.commands import compare_command
+from ensdiv_core.runs import comparisons
+from pages.parts import comparison_run, design, runs, table, text
+
+task = table.task_or_offer("How does MCSBFS fare against other methods?")
+methods = design.methods()
+run = chosen = None
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls, text.explained():
+    wanted, scheduler = design.choose(methods)
+    tasks, files = design.tables(task)
+    run, chosen = runs.latest("comparison", comparisons.subject_of(tasks)), wanted
+    # The flags of one table would not fit the others.
+    command = compare_command(files, table.flags() if len(tasks) == 1 else {}, wanted)
+    runs.start_button(run, lambda: comparisons.order(tasks, wanted, scheduler, command))
+
+if run:
+    runs.follow(run, comparison_run.draw)
+else:
+    st.info(
+        "Every method gets the same folds, and the results fill in as they come. To rerun the "
+        "study, pick the **Published** preset and **Both** protocols, and press **Start**.",
+        icon=":material/leaderboard:",
+    )
+
+if chosen and not (run and run.is_active):
+    with controls:
+        design.time_needed(tasks, chosen)

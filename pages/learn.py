@@ -1,0 +1,35 @@
+"""Why does diversity matter, and how does the colony work?"""
+
+import streamlit as st
+
+from pages.parts import lessons, text
+
+LESSONS = {
+    "good-and-different": ("Good and different", lessons.good_and_different),
+    "boundaries": ("Decision boundaries", lessons.decision_boundaries),
+    "sc-and-q": ("What Sc cannot see", lessons.what_sc_cannot_see),
+    "colony": ("The colony", lessons.the_colony),
+    "selection-bias": ("Selection bias", lessons.selection_bias),
+}
+titles = {
+    key: f"{number}\\. {title}" for number, (key, (title, _)) in enumerate(LESSONS.items(), 1)
+}
+
+asked = st.query_params.get("lesson", "")
+st.session_state.setdefault("lesson", asked if asked in LESSONS else next(iter(LESSONS)))
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    text.heading("Why does diversity matter, and how does the colony work?")
+    link = st.container(width="content")
+lesson = st.segmented_control(
+    "Lesson",
+    LESSONS,
+    format_func=titles.__getitem__,
+    key="lesson",
+    required=True,
+    label_visibility="collapsed",
+) or next(iter(LESSONS))
+if asked != lesson:
+    st.query_params["lesson"] = lesson
+# The address bar also holds the visitor's token, and this link does not.
+link.caption(f"[Link to this lesson](learn?lesson={lesson})", width="content")
+LESSONS[lesson][1]()

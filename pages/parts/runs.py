@@ -1,0 +1,77 @@
+"""What every kind of run shares on a page: starting it, its progress, and its end."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ensdiv_core.runs import queue
+from ensdiv_core.runs.store import Run
+from pages.parts import text, workspace
+
+REFRESH_SECONDS, WAITING_SECONDS = 0.8, 2
+
+
+def own(**equal: str) -> list[Run]:
+    """The visitor's runs, newest first."""
+    return workspace.store().runs(owner=workspace.owner() or None, **equal)
+
+
+def latest(kind: str, subject: str) -> Run | None:
+    """The run on this very data to show: the one last started here, or else the newest."""
+    found, preferred = own(kind=kind, subject=subject), workspace.get(f"{kind}-run")
+    return next((run for run in found if run.id == preferred), found[0] if found else None)
+
+
+def start_button(run: Run | None, order: Callable[[], queue.Order]) -> None:
+    if st.button("Start", "start", type="primary", disabled=bool(run and run.is_active)):
+        started = queue.submit(workspace.store(), order(), workspace.owner())
+        workspace.keep(f"{started.kind}-run", started.id)
+        st.rerun()
+
+
+def follow(run: Run, draw: Callable[[Run], None]) -> None:
+    """Draw a run, and again and again while it is under way."""
+    every = {"running": REFRESH_SECONDS, "queued": WAITING_SECONDS}.get(run.state)
+
+    @st.fragment(run_every=every)
+    def refresh() -> None:
+        with text.explained():
+            now = workspace.store().run(run.id)
+            if now.state != run.state:
+                st.rerun()  # Only a run of the whole page changes the polling.
+            draw(now)
+
+    refresh()
+
+
+def state(run: Run, outcome: str | None) -> None:
+    """Progress while it runs. Afterwards its outcome, and a way on if it was cut short."""
+    store = workspace.store()
+    with st.container(horizontal=True, vertical_alignment="center", key="run-state", wrap=False):
+        if run.is_active:
+            st.progress(min(1.0, run.share), text.plain(queue.status(store, run)))
+            st.button(
+                "Stop",
+                "stop",
+                "What is finished is kept.",
+                store.end,
+                (run, "stopped"),
+                icon=":material/stop:",
+            )
+            return
+        text.say(" ".join(filter(None, [run.state != "done" and run.ending, outcome])))
+        if run.state != "done":
+            st.button(
+                "Resume",
+                "resume",
+                on_click=queue.resume,
+                args=(store, run),
+                icon=":material/play_arrow:",
+            )
+
+
+def reminder() -> None:
+    if found := own():
+        active = sum(run.is_active for run in found)
+        label = f"Your earlier work: {len(found)} in all" + f", {active} under way" * bool(active)
+        st.page_link("pages/runs.py", label=label, icon=":material/history:")

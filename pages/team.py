@@ -1,0 +1,114 @@
+"""Which should I combine, and is the team better than the best one alone?"""
+
+from functools import partial
+
+import streamlit as st
+
+from ensdiv_core.export.commands import command
+from ensdiv_core.export.model import SavedModel
+from ensdiv_core.export.reports import team_report
+from ensdiv_core.figures.team import all_teams, classifier_map
+from ensdiv_core.models.out_of_fold import sampling_notices
+from ensdiv_core.team.jury import Jury
+from ensdiv_core.team.model import fit_team
+from ensdiv_core.team.verdict import check
+from pages.parts import (
+    charts,
+    classifiers,
+    table,
+    take_away,
+    team_choice,
+    team_details,
+    text,
+    workspace,
+)
+
+task = table.task_or_offer("Which should you combine, and does it help?")
+pool = classifiers.pool(task)
+names = pool.guiding.names
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    team_choice.suggestions(names)
+    review = team_choice.review(pool)
+    st.toggle(
+        "Set rows aside",
+        help="Hides 30% of the rows here and on the Diversity page, to check your pick on "
+        "afterwards. The check is fair only if you switch this on before you look.",
+        **workspace.widget("table-set-aside", False),
+    )
+    checking = st.container()
+with st.spinner("Trying teams", show_time=True):
+    pick, landscape = team_choice.pick(review), review.landscape
+jury, verdict = review.jury, pick.verdict
+team_key = repr((pool.key, pick.names, jury.vote))
+
+if pool.aside:
+    checked = workspace.get("table-checked", [])
+    this = [pick.names, jury.vote]
+    if this in checked:
+        verdict = check(pick.team, jury, Jury(pool.aside, jury.vote, jury.aim))
+    else:
+        keep = partial(workspace.keep, "table-checked", [*checked, this])
+        checking.button("Check this team on them", "check", on_click=keep, type="primary")
+    if len(checked) > 1:
+        checking.caption(f"{len(checked)} teams checked: with each, the check means less.")
+
+team_choice.members(pick)
+with st.container(key="verdict", gap=None):
+    st.markdown(f"**{text.plain(verdict.sentence)}**")
+    text.aside(verdict.grounds)
+
+left, right = st.columns(2, gap="medium")
+with left:
+    charts.show(
+        classifier_map(review, pick),
+        "Classifiers: click one in or out",
+        "classifier-map",
+        "Members are filled. Good members lie high and to the right: accurate, and unlike the others.",
+        lambda click: team_choice.adopt(set(pick.names) ^ {click.id or ""}),
+    )
+with right:
+    count = f"{len(landscape.teams):,} teams"
+    charts.show(
+        all_teams(review, pick),
+        f"All {count}: click to adopt"
+        if landscape.is_complete
+        else f"{count} from a search: click to adopt",
+        "all-teams",
+        "No team beats one on the Pareto front in both score and disagreement. The top of so many "
+        "is partly luck, which the verdict allows for only with a suggestion or rows set aside.",
+        lambda click: team_choice.adopt(jury.names_of(landscape.teams[int(click.id or 0)])),
+    )
+text.warn([*pool.guiding.notices, *pool.guiding.rare_class()])
+
+
+def take() -> None:
+    members = [recipe for recipe in pool.recipes if recipe.name in pick.names]
+    rule, read = team_choice.rule(names), table.current().decided
+    how = {"rule": rule} if rule else {"member": pick.names}
+    how |= {"vote": jury.vote, "aim": jury.aim, "set_aside": pool.aside is not None}
+    repeat = command("team", [table.name()], table.flags() | pool.flags | how)
+
+    def fit() -> SavedModel:
+        return SavedModel.of(
+            fit_team(task, members, pool.validation, jury.vote), task.X, task.label, read
+        )
+
+    about = table.name(), review, pick, verdict, pool.recipes, pool.validation.seed, repeat
+    take_away.show(team_key, fit if members else None, partial(team_report, *about), repeat)
+    text.aside(*sampling_notices(members, len(task.y)))
+
+
+text.tabs(
+    "team-tabs",
+    {
+        "This team": partial(team_details.scores, pick),
+        "Pairs": partial(team_details.pairs, review, pick),
+        "Missed rows": partial(team_details.misses, pick),
+        "Suggestions": partial(team_details.suggestions, review, pick),
+        "Tried so far": partial(team_details.tried, review),
+        "Take it away": take,
+    },
+)
+with st.container(horizontal=True, vertical_alignment="center"):
+    text.aside(pool.guiding.scope)
+    st.page_link("pages/diversity.py", label="Change the classifiers", icon=":material/grid_view:")
