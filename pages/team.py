@@ -55,7 +55,7 @@ if pool.aside:
 team_choice.members(pick)
 with st.container(key="verdict", gap=None):
     st.markdown(f"**{text.plain(verdict.sentence)}**")
-    text.aside(verdict.grounds)
+    text.aside(verdict.grounds, f"On these rows the best single one is {review.best_single}.")
 
 left, right = st.columns(2, gap="medium")
 with left:

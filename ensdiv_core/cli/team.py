@@ -14,7 +14,7 @@ from ensdiv_core.models.out_of_fold import sampling_notices
 from ensdiv_core.team.jury import TEAM_AIMS, VOTES, Jury
 from ensdiv_core.team.model import fit_team
 from ensdiv_core.team.review import Review
-from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
+from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team.verdict import check
 
 
@@ -49,7 +49,7 @@ def team(
     own = jury.team_of([by_key.get(name, name) for name in member or ()])
     pick = review.by_eye(own) if own else review.suggested(rule)
     verdict = check(pick.team, jury, Jury(aside, vote, aim)) if aside else pick.verdict
-    [single] = jury.names_of(best_single(jury))
+    single = review.best_single
     if as_json:
         print_json(
             {

@@ -114,7 +114,7 @@ def selection_bias(rows: int, seed: int) -> Chart:
     rng = np.random.default_rng(seed)
     X = pd.DataFrame(rng.normal(size=(rows + _NEW_ROWS, _NOISE_FEATURES))).add_prefix("x")
     y = np.arange(len(X)) % 2
-    settings = replace(_SETTINGS, n_ants=12, beta=1)
+    settings = replace(_SETTINGS, n_ants=6, rho=0.05)
     search = PublishedSearch(Training(X[:rows], y[:rows], 2), settings, None, (seed, 0))
     colony, scores, known = Colony(search.heuristic, SIZE, settings.rules, rng), [], {}
     for _ in _steps(search, colony, []):

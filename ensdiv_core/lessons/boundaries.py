@@ -12,8 +12,8 @@ from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.models.training import train
 
 QUICK = ("svm", "tree", "logistic", "knn", "random-forest", "naive-bayes", "lda")
-_TRAINING, _TESTED = 80, 160
-_ACROSS, _UP = np.linspace(-2, 3, 70), np.linspace(-1.8, 2.3, 70)
+_TRAINING, _TESTED = 120, 160
+_ACROSS, _UP = np.linspace(-1.8, 2.8, 70), np.linspace(-1.4, 1.9, 70)
 
 
 def panels(keys: Sequence[str], noise: float) -> dict[str, Chart]:

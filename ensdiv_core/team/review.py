@@ -12,7 +12,7 @@ from ensdiv_core.measures.rates import Rates, confusion, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
-from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Trials, Verdict
 
 
@@ -107,6 +107,10 @@ class Review:
 
     def by_eye(self, team: Team) -> Pick:
         return Pick(self.jury, team, self._trials.of_team(team))
+
+    @property
+    def best_single(self) -> str:
+        return self.jury.names_of(best_single(self.jury))[0]
 
     @cached_property
     def landscape(self) -> Landscape:

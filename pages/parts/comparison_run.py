@@ -35,7 +35,9 @@ def draw(run: Run) -> None:
         charts.show(
             methods_chart(found, table, score, study), f"{SCORES[score]} on {table}", "methods"
         )
-    text.warn([*found.notices, *[STUDY] * bool(study)])
+    if study:
+        text.aside(STUDY)
+    text.warn(found.notices)
     views: dict[str, Callable[[], None]] = {"Figures": partial(_figures, found)}
     if len(found.design.methods) > 1:
         views["Differences"] = partial(_differences, found, score)
