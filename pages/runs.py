@@ -25,7 +25,8 @@ if limits := hosting.limits():
     )
 if not found:
     st.write(
-        "Searches, comparisons and record matchings are kept here, also those from the command line."
+        "Searches, comparisons and record matchings are kept here, also those from the "
+        "command line."
     )
     st.page_link("pages/search.py", label="Start a search", icon=":material/travel_explore:")
     st.stop()

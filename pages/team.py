@@ -63,7 +63,8 @@ with left:
         classifier_map(review, pick),
         "Classifiers: click one in or out",
         "classifier-map",
-        "Members are filled. Good members lie high and to the right: accurate, and unlike the others.",
+        "Members are filled. Good members lie high and to the right: accurate, and "
+        "unlike the others.",
         lambda click: team_choice.adopt(set(pick.names) ^ {click.id or ""}),
     )
 with right:

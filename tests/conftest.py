@@ -1,4 +1,7 @@
 import io
+import json
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -7,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from ensdiv_core import read_table
+from ensdiv_core.cli.main import main
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import make_task
@@ -86,3 +90,50 @@ def wait_for():
         return found
 
     return wait
+
+
+@pytest.fixture
+def predict_elsewhere(tmp_path):
+    """Run the lines that load a model in a clean process, in which ensdiv cannot be imported."""
+
+    def predict(model, lines, rows):
+        (tmp_path / "model.skops").write_bytes(model)
+        rows.to_parquet(tmp_path / "rows.parquet")
+        start = "import json, sys, pandas\nsys.modules['ensdiv_core'] = None\n"
+        script = (
+            f"{start}rows = "
+            f"pandas.read_parquet('rows.parquet')\n{lines}\nprint(json.dumps(labels.tolist()))"
+        )
+        return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))
+
+    return predict
+
+
+@pytest.fixture
+def ensdiv(monkeypatch, capfd):
+    """Run a command in this process. Gives its exit status, output and messages."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["ensdiv", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def ensdiv_json(ensdiv):
+    def run(*words):
+        status, output, messages = ensdiv(*words, "--json")
+        assert status == 0, messages
+        return json.loads(output)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def messy_file(messy_frame, tmp_path_factory):
+    path = tmp_path_factory.mktemp("files") / "grades.csv"
+    messy_frame.to_csv(path, index=False)
+    return path

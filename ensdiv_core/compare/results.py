@@ -20,7 +20,8 @@ OPTIMISTIC = (
 )
 STUDY = (
     "Published figures are quoted from the MCSBFS study, 高维数据实体分辨多分类器方法. It does not "
-    "say which rows guided its search. That they lie near the optimistic ones is evidence, not proof."
+    "say which rows guided its search. That they lie near the optimistic ones is "
+    "evidence, not proof."
 )
 
 
@@ -133,7 +134,8 @@ class Comparison:
             return "No method has finished a fold."
         if len(self.tables) > 1 and protocol in (ranks := self.mean_ranks()):
             return (
-                f"Over {len(self.tables)} tables, {ranks[protocol].idxmin()} has the best mean rank "
+                f"Over {len(self.tables)} tables, {ranks[protocol].idxmin()} has the "
+                "best mean rank "
                 f"in {protocol} accuracy: {ranks[protocol].min():.1f} of {len(ranks)}."
             )
         best = figures.loc[figures["accuracy"].idxmax()]
@@ -153,7 +155,8 @@ class Comparison:
         design, settings = self.design, self.design.settings
         return (
             f"{design.repeats} × {design.n_folds} folds, the same for every method; seed "
-            f"{design.seed}. MCSBFS has the {settings.preset} preset, {settings.n_members} members, "
+            f"{design.seed}. MCSBFS has the {settings.preset} preset, "
+            f"{settings.n_members} members, "
             f"and {settings.n_iterations} iterations of {settings.n_ants} ants on at most "
             f"{settings.max_search_rows:,} rows."
         )

@@ -33,4 +33,5 @@ def side_by_side(pairs: pd.DataFrame, fields: Sequence[str]) -> str:
         )
         about = f'<td rowspan="2">{pair["score"]:.2f}</td><td rowspan="2">{pair["known"]}</td>'
         bodies.append(f"<tbody><tr>{about}{upper}</tr><tr>{lower}</tr></tbody>")
-    return f'<div class="ensdiv-pairs"><table><thead><tr>{head}</tr></thead>{"".join(bodies)}</table></div>'
+    table = f"<table><thead><tr>{head}</tr></thead>{''.join(bodies)}</table>"
+    return f'<div class="ensdiv-pairs">{table}</div>'

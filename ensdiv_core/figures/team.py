@@ -44,7 +44,9 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
             "opacity": 1,
             "line": {"width": np.where(is_member, 0, 2.5).tolist()},
         },
-        hovertemplate=f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>",
+        hovertemplate=(
+            f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>"
+        ),
     )
     chart = figure(
         [dots],

@@ -68,7 +68,7 @@ def id_columns(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
 
 
 def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
-    """Columns of the same name, but for case and punctuation. Those that look like ids are left out."""
+    """Columns of the same name, but for case and punctuation, that do not look like ids."""
 
     def fields(table: Table, own_id: str) -> dict[str, str]:
         return {
@@ -187,7 +187,8 @@ def _positions(listed: pd.Series, ids: pd.Index, which: str) -> np.ndarray:
     if len(unknown := listed[positions < 0]):
         raise InputError(
             f"{len(unknown):,} of the ids in “{listed.name}” are not in the {which} table, such as "
-            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check which column holds "
+            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check "
+            "which column holds "
             "the ids, or remove those rows from the list."
         )
     return positions

@@ -108,8 +108,10 @@ def blocking_sentence(linkage: Linkage, pairs: Pairs) -> str:
     first, total = linkage.n_first, len(linkage.records)
     possible = first * (first - 1) // 2 if linkage.is_one_table else first * (total - first)
     return (
-        f"Nearest neighbours leave {pairs.about['is_candidate'].sum():,} of {possible:,} pairs, and keep "
-        f"{pairs.blocking_recall:.1%} of the {pairs.n_matches:,} known matches. Recall counts the others as missed."
+        f"Nearest neighbours leave {pairs.about['is_candidate'].sum():,} of "
+        f"{possible:,} pairs, and keep "
+        f"{pairs.blocking_recall:.1%} of the {pairs.n_matches:,} known matches. Recall "
+        "counts the others as missed."
     )
 
 

@@ -53,7 +53,10 @@ def work(store: Store, run: Run) -> None:
         outcomes[units[number]] = outcome
         headline = Comparison(design, found.tables, found.rows, outcomes).headline
         store.add_step(run, number, json.dumps([units[number], asdict(outcome)]).encode(), headline)
-        done = f"{len(outcomes):,} of {len(units):,} fits are done, the last by {METHODS[units[number].method]}"
+        done = (
+            f"{len(outcomes):,} of {len(units):,} fits are done, the last by "
+            f"{METHODS[units[number].method]}"
+        )
         store.show(run, len(outcomes) / len(units), done + clock.tick())
 
 

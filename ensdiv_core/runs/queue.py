@@ -62,7 +62,8 @@ def _check_allowance(store: Store, owner: str, size: int) -> None:
     housekeeping.check_room(store, limits, owner, size)
     if limits and sum(run.is_active for run in store.runs(owner=owner)) >= limits.waiting_runs:
         raise InputError(
-            f"You have {limits.waiting_runs} runs under way. Wait for one, or stop it on the Runs page."
+            f"You have {limits.waiting_runs} runs under way. Wait for one, or stop it "
+            "on the Runs page."
         )
 
 

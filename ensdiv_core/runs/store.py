@@ -79,7 +79,8 @@ class Store:
                 if twin.is_active:
                     return twin
             db.execute(
-                "INSERT INTO runs (id, kind, name, owner, subject, request, created, queued, worker) "
+                "INSERT INTO runs (id, kind, name, owner, subject, request, created, "
+                "queued, worker) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (run_id, kind, name, owner, subject, text, now, now, secrets.token_hex(8)),
             )
@@ -105,12 +106,12 @@ class Store:
         """Take a run from the queue. Of several who try, one succeeds."""
         with self.db.writing() as db:
             return (
-                0
-                < db.execute(
+                db.execute(
                     f"UPDATE runs SET state = 'running', started = ?, heartbeat = ? WHERE {_OWNED} "
                     "AND state = 'queued'",
                     (time.time(), time.time() + START_UP, run.id, run.worker),
                 ).rowcount
+                > 0
             )
 
     def run(self, run_id: str) -> Run:

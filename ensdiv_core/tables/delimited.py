@@ -78,7 +78,8 @@ def _check_short_rows(body: bytes, dialect: Dialect, width: int, n_rows: int) ->
     # Some programs leave off a row's last cells whenever they are empty.
     if len(short) > max(2, n_rows / 50):
         return [
-            f"{len(short):,} lines, from line {line:,} on, end early. Their last values are read as missing."
+            f"{len(short):,} lines, from line {line:,} on, end early. Their last values "
+            "are read as missing."
         ]
     raise InputError(
         f"Line {line:,} has {count} of the table's {dialect.width} values, and it is not clear "

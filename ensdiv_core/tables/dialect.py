@@ -134,7 +134,8 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     def is_title(row: Row) -> bool:
         filled = sum(map(bool, row.cells))
         if len(row.cells) < width:
-            return len(row.cells) <= max(width / 2, width - 2) or row.cells[0].startswith("#")
+            is_short = filled == 1 or len(row.cells) <= max(width / 2, width - 2)
+            return is_short or row.cells[0].startswith("#")
         return (filled == 1 and width > 2) or filled <= min(2, width / 3)
 
     return list(dropwhile(is_title, rows)) or rows

@@ -158,7 +158,8 @@ def encode_classes(values: pd.Series, label: str) -> tuple[np.ndarray, tuple[str
     if len(distinct) > most:
         raise InputError(
             f"The label “{label}” has {len(distinct):,} different values in {len(values):,} rows, "
-            f"so it looks like a measurement or an id, not classes (at most {MAX_CLASSES}). {way_on}"
+            "so it looks like a measurement or an id, not classes (at most "
+            f"{MAX_CLASSES}). {way_on}"
         )
     typed = as_typed(pd.Series(distinct)).tolist()
     if not typed:

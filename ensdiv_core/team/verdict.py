@@ -42,7 +42,10 @@ class Verdict:
         aim = TEAM_AIMS[self.aim] if self.aim in ("f1", "auc") else TEAM_AIMS[self.aim].lower()
         scores = f"{aim} {self.team_score:.1%} against {self.single_score:.1%}"
         if self.difference.low == self.difference.high == 0:
-            return f"No difference from the best single classifier: {scores}, p = 1. Keep the single model."
+            return (
+                f"No difference from the best single classifier: {scores}, p = 1. Keep the "
+                "single model."
+            )
         stands, advice = {
             "better": ("better than", ""),
             "worse": ("worse than", " Keep the single model."),

@@ -57,8 +57,10 @@ def decision_boundaries() -> None:
         with column:
             charts.show(panels[title], title, f"lesson-panel-{number}")
     _notice(
-        "Ringed points are missed; none of these simulated points was trained on. A point that only "
-        "one of three misses is outvoted, and one that two miss is lost. With two, a tie goes to blue."
+        "Ringed points are missed; none of these simulated points was trained on. A "
+        "point that only "
+        "one of three misses is outvoted, and one that two miss is lost. With two, a "
+        "tie goes to blue."
     )
 
 
@@ -111,7 +113,8 @@ def the_colony() -> None:
                 st.rerun()
         frame = _frames()[state["lesson-frame"]]
         st.markdown(
-            f"**Iteration {state['lesson-frame'] + 1} of {ants.ITERATIONS}.** Subsets that entered the "
+            f"**Iteration {state['lesson-frame'] + 1} of {ants.ITERATIONS}.** Subsets "
+            "that entered the "
             f"Pareto archive: {frame.entered}. That left it: {frame.left}."
         )
         views = {

@@ -21,7 +21,7 @@ from pages.parts import charts, runs, search_result, text, workspace
 def draw(run: Run) -> None:
     now = searches.look(workspace.store(), run.id, st.session_state.get("snapshot"))
     st.session_state.snapshot = now
-    runs.state(run, now.result and not run.is_active and explain.headline(now.result) or None)
+    runs.state(run, explain.headline(now.result) if now.result and not run.is_active else None)
     left, right = st.columns(2, gap="medium")
     with left:
         iteration = _archive(now)

@@ -49,7 +49,8 @@ def pairs(review: Review, pick: Pick) -> None:
         figures.kappa_error(review, pick),
         "Kappa-error diagram: click a pair in or out",
         "kappa-error",
-        "One point for each pair of classifiers. Good pairs lie low and to the left: accurate, yet unalike.",
+        "One point for each pair of classifiers. Good pairs lie low and to the left: "
+        "accurate, yet unalike.",
         add_or_remove,
     )
 

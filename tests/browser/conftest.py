@@ -5,6 +5,7 @@ import subprocess
 import sys
 import urllib.request
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -102,6 +103,11 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 
+    def enter(self, key, value):
+        self.part(key).locator("input").fill(value)
+        self.page.keyboard.press("Enter")
+        self.settle()
+
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
@@ -137,7 +143,7 @@ def visit(browser):
     visitors = []
 
     def open_tab(address):
-        visitors.append((Visitor(browser, address), address.partition("/?")[0]))
+        visitors.append((Visitor(browser, address), urlsplit(address).netloc))
         return visitors[-1][0]
 
     yield open_tab
@@ -146,7 +152,9 @@ def visit(browser):
         visitor.page.close()
         assert not faults
         assert not visitor.errors
-        assert [url for url in visitor.requests if origin not in url and "://" in url[:8]] == []
+        assert [
+            url for url in visitor.requests if origin not in url and url.startswith("http")
+        ] == []
 
 
 @pytest.fixture

@@ -29,9 +29,7 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
 
     visitor.go("Search")
     visitor.sees("Takes about")
-    visitor.part("search-members").locator("input").fill("199")
-    visitor.page.keyboard.press("Enter")
-    visitor.settle()
+    visitor.enter("search-members", "199")
     visitor.press("start")
     visitor.sees(re.compile(r"Pareto archive of member"))
     archive, curve = visitor.chart("archive"), visitor.chart("curve")

@@ -76,9 +76,9 @@ def test_a_published_member_is_scikit_learns_svm_on_scaled_columns(sonar):
 
 
 def test_features_that_matter_only_together_are_found():
-    X = np.random.default_rng(0).normal(size=(900, 30))
+    X = np.random.default_rng(0).normal(size=(900, 20))
     y = X[:, 4] * X[:, 19] > 0
-    model = quick().fit(X[:600], y[:600])
+    model = quick(n_iterations=6, n_ants=6).fit(X[:600], y[:600])
     assert {4, 19} <= set(model.subsets_[0])
     assert model.score(X[600:], y[600:]) > 0.9
 

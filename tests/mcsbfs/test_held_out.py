@@ -130,3 +130,20 @@ def test_the_estimate_grows_with_the_work(wine, preset):
         < estimate.estimate_seconds(pace, 13, plan, 2)
         < estimate.estimate_seconds(pace, 13, larger, 2)
     )
+
+
+@presets
+def test_a_replay_ends_as_the_search_did(wine, preset):
+    result = result_of(wine, plan_of(preset, n_folds=1))
+    assert np.array_equal(result.replay(2)[2].archive, result.rounds[2].last_iteration.archive)
+
+
+@presets
+def test_inner_folds_honour_groups_and_times(wine, preset):
+    keys = np.arange(len(wine.y)) % 9
+    for rule, is_apart in [
+        ("groups", lambda a, b: set(a).isdisjoint(b)),
+        ("times", lambda a, b: a.max() < b.min()),
+    ]:
+        data = plan_of(preset).search(replace(wine, **{rule: keys})).judge([])._data
+        assert all(is_apart(keys[train], keys[test]) for train, test in data.folds)

@@ -1,0 +1,67 @@
+"""What a user waits for in Chromium, with a warm server.
+
+python -m benchmarks.responsiveness
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from benchmarks.reading import simulated
+from benchmarks.served import button, chart, go, served
+
+LANDMARKS = {
+    "Data": "Class balance",
+    "Diversity": "Double fault:",
+    "Team": "click to adopt",
+    "Search": "MCSBFS builds a team",
+    "Compare": "Every method gets",
+    "Match records": "Link two tables",
+    "Runs": "are kept here",
+    "Learn": "The vote against Q",
+}
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"{what}: {time.perf_counter() - start:.2f} s")
+
+
+if __name__ == "__main__":
+    with served() as app:
+        warming = app.visit()
+        button(warming, "sample-wine").click()
+        chart(warming, "heatmap-df").wait_for()
+        go(warming, "Search")
+        warming.get_by_text("Takes about").wait_for()
+        warming.close()
+
+        page = app.visit()
+        button(page, "sample-sonar").wait_for()
+        with timed("From a click on Sonar, not yet trained, to both heatmaps"):
+            button(page, "sample-sonar").click()
+            chart(page, "heatmap-df").wait_for()
+        for title, landmark in LANDMARKS.items():
+            with timed(f"To the {title} page"):
+                go(page, title)
+                page.get_by_text(landmark).first.wait_for()
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+
+        go(page, "Search")
+        print(page.get_by_text("Takes about").inner_text())
+        with timed("From Start to the result"):
+            with timed("From Start to the first live points"):
+                button(page, "start").click()
+                chart(page, "archive", ".point").wait_for()
+            page.get_by_text("A team of 21").wait_for()
+
+        page, wide = app.visit(), simulated(1000, 5000)
+        with timed("From an upload of 5,000 columns to the Data page"):
+            upload = page.locator("input[type=file]")
+            upload.set_input_files({"name": "wide.csv", "mimeType": "text/csv", "buffer": wide})
+            page.get_by_text("label first").wait_for()
+        with timed("To its Columns tab"):
+            page.get_by_role("tab", name="Columns").click()
+            page.get_by_text("Click a kind").wait_for()

@@ -1,0 +1,82 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from ensdiv_core import read_table
+from ensdiv_core.tables.samples import PRODUCTS
+
+
+def test_a_team_is_clicked_together_and_taken_away(
+    visitor, messy_file, predict_elsewhere, tmp_path
+):
+    visitor.upload(messy_file)
+    visitor.sees("Class balance")
+    visitor.go("Team")
+    teams = pd.read_csv(visitor.download("all-teams-download"))
+    adopted = teams[teams["on_front"]].nlargest(1, "disagreement").iloc[0]
+    visitor.click_point("all-teams", adopted["disagreement"], adopted["score"])
+    visitor.sees("picked by eye")
+    points = pd.read_csv(visitor.download("classifier-map-download"), index_col=0)
+    assert ", ".join(points.index[points["member"]]) == adopted["team"]
+    added = points[~points["member"]]["score"].idxmax()
+    visitor.click_point("classifier-map", *points.loc[added, ["disagreement", "score"]])
+    expect(visitor.part("members").locator("[aria-pressed=true]")).to_have_count(
+        points["member"].sum() + 1
+    )
+
+    visitor.tab("Take it away")
+    model = visitor.download("model").read_bytes()
+    visitor.upload(messy_file, "new-rows")
+    said = pd.read_csv(visitor.download("predictions-download"), keep_default_na=False)
+    visitor.page.get_by_text("Load the model in Python").click()
+    lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
+    assert (
+        predict_elsewhere(model, lines, read_table(messy_file).frame) == said["prediction"].tolist()
+    )
+
+    report = visitor.download("report").rename(tmp_path / "report.html")
+    visitor.page.context.set_offline(True)
+    visitor.page.goto(report.as_uri())
+    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(4)
+    visitor.sees(f"--member {added}")
+
+
+def test_from_two_uploaded_tables_to_matches(visitor):
+    visitor.go("Match records")
+    for side, path in PRODUCTS.items():
+        visitor.upload(path, f"upload-{side}")
+        visitor.sees(f"{path.name}: ")
+    visitor.enter("match-columns-members", "1")
+    visitor.press("start")
+    visitor.sees("matches are found")
+    found = pd.read_csv(visitor.download("matches-download"))
+    known = pd.read_csv(PRODUCTS["known"])
+    assert len(found.merge(known)) > 0.8 * max(len(found), len(known))
+    expect(visitor.page.locator(".ensdiv-pairs mark").first).to_be_visible()
+    visitor.tab("The pairs as a table")
+    visitor.press("open-pairs")
+    visitor.sees("trained on other groups")
+
+
+def test_visitors_to_a_shared_server_queue_and_see_only_their_own(serve, visit):
+    with serve("--shared", "--workers=1") as address:
+        first, second = visit(f"{address}/search"), visit(f"{address}/search")
+        for visitor, sample in [(first, "sonar"), (second, "wine")]:
+            visitor.press(f"sample-{sample}")
+            visitor.enter("search-members", "199")
+            visitor.press("start")
+        second.sees("Waiting: number 1 of 1")
+        second.go("Runs")
+        second.sees("wine.csv: recommended")
+        second.part("runs-open").locator("input").click()
+        expect(second.page.get_by_role("option")).to_have_count(1)
+        second.page.keyboard.press("Escape")
+
+        guest = visit(first.page.url)
+        guest.sees(re.compile(r"Member \d+ of 199"))
+        guest.press("stop")
+        second.sees(re.compile(r"Member \d+ of 199"))
+        stranger = visit(f"{address}/runs?w=guess")
+        stranger.sees("are kept here")
+        assert "guess" not in stranger.page.url

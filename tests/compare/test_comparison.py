@@ -1,0 +1,109 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import mutual_info_score
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from skrebate import ReliefF
+
+from ensdiv_core.compare import execution, methods
+from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design, Unit
+from ensdiv_core.compare.rankings import information_gain, relieff
+from ensdiv_core.compare.results import Comparison, published
+from ensdiv_core.export.reports import comparison_report
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.measures.significance import corrected_t_test
+from ensdiv_core.models.preparation import Encoded
+from ensdiv_core.tables.task import Task
+
+QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)
+
+
+def compared(tasks, design):
+    units = dict(enumerate(design.units(tasks)))
+    outcomes = {units[n]: found for n, found in execution.locally(tasks, design, units, 2)}
+    return Comparison(design, tuple("AB"[: len(tasks)]), tuple(len(t.y) for t in tasks), outcomes)
+
+
+def test_relieff_agrees_with_skrebates(sonar):
+    matrix = Encoded(sonar.X).matrix
+    theirs = ReliefF(n_neighbors=10).fit(matrix, sonar.y).feature_importances_
+    assert relieff(matrix, sonar.y) == pytest.approx(theirs, abs=1e-6)
+
+
+def test_information_gain_is_mutual_information():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=300)
+    matrix = np.column_stack(
+        [
+            rng.integers(4, size=300),
+            y + rng.integers(2, size=300),
+            (y == 0) & (rng.random(300) < 0.1),
+        ]
+    )
+    assert information_gain(matrix / 3, y) == pytest.approx(
+        [mutual_info_score(y, x) for x in matrix.T]
+    )
+
+
+def test_the_corrected_test_widens_the_plain_one():
+    gaps = np.random.default_rng(0).normal(0.02, 0.03, 20)
+    plain = stats.ttest_1samp(gaps, 0)
+    assert corrected_t_test(gaps, 0, 10**6).p == pytest.approx(plain.pvalue)
+    expected = 2 * stats.t(19).sf(plain.statistic / np.sqrt(1 + 20 / 4))
+    assert corrected_t_test(gaps, 1 / 4, 10**6).p == pytest.approx(expected)
+
+
+def test_on_noise_only_the_optimistic_protocol_beats_chance():
+    rng = np.random.default_rng(0)
+    noise = Task(
+        pd.DataFrame(rng.normal(size=(100, 40))).add_prefix("x"),
+        np.arange(100) % 2,
+        "y",
+        ("a", "b"),
+        1,
+    )
+    found = compared([noise], Design(("pareto", "fsbaco"), QUICK, PROTOCOLS))
+    accuracy = found.summary.groupby("protocol")["accuracy"]
+    assert accuracy.max()["held-out"] < 0.62
+    assert accuracy.min()["optimistic"] > 0.7
+    assert "Optimistic figures" in found.notices[0]
+
+
+def test_the_folds_are_scikit_learns_for_every_method(wine):
+    design = Design(("random-forest",), QUICK, repeats=2, n_folds=2, seed=3)
+    found = compared([wine], design).by_fold.query("repeat == 1")["accuracy"]
+    folds = StratifiedKFold(2, shuffle=True, random_state=4)
+    assert (
+        found.tolist()
+        == cross_val_score(
+            RandomForestClassifier(random_state=4), wine.X, wine.y, cv=folds
+        ).tolist()
+    )
+
+
+def test_every_method_runs_and_one_failure_loses_no_other(messy, wine, monkeypatch):
+    monkeypatch.setitem(methods._METHODS, "adaboost", lambda trial: 1 / 0)
+    found = compared([messy, wine], Design(tuple(METHODS), QUICK, n_folds=2))
+    assert len(found.summary) == 16
+    assert found.summary["accuracy"].min() > 0.6
+    assert "AdaBoost failed on A: division by zero" in found.notices
+    assert found.mean_ranks()["held-out"].sum() == sum(range(1, 9))
+    assert b"Mean ranks" in comparison_report(found, "").to_html()
+
+
+def test_the_sensitivity_figure_goes_on_past_the_compared_team(wine):
+    settings = Settings(n_members=3, n_iterations=1, n_ants=2, max_subset_size=3)
+    outcome = methods.carry_out(
+        wine,
+        Design(("weighted",), settings, sensitivity=True),
+        Unit(0, "weighted", "held-out", 0, 0),
+    )
+    assert len(outcome.by_member_count) == 21
+    assert outcome.scores == outcome.by_member_count[1]
+
+
+def test_the_studys_seventy_results_are_quoted():
+    assert len(published()) == 70
+    assert published().loc[("sonar", "pareto"), "accuracy"] == pytest.approx(0.9857)

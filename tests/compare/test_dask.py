@@ -1,0 +1,69 @@
+import json
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+
+import distributed
+import pytest
+
+from ensdiv_core.compare import execution
+from ensdiv_core.compare.design import Design
+from ensdiv_core.mcsbfs.settings import Settings
+
+
+@pytest.fixture
+def cluster(tmp_path, wait_for):
+    """A real scheduler and two workers, on loopback."""
+    file, dask = tmp_path / "scheduler.json", [sys.executable, "-m", "dask"]
+    local = [
+        "--host=127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address=127.0.0.1:0",
+        f"--scheduler-file={file}",
+    ]
+    worker = [
+        *dask,
+        "worker",
+        "--nthreads=1",
+        "--no-nanny",
+        f"--local-directory={tmp_path}",
+        *local,
+    ]
+    commands = [[*dask, "scheduler", "--port=0", *local], worker, worker]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes[1]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, wine, messy):
+    address, doomed = cluster
+    design = Design(
+        ("pareto", "relieff"), Settings(n_members=3, n_iterations=2, n_ants=3), n_folds=3
+    )
+    units, remote = dict(enumerate(design.units([wine, messy]))), {}
+    for number, outcome in execution.on_dask([wine, messy], design, units, address):
+        remote[number] = replace(outcome, seconds=0)
+        if len(remote) == 2:
+            doomed.kill()
+    local = execution.locally([wine, messy], design, units, 2)
+    assert remote == {number: replace(outcome, seconds=0) for number, outcome in local}
+    assert not any(outcome.failure for outcome in remote.values())
+
+
+def test_an_unreachable_scheduler_gets_a_clear_error(ensdiv, messy_file):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        status, _, messages = ensdiv(
+            "compare", messy_file, "--methods", "ig", "--scheduler", address
+        )
+    assert status == 2
+    assert f"No Dask scheduler answers at {address}" in messages

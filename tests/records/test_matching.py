@@ -1,0 +1,156 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from ensdiv_core import InputError
+from ensdiv_core.export.differences import marked
+from ensdiv_core.records import scores
+from ensdiv_core.records.candidates import candidates
+from ensdiv_core.records.linkage import make_linkage
+from ensdiv_core.records.matches import Matches
+from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
+from ensdiv_core.records.texts import Texts
+from sample_data.make_products import simulate
+
+A, B, KNOWN = simulate(80)
+TRUE = set(zip(KNOWN["id_a"], KNOWN["id_b"], strict=True))
+
+
+@pytest.fixture(scope="module")
+def link(as_table):
+    def make(a=A, b=B, known=KNOWN, is_complete=True, **choices):
+        return make_linkage(
+            as_table(a), None if b is None else as_table(b), as_table(known), is_complete, **choices
+        )
+
+    return make
+
+
+def ids_of(linkage, pairs):
+    ids = linkage.records.index
+    return list(zip(ids[pairs.about["left"]], ids[pairs.about["right"]], strict=True))
+
+
+def test_candidates_are_the_nearest_by_cosine():
+    vectors = Texts(pd.concat([A["name"], B["name"]])).grams
+    cosines, found = (vectors[:80] @ vectors[80:].T).toarray(), candidates(vectors, 80, 3)
+    nearest = {
+        (a, 80 + b)
+        for a in range(80)
+        for b in np.flatnonzero(cosines[a] > np.sort(cosines[a])[-4] + 1e-6)
+    }
+    assert nearest <= set(map(tuple, found.tolist()))
+    assert len(found) <= 2 * 3 * 80
+
+
+def test_chinese_text_finds_its_neighbours():
+    first = ["北京市朝阳区建国路八号", "上海浦东世纪大道", "广州天河体育中心"]
+    second = ["天河区体育中心", "朝阳建国路8号", "浦东新区世纪大道"]
+    assert candidates(Texts(pd.Series(first + second)).grams, 3, 1).tolist() == [
+        [0, 4],
+        [1, 5],
+        [2, 3],
+    ]
+
+
+def test_ids_and_positions_never_reach_a_feature(link):
+    def features(a, b):
+        linkage = link(a.assign(entity_id=a["id"].str[1:]), b.assign(entity_id=b["id"].str[1:]))
+        pairs = make_pairs(linkage, neighbours=80)
+        return pairs.features.set_axis(ids_of(linkage, pairs)).sort_index()
+
+    found = features(A, B)
+    pd.testing.assert_frame_equal(
+        found, features(A[::-1], B.sample(frac=1, random_state=0)), atol=1e-5
+    )
+    assert {name.partition(":")[0] for name in found} == {
+        "name",
+        "maker",
+        "price",
+        "released",
+        "all fields",
+    }
+
+
+def test_a_partial_list_makes_no_match_a_non_match(link):
+    linkage = link(known=KNOWN[:20], is_complete=False)
+    pairs = make_pairs(linkage)
+    labels = pairs.about["label"][[pair in TRUE for pair in ids_of(linkage, pairs)]]
+    assert labels.value_counts().to_dict() == {MATCH: 20, UNKNOWN: len(TRUE) - 20}
+
+
+def test_labelled_pairs_are_taken_as_they_are(link):
+    others = KNOWN.assign(id_b=np.roll(KNOWN["id_b"], 1), label="no")
+    pairs = make_pairs(
+        link(known=pd.concat([KNOWN.assign(label="yes"), others])[["id_b", "id_a", "label"]])
+    )
+    assert pairs.task().class_counts == {"match": 48, "non-match": 48}
+
+
+def test_folds_keep_a_left_records_cluster_together(link):
+    pairs = make_pairs(link(pd.concat([A, B]), None))
+    for train, test in scores.parts(pairs, 0):
+        assert set(pairs.about["left"][train]).isdisjoint(pairs.about["left"][test])
+        assert 0.1 < len(test) / len(pairs.about) < 0.3
+
+
+def test_recall_counts_the_matches_that_the_candidates_missed(link):
+    linkage = link(
+        b=B.assign(name=B["name"].mask(B["id"].isin(KNOWN["id_b"][:10]), "zzz")),
+        fields={"name": "name"},
+    )
+    pairs = make_pairs(linkage)
+    perfect = Matches(linkage, pairs, (pairs.about["label"] == MATCH).to_numpy(float))
+    assert perfect.held_out.precision == 1
+    assert perfect.held_out.recall == pairs.blocking_recall <= 38 / 48
+
+
+def test_one_to_one_keeps_each_records_best(link):
+    linkage = link()
+    pairs = make_pairs(linkage)
+    eager = np.where(pairs.about["label"] == NON_MATCH, 0.6, 0.9)
+    found = Matches(linkage, pairs, eager, one_to_one=True)
+    table = found.table(found.chosen)
+    assert table["id_a"].is_unique
+    assert table["id_b"].is_unique
+    assert set(zip(table["id_a"], table["id_b"], strict=True)) >= TRUE
+
+
+def test_one_table_is_deduplicated_into_clusters(ensdiv_json, tmp_path):
+    pd.concat([A, B]).to_csv(tmp_path / "all.csv", index=False)
+    KNOWN.to_csv(tmp_path / "known.csv", index=False, header=False)
+    words = (
+        "--matches",
+        tmp_path / "known.csv",
+        "--members",
+        1,
+        "--clusters",
+        tmp_path / "found.csv",
+    )
+    found = ensdiv_json("match", tmp_path / "all.csv", *words)
+    assert found["blocking_recall"] > 0.95
+    assert found["held_out"]["f1"] > 0.8
+    cluster = pd.read_csv(tmp_path / "found.csv", index_col="id")["cluster"]
+    assert np.mean([cluster[a] == cluster[b] for a, b in TRUE]) >= found["held_out"]["recall"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"known": KNOWN.replace(KNOWN["id_b"].iloc[2], "B999")}, "such as “B999” in row 3"),
+        ({"known": KNOWN[:4]}, "Only 4 matches are known"),
+        ({"b": B.add_suffix("_b")}, "Say which columns"),
+        ({"a": pd.concat([A, A[:1]])}, "row 81 is blank or repeats"),
+        ({"fields": {"id": "id"}}, "An id or a row number cannot be compared"),
+    ],
+)
+def test_unusable_input_is_explained(link, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        link(**changes)
+
+
+def test_differences_are_marked_and_text_stays_text():
+    assert marked("<b>Lamp 12", "<b>lamp 13") == (
+        "&lt;b&gt;Lamp 1<mark>2</mark>",
+        "&lt;b&gt;lamp 1<mark>3</mark>",
+    )

@@ -1,0 +1,135 @@
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from ensdiv_core import InputError
+from ensdiv_core.runs import database, hosting, housekeeping, queue, workspaces
+from ensdiv_core.runs import store as store_module
+from ensdiv_core.runs.store import Store
+
+ASSETS = Path(__file__).parents[1] / "assets"
+
+
+@pytest.fixture
+def old_store(home):
+    shutil.copytree(ASSETS / "store-1", home)
+
+
+def test_a_store_of_version_1_opens_whole(old_store, ensdiv_json, tmp_path):
+    runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
+    search = ensdiv_json("runs", "show", runs["search"], "--save", tmp_path / "model.skops")
+    assert (search["members"], round(search["held_out"]["accuracy"], 4)) == (3, SEARCH)
+    assert (
+        round(ensdiv_json("runs", "show", runs["comparison"])["rows"][0]["accuracy"], 4) == COMPARED
+    )
+    assert round(ensdiv_json("runs", "show", runs["matching"])["held_out"]["f1"], 4) == MATCHED
+    assert (
+        ensdiv_json("runs", "resume", runs["search"], "--members", 5)["subsets"][:3]
+        == search["subsets"]
+    )
+
+
+def test_a_model_of_format_1_predicts(ensdiv, sample_path):
+    _, output, _ = ensdiv("predict", ASSETS / "model-1.skops", sample_path["wine"])
+    rows = [line.split(",") for line in output.splitlines()[1:]]
+    assert sum(row[0] == row[-1] for row in rows) == RIGHT
+
+
+def test_a_later_version_migrates_it(old_store, monkeypatch):
+    later = (*database.MIGRATIONS, ("ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'",))
+    monkeypatch.setattr(database, "MIGRATIONS", later)
+    with Store().db.reading() as db:
+        assert [row["note"] for row in db.execute("SELECT note FROM runs")] == ["new"] * 3
+
+
+def test_a_newer_store_is_refused_untouched(old_store, home):
+    with closing(sqlite3.connect(home / "store.sqlite")) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = (home / "store.sqlite").read_bytes()
+    with pytest.raises(InputError, match="written by a newer ensdiv"):
+        Store()
+    assert (home / "store.sqlite").read_bytes() == before
+
+
+def test_a_silent_worker_counts_as_dead_and_cannot_write_after_a_resume(store, monkeypatch):
+    run = store.create("search", "x", "", "", {})
+    store.claim(run)
+    store.beat(run)
+    monkeypatch.setattr(store_module, "PATIENCE", -1)
+    assert store.run(run.id).state == "interrupted"
+    store.requeue(run.id, {})
+    store.add_step(run, 0, b"stale")
+    assert store.steps(run.id) == {}
+
+
+def test_a_full_disk_is_a_message_and_keeps_the_steps(store, monkeypatch):
+    run = store.create("search", "x", "", "", {})
+    store.add_step(run, 0, b"kept")
+    connect = sqlite3.connect
+
+    def cramped(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.execute("PRAGMA max_page_count = 20")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", cramped)
+    with pytest.raises(InputError, match="disk is full"):
+        store.add_step(run, 1, bytes(10**6))
+    assert store.steps(run.id) == {0: b"kept"}
+
+
+@pytest.fixture
+def shared(monkeypatch):
+    """A shared server's limits, with runs claimed but no process started."""
+    limits = hosting.Limits(workers=2, visitor_mb=0.01)
+    monkeypatch.setenv(hosting.VARIABLE, limits.to_environment()[hosting.VARIABLE])
+    monkeypatch.setattr(queue, "_launch", Store.claim)
+    monkeypatch.setattr(queue, "_alive", set())
+    return limits
+
+
+def submit(store, name, files=()):
+    return queue.submit(
+        store, queue.Order("search", name, "", {"name": name}, files), owner=name[0]
+    )
+
+
+def running(store):
+    return sorted(run.name for run in store.runs(state="running"))
+
+
+def test_visitors_take_turns_on_no_more_workers_than_allowed(store, shared):
+    runs = {name: submit(store, name) for name in ("a1", "a2", "a3", "b1", "c1")}
+    assert "number 3 of 5" in queue.status(store, runs["c1"])
+    queue.tend(store, shared)
+    assert running(store) == ["a1", "b1"]
+    store.end(runs["a1"], "done")
+    queue.tend(store, shared)
+    assert running(store) == ["b1", "c1"]
+
+
+def test_a_visitors_runs_bytes_and_minutes_are_limited(store, shared, monkeypatch):
+    with pytest.raises(InputError, match="that you can store here"):
+        submit(store, "a0", [bytes(20_000)])
+    first, *_ = [submit(store, name) for name in ("a1", "a2", "a3")]
+    with pytest.raises(InputError, match="3 runs under way"):
+        submit(store, "a4")
+    queue.tend(store, shared)
+    queue.tend(store, hosting.Limits(workers=2, run_minutes=0))
+    assert "limit of 0 minutes" in store.run(first.id).ending
+
+
+def test_an_absent_visitors_work_expires(store, shared, monkeypatch):
+    workspaces.save(store, "a", {"table-file": store.files.put(b"old")})
+    submit(store, "a1")
+    later = time.time() + 8 * 86_400
+    monkeypatch.setattr(time, "time", lambda: later)
+    kept = store.files.put(b"new")
+    workspaces.save(store, "b", {"table-file": kept})
+    housekeeping.sweep(store, shared)
+    assert (store.runs(), workspaces.load(store, "a")) == ([], None)
+    assert store.files.older_than(0) == {kept}

@@ -1,0 +1,139 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from ensdiv_core import InputError, read_table
+from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Recipe
+from ensdiv_core.models.out_of_fold import Validation, predict_out_of_fold
+from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
+from ensdiv_core.tables.task import Task, make_task
+from ensdiv_core.team.jury import Jury
+from ensdiv_core.team.review import Review
+from ensdiv_core.team.suggestions import greedy
+from ensdiv_core.team.verdict import Trials, check
+
+
+def predictions_of(truth, support):
+    classes = tuple("abc"[: support.shape[2]])
+    task = Task(
+        pd.DataFrame(index=range(len(truth))), truth, "y", classes, 1 if len(classes) == 2 else None
+    )
+    names = tuple(f"m{n}" for n in range(len(support)))
+    return Predictions(task, np.arange(len(truth)), names, support, True, "")
+
+
+def jury_of(wrong):
+    truth = np.arange(wrong.shape[1]) % 2
+    return Jury(predictions_of(truth, np.eye(2)[truth ^ wrong]))
+
+
+@pytest.fixture(params=[2, 3])
+def random(request):
+    rng, k = np.random.default_rng(0), request.param
+    truth = rng.integers(k, size=150)
+    support = rng.dirichlet(np.ones(k), size=(5, 150)) + 0.3 * np.eye(k)[truth]
+    return predictions_of(truth, support / 1.3)
+
+
+@pytest.mark.parametrize("vote", ["hard", "soft"])
+def test_every_teams_scores_are_scikit_learns(random, vote):
+    truth, k = random.truth, random.support.shape[2]
+    teams = [team for size in (2, 3, 4) for team in combinations(range(5), size)]
+    ballots = random.support if vote == "soft" else np.eye(k)[random.classes]
+    shares = [ballots[list(team)].mean(axis=0) for team in teams]
+    measures = {
+        "accuracy": lambda s: metrics.accuracy_score(truth, s.argmax(axis=1)),
+        "balanced_accuracy": lambda s: metrics.balanced_accuracy_score(truth, s.argmax(axis=1)),
+        "f1": lambda s: metrics.f1_score(
+            truth, s.argmax(axis=1), average="binary" if k == 2 else "macro"
+        ),
+        "auc": lambda s: metrics.roc_auc_score(truth, s[:, 1] if k == 2 else s, multi_class="ovr"),
+    }
+    for aim, measure in measures.items():
+        assert Jury(random, vote, aim).score(teams) == pytest.approx(list(map(measure, shares)))
+
+
+def test_kappa_and_the_ceiling(random):
+    review, right = Review(Jury(random)), random.diversity.right
+    assert review.pairs["kappa"][0] == pytest.approx(
+        metrics.cohen_kappa_score(right[:, 0], right[:, 1])
+    )
+    pick = review.by_eye((0, 1, 3))
+    assert pick.ceiling == right[:, [0, 1, 3]].any(axis=1).mean()
+    assert pick.misses.index.to_numpy() @ pick.misses["The vote"] == round(150 * (1 - pick.score))
+    gain = review.by_eye((0, 1, 2, 3)).score - pick.score
+    assert pick.changes.loc["m2"].tolist()[:2] == ["Add", round(100 * gain, 2)]
+
+
+def test_greedy_takes_one_copy_with_the_two_that_differ():
+    wrong = np.zeros((5, 10), bool)
+    wrong[:3, 0] = wrong[3, 1:3] = wrong[4, 3:5] = True
+    jury = jury_of(wrong)
+    assert greedy(jury) == (0, 3, 4)
+    assert jury.score_one((0, 3, 4)) == 1
+
+
+def test_a_team_that_predicts_as_the_best_single_makes_no_difference():
+    wrong = np.tile(np.arange(50) < 5, (3, 1))
+    verdict = Trials(jury_of(wrong)).of_team((0, 1, 2))
+    assert verdict.difference.p == 1
+    assert verdict.sentence.startswith("No difference")
+
+
+def no_better(rng, rows=300, size=7):
+    """Rows differ in who fails, but never so that a vote gains: every team is 80% right."""
+    split = rng.random(rows) < 0.4
+    return split & (rng.random((size, rows)) < 0.5)
+
+
+def test_better_is_rare_where_no_team_is_and_a_planted_gain_is_found():
+    rng = np.random.default_rng(0)
+    null = [Trials(jury_of(no_better(rng))).of_rule(greedy).outcome for _ in range(60)]
+    planted = [
+        Trials(jury_of(rng.random((7, 300)) < 0.2)).of_rule(greedy).outcome for _ in range(10)
+    ]
+    assert null.count("better") <= 5
+    assert planted.count("better") == 10
+
+
+def test_a_gain_that_is_only_in_the_guiding_rows_fails_the_check():
+    rng = np.random.default_rng(0)
+    guiding, aside = jury_of(rng.random((3, 400)) < 0.2), jury_of(no_better(rng, 400, 3))
+    assert Trials(guiding).of_team((0, 1, 2)).outcome == "better"
+    assert check((0, 1, 2), guiding, aside).outcome == "unclear"
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_no_gain_is_claimed_on_breast_cancer(sample_path):
+    task = make_task(read_table(sample_path["breast_cancer"]))
+    predictions = predict_out_of_fold(task, list(map(Recipe, DEFAULT_CLASSIFIERS)), Validation())
+    for vote in ("hard", "soft"):
+        assert Review(Jury(predictions, vote)).suggested("greedy").verdict.outcome != "better"
+    guiding, aside = predictions.set_aside()
+    assert sorted([*guiding.rows, *aside.rows]) == list(range(569))
+
+
+@pytest.mark.parametrize(("size", "is_complete"), [(5, True), (16, False)])
+def test_the_landscape_is_whole_or_a_search(size, is_complete):
+    jury = jury_of(np.random.default_rng(0).random((size, 100)) < 0.3)
+    land = Review(jury).landscape
+    assert land.is_complete == is_complete == (len(land.teams) == 2**size - 1)
+    assert land.scores[land.front[0]] == land.scores.max() >= jury.score_one(greedy(jury))
+
+
+def test_a_table_of_predictions_needs_no_training(as_table):
+    truth = ["cat", "dog"] * 6
+    frame = pd.DataFrame({"a": truth, "b": ["cat"] * 11 + ["dog"], "truth": truth})
+    assert looks_like_predictions(make_task(as_table(frame)))
+    frame = frame.assign(p=[0.2, 0.9, 0.7] * 4, age=[31, 55, 47] * 4)
+    found = from_table(make_task(as_table(frame), "truth"))
+    assert found.diversity.accuracy.to_dict() == pytest.approx({"a": 1, "b": 7 / 12, "p": 0.5})
+    with pytest.raises(InputError, match="soft vote needs probabilities"):
+        Jury(found, "soft")
+    with pytest.raises(
+        InputError, match="“a” predicts “cow”, which is no class of the label, in row 1"
+    ):
+        from_table(make_task(as_table(frame.assign(a=["cow", *truth[1:]])), "truth"))
