@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.export.commands import command
+from ensdiv_core.export.commands import Flags, command
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report
 from ensdiv_core.figures.team import all_teams, classifier_map
@@ -85,7 +85,7 @@ text.warn([*pool.guiding.notices, *pool.guiding.rare_class()])
 def take() -> None:
     members = [recipe for recipe in pool.recipes if recipe.name in pick.names]
     rule, read = team_choice.rule(names), table.current().decided
-    how = {"rule": rule} if rule else {"member": pick.names}
+    how: Flags = {"rule": rule} if rule else {"member": pick.names}
     how |= {"vote": jury.vote, "aim": jury.aim, "set_aside": pool.aside is not None}
     repeat = command("team", [table.name()], table.flags() | pool.flags | how)
 

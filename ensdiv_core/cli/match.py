@@ -49,7 +49,7 @@ def match(
     exact = replace(reading, keep_case=True)
     a, b, known = (
         exact.read(first),
-        second and exact.read(second),
+        exact.read(second) if second else None,
         Reading(keep_case=True).read(matches),
     )
     ids = None if id_columns is None else _both(id_columns)

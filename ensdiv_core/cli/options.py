@@ -89,7 +89,7 @@ class Choices:
 def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer a dataclass parameter, such as `Reading`, as one flag for each field."""
     own = inspect.signature(command).parameters.values()
-    sets = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    sets: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
     shared = [p for kind in sets.values() for p in inspect.signature(kind).parameters.values()]
     flat = [p.replace(kind=p.KEYWORD_ONLY) for p in [*own, *shared] if p.name not in sets]
 

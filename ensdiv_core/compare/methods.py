@@ -7,7 +7,7 @@ finally scored are trained on the training part alone.
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -140,7 +140,7 @@ def _tuned_svm(trial: Trial) -> Outcome:
         scorer_for(data, "standard", model, False)(everything)[0].argmax(axis=1) for model in models
     ]
     model = make_pipeline(
-        preparation(guide.X, "standard"), models[(said == data.truth).sum(axis=1).argmax()]
+        preparation(guide.X, "standard"), models[np.equal(said, data.truth).sum(axis=1).argmax()]
     )
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
@@ -168,4 +168,4 @@ def carry_out(task: Task, design: Design, unit: Unit) -> Outcome:
             outcome = _METHODS[unit.method](Trial(task, design, unit))
     except Exception as error:  # Whatever stops one method, the others go on.
         return Outcome(failure=first_line(error))
-    return Outcome(**vars(outcome) | {"seconds": time.perf_counter() - start})
+    return replace(outcome, seconds=time.perf_counter() - start)

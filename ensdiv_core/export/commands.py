@@ -52,7 +52,8 @@ def settings_flags(settings: Settings) -> Flags:
 
 def search_command(file: str, table: Flags, result: SearchResult) -> str:
     plan = result.plan
-    flags = settings_flags(plan.settings) | {"method": plan.settings.method, "members": result.size}
+    flags = settings_flags(plan.settings)
+    flags.update(method=plan.settings.method, members=result.size)
     if plan.base:
         flags["base"] = plan.base.key
         flags["set"] += recipe_settings(plan.base, base_recipe(plan.base.key, plan.settings.preset))

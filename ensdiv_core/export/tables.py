@@ -31,6 +31,6 @@ def triangle_table(report: DiversityReport, measure: str) -> pd.DataFrame:
     """The tutorial's layout: the upper triangle, an Average column, then the overall value."""
     matrix = report.matrix(measure)
     table = matrix.assign(Average=report.averages(measure)).map(shown)
-    table = table.mask(np.tri(*table.shape, dtype=bool), "")
+    table = table.mask(np.tri(*table.shape) > 0, "")
     table.loc["Overall"] = [""] * len(matrix) + [shown(report.overall(measure))]
     return table.rename_axis("Classifier")

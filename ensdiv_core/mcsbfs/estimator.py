@@ -70,6 +70,8 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
     classes_ : array of shape (n_classes,)
     """
 
+    _is_number: list[bool]
+
     def __init__(
         self,
         *,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore
+from ensdiv_core.mcsbfs.events import Iteration, Joined, Member, OwnScore
 from ensdiv_core.mcsbfs.presets import SEARCHES
 from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import Settings
@@ -84,8 +84,9 @@ def advance(
             if isinstance(events[0], Iteration):
                 yield events[0]
                 continue
-            members, last = tuple(event.member for event in events), events[0].last_iteration
+            joined = [event for event in events if isinstance(event, Joined)]
+            members, last = tuple(event.member for event in joined), joined[0].last_iteration
             cast = ballots(members, last.member)
             tally = tally + cast
             held_out, vote = (say.argmax(axis=1).astype(np.int16) for say in (cast, tally))
-            yield Round(members, held_out, vote, events[0].own, last)
+            yield Round(members, held_out, vote, joined[0].own, last)

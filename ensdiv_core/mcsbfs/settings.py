@@ -126,7 +126,8 @@ class Settings:
 
 def _check(name: str, value: Any, parameter: Parameter) -> None:
     whole = isinstance(parameter.low, int)
-    if isinstance(value, Integral if whole else Real) and parameter.low <= value <= parameter.high:
+    is_number = isinstance(value, Integral if whole else Real)
+    if is_number and parameter.low <= value <= parameter.high:
         return
     raise InputError(
         f"{name} must be a {'whole ' if whole else ''}number from {parameter.low:,} to "

@@ -36,7 +36,7 @@ def _look_up(queries: Rows, index: Rows, size: int, keep: int) -> np.ndarray:
         for record in touched[:count]:
             if shared[record] > top[weakest]:
                 top[weakest], best[query, weakest] = shared[record], record
-                weakest = top.argmin()
+                weakest = int(top.argmin())
             shared[record] = 0
     return best
 

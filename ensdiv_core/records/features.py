@@ -1,6 +1,6 @@
 """How alike the two records of a pair are. No feature sees an id, a position or a label."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -64,9 +64,9 @@ class Comparer:
         yield f"{name}, smaller shortfall", shortfalls[0]
         yield f"{name}, larger shortfall", shortfalls[1]
 
-    def _fuzzy(self, texts: Texts, scorer: object) -> np.ndarray:
+    def _fuzzy(self, texts: Texts, scorer: Callable[..., float]) -> np.ndarray:
         text = texts.text.to_numpy()
-        return cpdist(text[self._left], text[self._right], scorer=scorer)  # type: ignore[call-overload]
+        return cpdist(text[self._left], text[self._right], scorer=scorer)
 
     def _both(self, vectors: sparse.csr_matrix) -> np.ndarray:
         return products(vectors, self._left, self._right)

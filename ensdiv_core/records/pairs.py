@@ -83,7 +83,7 @@ def make_pairs(
     _check_counts(about["label"])
 
     del vectors
-    comparer, features = Comparer(left, right), {}
+    comparer, features = Comparer(left, right), dict[str, np.ndarray]()
     for number, name in enumerate(list(fields)):
         on_progress(
             (number + 1) / (linkage.records.shape[1] + 2),

@@ -37,7 +37,7 @@ def read_task(files: Files, stored: dict[str, Any]) -> tuple[Task, list[Fold]]:
 
 def read_plan(stored: dict[str, Any]) -> Plan:
     base = stored["base"] and Recipe(**stored["base"])
-    return Plan(**stored | {"settings": Settings(**stored["settings"]), "base": base})
+    return Plan(Settings(**stored["settings"]), base, stored["n_folds"], stored["seed"])
 
 
 def write_iteration(iteration: Iteration) -> bytes:

@@ -82,7 +82,7 @@ def _one_by_one(score: Callable[[np.ndarray], np.ndarray], subsets: np.ndarray) 
     return np.array([score(subset) for subset in subsets])
 
 
-def _is(model: BaseEstimator, kind: type, *may_differ: str) -> bool:
+def _is(model: BaseEstimator, kind: Callable[[], BaseEstimator], *may_differ: str) -> bool:
     """Whether `model` is of this very class, with its defaults but for the named settings."""
     return type(model) is kind and all(
         name in may_differ or getattr(model, name) == default
@@ -91,7 +91,7 @@ def _is(model: BaseEstimator, kind: type, *may_differ: str) -> bool:
 
 
 @cache
-def _defaults(kind: type) -> dict[str, object]:
+def _defaults(kind: Callable[[], BaseEstimator]) -> dict[str, object]:
     return kind().get_params(deep=False)
 
 

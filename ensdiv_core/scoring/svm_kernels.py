@@ -103,7 +103,7 @@ def _solve(
         cannot_rise[t] = _BARRED if weight[t] >= high[t] else 0
         cannot_fall[t] = _BARRED if weight[t] <= low[t] else 0
         floor = min(floor, slack[t] + cannot_fall[t])
-    i, j, step = 0, 0, f32(0)
+    i, j, step = i32(0), i32(0), f32(0)
     for _ in range(1000 * n):
         # Apply the last step, and find the row that most wants to rise. Slack is taken
         # above `floor`, so that the bits that `_ranked` drops are not the ones that matter.

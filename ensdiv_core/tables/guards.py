@@ -22,7 +22,7 @@ def class_notices(classes: Sequence[str], counts: np.ndarray) -> list[str]:
         )
     if (share := counts.max() / counts.sum()) >= LOPSIDED:
         notices.append(
-            f"Always naming “{classes[counts.argmax()]}” is right on {share:.1%} of the rows, so "
+            f"Always naming “{classes[int(counts.argmax())]}” is right on {share:.1%} of the rows, so "
             "accuracy says little here. Aim at balanced accuracy or F1."
         )
     return notices
@@ -32,7 +32,7 @@ def leaks(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
     """The columns from which, alone, the label can be read off."""
     # Shuffled, so that rows with equal values do not stay in the order of their classes.
     rows = np.random.default_rng(0).permutation(len(y))[:_ROWS_SEEN]
-    y, found = y[rows], []
+    y, found = y[rows], list[str]()
     outside_largest = len(y) - np.bincount(y).max()
     if outside_largest < 10:
         return found

@@ -105,8 +105,9 @@ def read_bytes(source: Source) -> bytes:
 def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) -> Table:
     contents = containers.unpack(data, options.encoding, options.sheet)
     decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
+    notices: list[str] = []
     if isinstance(contents.data, pd.DataFrame):
-        cells, names, notices = contents.data, unique_names(list(contents.data.columns)), []
+        cells, names = contents.data, unique_names(list(contents.data.columns))
     else:
         is_sheet = contents.form == "workbook"
         dialect = find_dialect(
@@ -128,7 +129,7 @@ def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) ->
         raise InputError("The file has a header but no rows. Add a row for each example.")
     if (absent := set(options.kinds) - set(names)) and not skip_absent_kinds:
         raise InputError(f"A kind is given for “{min(absent)}”, but there is no such column.")
-    frame, columns = {}, []
+    frame, columns = {}, list[Column]()
     for name, (_, column) in zip(names, cells.items(), strict=True):
         chosen = options.kinds.get(name)
         values = read_values(

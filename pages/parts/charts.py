@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 import plotly.offline
@@ -15,6 +15,8 @@ from starlette.routing import Route
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.figures.style import Chart
 from pages.parts.text import plain
+
+Look = Literal["primary", "secondary", "tertiary"]
 
 
 class Click(NamedTuple):
@@ -51,7 +53,7 @@ def show(
         _component()(key=f"{key}-drawn", data=data, on_click_change=clicked)
 
 
-def download(table: pd.DataFrame, name: str, label: str, **look: Any) -> None:
+def download(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
     st.download_button(
         label,
         lambda: to_csv(table),
@@ -60,7 +62,8 @@ def download(table: pd.DataFrame, name: str, label: str, **look: Any) -> None:
         key=f"{name}-download",
         on_click="ignore",
         icon=":material/download:",
-        **({"type": "tertiary", "size": "small"} | look),
+        type=look,
+        size="small" if look == "tertiary" else None,
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, recipe_settings
@@ -109,7 +110,8 @@ def choose(task: Task) -> None:
             "Tutorial's recipe",
             help="The six classifiers of the tutorial on diversity, with its settings: "
             "one 70/30 split, no scaling and seed 1.",
-            **workspace.widget("tutorial", False) | {"on_change": _switch_recipe},
+            key=workspace.widget("tutorial", False)["key"],
+            on_change=_switch_recipe,
         )
         with st.popover("Settings", icon=":material/tune:", key="classifier-settings"):
             seed = workspace.widget("classifiers-seed", _usual_seed())
@@ -152,7 +154,7 @@ def _field(setting: Setting, name: str, values: Mapping[str, float | None]) -> f
 def _train(task: Task, recipes: list[Recipe], validation: Validation) -> Predictions:
     """Only the folds that are new are trained, and only those show progress."""
     wanted = repr((task.digest, recipes, validation))
-    place, bars = st.empty(), []
+    place, bars = st.empty(), list[DeltaGenerator]()
     is_stopped = st.session_state.get("stopped") == wanted
     if is_stopped:
         place.button("Go on training", "train", on_click=st.session_state.pop, args=["stopped"])

@@ -81,9 +81,7 @@ def _member_count(found: Comparison, table: str) -> None:
 def _take(found: Comparison, command: str, studies: dict[str, str]) -> None:
     with st.container(horizontal=True):
         take_away.report_button(partial(comparison_report, found, command, studies))
-        charts.download(found.summary, "comparison", "Means", type="secondary", size=None)
-        charts.download(
-            found.by_fold, "comparison-folds", "Every fold", type="secondary", size=None
-        )
+        charts.download(found.summary, "comparison", "Means", "secondary")
+        charts.download(found.by_fold, "comparison-folds", "Every fold", "secondary")
     st.caption("The command that repeats this work:")
     st.code(command, "bash", wrap_lines=True)

@@ -44,13 +44,9 @@ def draw(run: Run) -> None:
         )
         text.aside(blocking_sentence(now.linkage, found.pairs), scope_sentence(now.linkage), *moved)
         with st.container(horizontal=True):
-            charts.download(
-                found.table(found.chosen), "matches", "Matches", type="primary", size=None
-            )
+            charts.download(found.table(found.chosen), "matches", "Matches", "primary")
             if now.linkage.is_one_table:
-                charts.download(
-                    found.clusters(), "clusters", "Clusters", type="secondary", size=None
-                )
+                charts.download(found.clusters(), "clusters", "Clusters", "secondary")
     with chart:
         charts.show(
             threshold_chart(found.by_threshold(), threshold), "Scores by threshold", "threshold"
@@ -58,11 +54,11 @@ def draw(run: Run) -> None:
     with headline:
         runs.state(run, found.headline)
     views = {
-        "Doubtful pairs": _doubtful,
-        "Matches": _matches,
-        "The pairs as a table": partial(_as_table, run),
+        "Doubtful pairs": partial(_doubtful, found),
+        "Matches": partial(_matches, found),
+        "The pairs as a table": partial(_as_table, run, found),
     }
-    text.tabs("match-tabs", {title: partial(view, found) for title, view in views.items()})
+    text.tabs("match-tabs", views)
 
 
 @st.cache_resource(max_entries=4, ttl="30m", show_spinner=False)

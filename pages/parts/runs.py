@@ -59,15 +59,10 @@ def state(run: Run, outcome: str | None) -> None:
                 icon=":material/stop:",
             )
             return
-        text.say(" ".join(filter(None, [run.state != "done" and run.ending, outcome])))
-        if run.state != "done":
-            st.button(
-                "Resume",
-                "resume",
-                on_click=queue.resume,
-                args=(store, run),
-                icon=":material/play_arrow:",
-            )
+        text.say(f"{'' if run.state == 'done' else run.ending} {outcome or ''}")
+        if run.state != "done" and st.button("Resume", "resume", icon=":material/play_arrow:"):
+            queue.resume(store, run)
+            st.rerun()
 
 
 def reminder() -> None:

@@ -68,9 +68,7 @@ def _predictions(model: SavedModel, data: bytes) -> None:
         table = model.read(data, Options())
         rows = model.predict(table)
     text.warn(table.notices)
-    charts.download(
-        rows, "predictions", f"Predictions for {len(rows):,} rows", type="primary", size=None
-    )
+    charts.download(rows, "predictions", f"Predictions for {len(rows):,} rows", "primary")
     st.dataframe(rows.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)
 
 

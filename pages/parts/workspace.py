@@ -11,7 +11,7 @@ from ensdiv_core.runs import hosting, housekeeping, workspaces
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.limits import check_bytes
 
-_open_store = st.cache_resource(Store, show_spinner=False)
+_open_store = st.cache_resource(show_spinner=False)(Store)
 
 
 def store() -> Store:
