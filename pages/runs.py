@@ -5,7 +5,8 @@ import streamlit as st
 
 from ensdiv_core.figures.comparison import methods_chart
 from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.runs import comparisons, hosting, housekeeping, queue, searches
+from ensdiv_core.figures.threshold import threshold_chart
+from ensdiv_core.runs import comparisons, hosting, housekeeping, matchings, queue, searches
 from ensdiv_core.runs.overview import overview, side_by_side
 from ensdiv_core.runs.store import Run
 from pages.parts import charts, comparison_run, matching_run, runs, search_run, text, workspace
@@ -24,10 +25,7 @@ if limits := hosting.limits():
         limits.describe(), "Keep this page's address to come back: whoever has it sees your work."
     )
 if not found:
-    st.write(
-        "Searches, comparisons and record matchings are kept here, also those from the "
-        "command line."
-    )
+    st.write("Your searches, comparisons and record matchings are kept here.")
     st.page_link("pages/search.py", label="Start a search", icon=":material/travel_explore:")
     st.stop()
 
@@ -46,9 +44,16 @@ def chart_of(run: Run, key: str) -> None:
         charts.show(member_count_curve(result.curve, result.size), f"{run.name} ({run.id})", key)
     elif run.kind == "comparison":
         compared = comparisons.look(store, run)
+        chart = methods_chart(compared, compared.tables[0], compared.design.settings.aim)
+        charts.show(chart, f"On {compared.tables[0]} ({run.id})", key)
+    elif run.kind == "matching" and (matches := matchings.look(store, run).matches):
         charts.show(
-            methods_chart(compared, compared.tables[0], "accuracy"), f"{run.name} ({run.id})", key
+            threshold_chart(matches.by_threshold(), matches.threshold),
+            f"{run.name} ({run.id})",
+            key,
         )
+    else:
+        text.say(f"{run.name} has no results yet.")
 
 
 listing()

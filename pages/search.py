@@ -15,7 +15,7 @@ with controls, text.explained():
     runs.start_button(run, lambda: searches.order(source, task, wanted))
 
 if run:
-    runs.follow(run, search_run.draw)
+    runs.follow(run, lambda now: search_run.draw(now, task))
 else:
     st.info(explain.INTRODUCTION, icon=":material/travel_explore:")
     text.warn([*task.notices, *(explain.limits(task, chosen) if chosen else [])])

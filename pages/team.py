@@ -42,12 +42,13 @@ jury, verdict = review.jury, pick.verdict
 team_key = repr((pool.key, pick.names, jury.vote))
 
 if pool.aside:
-    checked = workspace.get("table-checked", [])
-    this = [pick.names, jury.vote]
+    name = f"table-checked-{task.digest[:16]}"
+    checked = workspace.get(name, [])
+    this = [pick.names, jury.vote, repr((pool.recipes, pool.validation))]
     if this in checked:
         verdict = check(pick.team, jury, Jury(pool.aside, jury.vote, jury.aim))
     else:
-        keep = partial(workspace.keep, "table-checked", [*checked, this])
+        keep = partial(workspace.keep, name, [*checked, this])
         checking.button("Check this team on them", "check", on_click=keep, type="primary")
     if len(checked) > 1:
         checking.caption(f"{len(checked)} teams checked: with each, the check means less.")
@@ -55,7 +56,8 @@ if pool.aside:
 team_choice.members(pick)
 with st.container(key="verdict", gap=None):
     st.markdown(f"**{text.plain(verdict.sentence)}**")
-    text.aside(verdict.grounds, f"On these rows the best single one is {review.best_single}.")
+    text.aside(verdict.grounds, pick.remark)
+text.warn([*task.notices, *pool.guiding.notices, *pool.guiding.rare_class()])
 
 left, right = st.columns(2, gap="medium")
 with left:
@@ -79,7 +81,6 @@ with right:
         "is partly luck, which the verdict allows for only with a suggestion or rows set aside.",
         lambda click: team_choice.adopt(jury.names_of(landscape.teams[int(click.id or 0)])),
     )
-text.warn([*pool.guiding.notices, *pool.guiding.rare_class()])
 
 
 def take() -> None:

@@ -27,7 +27,7 @@ def simulate(size: int, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame, pd.D
 def _goods(count: int, rng: np.random.Generator) -> pd.DataFrame:
     """Goods come in families that differ only in model number and colour."""
     makers = ["".join(rng.choice(SYLLABLES, 3)).title() for _ in range(8 + count // 100)]
-    rows = []
+    rows: list[tuple[object, ...]] = []
     while len(rows) < count:
         maker, kind, style = rng.choice(makers), rng.choice(KINDS), rng.choice(STYLES)
         series, number = "".join(rng.choice(list("BDGKLMRTVX"), 2)), rng.integers(100, 990)

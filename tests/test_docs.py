@@ -9,7 +9,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
-    return [b for page in PAGES for b in re.findall(f"(?s)```{language}\n(.*?)```", page.read_text())]
+    return [
+        b for page in PAGES for b in re.findall(f"(?s)```{language}\n(.*?)```", page.read_text())
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +27,9 @@ def test_the_python_examples_run(example, capsys):
 
 
 def test_the_commands_run(ensdiv):
-    lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("ensdiv")]
+    lines = [
+        line for block in blocks("sh") for line in block.splitlines() if line.startswith("ensdiv")
+    ]
     assert [ensdiv(*shlex.split(line)[1:])[0] for line in lines] == [0] * 4
 
 

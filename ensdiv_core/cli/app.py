@@ -71,12 +71,9 @@ def app(
         ]
         # With a name to print, Streamlit does not ask an outside service for this machine's.
         command += [f"--browser.serverAddress={name}" for name in (host or ())[:1]]
-        notify(
-            [
-                limits.describe(),
-                *["To let other machines in, add --address and --host."] * (not address),
-            ]
-        )
+        notify([limits.describe()])
+        if not address:
+            notify(["To let other machines in, add --address and --host."])
     if os.name == "nt":  # Windows cannot replace a process.
         sys.exit(subprocess.call(command))
     os.execv(sys.executable, command)

@@ -17,6 +17,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.export.reports import comparison_report
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.mcsbfs.explain import duration
+from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.runs import comparisons, queue
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.reading import unique_names
@@ -56,9 +57,14 @@ def compare(
             tasks[name] = choices.task(reading.read(file))
         except InputError as error:
             raise InputError(f"{file.name}: {error}") from error
+    per_unit = {m: sum(unit_seconds(task, design, m) for task in tasks.values()) for m in keys}
+    notify(
+        [
+            "On this machine it takes about "
+            f"{duration(total_seconds(per_unit, design, cpu_count()))}."
+        ]
+    )
     if estimate:
-        per_unit = {m: sum(unit_seconds(task, design, m) for task in tasks.values()) for m in keys}
-        print(f"About {duration(total_seconds(per_unit, design, cpu_count()))} on this machine.")
         return
     store = Store()
     run = queue.submit(store, comparisons.order(tasks, design, scheduler, this_command()))
@@ -70,7 +76,7 @@ def present(
 ) -> None:
     found = comparisons.look(store, run)
     notify(found.notices)
-    reference = found.design.methods[0]
+    reference, aim = found.design.methods[0], found.design.settings.aim
     if as_json:
         tables = {"rows": found.summary, "by_member_count": found.by_member_count}
         print_json(
@@ -81,11 +87,11 @@ def present(
         print(
             found.headline, found.described, "", found.readable().to_string(index=False), sep="\n"
         )
-        if not (differences := found.differences(reference)).empty:
-            print(f"\nAccuracy against {METHODS[reference]}, by the corrected resampled t-test")
+        if not (differences := found.differences(reference, aim)).empty:
+            print(f"\n{AIMS[aim]} against {METHODS[reference]}, by the corrected resampled t-test")
             print(differences.round(3).to_string(index=False))
         if len(found.tables) > 1:
-            print(f"\nMean ranks\n{found.mean_ranks().round(2).to_string()}")
+            print(f"\nMean ranks\n{found.mean_ranks(aim).round(2).to_string()}")
     if output:
         write_file(output, to_csv(found.by_fold))
     if report and not found.summary.empty:

@@ -1,26 +1,40 @@
 """`ensdiv match`"""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ensdiv_core.cli.options import File, Json, Output, Reading
-from ensdiv_core.cli.output import print_json, write_file
+from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.records.candidates import NEIGHBOURS
-from ensdiv_core.records.linkage import make_linkage
+from ensdiv_core.records.linkage import find_ids, make_linkage
 from ensdiv_core.records.matches import Matches, blocking_sentence, scope_sentence
+from ensdiv_core.records.pairs import GROUP
 from ensdiv_core.runs import matchings, queue
 from ensdiv_core.runs.store import Run, Store
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The flags that turn scored pairs into matches and files."""
+
+    threshold: Annotated[float, Option(min=0, max=1, help="The least score of a match.")] = 0.5
+    one_to_one: Annotated[bool, Option("--one-to-one", help="A record matches at most one.")] = (
+        False
+    )
+    clusters: Annotated[Path | None, Option(help="Write each record's cluster as CSV.")] = None
+    pairs: Annotated[Path | None, Option(help="Write the labelled pairs' features as CSV.")] = None
 
 
 def match(
     first: File,
     matches: Annotated[Path, Option(help="Two columns of ids, and perhaps a third of 1 or 0.")],
     reading: Reading,
+    cut: Cut,
     second: Annotated[
         Path | None, Argument(help="Without it, duplicates in the first are found.")
     ] = None,
@@ -36,13 +50,7 @@ def match(
     neighbours: Annotated[int, Option(help="Candidates for each record.")] = NEIGHBOURS,
     members: int = 21,
     seed: int = 0,
-    threshold: float = 0.5,
-    one_to_one: Annotated[
-        bool, Option("--one-to-one", help="A record matches at most one.")
-    ] = False,
     output: Output = None,
-    clusters: Annotated[Path | None, Option(help="Write each record's cluster as CSV.")] = None,
-    pairs: Annotated[Path | None, Option(help="Write the labelled pairs' features as CSV.")] = None,
     as_json: Json = False,
 ) -> None:
     """Find the records that describe the same thing, in two tables or in one."""
@@ -52,25 +60,13 @@ def match(
         exact.read(second) if second else None,
         Reading(keep_case=True).read(matches),
     )
-    ids = None if id_columns is None else _both(id_columns)
+    ids = find_ids(a, b, known) if id_columns is None else _both(id_columns)
     linkage = make_linkage(a, b, known, complete, ids, dict(map(_both, field)) if field else None)
     name = " and ".join(path.name for path in (first, second) if path)
+    notify([f"Comparing {', '.join(linkage.records)}, with ids from “{ids[0]}”.", *linkage.notices])
     store = Store()
-
-    def finish(run: Run) -> None:
-        found = present(store, run, as_json, threshold, one_to_one)
-        if found and output:
-            write_file(output, to_csv(found.table(found.chosen)))
-        if found and clusters:
-            write_file(clusters, to_csv(found.clusters()))
-        if found and pairs:
-            write_file(pairs, to_csv(found.pairs.as_table()))
-
-    follow(
-        store,
-        queue.submit(store, matchings.order(name, linkage, neighbours, members, seed)),
-        finish,
-    )
+    run = queue.submit(store, matchings.order(name, linkage, neighbours, members, seed))
+    follow(store, run, lambda run: present(store, run, as_json, cut, output))
 
 
 def _both(names: str) -> tuple[str, str]:
@@ -78,21 +74,23 @@ def _both(names: str) -> tuple[str, str]:
     return first, second or first
 
 
-def present(
-    store: Store, run: Run, as_json: bool, threshold: float = 0.5, one_to_one: bool = False
-) -> Matches | None:
+def present(store: Store, run: Run, as_json: bool, cut: Cut, output: Output) -> None:
     scored = matchings.look(store, run).matches
-    found = scored and replace(scored, threshold=threshold, one_to_one=one_to_one)
+    found = scored and replace(scored, threshold=cut.threshold, one_to_one=cut.one_to_one)
     if as_json:
         print_json({"run": run.id, "state": run.state} | (_as_json(found) if found else {}))
-    elif found:
-        print(
-            found.headline,
-            blocking_sentence(found.linkage, found.pairs),
-            scope_sentence(found.linkage),
-            sep="\n",
-        )
-    return found
+    if found is None:
+        return
+    if not as_json:
+        print(found.headline, blocking_sentence(found.linkage, found.pairs), sep="\n")
+        print(scope_sentence(found.linkage))
+    if output:
+        write_file(output, to_csv(found.table(found.chosen)))
+    if cut.clusters:
+        write_file(cut.clusters, to_csv(found.clusters()))
+    if cut.pairs:
+        write_file(cut.pairs, to_csv(found.pairs.as_table()))
+        notify([f"Use it with --group {GROUP} --aim f1."])
 
 
 def _as_json(found: Matches) -> dict[str, object]:

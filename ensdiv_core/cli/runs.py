@@ -6,7 +6,7 @@ import pandas as pd
 from typer import Argument, Option, Typer
 
 from ensdiv_core.cli import compare, match, search
-from ensdiv_core.cli.options import Json, Report, Save
+from ensdiv_core.cli.options import Json, Output, Report, Save, with_shared_flags
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
@@ -30,26 +30,34 @@ def list_runs(as_json: Json = False) -> None:
 
 
 @runs.command()
-def show(run: Id, save: Save = None, report: Report = None, as_json: Json = False) -> None:
-    """What a run has found, as the command that started it prints it."""
+@with_shared_flags
+def show(
+    run: Id,
+    cut: match.Cut,
+    save: Save = None,
+    report: Report = None,
+    output: Output = None,
+    as_json: Json = False,
+) -> None:
+    """What a run has found, and its files, as from the command that started it."""
     store = Store()
     found = store.run(run)
     if found.state != "done":
-        notify([queue.status(store, found) if found.is_active else found.ending])
-    _present(store, found, as_json, save, report)
-
-
-def _present(
-    store: Store, run: Run, as_json: bool, save: Save = None, report: Report = None
-) -> None:
-    if (save and run.kind != "search") or (report and run.kind == "matching"):
-        raise InputError(f"A {run.kind} has no {'model' if save else 'report'} to write.")
-    if run.kind == "search":
-        search.present(store, run, as_json, save, report)
-    elif run.kind == "comparison":
-        compare.present(store, run, as_json, report=report)
+        notify([f"The run is {found.state}. {found.reason}"])
+    lacking = {"search": output, "comparison": save, "matching": save or report}[found.kind]
+    if lacking:
+        raise InputError(f"A {found.kind} has nothing to write to {lacking}. See --help.")
+    if found.kind == "search":
+        search.present(store, found, as_json, save, report)
+    elif found.kind == "comparison":
+        compare.present(store, found, as_json, output, report)
     else:
-        match.present(store, run, as_json)
+        match.present(store, found, as_json, cut, output)
+
+
+def _follow(store: Store, run: Run, as_json: bool) -> None:
+    follow(store, run, lambda ended: show(run=ended.id, as_json=as_json, **vars(match.Cut())))
+    notify([f"To write its files: ensdiv runs show {run.id} --help"])
 
 
 @runs.command()
@@ -74,16 +82,14 @@ def resume(
         found = searches.extend(store, found, members)
     elif found.state != "done":
         found = queue.resume(store, found)
-    follow(store, found, lambda ended: _present(store, ended, as_json))
+    _follow(store, found, as_json)
 
 
 @runs.command()
 def repeat(run: Id, as_json: Json = False) -> None:
     """Do the same work again, as a new run."""
     store = Store()
-    follow(
-        store, queue.repeat(store, store.run(run)), lambda ended: _present(store, ended, as_json)
-    )
+    _follow(store, queue.repeat(store, store.run(run)), as_json)
 
 
 @runs.command()

@@ -82,4 +82,5 @@ class Design:
         if self.settings.preset == "published":
             return replace(self.settings, n_members=1)
         # Beside the recommended preset, the study's baselines get a budget of about its cost.
-        return Settings(n_members=1, n_iterations=20, n_ants=10, max_search_rows=600)
+        budget = Settings(n_members=1, n_iterations=20, n_ants=10, max_search_rows=600)
+        return replace(budget, aim=self.settings.aim)

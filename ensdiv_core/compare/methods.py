@@ -23,13 +23,14 @@ from ensdiv_core.mcsbfs.events import Joined, Member
 from ensdiv_core.mcsbfs.presets import SEARCHES
 from ensdiv_core.mcsbfs.published import PublishedSearch
 from ensdiv_core.mcsbfs.search import Search, Training
-from ensdiv_core.measures.rates import confusion, rates
+from ensdiv_core.measures.rates import aim_score, confusion, rates
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
 from ensdiv_core.models.folds import FoldRule, stratified_sample
 from ensdiv_core.models.learners import GIVEN
 from ensdiv_core.models.out_of_fold import Validation
 from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.models.training import train
+from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.memory import Memory
 from ensdiv_core.scoring.scorers import scorer_for
 from ensdiv_core.tables.task import Task
@@ -76,6 +77,11 @@ class Trial:
         counts = confusion(self.task.y[self.fold.test], ballot.argmax(axis=1), self.known.n_classes)
         return vars(rates(counts, self.task.positive))
 
+    def best(self, data: ScoringData, ballots: list[np.ndarray]) -> int:
+        """Which of several cross-validated options comes nearest to the aim."""
+        counts = confusion(data.truth, np.argmax(ballots, axis=2), data.n_classes)
+        return int(aim_score(counts, self.settings.aim, self.task.positive).argmax())
+
     def one_svm(self, subset: np.ndarray) -> Outcome:
         member = Member(tuple(sorted(subset.tolist())), GIVEN)
         return Outcome(self.score(self.trainer.ballot(member, 0, self.X_test)), len(subset))
@@ -118,10 +124,7 @@ def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) 
     )
     order = np.argsort(-merit, kind="stable")
     tops = [np.sort(order[:size]) for size in trial.settings.sizes(len(merit))]
-    right = [
-        (search.scorer(top[None])[0].argmax(axis=1) == search.data.truth).sum() for top in tops
-    ]
-    return trial.one_svm(tops[np.argmax(right)])
+    return trial.one_svm(tops[trial.best(search.data, [search.scorer(q[None])[0] for q in tops])])
 
 
 def _catalogue(key: str, trial: Trial) -> Outcome:
@@ -136,12 +139,8 @@ def _tuned_svm(trial: Trial) -> Outcome:
     data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
     models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
-    said = [
-        scorer_for(data, "standard", model, False)(everything)[0].argmax(axis=1) for model in models
-    ]
-    model = make_pipeline(
-        preparation(guide.X, "standard"), models[np.equal(said, data.truth).sum(axis=1).argmax()]
-    )
+    ballots = [scorer_for(data, "standard", model, False)(everything)[0] for model in models]
+    model = make_pipeline(preparation(guide.X, "standard"), models[trial.best(data, ballots)])
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
     return Outcome(trial.score(trained.votes(trial.X_test)), everything.size)

@@ -10,10 +10,11 @@ import pandas as pd
 from ensdiv_core.compare.design import CHOOSE_NOTHING, MCSBFS, METHODS, Design, Unit
 from ensdiv_core.compare.methods import Outcome
 from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.significance import corrected_t_test
 
 KEYS = ["data", "method", "protocol"]
-MEASURED = [*SCORES, "features", "seconds"]
+MEASURED = [*SCORES, "balanced_accuracy", "features", "seconds"]
 OPTIMISTIC = (
     "Optimistic figures come from the very folds that guided the choice of features, so they are "
     "too high. They serve to reproduce the study and to show selection bias."
@@ -101,11 +102,20 @@ class Comparison:
                 )
         return _titled(pd.DataFrame(rows, columns=[*KEYS, "difference", "p", "verdict"]))
 
+    def _means(self, score: str) -> pd.DataFrame:
+        """By protocol and table, each method's mean over the folds that all of them have done."""
+        folds = self.by_fold.astype(dict.fromkeys(KEYS, str))
+        scores = folds.pivot(
+            index=["protocol", "data", "repeat", "fold"], columns="method", values=score
+        )
+        return scores.dropna().groupby(["protocol", "data"]).mean()
+
     def mean_ranks(self, score: str = "accuracy") -> pd.DataFrame:
         """1 is best. Only tables with a figure for every method count."""
-        means = self.summary.pivot(index=["protocol", "data"], columns="method", values=score)
-        ranks = means.dropna().round(10).rank(axis=1, ascending=False).groupby("protocol").mean().T
-        return ranks.rename(index=METHODS).rename_axis(index="Method", columns=None)
+        ranks = (
+            self._means(score).round(10).rank(axis=1, ascending=False).groupby("protocol").mean()
+        )
+        return ranks.T.rename(index=METHODS).rename_axis(index="Method", columns=None)
 
     @cached_property
     def by_member_count(self) -> pd.DataFrame:
@@ -124,42 +134,42 @@ class Comparison:
         failures = [
             f"{METHODS[m]} failed on {self.tables[t]}: {why}" for (m, t), why in failed.items()
         ]
-        return failures + [OPTIMISTIC] * ("optimistic" in self.design.protocols)
+        return [*failures, OPTIMISTIC] if "optimistic" in self.design.protocols else failures
 
     @property
     def headline(self) -> str:
-        protocol = min(self.design.protocols)
-        figures = self.summary[self.summary["protocol"] == protocol]
-        if figures.empty:
-            return "No method has finished a fold."
-        if len(self.tables) > 1 and protocol in (ranks := self.mean_ranks()):
+        aim, means = self.design.settings.aim, self._means(self.design.settings.aim)
+        protocol = "held-out" if "held-out" in self.design.protocols else "optimistic"
+        score = f"{protocol} {'F1' if aim == 'f1' else AIMS[aim].lower()}"
+        if protocol not in means.index.unique("protocol"):
+            return "No fold has been finished by every method."
+        if len(means := means.loc[protocol]) > 1:
+            ranks = self.mean_ranks(aim)[protocol]
             return (
-                f"Over {len(self.tables)} tables, {ranks[protocol].idxmin()} has the "
-                "best mean rank "
-                f"in {protocol} accuracy: {ranks[protocol].min():.1f} of {len(ranks)}."
+                f"Over {len(means)} tables, {ranks.idxmin()} has the best mean rank in {score}: "
+                f"{ranks.min():.1f} of {len(ranks)}."
             )
-        best = figures.loc[figures["accuracy"].idxmax()]
-        others = self.differences(best["method"])
-        others = others[(others["Protocol"] == protocol) & (others["Data"] == best["data"])]
-        clear = (others["Verdict"] == "worse").sum()
-        beaten = f" It is clearly ahead of {clear or 'none'} of the other {len(others)}." * bool(
-            len(others)
+        table, best = means.index[0], means.iloc[0].idxmax()
+        others = self.differences(best, aim).query("Protocol == @protocol and Data == @table")
+        beaten = ", ".join(others["Method"][others["Verdict"] == "worse"])
+        lead = f"It is clearly ahead of {beaten}." if beaten else "No lead is clear of chance."
+        highest = (
+            f"{METHODS[best]} has the highest {score} on {table}: {means.at[table, best]:.1%}."
         )
-        return (
-            f"{METHODS[best['method']]} has the highest {protocol} accuracy on {best['data']}: "
-            f"{best['accuracy']:.1%}.{beaten}"
-        )
+        return highest if others.empty else f"{highest} {lead}"
 
     @property
     def described(self) -> str:
-        design, settings = self.design, self.design.settings
-        return (
-            f"{design.repeats} × {design.n_folds} folds, the same for every method; seed "
-            f"{design.seed}. MCSBFS has the {settings.preset} preset, "
-            f"{settings.n_members} members, "
-            f"and {settings.n_iterations} iterations of {settings.n_ants} ants on at most "
-            f"{settings.max_search_rows:,} rows."
-        )
+        design = self.design
+        words = f"{design.repeats} × {design.n_folds} folds, the same for all; seed {design.seed}."
+        for name, keys in [("MCSBFS", MCSBFS), ("FSBACO", ["fsbaco"])]:
+            if set(keys) & set(design.methods):
+                own = design.settings_of(keys[0])
+                words += (
+                    f" {name}: the {own.preset} preset, with {own.n_iterations} iterations of "
+                    f"{own.n_ants} ants on at most {own.max_search_rows:,} rows."
+                )
+        return words
 
 
 def _titled(table: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,8 @@ _LONGEST = 240
 def marked(first: str, second: str) -> tuple[str, str]:
     """Each text, escaped, with <mark> around what the other lacks. Letter case is no difference."""
     texts = first[:_LONGEST], second[:_LONGEST]
-    matcher = SequenceMatcher(None, *([c.lower() for c in text] for text in texts), autojunk=False)
+    letters = [[letter.lower() for letter in text] for text in texts]
+    matcher = SequenceMatcher(None, letters[0], letters[1], autojunk=False)
     a = b = ""
     for change, i, i_end, j, j_end in matcher.get_opcodes():
         form = "{}" if change == "equal" else "<mark>{}</mark>"

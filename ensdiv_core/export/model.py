@@ -19,6 +19,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_with
 
 FORMAT = 1
+_MOST_SPELLINGS = 100
 _CARD = "ensdiv.json"
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
@@ -40,10 +41,13 @@ class Card:
     """What is stored beside the model, so that new rows are read as its own table was."""
 
     label: str
-    numbers: list[str]
+    numbers: dict[str, list[float]]
+    """Each one's lowest and highest value."""
     categories: dict[str, list[str]]
+    """Each one's commonest values."""
     versions: dict[str, str]
     has_header: bool = True
+    decimal: str | None = None
     keep_case: bool = False
     format: int = FORMAT
 
@@ -60,15 +64,23 @@ class SavedModel:
         """`X` holds the columns that the estimator uses, and `read` is how its table was read."""
         words = X.select_dtypes(exclude="number")
         spellings = {
-            name: cells.value_counts().index[:100].tolist() for name, cells in words.items()
+            name: cells.value_counts().index[:_MOST_SPELLINGS].tolist()
+            for name, cells in words.items()
         }
         versions = {name: version(name) for name in ("scikit-learn", "numpy", "pandas", "skops")}
         if any("XGB" in type(part).__name__ for part in _last_steps(estimator)):
             import xgboost
 
             versions["xgboost"] = xgboost.__version__
-        numbers = [name for name in X if name not in spellings]
-        card = Card(label, numbers, spellings, versions, read.header_row != 0, read.keep_case)
+        ends = (
+            X.drop(columns=list(spellings))
+            .astype(float)
+            .fillna(X.mean(numeric_only=True).fillna(0))
+        )
+        numbers = dict(zip(ends, np.column_stack([ends.min(), ends.max()]).tolist(), strict=True))
+        card = Card(
+            label, numbers, spellings, versions, read.header_row != 0, read.decimal, read.keep_case
+        )
         return cls(estimator, card)
 
     def to_bytes(self) -> bytes:
@@ -95,21 +107,48 @@ class SavedModel:
         header_row = options.header_row if card.has_header or options.header_row else 0
         options = replace(options, kinds=kinds, header_row=header_row, keep_case=card.keep_case)
         table = read_with(data, options, skip_absent_kinds=True)
+        if table.doubts_decimal and card.decimal:
+            table = read_with(data, replace(options, decimal=card.decimal), skip_absent_kinds=True)
         if absent := [name for name in kinds if name not in table.frame]:
             more = f" and {len(absent) - 5:,} more" if len(absent) > 5 else ""
             raise InputError(
                 f"The file lacks columns that the model needs: “{'”, “'.join(absent[:5])}”{more}. "
                 "Add them; their cells may be empty."
             )
-        return replace(table, notices=(*table.notices, *table.oddities(but=card.label)))
+        notices = *table.notices, *table.oddities(but=card.label), *self._surprises(table)
+        return replace(table, notices=notices)
+
+    def _surprises(self, table: Table) -> list[str]:
+        """Signs that columns have moved, or are in other units or spellings than in training."""
+        card, X = self.card, self._inputs(table)
+        notices = [] if card.has_header else ["With no header, columns are matched by position."]
+        outside = [
+            n
+            for n, (low, high) in card.numbers.items()
+            if ((X[n] < low) | (X[n] > high)).mean() > 0.5
+        ]
+        if outside:
+            notices.append(
+                f"Mostly outside the range that was trained on: {', '.join(outside[:5])}."
+            )
+        for name, known in card.categories.items():
+            unseen = X[name].dropna()[lambda cells, known=known: ~cells.isin(known)]
+            if len(unseen) and len(known) < _MOST_SPELLINGS:
+                notices.append(
+                    f"In “{name}”, values such as “{unseen.iloc[0]}” were never trained on."
+                )
+        return notices[:8]
+
+    def _inputs(self, table: Table) -> pd.DataFrame:
+        X = table.frame[[*self.card.numbers, *self.card.categories]].copy()
+        for name, known in ({} if self.card.keep_case else self.card.categories).items():
+            spelled = X[name].str.lower().map({word.lower(): word for word in reversed(known)})
+            X[name] = X[name].where(X[name].isin(known) | spelled.isna(), spelled)
+        return X
 
     def predict(self, table: Table) -> pd.DataFrame:
         """The label and its share of the vote, followed by the table's own columns."""
-        X = table.frame[[*self.card.numbers, *self.card.categories]].copy()
-        for name, known in self.card.categories.items():
-            spelled = X[name].str.lower().map({word.lower(): word for word in reversed(known)})
-            if not self.card.keep_case:
-                X[name] = X[name].where(X[name].isin(known) | spelled.isna(), spelled)
+        X = self._inputs(table)
         shares = _shares(self.estimator, X)
         answers = {
             "prediction": self.estimator.classes_[shares.argmax(axis=1)],
@@ -147,7 +186,7 @@ def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
         ) from error
     saved, installed = card.versions["scikit-learn"], version("scikit-learn")
     differs = f"The model was saved with scikit-learn {saved}, and this is {installed}."
-    return SavedModel(estimator, card), [differs] * (saved != installed)
+    return SavedModel(estimator, card), [differs] if saved != installed else []
 
 
 def _read_card(data: bytes) -> Card:

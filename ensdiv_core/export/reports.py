@@ -18,7 +18,7 @@ from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.style import Chart
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.result import SCORES, SIMILARITIES, SearchResult
-from ensdiv_core.measures.rates import RATES
+from ensdiv_core.measures.rates import AIMS, RATES
 from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import Pick, Review
@@ -74,7 +74,7 @@ def search_report(name: str, result: SearchResult, command: str) -> Report:
     return Report(
         f"A search on {name}",
         explain.headline(result),
-        [*notes, *explain.limits(task, plan)],
+        [*notes, *task.notices, *explain.limits(task, plan)],
         parts,
         _about(task) | {"Seed": plan.seed} | base | asdict(plan.settings),
         command,
@@ -84,20 +84,21 @@ def search_report(name: str, result: SearchResult, command: str) -> Report:
 def comparison_report(found: Comparison, command: str, studies: Mapping[str, str] = {}) -> Report:
     """`studies` gives, for a table, the study's set to quote beside it."""
     reference, parts = found.design.methods[0], dict[str, Chart | pd.DataFrame]()
+    aim = found.design.settings.aim
     quoted = {table: studies.get(table, study_set(table)) for table in found.tables}
     for table, study in quoted.items():
-        parts[f"Accuracy on {table}"] = methods_chart(found, table, "accuracy", study)
+        parts[f"{AIMS[aim]} on {table}"] = methods_chart(found, table, aim, study)
     parts["Means and standard deviations over the folds"] = found.readable()
-    parts[f"Accuracy against {METHODS[reference]}: corrected resampled t-test"] = found.differences(
-        reference
+    parts[f"{AIMS[aim]} against {METHODS[reference]}: corrected resampled t-test"] = (
+        found.differences(reference, aim)
     )
     if len(found.tables) > 1:
-        parts["Mean ranks"] = found.mean_ranks()
+        parts["Mean ranks"] = found.mean_ranks(aim)
     for table, score in product(found.tables, SCORES) if found.design.sensitivity else ():
         parts[f"{SCORES[score]} by member count, on {table}"] = sensitivity_chart(
             found, table, score
         )
-    quotes = [STUDY] * any(quoted.values())
+    quotes = [STUDY] if any(quoted.values()) else []
     settings = asdict(found.design)
     settings |= settings.pop("settings")
     notes = [found.described, *found.notices, *quotes]

@@ -9,7 +9,7 @@ from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.report import DiversityReport
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+_HARMLESS = re.compile(r"[-+]?\d+(\.\d+)?|[-+]+")
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -22,7 +22,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 def _defused(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
         return f"'{cell}"
     return cell
 

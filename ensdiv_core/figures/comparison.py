@@ -7,6 +7,7 @@ from ensdiv_core.compare.design import METHODS
 from ensdiv_core.compare.results import Comparison, published
 from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, figure, name_axis
 from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.measures.rates import RATES
 
 _PROTOCOLS = {
     "held-out": ("Held out", BLUE, "circle"),
@@ -42,7 +43,7 @@ def methods_chart(found: Comparison, table: str, score: str, study: str | None =
             )
         )
     numbers = figures[["method", "protocol", score, f"{score}_sd"]]
-    if study:
+    if study and score in SCORES:
         quoted = published().loc[study, score].filter(methods)
         traces.append(
             go.Scatter(
@@ -61,7 +62,7 @@ def methods_chart(found: Comparison, table: str, score: str, study: str | None =
         traces,
         height=max(240, 100 + 29 * len(methods)),
         xaxis={
-            "title": f"{SCORES[score]}, ± one standard deviation over the folds",
+            "title": f"{RATES[score][0]}, ± one standard deviation over the folds",
             "tickformat": ".1~%",
         },
         yaxis=name_axis(

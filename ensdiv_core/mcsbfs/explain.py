@@ -17,7 +17,7 @@ def plan(plan: Plan) -> str:
     settings = plan.settings
     base = f" ({plan.base.name})" if plan.base else ""
     return (
-        f"The {settings.preset} preset, {settings.method}, {settings.n_members} members{base}; "
+        f"The {settings.preset} preset, {settings.method}, a team of {settings.n_members}{base}; "
         f"{settings.n_iterations} iterations of {settings.n_ants} ants; aim: "
         f"{AIMS[settings.aim]}; seed {plan.seed}."
     )
@@ -45,11 +45,10 @@ def archive(settings: Settings) -> str:
 def headline(result: SearchResult) -> str:
     rows = len(result.rounds[0].held_out)
     where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one 70/30 split"
-    counts = result.task.class_counts
     return (
         f"A team of {result.size} gets {result.held_out.accuracy:.1%} right on {rows:,} held-out "
-        f"rows ({where}), which had no part in the search. Always naming the largest class "
-        f"gets {max(counts.values()) / len(result.task.y):.1%}."
+        f"rows ({where}), which had no part in the search. Their largest class makes up "
+        f"{result.largest_share:.1%}."
     )
 
 

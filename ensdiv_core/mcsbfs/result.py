@@ -70,6 +70,12 @@ class SearchResult:
         return rates(self._counts[self.size - 1].sum(axis=0), self.task.positive)
 
     @property
+    def largest_share(self) -> float:
+        """The share of the held-out rows that their largest class has."""
+        sizes = self._counts[0].sum(axis=(0, 2))
+        return float(sizes.max() / sizes.sum())
+
+    @property
     def distribution(self) -> pd.DataFrame:
         """For each true class, the share of its held-out rows that went to each class."""
         shares = distribution(self._counts[self.size - 1].sum(axis=0))

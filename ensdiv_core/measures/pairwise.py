@@ -19,7 +19,7 @@ class Counts(NamedTuple):
 def count_pairs(first: np.ndarray, second: np.ndarray) -> Counts:
     """From who is right, shapes (rows, a) and (rows, b), each pair's counts, shape (a, b)."""
     # Sums of ones are exact in float32 up to 2²⁴, and it is twice as fast.
-    exact = np.float32 if len(first) <= 2**24 else np.float64
+    exact: type[np.floating] = np.float32 if len(first) <= 2**24 else np.float64
     a = first.astype(exact)
     b = a if second is first else second.astype(exact)
     n11 = (a.T @ b).astype(np.float64)

@@ -39,6 +39,10 @@ class FoldRule:
             None if self.given is None else _restrict(self.given, rows),
         )
 
+    @property
+    def can_part(self) -> bool:
+        return all(key is None or len(np.unique(key)) > 1 for key in (self.groups, self.times))
+
     def folds(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
         """`count` folds, or fewer where rows are too few. A count of 1 is a 70/30 split."""
         if self.given is not None:

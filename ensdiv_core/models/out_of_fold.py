@@ -21,7 +21,7 @@ from ensdiv_core.models.folds import (
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.preparation import preparation
 from ensdiv_core.models.training import Trained, train
-from ensdiv_core.tables.task import Task
+from ensdiv_core.tables.task import Task, could_be_predictions
 
 FOLDS = 5
 _CALIBRATION_FOLDS = 3
@@ -47,7 +47,9 @@ class Validation:
         which = f"{rows:,} of the {len(task.y):,}" if rows < len(task.y) else f"{rows:,}"
         if self.tutorial:
             return f"Scored on {which} rows, held out by one split, unscaled (seed {self.seed})."
-        others = "the other folds" if task.groups is None else "other groups"
+        others = (
+            "the other folds" if task.groups is None else "other folds, related rows kept together"
+        )
         return (
             f"Scored on {which} rows, each by classifiers that were prepared and trained on "
             f"{others if task.times is None else 'earlier rows'} (seed {self.seed})."
@@ -117,6 +119,11 @@ def predict_out_of_fold(
         raise InputError(f"Fewer than two classifiers are trained. {' '.join(failures)}")
     rows, largest = scored_rows(folds), max(len(fold.train) for fold in folds)
     notices = failures + sampling_notices([r for r in recipes if r.name in support], largest)
+    if task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes):
+        notices.append(
+            "Every feature holds only the label's classes. If they are models' predictions, say so "
+            "on the Data page, or with --predictions."
+        )
     scope = validation.describe(task, len(rows))
     stacked = np.array(list(support.values()))
     return Predictions(task, rows, tuple(support), stacked, True, scope, tuple(notices))
@@ -125,4 +132,4 @@ def predict_out_of_fold(
 def sampling_notices(recipes: Sequence[Recipe], rows: int) -> list[str]:
     limits = {recipe.name: CATALOGUE[recipe.key].most_rows for recipe in recipes}
     sampled = [f"{name} on {most:,}" for name, most in limits.items() if most < rows]
-    return [f"Trained on a sample of the {rows:,} rows: {', '.join(sampled)}."] * bool(sampled)
+    return [f"Trained on a sample of the {rows:,} rows: {', '.join(sampled)}."] if sampled else []

@@ -13,9 +13,8 @@ from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.models.folds import FoldRule
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.guards import LOPSIDED
-from ensdiv_core.tables.task import Task
-
-MAX_MODELS = 60
+from ensdiv_core.tables.limits import MAX_MODELS
+from ensdiv_core.tables.task import Task, could_be_predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +72,8 @@ class Predictions:
     def set_aside(self) -> tuple["Predictions", "Predictions"]:
         """The rows that may guide a pick, and about 30% that are kept back to check it."""
         [(guiding, aside)] = self.rule.folds(self.truth, 1, seed=0)
+        if not (self.rule.take(guiding).can_part and self.rule.take(aside).can_part):
+            raise InputError("There are too few groups or times to set some aside. Use all rows.")
         scope = f"{self.scope} {len(aside):,} of them are set aside, and not shown."
         return replace(self.take(guiding), scope=scope), self.take(aside)
 
@@ -89,12 +90,11 @@ class Predictions:
 
 
 def looks_like_predictions(task: Task) -> bool:
-    """Only for classes with names: columns of 0 and 1 may as well be features."""
-    named = task.labels.dtype.kind == "U" and not {"yes", "true", "y"} & {
-        c.lower() for c in task.classes
-    }
-    few = named and 2 <= task.X.shape[1] <= MAX_MODELS
-    return few and all(column.isin(task.classes).all() for _, column in task.X.items())
+    """Only for classes with names: columns of 0 and 1, or of yes and no, may be features."""
+    are_answers = task.labels.dtype.kind != "U" or {"yes", "true", "y"} & set(
+        map(str.lower, task.classes)
+    )
+    return not are_answers and task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes)
 
 
 def from_table(task: Task) -> Predictions:
@@ -113,7 +113,9 @@ def from_table(task: Task) -> Predictions:
     if others := [name for name in read if name not in found]:
         notices.append(f"Left out, as they hold no predictions: {', '.join(others[:10])}.")
     if soft:
-        notices.append(f"Read as the probability of “{task.classes[1]}”: {', '.join(soft)}.")
+        notices.append(f"Read as the probability of “{task.positive_class}”: {', '.join(soft)}.")
+        if all(found[name][np.arange(len(task.y)), task.y].mean() < 0.5 for name in soft):
+            notices.append("They are worse than chance. Is the other class the positive one?")
     scope = (
         f"The {len(task.y):,} rows and their predictions are the file's own. Nothing is trained."
     )
@@ -137,7 +139,8 @@ def _support(name: str, column: pd.Series, task: Task) -> np.ndarray | None:
         and filled.between(0, 1).all()
         and (filled % 1).any()
     ):
-        support, is_known = np.column_stack([1 - column, column]), column.notna()
+        both = [1 - column, column] if task.positive else [column, 1 - column]
+        support, is_known = np.column_stack(both), column.notna()
     else:
         typed = as_typed(column)
         positions = {c.lower(): n for n, c in enumerate(task.classes)}

@@ -45,17 +45,34 @@ class Linkage:
         about = repr((list(self.records), self.n_first, self.is_complete)).encode()
         return hashlib.sha256(about + np.concatenate(rows).tobytes()).hexdigest()
 
+    @cached_property
+    def notices(self) -> list[str]:
+        """Fields that are equal for the known matches and for next to nothing else."""
+        matches, found = self.known[self.known["is_match"]], []
+        for name, values in self.records.items():
+            codes = pd.factorize(values)[0]
+            equal = (codes[matches["left"]] == codes[matches["right"]]) & (
+                codes[matches["left"]] >= 0
+            )
+            if equal.mean() >= 0.99 and values.nunique() >= values.count() / 4:
+                found.append(
+                    f"“{name}” is the same in {equal.mean():.0%} of the known matches, and seldom "
+                    "otherwise. If it was made from them, that is a leak: leave it out."
+                )
+        return found
+
     @property
     def has_non_matches(self) -> bool:
         return not self.known["is_match"].all()
 
 
-def id_columns(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
+def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
     """The column of each table that holds most of the ids that `known` names."""
     listed = pd.concat([as_typed(known.frame[name]) for name in known.frame.columns[:3]]).unique()
 
     def best(table: Table) -> str:
         def merit(name: str) -> tuple[bool, float]:
+            """Named as an id first. Then by the ids found, which count double if none repeats."""
             values = as_typed(table.frame[name])
             found = values.drop_duplicates().isin(listed).sum()
             return bool(found and ID_NAME.search(name) and values.is_unique), found * (
@@ -91,12 +108,12 @@ def make_linkage(
     fields: Mapping[str, str] | None = None,
 ) -> Linkage:
     """Without `b`, the records of `a` are matched among themselves."""
-    ids = ids or id_columns(a, b, known)
+    ids = ids or find_ids(a, b, known)
     fields = pair_by_name(a, b, ids) if fields is None else fields
     if not 0 < len(fields) <= MOST_FIELDS:
         raise InputError(
             f"{len(fields)} columns are paired, and 1 to {MOST_FIELDS} are needed. "
-            "Say which columns of the tables correspond."
+            "Say which columns of the tables correspond: under Columns, or with --field."
         )
     parts = [_side(a, ids[0], list(fields), "first")]
     if b is not None:

@@ -89,11 +89,12 @@ class Matches:
         about, records = self.pairs.about.iloc[self.chosen], self.linkage.records
         number = clusters(about["left"], about["right"], len(records))
         found = pd.DataFrame(
-            {"cluster": number + 1, "size": np.bincount(number)[number]}, records.index
+            {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
         )
-        return found.join(records, rsuffix=" (file)").sort_values(
-            ["size", "cluster"], ascending=[False, True]
-        )
+        if not self.linkage.is_one_table:
+            found.insert(2, "table", np.where(found.index < self.linkage.n_first, "a", "b"))
+        found = found.join(records.reset_index(drop=True), rsuffix=" (file)")
+        return found.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
 
     @property
     def headline(self) -> str:
@@ -121,6 +122,6 @@ def scope_sentence(linkage: Linkage) -> str:
     if linkage.has_non_matches:
         return "The scores cover the labelled pairs only."
     return (
-        "The list is taken as partial, so the scores cover only pairs with a listed record. "
-        "Among the others, precision may be lower."
+        "The list is taken as partial: the scores cover only pairs with a listed record, and count "
+        "its unlisted pairs as non-matches. Among the other pairs, precision may be lower."
     )

@@ -12,11 +12,12 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
 from ensdiv_core.records.features import Comparer
 from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
-from ensdiv_core.records.texts import Texts, products
+from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import Task
 
-LABEL, GROUP, CLASSES = "match", "group", ("match", "non-match")
+LABEL, GROUP, CLASSES = "match", "group_id", ("match", "non-match")
 MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
+"""A pair's label: a position in `CLASSES`, as in any task."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,10 @@ class Pairs:
         )
 
     def as_table(self) -> pd.DataFrame:
-        task = self.task()
-        return task.X.assign(**{GROUP: task.groups, LABEL: task.labels[task.y]}).reset_index(
+        task, groups = self.task(), self.about[GROUP].iloc[self.labelled]
+        # Named at random, since a group's number follows its record's position.
+        names = np.char.add("g", np.random.default_rng(0).permutation(groups.max() + 1).astype(str))
+        return task.X.assign(**{GROUP: names[groups], LABEL: task.labels[task.y]}).reset_index(
             drop=True
         )
 
@@ -78,7 +81,7 @@ def make_pairs(
     left, right = about["left"].to_numpy(), about["right"].to_numpy()
     matches = linkage.known[linkage.known["is_match"]]
     cluster = clusters(matches["left"], matches["right"], len(linkage.records))
-    about["label"] = _labels(linkage, about, cluster, products(vectors, left, right))
+    about["label"] = _labels(linkage, about, cluster)
     about[GROUP] = cluster[left]
     _check_counts(about["label"])
 
@@ -111,20 +114,15 @@ def _for_blocking(
     return sparse.hstack([whole.grams, *parts], format="csr")
 
 
-def _labels(
-    linkage: Linkage, about: pd.DataFrame, cluster: np.ndarray, alike: np.ndarray
-) -> np.ndarray:
+def _labels(linkage: Linkage, about: pd.DataFrame, cluster: np.ndarray) -> np.ndarray:
     if linkage.has_non_matches:
         return about["is_match"].map({True: MATCH, False: NON_MATCH}).fillna(UNKNOWN).to_numpy(int)
     left, right = cluster[about["left"]], cluster[about["right"]]
     is_match, sizes = left == right, np.bincount(cluster)
     if linkage.is_complete:
         return np.where(is_match, MATCH, NON_MATCH)
-    # A record whose match is listed is taken to have no other. Within one table it often has,
-    # so there the pairs that are as alike as known matches stay unknown.
+    # A record whose match is listed is taken to have no other.
     is_other = (sizes[left] > 1) | (sizes[right] > 1)
-    if linkage.is_one_table and is_match.any():
-        is_other &= alike < np.quantile(alike[is_match], 0.25)
     return np.select([is_match, is_other], [MATCH, NON_MATCH], UNKNOWN)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
 from ensdiv_core.models.folds import Fold, FoldRule
-from ensdiv_core.records.pairs import MATCH, UNKNOWN, Pairs
+from ensdiv_core.records.pairs import GROUP, MATCH, UNKNOWN, Pairs
 
 FOLDS = 5
 
@@ -16,7 +16,7 @@ def parts(pairs: Pairs, seed: int) -> list[Fold]:
         Fold(labelled[a], labelled[b]) for a, b in FoldRule(task.groups).folds(task.y, FOLDS, seed)
     ]
     unknown = np.flatnonzero(pairs.about["label"] == UNKNOWN)
-    return folds + [Fold(labelled, unknown)] * bool(len(unknown))
+    return [*folds, Fold(labelled, unknown)] if len(unknown) else folds
 
 
 def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
@@ -24,5 +24,5 @@ def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
     if known["label"].nunique() < 2:
         return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
     model = MCSBFSClassifier(n_members=n_members, aim="f1", random_state=seed)
-    model.fit(pairs.features.iloc[part.train], known["label"], groups=known["group"])
+    model.fit(pairs.features.iloc[part.train], known["label"], groups=known[GROUP])
     return model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]

@@ -32,7 +32,7 @@ def order(
 
 
 def subject_of(tasks: Mapping[str, Task]) -> str:
-    return " ".join(task.digest for task in tasks.values())
+    return " ".join(f"{task.digest}:{task.positive}" for task in tasks.values())
 
 
 def work(store: Store, run: Run) -> None:

@@ -23,7 +23,12 @@ def write_task(task: Task, folds: list[Fold]) -> tuple[dict[str, Any], list[byte
     per_row = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
     features = task.X.to_parquet()
     rows = pack(**per_row, **_numbered([fold._asdict() for fold in folds]))
-    stored = {"label": task.label, "classes": task.classes, "positive": task.positive}
+    stored = {
+        "label": task.label,
+        "classes": task.classes,
+        "positive": task.positive,
+        "notices": task.notices,
+    }
     return stored | {"features": digest_of(features), "rows": digest_of(rows)}, [features, rows]
 
 
@@ -31,7 +36,7 @@ def read_task(files: Files, stored: dict[str, Any]) -> tuple[Task, list[Fold]]:
     X = pd.read_parquet(io.BytesIO(files.get(stored["features"])))
     per_row = unpack(files.get(stored["rows"]))
     folds = [Fold(**fold) for fold in _unnumbered(per_row)]
-    about = stored["label"], tuple(stored["classes"]), stored["positive"]
+    about = stored["label"], tuple(stored["classes"]), stored["positive"], tuple(stored["notices"])
     return Task(X, per_row.pop("y"), *about, **per_row), folds
 
 

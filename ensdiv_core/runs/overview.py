@@ -28,7 +28,7 @@ def settings(run: Run) -> dict[str, str]:
 
 
 def _flat(nested: dict[str, Any]) -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in nested.items():
         if isinstance(value, dict):
             flat |= _flat(value)

@@ -93,7 +93,7 @@ def waiting(store: Store) -> list[Run]:
 def status(store: Store, run: Run) -> str:
     if run.state == "queued" and run.id in (line := [other.id for other in waiting(store)]):
         return f"Waiting: number {line.index(run.id) + 1} of {len(line)} in the queue."
-    return run.status or "Starting. The very first run also compiles its code, which takes longer."
+    return run.status or "Starting. After an installation, this also compiles code once."
 
 
 def tend(store: Store, limits: hosting.Limits | None) -> None:

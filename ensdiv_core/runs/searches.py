@@ -37,8 +37,8 @@ def order(source: Source, task: Task, plan: Plan) -> queue.Order:
 
 def extend(store: Store, run: Run, n_members: int) -> Run:
     """Go on from an ended run's finished members, up to `n_members`."""
-    if run.kind != "search" or n_members <= run.n_steps:
-        raise InputError("Only a search can be extended, and only to more members than it has.")
+    if run.kind != "search" or run.is_active or n_members <= run.n_steps:
+        raise InputError("Only a search that has ended can be extended, and only to more members.")
     plan = formats.read_plan(run.request["plan"])
     plan = replace(plan, settings=replace(plan.settings, n_members=n_members))
     return queue.resume(store, run, run.request | {"plan": asdict(plan)})

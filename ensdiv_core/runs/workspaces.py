@@ -7,10 +7,19 @@ from typing import Any
 from ensdiv_core.runs.store import Store
 
 
-def save(store: Store, token: str, choices: dict[str, Any]) -> None:
+def update(store: Store, token: str, changes: dict[str, Any], forget: str | None = None) -> None:
+    """Change some choices and keep the others, which another tab may have made.
+
+    Those whose names start with `forget` are dropped first. It counts as a visit.
+    """
     with store.db.writing() as db:
-        row = (token, json.dumps(choices), time.time())
-        db.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?)", row)
+        row = db.execute("SELECT choices FROM workspaces WHERE id = ?", [token]).fetchone()
+        stored = json.loads(row["choices"]) if row else {}
+        kept = {
+            name: v for name, v in stored.items() if forget is None or not name.startswith(forget)
+        }
+        values = (token, json.dumps(kept | changes), time.time())
+        db.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?)", values)
 
 
 def load(store: Store, token: str) -> dict[str, Any] | None:

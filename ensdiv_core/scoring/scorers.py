@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -82,16 +83,14 @@ def _one_by_one(score: Callable[[np.ndarray], np.ndarray], subsets: np.ndarray) 
     return np.array([score(subset) for subset in subsets])
 
 
-def _is(model: BaseEstimator, kind: Callable[[], BaseEstimator], *may_differ: str) -> bool:
+def _is(model: BaseEstimator, kind: Any, *may_differ: str) -> bool:
     """Whether `model` is of this very class, with its defaults but for the named settings."""
-    return type(model) is kind and all(
-        name in may_differ or getattr(model, name) == default
-        for name, default in _defaults(kind).items()
-    )
+    fixed = ((name, value) for name, value in _defaults(kind).items() if name not in may_differ)
+    return type(model) is kind and all(getattr(model, name) == value for name, value in fixed)
 
 
 @cache
-def _defaults(kind: Callable[[], BaseEstimator]) -> dict[str, object]:
+def _defaults(kind: Any) -> dict[str, object]:
     return kind().get_params(deep=False)
 
 

@@ -39,8 +39,15 @@ def _number_pattern(decimal: str) -> str:
 
 def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Read text as numbers, past thousands separators and units. NaN where it is none."""
-    bare = cells.str.lower().str.replace(_UNITS, "", regex=True).str.strip().str.replace("−", "-")
-    bare = bare.str.replace(r"^\((.+)\)$", r"-\1", regex=True)  # As accountants write a loss.
+    bare = (
+        cells.str.normalize("NFKC")
+        .str.lower()
+        .str.replace(_UNITS, "", regex=True)
+        .str.strip()
+        .str.replace("−", "-")
+    )
+    for loss in (r"^\((.+)\)$", r"^(.*\d)-$"):  # As accountants write one.
+        bare = bare.str.replace(loss, r"-\1", regex=True)
     plain = bare.where(bare.str.fullmatch(_number_pattern(decimal)))
     plain = plain.str.replace(f"[{_GROUPING}{',' if decimal == '.' else '.'}]", "", regex=True)
     return plain.str.replace(",", ".").astype(np.float64)
@@ -56,17 +63,24 @@ def looks_like_date(cells: pd.Series) -> pd.Series:
 
 def is_day_first(cells: pd.Series) -> bool | None:
     """None if dates such as 01/02/2024 could be read both ways."""
-    dates = cells[cells.str.match(_YEAR_LAST)].str.slice(0, 6).drop_duplicates()
-    first, second = (dates.str.extract(r"(\d+)\D(\d+)")[part].astype(int) for part in (0, 1))
-    if (first > 12).any() or dates.str.contains(".", regex=False).any():
-        return not (second > 12).any()
-    return False if (second > 12).any() or (first == second).all() else None
+    dates = cells[cells.str.match(_YEAR_LAST + r"\b")]
+    starts = dates.str.slice(0, 6).drop_duplicates()
+    first, second = (starts.str.extract(r"(\d+)\D(\d+)")[part].astype(int) for part in (0, 1))
+    day_first, month_first = (first > 12).any(), (second > 12).any()
+    could_be_year_first = dates.str.match(r"\d\d-\d\d-\d\d\b").any()
+    if (day_first and month_first) or could_be_year_first:
+        return None
+    if day_first or month_first:
+        return bool(day_first)
+    # Those who write dates with points put the day first.
+    return True if starts.str.contains(".", regex=False).any() or (first == second).all() else None
 
 
 def to_dates(cells: pd.Series, day_first: bool) -> pd.Series:
     """NaT where a cell is no date. Times with a zone become UTC."""
     cells = cells.str.replace("[年月]", "-", regex=True).str.replace("-$|日", "", regex=True)
     cells = cells.where(looks_like_date(cells))
+    day_first = day_first and not cells.str.match(r"\d{4}").any()
     dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
     rest = cells[dates.isna()].dropna()
     # One format for the whole column is quick. The few cells that differ are read one by one.

@@ -10,8 +10,7 @@ from ensdiv_core.tables.values import MOSTLY, Values
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_])|[a-z]I[Dd]$|编号|序号")
 _INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
-_COUNTS = "It counts the rows."
-_NAMED = "It is named as an id or an index, and its values hardly repeat."
+_MANY_IDS = 30
 # Fewer values than this can all differ by chance.
 _ENOUGH_TO_JUDGE = 10
 
@@ -26,14 +25,12 @@ class Column:
     """Why the column is left out, or what was odd in it."""
     is_doubtful: bool = False
     """Its dates can be read day first or month first."""
+    is_index: bool = False
+    """It holds row numbers, or numbers that serve as ids."""
 
     @property
     def is_feature(self) -> bool:
         return self.kind in ("number", "category")
-
-    @property
-    def is_index(self) -> bool:
-        return self.note.startswith((_COUNTS, _NAMED))
 
 
 def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) -> Column:
@@ -49,29 +46,34 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
     elif series.dtype.kind in "iuf":
         kind, reason = _judge_numbers(name, series.to_numpy(), may_be_index)
     else:
-        kind, reason = _judge_words(series.dropna(), missing)
-    doubt = "Day and month cannot be told apart; month is taken first." * values.is_doubtful
+        kind, reason = _judge_words(name, series.dropna(), missing)
+    doubt = (
+        "Day and month cannot be told apart; month is taken first." if values.is_doubtful else ""
+    )
     note = " ".join(filter(None, [reason, values.note, doubt]))
-    return Column(name, kind, missing, note, values.is_doubtful)
+    is_index = kind == "identifier" and series.dtype.kind in "iuf"
+    return Column(name, kind, missing, note, values.is_doubtful, is_index)
 
 
 def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[str, str]:
     # A table of one row is for predicting, and nothing in it is constant.
     if len(numbers) > 1 and (numbers == numbers[0]).all():
         return "constant", "Every row has the same value."
-    steps = np.diff(numbers[:1000])
-    if len(numbers) >= _ENOUGH_TO_JUDGE and (steps == 1).all():
-        return "identifier", _COUNTS
+    counts_up = len(numbers) >= _ENOUGH_TO_JUDGE and numbers[-1] - numbers[0] == len(numbers) - 1
+    if counts_up and (may_be_index or numbers[0] in (0, 1)) and (np.diff(numbers) == 1).all():
+        return "identifier", "It counts the rows."
     is_named = ID_NAME.search(name) or (may_be_index and _INDEX_NAME.match(name))
     if is_named and not (numbers % 1 > 0).any() and len(pd.unique(numbers)) > MOSTLY * len(numbers):
-        return "identifier", _NAMED
+        return "identifier", "It is named as an id or an index, and its values hardly repeat."
     return "number", ""
 
 
-def _judge_words(words: pd.Series, missing: int) -> tuple[str, str]:
+def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
     distinct = words.nunique()
     if distinct == 1 < len(words) and not missing:
         return "constant", "Every row has the same value."
+    if distinct > _MANY_IDS and ID_NAME.search(name):
+        return "identifier", "It is named as an id, and has many values."
     if len(words) < _ENOUGH_TO_JUDGE or distinct <= len(words) / 2:
         return "category", ""
     some = words[:1000]

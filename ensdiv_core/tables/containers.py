@@ -18,6 +18,7 @@ from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes, check_shape
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+_MORE_THAN_NOTES = 20
 _FORMS = "Choose a table: CSV, .csv.gz, .xlsx, Parquet or ARFF."
 _NOT_TABLES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture",
@@ -66,7 +67,9 @@ def _expand(data: bytes) -> bytes:
 
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
-        match = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS)).best()
+        # The matches come best first, but bytes are hardly ever valid UTF-8 by chance.
+        matches = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS), threshold=1)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         text, encoding = ("\0", "") if match is None else (str(match), match.encoding)
     else:
         try:
@@ -87,7 +90,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _workbook(data: bytes, sheet: str | None) -> Contents:
-    """By default, the first sheet that has rows under a header."""
+    """By default, the first sheet with more rows than a page of notes has, or else the longest."""
     try:
         if data.startswith(b"PK"):
             _check_archive(zipfile.ZipFile(io.BytesIO(data)))
@@ -95,8 +98,7 @@ def _workbook(data: bytes, sheet: str | None) -> Contents:
         sheets = tuple(book.sheet_names)
         if sheet is not None and sheet not in sheets:
             raise InputError(f"There is no sheet “{sheet}”. The sheets are: {', '.join(sheets)}.")
-        filled = (name for name in sheets if _has_table(book, name))
-        sheet = sheet or next(filled, sheets[0])
+        sheet = sheet or max(sheets, key=lambda name: min(_rows_in(book, name), _MORE_THAN_NOTES))
         rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
@@ -111,9 +113,9 @@ def _workbook(data: bytes, sheet: str | None) -> Contents:
     return Contents("workbook", text.getvalue().encode(), sheet=sheet, sheets=sheets)
 
 
-def _has_table(book: CalamineWorkbook, name: str) -> bool:
+def _rows_in(book: CalamineWorkbook, name: str) -> int:
     sheet = book.get_sheet_by_name(name)
-    return sheet.height > 1 and sheet.width > 1
+    return sheet.height if sheet.width > 1 else 0
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:

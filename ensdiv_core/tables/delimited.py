@@ -42,13 +42,30 @@ def parse(
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         raise InputError(_explain(str(error), body, dialect)) from error
+    notices = _swallowed_lines(cells, body, dialect)
     if not cells[0].hasnans and not cells[dialect.width - 1].hasnans:
-        return cells, []
-    cells, notices = _without_footer(cells.dropna(how="all"))
+        return cells, notices
+    cells, footer = _without_footer(cells.dropna(how="all"))
+    notices += footer
     filled = cells.columns[cells.notna().any()]
     if len(filled) and cells[filled[-1]].hasnans:
         notices += _check_short_rows(body, dialect, filled[-1] + 1, len(cells))
     return cells.reset_index(drop=True), notices
+
+
+def _swallowed_lines(cells: pd.DataFrame, body: bytes, dialect: Dialect) -> list[str]:
+    """Two stray quotation marks make one value of all the rows between them."""
+    if b'"' not in body or body.count(b"\n") <= len(cells) + dialect.lines_above_data:
+        return []
+    for _, column in cells.select_dtypes(exclude="number").items():
+        for row, value in column[column.astype("str").str.contains("\n", regex=False)].items():
+            if value.count(dialect.separator) >= (dialect.width - 1) * (lines := value.count("\n")):
+                return [
+                    f"A quoted value in row {row + 1:,} runs over {lines + 1:,} lines "
+                    "that look like "
+                    "rows. If they are rows, they are lost: remove the stray quotation marks."
+                ]
+    return []
 
 
 def _without_footer(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Dialect:
     lines_above_data: int
     width: int
     text_columns: tuple[int, ...]
-    """Positions of the columns that hold words, which must stay as typed."""
+    """Positions of the columns that hold words or may hold codes, which must stay as typed."""
     doubt: str
 
 
@@ -40,7 +41,8 @@ class Row(NamedTuple):
 
 def find_dialect(data: bytes, options: Options) -> Dialect:
     """`data` is UTF-8, with line feeds for line ends."""
-    separator, rows = _split_most_evenly(data[:_BYTES_SEEN].decode(errors="ignore"), options)
+    head = data[:_BYTES_SEEN].decode(errors="ignore")
+    separator, rows = _split_most_evenly(head, options)
     rows = rows if options.header_row else _below_titles(rows)
     # Some programs, such as R, write no header over the row names.
     names_lack_one = len(rows) > 1 and all(
@@ -52,13 +54,18 @@ def find_dialect(data: bytes, options: Options) -> Dialect:
     cells = np.array([(row.cells + [""] * width)[:width] for row in rows], dtype=object)
     codes, distinct = pd.factorize(cells.ravel())
     text, codes = pd.Series(distinct, dtype="str"), codes.reshape(cells.shape)
-    decimal, doubt = (options.decimal, "") if options.decimal else _decimal_mark(text, separator)
+    decimal, doubt = options.decimal, ""
+    if decimal is None:
+        decimal, doubt = _decimal_mark(_with_marks(text, head, separator), separator)
     numbers = to_numbers(text, decimal).to_numpy()[codes]
     is_word = np.isnan(numbers) & ~is_missing_number(text).to_numpy()[codes]
     if options.header_row is None:
         has_header = _has_header(cells, numbers, is_word & ~looks_like_date(text).to_numpy()[codes])
     else:
         has_header = options.header_row > 0
+    may_be_code = text.str.fullmatch(r"0\d+|\d+\.\d*[1-9]0+").to_numpy()[codes].any(axis=0)
+    are_few = np.array([len(set(column)) <= len(column) / 3 for column in codes.T])
+    is_text = is_word[int(has_header) :].any(axis=0) | (may_be_code & are_few)
     return Dialect(
         separator=separator,
         decimal=decimal,
@@ -66,7 +73,7 @@ def find_dialect(data: bytes, options: Options) -> Dialect:
         header_row=rows[0].first_line if has_header else 0,
         lines_above_data=rows[0].last_line if has_header else rows[0].first_line - 1,
         width=width,
-        text_columns=tuple(np.flatnonzero(is_word[int(has_header) :].any(axis=0)).tolist()),
+        text_columns=tuple(np.flatnonzero(is_text).tolist()),
         doubt=doubt,
     )
 
@@ -132,6 +139,8 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     width = _usual_width(rows)
 
     def is_title(row: Row) -> bool:
+        if row.cells[0].lower() == "sep=":  # Excel's hint.
+            return True
         filled = sum(map(bool, row.cells))
         if len(row.cells) < width:
             is_short = filled == 1 or len(row.cells) <= max(width / 2, width - 2)
@@ -141,17 +150,29 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     return list(dropwhile(is_title, rows)) or rows
 
 
+def _with_marks(cells: pd.Series, head: str, separator: str) -> pd.Series:
+    """The first rows' cells or, if none has a point or a comma, some later ones that do."""
+    if separator == "," or cells.str.contains(r"\d[.,]\d").any():
+        return cells
+    later = re.finditer(r"(?<![\w.,])\d+(?:[.,]\d+)+", head)
+    return pd.Series([found[0] for found in islice(later, 500)], dtype="str")
+
+
 def _decimal_mark(cells: pd.Series, separator: str) -> tuple[str, str]:
     """The mark under which more cells are numbers. Where both fit, as in 1,234, custom decides."""
     with_point, with_comma = (to_numbers(cells, mark) for mark in ".,")
     if with_point.count() != with_comma.count():
         return ("," if with_comma.count() > with_point.count() else "."), ""
-    unclear = cells[with_point.notna() & cells.str.contains(",", regex=False)]
+    # Between commas, a point is a decimal point.
+    marks = "," if separator == "," else "[.,]"
+    unclear = cells[with_point.notna() & with_comma.notna() & cells.str.contains(marks)]
     if unclear.empty:
         return ".", ""
-    mark, read = (",", with_comma) if separator == ";" else (".", with_point)
+    mark, read = (
+        (",", with_comma) if separator == ";" and "," in unclear.iloc[0] else (".", with_point)
+    )
     return mark, (
-        f"The comma in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
+        f"The sign in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
         f"{read[unclear.index[0]]:.10g}; if that is wrong, choose the decimal mark."
     )
 

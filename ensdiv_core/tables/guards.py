@@ -22,7 +22,8 @@ def class_notices(classes: Sequence[str], counts: np.ndarray) -> list[str]:
         )
     if (share := counts.max() / counts.sum()) >= LOPSIDED:
         notices.append(
-            f"Always naming “{classes[int(counts.argmax())]}” is right on {share:.1%} of the rows, so "
+            f"Always naming “{classes[int(counts.argmax())]}” is right on {share:.1%} "
+            "of the rows, so "
             "accuracy says little here. Aim at balanced accuracy or F1."
         )
     return notices

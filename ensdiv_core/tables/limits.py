@@ -7,6 +7,8 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 50_000
 MAX_CELLS = 250_000_000
 MAX_CLASSES = 200
+MAX_MODELS = 60
+"""In a table of predictions."""
 
 
 def check_bytes(size: int, what: str = "The file") -> None:

@@ -30,22 +30,21 @@ class Table:
     decided: Options
     """The choices that the file was read with. None is one that does not apply to its form."""
     sheets: tuple[str, ...]
+    doubts_decimal: bool
 
     def column(self, name: str) -> Column:
         return self.columns[self.frame.columns.get_loc(name)]
 
     def left_out(self) -> list[str]:
         """A sentence on the columns that are no features, if there are any."""
-        unused = [
-            f"{column.name} ({column.kind})" for column in self.columns if not column.is_feature
-        ]
+        unused = [f"{c.name} ({c.kind})" for c in self.columns if not c.is_feature]
         more = f" and {len(unused) - 4:,} more" if len(unused) > 4 else ""
-        return [f"Not features: {', '.join(unused[:4])}{more}."] * bool(unused)
+        return [f"Not features: {', '.join(unused[:4])}{more}."] if unused else []
 
     def oddities(self, but: str = "") -> list[str]:
         """What was odd in the features, for the first few."""
         odd = [c for c in self.columns if c.note and c.is_feature and c.name != but]
-        more = [f"{len(odd) - 4:,} more columns have such notes."] * (len(odd) > 4)
+        more = [f"{len(odd) - 4:,} more columns have such notes."] if len(odd) > 4 else []
         return [f"In “{column.name}”: {column.note}" for column in odd[:4]] + more
 
     def describe(self) -> str:
@@ -56,7 +55,10 @@ class Table:
             how.header_row or 0, f"a header on line {how.header_row}"
         )
         if how.sheet is not None:
-            return f"{size}, read from the sheet “{how.sheet}”, with {header}."
+            return (
+                f"{size}, read from “{how.sheet}”, sheet {self.sheets.index(how.sheet) + 1} "
+                f"of {len(self.sheets)}, with {header}."
+            )
         return (
             f"{size}, read as {containers.ENCODINGS.get(how.encoding or '', how.encoding)} with "
             f"{SEPARATORS.get(how.separator or '', how.separator)} between values, "
@@ -83,8 +85,17 @@ def read_table(
     that differ only in letter case. `kinds` maps a column's name to number, category, date,
     identifier or text. Raises `InputError` if the file holds no table.
     """
-    choices = encoding, separator, decimal, header_row, sheet, day_first, keep_case, kinds or {}
-    return read_with(read_bytes(source), Options(*choices))
+    options = Options(
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        header_row=header_row,
+        sheet=sheet,
+        day_first=day_first,
+        keep_case=keep_case,
+        kinds=kinds or {},
+    )
+    return read_with(read_bytes(source), options)
 
 
 def read_bytes(source: Source) -> bytes:
@@ -106,6 +117,7 @@ def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) ->
     contents = containers.unpack(data, options.encoding, options.sheet)
     decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
     notices: list[str] = []
+    doubt = ""
     if isinstance(contents.data, pd.DataFrame):
         cells, names = contents.data, unique_names(list(contents.data.columns))
     else:
@@ -118,7 +130,7 @@ def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) ->
             at for at, name in enumerate(names) if options.kinds.get(name, "number") != "number"
         ]
         cells, notices = delimited.parse(contents.data, dialect, as_text)
-        notices += [dialect.doubt] if dialect.doubt else []
+        doubt = dialect.doubt
         decided = replace(
             decided,
             separator=None if is_sheet else dialect.separator,
@@ -138,7 +150,13 @@ def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) ->
         columns.append(describe(name, values, chosen, not columns and decided.header_row != 0))
         frame[name] = values.series.array
     return Table(
-        pd.DataFrame(frame), tuple(columns), tuple(notices), contents.form, decided, contents.sheets
+        pd.DataFrame(frame),
+        tuple(columns),
+        tuple(filter(None, [*notices, doubt])),
+        contents.form,
+        decided,
+        contents.sheets,
+        bool(doubt),
     )
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables import guards
 from ensdiv_core.tables.cells import as_typed
-from ensdiv_core.tables.limits import MAX_CLASSES
+from ensdiv_core.tables.limits import MAX_CLASSES, MAX_MODELS
 from ensdiv_core.tables.reading import Table
 
 _MOST_FRACTIONAL_CLASSES = 20
@@ -62,7 +62,7 @@ class Task:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for two tasks exactly when classifiers would be trained and scored alike."""
+        """Equal exactly when the rows, classes and folds are. The positive class may differ."""
         rules = [self.groups is None, self.times is None]
         digest = hashlib.sha256(
             json.dumps([self.label, self.classes, self.features, rules]).encode()
@@ -115,6 +115,12 @@ def make_task(
             f"No feature is left to predict “{label}” from. "
             "Keep at least one column of numbers or categories besides the label."
         )
+    if could_be_predictions(frame[features], classes):
+        # A model that always gives one answer is still a model.
+        constant = [
+            c.name for c in table.columns if c.kind == "constant" and c.name not in unwanted
+        ]
+        features += [name for name in constant if could_be_predictions(frame[[name]], classes)]
     X = frame[features]
     ids = [c.name for c in table.columns if c.kind == "identifier" and c.name not in keys]
     notices += guards.class_notices(classes, np.bincount(y))
@@ -132,6 +138,12 @@ def make_task(
     )
 
 
+def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:
+    return X.shape[1] <= MAX_MODELS and all(
+        as_typed(X[name].drop_duplicates()).isin(classes).all() for name in X
+    )
+
+
 def check_column(table: Table, name: str) -> None:
     if name not in table.frame.columns:
         names = list(table.frame.columns)
@@ -146,6 +158,8 @@ def _complete_rows(table: Table, label: str, time: str | None) -> tuple[pd.DataF
         if name is not None and (blanks := frame[name].isna()).any():
             notices.append(f"Rows left out because they have no {what}: {blanks.sum():,}.")
             frame = frame[~blanks]
+    if about.kind == "number" and about.missing:
+        notices.append("If a word such as “None” is a class, make the label a category.")
     return frame, notices
 
 

@@ -30,7 +30,8 @@ def read_values(column: pd.Series, decimal: str, options: Options, kind: str | N
         return Values(column.dt.tz_convert(None) if column.dt.tz else column)
     codes, distinct = pd.factorize(cells.as_typed(column))
     words = _Words(pd.Series(distinct, dtype="str").str.strip(), codes)
-    if kind in (None, "number") and (numbers := _as_numbers(words, decimal, kind is not None)):
+    is_open = kind is None and not _are_codes(words)
+    if (is_open or kind == "number") and (numbers := _as_numbers(words, decimal, kind is not None)):
         return numbers
     if kind == "date" or (kind is None and words.mostly(cells.looks_like_date)):
         return _as_dates(words, options.day_first)
@@ -64,6 +65,15 @@ class _Words:
         return f"“{self.text[first][:40]}” in row {row:,} is read as missing{more}."
 
 
+def _are_codes(words: _Words) -> bool:
+    """A few values such as 01 and 02, or 1.1 and 1.10, which as numbers would not stay as typed."""
+    text = words.text[words.text != ""]
+    if len(text) > min(_FEW_CODES, words.counts.sum() / 3):
+        return False
+    fractions = text[text.str.fullmatch(r"\d+\.\d*[1-9]0*")].astype(float)
+    return bool(text.str.fullmatch(r"0\d+").any() or not fractions.is_unique)
+
+
 def _as_numbers(words: _Words, decimal: str, insisted: bool) -> Values | None:
     if not insisted and not words.mostly(lambda text: text.str.contains(r"^\D{0,4}\d"), 0.2):
         return None
@@ -74,8 +84,17 @@ def _as_numbers(words: _Words, decimal: str, insisted: bool) -> Values | None:
         if words.strays(other).sum() < strays.sum() / 2:
             numbers, strays = other, words.strays(other)
     if insisted or _are_numbers(words.counts[numbers.notna()], words.counts[strays]):
-        return Values(words.for_rows(_finite(numbers)), words.stray_note(strays))
+        note = words.stray_note(strays) or _percent_note(words.text[numbers.fillna(0) != 0])
+        return Values(words.for_rows(_finite(numbers)), note)
     return None
+
+
+def _percent_note(numbers: pd.Series) -> str:
+    has_sign = numbers.str.contains("%", regex=False)
+    if has_sign.nunique() < 2:
+        return ""
+    signed, bare = numbers[has_sign].iloc[0], numbers[~has_sign].iloc[0]
+    return f"“{signed}” has a percent sign and “{bare}” has none. The sign is ignored."
 
 
 def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
@@ -129,4 +148,4 @@ def _as_categories(words: _Words, keep_case: bool) -> Values:
 def _differ_on_purpose(clashing: pd.Series) -> bool:
     """Many single letters in both cases are codes, and so are words such as hid and hId."""
     are_letters = len(clashing) > 6 and clashing.str.len().max() == 1
-    return bool(are_letters or clashing.str.match("[a-z]").all())
+    return bool(are_letters or (len(clashing) > 2 and clashing.str.match("[a-z]").all()))

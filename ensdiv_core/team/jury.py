@@ -60,6 +60,9 @@ class Jury:
     def predict(self, team: Team) -> np.ndarray:
         return self._tallies([team])[0].argmax(axis=0)
 
+    def confusion(self, team: Team) -> np.ndarray:
+        return confusion(self.predictions.truth, self.predict(team), self._ballots.shape[1])
+
     def score(self, teams: Sequence[Team]) -> np.ndarray:
         at_once = max(1, _CELLS_AT_ONCE // self._ballots[0].size)
         parts = [teams[start : start + at_once] for start in range(0, len(teams), at_once)]

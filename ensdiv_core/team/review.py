@@ -8,7 +8,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.pairwise import kappa
-from ensdiv_core.measures.rates import Rates, confusion, rates
+from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
@@ -27,6 +27,14 @@ class Pick:
     @property
     def names(self) -> list[str]:
         return self.jury.names_of(self.team)
+
+    @property
+    def remark(self) -> str:
+        """On the best single classifier, whom the verdict does not name."""
+        [best] = self.jury.names_of(best_single(self.jury))
+        if self.names == [best]:
+            return f"On the rows in view, {best} alone is the best single one, and is this team."
+        return f"On the rows in view, the best single one is {best}."
 
     @cached_property
     def score(self) -> float:
@@ -52,10 +60,8 @@ class Pick:
 
     @cached_property
     def confusion(self) -> pd.DataFrame:
-        predictions, classes = self.jury.predictions, self.jury.predictions.task.classes
-        counts = pd.DataFrame(
-            confusion(predictions.truth, self.said, len(classes)), classes, classes
-        )
+        classes = self.jury.predictions.task.classes
+        counts = pd.DataFrame(self.jury.confusion(self.team), classes, classes)
         return counts.add_prefix("Called ").rename_axis("True class")
 
     @property

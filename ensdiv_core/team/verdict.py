@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from ensdiv_core.measures.rates import aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
 from ensdiv_core.models.folds import FoldRule
 from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team, membership
@@ -107,9 +108,22 @@ def _compare(
     test_to_train: float,
     rows: int,
 ) -> Verdict:
-    ours, theirs = (
-        np.array(list(map(Jury.score_one, juries, picks))) for picks in (teams, singles)
-    )
-    difference = corrected_t_test(ours - theirs, test_to_train, rows)
-    means = (float(np.nanmean(s)) if np.isfinite(s).any() else np.nan for s in (ours, theirs))
-    return Verdict(basis, juries[0].aim, next(means), next(means), difference, teams, singles)
+    (ours, our_parts), (theirs, their_parts) = _pooled(juries, teams), _pooled(juries, singles)
+    difference = corrected_t_test(our_parts - their_parts, test_to_train, rows)
+    return Verdict(basis, juries[0].aim, ours, theirs, difference, teams, singles)
+
+
+def _pooled(juries: Sequence[Jury], teams: list[Team]) -> tuple[float, np.ndarray]:
+    """The score over all folds, and a figure for each fold whose mean is that score.
+
+    A fold can lack a rare class, and then has no F1 of its own. So counts are pooled, and a fold's
+    figure is the jackknife's: how much the score changes without it.
+    """
+    aim, task = juries[0].aim, juries[0].predictions.task
+    if aim == "auc":
+        parts = np.array(list(map(Jury.score_one, juries, teams)))
+        return float(np.nanmean(parts)) if np.isfinite(parts).any() else np.nan, parts
+    counts = np.array(list(map(Jury.confusion, juries, teams)))
+    whole = float(aim_score(counts.sum(axis=0), aim, task.positive))
+    without = aim_score(counts.sum(axis=0) - counts, aim, task.positive)
+    return whole, whole + (len(counts) - 1) * (without.mean() - without)

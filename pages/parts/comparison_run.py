@@ -10,6 +10,7 @@ from ensdiv_core.compare.results import STUDY, Comparison, published, study_set
 from ensdiv_core.export.reports import comparison_report
 from ensdiv_core.figures.comparison import methods_chart, sensitivity_chart
 from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.runs import comparisons
 from ensdiv_core.runs.store import Run
 from pages.parts import charts, runs, take_away, text, workspace
@@ -25,7 +26,8 @@ def draw(run: Run) -> None:
             if len(found.tables) > 1
             else found.tables[0]
         )
-        score = workspace.select("Score", "compare-score", SCORES)
+        scores, aim = SCORES | AIMS, found.design.settings.aim
+        score = workspace.select("Score", f"compare-score-{aim}", scores, aim)
         sets = {"": "None"} | {name: name for name in published().index.unique("data")}
         help_ = "Show the study's figures for one of its ten sets alongside."
         study = workspace.select(
@@ -33,7 +35,7 @@ def draw(run: Run) -> None:
         )
     with chart:
         charts.show(
-            methods_chart(found, table, score, study), f"{SCORES[score]} on {table}", "methods"
+            methods_chart(found, table, score, study), f"{scores[score]} on {table}", "methods"
         )
     if study:
         text.aside(STUDY)
@@ -58,7 +60,8 @@ def _differences(found: Comparison, score: str) -> None:
     reference = workspace.select("Against", "compare-reference", methods, width=220)
     st.dataframe(found.differences(reference, score).round(3), hide_index=True)
     st.caption(
-        f"{SCORES[score]}, by the corrected resampled t-test, which allows for folds that share "
+        "The score in the chart, by the corrected resampled t-test, which allows for "
+        "folds that share "
         "training rows. It does not allow for testing many methods at once."
     )
     if len(found.tables) > 1:

@@ -8,6 +8,7 @@ from ensdiv_core.compare import estimate
 from ensdiv_core.compare.design import METHODS, MOST_REPEATS, PROTOCOLS, Design
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.explain import duration
+from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.runs import hosting, queue
 from ensdiv_core.tables.options import Options
@@ -54,7 +55,8 @@ def choose(methods: tuple[str, ...]) -> tuple[Design, str | None]:
             longer = st.toggle(
                 "Go on to 41 members", help=help_, **workspace.widget("compare-41", False)
             )
-        settings = plan.expert_settings(preset, "compare", n_members=members)
+        aim = workspace.select("Aim", "compare-aim", AIMS, width=200)
+        settings = plan.expert_settings(preset, "compare", n_members=members, aim=aim)
         scheduler = None
         if not hosting.limits():
             choice = workspace.widget("compare-scheduler", "")

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.records.linkage import Linkage, id_columns, make_linkage, pair_by_name
+from ensdiv_core.records.linkage import Linkage, find_ids, make_linkage, pair_by_name
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.samples import PRODUCTS
@@ -33,7 +33,8 @@ def is_ready() -> bool:
 
 
 def _keep(chosen: dict[str, list[str]]) -> None:
-    workspace.forget("match-columns")
+    """Choices named `match-input` belong to one set of files."""
+    workspace.forget("match-input")
     workspace.keep("match-files", chosen)
 
 
@@ -71,7 +72,7 @@ def sample() -> None:
                 for side, path in PRODUCTS.items()
             }
         )
-        workspace.keep("match-columns-members", _SAMPLE_MEMBERS)
+        workspace.keep("match-input-members", _SAMPLE_MEMBERS)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try a sample", "sample-products", on_click=use)
@@ -84,7 +85,7 @@ def choose() -> Linkage:
     guess = _ids(json.dumps(files()), a, b, known)
     completeness = workspace.segments(
         "The list holds",
-        "match-columns-complete",
+        "match-input-complete",
         {"all": "Every match", "some": "Only some"},
         help="If it holds every match, all other pairs are non-matches. If not, a pair counts as a "
         "non-match only where one of its records is listed with another. A list that labels "
@@ -97,9 +98,7 @@ def choose() -> Linkage:
         sides = {"First table's id": a} | ({"Second table's id": b} if b else {})
         with st.container(horizontal=True):
             ids = [
-                workspace.select(
-                    label, f"match-columns-id-{n}", {c: c for c in side.frame}, guess[n]
-                )
+                workspace.select(label, f"match-input-id-{n}", {c: c for c in side.frame}, guess[n])
                 for n, (label, side) in enumerate(sides.items())
             ]
         fields = _fields(a, b, (ids[0], ids[-1]))
@@ -109,7 +108,7 @@ def choose() -> Linkage:
 
 
 def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
-    name = f"match-columns-fields-{ids}"
+    name = f"match-input-fields-{ids}"
     paired = workspace.get(name, pair_by_name(a, b, ids))
     own, others = (
         [c.name for c in t.columns if c.name != i and not c.is_index]
@@ -151,7 +150,7 @@ def _read(digest: str) -> Table:
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
 def _ids(files: str, _a: Table, _b: Table | None, _known: Table) -> tuple[str, str]:
-    return id_columns(_a, _b, _known)
+    return find_ids(_a, _b, _known)
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner="Checking the ids")

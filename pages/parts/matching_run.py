@@ -39,10 +39,8 @@ def draw(run: Run) -> None:
         found = replace(now.matches, threshold=threshold, one_to_one=one_to_one)
         for column, key in zip(st.columns(3), ("f1", "false_alarm", "miss"), strict=True):
             column.metric(RATES[key][0], f"{getattr(found.held_out, key):.2%}", help=RATES[key][1])
-        moved = ["A threshold picked from this chart scores a little high."] * (
-            threshold != THRESHOLD
-        )
-        text.aside(blocking_sentence(now.linkage, found.pairs), scope_sentence(now.linkage), *moved)
+        moved = "" if threshold == THRESHOLD else "A threshold picked here scores a little high."
+        text.aside(blocking_sentence(now.linkage, found.pairs), scope_sentence(now.linkage), moved)
         with st.container(horizontal=True):
             charts.download(found.table(found.chosen), "matches", "Matches", "primary")
             if now.linkage.is_one_table:
@@ -56,7 +54,7 @@ def draw(run: Run) -> None:
     views = {
         "Doubtful pairs": partial(_doubtful, found),
         "Matches": partial(_matches, found),
-        "The pairs as a table": partial(_as_table, run, found),
+        "The pairs as a table": partial(_as_table, found),
     }
     text.tabs("match-tabs", views)
 
@@ -76,7 +74,7 @@ def _matches(found: Matches) -> None:
     st.caption("A labelled pair's score comes from a team that was not trained on it.")
 
 
-def _as_table(run: Run, found: Matches) -> None:
+def _as_table(found: Matches) -> None:
     pairs = found.pairs.as_table()
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
@@ -88,10 +86,9 @@ def _as_table(run: Run, found: Matches) -> None:
                 "folds": "group",
                 "folds-column": GROUP,
             }
-            table.open_file(f"pairs of {run.name}", pairs.to_parquet(), **choices)
-            for aim in ("search-aim", "team-aim"):
+            table.open_file("pairs.parquet", pairs.to_parquet(), **choices)
+            for aim in ("search-aim", "team-aim", "compare-aim"):
                 workspace.keep(aim, "f1")
-            workspace.keep("compare-score", "f1")
             st.switch_page("pages/diversity.py")
         charts.download(
             pairs, "pairs", f"{len(pairs):,} labelled pairs, {pairs.shape[1] - 2} features"

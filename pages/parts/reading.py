@@ -68,7 +68,9 @@ def overrule(table: Table | None) -> None:
 def kinds(table: Table) -> None:
     st.caption("Numbers and categories are features. Click a kind to change it.")
     overview = (
-        pd.DataFrame(table.columns).drop(columns="is_doubtful").rename(columns=str.capitalize)
+        pd.DataFrame(table.columns)
+        .drop(columns=["is_doubtful", "is_index"])
+        .rename(columns=str.capitalize)
     )
     # A new key after each edit, because the editor would otherwise replay it on another table.
     key = f"kinds-{st.session_state.setdefault('kind_edits', 0)}"

@@ -68,5 +68,5 @@ def state(run: Run, outcome: str | None) -> None:
 def reminder() -> None:
     if found := own():
         active = sum(run.is_active for run in found)
-        label = f"Your earlier work: {len(found)} in all" + f", {active} under way" * bool(active)
+        label = f"Your runs: {len(found)} in all, {active or 'none'} under way"
         st.page_link("pages/runs.py", label=label, icon=":material/history:")

@@ -78,7 +78,9 @@ def _iterations(task: str, plan: str, member: int, _result: SearchResult) -> dic
 
 def take(now: Snapshot, result: SearchResult) -> None:
     source = now.source
-    command = search_command(source.file, source.flags, result)
+    command = search_command(
+        source.file, source.flags | {"positive": now.task.positive_class}, result
+    )
     take_away.show(
         f"{now.run.id} {result.size}",
         lambda: SavedModel.of(result.fit_model(), result.used_columns, now.task.label, source.read),

@@ -1,6 +1,7 @@
 """A search as it runs, and after it has ended."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -15,18 +16,22 @@ from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings
 from ensdiv_core.runs import searches
 from ensdiv_core.runs.searches import Snapshot
 from ensdiv_core.runs.store import Run
+from ensdiv_core.tables.task import Task
 from pages.parts import charts, runs, search_result, text, workspace
 
 
-def draw(run: Run) -> None:
+def draw(run: Run, task: Task | None = None) -> None:
+    """`task` is the run's own, but with the positive class that is chosen now."""
     now = searches.look(workspace.store(), run.id, st.session_state.get("snapshot"))
     st.session_state.snapshot = now
+    now = replace(now, task=task or now.task)
     runs.state(run, explain.headline(now.result) if now.result and not run.is_active else None)
     left, right = st.columns(2, gap="medium")
     with left:
         iteration = _archive(now)
     with right:
         _curve(now)
+    text.warn(now.task.notices)
     views: dict[str, Callable[[], None]] = {
         "Pheromone": partial(_pheromone, now, iteration),
         "Subsets": partial(_subsets, now.result),

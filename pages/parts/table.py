@@ -86,6 +86,9 @@ def flags() -> Flags:
 
 
 def task() -> Task:
+    rule = workspace.get("table-folds")
+    if rule in ("group", "time") and choices()[rule] is None:
+        raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
     made = _task(workspace.get("table-file"), json.dumps(asdict(options())), **choices())
     positive = workspace.chosen("table-positive", made.positive_class, made.classes)
     if positive == made.positive_class:

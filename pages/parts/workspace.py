@@ -25,8 +25,7 @@ def attach() -> None:
         choices = workspaces.load(store(), asked)
         st.session_state.token = secrets.token_urlsafe(16) if choices is None else asked
         st.session_state.choices = choices or {}
-        if choices is not None:
-            _save()  # Counts as a visit.
+        workspaces.update(store(), st.session_state.token, {})
     # Streamlit drops query parameters at every page switch.
     if st.query_params.get("w") != st.session_state.token:
         st.query_params["w"] = st.session_state.token
@@ -49,14 +48,14 @@ def get(name: str, default: Any = None) -> Any:
 
 def keep(name: str, value: Any) -> None:
     st.session_state.choices[name] = value
-    _save()
+    workspaces.update(store(), st.session_state.token, {name: value})
 
 
 def forget(prefix: str) -> None:
     """Go back to the defaults of all choices whose names start so."""
     choices = st.session_state.choices
     st.session_state.choices = {k: v for k, v in choices.items() if not k.startswith(prefix)}
-    _save()
+    workspaces.update(store(), st.session_state.token, {}, forget=prefix)
 
 
 def chosen(name: str, default: Any, among: Collection[Any] | None = None) -> Any:
@@ -99,7 +98,3 @@ def segments(label: str, name: str, options: Mapping[str, str], **look: Any) -> 
         label, options, format_func=options.__getitem__, required=True, **look, **choice
     )
     return picked or default
-
-
-def _save() -> None:
-    workspaces.save(store(), st.session_state.token, st.session_state.choices)

@@ -47,7 +47,7 @@ def test_from_two_uploaded_tables_to_matches(visitor):
     for side, path in PRODUCTS.items():
         visitor.upload(path, f"upload-{side}")
         visitor.sees(f"{path.name}: ")
-    visitor.enter("match-columns-members", "1")
+    visitor.enter("match-input-members", "1")
     visitor.press("start")
     visitor.sees("matches are found")
     found = pd.read_csv(visitor.download("matches-download"))
@@ -56,7 +56,7 @@ def test_from_two_uploaded_tables_to_matches(visitor):
     expect(visitor.page.locator(".ensdiv-pairs mark").first).to_be_visible()
     visitor.tab("The pairs as a table")
     visitor.press("open-pairs")
-    visitor.sees("trained on other groups")
+    visitor.sees("related rows kept together")
 
 
 def test_visitors_to_a_shared_server_queue_and_see_only_their_own(serve, visit):

@@ -107,3 +107,15 @@ def test_the_sensitivity_figure_goes_on_past_the_compared_team(wine):
 def test_the_studys_seventy_results_are_quoted():
     assert len(published()) == 70
     assert published().loc[("sonar", "pareto"), "accuracy"] == pytest.approx(0.9857)
+
+
+def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have():
+    accuracies = {("ig", 0): 0.95, ("ig", 1): 0.5, ("svm", 0): 0.8}
+    outcomes = {
+        Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
+        for (method, fold), accuracy in accuracies.items()
+    }
+    found = Comparison(Design(("ig", "svm"), QUICK), ("A",), (100,), outcomes)
+    assert found.headline.startswith(
+        "Information gain has the highest held-out accuracy on A: 95.0%"
+    )

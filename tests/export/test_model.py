@@ -13,6 +13,7 @@ from ensdiv_core.export.tables import to_csv
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
 from ensdiv_core.models.out_of_fold import Validation
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.reading import read_with
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.model import fit_team
 
@@ -92,5 +93,26 @@ def test_only_files_that_ensdiv_saved_are_loaded(model):
 
 
 def test_no_cell_of_a_download_is_a_formula():
-    frame = pd.DataFrame({"=1+1": ["@cmd", "-2.5", "+x", "fine"]})
-    assert to_csv(frame).decode("utf-8-sig").split() == ["'=1+1", "'@cmd", "-2.5", "'+x", "fine"]
+    frame = pd.DataFrame({"=1+1": ["@cmd", "-2.5", "+x", "+"]})
+    assert to_csv(frame).decode("utf-8-sig").split() == ["'=1+1", "'@cmd", "-2.5", "'+x", "+"]
+
+
+def test_new_rows_that_could_be_read_both_ways_follow_the_training_table():
+    table = read_with(
+        ("price;share;y\n" + "2.500;0,5;dear\n400;0,5;cheap\n450;0,7;cheap\n" * 4).encode(),
+        Options(),
+    )
+    task = make_task(table)
+    model = SavedModel.of(
+        fit_team(task, [Recipe("tree")], Validation(), "hard"), task.X, "y", table.decided
+    )
+    assert (
+        model.predict(model.read(b"price;share\n2.900;1\n", Options()))["prediction"][0] == "dear"
+    )
+
+
+def test_rows_unlike_the_training_rows_get_a_notice(model, messy_frame):
+    changed = messy_frame.assign(**{"age<30": 99.5, "![](x)": "w"})
+    notices = model.read(changed.to_csv(index=False).encode(), Options()).notices
+    assert "outside the range that was trained on: age<30" in notices[0]
+    assert "“w” were never trained on" in notices[1]

@@ -79,3 +79,15 @@ def test_each_lesson_has_a_link_and_a_thing_to_notice(open_page, lesson):
     assert not page.exception
     assert len(page.info) == 1
     assert lesson in page.query_params["lesson"]
+
+
+@pytest.mark.parametrize("name", ["data", "diversity", "team", "search"])
+def test_a_leak_is_named_wherever_scores_are_shown(open_page, messy_frame, tmp_path, name):
+    messy_frame.assign(last=messy_frame["grade"] + "!").to_csv(tmp_path / "leak.csv", index=False)
+    page = open_page(name, tmp_path / "leak.csv", classifiers=["tree", "lda"])
+    assert "gives the label away" in page.warning[0].value
+
+
+def test_folds_by_group_need_their_column(open_page, messy_file):
+    page = open_page("diversity", messy_file, **{"table-folds": "group"})
+    assert "Pick the column" in page.error[0].value

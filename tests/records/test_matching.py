@@ -10,6 +10,7 @@ from ensdiv_core.records.linkage import make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
+from ensdiv_core.tables.task import make_task
 from sample_data.make_products import simulate
 
 A, B, KNOWN = simulate(80)
@@ -153,4 +154,35 @@ def test_differences_are_marked_and_text_stays_text():
     assert marked("<b>Lamp 12", "<b>lamp 13") == (
         "&lt;b&gt;Lamp 1<mark>2</mark>",
         "&lt;b&gt;lamp 1<mark>3</mark>",
+    )
+
+
+def test_a_partial_list_leaves_no_hard_non_match_out_of_the_score(link):
+    linkage = link(pd.concat([A, B]), None, KNOWN[:20], is_complete=False)
+    pairs, listed = make_pairs(linkage), set(KNOWN[:20].to_numpy().ravel())
+    assert (pairs.about["label"] != UNKNOWN).tolist() == [
+        bool(listed & set(pair)) for pair in ids_of(linkage, pairs)
+    ]
+
+
+def test_the_group_in_the_table_of_pairs_is_no_feature(link, as_table):
+    pairs = make_pairs(link())
+    assert make_task(as_table(pairs.as_table())).features == tuple(pairs.features)
+
+
+def test_clusters_of_two_tables_that_share_ids(link):
+    a, b, known = (table.replace("^[AB](?=\\d+$)", "", regex=True) for table in (A, B, KNOWN))
+    linkage = link(a, b, known)
+    pairs = make_pairs(linkage)
+    found = Matches(linkage, pairs, (pairs.about["label"] == MATCH).to_numpy(float)).clusters()
+    assert len(found) == 160
+    assert found.groupby("cluster")["table"].sum().isin(["a", "b", "ab"]).all()
+
+
+def test_a_field_that_gives_the_matches_away_is_named(link):
+    entity = dict(zip(KNOWN["id_b"], KNOWN["id_a"], strict=True))
+    assert not link().notices
+    assert (
+        "“entity”"
+        in link(A.assign(entity=A["id"]), B.assign(entity=B["id"].replace(entity))).notices[0]
     )

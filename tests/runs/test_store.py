@@ -22,11 +22,11 @@ def old_store(home):
 def test_a_store_of_version_1_opens_whole(old_store, ensdiv_json, tmp_path):
     runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
     search = ensdiv_json("runs", "show", runs["search"], "--save", tmp_path / "model.skops")
-    assert (search["members"], round(search["held_out"]["accuracy"], 4)) == (3, SEARCH)
+    assert (search["members"], round(search["held_out"]["accuracy"], 4)) == (3, 0.9663)
     assert (
-        round(ensdiv_json("runs", "show", runs["comparison"])["rows"][0]["accuracy"], 4) == COMPARED
+        round(ensdiv_json("runs", "show", runs["comparison"])["rows"][0]["accuracy"], 4) == 0.9663
     )
-    assert round(ensdiv_json("runs", "show", runs["matching"])["held_out"]["f1"], 4) == MATCHED
+    assert round(ensdiv_json("runs", "show", runs["matching"])["held_out"]["f1"], 4) == 0.9412
     assert (
         ensdiv_json("runs", "resume", runs["search"], "--members", 5)["subsets"][:3]
         == search["subsets"]
@@ -36,7 +36,7 @@ def test_a_store_of_version_1_opens_whole(old_store, ensdiv_json, tmp_path):
 def test_a_model_of_format_1_predicts(ensdiv, sample_path):
     _, output, _ = ensdiv("predict", ASSETS / "model-1.skops", sample_path["wine"])
     rows = [line.split(",") for line in output.splitlines()[1:]]
-    assert sum(row[0] == row[-1] for row in rows) == RIGHT
+    assert sum(row[0] == row[-1] for row in rows) == 178
 
 
 def test_a_later_version_migrates_it(old_store, monkeypatch):
@@ -124,12 +124,18 @@ def test_a_visitors_runs_bytes_and_minutes_are_limited(store, shared, monkeypatc
 
 
 def test_an_absent_visitors_work_expires(store, shared, monkeypatch):
-    workspaces.save(store, "a", {"table-file": store.files.put(b"old")})
+    workspaces.update(store, "a", {"table-file": store.files.put(b"old")})
     submit(store, "a1")
     later = time.time() + 8 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
     kept = store.files.put(b"new")
-    workspaces.save(store, "b", {"table-file": kept})
+    workspaces.update(store, "b", {"table-file": kept})
     housekeeping.sweep(store, shared)
     assert (store.runs(), workspaces.load(store, "a")) == ([], None)
     assert store.files.older_than(0) == {kept}
+
+
+def test_two_tabs_keep_each_others_choices(store):
+    workspaces.update(store, "a", {"table-file": "x", "match-input": 1})
+    workspaces.update(store, "a", {"match-threshold": 0.3}, forget="match-input")
+    assert workspaces.load(store, "a") == {"table-file": "x", "match-threshold": 0.3}

@@ -61,13 +61,15 @@ FORMS = {
     "UTF-16": CSV.replace(",", "\t").encode("utf-16"),
     "titles": "Survey of 2024\nExported in March,,\n\n" + CSV,
     "Excel's separator line": "sep=,\n" + CSV,
+    "Excel's hint for semicolons": "sep=;\n" + CSV.replace(",", ";"),
+    "other minus signs and digits": CSV.replace("-3", "３-"),
     "empty rows": CSV.replace("b\n", "b\n\n,,\n"),
     "a note below": CSV + "\nSource: our own survey\n",
     "trailing separators in the rows": CSV.replace(",a\n", ",a,\n").replace(",b\n", ",b,\n"),
     "a repeated header": CSV.replace("-3", "size,colour,class\n-3"),
     "a saved index": CLEAN.set_axis([7, 2, 9, 4]).to_csv(),
     "gzip": gzip.compress(CSV.encode()),
-    "xlsx": workbook(notes=[["Read me"]], data=[["Survey"], [], *CELLS]),
+    "xlsx": workbook(notes=[["Read", "me"], ["by", "us"]], data=[["Survey"], [], *CELLS]),
     "Parquet": CLEAN.astype({"colour": "category"}).to_parquet(),
     "ARFF": "% note\n@RELATION r\n@attribute size numeric\n@attribute 'colour' {'dark red',blue}\n"
     "@attribute class {a,b}\n@data\n" + CSV.partition("\n")[2].replace("dark red", "'dark red'"),
@@ -246,3 +248,39 @@ def test_a_random_table_in_a_random_dialect_comes_back(
     )
     found = read(text.replace("\n", line_end).encode(encoding)).frame
     pd.testing.assert_frame_equal(found if header else found.set_axis(frame.columns, axis=1), frame)
+
+
+@pytest.mark.parametrize("word", ["Köln −", "Lôbô-Tuçbîlî"])
+def test_utf_8_is_never_taken_for_another_encoding(word):
+    assert column_of([word, "Lyon", "New York"] * 10)[1][0] == word
+
+
+@pytest.mark.parametrize(
+    ("rows", "first", "notice"),
+    [
+        (["1.250", "980", "12.500"], 1.25, "“1.250” could mark decimals or thousands"),
+        ([*map(str, range(0, 210, 3)), "1,297"], 0, "“1,297” could mark decimals or thousands"),
+        (['"big', "2", "3", '"big', "5"], None, "runs over 4 lines that look like rows"),
+    ],
+)
+def test_what_may_be_misread_is_pointed_out(rows, first, notice):
+    table = read("x;class\n" + "".join(f"{row};{'ab'[n % 2]}\n" for n, row in enumerate(rows)))
+    assert notice in " ".join(table.notices)
+    assert first is None or table.frame["x"][0] == first
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        (["2%", "0.04", "3%"], "has a percent sign"),
+        (["25/03/2024", "03/25/2024"], "cannot be told apart"),
+        (["24-01-01", "24-02-13"], "cannot be told apart"),
+    ],
+)
+def test_mixed_spellings_get_a_note(cells, note):
+    assert note in column_of(cells)[0].note
+
+
+@pytest.mark.parametrize("codes", [["01", "02", "10"], ["1.1", "1.10", "2.1"]])
+def test_a_few_codes_stay_as_typed(codes):
+    assert column_of(codes * 5)[1].tolist() == codes * 5

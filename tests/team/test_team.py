@@ -137,3 +137,18 @@ def test_a_table_of_predictions_needs_no_training(as_table):
         InputError, match="“a” predicts “cow”, which is no class of the label, in row 1"
     ):
         from_table(make_task(as_table(frame.assign(a=["cow", *truth[1:]])), "truth"))
+
+
+def test_folds_that_lack_a_rare_class_do_not_lower_a_perfect_f1():
+    truth = (np.arange(100) < 3).astype(int)
+    jury = Jury(predictions_of(truth, np.eye(2)[[truth, 0 * truth]]), aim="f1")
+    assert Trials(jury).of_rule(greedy).team_score == 1
+
+
+def test_probabilities_are_of_the_positive_class_and_a_constant_model_counts(as_table):
+    truth = ["fraud", "ok", "ok"] * 4
+    table = as_table(pd.DataFrame({"p": [0.9, 0.2, 0.1] * 4, "q": [0.8, 0.6, 0.3] * 4, "y": truth}))
+    assert from_table(make_task(table)).diversity.accuracy.tolist() == [1, 2 / 3]
+    assert "worse than chance" in from_table(make_task(table, positive="ok")).notices[-1]
+    table = as_table(pd.DataFrame({"a": truth, "always": "ok", "y": truth}))
+    assert from_table(make_task(table)).names == ("a", "always")
