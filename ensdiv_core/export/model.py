@@ -154,7 +154,9 @@ class SavedModel:
             "prediction": self.estimator.classes_[shares.argmax(axis=1)],
             "vote_share": shares.max(axis=1).round(4),
         }
-        return pd.DataFrame(answers).join(table.frame, rsuffix=" (file)")
+        return pd.DataFrame(answers).merge(
+            table.frame, left_index=True, right_index=True, suffixes=("", " (file)")
+        )
 
 
 def _last_steps(team: BaseEstimator) -> list[BaseEstimator]:

@@ -85,7 +85,9 @@ class Predictions:
             for name in names
         }
         answered = pd.DataFrame(answers, index=features.index)
-        shown = answered.join(features, rsuffix=" (feature)").sort_index()
+        shown = answered.merge(
+            features, left_index=True, right_index=True, suffixes=("", " (feature)")
+        ).sort_index()
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
 

@@ -93,7 +93,12 @@ class Matches:
         )
         if not self.linkage.is_one_table:
             found.insert(2, "table", np.where(found.index < self.linkage.n_first, "a", "b"))
-        found = found.join(records.reset_index(drop=True), rsuffix=" (file)")
+        found = found.merge(
+            records.reset_index(drop=True),
+            left_index=True,
+            right_index=True,
+            suffixes=("", " (file)"),
+        )
         return found.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
 
     @property

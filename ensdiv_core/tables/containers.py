@@ -68,7 +68,7 @@ def _expand(data: bytes) -> bytes:
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         # The matches come best first, but bytes are hardly ever valid UTF-8 by chance.
-        matches = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS), threshold=1)
+        matches = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS))
         match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         text, encoding = ("\0", "") if match is None else (str(match), match.encoding)
     else:

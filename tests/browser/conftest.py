@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from ensdiv_core.runs.store import Store
 
-PATIENCE = 120_000
+PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
 

@@ -22,7 +22,7 @@ def test_a_team_is_clicked_together_and_taken_away(
     added = points[~points["member"]]["score"].idxmax()
     visitor.click_point("classifier-map", *points.loc[added, ["disagreement", "score"]])
     expect(visitor.part("members").locator("[aria-pressed=true]")).to_have_count(
-        points["member"].sum() + 1
+        int(points["member"].sum()) + 1
     )
 
     visitor.tab("Take it away")
@@ -68,7 +68,7 @@ def test_visitors_to_a_shared_server_queue_and_see_only_their_own(serve, visit):
             visitor.press("start")
         second.sees("Waiting: number 1 of 1")
         second.go("Runs")
-        second.sees("wine.csv: recommended")
+        expect(second.part("runs-open").locator("input")).to_have_value(re.compile("wine.csv"))
         second.part("runs-open").locator("input").click()
         expect(second.page.get_by_role("option")).to_have_count(1)
         second.page.keyboard.press("Escape")

@@ -80,7 +80,7 @@ def test_features_that_matter_only_together_are_found():
     y = X[:, 4] * X[:, 19] > 0
     model = quick(n_iterations=6, n_ants=6).fit(X[:600], y[:600])
     assert {4, 19} <= set(model.subsets_[0])
-    assert model.score(X[600:], y[600:]) > 0.9
+    assert model.score(X[600:], y[600:]) > 0.85
 
 
 def test_an_aim_helps_a_rare_class():

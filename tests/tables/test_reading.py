@@ -92,6 +92,10 @@ def test_encodings(encoding, words):
     assert read(text.encode(encoding)).frame[name][:2].tolist() == [first, second]
 
 
+def test_a_few_chinese_cells_in_gbk(messy_frame):
+    assert read(messy_frame.to_csv(index=False).encode("gbk")).frame["<b>x</b>"][1] in "红绿蓝灰"
+
+
 def test_without_a_header_no_row_is_lost():
     table = read(CSV.partition("\n")[2])
     assert table.frame["column 1"].tolist() == CLEAN["size"].tolist()
