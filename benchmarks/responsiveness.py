@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from playwright.sync_api import Page
+
 from benchmarks.reading import simulated
 from benchmarks.served import button, chart, go, served
 
@@ -29,6 +31,11 @@ def timed(what: str) -> Iterator[None]:
     print(f"{what}: {time.perf_counter() - start:.2f} s")
 
 
+def until_drawn(page: Page, selector: str) -> None:
+    """Looks every 50 ms, where Playwright's own waiting looks only twice a second."""
+    page.wait_for_function("s => document.querySelector(s)", arg=selector, polling=50)
+
+
 if __name__ == "__main__":
     with served() as app:
         warming = app.visit()
@@ -42,7 +49,7 @@ if __name__ == "__main__":
         button(page, "sample-sonar").wait_for()
         with timed("From a click on Sonar, not yet trained, to both heatmaps"):
             button(page, "sample-sonar").click()
-            chart(page, "heatmap-df").wait_for()
+            until_drawn(page, ".st-key-heatmap-df .heatmaplayer image")
         for title, landmark in LANDMARKS.items():
             with timed(f"To the {title} page"):
                 go(page, title)
@@ -54,13 +61,14 @@ if __name__ == "__main__":
         with timed("From Start to the result"):
             with timed("From Start to the first live points"):
                 button(page, "start").click()
-                chart(page, "archive", ".point").wait_for()
-            page.get_by_text("A team of 21").wait_for()
+                until_drawn(page, ".st-key-archive .point")
+            page.get_by_text("A team of 21 gets").wait_for()
 
-        page, wide = app.visit(), simulated(1000, 5000)
+        page, wide = app.visit(), app.store.folder / "wide.csv"
+        wide.write_bytes(simulated(1000, 5000))
+        button(page, "sample-sonar").wait_for()
         with timed("From an upload of 5,000 columns to the Data page"):
-            upload = page.locator("input[type=file]")
-            upload.set_input_files({"name": "wide.csv", "mimeType": "text/csv", "buffer": wide})
+            page.locator("input[type=file]").set_input_files(wide)
             page.get_by_text("label first").wait_for()
         with timed("To its Columns tab"):
             page.get_by_role("tab", name="Columns").click()

@@ -86,7 +86,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
         raise InputError("The file is empty. Choose a table with a row for each example.")
-    return text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n"), encoding
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode(), encoding
 
 
 def _workbook(data: bytes, sheet: str | None) -> Contents:

@@ -1,7 +1,6 @@
 """How a text file lays out its table, judged from its first rows."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -80,7 +79,7 @@ def find_dialect(data: bytes, options: Options) -> Dialect:
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that are not empty. Raises `csv.Error` at a very long value."""
-    lines = io.StringIO(text)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # Lazy, where StringIO copies.
     spaced = (line.strip().replace("\t", " ") + "\n" for line in lines)
     reader = csv.reader(
         spaced if separator == " " else lines, delimiter=separator, skipinitialspace=True

@@ -36,6 +36,7 @@ async function draw(box, { data, setTriggerValue }) {
 }
 
 export default function (component) {
+  if (!component.data.figure) return void loadPlotly(component.data.script);
   const box = component.parentElement.querySelector(".ensdiv-chart");
   box.style.height = `${component.data.height}px`;
   box.classList.toggle("clickable", component.data.clickable);

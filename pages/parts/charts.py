@@ -53,6 +53,11 @@ def show(
         _component()(key=f"{key}-drawn", data=data, on_click_change=clicked)
 
 
+def prepare() -> None:
+    """Have the browser load Plotly now, while the server works on what the charts will show."""
+    _component()(data={"script": _script_path()}, width="content")
+
+
 def download(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
     st.download_button(
         label,

@@ -20,7 +20,7 @@ from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Validation, predict_out_of_fold
 from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
 from ensdiv_core.tables.task import Task
-from pages.parts import workspace
+from pages.parts import charts, workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +169,7 @@ def _train(task: Task, recipes: list[Recipe], validation: Validation) -> Predict
                     on_click=st.session_state.update,
                     args=[{"stopped": wanted}],
                 )
+                charts.prepare()
         bars[0].progress(step.share_done, step.text)
         return step()
 

@@ -8,7 +8,7 @@ from ensdiv_core.runs import queue
 from ensdiv_core.runs.store import Run
 from pages.parts import text, workspace
 
-REFRESH_SECONDS, WAITING_SECONDS = 0.8, 2
+REFRESH_SECONDS, WAITING_SECONDS = 0.6, 2
 
 
 def own(**equal: str) -> list[Run]:
