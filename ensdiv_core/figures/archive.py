@@ -36,7 +36,7 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
         points = np.sort(groups[name], order=across) if name == kept else groups[name]
         apart = "<br>Dissimilarity %{x:.4f}" if iteration.member else ""
         return go.Scatter(
-            name=name,
+            name=f"{name}, with subset sizes" if name == kept else name,
             x=points[across].tolist(),
             y=points["accuracy"].tolist(),
             text=points["size"].tolist(),

@@ -12,12 +12,13 @@ from ensdiv_core.mcsbfs.events import Iteration
 MOST_FEATURES = 60
 
 
-def pheromone_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
+def pheromone_chart(iteration: Iteration, features: Sequence[str], most: int = 30) -> Chart:
+    """The default for `most` features suits half a page's width."""
     trails = (
         ["For accuracy", "For dissimilarity"] if len(iteration.pheromone) > 1 else ["Pheromone"]
     )
     numbers = pd.DataFrame(iteration.pheromone.T, pd.Index(features, name="Feature"), trails)
-    drawn = numbers.iloc[_leading(numbers.sum(axis=1))]
+    drawn = numbers.iloc[_leading(numbers.sum(axis=1), most)]
     bars = [
         go.Bar(
             name=trail,
@@ -42,7 +43,7 @@ def subset_map(subsets: Sequence[Sequence[str]], features: Sequence[str]) -> Cha
     members = pd.RangeIndex(1, len(subsets) + 1, name="Member")
     used = [pd.Index(features).isin(subset) for subset in subsets]
     numbers = pd.DataFrame(np.array(used, dtype=int), members, features)
-    drawn = numbers.iloc[:, _leading(numbers.sum())]
+    drawn = numbers.iloc[:, _leading(numbers.sum(), MOST_FEATURES)]
     cells = go.Heatmap(
         z=drawn.to_numpy().tolist(),
         y0=1,
@@ -66,9 +67,9 @@ def subset_map(subsets: Sequence[Sequence[str]], features: Sequence[str]) -> Cha
     return Chart(chart, numbers)
 
 
-def _leading(weights: pd.Series) -> np.ndarray:
+def _leading(weights: pd.Series, most: int) -> np.ndarray:
     """Positions of as many features as fit on an axis, the heaviest, in the table's order."""
-    return np.sort(np.argsort(-weights.to_numpy(), kind="stable")[:MOST_FEATURES])
+    return np.sort(np.argsort(-weights.to_numpy(), kind="stable")[:most])
 
 
 def _feature_axis(names: pd.Index, total: int) -> dict[str, object]:

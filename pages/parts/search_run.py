@@ -8,7 +8,7 @@ import streamlit as st
 
 from ensdiv_core.figures.archive import archive_chart
 from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.figures.features import pheromone_chart, subset_map
+from ensdiv_core.figures.features import MOST_FEATURES, pheromone_chart, subset_map
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SearchResult
@@ -99,7 +99,7 @@ def _pheromone(now: Snapshot, iteration: Iteration | None) -> None:
         st.caption("This fills in once the ants are out.")
         return
     title = f"Pheromone on each feature, for member {iteration.member + 1}"
-    chart = pheromone_chart(iteration, now.task.features)
+    chart = pheromone_chart(iteration, now.task.features, MOST_FEATURES)
     charts.show(chart, title, "pheromone", "Ants favour features with more pheromone.")
 
 

@@ -28,8 +28,8 @@ def browser():
 @pytest.fixture(scope="session")
 def serve(browser, tmp_path_factory, wait_for):
     @contextmanager
-    def serving(*flags):
-        home = tmp_path_factory.mktemp("served")
+    def serving(*flags, home=None):
+        home = home or tmp_path_factory.mktemp("served")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         command = ["-m", "ensdiv_core.cli.main", "app", "--no-browser", f"--port={port}", *flags]
@@ -45,7 +45,7 @@ def serve(browser, tmp_path_factory, wait_for):
 
         try:
             wait_for(answers)
-            yield address
+            yield address, server
         finally:
             server.terminate()
             server.wait()
@@ -58,7 +58,7 @@ def serve(browser, tmp_path_factory, wait_for):
 
 @pytest.fixture(scope="session")
 def address(serve):
-    with serve() as address:
+    with serve() as (address, _):
         yield address
 
 

@@ -60,7 +60,7 @@ def test_from_two_uploaded_tables_to_matches(visitor):
 
 
 def test_visitors_to_a_shared_server_queue_and_see_only_their_own(serve, visit):
-    with serve("--shared", "--workers=1") as address:
+    with serve("--shared", "--workers=1") as (address, _):
         first, second = visit(f"{address}/search"), visit(f"{address}/search")
         for visitor, sample in [(first, "sonar"), (second, "wine")]:
             visitor.press(f"sample-{sample}")

@@ -1,0 +1,40 @@
+import re
+from itertools import islice
+from urllib.parse import urlsplit
+
+import psutil
+
+from ensdiv_core.mcsbfs.held_out import Round, advance
+from ensdiv_core.runs import searches
+
+
+def test_a_killed_server_and_worker_lose_no_member(serve, visit, store, home, wait_for):
+    def grows():
+        steps = store.run(run.id).n_steps
+        wait_for(lambda: store.run(run.id).n_steps > steps)
+
+    with serve(home=home) as (first_address, server):
+        before = visit(f"{first_address}/search")
+        before.press("sample-wine")
+        before.enter("search-members", "199")
+        before.press("start")
+        [run] = wait_for(store.runs)
+        grows()
+        [worker] = [p for p in psutil.Process(server.pid).children() if run.id in p.cmdline()]
+        server.kill()
+        grows()  # The search outlives its server.
+        worker.kill()
+        link = urlsplit(before.page.url).query
+        before.page.goto("about:blank")
+
+        with serve(home=home) as (address, _):
+            after = visit(f"{address}/search?{link}")
+            after.sees(re.compile(r"was interrupted.*A team of \d+ gets"))
+            after.press("resume")
+            grows()
+            after.press("stop")
+
+    ended = searches.look(store, run.id)
+    events = advance(ended.task, ended.plan, ended.folds, [], 2)
+    unbroken = islice((e for e in events if isinstance(e, Round)), len(ended.rounds))
+    assert [r.members for r in ended.rounds] == [r.members for r in unbroken]
