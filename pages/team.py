@@ -66,7 +66,7 @@ with left:
         "Classifiers: click one in or out",
         "classifier-map",
         "Members are filled. Good members lie high and to the right: accurate, and "
-        "unlike the others.",
+        "unlike the others. Classifiers that tie are drawn side by side.",
         lambda click: team_choice.adopt(set(pick.names) ^ {click.id or ""}),
     )
 with right:

@@ -28,14 +28,15 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
     """Members are filled, and the others hollow."""
     table, aim = review.classifiers, TEAM_AIMS[review.jury.aim]
     is_member = table.index.isin(pick.names)
+    drawn = _side_by_side(table)
     dots = go.Scatter(
-        x=table["disagreement"].tolist(),
-        y=table["score"].tolist(),
+        x=drawn["disagreement"].tolist(),
+        y=drawn["score"].tolist(),
         ids=table.index.tolist(),
         text=as_text(map(short, table.index)),
-        customdata=as_text(table.index),
+        customdata=list(zip(as_text(table.index), table["disagreement"], strict=True)),
         mode="markers+text",
-        textposition=_label_places(table),
+        textposition=_label_places(drawn),
         cliponaxis=False,
         marker={
             "color": [colour_of(name) for name in table.index],
@@ -45,7 +46,8 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
             "line": {"width": np.where(is_member, 0, 2.5).tolist()},
         },
         hovertemplate=(
-            f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>"
+            f"%{{customdata[0]}}<br>{aim} %{{y:.1%}}"
+            "<br>Disagreement %{customdata[1]:.1%}<extra></extra>"
         ),
     )
     chart = figure(
@@ -53,13 +55,21 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
         HEIGHT,
         xaxis={
             "title": "Mean disagreement with the others",
-            "range": _padded(table["disagreement"]),
+            "range": _padded(drawn["disagreement"]),
         }
         | _PERCENT,
         yaxis={"title": aim, "range": _padded(table["score"])} | _PERCENT,
         uirevision=aim,
     )
     return Chart(chart, table.assign(member=is_member))
+
+
+def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    """Classifiers that tie would hide each other, and only the top one could be clicked."""
+    place = table[["disagreement", "score"]].round(9)
+    ties_before = place.groupby(["disagreement", "score"], dropna=False).cumcount()
+    step = 0.03 * (place["disagreement"].max() - place["disagreement"].min()) or 0.002
+    return place.assign(disagreement=place["disagreement"] + step * ties_before)
 
 
 def _padded(values: pd.Series) -> list[float]:

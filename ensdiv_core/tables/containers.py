@@ -65,19 +65,23 @@ def _expand(data: bytes) -> bytes:
     return expanded
 
 
+def _likeliest_encoding(data: bytes) -> str:
+    """The library judges by how much the text looks like prose, which a table does not. So nothing
+    is ruled out for its looks, and encodings that bytes seldom fit by chance come first."""
+    matches = charset_normalizer.from_bytes(data, cp_isolation=[*ENCODINGS, "gb2312"], threshold=9)
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    best = min(fitting, key=lambda name: (name != "utf_8", name != "gb2312"), default="")
+    return "gb18030" if best == "gb2312" else best
+
+
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None:
-        # The matches come best first, but bytes are hardly ever valid UTF-8 by chance.
-        matches = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS))
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        text, encoding = ("\0", "") if match is None else (str(match), match.encoding)
-    else:
-        try:
-            text = data.decode(encoding)
-        except (LookupError, UnicodeError) as error:
-            raise InputError(
-                f"The file cannot be read as {encoding}. Choose another encoding."
-            ) from error
+    encoding = encoding or _likeliest_encoding(data)
+    try:
+        text = data.decode(encoding) if encoding else "\0"
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"The file cannot be read as {encoding}. Choose another encoding."
+        ) from error
     if "\0" in text:
         raise InputError(
             "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. "

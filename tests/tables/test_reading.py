@@ -96,6 +96,14 @@ def test_a_few_chinese_cells_in_gbk(messy_frame):
     assert read(messy_frame.to_csv(index=False).encode("gbk")).frame["<b>x</b>"][1] in "红绿蓝灰"
 
 
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("words", ["男 女", "是 否", "优 良 差", "正常 异常", "甲·乙 丙"])
+def test_short_chinese_words_among_numbers(words, encoding):
+    cells = words.split() * 60
+    text = "age,kind,grade\n" + "".join(f"{at / 7:.3f},{c},Mild\n" for at, c in enumerate(cells))
+    assert read(text.encode(encoding)).frame["kind"].tolist() == cells
+
+
 def test_without_a_header_no_row_is_lost():
     table = read(CSV.partition("\n")[2])
     assert table.frame["column 1"].tolist() == CLEAN["size"].tolist()
