@@ -4,7 +4,7 @@
 
 FOLDER holds the ten tables of the published study as NAME.csv or NAME.csv.gz, each with its label
 last. The folds are StratifiedKFold(5, shuffle=True, random_state=r), for three values of r on the
-small tables and one on the large. `--peers FILE` gives the peers' figures on the same folds.
+small tables and one on the large. The peers are scored on the same folds.
 """
 
 import argparse
@@ -19,8 +19,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 
+from benchmarks.peers import all_peers
 from ensdiv_core import MCSBFSClassifier, read_table
 
 LARGE = 1000
@@ -53,6 +54,17 @@ def held_out(path: Path, **settings: Any) -> dict[str, Any]:
     }
 
 
+def peers_held_out(path: Path) -> dict[str, float]:
+    frame = read_table(path).frame
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+    codes, folds = pd.factorize(y, sort=True)[0], study_folds(y)
+    scores = {
+        name: 100 * cross_val_score(peer, X, codes, cv=folds, n_jobs=-1).mean()
+        for name, peer in all_peers(X).items()
+    }
+    return scores | {"best peer": max(scores.values())}
+
+
 def tables_in(folder: Path, only: str | None) -> dict[str, Path]:
     paths = {path.name.partition(".")[0]: path for path in sorted(folder.glob("*.csv*"))}
     return paths if only is None else {name: paths[name] for name in only.split(",")}
@@ -61,19 +73,15 @@ def tables_in(folder: Path, only: str | None) -> dict[str, Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--peers", type=Path)
     parser.add_argument("--only")
     parser.add_argument("--set", nargs="*", default=[], metavar="PARAMETER=VALUE")
     arguments = parser.parse_args()
     settings = {k: ast.literal_eval(v) for k, v in (pair.split("=") for pair in arguments.set)}
     rows = {}
     for name, path in tables_in(arguments.folder, arguments.only).items():
-        rows[name] = held_out(path, **settings)
+        rows[name] = peers_held_out(path) | held_out(path, **settings)
         print(f"{name}: {rows[name]['ensdiv']:.1f}", file=sys.stderr)
     table = pd.DataFrame.from_dict(rows, orient="index")
-    if arguments.peers:
-        peers = pd.read_csv(arguments.peers, index_col="data").drop(columns="repeats")
-        table = peers.assign(best_peer=peers.max(axis=1)).join(table, how="right")
     table.loc["mean"] = table.mean(numeric_only=True)
     print(table.round(1).fillna("").to_string())
 

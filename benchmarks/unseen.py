@@ -11,14 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.pipeline import make_pipeline
-from xgboost import XGBClassifier
 
+from benchmarks.peers import tree_peers
 from ensdiv_core import MCSBFSClassifier, read_table
 from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.models.folds import Fold, FoldRule
-from ensdiv_core.models.preparation import preparation
 from ensdiv_core.models.training import train
 from ensdiv_core.tables.guards import LOPSIDED
 from ensdiv_core.tables.task import Task, make_task
@@ -26,12 +23,7 @@ from ensdiv_core.tables.task import Task, make_task
 
 def one_fold(task: Task, fold: Fold, aim: str) -> dict[str, float]:
     weights = None if aim == "accuracy" else "balanced"
-    forest = RandomForestClassifier(300, class_weight=weights, random_state=0)
-    models = {
-        "ensdiv": MCSBFSClassifier(aim=aim, random_state=0),
-        "random forest": make_pipeline(preparation(task.X, "none"), forest),
-        "XGBoost": make_pipeline(preparation(task.X, "none"), XGBClassifier(n_jobs=1)),
-    }
+    models = {"ensdiv": MCSBFSClassifier(aim=aim, random_state=0)} | tree_peers(task.X, weights)
     scores, n_classes = {}, len(task.classes)
     for name, model in models.items():
         trained = train(model, task.X.iloc[fold.train], task.y[fold.train], n_classes)

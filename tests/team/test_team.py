@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics
 
 from ensdiv_core import InputError, read_table
+from ensdiv_core.figures.team import classifier_map
 from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Recipe
 from ensdiv_core.models.out_of_fold import Validation, predict_out_of_fold
 from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
@@ -81,6 +82,14 @@ def test_a_team_that_predicts_as_the_best_single_makes_no_difference():
     verdict = Trials(jury_of(wrong)).of_team((0, 1, 2))
     assert verdict.difference.p == 1
     assert verdict.sentence.startswith("No difference")
+
+
+def test_classifiers_that_tie_do_not_hide_each_other():
+    wrong = np.random.default_rng(0).random((3, 100)) < 0.3
+    review = Review(jury_of(wrong[[0, 0, 1, 2]]))
+    [dots] = classifier_map(review, review.suggested("greedy")).figure.data
+    assert len(set(zip(dots.x, dots.y, strict=True))) == 4
+    assert dots.customdata[0][1] == dots.customdata[1][1]
 
 
 def no_better(rng, rows=300, size=7):
