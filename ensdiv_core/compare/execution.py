@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from copy import copy
 
 from ensdiv_core.compare.design import Design, Unit
 from ensdiv_core.compare.methods import Outcome, carry_out
@@ -41,8 +42,9 @@ def on_dask(
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError as error:
             raise InputError(f"The scheduler at {scheduler} has no worker. Start one.") from error
-        # Each table goes to each worker once, and a unit only names it.
-        placed = client.scatter(list(tasks), broadcast=True, hash=False)
+        # A table is sent once, and a unit only names it. It is sent as a job, which the scheduler
+        # can repeat: scattered data would be lost with the last worker that held it.
+        placed = [client.submit(copy, task, pure=False) for task in tasks]
         jobs = {
             client.submit(carry_out, placed[u.table], design, u, pure=False, priority=-n): n
             for n, u in units.items()

@@ -14,7 +14,7 @@ from ensdiv_core.mcsbfs.settings import Settings
 
 @pytest.fixture
 def cluster(tmp_path, wait_for):
-    """A real scheduler and two workers, on loopback."""
+    """A real scheduler and two workers, on loopback, and a way to replace both."""
     file, dask = tmp_path / "scheduler.json", [sys.executable, "-m", "dask"]
     local = [
         "--host=127.0.0.1",
@@ -32,19 +32,25 @@ def cluster(tmp_path, wait_for):
     ]
     commands = [[*dask, "scheduler", "--port=0", *local], worker, worker]
     processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+
+    def replace_workers():
+        for process in processes[1:]:
+            process.kill()
+        processes.append(subprocess.Popen(worker, stderr=subprocess.DEVNULL))
+
     try:
         address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
         with distributed.Client(address) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, processes[1]
+        yield address, replace_workers
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, wine, messy):
-    address, doomed = cluster
+def test_a_cluster_gives_the_local_results_though_its_workers_are_killed(cluster, wine, messy):
+    address, replace_workers = cluster
     design = Design(
         ("pareto", "relieff"), Settings(n_members=3, n_iterations=2, n_ants=3), n_folds=3
     )
@@ -52,7 +58,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, wi
     for number, outcome in execution.on_dask([wine, messy], design, units, address):
         remote[number] = replace(outcome, seconds=0)
         if len(remote) == 2:
-            doomed.kill()
+            replace_workers()
     local = execution.locally([wine, messy], design, units, 2)
     assert remote == {number: replace(outcome, seconds=0) for number, outcome in local}
     assert not any(outcome.failure for outcome in remote.values())
