@@ -21,6 +21,7 @@ from ensdiv_core.team.review import Pick, Review
 
 HEIGHT = 330
 _MOST_PATTERNS = 30
+_LONGEST_LABEL = 12
 _PERCENT = {"tickformat": ".1~%"}
 
 
@@ -33,7 +34,7 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
         ids=table.index.tolist(),
-        text=as_text(map(short, table.index)),
+        text=as_text(short(name, _LONGEST_LABEL) for name in table.index),
         customdata=list(zip(as_text(table.index), table["disagreement"], strict=True)),
         mode="markers+text",
         textposition=_label_places(drawn),
