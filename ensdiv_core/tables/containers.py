@@ -20,6 +20,10 @@ from ensdiv_core.tables.limits import MAX_BYTES, check_bytes, check_shape
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 _MORE_THAN_NOTES = 20
 _FORMS = "Choose a table: CSV, .csv.gz, .xlsx, Parquet or ARFF."
+_NOT_TEXT = (
+    "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. "
+    f"If it is text, choose its encoding. {_FORMS}"
+)
 _NOT_TABLES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture",
     (b"%PDF",): "a PDF document",
@@ -70,23 +74,22 @@ def _likeliest_encoding(data: bytes) -> str:
     is ruled out for its looks, and encodings that bytes seldom fit by chance come first."""
     matches = charset_normalizer.from_bytes(data, cp_isolation=[*ENCODINGS, "gb2312"], threshold=9)
     fitting = [name for match in matches for name in match.could_be_from_charset]
-    best = min(fitting, key=lambda name: (name != "utf_8", name != "gb2312"), default="")
+    if not fitting:
+        raise InputError(_NOT_TEXT)
+    best = min(fitting, key=lambda name: (name != "utf_8", name != "gb2312"))
     return "gb18030" if best == "gb2312" else best
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     encoding = encoding or _likeliest_encoding(data)
     try:
-        text = data.decode(encoding) if encoding else "\0"
+        text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"The file cannot be read as {encoding}. Choose another encoding."
         ) from error
     if "\0" in text:
-        raise InputError(
-            "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. "
-            f"If it is text, choose its encoding. {_FORMS}"
-        )
+        raise InputError(_NOT_TEXT)
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
         raise InputError("The file is empty. Choose a table with a row for each example.")
