@@ -24,7 +24,7 @@ if __name__ == "__main__":
     parser.add_argument("--only")
     arguments = parser.parse_args()
     table = pd.DataFrame(columns=list(VARIANTS), dtype=float)
-    for name, path in tables_in(arguments.folder, arguments.only).items():
-        table.loc[name] = [held_out(path, **changes)["ensdiv"] for changes in VARIANTS.values()]
+    for name, X, y in tables_in(arguments.folder, arguments.only):
+        table.loc[name] = [held_out(X, y, **changes)["ensdiv"] for changes in VARIANTS.values()]
     table.loc["mean"] = table.mean()
     print(table.round(1).to_string())

@@ -12,6 +12,7 @@ import ast
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,7 @@ def study_folds(y: pd.Series) -> list[tuple[np.ndarray, np.ndarray]]:
     return [f for s in splitters[: 1 if len(y) > LARGE else 3] for f in s.split(y, y)]
 
 
-def held_out(path: Path, **settings: Any) -> dict[str, Any]:
-    frame = read_table(path).frame
-    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
-
+def held_out(X: pd.DataFrame, y: pd.Series, **settings: Any) -> dict[str, Any]:
     def one_fold(train: np.ndarray, test: np.ndarray) -> tuple[float, float, list[str]]:
         model, start = MCSBFSClassifier(random_state=0, **settings), time.perf_counter()
         model.fit(X.iloc[train], y.iloc[train])
@@ -54,9 +52,7 @@ def held_out(path: Path, **settings: Any) -> dict[str, Any]:
     }
 
 
-def peers_held_out(path: Path) -> dict[str, float]:
-    frame = read_table(path).frame
-    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+def peers_held_out(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
     codes, folds = pd.factorize(y, sort=True)[0], study_folds(y)
     scores = {
         name: 100 * cross_val_score(peer, X, codes, cv=folds, n_jobs=-1).mean()
@@ -65,9 +61,12 @@ def peers_held_out(path: Path) -> dict[str, float]:
     return scores | {"best peer": max(scores.values())}
 
 
-def tables_in(folder: Path, only: str | None) -> dict[str, Path]:
+def tables_in(folder: Path, only: str | None) -> Iterator[tuple[str, pd.DataFrame, pd.Series]]:
     paths = {path.name.partition(".")[0]: path for path in sorted(folder.glob("*.csv*"))}
-    return paths if only is None else {name: paths[name] for name in only.split(",")}
+    chosen = paths if only is None else {name: paths[name] for name in only.split(",")}
+    for name, path in chosen.items():
+        frame = read_table(path).frame
+        yield name, frame.iloc[:, :-1], frame.iloc[:, -1]
 
 
 def main() -> None:
@@ -78,8 +77,8 @@ def main() -> None:
     arguments = parser.parse_args()
     settings = {k: ast.literal_eval(v) for k, v in (pair.split("=") for pair in arguments.set)}
     rows = {}
-    for name, path in tables_in(arguments.folder, arguments.only).items():
-        rows[name] = peers_held_out(path) | held_out(path, **settings)
+    for name, X, y in tables_in(arguments.folder, arguments.only):
+        rows[name] = peers_held_out(X, y) | held_out(X, y, **settings)
         print(f"{name}: {rows[name]['ensdiv']:.1f}", file=sys.stderr)
     table = pd.DataFrame.from_dict(rows, orient="index")
     table.loc["mean"] = table.mean(numeric_only=True)
