@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts import charts, server, text, workspace
+from pages.parts import charts, downloads, server, text, workspace
 
 # A file, because for an icon given by name the browser asks Google.
 ICON = Path(__file__).parent / "pages" / "parts" / "icon.svg"
@@ -27,12 +27,15 @@ def main() -> None:
         for name, (title, icon) in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    text.load_style()
+    text.load_style_and_script()
     with text.explained():
         workspace.attach()
         page.run()
 
 
 app = st.App(
-    main, lifespan=server.lifespan, routes=[charts.script_route()], on_script_error=text.apologise
+    main,
+    lifespan=server.lifespan,
+    routes=[charts.script_route(), downloads.route()],
+    on_script_error=text.apologise,
 )

@@ -15,8 +15,9 @@ from joblib import Parallel, delayed
 from benchmarks.peers import tree_peers
 from ensdiv_core import MCSBFSClassifier, read_table
 from ensdiv_core.measures.rates import aim_score, confusion
-from ensdiv_core.models.folds import Fold, FoldRule
+from ensdiv_core.models.folds import Fold
 from ensdiv_core.models.training import train
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.guards import LOPSIDED
 from ensdiv_core.tables.task import Task, make_task
 
@@ -38,7 +39,7 @@ if __name__ == "__main__":
         task = make_task(read_table(path))
         is_lopsided = np.bincount(task.y).max() >= LOPSIDED * len(task.y)
         aim = "balanced_accuracy" if is_lopsided else "accuracy"
-        folds = FoldRule(task.groups).folds(task.y, 5, 0)
+        folds = Validation.of(task).folds(task.y, 5, 0)
         scores = pd.DataFrame(Parallel(-1)(delayed(one_fold)(task, fold, aim) for fold in folds))
         about = {"shape": task.X.shape, "classes": len(task.classes), "aim": aim}
         rows[path.stem] = about | scores.mean().round(1).to_dict()

@@ -3,22 +3,23 @@
 import streamlit as st
 
 from ensdiv_core.export.commands import compare_command
+from ensdiv_core.export.settings import of_design
 from ensdiv_core.runs import comparisons
 from pages.parts import comparison_run, design, runs, table, text
 
 task = table.task_or_offer("How does MCSBFS fare against other methods?")
-methods = design.methods()
 run = chosen = None
-controls = st.container(horizontal=True, vertical_alignment="bottom")
-with controls, text.explained():
-    wanted, scheduler = design.choose(methods)
+form = design.ComparisonForm()
+with form.row, text.explained():
     tasks, files = design.tables(task)
-    run, chosen = runs.latest("comparison", comparisons.subject_of(tasks)), wanted
+    run = runs.latest("comparison", comparisons.subject_of(tasks))
+    chosen = wanted = form.design()
     # The flags of one table would not fit the others.
     command = compare_command(files, table.flags() if len(tasks) == 1 else {}, wanted)
-    runs.start_button(run, lambda: comparisons.order(tasks, wanted, scheduler, command))
+    runs.start_button(run, lambda: comparisons.order(tasks, wanted, form.scheduler, command))
 
 if run:
+    runs.other_settings(run, of_design(chosen) if chosen else {})
     runs.follow(run, comparison_run.draw)
 else:
     st.info(
@@ -28,5 +29,5 @@ else:
     )
 
 if chosen and not (run and run.is_active):
-    with controls:
+    with form.row:
         design.time_needed(tasks, chosen)

@@ -4,16 +4,10 @@ import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.figures.classes import class_balance
-from ensdiv_core.tables.task import usable_features
+from ensdiv_core.words import counted
 from pages.parts import charts, classifiers, reading, runs, table, text, workspace
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
-FOLDS = {
-    "random": "At random",
-    "split": "At random, also for copies of a row",
-    "group": "By group",
-    "time": "By time",
-}
 
 if not table.is_open():
     st.title("Which classifiers should you combine?", anchor=False)
@@ -37,50 +31,34 @@ try:
     read = table.current()
 except InputError as error:
     text.refuse(error)
-    reading.overrule(None)
+    form = reading.ReadingForm(None)
+    form.panel.notice()
+    form.draw()
     st.stop()
 text.aside(read.describe(), *read.left_out())
+form = reading.ReadingForm(read)
+form.panel.notice()
 
 choices, balance = st.columns([3, 2], gap="large")
 with choices:
     first, second = st.columns(2)
-    names = list(read.frame.columns)
-    label = first.selectbox(
-        "Label",
-        names,
-        help="The column that holds each row's class.",
-        **workspace.widget("table-label", table.label(), names),
-    )
-    features = usable_features(read, label)
+    with first:
+        label = table.label().draw()
     left, right = st.columns(2)
-    left.multiselect(
-        "Features to leave out",
-        features,
-        placeholder=f"None of the {len(features):,}",
-        help="Every other column of numbers or categories is a feature.",
-        **workspace.widget("table-left-out", [], set(features)),
-    )
+    with left:
+        left_out = table.left_out()
+        left_out.draw(placeholder=f"None of the {len(left_out.options):,}")
     with right, st.container(horizontal=True, wrap=False):
-        help_ = "By group keeps rows that belong together, such as one patient's, on one side. "
-        help_ += "By time trains on earlier rows only."
-        if workspace.select("Folds", "table-folds", FOLDS, help=help_) in ("group", "time"):
-            keys = table.fold_keys()
-            choice = workspace.widget("table-folds-column", None, keys)
-            st.selectbox("Column", keys, index=None, placeholder="Pick one", **choice)
+        if table.FOLDS.draw() in ("group", "time"):
+            table.folds_column().draw(placeholder="Pick one")
     with text.explained():
         task = table.task()
-        second.selectbox(
-            "Positive class",
-            task.classes,
-            index=None,
-            placeholder="Average over the classes",
-            help="The class that precision, recall and F1 speak of. Of two, the rarer by default.",
-            **workspace.widget("table-positive", task.positive_class, task.classes),
-        )
+        with second:
+            table.positive().draw()
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             if st.button("See which classifiers fail together", "to-diversity", type="primary"):
                 st.switch_page("pages/diversity.py")
-            classifiers.predictions_toggle(task)
+            classifiers.are_predictions(task).draw()
         with balance:
             charts.show(class_balance(task), "Class balance", "class-balance")
         text.warn(task.notices)
@@ -90,13 +68,14 @@ preview, kinds, how = st.tabs(
     ["Preview", "Columns", "How it was read"], key="data-tabs", on_change="rerun"
 )
 with preview:
-    columns = list(dict.fromkeys([label, *names]))[:PREVIEW_COLUMNS]
+    columns = list(dict.fromkeys([label, *read.frame.columns]))[:PREVIEW_COLUMNS]
     shown = read.frame[:PREVIEW_ROWS][columns]
     st.dataframe(shown.set_axis(shown.index + 1), height=320)
     if shown.shape != read.frame.shape:
-        st.caption(f"The first {len(shown):,} rows and {shown.shape[1]:,} columns, label first.")
+        size = f"{counted(len(shown), 'row')} and {counted(shown.shape[1], 'column')}"
+        st.caption(f"The first {size}, label first.")
 if kinds.open:
     with kinds:
         reading.kinds(read)
 with how:
-    reading.overrule(read)
+    form.draw()

@@ -6,14 +6,23 @@ from ensdiv_core.export.tables import triangle_table
 from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.measures import explain
 from ensdiv_core.measures.pairwise import PAIRWISE
-from pages.parts import charts, classifiers, pair, table, text, workspace
+from pages.parts import charts, classifiers, downloads, pair, table, text, workspace
+from pages.parts.choices import Toggle
+
+FULL_SCALE = Toggle(
+    "full-scale",
+    "Full colour scale",
+    False,
+    help="Colour from the least to the most that a measure can be, not from the least to the most "
+    "that occurs here.",
+)
 
 task = table.task_or_offer("Which classifiers fail on the same rows?")
 classifiers.choose(task)
 predictions = classifiers.pool(task).guiding
 report = predictions.diversity
-selected = workspace.chosen("table-pair", [], report.names)
-selected = tuple(selected) if len(selected) == 2 else None
+clicked = [name for name in workspace.get("table-pair", []) if name in report.names]
+selected = (clicked[0], clicked[1]) if len(clicked) == 2 else None
 
 
 def select(click: charts.Click) -> None:
@@ -24,16 +33,16 @@ def select(click: charts.Click) -> None:
 
 
 def heatmaps(*keys: str) -> None:
-    full_scale = workspace.get("full-scale", False)
     for column, key in zip(st.columns(2, gap="medium"), keys, strict=True):
         measure = PAIRWISE[key]
         with column:
             charts.show(
-                diversity_heatmap(report, key, full_scale, selected),
+                diversity_heatmap(report, key, FULL_SCALE.value, selected),
                 f"{measure.title}: {explain.shown(report.overall(key))} overall",
                 f"heatmap-{key}",
                 help=f"{measure.meaning} Darker is more alike. Beside each name is its accuracy.",
                 on_click=select,
+                subject=repr(report.names),
             )
 
 
@@ -41,12 +50,7 @@ text.say(explain.summary(report))
 heatmaps("q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
     text.aside("Darker is more alike; beside each name is its accuracy.", predictions.scope)
-    st.toggle(
-        "Full colour scale",
-        help="Colour from the least to the most that a measure can be, not from the least to the "
-        "most that occurs here.",
-        **workspace.widget("full-scale", False),
-    )
+    FULL_SCALE.draw()
 text.warn(
     [*task.notices, *predictions.notices, *predictions.rare_class(), *explain.caveats(report)]
 )
@@ -73,7 +77,7 @@ def triangles() -> None:
     for column, key in zip(st.columns(2, gap="medium"), ("q", "df"), strict=True):
         with column:
             triangle = triangle_table(report, key)
-            charts.download(triangle, f"{key}-triangle", f"{PAIRWISE[key].title}, as CSV")
+            downloads.csv(triangle, f"{key}-triangle", f"{PAIRWISE[key].title}, as CSV")
             st.dataframe(triangle, height="content")
 
 

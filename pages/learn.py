@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import lessons, text
+from pages.parts import lessons, text, widgets
 
 LESSONS = {
     "good-and-different": ("Good and different", lessons.good_and_different),
@@ -15,21 +15,31 @@ titles = {
     key: f"{number}\\. {title}" for number, (key, (title, _)) in enumerate(LESSONS.items(), 1)
 }
 
-asked = st.query_params.get("lesson", "")
-st.session_state.setdefault("lesson", asked if asked in LESSONS else next(iter(LESSONS)))
+
+def open_lesson(key: str) -> None:
+    st.query_params["lesson"] = st.session_state.last_lesson = key
+
+
+asked = st.query_params.get("lesson", st.session_state.get("last_lesson"))
+lesson = asked if asked in LESSONS else next(iter(LESSONS))
 with st.container(horizontal=True, vertical_alignment="bottom"):
     text.heading("Why does diversity matter, and how does the colony work?")
     link = st.container(width="content")
-lesson = st.segmented_control(
-    "Lesson",
-    LESSONS,
-    format_func=titles.__getitem__,
-    key="lesson",
-    required=True,
-    label_visibility="collapsed",
-) or next(iter(LESSONS))
-if asked != lesson:
-    st.query_params["lesson"] = lesson
+with st.container():
+    if asked not in (None, lesson):
+        text.warn([f"There is no lesson “{asked}”, so this is the first. Was the link cut short?"])
+with widgets.tied("lesson", lesson, open_lesson) as tie:
+    st.segmented_control(
+        "Lesson",
+        LESSONS,
+        default=lesson,
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **tie,
+    )
+if st.query_params.get("lesson") != lesson:
+    open_lesson(lesson)
 # The address bar also holds the visitor's token, and this link does not.
 link.caption(f"[Link to this lesson](learn?lesson={lesson})", width="content")
 LESSONS[lesson][1]()

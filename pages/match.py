@@ -2,12 +2,17 @@
 
 import streamlit as st
 
+from ensdiv_core.export.settings import of_matching
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.runs import matchings
-from pages.parts import linkage, matching_run, plan, runs, text, workspace
+from pages.parts import linkage, matching_run, runs, text
+from pages.parts.choices import Number
+
+SEED = 0
 
 text.heading("Which records describe the same thing?")
-has_started = workspace.get("match-input-started", False)
+names = [run.name for run in runs.own(kind="matching")]
+has_started = linkage.is_ready() and linkage.name() in names
 with st.expander(text.plain(linkage.name() or "Files"), expanded=not has_started):
     linkage.uploaders()
     linkage.sample()
@@ -19,25 +24,22 @@ if not linkage.is_ready():
     st.stop()
 
 run, notices = None, []
-with st.container(horizontal=True, vertical_alignment="bottom"), text.explained():
-    chosen = linkage.choose()
-    members = plan.parameter("n_members", 21, "match-input-members", step=2, width=130)
-    neighbours = st.number_input(
-        "Neighbours",
-        1,
-        matchings.MOST_NEIGHBOURS,
-        width=130,
-        help="Candidates for each record. More keep more of the matches, and take longer.",
-        **workspace.widget("match-neighbours", NEIGHBOURS),
+form = linkage.LinkageForm()
+with form.row:
+    members = linkage.members().draw(130)
+    help_ = "Candidates for each record. More keep more of the matches, and take longer."
+    neighbours = Number(
+        "match-neighbours", "Neighbours", NEIGHBOURS, 1, matchings.MOST_NEIGHBOURS, help=help_
+    ).draw(130)
+with form.row, text.explained():
+    chosen = form.linkage()
+    run, notices = runs.latest("matching", chosen.digest), chosen.notices
+    runs.start_button(
+        run, lambda: matchings.order(linkage.name(), chosen, neighbours, members, SEED)
     )
-    notices = chosen.notices
-    run = runs.latest("matching", chosen.digest)
-    runs.start_button(run, lambda: matchings.order(linkage.name(), chosen, neighbours, members, 0))
     st.caption(text.plain(f"Comparing {', '.join(chosen.records)}"))
 
 text.warn(notices)
 if run:
-    if not has_started:
-        workspace.keep("match-input-started", True)
-        st.rerun()
+    runs.other_settings(run, of_matching(members, neighbours, SEED))
     runs.follow(run, matching_run.draw)

@@ -3,13 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.figures.comparison import methods_chart
-from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.figures.threshold import threshold_chart
-from ensdiv_core.runs import comparisons, hosting, housekeeping, matchings, queue, searches
-from ensdiv_core.runs.overview import overview, side_by_side
-from ensdiv_core.runs.store import Run
-from pages.parts import charts, comparison_run, matching_run, runs, search_run, text, workspace
+from ensdiv_core.runs import hosting
+from ensdiv_core.runs.overview import overview, side_by_side, title
+from pages.parts import comparison_run, matching_run, run_actions, runs, search_run, text, two_runs
+from pages.parts.choices import Select
 
 VIEWS = {
     "search": search_run.draw,
@@ -18,12 +15,13 @@ VIEWS = {
 }
 LIST_SECONDS = 3
 
-store, found = workspace.store(), {run.id: run for run in runs.own()}
+found = {run.id: run for run in runs.own()}
 text.heading("Where is my earlier work?")
 if limits := hosting.limits():
     text.aside(
         limits.describe(), "Keep this page's address to come back: whoever has it sees your work."
     )
+run_actions.confirm_deletion()
 if not found:
     st.write("Your searches, comparisons and record matchings are kept here.")
     st.page_link("pages/search.py", label="Start a search", icon=":material/travel_explore:")
@@ -39,55 +37,21 @@ def listing() -> None:
     st.dataframe(rows, hide_index=True, height=min(213, 38 + 35 * len(rows)))
 
 
-def chart_of(run: Run, key: str) -> None:
-    if run.kind == "search" and (result := searches.look(store, run.id).result):
-        charts.show(member_count_curve(result.curve, result.size), f"{run.name} ({run.id})", key)
-    elif run.kind == "comparison":
-        compared = comparisons.look(store, run)
-        chart = methods_chart(compared, compared.tables[0], compared.design.settings.aim)
-        charts.show(chart, f"On {compared.tables[0]} ({run.id})", key)
-    elif run.kind == "matching" and (matches := matchings.look(store, run).matches):
-        charts.show(
-            threshold_chart(matches.by_threshold(), matches.threshold),
-            f"{run.name} ({run.id})",
-            key,
-        )
-    else:
-        text.say(f"{run.name} has no results yet.")
-
-
 listing()
-titles = {run.id: f"{run.name} ({run.id})" for run in found.values()}
+titles = {run.id: title(run) for run in found.values()}
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    run = found[workspace.select("Open", "runs-open", titles)]
-    others = {"": "Nothing"} | {key: title for key, title in titles.items() if key != run.id}
-    beside = found.get(workspace.select("Set beside it", "runs-beside", others))
-    with st.popover("Rename", icon=":material/edit:", key=f"rename-{run.id}-{run.name}"):
-        name = st.text_input("Name", run.name, max_chars=100, key=f"name-{run.id}", width=320)
-        if name.strip() not in ("", run.name):
-            store.rename(run, name)
-            st.rerun()
-    if st.button(
-        "Repeat", "repeat", "Do the same work again, as a new run.", icon=":material/replay:"
-    ):
-        workspace.keep("runs-open", queue.repeat(store, run).id)
-        st.rerun()
-    with st.popover("Delete", icon=":material/delete:", key=f"delete-{run.id}"):
-        st.button(
-            "Delete it for good",
-            "delete",
-            on_click=housekeeping.delete,
-            args=(store, run),
-            type="primary",
-        )
+    run = found[Select("runs-open", "Open", next(iter(titles)), titles).draw()]
+    others = {"": "Nothing"} | {key: name for key, name in titles.items() if key != run.id}
+    beside = found.get(Select("runs-beside", "Set beside it", "", others).draw())
+    run_actions.rename(run)
+    is_to_repeat = runs.action("Repeat", run, "Do the same work again, as a new run.", "replay")
+    run_actions.delete(run)
+with st.container(), text.explained():
+    if is_to_repeat:
+        run_actions.repeat(run)
 
 if beside:
-    for column, one, key in zip(
-        st.columns(2, gap="medium"), (run, beside), ("first-run", "second-run"), strict=True
-    ):
-        with column:
-            chart_of(one, key)
-    st.dataframe(side_by_side([run, beside]), height="content")
+    two_runs.show(run, beside)
 else:
     runs.follow(run, VIEWS[run.kind])
     with st.expander("All its settings"):

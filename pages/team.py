@@ -9,18 +9,16 @@ from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report
 from ensdiv_core.figures.team import all_teams, classifier_map
 from ensdiv_core.models.out_of_fold import sampling_notices
-from ensdiv_core.team.jury import Jury
 from ensdiv_core.team.model import fit_team
-from ensdiv_core.team.verdict import check
 from pages.parts import (
     charts,
     classifiers,
+    set_aside,
     table,
     take_away,
     team_choice,
     team_details,
     text,
-    workspace,
 )
 
 task = table.task_or_offer("Which should you combine, and does it help?")
@@ -29,29 +27,14 @@ names = pool.guiding.names
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     team_choice.suggestions(names)
     review = team_choice.review(pool)
-    st.toggle(
-        "Set rows aside",
-        help="Hides 30% of the rows here and on the Diversity page, to check your pick on "
-        "afterwards. The check is fair only if you switch this on before you look.",
-        **workspace.widget("table-set-aside", False),
-    )
+    set_aside.toggle(team_choice.by_eye(names))
     checking = st.container()
 with st.spinner("Trying teams", show_time=True):
     pick, landscape = team_choice.pick(review), review.landscape
-jury, verdict = review.jury, pick.verdict
-team_key = repr((pool.key, pick.names, jury.vote))
-
-if pool.aside:
-    name = f"table-checked-{task.digest[:16]}"
-    checked = workspace.get(name, [])
-    this = [pick.names, jury.vote, repr((pool.recipes, pool.validation))]
-    if this in checked:
-        verdict = check(pick.team, jury, Jury(pool.aside, jury.vote, jury.aim))
-    else:
-        keep = partial(workspace.keep, name, [*checked, this])
-        checking.button("Check this team on them", "check", on_click=keep, type="primary")
-    if len(checked) > 1:
-        checking.caption(f"{len(checked)} teams checked: with each, the check means less.")
+with checking:
+    verdict = set_aside.verdict(pick, pool, is_by_eye=team_choice.rule(names) is None)
+jury = review.jury
+team_key, subject = repr((pool.key, pick.names, jury.vote)), repr((pool.key, jury.vote, jury.aim))
 
 team_choice.members(pick)
 with st.container(key="verdict", gap=None):
@@ -78,8 +61,9 @@ with right:
         else f"{count} from a search: click to adopt",
         "all-teams",
         "No team beats one on the Pareto front in both score and disagreement. The top of so many "
-        "is partly luck, which the verdict allows for only with a suggestion or rows set aside.",
+        "is partly luck, so a team picked here gets a verdict only from rows set aside.",
         lambda click: team_choice.adopt(jury.names_of(landscape.teams[int(click.id or 0)])),
+        subject,
     )
 
 
@@ -87,15 +71,17 @@ def take() -> None:
     members = [recipe for recipe in pool.recipes if recipe.name in pick.names]
     rule, read = team_choice.rule(names), table.current().decided
     how: Flags = {"rule": rule} if rule else {"member": pick.names}
-    how |= {"vote": jury.vote, "aim": jury.aim, "set_aside": pool.aside is not None}
+    # The command cannot know that rows were seen, and would give a verdict on them.
+    is_fair = pool.aside is not None and verdict.basis != "set aside but seen"
+    how |= {"vote": jury.vote, "aim": jury.aim, "set_aside": is_fair}
     repeat = command("team", [table.name()], table.flags() | pool.flags | how)
 
     def fit() -> SavedModel:
         return SavedModel.of(
-            fit_team(task, members, pool.validation, jury.vote), task.X, task.label, read
+            fit_team(task, members, pool.trainer, jury.vote), task.X, task.label, read
         )
 
-    about = table.name(), review, pick, verdict, pool.recipes, pool.validation.seed, repeat
+    about = table.name(), review, pick, verdict, pool.recipes, pool.trainer.seed, repeat
     take_away.show(team_key, fit if members else None, partial(team_report, *about), repeat)
     text.aside(*sampling_notices(members, len(task.y)))
 
@@ -103,7 +89,7 @@ def take() -> None:
 text.tabs(
     "team-tabs",
     {
-        "This team": partial(team_details.scores, pick),
+        "This team": partial(team_details.scores, pick, verdict),
         "Pairs": partial(team_details.pairs, review, pick),
         "Missed rows": partial(team_details.misses, pick),
         "Suggestions": partial(team_details.suggestions, review, pick),

@@ -10,8 +10,13 @@ from typer import Option
 from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.errors import InputError
 from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Recipe
-from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Validation, predict_out_of_fold
-from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
+from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Trainer, predict_out_of_fold
+from ensdiv_core.models.predictions import (
+    Predictions,
+    from_table,
+    is_truth_in_doubt,
+    looks_like_predictions,
+)
 from ensdiv_core.tables.task import Task
 
 
@@ -49,11 +54,11 @@ class Classifiers:
         return recipes
 
     @property
-    def validation(self) -> Validation:
-        usual = TUTORIAL if self.tutorial else Validation()
+    def trainer(self) -> Trainer:
+        usual = TUTORIAL if self.tutorial else Trainer()
         return usual if self.seed is None else replace(usual, seed=self.seed)
 
-    def predict(self, task: Task) -> Predictions:
+    def predict(self, task: Task, is_label_given: bool) -> Predictions:
         with progress_bar() as update:
 
             def carry_out(step: Step) -> np.ndarray:
@@ -62,9 +67,16 @@ class Classifiers:
 
             recipes = self.recipes(task)
             made = (
-                predict_out_of_fold(task, recipes, self.validation, carry_out)
+                predict_out_of_fold(task, recipes, self.trainer, carry_out)
                 if recipes
                 else from_table(task)
+            )
+        if not (recipes or is_label_given) and is_truth_in_doubt(task):
+            notify(
+                [
+                    f"“{task.label}” is taken as the truth only because it is the last column. "
+                    "If another holds the true labels, name it with --label."
+                ]
             )
         notify([*made.notices, *made.rare_class()])
         return made

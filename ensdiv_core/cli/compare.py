@@ -12,7 +12,7 @@ from ensdiv_core.cli.output import notify, print_json, this_command, write_file
 from ensdiv_core.cli.search import Colony
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design
-from ensdiv_core.compare.estimate import total_seconds, unit_seconds
+from ensdiv_core.compare.estimate import total_seconds
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.reports import comparison_report
 from ensdiv_core.export.tables import to_csv
@@ -57,13 +57,8 @@ def compare(
             tasks[name] = choices.task(reading.read(file))
         except InputError as error:
             raise InputError(f"{file.name}: {error}") from error
-    per_unit = {m: sum(unit_seconds(task, design, m) for task in tasks.values()) for m in keys}
-    notify(
-        [
-            "On this machine it takes about "
-            f"{duration(total_seconds(per_unit, design, cpu_count()))}."
-        ]
-    )
+    seconds = total_seconds(tasks.values(), design, cpu_count())
+    notify([f"On this machine it takes about {duration(seconds)}."])
     if estimate:
         return
     store = Store()
@@ -85,14 +80,18 @@ def present(
         )
     elif not found.summary.empty:
         print(
-            found.headline, found.described, "", found.readable().to_string(index=False), sep="\n"
+            found.headline(aim),
+            found.described,
+            "",
+            found.readable().to_string(index=False),
+            sep="\n",
         )
         if not (differences := found.differences(reference, aim)).empty:
             print(f"\n{AIMS[aim]} against {METHODS[reference]}, by the corrected resampled t-test")
             print(differences.round(3).to_string(index=False))
-        if len(found.tables) > 1:
+        if len(found.names) > 1:
             print(f"\nMean ranks\n{found.mean_ranks(aim).round(2).to_string()}")
     if output:
         write_file(output, to_csv(found.by_fold))
     if report and not found.summary.empty:
-        write_file(report, comparison_report(found, run.request["command"]).to_html())
+        write_file(report, comparison_report(found, aim, run.request["command"]).to_html())

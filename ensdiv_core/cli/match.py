@@ -89,7 +89,7 @@ def present(store: Store, run: Run, as_json: bool, cut: Cut, output: Output) -> 
     if cut.clusters:
         write_file(cut.clusters, to_csv(found.clusters()))
     if cut.pairs:
-        write_file(cut.pairs, to_csv(found.pairs.as_table()))
+        write_file(cut.pairs, to_csv(found.pairs.as_table(found.linkage.classes)))
         notify([f"Use it with --group {GROUP} --aim f1."])
 
 

@@ -15,7 +15,7 @@ from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import search_report
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.held_out import Plan
-from ensdiv_core.mcsbfs.result import SCORES, SearchResult
+from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import (
     CHOICES,
     PARAMETERS,
@@ -87,6 +87,7 @@ def present(
 ) -> None:
     found = searches.look(store, run.id)
     result, source = found.result, found.source
+    notify(explain.earlier_method(found.plan.settings))
     if as_json:
         print_json({"run": run.id, "state": run.state} | (_as_json(result) if result else {}))
     elif result:
@@ -107,6 +108,7 @@ def _as_json(result: SearchResult) -> dict[str, object]:
         "subsets": result.subsets,
         "learners": result.members["Learner"].tolist(),
         "positive": result.task.positive_class,
+        "aim": result.aim,
         "held_out": asdict(result.held_out),
         "search_accuracy": result.own_accuracy,
         "by_member_count": result.curve.reset_index().to_dict("records"),
@@ -118,7 +120,11 @@ def _as_json(result: SearchResult) -> dict[str, object]:
 def _print_as_text(result: SearchResult) -> None:
     print(explain.headline(result), explain.own_score(result), sep="\n")
     print(f"\nHeld-out scores by member count. {result.task.scope_of_rates}")
-    print(result.curve[list(SCORES)].round(3).to_string(), explain.plateau(result), sep="\n")
+    print(
+        result.curve[list(result.curve_scores)].round(3).to_string(),
+        explain.plateau(result),
+        sep="\n",
+    )
     print("\nThe members, found on all rows:")
     for number, (learner, size, features) in result.members.iterrows():
         print(f"{number:3}  {learner} on {size}: {features[:200]}{'…' * (len(features) > 200)}")

@@ -14,7 +14,7 @@ from ensdiv_core.models.out_of_fold import sampling_notices
 from ensdiv_core.team.jury import TEAM_AIMS, VOTES, Jury
 from ensdiv_core.team.model import fit_team
 from ensdiv_core.team.review import Review
-from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import check
 
 
@@ -42,7 +42,7 @@ def team(
     recipes = models.recipes(task)
     if save and not recipes:
         raise InputError("A table of predictions holds no model to save. Leave out --save.")
-    predictions = models.predict(task)
+    predictions = models.predict(task, choices.label is not None)
     guiding, aside = predictions.set_aside() if set_aside else (predictions, None)
     jury = Jury(guiding, vote, aim)
     review, by_key = Review(jury), {recipe.key: recipe.name for recipe in recipes}
@@ -51,13 +51,16 @@ def team(
     verdict = check(pick.team, jury, Jury(aside, vote, aim)) if aside else pick.verdict
     single = review.best_single
     if as_json:
+        scores = {"team": verdict.team_score, "best_single": verdict.single_score}
+        while_choosing = {"team": pick.score, "best_single": jury.score_one(best_single(jury))}
         print_json(
             {
                 "members": pick.names,
                 "best_single": single,
                 "vote": vote,
                 "aim": aim,
-                "held_out": {"team": verdict.team_score, "best_single": verdict.single_score},
+                "held_out": scores if verdict.is_held_out else dict.fromkeys(scores),
+                "while_choosing": while_choosing,
                 "difference": vars(verdict.difference),
                 "verdict": verdict.outcome,
                 "basis": verdict.basis,
@@ -69,10 +72,10 @@ def team(
     if save:
         members = [recipe for recipe in recipes if recipe.name in pick.names]
         notify(sampling_notices(members, len(task.y)))
-        fitted = fit_team(task, members, models.validation, vote)
+        fitted = fit_team(task, members, models.trainer, vote)
         write_file(save, SavedModel.of(fitted, task.X, task.label, table.decided).to_bytes())
     if report:
-        seed = models.validation.seed
+        seed = models.trainer.seed
         write_file(
             report,
             team_report(file.name, review, pick, verdict, recipes, seed, this_command()).to_html(),

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.folds import Fold, FoldRule, check_seed, thinned
+from ensdiv_core.models.folds import Fold, check_seed
+from ensdiv_core.models.validation import Resampling, Validation
 from ensdiv_core.tables.task import Task
 
 METHODS = {
@@ -58,19 +59,19 @@ class Design:
             raise InputError(f"Use 1 to {MOST_REPEATS} repeats, of 2 to {MOST_FOLDS} folds.")
 
     def folds(self, task: Task, repeat: int) -> list[Fold]:
-        rule = FoldRule(task.groups, task.times)
-        return thinned(rule.folds(task.y, self.n_folds, self.seed + repeat), task.y)
+        return Validation.of(task).outer(task.y, self.n_folds, self.seed + repeat)
 
-    def units(self, tasks: Sequence[Task]) -> list[Unit]:
-        """Fold by fold, so that every method has figures early on."""
-        counts = [len(self.folds(task, 0)) for task in tasks]
+    def resampling(self, task: Task) -> Resampling:
+        validation = Validation.of(task, self.repeats)
+        seeds = validation.seeds(self.seed)
+        return validation.resampling(validation.outer(task.y, self.n_folds, s) for s in seeds)
+
+    def units(self, resamplings: Sequence[Resampling]) -> list[Unit]:
+        """Fold by fold, so that every method has figures early on. No split is run twice."""
+        places = [(*place, table) for table, r in enumerate(resamplings) for place in r.places]
         return [
             Unit(table, method, protocol, repeat, fold)
-            # Folds by time are the same in every repeat, so they are run once.
-            for repeat in range(self.repeats)
-            for fold in range(self.n_folds)
-            for table, task in enumerate(tasks)
-            if fold < counts[table] and (repeat == 0 or task.times is None)
+            for repeat, fold, table in sorted(places)
             for method in self.methods
             for protocol in self.protocols[: 1 if method in CHOOSE_NOTHING else None]
         ]
@@ -83,4 +84,4 @@ class Design:
             return replace(self.settings, n_members=1)
         # Beside the recommended preset, the study's baselines get a budget of about its cost.
         budget = Settings(n_members=1, n_iterations=20, n_ants=10, max_search_rows=600)
-        return replace(budget, aim=self.settings.aim)
+        return replace(budget, aim=self.settings.aim, version=self.settings.version)

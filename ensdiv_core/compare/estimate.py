@@ -1,5 +1,6 @@
 """How long a comparison will take."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from ensdiv_core.mcsbfs.held_out import Plan
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.tables.task import Task
 
+_WORKER_START = 3
 _ROWS_TIMED = 200
 _MOST_ROWS_TRAINED = 20_000
 
@@ -27,9 +29,27 @@ def unit_seconds(task: Task, design: Design, method: str) -> float:
     return seconds * (min(len(task.y), _MOST_ROWS_TRAINED) / len(rows)) ** 0.7
 
 
-def total_seconds(per_unit: dict[str, float], design: Design, cores: int) -> float:
-    """`per_unit` has each method's seconds, summed over the tables."""
+def _table_seconds(per_unit: dict[str, float], design: Design, n_folds: int) -> float:
+    """All work on one table, on one core. `per_unit` has each method's seconds."""
     # An optimistic search scores one fold where a held-out one scores five.
     passes = sum(1 if protocol == "held-out" else 0.45 for protocol in design.protocols)
     per_fold = sum(s * (1 if m in CHOOSE_NOTHING else passes) for m, s in per_unit.items())
-    return 3 + per_fold * design.repeats * design.n_folds / cores
+    return per_fold * n_folds
+
+
+def total_seconds(
+    tasks: Iterable[Task],
+    design: Design,
+    cores: int,
+    time_unit: Callable[[Task, Design, str], float] = unit_seconds,
+) -> float:
+    """`time_unit` may remember what it has timed."""
+    work = sum(
+        _table_seconds(
+            {method: time_unit(task, design, method) for method in design.methods},
+            design,
+            len(design.resampling(task).places),
+        )
+        for task in tasks
+    )
+    return _WORKER_START + work / cores

@@ -25,9 +25,9 @@ from ensdiv_core.mcsbfs.published import PublishedSearch
 from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.measures.rates import aim_score, confusion, rates
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.folds import FoldRule, stratified_sample
+from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import GIVEN
-from ensdiv_core.models.out_of_fold import Validation
+from ensdiv_core.models.out_of_fold import Trainer
 from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.models.training import train
 from ensdiv_core.scoring.data import ScoringData
@@ -57,9 +57,9 @@ class Trial:
         self.fold = design.folds(task, unit.repeat)[unit.fold]
         self.stream = design.seed + unit.repeat, unit.fold + 1
         self.is_optimistic = unit.protocol == "optimistic"
-        rule = FoldRule(task.groups, task.times)
-        self.known = Training(task.X, task.y, len(task.classes), rule).take(self.fold.train)
-        peeking = Training(task.X, task.y, len(task.classes), FoldRule(given=[self.fold]))
+        whole = Training.of(task)
+        self.known = whole.take(self.fold.train)
+        peeking = replace(whole, validation=replace(whole.validation, given=[self.fold]))
         self.guide = peeking if self.is_optimistic else self.known
         self.X_test = task.X.iloc[self.fold.test]
 
@@ -128,7 +128,7 @@ def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) 
 
 
 def _catalogue(key: str, trial: Trial) -> Outcome:
-    trained = Validation(seed=trial.stream[0]).fit(trial.task, Recipe(key), trial.fold.train)
+    trained = Trainer(seed=trial.stream[0]).fit(trial.task, Recipe(key), trial.fold.train)
     return Outcome(trial.score(trained.margins(trial.X_test)), trial.task.X.shape[1])
 
 

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
 from ensdiv_core.compare.design import CHOOSE_NOTHING, MCSBFS, METHODS, Design, Unit
 from ensdiv_core.compare.methods import Outcome
+from ensdiv_core.compare.study import study_set
 from ensdiv_core.mcsbfs.result import SCORES
-from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.measures.significance import corrected_t_test
+from ensdiv_core.measures.rates import RATES, in_a_sentence
+from ensdiv_core.measures.significance import Difference
+from ensdiv_core.models.validation import Resampling
+from ensdiv_core.tables.task import Task
+from ensdiv_core.words import counted
 
 KEYS = ["data", "method", "protocol"]
 MEASURED = [*SCORES, "balanced_accuracy", "features", "seconds"]
@@ -19,31 +22,31 @@ OPTIMISTIC = (
     "Optimistic figures come from the very folds that guided the choice of features, so they are "
     "too high. They serve to reproduce the study and to show selection bias."
 )
-STUDY = (
-    "Published figures are quoted from the MCSBFS study, 高维数据实体分辨多分类器方法. It does not "
-    "say which rows guided its search. That they lie near the optimistic ones is "
-    "evidence, not proof."
-)
 
 
-def published() -> pd.DataFrame:
-    """The study's scores as fractions, by data and method."""
-    path = Path(__file__).with_name("published.csv")
-    return pd.read_csv(path, comment="#", index_col=["data", "method"]) / 100
+@dataclass(frozen=True)
+class ComparedTable:
+    """What a comparison knows of one of its tables."""
 
+    resampling: Resampling
+    study: str | None
+    """Its name in the published study, if it is one of that study's tables."""
 
-def study_set(table: str) -> str | None:
-    """The study's set that has this name. It only suggests which figures to show alongside."""
-    return table.lower() if table.lower() in published().index.unique("data") else None
+    @classmethod
+    def of(cls, task: Task, design: Design) -> "ComparedTable":
+        return cls(design.resampling(task), study_set(task))
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     design: Design
-    tables: tuple[str, ...]
-    rows: tuple[int, ...]
-    """Each table's number of rows."""
+    tables: Mapping[str, ComparedTable]
+    """By name, in the order that units count them."""
     outcomes: Mapping[Unit, Outcome]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.tables)
 
     @cached_property
     def by_fold(self) -> pd.DataFrame:
@@ -57,13 +60,13 @@ class Comparison:
             )
         ]
         table = pd.DataFrame(rows, columns=[*KEYS, "repeat", "fold", *MEASURED])
-        order = zip(KEYS, (self.tables, self.design.methods, self.design.protocols), strict=True)
+        order = zip(KEYS, (self.names, self.design.methods, self.design.protocols), strict=True)
         return table.astype(
             {key: pd.CategoricalDtype(values, ordered=True) for key, values in order}
         )
 
     def _about(self, unit: Unit) -> dict[str, object]:
-        return {"data": self.tables[unit.table], **unit._asdict()}
+        return {"data": self.names[unit.table], **unit._asdict()}
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -72,7 +75,9 @@ class Comparison:
         table = grouped.mean().join(grouped.std().add_suffix("_sd")).assign(folds=grouped.size())
         return table.reset_index().astype(dict.fromkeys(KEYS, str))
 
-    def readable(self) -> pd.DataFrame:
+    def readable(self, *more: str) -> pd.DataFrame:
+        """The study's four scores, the aim, and any `more`."""
+
         def with_spread(key: str, factor: int, digits: int) -> list[str]:
             pairs = zip(factor * self.summary[key], factor * self.summary[f"{key}_sd"], strict=True)
             return [
@@ -80,26 +85,31 @@ class Comparison:
                 for m, sd in pairs
             ]
 
-        columns = {f"{title}, %": with_spread(key, 100, 1) for key, title in SCORES.items()}
+        scores = {key: RATES[key][0] for key in (*SCORES, self.design.settings.aim, *more)}
+        columns = {f"{title}, %": with_spread(key, 100, 1) for key, title in scores.items()}
         columns |= {
             "Features": with_spread("features", 1, 0),
             "Seconds": with_spread("seconds", 1, 1),
         }
         return _titled(self.summary[KEYS]).assign(**columns, Folds=self.summary["folds"])
 
-    def differences(self, reference: str, score: str = "accuracy") -> pd.DataFrame:
-        """Each other method against `reference`, on the folds that both have finished."""
-        rows = []
+    def contrasts(self, reference: str, score: str) -> dict[tuple[str, str, str], Difference]:
+        """By table, method and protocol: against `reference`, on the folds that both have done."""
+        found = {}
         for (data, protocol), part in self.by_fold.groupby(["data", "protocol"], observed=True):
             scores = part.pivot(index=["repeat", "fold"], columns="method", values=score)
-            size = self.rows[self.tables.index(data)]
             for method in scores.columns.drop(reference) if reference in scores else ():
-                gaps = (scores[method] - scores[reference]).to_numpy()
-                found = corrected_t_test(gaps, 1 / (self.design.n_folds - 1), size)
-                about = {"data": data, "method": method, "protocol": protocol}
-                rows.append(
-                    about | {"difference": str(found), "p": found.p, "verdict": found.verdict}
-                )
+                gaps = (scores[method] - scores[reference]).to_dict()
+                found[data, method, protocol] = self.tables[data].resampling.test(gaps)
+        return found
+
+    def differences(self, reference: str, score: str = "accuracy") -> pd.DataFrame:
+        rows = []
+        for (data, method, protocol), found in self.contrasts(reference, score).items():
+            # Optimistic scores come from the rows that guided the choice, so they get no test.
+            found = found if protocol == "held-out" else Difference.untested(found.mean)
+            verdict = found.verdict if protocol == "held-out" else "none: not held out"
+            rows.append((data, method, protocol, str(found), found.p, verdict))
         return _titled(pd.DataFrame(rows, columns=[*KEYS, "difference", "p", "verdict"]))
 
     def _means(self, score: str) -> pd.DataFrame:
@@ -132,42 +142,60 @@ class Comparison:
     def notices(self) -> list[str]:
         failed = {(u.method, u.table): o.failure for u, o in self.outcomes.items() if o.failure}
         failures = [
-            f"{METHODS[m]} failed on {self.tables[t]}: {why}" for (m, t), why in failed.items()
+            f"{METHODS[m]} failed on {self.names[t]}: {why}" for (m, t), why in failed.items()
         ]
-        return [*failures, OPTIMISTIC] if "optimistic" in self.design.protocols else failures
+        optimistic = [OPTIMISTIC] if "optimistic" in self.design.protocols else []
+        return [*failures, *optimistic, *self._same_splits()]
 
-    @property
-    def headline(self) -> str:
-        aim, means = self.design.settings.aim, self._means(self.design.settings.aim)
+    def _same_splits(self) -> list[str]:
+        counts = {name: table.resampling.n_repeats for name, table in self.tables.items()}
+        return [
+            f"On {name}, the groups or times gave {counted(count, 'different split')} into folds, "
+            f"not {self.design.repeats}. The same split again is no new evidence."
+            for name, count in counts.items()
+            if count < self.design.repeats
+        ]
+
+    def headline(self, score: str) -> str:
+        means = self._means(score)
         protocol = "held-out" if "held-out" in self.design.protocols else "optimistic"
-        score = f"{protocol} {'F1' if aim == 'f1' else AIMS[aim].lower()}"
+        what = f"{protocol} {in_a_sentence(RATES[score][0])}"
         if protocol not in means.index.unique("protocol"):
             return "No fold has been finished by every method."
         if len(means := means.loc[protocol]) > 1:
-            ranks = self.mean_ranks(aim)[protocol]
+            ranks = self.mean_ranks(score)[protocol]
             return (
-                f"Over {len(means)} tables, {ranks.idxmin()} has the best mean rank in {score}: "
+                f"Over {len(means)} tables, {ranks.idxmin()} has the best mean rank in {what}: "
                 f"{ranks.min():.1f} of {len(ranks)}."
             )
         table, best = means.index[0], means.iloc[0].idxmax()
-        others = self.differences(best, aim).query("Protocol == @protocol and Data == @table")
-        beaten = ", ".join(others["Method"][others["Verdict"] == "worse"])
+        highest = f"{METHODS[best]} has the highest {what} on {table}: {means.at[table, best]:.1%}."
+        others = {
+            METHODS[method]: difference
+            for (data, method, under), difference in self.contrasts(best, score).items()
+            if (data, under) == (table, protocol)
+        }
+        if not others or protocol == "optimistic":
+            return highest
+        beaten = ", ".join(name for name, difference in others.items() if difference.high < 0)
         lead = f"It is clearly ahead of {beaten}." if beaten else "No lead is clear of chance."
-        highest = (
-            f"{METHODS[best]} has the highest {score} on {table}: {means.at[table, best]:.1%}."
-        )
-        return highest if others.empty else f"{highest} {lead}"
+        return f"{highest} {lead}"
 
     @property
     def described(self) -> str:
         design = self.design
-        words = f"{design.repeats} × {design.n_folds} folds, the same for all; seed {design.seed}."
+        made = dict.fromkeys(
+            f"{table.resampling.n_repeats} × {counted(table.resampling.n_folds, 'fold')}"
+            for table in self.tables.values()
+        )
+        words = f"{' or '.join(made)}, the same for all methods; seed {design.seed}."
         for name, keys in [("MCSBFS", MCSBFS), ("FSBACO", ["fsbaco"])]:
             if set(keys) & set(design.methods):
                 own = design.settings_of(keys[0])
                 words += (
-                    f" {name}: the {own.preset} preset, with {own.n_iterations} iterations of "
-                    f"{own.n_ants} ants on at most {own.max_search_rows:,} rows."
+                    f" {name}: the {own.preset} preset, with "
+                    f"{counted(own.n_iterations, 'iteration')} of {counted(own.n_ants, 'ant')} "
+                    f"on at most {own.max_search_rows:,} rows."
                 )
         return words
 

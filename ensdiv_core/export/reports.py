@@ -1,13 +1,15 @@
 """What goes into the report of each kind of work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import product
 
 import pandas as pd
 
 from ensdiv_core.compare.design import METHODS
-from ensdiv_core.compare.results import STUDY, Comparison, study_set
+from ensdiv_core.compare.results import Comparison
+from ensdiv_core.compare.study import STUDY
+from ensdiv_core.export import settings
 from ensdiv_core.export.report import Report
 from ensdiv_core.figures import team as team_charts
 from ensdiv_core.figures.archive import archive_chart
@@ -18,9 +20,10 @@ from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.style import Chart
 from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.result import SCORES, SIMILARITIES, SearchResult
-from ensdiv_core.measures.rates import AIMS, RATES
+from ensdiv_core.measures.rates import RATES
 from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team.jury import TEAM_AIMS, VOTES
 from ensdiv_core.team.review import Pick, Review
 from ensdiv_core.team.verdict import Verdict
 
@@ -44,14 +47,15 @@ def team_report(
         "The team's confusion matrix, on the rows that guided the choice": pick.confusion,
         "Each classifier alone": predictions.scores,
     }
-    settings = {"Members": ", ".join(pick.names), "Vote": review.jury.vote, "Aim": review.jury.aim}
+    jury = review.jury
+    team = {"Members": ", ".join(pick.names), "Vote": VOTES[jury.vote], "Aim": TEAM_AIMS[jury.aim]}
     trained = {"Seed": seed} | {recipe.name: recipe.describe() for recipe in recipes}
     return Report(
         f"A team for {name}",
         verdict.sentence,
         [verdict.grounds, predictions.scope, *predictions.task.notices, *predictions.notices],
         parts,
-        _about(predictions.task) | settings | (trained if recipes else {}),
+        _about(predictions.task) | team | (trained if recipes else {}),
         command,
     )
 
@@ -62,7 +66,9 @@ def search_report(name: str, result: SearchResult, command: str) -> Report:
     last = result.rounds[result.size - 1].last_iteration
     parts = {
         "Held-out scores": pd.DataFrame(scores),
-        "Held-out scores by member count": member_count_curve(result.curve, result.size),
+        "Held-out scores by member count": member_count_curve(
+            result.curve, result.size, result.aim
+        ),
         "Output distribution matrix": result.distribution,
         f"The archive of member {result.size}": archive_chart(last, plan.settings, True),
         "The features of each member": subset_map(result.subsets, task.features),
@@ -70,39 +76,38 @@ def search_report(name: str, result: SearchResult, command: str) -> Report:
         "Between members": result.mean_similarities.rename(index=SIMILARITIES).rename_axis("Mean"),
     }
     notes = [explain.own_score(result), explain.plateau(result), task.scope_of_rates]
-    base = {"Base": f"{plan.base.name}: {plan.base.describe()}"} if plan.base else {}
     return Report(
         f"A search on {name}",
         explain.headline(result),
-        [*notes, *task.notices, *explain.limits(task, plan)],
+        [
+            *notes,
+            *task.notices,
+            *explain.limits(task, plan),
+            *explain.earlier_method(plan.settings),
+        ],
         parts,
-        _about(task) | {"Seed": plan.seed} | base | asdict(plan.settings),
+        _about(task) | settings.of_search(task.label, task.positive_class, plan),
         command,
     )
 
 
-def comparison_report(found: Comparison, command: str, studies: Mapping[str, str] = {}) -> Report:
-    """`studies` gives, for a table, the study's set to quote beside it."""
-    reference, parts = found.design.methods[0], dict[str, Chart | pd.DataFrame]()
-    aim = found.design.settings.aim
-    quoted = {table: studies.get(table, study_set(table)) for table in found.tables}
-    for table, study in quoted.items():
-        parts[f"{AIMS[aim]} on {table}"] = methods_chart(found, table, aim, study)
-    parts["Means and standard deviations over the folds"] = found.readable()
-    parts[f"{AIMS[aim]} against {METHODS[reference]}: corrected resampled t-test"] = (
-        found.differences(reference, aim)
+def comparison_report(found: Comparison, score: str, command: str) -> Report:
+    reference, title = found.design.methods[0], RATES[score][0]
+    parts: dict[str, Chart | pd.DataFrame] = {
+        f"{title} on {table}": methods_chart(found, table, score) for table in found.tables
+    }
+    parts["Means and standard deviations over the folds"] = found.readable(score)
+    parts[f"{title} against {METHODS[reference]}: corrected resampled t-test"] = found.differences(
+        reference, score
     )
     if len(found.tables) > 1:
-        parts["Mean ranks"] = found.mean_ranks(aim)
-    for table, score in product(found.tables, SCORES) if found.design.sensitivity else ():
-        parts[f"{SCORES[score]} by member count, on {table}"] = sensitivity_chart(
-            found, table, score
-        )
-    quotes = [STUDY] if any(quoted.values()) else []
-    settings = asdict(found.design)
-    settings |= settings.pop("settings")
+        parts["Mean ranks"] = found.mean_ranks(score)
+    for table, each in product(found.tables, SCORES) if found.design.sensitivity else ():
+        parts[f"{SCORES[each]} by member count, on {table}"] = sensitivity_chart(found, table, each)
+    quotes = [STUDY] if any(table.study for table in found.tables.values()) else []
     notes = [found.described, *found.notices, *quotes]
-    return Report("A comparison of methods", found.headline, notes, parts, settings, command)
+    used = settings.of_design(found.design)
+    return Report("A comparison of methods", found.headline(score), notes, parts, used, command)
 
 
 def _about(task: Task) -> dict[str, object]:

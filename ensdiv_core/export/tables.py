@@ -7,6 +7,7 @@ import pandas as pd
 
 from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.words import unused_name
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _HARMLESS = re.compile(r"[-+]?\d+(\.\d+)?|[-+]+")
@@ -30,7 +31,8 @@ def _defused(cell: object) -> object:
 def triangle_table(report: DiversityReport, measure: str) -> pd.DataFrame:
     """The tutorial's layout: the upper triangle, an Average column, then the overall value."""
     matrix = report.matrix(measure)
-    table = matrix.assign(Average=report.averages(measure)).map(shown)
+    average, overall = (unused_name(name, report.names) for name in ("Average", "Overall"))
+    table = matrix.join(report.averages(measure).rename(average)).map(shown)
     table = table.mask(np.tri(*table.shape) > 0, "")
-    table.loc["Overall"] = [""] * len(matrix) + [shown(report.overall(measure))]
-    return table.rename_axis("Classifier")
+    table.loc[overall] = [""] * len(matrix) + [shown(report.overall(measure))]
+    return table.rename_axis(unused_name("Classifier", report.names))

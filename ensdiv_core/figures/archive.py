@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.colony.archives import non_dominated
 from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, figure
-from ensdiv_core.mcsbfs.events import Iteration
+from ensdiv_core.mcsbfs.events import POINT_FIELDS, Iteration
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
@@ -20,7 +21,7 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
     """Accuracy against dissimilarity or, for the first member, which has none, against size."""
     if iteration is None:
         axes = {"xaxis": {"title": "Subset size", "range": [0, 20]}, "yaxis": {"visible": False}}
-        return Chart(figure([], HEIGHT, **axes), pd.DataFrame())
+        return Chart(figure([], HEIGHT, **axes), pd.DataFrame(columns=[*POINT_FIELDS, "point"]))
     across = "dissimilarity" if iteration.member else "size"
     is_front = settings.method == "pareto" and across == "dissimilarity"
     kept = "Pareto archive" if is_front else "Best of each colony"
@@ -28,7 +29,7 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
     first = AIMS[settings.aim] if settings.preset == "published" else "Smooth accuracy"
     groups = {
         "Tried": _without_worst(iteration.tried),
-        kept: iteration.archive,
+        kept: _front(iteration) if is_front else iteration.archive,
         best: iteration.archive[:1],
     }
 
@@ -74,6 +75,12 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
     groups["Tried"] = iteration.tried
     numbers = pd.concat(pd.DataFrame(points).assign(point=name) for name, points in groups.items())
     return Chart(chart, numbers)
+
+
+def _front(iteration: Iteration) -> np.ndarray:
+    """Of all points, also those that a full archive has dropped. Of equals, the archive's."""
+    points = np.concatenate([iteration.archive, iteration.tried])
+    return points[non_dominated(np.column_stack([points["accuracy"], points["dissimilarity"]]))]
 
 
 def _without_worst(tried: np.ndarray) -> np.ndarray:

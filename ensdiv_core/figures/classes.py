@@ -18,7 +18,7 @@ def class_balance(task: Task) -> Chart:
         textposition="outside",
         cliponaxis=False,
         customdata=as_text(counts.index),
-        hovertemplate="%{customdata}: %{x:,} rows<extra></extra>",
+        hovertemplate="Rows of %{customdata}: %{x:,}<extra></extra>",
     )
     chart = figure(
         [bars],

@@ -4,7 +4,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.compare.design import METHODS
-from ensdiv_core.compare.results import Comparison, published
+from ensdiv_core.compare.results import Comparison
+from ensdiv_core.compare.study import published
 from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, figure, name_axis
 from ensdiv_core.mcsbfs.result import SCORES
 from ensdiv_core.measures.rates import RATES
@@ -15,8 +16,9 @@ _PROTOCOLS = {
 }
 
 
-def methods_chart(found: Comparison, table: str, score: str, study: str | None = None) -> Chart:
-    """Means with one standard deviation over the folds. `study` names one of the study's sets."""
+def methods_chart(found: Comparison, table: str, score: str) -> Chart:
+    """Means with one standard deviation over the folds, and on its tables the study's figures."""
+    study = found.tables[table].study
     methods, protocols = found.design.methods, found.design.protocols
     figures = found.summary[found.summary["data"] == table]
     traces = []

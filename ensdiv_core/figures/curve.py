@@ -5,20 +5,25 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from ensdiv_core.figures.archive import HEIGHT
-from ensdiv_core.figures.style import BLUE, CLEAR, ORANGE, PINK, TEAL, Chart, figure
-from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.figures.style import BLUE, CLEAR, ORANGE, PINK, TEAL, VIOLET, Chart, figure
+from ensdiv_core.measures.rates import RATES
 
 LOOKS = {
     "accuracy": (BLUE, "circle", "solid"),
+    "balanced_accuracy": (VIOLET, "diamond", "solid"),
     "precision": (ORANGE, "triangle-up", "dot"),
     "recall": (TEAL, "triangle-down", "dot"),
     "f1": (PINK, "square", "dash"),
 }
 
 
-def member_count_curve(curve: pd.DataFrame | None, n_members: int) -> Chart:
+def member_count_curve(curve: pd.DataFrame | None, n_members: int, aim: str) -> Chart:
     """Each score with a band of one standard deviation over the folds. None is no members yet."""
-    traces = [] if curve is None else [t for score in SCORES for t in _traces(curve, score)]
+    traces = []
+    if curve is not None:
+        traces = [
+            t for score in LOOKS if score in curve for t in _traces(curve, score, score == aim)
+        ]
     chart = figure(
         traces,
         HEIGHT,
@@ -33,15 +38,14 @@ def member_count_curve(curve: pd.DataFrame | None, n_members: int) -> Chart:
         hovermode="x unified",
         uirevision=f"{n_members} {curve is None}",
     )
-    return Chart(chart, pd.DataFrame() if curve is None else curve)
+    return Chart(chart, pd.DataFrame(columns=["members"]) if curve is None else curve)
 
 
-def _traces(curve: pd.DataFrame, score: str) -> list[go.Scatter]:
+def _traces(curve: pd.DataFrame, score: str, is_main: bool) -> list[go.Scatter]:
     colour, symbol, dash = LOOKS[score]
     counts, values, spread = curve.index.tolist(), curve[score], curve[f"{score}_sd"]
-    is_main = score == "accuracy"
     line = go.Scatter(
-        name=SCORES[score],
+        name=RATES[score][0],
         legendgroup=score,
         x=counts,
         y=values.tolist(),

@@ -8,6 +8,7 @@ from ensdiv_core.figures.style import INK, ORANGE, SHADES, Chart, as_text, figur
 from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.words import unused_name
 
 _MOST_WITH_THREE_DECIMALS = 8
 _MOST_ANNOTATED = 13
@@ -22,12 +23,15 @@ def diversity_heatmap(
 ) -> Chart:
     """Darker is more alike. Averages stand in a last column, and accuracies beside the names."""
     measure, matrix, n = PAIRWISE[key], report.matrix(key), len(report.names)
-    numbers = matrix.assign(Average=report.averages(key))
+    average, accuracy, index = (
+        unused_name(name, report.names) for name in ("Average", "Accuracy", "Classifier")
+    )
+    numbers = matrix.join(report.averages(key).rename(average))
     low, high = measure.bounds if full_scale else _spread(matrix.to_numpy())
     columns = [*range(n), n + 0.25]
-    rows = [f"{short(name, 15)}  {accuracy:.1%}" for name, accuracy in report.accuracy.items()]
+    rows = [f"{short(name, 15)}  {share:.1%}" for name, share in report.accuracy.items()]
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
-    averages = _cells(numbers[["Average"]], n, x0=columns[-1], showscale=False, **shades)
+    averages = _cells(numbers[[average]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(
         [_blanks(n), _cells(matrix, n, **shades), averages],
         height=int(np.clip(95 + 34 * n, 240, 440)),
@@ -38,7 +42,7 @@ def diversity_heatmap(
         row, column = map(report.names.index, selected)
         box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
         chart.add_shape(type="rect", line={"color": ORANGE, "width": 3}, **box)
-    return Chart(chart, numbers.assign(Accuracy=report.accuracy).rename_axis("Classifier"))
+    return Chart(chart, numbers.join(report.accuracy.rename(accuracy)).rename_axis(index))
 
 
 def member_heatmap(matrix: pd.DataFrame) -> Chart:
@@ -79,7 +83,7 @@ def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
         return shown(value) if n <= _MOST_WITH_THREE_DECIMALS else shown(value).replace("0.", ".")
 
     def hover(row: str, column: str) -> str:
-        pair = " and ".join(as_text([row, column])) if column != "Average" else "Average"
+        pair = " and ".join(as_text([row, column])) if column in values.index else "Average"
         return "" if row == column else f"{pair}: {shown(values.at[row, column])}"
 
     return go.Heatmap(

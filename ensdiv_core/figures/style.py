@@ -13,6 +13,7 @@ from ensdiv_core.models.catalogue import CATALOGUE
 
 # From Okabe and Ito's palette, which does not rely on telling red from green.
 BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
+VIOLET = "#8a6fd1"
 _CLASSIFIERS = (
     BLUE,
     ORANGE,
@@ -20,7 +21,7 @@ _CLASSIFIERS = (
     PINK,
     "#d55e00",
     "#56b4e9",
-    "#8a6fd1",
+    VIOLET,
     "#a39b2b",
     "#a9744f",
     "#3aa6a6",

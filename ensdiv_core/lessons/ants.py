@@ -140,3 +140,18 @@ def selection_bias(rows: int, seed: int) -> Chart:
         "yaxis": {"title": "Accuracy", "range": [0.4, 1], "tickformat": ".0%"},
     }
     return Chart(figure(traces, 380, hovermode="x unified", **axes), table)
+
+
+def selection_bias_sentence(scores: pd.DataFrame) -> str:
+    """What the numbers of a `selection_bias` chart show."""
+    (first, _), (last, on_new_rows) = scores.iloc[0], scores.iloc[-1]
+    course = (
+        f"climbs from {first:.1%} to {last:.1%}"
+        if last > first
+        else f"is {last:.1%} from the first iteration on"
+    )
+    return (
+        f"The labels have nothing to do with the features, yet the search's own score {course}: "
+        f"it keeps whatever was lucky on those rows. On new rows the same subset gets "
+        f"{on_new_rows:.1%}, where guessing gets 50%."
+    )

@@ -1,6 +1,7 @@
 """MCSBFS as a scikit-learn classifier."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,12 +16,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.confidence import nested_inverse_temperature
 from ensdiv_core.mcsbfs.events import Joined
 from ensdiv_core.mcsbfs.presets import SEARCHES
-from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.search import INNER_FOLDS, Training
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
-from ensdiv_core.models.folds import Fold, FoldRule
+from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.tables.task import default_positive
 
 
 class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
@@ -40,7 +44,9 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
     dissimilarity : "disagreement", "q", "df" or "sc"
         How a candidate's difference from the earlier members is measured.
     aim : "accuracy", "balanced_accuracy" or "f1"
-        The last two suit a rare class. F1 is the mean over the classes.
+        The last two suit a rare class.
+    pos_label : class or None
+        The class whose F1 is the aim. None is the rarer of two classes, or the mean over more.
     n_iterations, n_ants, n_colonies, max_subset_size : int
         The budget. As published, each size has a colony, and `n_colonies` is not used.
     alpha, beta, rho, deposit_divisor, initial_pheromone, archive_size : number
@@ -81,6 +87,7 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         estimator: BaseEstimator | None = None,
         dissimilarity: str | None = None,
         aim: str = "accuracy",
+        pos_label: Any = None,
         n_iterations: int | None = None,
         n_ants: int | None = None,
         n_colonies: int | None = None,
@@ -105,6 +112,7 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         self.estimator = estimator
         self.dissimilarity = dissimilarity
         self.aim = aim
+        self.pos_label = pos_label
         self.n_iterations = n_iterations
         self.n_ants = n_ants
         self.n_colonies = n_colonies
@@ -135,13 +143,21 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(frame, codes, groups)
         if len(self.classes_) < 2:
             raise InputError("y has only one class, and a classifier needs at least two.")
-        training = Training(frame, codes, len(self.classes_), self._rule(frame, codes, groups))
+        seed = self._seed()
+        training = Training(
+            frame, codes, len(self.classes_), self._validation(frame, codes, groups, seed)
+        )
         # The search has threads of its own, and one for BLAS keeps its sums in one order.
         with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
-            search = SEARCHES[self.preset](training, settings, self.estimator, (self._seed(), 0))
+            search = SEARCHES[self.preset](training, settings, self.estimator, (seed, 0))
             joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
             team = [event.member for event in joined]
-            self.team_ = search.team_model(team, np.arange(len(self.classes_)), threads.map)
+            factor = (
+                nested_inverse_temperature(training, settings, self.estimator, seed, threads.map)
+                if search.has_log_odds
+                else 1.0
+            )
+            self.team_ = search.team_model(team, np.arange(len(self.classes_)), threads.map, factor)
         self.subsets_ = [np.array(member.subset) for member in team]
         self.learners_ = [member.learner for member in team]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
@@ -153,7 +169,10 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[self.team_.predict(self._as_frame(X, reset=False))]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The pooled probabilities or, as published, the vote shares. Shape (rows, n_classes)."""
+        """Probabilities or, as published, vote shares. Shape (rows, n_classes).
+
+        How sure the probabilities are is set on rows that had no part in a search.
+        """
         check_is_fitted(self)
         frame = self._as_frame(X, reset=False)
         if hasattr(self.team_, "predict_proba"):
@@ -193,14 +212,28 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         given = self.random_state
         return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
 
-    def _rule(self, X: pd.DataFrame, y: np.ndarray, groups: ArrayLike | None) -> FoldRule:
+    def _validation(
+        self, X: pd.DataFrame, y: np.ndarray, groups: ArrayLike | None, seed: int
+    ) -> Validation:
         codes = None if groups is None else pd.factorize(np.asarray(groups))[0]
-        if self.cv is None:
-            return FoldRule(codes)
-        if isinstance(self.cv, int) and self.cv >= 2:
-            return FoldRule(given=FoldRule(codes).folds(y, self.cv, self._seed()))
-        rows, splits = np.arange(len(y)), check_cv(self.cv, y, classifier=True).split(X, y, groups)
-        return FoldRule(given=[Fold(rows[train], rows[test]) for train, test in splits])
+        validation = Validation(groups=codes, positive=self._positive(y))
+        if self.cv is not None and not (isinstance(self.cv, int) and self.cv >= 2):
+            rows, splitter = np.arange(len(y)), check_cv(self.cv, y, classifier=True)
+            given = [Fold(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
+            validation = replace(validation, given=given)
+        # Made in every case, so that groups or splits that give no fold are refused.
+        folds = validation.folds(y, self.cv if isinstance(self.cv, int) else INNER_FOLDS, seed)
+        return validation if self.cv is None else replace(validation, given=folds)
+
+    def _positive(self, y: np.ndarray) -> int | None:
+        classes = self.classes_.tolist()
+        if self.pos_label is None:
+            return default_positive(y, len(classes))
+        if self.pos_label not in classes:
+            raise InputError(
+                f"pos_label must be one of the classes {classes}; got {self.pos_label!r}."
+            )
+        return classes.index(self.pos_label)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _POINT = np.dtype([("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4"), ("learner", "U12")])
+POINT_FIELDS = _POINT.names or ()
 
 
 def points(measured: np.ndarray, size: int, learner: str) -> np.ndarray:
@@ -26,8 +27,8 @@ class Iteration:
     tried: np.ndarray
     """Points: an even sample of those subsets. The first member's dissimilarity is NaN."""
     archive: np.ndarray
-    """Points: the Pareto front over all colonies or, with one objective, each colony's best.
-    The first is the one that would be chosen."""
+    """Points: the Pareto front over the colonies and scouts or, with one objective, each
+    colony's best and the best scout. The first is the one that would be chosen."""
     pheromone: np.ndarray
     """Shape (objectives, features): the mean over the colonies."""
 

@@ -3,8 +3,9 @@
 from ensdiv_core.mcsbfs.held_out import Plan
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.measures.rates import AIMS, in_a_sentence
 from ensdiv_core.tables.task import Task
+from ensdiv_core.words import counted
 
 INTRODUCTION = (
     "MCSBFS builds a team one member at a time. For each member, ants try subsets of the "
@@ -18,7 +19,7 @@ def plan(plan: Plan) -> str:
     base = f" ({plan.base.name})" if plan.base else ""
     return (
         f"The {settings.preset} preset, {settings.method}, a team of {settings.n_members}{base}; "
-        f"{settings.n_iterations} iterations of {settings.n_ants} ants; aim: "
+        f"{counted(settings.n_iterations, 'iteration')} of {counted(settings.n_ants, 'ant')}; aim: "
         f"{AIMS[settings.aim]}; seed {plan.seed}."
     )
 
@@ -31,7 +32,7 @@ def archive_title(member: int, settings: Settings) -> str:
 def archive(settings: Settings) -> str:
     points = (
         "Each point is a subset of the features, scored on the search's own folds. The numbers "
-        "are subset sizes. The least accurate fifth of those tried is not drawn."
+        "are subset sizes. Of the grey points, the least accurate fifth is not drawn."
     )
     if settings.preset == "published":
         return f"{points} Of a Pareto archive, the most accurate is chosen."
@@ -42,20 +43,46 @@ def archive(settings: Settings) -> str:
     )
 
 
+def _aim(result: SearchResult) -> str:
+    if result.aim != "f1":
+        return in_a_sentence(AIMS[result.aim])
+    positive = result.task.positive_class
+    return "mean F1 over the classes" if positive is None else f"F1 for “{positive}”"
+
+
+def in_brief(result: SearchResult) -> str:
+    return f"{result.score:.1%} held-out {_aim(result)}, with a team of {result.size}"
+
+
 def headline(result: SearchResult) -> str:
-    rows = len(result.rounds[0].held_out)
-    where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one 70/30 split"
+    rows = counted(len(result.rounds[0].held_out), "held-out row")
+    where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one split"
+    score = "right" if result.aim == "accuracy" else _aim(result)
     return (
-        f"A team of {result.size} gets {result.held_out.accuracy:.1%} right on {rows:,} held-out "
-        f"rows ({where}), which had no part in the search. Their largest class makes up "
-        f"{result.largest_share:.1%}."
+        f"A team of {result.size} gets {result.score:.1%} {score} on {rows} ({where}), which had "
+        f"no part in the search. Their largest class makes up {result.largest_share:.1%}."
     )
 
 
 def own_score(result: SearchResult) -> str:
     return (
-        f"The search's own score is {result.own_accuracy:.1%}. It comes from the rows that "
+        f"The search's own {_aim(result)} is {result.own_score:.1%}. It comes from the rows that "
         "guided the choice of subsets, so expect the held-out score on new rows, not this one."
+    )
+
+
+def earlier_method(settings: Settings) -> list[str]:
+    """What a run of the first version of the method got wrong, if it matters to this one."""
+    if settings.version > 1:
+        return []
+    flaws = []
+    if settings.preset == "recommended":
+        flaws.append("its model's probabilities can be too sure")
+    if settings.aim == "f1":
+        flaws.append("it sought the mean F1 over the classes, not the positive class's")
+    advice = "Start a new search to mend that."
+    return (
+        [f"An earlier ensdiv made this search: {', and '.join(flaws)}. {advice}"] if flaws else []
     )
 
 
@@ -63,7 +90,7 @@ def plateau(result: SearchResult) -> str:
     if result.size == 1:
         return "One member is too few to show where the curve levels off."
     if result.plateau == result.size:
-        where = f"Accuracy has not levelled off by {result.size} members; more may help."
+        where = f"{AIMS[result.aim]} has not levelled off by {result.size} members; more may help."
     elif result.plateau == 1:
         where = "The curve is level from the start: no team clearly beats its first member."
     else:

@@ -12,7 +12,9 @@ from ensdiv_core.mcsbfs.presets import SEARCHES
 from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Recipe
-from ensdiv_core.models.folds import Fold, FoldRule, check_seed, thinned
+from ensdiv_core.models.folds import Fold, check_seed, scored_rows
+from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
 
 
@@ -31,12 +33,11 @@ class Plan:
             raise InputError(f"The number of folds must be 1 or more; got {self.n_folds}.")
 
     def folds(self, task: Task) -> list[Fold]:
-        rule = FoldRule(task.groups, task.times)
-        return thinned(rule.folds(task.y, self.n_folds, self.seed), task.y)
+        return Validation.of(task).outer(task.y, self.n_folds, self.seed)
 
     def search(self, task: Task, rows: np.ndarray | None = None, fold: int = 0) -> Search:
         """The fit on all rows or, counting from 1, that on a fold's training rows."""
-        training = Training(task.X, task.y, len(task.classes), FoldRule(task.groups, task.times))
+        training = Training.of(task)
         base = self.base and self.base.build(self.seed)
         kind = SEARCHES[self.settings.preset]
         known = training if rows is None else training.take(rows)
@@ -56,6 +57,8 @@ class Round:
     own: OwnScore
     last_iteration: Iteration
     """These two are of the all-rows fit."""
+    inverse_temperature: float = 1.0
+    """For the team so far, from the folds' log-odds on their held-out rows."""
 
 
 def advance(
@@ -75,6 +78,14 @@ def advance(
 
             return np.concatenate(list(threads.map(cast, searches[1:], members[1:], folds)))
 
+        scored = scored_rows(folds)
+        truth, groups = task.y[scored], Validation.of(task).take(scored).groups
+
+        def factor(mean_ballot: np.ndarray) -> float:
+            if not searches[0].has_log_odds:
+                return 1.0
+            return inverse_temperature(mean_ballot, truth, groups)
+
         tally = sum(ballots(round_.members, number) for number, round_ in enumerate(done))
         streams = [
             search.grow([round_.members[fit] for round_ in done], within)
@@ -89,4 +100,6 @@ def advance(
             cast = ballots(members, last.member)
             tally = tally + cast
             held_out, vote = (say.argmax(axis=1).astype(np.int16) for say in (cast, tally))
-            yield Round(members, held_out, vote, joined[0].own, last)
+            yield Round(
+                members, held_out, vote, joined[0].own, last, factor(tally / (last.member + 1))
+            )

@@ -82,8 +82,9 @@ class HardJudge(Judge):
         team: Sequence[Member],
         settings: Settings,
         memories: dict[int, Memory],
+        positive: int | None,
     ) -> None:
-        self._memories = memories
+        self._memories, self._positive = memories, positive
         super().__init__(data, team, settings)
 
     def ballot(self, candidate: Candidate) -> np.ndarray:
@@ -93,7 +94,7 @@ class HardJudge(Judge):
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         predictions, data = self._memories[subsets.shape[1]].predict(subsets), self._data
         counts = confusion(data.truth, predictions, data.n_classes)
-        return aim_score(counts, self._settings.aim), predictions
+        return aim_score(counts, self._settings.aim, self._positive), predictions
 
     def _apart(self, from_each: np.ndarray) -> np.ndarray:
         return from_each.min(axis=1)

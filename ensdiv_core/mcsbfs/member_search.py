@@ -26,17 +26,39 @@ class Nest:
     colony: Colony
 
 
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Subsets of one size for one learner, with the accuracy and dissimilarity of each."""
+
+    learner: str
+    subsets: np.ndarray
+    measured: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return self.subsets.shape[1]
+
+    @property
+    def points(self) -> np.ndarray:
+        return points(self.measured, self.size, self.learner)
+
+
 class MemberSearch:
-    """`nests` run from the smallest size up. `scouted` are points that were tried beforehand."""
+    """`scouted` are subsets that were tried before the colonies in `nests` were chosen."""
 
     def __init__(
-        self, nests: Sequence[Nest], judge: Judge, scouted: Sequence[np.ndarray] = ()
+        self,
+        nests: Sequence[Nest],
+        judge: Judge,
+        scouted: Sequence[Scored] = (),
+        scouts_may_win: bool = True,
     ) -> None:
         self._nests, self.judge, self._scouted = nests, judge, scouted
+        self._offered = list(scouted) if scouts_may_win else []
         self.best: Candidate
 
     def run(self, member: int, n_iterations: int, spread: Map) -> Iterator[Iteration]:
-        samples, n_candidates = list(self._scouted), len(self._scouted)
+        samples, n_candidates = [found.points for found in self._scouted], len(self._scouted)
         for number in range(1, n_iterations + 1):
             scored = np.concatenate(list(spread(self._step, self._nests)))
             n_candidates += len(scored)
@@ -54,13 +76,24 @@ class MemberSearch:
 
     def _merged_archive(self) -> tuple[Candidate, np.ndarray]:
         """The candidate to choose, and the points with its own first. Of equals, the smallest."""
-        archives = [(nest, nest.colony.archive) for nest in self._nests]
-        candidates = [Candidate(nest.learner, s) for nest, kept in archives for s in kept.subsets]
-        objectives = np.concatenate([kept.objectives for _, kept in archives])
+        kept = [
+            Scored(n.learner, n.colony.archive.subsets, n.colony.archive.notes) for n in self._nests
+        ]
+        offered = self._offered if self.judge.has_front else self._best_scout()
+        sources = sorted([*kept, *offered], key=lambda found: found.size)
+        candidates = [Candidate(found.learner, s) for found in sources for s in found.subsets]
+        objectives = self._objectives(sources)
         if self.judge.has_front:
             order = non_dominated(objectives).tolist()
             order.insert(0, order.pop(self.judge.prefer([candidates[at] for at in order])))
         else:
             order = best_first(objectives).tolist()
-        drawn = [points(kept.notes, nest.colony.size, nest.learner) for nest, kept in archives]
-        return candidates[order[0]], np.concatenate(drawn)[order]
+        return candidates[order[0]], np.concatenate([found.points for found in sources])[order]
+
+    def _best_scout(self) -> list[Scored]:
+        if not self._offered:
+            return []
+        return [self._offered[best_first(self._objectives(self._offered))[0]]]
+
+    def _objectives(self, sources: Sequence[Scored]) -> np.ndarray:
+        return self.judge.to_maximise(np.concatenate([found.measured for found in sources]))

@@ -15,7 +15,7 @@ from ensdiv_core.scoring.calibration import log_shares
 
 
 def offsets_for_aim(
-    log_odds: np.ndarray, truth: np.ndarray, all_rows: np.ndarray, aim: str
+    log_odds: np.ndarray, truth: np.ndarray, all_rows: np.ndarray, aim: str, positive: int | None
 ) -> np.ndarray:
     """What to add to log-odds that were calibrated on a sample with the classes `truth`.
 
@@ -31,16 +31,20 @@ def offsets_for_aim(
     unseen = np.bincount(truth, minlength=n_classes) == 0
     options = np.where(unseen, 0, np.outer(powers, real - real.max()) - sampled + sampled.max())
     counts = confusion(truth, (log_odds + options[:, None]).argmax(axis=2), n_classes)
-    return options[aim_score(counts * np.exp(real - sampled)[:, None], aim).argmax()]
+    return options[aim_score(counts * np.exp(real - sampled)[:, None], aim, positive).argmax()]
 
 
 def pooled_team(
-    team: Sequence[Member], models: Sequence[BaseEstimator], X: pd.DataFrame, labels: np.ndarray
+    team: Sequence[Member],
+    models: Sequence[BaseEstimator],
+    X: pd.DataFrame,
+    labels: np.ndarray,
+    inverse_temperature: float,
 ) -> StackingClassifier:
     """Trained members under a last step that is set, not fitted. `X` has a row for each label."""
     n_classes = len(labels)
-    offsets = np.mean([member.offsets for member in team], axis=0)
-    scales = np.array([member.scale for member in team]) / len(team)
+    offsets = inverse_temperature * np.mean([member.offsets for member in team], axis=0)
+    scales = inverse_temperature * np.array([member.scale for member in team]) / len(team)
     vote = LogisticRegression()
     vote.classes_ = np.arange(n_classes)
     if n_classes > 2:

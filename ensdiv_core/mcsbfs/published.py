@@ -24,6 +24,8 @@ _MEMORY_BYTES = 24_000_000
 
 
 class PublishedSearch(Search):
+    has_log_odds = False
+
     def __init__(
         self,
         training: Training,
@@ -48,7 +50,7 @@ class PublishedSearch(Search):
         }
 
     def judge(self, team: Sequence[Member]) -> HardJudge:
-        return HardJudge(self.data, team, self.settings, self._memories)
+        return HardJudge(self.data, team, self.settings, self._memories, self.positive)
 
     def member_search(self, team: Sequence[Member], spread: Map) -> MemberSearch:
         judge = self.judge(team)
@@ -64,7 +66,9 @@ class PublishedSearch(Search):
     def ballot(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
         return self._train(member, number).votes(X)
 
-    def team_model(self, team: Sequence[Member], labels: np.ndarray, spread: Map) -> BaseEstimator:
+    def team_model(
+        self, team: Sequence[Member], labels: np.ndarray, spread: Map, inverse_temperature: float
+    ) -> BaseEstimator:
         members = [(f"member {n + 1}", self.member_model(m, n)) for n, m in enumerate(team)]
         pool = self.training.take(self._rows)
         return VotingClassifier(members).fit(pool.X, labels[pool.y])

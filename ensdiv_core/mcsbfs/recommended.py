@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.events import Member, points
+from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.heuristic import fisher_or_trees
 from ensdiv_core.mcsbfs.judges import Candidate, SoftJudge
-from ensdiv_core.mcsbfs.member_search import Map, MemberSearch, Nest
+from ensdiv_core.mcsbfs.member_search import Map, MemberSearch, Nest, Scored
 from ensdiv_core.mcsbfs.pooling import offsets_for_aim, pooled_team
 from ensdiv_core.mcsbfs.search import Search, Training
 from ensdiv_core.mcsbfs.settings import Settings
@@ -28,6 +28,8 @@ _SEARCHING, _CALIBRATING, _TRAINING = range(3)
 
 
 class RecommendedSearch(Search):
+    has_log_odds = True
+
     def __init__(
         self,
         training: Training,
@@ -56,9 +58,9 @@ class RecommendedSearch(Search):
     def member_search(self, team: Sequence[Member], spread: Map) -> MemberSearch:
         """One scout tries each learner at each size, and colonies settle where they do best."""
 
-        def scout(nest: Nest) -> np.ndarray:
-            measured = judge.measure(nest.learner, nest.colony.ask()[:1])
-            return points(measured, nest.colony.size, nest.learner)
+        def scout(nest: Nest) -> Scored:
+            subsets = nest.colony.ask()[:1]
+            return Scored(nest.learner, subsets, judge.measure(nest.learner, subsets))
 
         judge = self.judge(team)
         nests = [
@@ -68,9 +70,11 @@ class RecommendedSearch(Search):
             if size <= learner.widest
         ]
         scouted = list(spread(scout, nests))
-        ranking = np.argsort(-np.concatenate(scouted)["accuracy"], kind="stable")
+        ranking = np.argsort([-found.measured[0, 0] for found in scouted], kind="stable")
         settled = sorted(ranking[: self.settings.n_colonies])
-        return MemberSearch([nests[at] for at in settled], judge, scouted)
+        # In the first version of the method, a scout's subset could not be chosen.
+        may_win = self.settings.version > 1
+        return MemberSearch([nests[at] for at in settled], judge, scouted, may_win)
 
     def _member(self, chosen: Candidate, number: int) -> Member:
         """Calibrated on new folds, since those that it won on flatter it."""
@@ -80,7 +84,7 @@ class RecommendedSearch(Search):
         [margins] = scorer(chosen.subset[None])
         scale, offsets = calibrate(margins, data.truth)
         offsets += offsets_for_aim(
-            scale * margins + offsets, data.truth, self.training.y, self.settings.aim
+            scale * margins + offsets, data.truth, self.training.y, self.settings.aim, self.positive
         )
         return Member(tuple(chosen.subset.tolist()), chosen.learner, scale, tuple(offsets.tolist()))
 
@@ -100,7 +104,11 @@ class RecommendedSearch(Search):
     def ballot(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
         return member.scale * self._train(member, number).margins(X) + member.offsets
 
-    def team_model(self, team: Sequence[Member], labels: np.ndarray, spread: Map) -> BaseEstimator:
+    def team_model(
+        self, team: Sequence[Member], labels: np.ndarray, spread: Map, inverse_temperature: float
+    ) -> BaseEstimator:
         models = [trained.model for trained in spread(self._train, team, range(len(team)))]
         _, one_of_each = np.unique(self.training.y, return_index=True)
-        return pooled_team(team, models, self.training.X.iloc[one_of_each], labels)
+        return pooled_team(
+            team, models, self.training.X.iloc[one_of_each], labels, inverse_temperature
+        )

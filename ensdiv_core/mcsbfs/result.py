@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.mcsbfs.events import Iteration, Member
 from ensdiv_core.mcsbfs.held_out import Plan, Round
-from ensdiv_core.measures.rates import Rates, confusion, distribution, rates
+from ensdiv_core.measures.rates import AIMS, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.measures.voting import voting_size
@@ -70,6 +70,19 @@ class SearchResult:
         return rates(self._counts[self.size - 1].sum(axis=0), self.task.positive)
 
     @property
+    def aim(self) -> str:
+        return self.plan.settings.aim
+
+    @property
+    def score(self) -> float:
+        """The held-out score by the aim."""
+        return getattr(self.held_out, self.aim)
+
+    @property
+    def curve_scores(self) -> dict[str, str]:
+        return SCORES | {self.aim: AIMS[self.aim]}
+
+    @property
     def largest_share(self) -> float:
         """The share of the held-out rows that their largest class has."""
         sizes = self._counts[0].sum(axis=(0, 2))
@@ -88,6 +101,13 @@ class SearchResult:
         own = self.rounds[self.size - 1].own
         return float((own.vote == own.truth).mean())
 
+    @property
+    def own_score(self) -> float:
+        """The same, by the aim."""
+        own = self.rounds[self.size - 1].own
+        counts = confusion(own.truth, own.vote, len(self.task.classes))
+        return float(aim_score(counts, self.aim, self.task.positive))
+
     @cached_property
     def curve(self) -> pd.DataFrame:
         """By odd member count: each held-out score, and its standard deviation over the folds."""
@@ -96,19 +116,19 @@ class SearchResult:
             by_fold = self._counts[count - 1]
             pooled = asdict(rates(by_fold.sum(axis=0), self.task.positive))
             each = [asdict(rates(counts, self.task.positive)) for counts in by_fold]
-            rows[count] = {score: pooled[score] for score in SCORES} | {
+            rows[count] = {score: pooled[score] for score in self.curve_scores} | {
                 f"{score}_sd": np.std([e[score] for e in each], ddof=1) if len(each) > 1 else np.nan
-                for score in SCORES
+                for score in self.curve_scores
             }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("members")
 
     @property
     def plateau(self) -> int:
-        """The fewest members whose accuracy is within one standard error of the curve's best."""
-        accuracy = self.curve["accuracy"]
-        best = accuracy.max()
-        error = np.sqrt(best * (1 - best) / len(self.rounds[0].held_out))
-        return int((accuracy >= best - error).idxmax())
+        """The fewest members whose score is within one standard error of the curve's best."""
+        scores = self.curve[self.aim]
+        best = scores.max()
+        error = np.sqrt(best * (1 - best) / self._rows_behind_score)
+        return int((scores >= best - error).idxmax())
 
     @cached_property
     def between_members(self) -> dict[str, pd.DataFrame]:
@@ -137,7 +157,11 @@ class SearchResult:
     def fit_model(self) -> BaseEstimator:
         """The team, trained on all rows, in stock scikit-learn parts."""
         with ThreadPoolExecutor(cpu_count()) as threads:
-            return self.plan.search(self.task).team_model(self.team, self.task.labels, threads.map)
+            search, factor = (
+                self.plan.search(self.task),
+                self.rounds[self.size - 1].inverse_temperature,
+            )
+            return search.team_model(self.team, self.task.labels, threads.map, factor)
 
     def replay(self, member: int) -> dict[int, Iteration]:
         """A member's iterations by number, at most about 100. The same seed gives them again."""
@@ -146,6 +170,16 @@ class SearchResult:
             search = self.plan.search(self.task).member_search(self.team[:member], threads.map)
             steps = search.run(member, total, threads.map)
             return {s.number: s for s in steps if (total - s.number) % (1 + total // 100) == 0}
+
+    @property
+    def _rows_behind_score(self) -> float:
+        """As many rows as would give accuracy the score's variance. A rare class makes them few."""
+        sizes = self._counts[0].sum(axis=(0, 2))
+        if self.aim == "accuracy":
+            return sizes.sum()
+        if self.aim == "f1" and self.task.positive is not None:
+            return max(1, sizes[self.task.positive])
+        return np.count_nonzero(sizes) ** 2 / (1 / sizes[sizes > 0]).sum()
 
     def _team(self, fit: int) -> list[Member]:
         return [round_.members[fit] for round_ in self.rounds[: self.size]]

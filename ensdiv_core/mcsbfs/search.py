@@ -15,11 +15,13 @@ from ensdiv_core.mcsbfs.events import Iteration, Joined, Member
 from ensdiv_core.mcsbfs.judges import Candidate, Judge
 from ensdiv_core.mcsbfs.member_search import Map, MemberSearch, Nest
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.folds import MAX_SEED, FoldRule
+from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.models.learners import Learner
 from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.models.training import Trained, train
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.scoring.data import ScoringData
+from ensdiv_core.tables.task import Task
 
 INNER_FOLDS = 5
 
@@ -31,14 +33,18 @@ class Training:
     X: pd.DataFrame
     y: np.ndarray
     n_classes: int
-    rule: FoldRule = field(default_factory=FoldRule)
+    validation: Validation = field(default_factory=Validation)
+
+    @classmethod
+    def of(cls, task: Task) -> "Training":
+        return cls(task.X, task.y, len(task.classes), Validation.of(task))
 
     def take(self, rows: np.ndarray) -> "Training":
-        return Training(self.X.iloc[rows], self.y[rows], self.n_classes, self.rule.take(rows))
+        return Training(self.X.iloc[rows], self.y[rows], self.n_classes, self.validation.take(rows))
 
     def scoring_data(self, encoded: Encoded, rows: np.ndarray, seed: int) -> ScoringData:
         """Some of the rows, already `encoded`, with inner folds of their own."""
-        folds = self.rule.take(rows).folds(self.y[rows], INNER_FOLDS, seed)
+        folds = self.validation.take(rows).inner(self.y[rows], INNER_FOLDS, seed)
         return ScoringData(encoded, rows, self.y[rows], self.n_classes, folds)
 
 
@@ -46,6 +52,8 @@ class Search(ABC):
     """`stream` is (seed, fold), with fold 0 for a fit on all rows."""
 
     heuristic: np.ndarray
+    has_log_odds: bool
+    """Whether a member's ballot is its log-odds, rather than one vote."""
 
     def __init__(
         self,
@@ -55,6 +63,8 @@ class Search(ABC):
         stream: tuple[int, int],
     ) -> None:
         self.training, self.settings, self._stream = training, settings, stream
+        # The first version of the method sought the mean F1 over the classes in every case.
+        self.positive = training.validation.positive if settings.version > 1 else None
         self.learners = {learner.name: learner for learner in learners}
 
     def grow(self, team: Sequence[Member], spread: Map = map) -> Iterator[Iteration | Joined]:
@@ -87,8 +97,13 @@ class Search(ABC):
         """Train a member and give its say on new rows, shape (rows, K). The highest sum wins."""
 
     @abstractmethod
-    def team_model(self, team: Sequence[Member], labels: np.ndarray, spread: Map) -> BaseEstimator:
-        """The trained team, in stock scikit-learn parts. It predicts the sorted `labels`."""
+    def team_model(
+        self, team: Sequence[Member], labels: np.ndarray, spread: Map, inverse_temperature: float
+    ) -> BaseEstimator:
+        """The trained team, in stock scikit-learn parts. It predicts the sorted `labels`.
+
+        Its log-odds, if it has any, are multiplied by `inverse_temperature`.
+        """
 
     def member_model(self, member: Member, number: int) -> Pipeline:
         """An unfitted pipeline that picks its own columns from the table."""

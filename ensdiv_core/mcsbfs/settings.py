@@ -13,6 +13,9 @@ from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.measures.voting import voting_size
 from ensdiv_core.models.catalogue import Recipe
 
+METHOD_VERSION = 2
+"""A run records it, and is resumed, replayed and refitted by the method that it was made with."""
+
 CHOICES = {
     "preset": ("recommended", "published"),
     "method": ("pareto", "weighted"),
@@ -89,6 +92,7 @@ class Settings:
     dissimilarity_weight: float = 0.4
     max_search_rows: int = 3000
     max_training_rows: int = 10_000
+    version: int = METHOD_VERSION
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -98,8 +102,8 @@ class Settings:
             _check(name, getattr(self, name), parameter)
         if self.n_members % 2 == 0:
             raise InputError(
-                f"n_members must be odd, so that a vote cannot tie; got {self.n_members}. "
-                f"Use {self.n_members - 1} or {self.n_members + 1} members."
+                f"The number of members must be odd, so that a vote cannot tie; got "
+                f"{self.n_members}. Use {self.n_members - 1} or {self.n_members + 1}."
             )
 
     @property

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts
 from ensdiv_core.measures.report import MEASURES, DiversityReport, pair_values
+from ensdiv_core.words import counted
 
 # With fewer rows missed than this, one row more or less can swing Q across its range.
 _FEW_ROWS = 10
@@ -54,15 +55,16 @@ def caveats(report: DiversityReport) -> list[str]:
     ]
     q = pair_values(report.matrix("q"))
     if notes:
-        notes.append(f"The averages of Q cover the other {q.count()} of {len(q)} pairs.")
+        notes.append(f"The averages of Q cover the other {q.count()} of {counted(len(q), 'pair')}.")
     missed = pd.DataFrame(len(report.right) - report.counts.n11, report.names, report.names)
     thin = pair_values(missed)[q.notna()].loc[lambda rows: rows < _FEW_ROWS]
     if not thin.empty:
-        others = f" So few rows decide {len(thin) - 1} more pairs." if len(thin) > 1 else ""
+        others = (
+            f" So few rows decide {counted(len(thin) - 1, 'more pair')}." if len(thin) > 1 else ""
+        )
         notes.append(
-            f"Q for {' and '.join(thin.idxmin())} rests on the {thin.min():.0f} "
-            f"{'row' if thin.min() == 1 else 'rows'} that either misses, so read it loosely."
-            + others
+            f"Q for {' and '.join(thin.idxmin())} rests on the {counted(thin.min(), 'row')} "
+            "that either misses, so read it loosely." + others
         )
     return notes
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts, count_pairs
 from ensdiv_core.measures.whole_team import WHOLE_TEAM, measure_whole_team
+from ensdiv_core.words import counted
 
 MEASURES = PAIRWISE | WHOLE_TEAM
 
@@ -81,8 +82,8 @@ def _check_shapes(truth: np.ndarray, predictions: pd.DataFrame) -> None:
         raise InputError("Two columns of predictions have the same name. Rename one.")
     if truth.shape != (len(predictions), 1) or not len(truth):
         raise InputError(
-            f"y_true must hold one label for each row of predictions; got {truth.size} labels "
-            f"and {len(predictions)} rows."
+            f"y_true must hold one label for each row of predictions; got "
+            f"{counted(truth.size, 'label')} and {counted(len(predictions), 'row')}."
         )
     if pd.isna(truth).any():
         raise InputError("y_true has missing labels. Leave those rows out of both arguments.")

@@ -1,5 +1,6 @@
 """Whether a difference between two methods on the same folds is more than chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,30 +15,59 @@ class Difference:
     """The 95% interval."""
     p: float
 
+    @classmethod
+    def untested(cls, mean: float) -> "Difference":
+        return cls(mean, np.nan, np.nan, np.nan)
+
     @property
     def verdict(self) -> str:
         return "better" if self.low > 0 else "worse" if self.high < 0 else "unclear"
 
     def __str__(self) -> str:
-        mean, low, high = (round(100 * v, 1) + 0.0 for v in (self.mean, self.low, self.high))
-        interval = f"95% interval {low:+.1f} to {high:+.1f}" if np.isfinite(low) else "no interval"
-        return f"{mean:+.1f} points ({interval})".replace("-", "−")
+        # A bound that rounded to zero would hide on which side of zero it lies.
+        digits = next(
+            (
+                d
+                for d in (1, 2, 3)
+                if all(round(100 * v, d) or not v for v in (self.low, self.high))
+            ),
+            4,
+        )
+        mean, low, high = (f"{100 * v:+z.{digits}f}" for v in (self.mean, self.low, self.high))
+        interval = f"95% interval {low} to {high}" if np.isfinite(self.low) else "no interval"
+        return f"{mean} points ({interval})".replace("-", "−")
 
 
-def corrected_t_test(differences: np.ndarray, test_to_train: float, rows: int) -> Difference:
+def corrected_t_test(
+    differences: np.ndarray,
+    test_to_train: float,
+    rows: int,
+    folds: Sequence[str] | None = None,
+    units: int | None = None,
+) -> Difference:
     """Nadeau and Bengio's test, on one difference for each fold.
 
     Folds that share training rows vary less than new data would, and `test_to_train`, the ratio
     of the two sizes, makes up for it. `rows` is the number of different rows that were scored.
+    Differences with the same name in `folds` come from one split, and count once. However often
+    they are split, `units` independent rows or groups give at most `units` − 1 degrees of freedom.
     """
-    differences = differences[~np.isnan(differences)]
-    count, mean = len(differences), float(differences.mean()) if len(differences) else 0.0
-    if count and not differences.any():
+    names = np.arange(len(differences)) if folds is None else np.array(folds)
+    is_known = ~np.isnan(differences)
+    differences, names = differences[is_known], names[is_known]
+    if not len(differences):
+        return Difference(0, -np.inf, np.inf, 1)
+    if not differences.any():
         return Difference(0, 0, 0, 1)
-    if count < 2:
+    mean = float(differences.mean())
+    by_fold = np.array([differences[names == name].mean() for name in np.unique(names)])
+    freedom = min(len(by_fold), units or len(by_fold)) - 1
+    if freedom < 1:
         return Difference(mean, -np.inf, np.inf, 1)
     # Folds can agree by luck, but a gain that rests on a few rows is never surer than those rows.
-    variance = max(differences.var(ddof=1) * (1 / count + test_to_train), abs(mean) / rows)
-    error, t = np.sqrt(variance), stats.t(count - 1)
+    variance = max(by_fold.var(ddof=1) * (1 / len(by_fold) + test_to_train), abs(mean) / rows)
+    if not variance:
+        return Difference(0, 0, 0, 1)
+    error, t = np.sqrt(variance), stats.t(freedom)
     margin = float(t.isf(0.025) * error)
     return Difference(mean, mean - margin, mean + margin, float(2 * t.sf(abs(mean) / error)))

@@ -72,7 +72,7 @@ def _discriminant(shrinkage: float | None) -> LinearDiscriminantAnalysis:
 
 _C = Setting("C", "C", 1.0, 1e-4, 1e6, "Higher fits the training rows more closely.")
 _TREES = Setting("n_estimators", "Trees", 100, 1, 2000, "More are steadier, and slower.")
-_DEPTH = Setting("max_depth", "Greatest depth", None, 1, 200, "Empty grows trees in full.")
+_DEPTH = Setting("max_depth", "Greatest depth", None, 1, 200, "Automatic grows trees in full.")
 _LEAF = Setting("min_samples_leaf", "Fewest rows in a leaf", 1, 1, 1000, "Higher is smoother.")
 
 CATALOGUE = {
@@ -80,7 +80,7 @@ CATALOGUE = {
         "SVM",
         "Support vector machine with an RBF kernel",
         _svm,
-        (_C, Setting("gamma", "Gamma", None, 1e-6, 1e4, "Empty is 1 / (columns × variance).")),
+        (_C, Setting("gamma", "Gamma", None, 1e-6, 1e4, "Automatic is 1 / (columns × variance).")),
         most_rows=5000,
     ),
     "tree": Classifier("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
@@ -141,7 +141,11 @@ CATALOGUE = {
         "LDA",
         "Linear discriminant analysis",
         _discriminant,
-        (Setting("shrinkage", "Shrinkage", None, 0.0, 1, "Steadies wide tables. Empty is none."),),
+        (
+            Setting(
+                "shrinkage", "Shrinkage", None, 0.0, 1, "Steadies wide tables. Automatic is none."
+            ),
+        ),
         most_rows=200_000,
     ),
 }

@@ -1,7 +1,6 @@
-"""Which rows train and which are scored."""
+"""The ways to split and sample rows. `Validation` decides which of them applies."""
 
 import warnings
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -21,48 +20,9 @@ class Fold(NamedTuple):
     test: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class FoldRule:
-    """What folds must respect. With nothing set, they are shuffled and stratified."""
-
-    groups: np.ndarray | None = None
-    """A whole number for each row. Rows that share one stay on one side."""
-    times: np.ndarray | None = None
-    """A number for each row. Training rows are all earlier than test rows."""
-    given: list[Fold] | None = None
-
-    def take(self, rows: np.ndarray) -> "FoldRule":
-        """The same rule for a sample of the rows."""
-        return FoldRule(
-            None if self.groups is None else self.groups[rows],
-            None if self.times is None else self.times[rows],
-            None if self.given is None else _restrict(self.given, rows),
-        )
-
-    @property
-    def can_part(self) -> bool:
-        return all(key is None or len(np.unique(key)) > 1 for key in (self.groups, self.times))
-
-    def folds(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
-        """`count` folds, or fewer where rows are too few. A count of 1 is a 70/30 split."""
-        if self.given is not None:
-            folds = self.given
-        elif self.times is not None:
-            folds = _by_time(self.times, count)
-        elif self.groups is not None:
-            folds = _by_group(self.groups, y, count, seed)
-        else:
-            folds = [_stratified_split(y, seed)] if count == 1 else _stratified(y, count, seed)
-        usable = [fold for fold in folds if len(fold.train) and len(fold.test)]
-        if not usable:
-            raise InputError(
-                "No fold has both training and test rows. Folds by group or by time need "
-                "several different groups or times: pick another column, or none."
-            )
-        return usable
-
-
-def _stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
+def stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
+    if count == 1:
+        return [_stratified_split(y, seed)]
     count = min(count, np.bincount(y).max())
     if count < 2:
         return _from_numbers(np.arange(len(y)))
@@ -77,9 +37,9 @@ def _stratified_split(y: np.ndarray, seed: int) -> Fold:
     return Fold(train, np.setdiff1d(np.arange(len(y)), train))
 
 
-def _by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[Fold]:
+def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[Fold]:
     if count == 1:
-        return _by_group(groups, y, round(1 / SPLIT_SHARE), seed)[:1]
+        return by_group(groups, y, round(1 / SPLIT_SHARE), seed)[:1]
     names, codes = np.unique(groups, return_inverse=True)
     if not count < len(names) <= _MOST_BALANCED_GROUPS or np.bincount(y).max() < count:
         return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
@@ -88,10 +48,13 @@ def _by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[
         return [Fold(*split) for split in splits]
 
 
-def _by_time(times: np.ndarray, count: int) -> list[Fold]:
+def by_time(times: np.ndarray, count: int) -> list[Fold]:
     """Each period is predicted from all those before it. Equal times share a period."""
     shares = [1 - SPLIT_SHARE] if count == 1 else np.arange(1, count + 1) / (count + 1)
     starts = np.unique(np.quantile(times, shares, method="higher"))
+    if starts[-1] == times.min():
+        # The first time holds nearly all rows, and the later ones are still there to predict.
+        starts = np.unique(times)[1:2]
     period = np.searchsorted(starts, times, side="right")
     return [
         Fold(np.flatnonzero(period < now), np.flatnonzero(period == now))
@@ -104,7 +67,7 @@ def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
     return [Fold(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in folds]
 
 
-def _restrict(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
+def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
     return [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
 
 

@@ -1,34 +1,32 @@
 """Train the catalogue's classifiers, and predict rows that they have not seen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.pipeline import make_pipeline
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.folds import (
-    Fold,
-    FoldRule,
-    check_seed,
-    plain_split,
-    scored_rows,
-    stratified_sample,
-    thinned,
-)
+from ensdiv_core.models.folds import Fold, check_seed, scored_rows, stratified_sample
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.preparation import preparation
+from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.training import Trained, train
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task, could_be_predictions
+from ensdiv_core.words import counted
 
 FOLDS = 5
 _CALIBRATION_FOLDS = 3
 
 
 @dataclass(frozen=True)
-class Validation:
+class Trainer:
     """Five folds with standardised numbers, or the tutorial's one split with no scaling."""
 
     tutorial: bool = False
@@ -38,20 +36,20 @@ class Validation:
         check_seed(self.seed)
 
     def folds(self, task: Task) -> list[Fold]:
-        if self.tutorial and task.groups is None and task.times is None:
-            return thinned([plain_split(len(task.y), self.seed)], task.y)
-        rule = FoldRule(task.groups, task.times)
-        return thinned(rule.folds(task.y, 1 if self.tutorial else FOLDS, self.seed), task.y)
+        validation = Validation.of(task)
+        if self.tutorial:
+            return validation.tutorial(task.y, self.seed)
+        return validation.outer(task.y, FOLDS, self.seed)
 
     def describe(self, task: Task, rows: int) -> str:
-        which = f"{rows:,} of the {len(task.y):,}" if rows < len(task.y) else f"{rows:,}"
+        which = f"{rows:,} of the " * (rows < len(task.y)) + counted(len(task.y), "row")
         if self.tutorial:
-            return f"Scored on {which} rows, held out by one split, unscaled (seed {self.seed})."
+            return f"Scored on {which}, held out by one split, unscaled (seed {self.seed})."
         others = (
             "the other folds" if task.groups is None else "other folds, related rows kept together"
         )
         return (
-            f"Scored on {which} rows, each by classifiers that were prepared and trained on "
+            f"Scored on {which}, each by classifiers that were prepared and trained on "
             f"{others if task.times is None else 'earlier rows'} (seed {self.seed})."
         )
 
@@ -59,23 +57,47 @@ class Validation:
         """A classifier with its preparation. It gives probabilities."""
         most, rng = CATALOGUE[recipe.key].most_rows, np.random.default_rng(self.seed)
         rows = rows[stratified_sample(task.y[rows], most, rng)]
-        y, classifier = task.y[rows], recipe.build(self.seed)
-        if not hasattr(classifier, "predict_proba"):
-            # One temperature for all classes changes no prediction. A class that is too small
-            # for folds leaves only the training rows to fit it on.
-            everything = [(np.arange(len(y)),) * 2]
-            has_folds = np.unique_counts(y).counts.min() >= _CALIBRATION_FOLDS
-            folds = _CALIBRATION_FOLDS if has_folds else everything
-            classifier = CalibratedClassifierCV(
-                classifier, method="temperature", cv=folds, ensemble=False
-            )
-        model = make_pipeline(
-            preparation(task.X, "none" if self.tutorial else "standard"), classifier
-        )
-        return train(model, task.X.iloc[rows], y, len(task.classes))
+        X, y = task.X.iloc[rows], task.y[rows]
+        scaling = preparation(X, "none" if self.tutorial else "standard")
+        model = make_pipeline(scaling, recipe.build(self.seed))
+        trained = train(model, X, y, len(task.classes))
+        if trained.model is None or hasattr(trained.model, "predict_proba"):
+            return trained
+        validation = Validation.of(task).take(rows)
+        return replace(trained, model=_calibrated(trained.model, X, y, validation, self.seed))
 
 
-TUTORIAL = Validation(tutorial=True, seed=1)
+def _calibrated(
+    fitted: Pipeline, X: pd.DataFrame, y: np.ndarray, validation: Validation, seed: int
+) -> Pipeline:
+    """With a temperature for its decision values, from inner cross-validation."""
+    classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
+    folds = validation.inner(y, _CALIBRATION_FOLDS, seed)
+    margins = [
+        train(fitted, X.iloc[known], y[known], len(classes)).margins(X.iloc[new])
+        for known, new in folds
+    ]
+    scored = scored_rows(folds)
+    factor = inverse_temperature(np.concatenate(margins), y[scored], validation.take(scored).groups)
+    one_of_each = fitted[0].transform(X.iloc[first_rows])
+    return make_pipeline(fitted[0], _with_temperature(fitted[-1], one_of_each, factor))
+
+
+def _with_temperature(
+    classifier: BaseEstimator, one_of_each: np.ndarray, factor: float
+) -> CalibratedClassifierCV:
+    """The temperature is set, not fitted: scikit-learn cannot fit it on folds by time."""
+    classes = np.arange(len(one_of_each))
+    calibrated = CalibratedClassifierCV(
+        FrozenEstimator(classifier), method="temperature", cv=[(classes, classes)], ensemble=False
+    ).fit(one_of_each, classes)
+    [scaling] = calibrated.calibrated_classifiers_[0].calibrators
+    # For two classes its log-odds are the decision value and its negative, which is twice ours.
+    scaling.beta_ = np.float64(factor / 2 if len(classes) == 2 else factor)
+    return calibrated
+
+
+TUTORIAL = Trainer(tutorial=True, seed=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,34 +106,34 @@ class Step:
 
     task: Task
     recipe: Recipe
-    validation: Validation
+    trainer: Trainer
     fold: Fold
     number: int
     share_done: float
     text: str
 
     def __call__(self) -> np.ndarray:
-        trained = self.validation.fit(self.task, self.recipe, self.fold.train)
+        trained = self.trainer.fit(self.task, self.recipe, self.fold.train)
         return trained.margins(self.task.X.iloc[self.fold.test])
 
 
 def predict_out_of_fold(
     task: Task,
     recipes: Sequence[Recipe],
-    validation: Validation,
+    trainer: Trainer,
     carry_out: Callable[[Step], np.ndarray] = Step.__call__,
 ) -> Predictions:
     """Train each classifier in turn. `carry_out` may show progress, or remember results."""
     if len(recipes) < 2:
         raise InputError("Diversity is measured between classifiers, so pick at least two.")
-    folds, support, failures = validation.folds(task), {}, []
+    folds, support, failures = trainer.folds(task), {}, []
     for position, recipe in enumerate(recipes):
         parts = []
         try:
             for number, fold in enumerate(folds):
                 done = (position + number / len(folds)) / len(recipes)
                 text = f"Training {recipe.name}, fold {number + 1} of {len(folds)}"
-                parts.append(carry_out(Step(task, recipe, validation, fold, number, done, text)))
+                parts.append(carry_out(Step(task, recipe, trainer, fold, number, done, text)))
             support[recipe.name] = np.concatenate(parts)
         except Exception as error:  # Whatever stops one classifier, the others go on.
             failures.append(f"{recipe.name} is left out: {first_line(error)}")
@@ -124,7 +146,7 @@ def predict_out_of_fold(
             "Every feature holds only the label's classes. If they are models' predictions, say so "
             "on the Data page, or with --predictions."
         )
-    scope = validation.describe(task, len(rows))
+    scope = trainer.describe(task, len(rows))
     stacked = np.array(list(support.values()))
     return Predictions(task, rows, tuple(support), stacked, True, scope, tuple(notices))
 

@@ -6,15 +6,17 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.stats import mannwhitneyu
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import RATES, confusion, rates
 from ensdiv_core.measures.report import DiversityReport
-from ensdiv_core.models.folds import FoldRule
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.guards import LOPSIDED
 from ensdiv_core.tables.limits import MAX_MODELS
-from ensdiv_core.tables.task import Task, could_be_predictions
+from ensdiv_core.tables.task import Task, are_probabilities, could_be_predictions, names_the_truth
+from ensdiv_core.words import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +46,8 @@ class Predictions:
         return DiversityReport(self.names, (self.classes == self.truth).T)
 
     @property
-    def rule(self) -> FoldRule:
-        return FoldRule(self.task.groups, self.task.times).take(self.rows)
+    def validation(self) -> Validation:
+        return Validation.of(self.task).take(self.rows)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -60,8 +62,9 @@ class Predictions:
             return []
         rare = np.where(counts > 0, counts, counts.max() + 1).argmin()
         recall = (self.classes[:, self.truth == rare] == rare).mean(axis=1)
+        rows = counted(counts[rare], "row")
         return [
-            f"Of the {counts[rare]:,} “{self.task.classes[rare]}” rows, the classifiers find "
+            f"Of the {rows} of “{self.task.classes[rare]}”, the classifiers find "
             f"{recall.min():.0%} ({self.names[recall.argmin()]}) to {recall.max():.0%} "
             f"({self.names[recall.argmax()]})."
         ]
@@ -71,10 +74,12 @@ class Predictions:
 
     def set_aside(self) -> tuple["Predictions", "Predictions"]:
         """The rows that may guide a pick, and about 30% that are kept back to check it."""
-        [(guiding, aside)] = self.rule.folds(self.truth, 1, seed=0)
-        if not (self.rule.take(guiding).can_part and self.rule.take(aside).can_part):
-            raise InputError("There are too few groups or times to set some aside. Use all rows.")
-        scope = f"{self.scope} {len(aside):,} of them are set aside, and not shown."
+        # In the table's order, so that the classifiers' seed does not change which rows these are.
+        order = np.argsort(self.rows)
+        split = self.validation.take(order).set_aside(self.truth[order])
+        guiding, aside = order[split.train], order[split.test]
+        hidden = counted(len(aside), "of them is", "of them are")
+        scope = f"{self.scope} {hidden} set aside, and not shown."
         return replace(self.take(guiding), scope=scope), self.take(aside)
 
     def show_rows(self, positions: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
@@ -99,11 +104,19 @@ def looks_like_predictions(task: Task) -> bool:
     return not are_answers and task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes)
 
 
+def is_truth_in_doubt(task: Task) -> bool:
+    """Whether, going by the names, another column could as well hold the true labels."""
+    return not names_the_truth(task.label) and any(
+        could_be_predictions(task.X[[name]], task.classes) for name in task.X
+    )
+
+
 def from_table(task: Task) -> Predictions:
     """Take each feature for a model's predicted labels or, for two classes, its probabilities."""
     if task.X.shape[1] > MAX_MODELS:
         raise InputError(f"At most {MAX_MODELS} models can be compared. Leave some columns out.")
-    read = {name: _support(name, column, task) for name, column in task.X.items()}
+    probable = _class_of_probabilities(task)
+    read = {name: _support(name, column, task, probable) for name, column in task.X.items()}
     found = {name: support for name, support in read.items() if support is not None}
     if len(found) < 2:
         raise InputError(
@@ -115,9 +128,11 @@ def from_table(task: Task) -> Predictions:
     if others := [name for name in read if name not in found]:
         notices.append(f"Left out, as they hold no predictions: {', '.join(others[:10])}.")
     if soft:
-        notices.append(f"Read as the probability of “{task.positive_class}”: {', '.join(soft)}.")
-        if all(found[name][np.arange(len(task.y)), task.y].mean() < 0.5 for name in soft):
-            notices.append("They are worse than chance. Is the other class the positive one?")
+        notices.append(f"Read as the probability of “{task.classes[probable]}”: {', '.join(soft)}.")
+        if backwards := [name for name in soft if _falls_with(found[name][:, 1], task.y == 1)]:
+            notices.append(
+                f"Worse than chance, so perhaps of the other class: {', '.join(backwards)}."
+            )
     scope = (
         f"The {len(task.y):,} rows and their predictions are the file's own. Nothing is trained."
     )
@@ -133,15 +148,24 @@ def from_table(task: Task) -> Predictions:
     )
 
 
-def _support(name: str, column: pd.Series, task: Task) -> np.ndarray | None:
+def _class_of_probabilities(task: Task) -> int:
+    """Of two, the last, such as 1, unless the columns clearly rise with the other."""
+    columns = [column for _, column in task.X.items() if are_probabilities(column)]
+    if len(task.classes) != 2 or not columns:
+        return 1
+    return int(not _falls_with(pd.concat(columns, axis=1).mean(axis=1).to_numpy(), task.y == 1))
+
+
+def _falls_with(values: np.ndarray, is_in_class: np.ndarray) -> bool:
+    test = mannwhitneyu(values[is_in_class], values[~is_in_class], alternative="less")
+    return bool(test.pvalue < 0.01)
+
+
+def _support(name: str, column: pd.Series, task: Task, probable: int) -> np.ndarray | None:
+    """`probable` is the class that a column of probabilities speaks of."""
     filled = column.dropna()
-    if (
-        len(task.classes) == 2
-        and column.dtype.kind == "f"
-        and filled.between(0, 1).all()
-        and (filled % 1).any()
-    ):
-        both = [1 - column, column] if task.positive else [column, 1 - column]
+    if len(task.classes) == 2 and are_probabilities(column):
+        both = [1 - column, column] if probable else [column, 1 - column]
         support, is_known = np.column_stack(both), column.notna()
     else:
         typed = as_typed(column)

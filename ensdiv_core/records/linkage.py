@@ -14,6 +14,7 @@ from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
+from ensdiv_core.words import counted
 
 FEWEST_MATCHES = 10
 MOST_RECORDS, MOST_FIELDS = 500_000, 30
@@ -64,6 +65,16 @@ class Linkage:
     @property
     def has_non_matches(self) -> bool:
         return not self.known["is_match"].all()
+
+    @property
+    def assumes_non_matches(self) -> bool:
+        """A list of some matches says nothing of other pairs, so the non-matches are guesses."""
+        return not (self.is_complete or self.has_non_matches)
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        """What to call a pair that is labelled a match, and one that is labelled none."""
+        return "match", "non-match (assumed)" if self.assumes_non_matches else "non-match"
 
 
 def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
@@ -130,8 +141,8 @@ def make_linkage(
     pairs = pairs[pairs["left"] != pairs["right"]].drop_duplicates(["left", "right"])
     if (count := pairs["is_match"].sum()) < FEWEST_MATCHES:
         raise InputError(
-            f"Only {count} matches are known, and learning needs at least {FEWEST_MATCHES}. "
-            "Add more to the list."
+            f"Only {counted(count, 'match is', 'matches are')} known, and learning needs at "
+            f"least {FEWEST_MATCHES}. Add more to the list."
         )
     return Linkage(
         pd.concat(parts),
@@ -203,9 +214,8 @@ def _positions(listed: pd.Series, ids: pd.Index, which: str) -> np.ndarray:
     positions = ids.get_indexer(listed)
     if len(unknown := listed[positions < 0]):
         raise InputError(
-            f"{len(unknown):,} of the ids in “{listed.name}” are not in the {which} table, such as "
-            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check "
-            "which column holds "
-            "the ids, or remove those rows from the list."
+            f"The {which} table lacks {len(unknown):,} of the ids in “{listed.name}”, such as "
+            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check which column "
+            "holds the ids, or remove those rows from the list."
         )
     return positions

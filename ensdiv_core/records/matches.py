@@ -1,6 +1,6 @@
 """From scored pairs to matches, at a threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,9 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.records.linkage import Linkage
-from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs, clusters
+from ensdiv_core.records.pairs import MATCH, NON_MATCH, Pairs, clusters
 from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.words import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,13 @@ class Matches:
         )
         hits, alarms = ((is_chosen & (labels == label)).sum() for label in (MATCH, NON_MATCH))
         others = (labels == NON_MATCH).sum()
-        return rates(
-            np.array([[hits, self.pairs.n_matches - hits], [alarms, others - alarms]]), MATCH
-        )
+        counts = np.array([[hits, self.pairs.n_matches - hits], [alarms, others - alarms]])
+        found = rates(counts, MATCH)
+        if self.linkage.assumes_non_matches:
+            # Any of those pairs may be a true match, so no rate that counts them is known.
+            unknown = ("accuracy", "balanced_accuracy", "precision", "f1", "false_alarm")
+            return replace(found, **dict.fromkeys(unknown, np.nan))
+        return found
 
     @cached_property
     def held_out(self) -> Rates:
@@ -54,15 +59,41 @@ class Matches:
 
     def by_threshold(self) -> pd.DataFrame:
         thresholds = pd.Index(np.arange(1, 50) / 50, name="threshold")
-        return pd.DataFrame([self._rates_at(t) for t in thresholds], thresholds)[
-            ["precision", "recall", "f1"]
-        ]
+        table = pd.DataFrame([self._rates_at(t) for t in thresholds], thresholds)
+        return table[["precision", "recall", "f1"]].dropna(axis=1)
+
+    @cached_property
+    def _all_pairs(self) -> pd.DataFrame:
+        """The scored pairs, then the listed matches that were no candidates and have no score."""
+        scored = self.pairs.about[["left", "right", "label"]].assign(score=self.scores)
+        listed = self.linkage.known.query("is_match")[["left", "right"]].assign(label=MATCH)
+        return pd.concat([scored, listed]).drop_duplicates(["left", "right"], ignore_index=True)
+
+    @cached_property
+    def _listed(self) -> np.ndarray:
+        return np.flatnonzero(self._all_pairs["label"] == MATCH)
+
+    @cached_property
+    def _found(self) -> np.ndarray:
+        """What the model calls a match, whatever the list says."""
+        return np.flatnonzero(self._eligible & (self.scores >= self.threshold))
 
     @cached_property
     def chosen(self) -> np.ndarray:
-        """Positions of the matches, the surest first."""
-        positions = np.flatnonzero(self._eligible & (self.scores >= self.threshold))
-        return positions[np.argsort(-self.scores[positions], kind="stable")]
+        """Positions of the matches, the surest first.
+
+        A complete list is there to be checked against. Any other overrules the model.
+        """
+        pairs, positions = self._all_pairs, self._found
+        if self.linkage.has_non_matches:
+            positions = positions[pairs["label"].to_numpy()[positions] != NON_MATCH]
+        if not self.linkage.is_complete:
+            records = pairs[["left", "right"]].to_numpy()
+            if self.one_to_one:
+                is_taken = np.isin(records[positions], records[self._listed]).any(axis=1)
+                positions = positions[~is_taken]
+            positions = np.union1d(positions, self._listed)
+        return positions[np.argsort(-pairs["score"].to_numpy()[positions], kind="stable")]
 
     def doubtful(self, count: int) -> np.ndarray:
         nearest = np.argsort(np.abs(self.scores - self.threshold), kind="stable")
@@ -70,12 +101,12 @@ class Matches:
 
     def table(self, positions: np.ndarray) -> pd.DataFrame:
         """Ids, the score, what the list says, and each field of the two records."""
-        about, records = self.pairs.about.iloc[positions], self.linkage.records
+        about, records = self._all_pairs.iloc[positions], self.linkage.records
         sides = {"a": records.iloc[about["left"]], "b": records.iloc[about["right"]]}
         columns = {f"id_{side}": rows.index for side, rows in sides.items()}
         columns |= {
-            "score": self.scores[positions].round(4),
-            "known": np.array([*CLASSES, ""])[about["label"]],
+            "score": about["score"].to_numpy().round(4),
+            "known": np.array([*self.linkage.classes, ""])[about["label"]],
         }
         values = {
             f"{name} ({side})": as_typed(rows[name]).array
@@ -85,8 +116,9 @@ class Matches:
         return pd.DataFrame(columns | values)
 
     def clusters(self) -> pd.DataFrame:
-        """Every record, with a number that it shares with its duplicates."""
-        about, records = self.pairs.about.iloc[self.chosen], self.linkage.records
+        """Every record, with a number that it shares with its duplicates, found or listed."""
+        about = self._all_pairs.iloc[np.union1d(self.chosen, self._listed)]
+        records = self.linkage.records
         number = clusters(about["left"], about["right"], len(records))
         found = pd.DataFrame(
             {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
@@ -103,10 +135,18 @@ class Matches:
 
     @property
     def headline(self) -> str:
-        found = self.held_out
+        held_out = self.held_out
+        count = f"{counted(len(self.chosen), 'match is', 'matches are')} found"
+        if added := len(np.setdiff1d(self.chosen, self._found)):
+            count += f", {added:,} of them by your list alone"
+        if self.linkage.assumes_non_matches:
+            return (
+                f"{count}. Held out, recall is {held_out.recall:.1%}. A list of only some "
+                "matches cannot tell the precision."
+            )
         return (
-            f"{len(self.chosen):,} matches are found. Held out, F1 is {found.f1:.1%}: precision "
-            f"{found.precision:.1%} and recall {found.recall:.1%}."
+            f"{count}. Held out, F1 is {held_out.f1:.1%}: precision {held_out.precision:.1%} and "
+            f"recall {held_out.recall:.1%}."
         )
 
 
@@ -127,6 +167,7 @@ def scope_sentence(linkage: Linkage) -> str:
     if linkage.has_non_matches:
         return "The scores cover the labelled pairs only."
     return (
-        "The list is taken as partial: the scores cover only pairs with a listed record, and count "
-        "its unlisted pairs as non-matches. Among the other pairs, precision may be lower."
+        "The list is taken as partial. For training, a listed record's other pairs are assumed to "
+        "be non-matches, but they count in no score. To learn the precision, add some pairs "
+        "labelled 0 to the list."
     )

@@ -14,6 +14,7 @@ from ensdiv_core.records.features import Comparer
 from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import Task
+from ensdiv_core.words import counted
 
 LABEL, GROUP, CLASSES = "match", "group_id", ("match", "non-match")
 MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
@@ -44,13 +45,13 @@ class Pairs:
             X, about["label"].to_numpy(), LABEL, CLASSES, MATCH, groups=about[GROUP].to_numpy()
         )
 
-    def as_table(self) -> pd.DataFrame:
+    def as_table(self, classes: tuple[str, str] = CLASSES) -> pd.DataFrame:
         task, groups = self.task(), self.about[GROUP].iloc[self.labelled]
         # Named at random, since a group's number follows its record's position.
         names = np.char.add("g", np.random.default_rng(0).permutation(groups.max() + 1).astype(str))
-        return task.X.assign(**{GROUP: names[groups], LABEL: task.labels[task.y]}).reset_index(
-            drop=True
-        )
+        return task.X.assign(
+            **{GROUP: names[groups], LABEL: np.array(classes)[task.y]}
+        ).reset_index(drop=True)
 
 
 def clusters(left: np.ndarray, right: np.ndarray, size: int) -> np.ndarray:
@@ -121,7 +122,7 @@ def _labels(linkage: Linkage, about: pd.DataFrame, cluster: np.ndarray) -> np.nd
     is_match, sizes = left == right, np.bincount(cluster)
     if linkage.is_complete:
         return np.where(is_match, MATCH, NON_MATCH)
-    # A record whose match is listed is taken to have no other.
+    # Training needs non-matches, so a record whose match is listed is assumed to have no other.
     is_other = (sizes[left] > 1) | (sizes[right] > 1)
     return np.select([is_match, is_other], [MATCH, NON_MATCH], UNKNOWN)
 
@@ -137,6 +138,7 @@ def _check_counts(labels: pd.Series) -> None:
     matches, others = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
     if min(matches, others) < FEWEST_MATCHES:
         raise InputError(
-            f"The pairs hold {matches} known matches and {others} non-matches, and learning needs "
+            f"The pairs hold {counted(matches, 'known match', 'known matches')} and "
+            f"{counted(others, 'non-match', 'non-matches')}, and learning needs "
             f"{FEWEST_MATCHES} of each. Check which columns are paired, or label more pairs."
         )

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
-from ensdiv_core.models.folds import Fold, FoldRule
+from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.records.pairs import GROUP, MATCH, UNKNOWN, Pairs
 
 FOLDS = 5
@@ -13,7 +14,7 @@ def parts(pairs: Pairs, seed: int) -> list[Fold]:
     """Positions among all pairs: the folds of the labelled ones, then the unlabelled ones."""
     task, labelled = pairs.task(), pairs.labelled
     folds = [
-        Fold(labelled[a], labelled[b]) for a, b in FoldRule(task.groups).folds(task.y, FOLDS, seed)
+        Fold(labelled[a], labelled[b]) for a, b in Validation.of(task).folds(task.y, FOLDS, seed)
     ]
     unknown = np.flatnonzero(pairs.about["label"] == UNKNOWN)
     return [*folds, Fold(labelled, unknown)] if len(unknown) else folds
@@ -23,6 +24,6 @@ def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
     known = pairs.about.iloc[part.train]
     if known["label"].nunique() < 2:
         return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
-    model = MCSBFSClassifier(n_members=n_members, aim="f1", random_state=seed)
+    model = MCSBFSClassifier(n_members=n_members, aim="f1", pos_label=MATCH, random_state=seed)
     model.fit(pairs.features.iloc[part.train], known["label"], groups=known[GROUP])
     return model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]

@@ -6,38 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
-
-# One list of statements for each schema version. A released one never changes: add another.
-MIGRATIONS = (
-    (
-        """CREATE TABLE runs (
-            id TEXT PRIMARY KEY,
-            kind TEXT NOT NULL,
-            name TEXT NOT NULL,
-            owner TEXT NOT NULL,
-            subject TEXT NOT NULL,
-            request TEXT NOT NULL,
-            state TEXT NOT NULL DEFAULT 'queued',
-            reason TEXT NOT NULL DEFAULT '',
-            created REAL NOT NULL,
-            queued REAL NOT NULL,
-            started REAL NOT NULL DEFAULT 0,
-            worker TEXT NOT NULL,
-            heartbeat REAL NOT NULL DEFAULT 0,
-            share REAL NOT NULL DEFAULT 0,
-            status TEXT NOT NULL DEFAULT '',
-            headline TEXT NOT NULL DEFAULT '',
-            live BLOB
-        )""",
-        """CREATE TABLE steps (
-            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-            position INTEGER NOT NULL,
-            data BLOB NOT NULL,
-            PRIMARY KEY (run, position)
-        )""",
-        "CREATE TABLE workspaces (id TEXT PRIMARY KEY, choices TEXT NOT NULL, used REAL NOT NULL)",
-    ),
-)
+from ensdiv_core.runs.migrations import MIGRATIONS
 
 
 class Database:
@@ -78,8 +47,7 @@ class Database:
             db.executescript("PRAGMA auto_vacuum = FULL")
         with self.writing() as db:
             for migration in MIGRATIONS[self._version(db) :]:
-                for statement in migration:
-                    db.execute(statement)
+                migration(db)
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _version(self, db: sqlite3.Connection) -> int:

@@ -40,9 +40,14 @@ def read_task(files: Files, stored: dict[str, Any]) -> tuple[Task, list[Fold]]:
     return Task(X, per_row.pop("y"), *about, **per_row), folds
 
 
+def read_settings(stored: dict[str, Any]) -> Settings:
+    """Schema 1 recorded no version of the method, as there was only one."""
+    return Settings(**stored) if "version" in stored else Settings(**stored, version=1)
+
+
 def read_plan(stored: dict[str, Any]) -> Plan:
     base = stored["base"] and Recipe(**stored["base"])
-    return Plan(Settings(**stored["settings"]), base, stored["n_folds"], stored["seed"])
+    return Plan(read_settings(stored["settings"]), base, stored["n_folds"], stored["seed"])
 
 
 def write_iteration(iteration: Iteration) -> bytes:
@@ -58,6 +63,7 @@ def write_round(round_: Round) -> bytes:
         members=json.dumps([asdict(member) for member in round_.members]),
         held_out=round_.held_out,
         held_out_vote=round_.vote,
+        inverse_temperature=round_.inverse_temperature,
         **vars(round_.own),
         **vars(round_.last_iteration),
     )
@@ -71,7 +77,8 @@ def read_round(data: bytes) -> Round:
     )
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
     own = OwnScore(*(arrays.pop(field.name) for field in fields(OwnScore)))
-    return Round(members, held_out, vote, own, Iteration(**arrays))
+    factor = arrays.pop("inverse_temperature", 1.0)  # Schema 1 has none.
+    return Round(members, held_out, vote, own, Iteration(**arrays), factor)
 
 
 def _numbered(records: list[dict[str, Any]]) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import json
 import os
 from dataclasses import asdict, dataclass
 
+from ensdiv_core.words import counted
+
 VARIABLE = "ENSDIV_SHARED"
 
 
@@ -24,8 +26,9 @@ class Limits:
     def describe(self) -> str:
         return (
             f"On this shared server an upload may have {self.upload_mb} MB, and a run "
-            f"{self.run_minutes:g} minutes at a stretch. You can store {self.visitor_mb:g} MB, "
-            f"which is kept for {self.keep_days:g} days after your last visit."
+            f"{counted(self.run_minutes, 'minute')} at a stretch. You can store "
+            f"{self.visitor_mb:g} MB, which is kept for {counted(self.keep_days, 'day')} after "
+            "your last visit."
         )
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 import pandas as pd
 
+from ensdiv_core.export.settings import of_design, of_matching, of_search
+from ensdiv_core.runs import comparisons, formats
 from ensdiv_core.runs.store import Run
-
-_SETTINGS = ("plan", "design", "names", "neighbours", "n_members", "seed")
 
 
 def overview(run: Run) -> dict[str, str]:
@@ -23,24 +22,43 @@ def overview(run: Run) -> dict[str, str]:
 
 
 def settings(run: Run) -> dict[str, str]:
-    label = {"label": run.request["task"]["label"]} if "task" in run.request else {}
-    return _flat(label | {name: run.request[name] for name in _SETTINGS if name in run.request})
+    """Under the titles that the pages give them."""
+    request = run.request
+    if run.kind == "search":
+        task = request["task"]
+        positive = None if task["positive"] is None else task["classes"][task["positive"]]
+        return of_search(task["label"], positive, formats.read_plan(request["plan"]))
+    if run.kind == "comparison":
+        return {"Tables": ", ".join(request["names"])} | of_design(comparisons.read_design(run))
+    return of_matching(request["n_members"], request["neighbours"], request["seed"])
 
 
-def _flat(nested: dict[str, Any]) -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for name, value in nested.items():
-        if isinstance(value, dict):
-            flat |= _flat(value)
-        elif value is not None:
-            shown = ", ".join(value) if isinstance(value, list) else str(value)
-            flat["base" if name == "key" else name] = shown
-    return flat
+def title(run: Run) -> str:
+    """No two runs have the same."""
+    return f"{run.name} ({run.id})"
+
+
+def titles_apart(first: Run, second: Run) -> tuple[str, str]:
+    """Each run's name, with what tells it from the other: a setting, or else its start."""
+    theirs = settings(second)
+    ours = {
+        name: value for name, value in settings(first).items() if theirs.get(name, value) != value
+    }
+    if not ours:
+        started = [
+            f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M:%S}" for run in (first, second)
+        ]
+        return f"{title(first)}, started {started[0]}", f"{title(second)}, started {started[1]}"
+    name = next(iter(ours))
+    return f"{first.name}, {name}: {ours[name]}", f"{second.name}, {name}: {theirs[name]}"
 
 
 def side_by_side(runs: Sequence[Run]) -> pd.DataFrame:
     """One column a run, with what differs between them first."""
-    table = (
-        pd.DataFrame({run.id: overview(run) | settings(run) for run in runs}).drop("run").fillna("")
-    )
+    columns = {
+        title(run): {key.capitalize(): value for key, value in overview(run).items()}
+        | settings(run)
+        for run in runs
+    }
+    table = pd.DataFrame(columns).drop("Run").fillna("")
     return table.iloc[(table.nunique(axis=1) == 1).argsort(kind="stable")]

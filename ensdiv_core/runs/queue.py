@@ -17,6 +17,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.locations import PACKAGE
 from ensdiv_core.runs import hosting, housekeeping
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.words import counted
 
 _TEND_SECONDS, _SWEEP_SECONDS = 0.5, 300
 
@@ -62,7 +63,7 @@ def _check_allowance(store: Store, owner: str, size: int) -> None:
     housekeeping.check_room(store, limits, owner, size)
     if limits and sum(run.is_active for run in store.runs(owner=owner)) >= limits.waiting_runs:
         raise InputError(
-            f"You have {limits.waiting_runs} runs under way. Wait for one, or stop it "
+            f"You have {counted(limits.waiting_runs, 'run')} under way. Wait for one, or stop it "
             "on the Runs page."
         )
 
@@ -102,7 +103,9 @@ def tend(store: Store, limits: hosting.Limits | None) -> None:
     for run in running:
         if limits and run.owner and time.time() - run.started > 60 * limits.run_minutes:
             store.end(
-                run, "stopped", f"It reached this server's limit of {limits.run_minutes:g} minutes."
+                run,
+                "stopped",
+                f"It reached this server's limit of {counted(limits.run_minutes, 'minute')}.",
             )
     # A worker that was stopped keeps its place until it has really gone.
     busy = len({run.worker for run in running} | _alive)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
 from ensdiv_core.mcsbfs.result import SearchResult
@@ -52,8 +53,7 @@ def work(store: Store, run: Run) -> None:
     for event in advance(task, plan, folds, rounds, queue.cores_per_run()):
         if isinstance(event, Round):
             rounds += (event,)
-            result = SearchResult(task, plan, folds, rounds)
-            headline = f"{result.held_out.accuracy:.1%} held out, with a team of {result.size}"
+            headline = explain.in_brief(SearchResult(task, plan, folds, rounds))
             store.add_step(run, len(rounds) - 1, formats.write_round(event), headline)
             continue
         status = f"Member {event.member + 1} of {members}, iteration {event.number} of {iterations}"

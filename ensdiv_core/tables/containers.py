@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import charset_normalizer
@@ -28,6 +29,7 @@ _NOT_TABLES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture",
     (b"%PDF",): "a PDF document",
 }
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF = re.compile(rb"(?:\s*%[^\n]*\n)*\s*@relation\s", re.I)
 _ATTRIBUTE = re.compile(
     r"""^\s*@attribute\s+('(?:\\.|[^'])*'|"[^"]*"|[^\s{]+)\s*(\S)""", re.I | re.M
@@ -52,12 +54,21 @@ def unpack(data: bytes, encoding: str | None, sheet: str | None) -> Contents:
     for marks, what in _NOT_TABLES.items():
         if data.startswith(marks):
             raise InputError(f"The file is {what}. {_FORMS}")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(_WORKBOOK):
         return _workbook(data, sheet)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return _parquet(data)
     text, encoding = _decode(data, encoding)
     return _arff(text.decode(), encoding) if _ARFF.match(text) else Contents("text", text, encoding)
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """Also of a workbook whose chosen sheet holds no table. Any other file has none."""
+    with suppress(InputError, CalamineError, zipfile.BadZipFile, zlib.error):
+        data = _expand(data) if data.startswith(b"\x1f\x8b") else data
+        if data.startswith(_WORKBOOK):
+            return tuple(_open_workbook(data).sheet_names)
+    return ()
 
 
 def _expand(data: bytes) -> bytes:
@@ -101,9 +112,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 def _workbook(data: bytes, sheet: str | None) -> Contents:
     """By default, the first sheet with more rows than a page of notes has, or else the longest."""
     try:
-        if data.startswith(b"PK"):
-            _check_archive(zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = _open_workbook(data)
         sheets = tuple(book.sheet_names)
         if sheet is not None and sheet not in sheets:
             raise InputError(f"There is no sheet “{sheet}”. The sheets are: {', '.join(sheets)}.")
@@ -120,6 +129,12 @@ def _workbook(data: bytes, sheet: str | None) -> Contents:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row[first:]) for row in rows)
     return Contents("workbook", text.getvalue().encode(), sheet=sheet, sheets=sheets)
+
+
+def _open_workbook(data: bytes) -> CalamineWorkbook:
+    if data.startswith(b"PK"):
+        _check_archive(zipfile.ZipFile(io.BytesIO(data)))
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
 def _rows_in(book: CalamineWorkbook, name: str) -> int:

@@ -11,6 +11,7 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.dialect import Dialect, split_rows
 from ensdiv_core.tables.limits import check_shape
+from ensdiv_core.words import counted
 
 _WAY_ON = "Put quotation marks around values that hold the separator, or mend or remove the line."
 
@@ -112,4 +113,5 @@ def _explain(problem: str, body: bytes, dialect: Dialect) -> str:
     else:  # It is the first row that is too long.
         first = next(split_rows(body[: 2**23].decode(errors="ignore"), dialect.separator))
         line, count = first.first_line, len(first.cells)
-    return f"Line {line:,} has {count} values, but the table has {dialect.width} columns. {_WAY_ON}"
+    values, columns = counted(count, "value"), counted(dialect.width, "column")
+    return f"Line {line:,} has {values}, but the table has {columns}. {_WAY_ON}"

@@ -15,6 +15,7 @@ from ensdiv_core.tables.dialect import find_dialect
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.values import read_values
+from ensdiv_core.words import counted
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -44,11 +45,16 @@ class Table:
     def oddities(self, but: str = "") -> list[str]:
         """What was odd in the features, for the first few."""
         odd = [c for c in self.columns if c.note and c.is_feature and c.name != but]
-        more = [f"{len(odd) - 4:,} more columns have such notes."] if len(odd) > 4 else []
+        more = (
+            [f"Such notes stand on {counted(len(odd) - 4, 'more column')}."] if len(odd) > 4 else []
+        )
         return [f"In “{column.name}”: {column.note}" for column in odd[:4]] + more
 
     def describe(self) -> str:
-        size, how = f"{len(self.frame):,} rows and {len(self.columns):,} columns", self.decided
+        size, how = (
+            f"{counted(len(self.frame), 'row')} and {counted(len(self.columns), 'column')}",
+            self.decided,
+        )
         if self.form in ("Parquet", "ARFF"):
             return f"{size}, read as {self.form}."
         header = {0: "no header row", 1: "a header row"}.get(

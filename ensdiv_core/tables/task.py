@@ -18,6 +18,11 @@ from ensdiv_core.tables.limits import MAX_CLASSES, MAX_MODELS
 from ensdiv_core.tables.reading import Table
 
 _MOST_FRACTIONAL_CLASSES = 20
+# Without spaces and punctuation: y_true, True label, ground-truth and so on.
+_TRUTH_NAME = re.compile(
+    r"(y|label|class)?(true|truth|groundtruth|gt|actual|gold|observed)(y|labels?|class|value)?"
+    r"|y|ytest|labels?|class|target|outcome"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +87,31 @@ class Task:
 
 
 def default_label(table: Table) -> str:
+    """The last column, unless it is one of several that predict a column named as the truth."""
     filled = [column for column in table.columns if column.kind != "empty"]
-    return (filled or table.columns)[-1].name
+    last = (filled or table.columns)[-1].name
+    if names_the_truth(last) or len(filled) > 2 * MAX_MODELS:
+        return last
+    for truth in filter(names_the_truth, (column.name for column in filled)):
+        others = [c.name for c in filled if c.is_feature and c.name != truth]
+        models = [name for name in others if _could_predict(table.frame[name], table.frame[truth])]
+        if last in models and len(models) >= max(2, len(others) / 2):
+            return truth
+    return last
+
+
+def names_the_truth(name: str) -> bool:
+    return bool(_TRUTH_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())))
+
+
+def _could_predict(column: pd.Series, truth: pd.Series) -> bool:
+    classes, values = as_typed(truth.dropna().drop_duplicates()), column.dropna().drop_duplicates()
+    return as_typed(values).isin(classes).all() or (len(classes) == 2 and are_probabilities(values))
+
+
+def are_probabilities(column: pd.Series) -> bool:
+    filled = column.dropna()
+    return bool(column.dtype.kind == "f" and filled.between(0, 1).all() and (filled % 1).any())
 
 
 def usable_features(table: Table, label: str) -> list[str]:
@@ -168,12 +196,16 @@ def encode_classes(values: pd.Series, label: str) -> tuple[np.ndarray, tuple[str
     way_on = "Pick the column that holds each row's class as the label."
     codes, distinct = pd.factorize(values)
     is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
-    most = min(_MOST_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES, max(2, len(values) / 2))
-    if len(distinct) > most:
+    most = _MOST_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
+    if len(distinct) > min(most, max(2, len(values) / 2)):
+        if len(distinct) <= most:
+            why = "Classes need two rows each on average."
+        else:
+            kind = "classes that are fractions" if is_fractional else "classes"
+            why = f"There can be at most {most} {kind}."
         raise InputError(
             f"The label “{label}” has {len(distinct):,} different values in {len(values):,} rows, "
-            "so it looks like a measurement or an id, not classes (at most "
-            f"{MAX_CLASSES}). {way_on}"
+            f"so it looks like a measurement or an id, not classes. {why} {way_on}"
         )
     typed = as_typed(pd.Series(distinct)).tolist()
     if not typed:
@@ -192,9 +224,14 @@ def _as_labels(classes: Sequence[str]) -> np.ndarray:
     return np.array(classes)
 
 
+def default_positive(y: np.ndarray, n_classes: int) -> int | None:
+    """The rarer of two classes. More classes have none."""
+    return int(y.mean() <= 0.5) if n_classes == 2 else None
+
+
 def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
     if chosen is None:
-        return int(y.mean() <= 0.5) if len(classes) == 2 else None
+        return default_positive(y, len(classes))
     if chosen not in classes:
         raise InputError(f"“{chosen}” is not a class. Pick {_either(classes)} as the positive one.")
     return classes.index(chosen)

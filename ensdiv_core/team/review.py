@@ -14,6 +14,7 @@ from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Trials, Verdict
+from ensdiv_core.words import unused_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,18 @@ class Pick:
         if self.names == [best]:
             return f"On the rows in view, {best} alone is the best single one, and is this team."
         return f"On the rows in view, the best single one is {best}."
+
+    def why_scores_differ(self, verdict: Verdict) -> str:
+        """Of this team's score on the rows in view, beside the one in `verdict`."""
+        own = "This team is scored here on the rows that guided its choice, so it scores high."
+        if verdict.basis == "seen":
+            return own
+        if verdict.basis == "repeated":
+            return (
+                f"{own} The verdict's {verdict.team_score:.1%} is held out: it is the score of "
+                "the rule, which may pick other members on other rows."
+            )
+        return f"{own} The {verdict.team_score:.1%} above comes from the rows that were set aside."
 
     @cached_property
     def score(self) -> float:
@@ -90,7 +103,8 @@ class Pick:
         """Each pattern of who is wrong, the team's vote last, and on how many rows it occurs."""
         wrong = np.column_stack([~self.diversity.right, self.said != self.jury.predictions.truth])
         counts = pd.DataFrame(wrong[wrong.any(axis=1)]).value_counts()
-        patterns = counts.index.to_frame(index=False).set_axis([*self.names, "The vote"], axis=1)
+        vote = unused_name("The vote", self.names)
+        patterns = counts.index.to_frame(index=False).set_axis([*self.names, vote], axis=1)
         return patterns.set_axis(pd.Index(counts.to_numpy(), name="Rows"))
 
     def missed_rows(self) -> pd.DataFrame:

@@ -1,20 +1,21 @@
 """Is a team better than the best single classifier, once the choosing is allowed for?"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from ensdiv_core.measures.rates import aim_score
+from ensdiv_core.measures.rates import aim_score, in_a_sentence
 from ensdiv_core.measures.significance import Difference, corrected_t_test
-from ensdiv_core.models.folds import FoldRule
 from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team, membership
 from ensdiv_core.team.suggestions import best_single
+from ensdiv_core.words import counted
 
 FOLDS, REPEATS = 5, 4
 
-Basis = Literal["repeated", "seen", "set aside"]
+Basis = Literal["repeated", "seen", "set aside", "set aside but seen"]
+"""The rows behind a score. Those that were seen guided the pick, and give no verdict."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +30,28 @@ class Verdict:
     """Who was chosen in each repeat."""
 
     @property
+    def is_held_out(self) -> bool:
+        return self.basis in ("repeated", "set aside")
+
+    @property
     def outcome(self) -> str:
         return self.difference.verdict
 
     def how_often(self, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The share of repeats in which each classifier was in the team, and was the best one."""
-        return membership(self.teams, size).mean(axis=0), membership(self.singles, size).mean(
-            axis=0
-        )
+        in_team, best = (membership(picks, size) for picks in (self.teams, self.singles))
+        return in_team.mean(axis=0), best.mean(axis=0)
 
     @property
     def sentence(self) -> str:
-        aim = TEAM_AIMS[self.aim] if self.aim in ("f1", "auc") else TEAM_AIMS[self.aim].lower()
-        scores = f"{aim} {self.team_score:.1%} against {self.single_score:.1%}"
+        aim = in_a_sentence(TEAM_AIMS[self.aim])
+        if not self.is_held_out:
+            return (
+                f"No verdict: on rows that you have seen, this team's {aim} is "
+                f"{self.team_score:.1%}, and the best single classifier's is "
+                f"{self.single_score:.1%}."
+            )
+        scores = f"held-out {aim} {self.team_score:.1%} against {self.single_score:.1%}"
         if self.difference.low == self.difference.high == 0:
             return (
                 f"No difference from the best single classifier: {scores}, p = 1. Keep the "
@@ -59,11 +69,17 @@ class Verdict:
     @property
     def grounds(self) -> str:
         return {
-            "repeated": f"The rule that picks the team, and the pick of the best single one, were "
-            f"repeated {len(self.teams)} times on some rows and scored on the others.",
+            "repeated": "These are the scores of the rule that picks the team, and of picking the "
+            "best single classifier. Each pick was made on some rows and scored on the others, "
+            f"{counted(len(self.teams), 'time')} in all.",
             "seen": "This team was picked by eye, and is scored on the rows that guided the pick, "
-            "so its score is too high. For a fair check, set rows aside before you pick.",
-            "set aside": "Scored on the rows that were set aside, which guided neither pick.",
+            "so its score runs high. For a fair check, take a suggestion, or set rows aside and "
+            "then pick.",
+            "set aside": "Scored on rows that were set aside. The check is fair if nothing that "
+            "you saw of those rows earlier guided the pick.",
+            "set aside but seen": "Scored on the rows that were set aside, but those rows were "
+            "seen: they have checked another pick, or were in view when this team was picked. "
+            "A suggestion's own verdict is still fair.",
         }[self.basis]
 
 
@@ -71,46 +87,46 @@ class Trials:
     """Repeated splits of the rows. A pick is made on one part, and scored on the other."""
 
     def __init__(self, jury: Jury, seed: int = 0) -> None:
-        self._jury, (rule, truth) = jury, (jury.predictions.rule, jury.predictions.truth)
-        repeats = REPEATS if rule.times is None else 1
-        self._folds = [f for r in range(repeats) for f in rule.folds(truth, FOLDS, seed + r)]
+        validation = replace(jury.predictions.validation, repeats=REPEATS)
+        truth = jury.predictions.truth
+        repeats = [validation.inner(truth, FOLDS, each) for each in validation.seeds(seed)]
+        self._jury, self._resampling = jury, validation.resampling(repeats)
+        self._places = self._resampling.places
+        self._folds = [repeats[repeat][position] for repeat, position in self._places]
         self._scoring = [jury.on(fold.test) for fold in self._folds]
         self._singles = self._repeat(best_single)
 
     def of_rule(self, pick: Callable[[Jury], Team]) -> Verdict:
-        return self._verdict("repeated", self._repeat(pick))
+        teams, singles = self._repeat(pick), self._singles
+        ours, our_parts = _pooled(self._scoring, teams)
+        theirs, their_parts = _pooled(self._scoring, singles)
+        gaps = dict(zip(self._places, our_parts - their_parts, strict=True))
+        difference = self._resampling.test(gaps)
+        return Verdict("repeated", self._jury.aim, ours, theirs, difference, teams, singles)
 
     def of_team(self, team: Team) -> Verdict:
-        return self._verdict("seen", [team] * len(self._folds))
+        """A pick by eye cannot be repeated without some rows, so it gets scores and no test."""
+        ours, theirs = (self._jury.score_one(one) for one in (team, best_single(self._jury)))
+        teams = [team] * len(self._singles)
+        untested = Difference.untested(ours - theirs)
+        return Verdict("seen", self._jury.aim, ours, theirs, untested, teams, self._singles)
 
     def _repeat(self, pick: Callable[[Jury], Team]) -> list[Team]:
         return [pick(self._jury.on(fold.train)) for fold in self._folds]
 
-    def _verdict(self, basis: Basis, teams: list[Team]) -> Verdict:
-        tested, trained = (sum(len(fold[side]) for fold in self._folds) for side in (1, 0))
-        rows = len(self._jury.predictions.rows)
-        return _compare(basis, self._scoring, teams, self._singles, tested / trained, rows)
 
-
-def check(team: Team, guiding: Jury, aside: Jury) -> Verdict:
+def check(team: Team, guiding: Jury, aside: Jury, were_seen: bool = False) -> Verdict:
     """Against the classifier that is best on the guiding rows. Five parts give the interval."""
     truth = aside.predictions.truth
-    parts = FoldRule(aside.predictions.rule.groups).folds(truth, FOLDS, 0)
-    scoring, single = [aside.on(part.test) for part in parts], best_single(guiding)
-    return _compare("set aside", scoring, [team] * len(parts), [single] * len(parts), 0, len(truth))
-
-
-def _compare(
-    basis: Basis,
-    juries: Sequence[Jury],
-    teams: list[Team],
-    singles: list[Team],
-    test_to_train: float,
-    rows: int,
-) -> Verdict:
-    (ours, our_parts), (theirs, their_parts) = _pooled(juries, teams), _pooled(juries, singles)
-    difference = corrected_t_test(our_parts - their_parts, test_to_train, rows)
-    return Verdict(basis, juries[0].aim, ours, theirs, difference, teams, singles)
+    scoring = [aside.on(part) for part in aside.predictions.validation.parts(truth, FOLDS)]
+    teams, singles = [team] * len(scoring), [best_single(guiding)] * len(scoring)
+    (ours, our_parts), (theirs, their_parts) = _pooled(scoring, teams), _pooled(scoring, singles)
+    if were_seen:
+        untested = Difference.untested(ours - theirs)
+        return Verdict("set aside but seen", aside.aim, ours, theirs, untested, teams, singles)
+    # Nothing is chosen on these parts, so they share no training rows.
+    difference = corrected_t_test(our_parts - their_parts, test_to_train=0, rows=len(truth))
+    return Verdict("set aside", aside.aim, ours, theirs, difference, teams, singles)
 
 
 def _pooled(juries: Sequence[Jury], teams: list[Team]) -> tuple[float, np.ndarray]:
@@ -125,5 +141,7 @@ def _pooled(juries: Sequence[Jury], teams: list[Team]) -> tuple[float, np.ndarra
         return float(np.nanmean(parts)) if np.isfinite(parts).any() else np.nan, parts
     counts = np.array(list(map(Jury.confusion, juries, teams)))
     whole = float(aim_score(counts.sum(axis=0), aim, task.positive))
+    if len(counts) == 1:
+        return whole, np.array([whole])
     without = aim_score(counts.sum(axis=0) - counts, aim, task.positive)
     return whole, whole + (len(counts) - 1) * (without.mean() - without)

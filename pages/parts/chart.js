@@ -21,14 +21,19 @@ const CONFIG = {
 
 async function draw(box, { data, setTriggerValue }) {
   const Plotly = await loadPlotly(data.script);
-  if (box.drawn === data.figure || !box.isConnected) return;
-  box.drawn = data.figure;
+  if (box.drawn === data.subject + data.figure || !box.isConnected) return;
+  box.drawn = data.subject + data.figure;
   const figure = JSON.parse(data.figure);
   await Plotly.react(box, figure.data, figure.layout, CONFIG);
   box.removeAllListeners("plotly_click");
   if (data.clickable) {
     box.on("plotly_click", ({ points: [point] }) =>
-      setTriggerValue("click", { x: point.x, y: point.y, id: point.id ?? null }),
+      setTriggerValue("click", {
+        x: point.x,
+        y: point.y,
+        id: point.id ?? null,
+        subject: data.subject,
+      }),
     );
   }
   box.watcher ??= new ResizeObserver(() => box.offsetWidth && Plotly.Plots.resize(box));

@@ -1,22 +1,21 @@
 """One component draws every chart, because `st.plotly_chart` remounts when its data changes."""
 
+import hashlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import pandas as pd
 import plotly.offline
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ensdiv_core.export.tables import to_csv
 from ensdiv_core.figures.style import Chart
+from pages.parts import downloads
+from pages.parts.server import own_path
 from pages.parts.text import plain
-
-Look = Literal["primary", "secondary", "tertiary"]
 
 
 class Click(NamedTuple):
@@ -31,24 +30,31 @@ def show(
     key: str,
     help: str | None = None,
     on_click: Callable[[Click], object] | None = None,
+    subject: str = "",
 ) -> None:
-    """A chart under its title, with its numbers as a download."""
+    """A chart under its title, with its numbers as a download.
+
+    `subject` changes whenever a point comes to stand for something else. A click on what a slow
+    browser still shows of an earlier subject is dropped.
+    """
     with st.container(key=key, gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{plain(title)}**", help=help, width="content")
             st.space("stretch")
-            download(chart.numbers, key, "CSV")
+            downloads.csv(chart.numbers, key, "CSV")
         data = {
             "figure": chart.figure.to_json(),
             "height": chart.figure.layout.height,
             "title": title,
             "clickable": on_click is not None,
+            "subject": hashlib.sha256(subject.encode()).hexdigest(),
             "script": _script_path(),
         }
 
         def clicked() -> None:
-            if on_click and (point := st.session_state[f"{key}-drawn"].get("click")):
-                on_click(Click(**point))
+            point = st.session_state[f"{key}-drawn"].get("click")
+            if on_click and point and point["subject"] == data["subject"]:
+                on_click(Click(point["x"], point["y"], point["id"]))
 
         _component()(key=f"{key}-drawn", data=data, on_click_change=clicked)
 
@@ -56,20 +62,6 @@ def show(
 def prepare() -> None:
     """Have the browser load Plotly now, while the server works on what the charts will show."""
     _component()(data={"script": _script_path()}, width="content")
-
-
-def download(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
-    st.download_button(
-        label,
-        lambda: to_csv(table),
-        f"{name}.csv",
-        "text/csv",
-        key=f"{name}-download",
-        on_click="ignore",
-        icon=":material/download:",
-        type=look,
-        size="small" if look == "tertiary" else None,
-    )
 
 
 @st.cache_resource(show_spinner=False)
@@ -93,5 +85,4 @@ def script_route() -> Route:
 
 
 def _script_path() -> str:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return f"{base}/ensdiv/plotly-{plotly.offline.get_plotlyjs_version()}.js"
+    return own_path(f"plotly-{plotly.offline.get_plotlyjs_version()}.js")

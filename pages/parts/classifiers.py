@@ -1,6 +1,6 @@
 """The visitor's classifiers, and their out-of-fold predictions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,13 +14,19 @@ from ensdiv_core.models.catalogue import (
     DEFAULT_CLASSIFIERS,
     TUTORIAL_SIX,
     Recipe,
-    Setting,
 )
 from ensdiv_core.models.folds import MAX_SEED
-from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Validation, predict_out_of_fold
-from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
+from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Trainer, predict_out_of_fold
+from ensdiv_core.models.predictions import (
+    Predictions,
+    from_table,
+    is_truth_in_doubt,
+    looks_like_predictions,
+)
 from ensdiv_core.tables.task import Task
 from pages.parts import charts, workspace
+from pages.parts.choices import Number, Select, Several, Toggle, as_options
+from pages.parts.panels import Panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +34,7 @@ class Pool:
     """The classifiers in play. A table of predictions has no recipes."""
 
     recipes: list[Recipe]
-    validation: Validation
+    trainer: Trainer
     guiding: Predictions
     aside: Predictions | None
 
@@ -36,7 +42,7 @@ class Pool:
     def key(self) -> str:
         """Equal exactly when the predictions are."""
         task = self.guiding.task
-        about = self.guiding.names, self.recipes, self.validation, self.aside is None
+        about = self.guiding.names, self.recipes, self.trainer, self.aside is None
         return repr((task.digest, task.positive, about))
 
     @property
@@ -46,114 +52,125 @@ class Pool:
         return {
             "classifiers": ",".join(recipe.key for recipe in self.recipes),
             "set": [change for recipe in self.recipes for change in recipe_settings(recipe)],
-            "tutorial": self.validation.tutorial,
-            "seed": self.validation.seed,
+            "tutorial": self.trainer.tutorial,
+            "seed": self.trainer.seed,
         }
 
 
-def are_predictions(task: Task) -> bool:
-    return workspace.get("table-predictions", looks_like_predictions(task))
+_TUTORIAL = Toggle(
+    "tutorial",
+    "Tutorial's recipe",
+    False,
+    help="The six classifiers of the tutorial on diversity, with its settings: one 70/30 split, "
+    "no scaling and seed 1. Your own come back when you switch it off.",
+)
 
 
-def predictions_toggle(task: Task) -> None:
-    st.toggle(
+def are_predictions(task: Task) -> Toggle:
+    return Toggle(
+        "table-predictions",
         "The columns are my models' predictions",
+        looks_like_predictions(task),
         help="The label is the truth, and each other column holds one model's predicted labels or, "
         "for two classes, its probabilities. Nothing is trained.",
-        **workspace.widget("table-predictions", looks_like_predictions(task)),
     )
 
 
 def pool(task: Task) -> Pool:
     """The predictions of the classifiers that were chosen, trained if need be."""
-    recipes = [] if are_predictions(task) else [_recipe(key) for key in CATALOGUE if key in _keys()]
-    validation = Validation(
-        workspace.get("tutorial", False), workspace.get("classifiers-seed", _usual_seed())
-    )
-    predictions = from_table(task) if are_predictions(task) else _train(task, recipes, validation)
+    trainer, recipes = Trainer(_TUTORIAL.value, _seed().value), list[Recipe]()
+    if are_predictions(task).value:
+        _ask_for_the_truth(task)
+        predictions = from_table(task)
+    else:
+        _panel().notice("Diversity")
+        recipes = [
+            Recipe(key, {name: choice.value for name, choice in settings.items()})
+            for key, settings in _settings().items()
+        ]
+        predictions = _train(task, recipes, trainer)
     guiding, aside = (
         predictions.set_aside() if workspace.get("table-set-aside") else (predictions, None)
     )
-    return Pool([r for r in recipes if r.name in guiding.names], validation, guiding, aside)
+    return Pool([r for r in recipes if r.name in guiding.names], trainer, guiding, aside)
 
 
-def _keys() -> list[str]:
-    usual = TUTORIAL_SIX if workspace.get("tutorial") else DEFAULT_CLASSIFIERS
-    return workspace.chosen("classifiers", list(usual), CATALOGUE)
+def _ask_for_the_truth(task: Task) -> None:
+    """Where only its place in the file makes a column the label, the page goes no further."""
+    if workspace.get("table-label") == task.label or not is_truth_in_doubt(task):
+        return
+    st.write("Several columns hold the same classes, and no name says which of them is the truth.")
+    columns = as_options([*task.features, task.label])
+    question = Select("table-label", "Which column holds the true labels?", None, columns)
+    question.draw(320, "Pick one")
+    st.stop()
 
 
-def _usual_seed() -> int:
-    return TUTORIAL.seed if workspace.get("tutorial") else 0
+def _prefix() -> str:
+    """The tutorial's classifiers and settings are kept apart from the user's own."""
+    return "tutorial-classifiers" if _TUTORIAL.value else "classifiers"
 
 
-def _recipe(key: str) -> Recipe:
-    usual = Recipe(key).values
-    return Recipe(key, {n: workspace.get(f"classifiers-{key}-{n}", v) for n, v in usual.items()})
+def _chosen() -> Several:
+    usual = TUTORIAL_SIX if _TUTORIAL.value else DEFAULT_CLASSIFIERS
+    names = {key: classifier.name for key, classifier in CATALOGUE.items()}
+    return Several(_prefix(), "Classifiers", list(usual), names)
+
+
+def _seed() -> Number:
+    return Number(f"{_prefix()}-seed", "Seed", TUTORIAL.seed if _TUTORIAL.value else 0, 0, MAX_SEED)
+
+
+def _settings() -> dict[str, dict[str, Number]]:
+    chosen = _chosen().value
+    return {key: settings_of(Recipe(key), _prefix()) for key in CATALOGUE if key in chosen}
+
+
+def settings_of(usual: Recipe, prefix: str) -> dict[str, Number]:
+    """A choice for each of a classifier's settings, with those of `usual` as the defaults."""
+    return {
+        s.name: Number(
+            f"{prefix}-{usual.key}-{s.name}",
+            s.title,
+            usual.values[s.name],
+            s.low,
+            s.high,
+            help=s.help,
+        )
+        for s in CATALOGUE[usual.key].settings
+    }
+
+
+def _panel() -> Panel:
+    titled = [
+        (f"{CATALOGUE[key].name}, {choice.label}", choice)
+        for key, settings in _settings().items()
+        for choice in settings.values()
+    ]
+    return Panel("Settings", "classifier-settings", [("Seed", _seed()), *titled])
 
 
 def choose(task: Task) -> None:
     """A row of classifiers to pick from, with their settings folded away."""
-    if are_predictions(task):
-        predictions_toggle(task)
+    if are_predictions(task).value:
+        are_predictions(task).draw()
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.pills(
-            "Classifiers",
-            list(CATALOGUE),
-            selection_mode="multi",
-            format_func=lambda key: CATALOGUE[key].name,
-            label_visibility="collapsed",
-            **workspace.widget("classifiers", _keys(), CATALOGUE),
-        )
+        _chosen().draw_pills()
         st.space("stretch")
-        st.toggle(
-            "Tutorial's recipe",
-            help="The six classifiers of the tutorial on diversity, with its settings: "
-            "one 70/30 split, no scaling and seed 1.",
-            key=workspace.widget("tutorial", False)["key"],
-            on_change=_switch_recipe,
-        )
-        with st.popover("Settings", icon=":material/tune:", key="classifier-settings"):
-            seed = workspace.widget("classifiers-seed", _usual_seed())
-            st.number_input("Seed", 0, MAX_SEED, width=200, **seed)
-            for key in (key for key in CATALOGUE if key in _keys()):
+        _TUTORIAL.draw()
+        with _panel().popover():
+            _seed().draw()
+            for key, settings in _settings().items():
                 st.markdown(f"**{CATALOGUE[key].title}**")
-                edit(Recipe(key), "classifiers")
+                with st.container(horizontal=True):
+                    for choice in settings.values():
+                        choice.draw()
 
 
-def _switch_recipe() -> None:
-    workspace.forget("classifiers")
-    workspace.keep("tutorial", st.session_state.tutorial)
-
-
-def edit(recipe: Recipe, prefix: str) -> Recipe:
-    """A field for each of a classifier's settings, starting from those of `recipe`."""
-    with st.container(horizontal=True):
-        edited = {
-            setting.name: _field(setting, f"{prefix}-{recipe.key}-{setting.name}", recipe.values)
-            for setting in CATALOGUE[recipe.key].settings
-        }
-    return Recipe(recipe.key, edited)
-
-
-def _field(setting: Setting, name: str, values: Mapping[str, float | None]) -> float | None:
-    number = type(setting.low)
-    return st.number_input(
-        setting.title,
-        number(setting.low),
-        number(setting.high),
-        value=None if setting.default is None else "min",
-        format="%d" if number is int else "%g",
-        placeholder="Automatic",
-        help=setting.help,
-        width=200,
-        **workspace.widget(name, values[setting.name]),
-    )
-
-
-def _train(task: Task, recipes: list[Recipe], validation: Validation) -> Predictions:
+def _train(task: Task, recipes: list[Recipe], trainer: Trainer) -> Predictions:
     """Only the folds that are new are trained, and only those show progress."""
-    wanted = repr((task.digest, recipes, validation))
+    wanted = repr((task.digest, recipes, trainer))
     place, bars = st.empty(), list[DeltaGenerator]()
     is_stopped = st.session_state.get("stopped") == wanted
     if is_stopped:
@@ -174,7 +191,7 @@ def _train(task: Task, recipes: list[Recipe], validation: Validation) -> Predict
         return step()
 
     def carry_out(step: Step) -> np.ndarray:
-        key = repr((task.digest, step.recipe, validation, step.number))
+        key = repr((task.digest, step.recipe, trainer, step.number))
         try:
             return _remembered(key, _unknown)
         except KeyError:
@@ -183,7 +200,7 @@ def _train(task: Task, recipes: list[Recipe], validation: Validation) -> Predict
         support = announce(step)
         return _remembered(key, lambda: support)
 
-    predictions = predict_out_of_fold(task, recipes, validation, carry_out)
+    predictions = predict_out_of_fold(task, recipes, trainer, carry_out)
     if not is_stopped:
         place.empty()
     return predictions

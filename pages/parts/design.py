@@ -15,95 +15,134 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import unique_names
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, make_task
-from pages.parts import plan, table, workspace
+from pages.parts import plan, table, text, widgets, workspace
+from pages.parts.choices import Number, Select, Several, Text, Toggle
+from pages.parts.panels import Panel
+
+_METHODS = Several("compare-methods", "Methods", list(METHODS), METHODS)
+_PROTOCOL = Select(
+    "compare-protocol",
+    "Protocol",
+    "held-out",
+    {"held-out": "Held out", "optimistic": "Optimistic", "both": "Both"},
+    help="Held out chooses features inside the training part. Optimistic chooses them on the "
+    "test fold, as the study seems to have done. Both shows the bias.",
+)
+_REPEATS = Number(
+    "compare-repeats", "Rounds", 1, 1, MOST_REPEATS, help="Of five folds. The study has 20."
+)
+_MEMBERS = plan.parameter("n_members", 21, "compare-members")
+_SEED = Number("compare-seed", "Seed", 0, 0, MAX_SEED)
+_SENSITIVITY = Toggle(
+    "compare-41",
+    "Go on to 41 members",
+    False,
+    help="The study's sensitivity figure. It about doubles the time of MCSBFS.",
+)
+_SCHEDULER = Text("compare-scheduler", "Dask scheduler", "")
 
 
-def methods() -> tuple[str, ...]:
-    choice = workspace.widget("compare-methods", list(METHODS), METHODS)
-    picked = st.pills(
-        "Methods",
-        METHODS,
-        selection_mode="multi",
-        format_func=METHODS.__getitem__,
-        label_visibility="collapsed",
-        **choice,
-    )
-    return tuple(key for key in METHODS if key in picked)
+class ComparisonForm:
+    """Draws the methods and the main choices, with the others folded away."""
 
+    def __init__(self) -> None:
+        _METHODS.draw_pills()
+        self.row = st.container(horizontal=True, vertical_alignment="bottom")
+        self._aim = table.aim("compare", AIMS)
+        with self.row:
+            preset = plan.preset("compare-preset").draw_segments()
+            self._parameters = plan.Parameters("compare", preset)
+            _PROTOCOL.draw_segments()
+            _REPEATS.draw(130)
+            fields = [_MEMBERS, _SEED, _SENSITIVITY, self._aim, _SCHEDULER]
+            more = Panel.of(
+                "More", "compare-settings", [*fields, *self._parameters.choices.values()]
+            )
+            with more.popover():
+                self._draw_more()
+            _draw_tables()
+        more.notice()
 
-def choose(methods: tuple[str, ...]) -> tuple[Design, str | None]:
-    """The design, and a scheduler's address if there is one."""
-    preset = plan.preset("compare-preset")
-    protocol = workspace.segments(
-        "Protocol",
-        "compare-protocol",
-        {"held-out": "Held out", "optimistic": "Optimistic", "both": "Both"},
-        help="Held out chooses features inside the training part. Optimistic chooses them on the "
-        "test fold, as the study seems to have done. Both shows the bias.",
-    )
-    rounds = workspace.widget("compare-repeats", 1)
-    repeats = st.number_input(
-        "Rounds", 1, MOST_REPEATS, width=130, help="Of five folds. The study has 20.", **rounds
-    )
-    with st.popover("More", icon=":material/tune:", key="compare-settings"):
+    def _draw_more(self) -> None:
         with st.container(horizontal=True, width=680, vertical_alignment="bottom"):
-            members = plan.parameter("n_members", 21, "compare-members", step=2, width=200)
-            seed = st.number_input(
-                "Seed", 0, MAX_SEED, width=200, **workspace.widget("compare-seed", 0)
-            )
-            help_ = "The study's sensitivity figure. It about doubles the time of MCSBFS."
-            longer = st.toggle(
-                "Go on to 41 members", help=help_, **workspace.widget("compare-41", False)
-            )
-        aim = workspace.select("Aim", "compare-aim", AIMS, width=200)
-        settings = plan.expert_settings(preset, "compare", n_members=members, aim=aim)
-        scheduler = None
+            _MEMBERS.draw()
+            _SEED.draw()
+            _SENSITIVITY.draw()
+        self._aim.draw(200)
+        self._parameters.draw()
         if not hosting.limits():
-            choice = workspace.widget("compare-scheduler", "")
-            scheduler = st.text_input(
-                "Dask scheduler", placeholder="Empty uses this machine", width=414, **choice
-            )
-    protocols = PROTOCOLS if protocol == "both" else (protocol,)
-    return Design(methods, settings, protocols, repeats, 5, seed, longer), (
-        scheduler or ""
-    ).strip() or None
+            _SCHEDULER.draw(414, "Empty uses this machine")
+
+    def design(self) -> Design:
+        return Design(
+            methods=tuple(key for key in METHODS if key in _METHODS.value),
+            settings=self._parameters.settings(n_members=_MEMBERS.value, aim=self._aim.value),
+            protocols=PROTOCOLS if _PROTOCOL.value == "both" else (_PROTOCOL.value,),
+            repeats=_REPEATS.value,
+            seed=_SEED.value,
+            sensitivity=_SENSITIVITY.value,
+        )
+
+    @property
+    def scheduler(self) -> str | None:
+        return None if hosting.limits() else _SCHEDULER.value.strip() or None
+
+
+def _further_files() -> dict[str, str]:
+    """By name, each one's digest."""
+    return workspace.get("compare-files", {})
+
+
+def _add(name: str, data: bytes) -> None:
+    digest = workspace.put_file(data)
+    _task(name, digest)
+    workspace.keep("compare-files", _further_files() | {name: digest})
+
+
+def _draw_tables() -> None:
+    problems = _take_uploads()
+    label = f"Tables: {1 + len(_further_files())}"
+    with st.popover(label, icon=":material/table:", key="compare-tables"):
+        st.caption("Further tables are read with the defaults, and their last column is the label.")
+        st.file_uploader("Add tables", accept_multiple_files=True, key=widgets.upload_key("tables"))
+        with st.container(horizontal=True, width=600):
+            for sample in SAMPLES:
+                if st.button(sample.title, f"add-{sample.key}", icon=":material/add:"):
+                    _add(sample.path.name, sample.path.read_bytes())
+                    st.rerun()
+        for problem in problems:
+            text.refuse(problem)
+        if _further_files():
+            st.text(", ".join(_further_files()))
+            st.button("Remove them", on_click=workspace.change, args=[{}, ["compare-files"]])
+
+
+def _take_uploads() -> list[InputError]:
+    """The uploader is emptied only at a later click, since another file may be on its way."""
+    held = st.session_state.get(widgets.upload_key("tables")) or []
+    taken, problems = st.session_state.setdefault("tables-taken", set()), []
+    new = [file for file in held if file.file_id not in taken]
+    for file in new:
+        try:
+            _add(file.name, file.getvalue())
+        except InputError as error:
+            problems.append(error)
+        taken.add(file.file_id)
+    if held and not new:
+        widgets.empty_upload("tables")
+    return problems
 
 
 def tables(task: Task) -> tuple[dict[str, Task], list[str]]:
     """The open table and any further ones, by name, and the names of their files."""
-    files = workspace.get("compare-files", {})
-    with st.popover(f"Tables: {1 + len(files)}", icon=":material/table:", key="compare-tables"):
-        st.caption("Further tables are read with the defaults, and their last column is the label.")
-        key = f"compare-upload-{st.session_state.setdefault('uploads', 0)}"
-        added = {
-            f.name: f.getvalue()
-            for f in st.file_uploader("Add tables", accept_multiple_files=True, key=key)
-        }
-        with st.container(horizontal=True, width=600):
-            for sample in SAMPLES:
-                if st.button(sample.title, f"add-{sample.key}", icon=":material/add:"):
-                    added[sample.path.name] = sample.path.read_bytes()
-        if added:
-            digests = {name: workspace.put_file(data) for name, data in added.items()}
-            st.session_state.uploads += 1
-            for name, digest in digests.items():
-                _task(name, digest)
-                workspace.keep("compare-files", files := files | {name: digest})
-            st.rerun()
-        if files:
-            st.text(", ".join(files))
-            st.button("Remove them", on_click=workspace.forget, args=["compare-files"])
     others = {
-        n: _task(n, digest) for n, digest in files.items() if digest != workspace.get("table-file")
+        name: _task(name, digest)
+        for name, digest in _further_files().items()
+        if digest != workspace.get("table-file")
     }
-    names = [table.name(), *others]
-    return dict(
-        zip(
-            unique_names([n.partition(".")[0] for n in names]),
-            [task, *others.values()],
-            strict=True,
-        )
-    ), names
+    files = [table.name(), *others]
+    names = unique_names([file.partition(".")[0] for file in files])
+    return dict(zip(names, [task, *others.values()], strict=True)), files
 
 
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
@@ -115,17 +154,19 @@ def _task(name: str, digest: str) -> Task:
 
 
 def time_needed(tasks: dict[str, Task], design: Design) -> None:
-    timed = replace(design, methods=("svm",), protocols=PROTOCOLS, repeats=1, seed=0)
     with st.spinner(plan.TIMING):
-        per_unit = {
-            method: sum(
-                _unit_seconds(task.digest, repr(timed), method, task, timed)
-                for task in tasks.values()
-            )
-            for method in design.methods
-        }
-    seconds = estimate.total_seconds(per_unit, design, queue.cores_per_run())
+        digests = [task.digest for task in tasks.values()]
+        seconds = _total_seconds(digests, repr(design), tasks, design)
     st.caption(f"Takes about {duration(seconds)} here", width="content")
+
+
+@st.cache_data(max_entries=100, show_spinner=False)
+def _total_seconds(digests: list[str], key: str, _tasks: dict[str, Task], _design: Design) -> float:
+    def time_unit(task: Task, design: Design, method: str) -> float:
+        timed = replace(design, methods=("svm",), protocols=PROTOCOLS, repeats=1, seed=0)
+        return _unit_seconds(task.digest, repr(timed), method, task, timed)
+
+    return estimate.total_seconds(_tasks.values(), _design, queue.cores_per_run(), time_unit)
 
 
 @st.cache_data(max_entries=1000, show_spinner=False)

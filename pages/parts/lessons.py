@@ -7,6 +7,7 @@ from ensdiv_core.lessons import ants, boundaries, voting
 from ensdiv_core.measures import explain
 from ensdiv_core.models.catalogue import CATALOGUE
 from pages.parts import charts
+from pages.parts.choices import Select, Several, Slider
 
 PLAY_SECONDS = 0.9
 
@@ -18,12 +19,9 @@ def _notice(sentence: str) -> None:
 def good_and_different() -> None:
     controls, picture = st.columns([2, 3], gap="large")
     with controls:
-        accuracy = (
-            st.slider("Each member's accuracy", 30, 95, 70, 5, "%d%%", key="lesson-accuracy") / 100
-        )
-        likeness = st.slider(
-            "How alike their errors are", -0.5, 1.0, 0.3, 0.1, "%.1f", key="lesson-likeness"
-        )
+        percent = Slider("lesson-accuracy", "Each member's accuracy", 70, 30, 95, 5).draw("%d%%")
+        alike = Slider("lesson-likeness", "How alike their errors are", 0.3, -0.5, 1.0, 0.1)
+        accuracy, likeness = percent / 100, alike.draw("%.1f")
         team = voting.three_members(accuracy, likeness)
         first, second, third = st.columns(3)
         first.metric("Q", explain.shown(team.overall("q")))
@@ -41,14 +39,14 @@ def good_and_different() -> None:
 
 def decision_boundaries() -> None:
     first, second = st.columns(2, gap="large")
-    keys = first.multiselect(
-        "Two or three classifiers",
-        boundaries.QUICK,
-        ["tree", "logistic", "knn"],
-        lambda key: CATALOGUE[key].name,
-        max_selections=3,
-    )
-    noise = second.slider("Noise", 0.1, 0.6, 0.3, 0.05, key="lesson-noise")
+    with first:
+        names = {key: CATALOGUE[key].name for key in boundaries.QUICK}
+        usual = ["tree", "logistic", "knn"]
+        keys = Several("lesson-classifiers", "Two or three classifiers", usual, names).draw(
+            max_selections=3
+        )
+    with second:
+        noise = Slider("lesson-noise", "Noise", 0.3, 0.1, 0.6, 0.05).draw()
     if len(keys) < 2:
         st.write("Pick two or three, so that they can vote.")
         return
@@ -67,7 +65,8 @@ def decision_boundaries() -> None:
 def what_sc_cannot_see() -> None:
     control, sc, q, df = st.columns([3, 1, 1, 1], gap="large")
     label = f"Of the {voting.MISSED} rows that each misses in a class, both miss"
-    pair = voting.twins(control.slider(label, 0, voting.MISSED, voting.MISSED, key="lesson-shared"))
+    with control:
+        pair = voting.twins(Slider("lesson-shared", label, voting.MISSED, 0, voting.MISSED).draw())
     sc.metric("Output similarity, Sc", explain.shown(pair.sc))
     q.metric("Q", explain.shown(pair.report.overall("q")))
     df.metric("Double fault", explain.shown(pair.report.overall("df")))
@@ -85,23 +84,25 @@ def the_colony() -> None:
     def go(frame: int, play: bool) -> None:
         state.update({"lesson-frame": min(frame, ants.ITERATIONS - 1), "lesson-playing": play})
 
+    def next_frame() -> int:
+        """After the last iteration comes the first."""
+        return (state["lesson-frame"] + 1) % ants.ITERATIONS
+
+    def play() -> None:
+        # The first refresh moves on by one.
+        go(next_frame() - 1, True)
+
+    def pause() -> None:
+        go(max(0, state["lesson-frame"]), False)
+
     with st.container(horizontal=True):
         st.button(
-            "Step",
-            "step",
-            on_click=lambda: go(state["lesson-frame"] + 1, False),
-            icon=":material/skip_next:",
+            "Step", "step", on_click=lambda: go(next_frame(), False), icon=":material/skip_next:"
         )
-        label, icon = (
-            ("Pause", ":material/pause:") if playing else ("Play", ":material/play_arrow:")
-        )
-        st.button(
-            label,
-            "play",
-            on_click=lambda: go(state["lesson-frame"], not playing),
-            icon=icon,
-            type="primary",
-        )
+        if playing:
+            st.button("Pause", "pause", on_click=pause, icon=":material/pause:", type="primary")
+        else:
+            st.button("Play", "play", on_click=play, icon=":material/play_arrow:", type="primary")
         st.button("Reset", "reset", on_click=go, args=(0, False), icon=":material/replay:")
 
     @st.fragment(run_every=PLAY_SECONDS if playing else None)
@@ -136,13 +137,14 @@ def the_colony() -> None:
 
 def selection_bias() -> None:
     first, second = st.columns(2, gap="large")
-    rows = first.select_slider("Rows to search on", [20, 40, 80, 160], 40, key="lesson-rows")
-    seed = second.slider("Draw of the noise", 1, 10, key="lesson-draw")
-    charts.show(_selection_bias(rows, seed), "The best subset so far, on pure noise", "lesson-bias")
-    _notice(
-        "The labels have nothing to do with the features, yet the search's own score climbs: it "
-        "keeps whatever was lucky on those rows. On new rows the same subset stays at chance."
-    )
+    with first:
+        sizes = {rows: str(rows) for rows in (20, 40, 80, 160)}
+        rows = Select("lesson-rows", "Rows to search on", 40, sizes).draw_segments()
+    with second:
+        seed = Slider("lesson-draw", "Draw of the noise", 1, 1, 10).draw()
+    chart = _selection_bias(rows, seed)
+    charts.show(chart, "The best subset so far, on pure noise", "lesson-bias")
+    _notice(ants.selection_bias_sentence(chart.numbers))
 
 
 _COMPILING = "Working it out. The first time, this also compiles code."

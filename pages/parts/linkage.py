@@ -1,15 +1,22 @@
 """The files to match, and how their columns correspond. Choices' names start with `match`."""
 
 import json
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from ensdiv_core.records.linkage import Linkage, find_ids, make_linkage, pair_by_name
+from ensdiv_core.runs.files import digest_of
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.samples import PRODUCTS
-from pages.parts import table, text, workspace
+from ensdiv_core.words import counted
+from pages.parts import plan, table, text, widgets, workspace
+from pages.parts.choices import Choice, Number, Select, Several, as_options
+from pages.parts.panels import Panel
 
 FILES = {
     "a": "First table",
@@ -17,6 +24,15 @@ FILES = {
     "known": "Known matches: two columns of ids, and perhaps a third of 1 or 0",
 }
 _SAMPLE_MEMBERS = 5
+_COMPLETENESS = Select(
+    "match-input-complete",
+    "The list holds",
+    "all",
+    {"all": "Every match", "some": "Only some"},
+    help="If it holds every match, all other pairs are non-matches. If not, training assumes that "
+    "a listed record has no other match, and only recall can be scored. A list that labels "
+    "non-matches itself is taken as it is.",
+)
 
 
 def files() -> dict[str, list[str]]:
@@ -32,116 +48,134 @@ def is_ready() -> bool:
     return {"a", "known"} <= set(files())
 
 
+def members() -> Number:
+    usual = _SAMPLE_MEMBERS if files() == _sample_files() else 21
+    return plan.parameter("n_members", usual, "match-input-members")
+
+
 def _keep(chosen: dict[str, list[str]]) -> None:
-    """Choices named `match-input` belong to one set of files."""
-    workspace.forget("match-input")
-    workspace.keep("match-files", chosen)
+    """The ids and the paired columns belong to one pair of tables."""
+    are_other_tables = any(chosen.get(side) != files().get(side) for side in ("a", "b"))
+    columns = workspace.names("match-input-id", "match-input-fields")
+    workspace.change({"match-files": chosen}, forget=columns if are_other_tables else [])
+
+
+def _remove(side: str) -> None:
+    _keep({other: file for other, file in files().items() if other != side})
 
 
 def uploaders() -> None:
     for column, (side, label) in zip(st.columns(3), FILES.items(), strict=True):
         with column, st.container(key=f"upload-{side}"), text.explained():
-            if file := st.file_uploader(
-                label, key=f"match-{side}-{st.session_state.setdefault('uploads', 0)}"
-            ):
+            if file := st.file_uploader(label, key=widgets.upload_key(f"match-{side}")):
                 digest = workspace.put_file(file.getvalue())
                 _read(digest)
                 _keep(files() | {side: [file.name, digest]})
-                st.session_state.uploads += 1
+                widgets.empty_upload(f"match-{side}")
                 st.rerun()
             if side in files():
                 file_name, digest = files()[side]
-                others = {key: kept for key, kept in files().items() if key != side}
-                words = text.plain(f"{file_name}: {len(_read(digest).frame):,} rows")
                 st.button(
-                    words,
-                    f"remove-{side}",
+                    text.plain(f"{file_name}: {counted(len(_read(digest).frame), 'row')}"),
+                    f"remove-{side}-{digest[:16]}",
                     "Remove it",
-                    _keep,
-                    (others,),
+                    _remove,
+                    (side,),
                     type="tertiary",
                     icon=":material/close:",
                 )
 
 
+@cache
+def _sample_files() -> dict[str, list[str]]:
+    return {side: [path.name, digest_of(path.read_bytes())] for side, path in PRODUCTS.items()}
+
+
 def sample() -> None:
     def use() -> None:
-        _keep(
-            {
-                side: [path.name, workspace.put_file(path.read_bytes())]
-                for side, path in PRODUCTS.items()
-            }
-        )
-        workspace.keep("match-input-members", _SAMPLE_MEMBERS)
+        for path in PRODUCTS.values():
+            workspace.put_file(path.read_bytes())
+        _keep(dict(_sample_files()))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try a sample", "sample-products", on_click=use)
         st.caption("Two shops' lists of 200 made-up goods, simulated by ensdiv's own generator.")
 
 
-def choose() -> Linkage:
-    tables = {side: _read(digest) for side, (_, digest) in files().items()}
-    a, b, known = tables["a"], tables.get("b"), tables["known"]
-    guess = _ids(json.dumps(files()), a, b, known)
-    completeness = workspace.segments(
-        "The list holds",
-        "match-input-complete",
-        {"all": "Every match", "some": "Only some"},
-        help="If it holds every match, all other pairs are non-matches. If not, a pair counts as a "
-        "non-match only where one of its records is listed with another. A list that labels "
-        "non-matches itself is taken as it is.",
-    )
-    with (
-        st.popover("Columns", icon=":material/link:", key="match-pairing"),
-        st.container(width=520),
-    ):
+@dataclass(frozen=True)
+class _Pairing(Choice):
+    """For columns of the first table, the second's that each is compared with."""
+
+    own: list[str]
+    others: list[str]
+
+    @property
+    def in_words(self) -> str:
+        return ", ".join(f"{first} with {second}" for first, second in self.value.items()) or "none"
+
+    def draw(self) -> None:
+        def keep(edits: dict[str, Any]) -> None:
+            rows = edits["edited_rows"]
+            changes = {self.own[int(row)]: cells["Second"] for row, cells in rows.items()}
+            self.keep({first: second for first, second in (self.value | changes).items() if second})
+
+        seconds = [self.value.get(column) for column in self.own]
+        options = self.own, self.others, seconds
+        with widgets.tied("match-fields", widgets.NO_EDITS, keep, options) as tie:
+            st.data_editor(
+                pd.DataFrame({"First": self.own, "Second": seconds}, dtype="str"),
+                hide_index=True,
+                column_config={
+                    "First": "Column of the first",
+                    "Second": st.column_config.SelectboxColumn(
+                        "is compared with", options=self.others
+                    ),
+                },
+                disabled=["First"],
+                **tie,
+            )
+
+
+class LinkageForm:
+    """Draws what the list holds, with the columns folded away."""
+
+    def __init__(self) -> None:
+        tables = {side: _read(digest) for side, (_, digest) in files().items()}
+        self._tables = a, b, known = tables["a"], tables.get("b"), tables["known"]
+        guess = _ids(json.dumps(files()), a, b, known)
         sides = {"First table's id": a} | ({"Second table's id": b} if b else {})
-        with st.container(horizontal=True):
-            ids = [
-                workspace.select(label, f"match-input-id-{n}", {c: c for c in side.frame}, guess[n])
-                for n, (label, side) in enumerate(sides.items())
-            ]
-        fields = _fields(a, b, (ids[0], ids[-1]))
-    return _linkage(
-        json.dumps(files()), completeness == "all", (ids[0], ids[-1]), fields, a, b, known
-    )
+        ids = [
+            Select(f"match-input-id-{n}", label, guess[n], as_options(list(side.frame)))
+            for n, (label, side) in enumerate(sides.items())
+        ]
+        self._ids = ids[0].value, ids[-1].value
+        self._fields = _fields(a, b, self._ids)
+        columns = Panel.of("Columns", "match-pairing", [*ids, self._fields])
+        self.row = st.container(horizontal=True, vertical_alignment="bottom")
+        with self.row:
+            _COMPLETENESS.draw_segments()
+            with columns.popover(":material/link:"), st.container(width=520):
+                with st.container(horizontal=True):
+                    for choice in ids:
+                        choice.draw()
+                self._fields.draw()
+        columns.notice()
+
+    def linkage(self) -> Linkage:
+        chosen, is_complete = self._fields.value, _COMPLETENESS.value == "all"
+        fields = chosen if isinstance(chosen, dict) else as_options(chosen)
+        return _linkage(json.dumps(files()), is_complete, self._ids, fields, *self._tables)
 
 
-def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
-    name = f"match-input-fields-{ids}"
-    paired = workspace.get(name, pair_by_name(a, b, ids))
+def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> Several | _Pairing:
+    name, by_name = f"match-input-fields-{ids}", pair_by_name(a, b, ids)
     own, others = (
-        [c.name for c in t.columns if c.name != i and not c.is_index]
-        for t, i in zip((a, b or a), ids, strict=True)
+        [column.name for column in side.columns if column.name != id_ and not column.is_index]
+        for side, id_ in zip((a, b or a), ids, strict=True)
     )
     if b is None:
-        chosen = st.multiselect(
-            "Columns to compare", own, **workspace.widget(f"{name}-one", list(paired), own)
-        )
-        return {column: column for column in chosen}
-    key = f"pairing-{hash((json.dumps(files()), ids, tuple(paired.items())))}"
-
-    def edited() -> None:
-        changes = {
-            own[int(row)]: cells["Second"]
-            for row, cells in st.session_state[key]["edited_rows"].items()
-        }
-        workspace.keep(
-            name, {first: second for first, second in (paired | changes).items() if second}
-        )
-
-    st.data_editor(
-        pd.DataFrame({"First": own, "Second": [paired.get(column) for column in own]}, dtype="str"),
-        hide_index=True,
-        column_config={
-            "First": "Column of the first",
-            "Second": st.column_config.SelectboxColumn("is compared with", options=others),
-        },
-        disabled=["First"],
-        key=key,
-        on_change=edited,
-    )
-    return paired
+        return Several(f"{name}-one", "Columns to compare", list(by_name), as_options(own))
+    return _Pairing(name, "Compared", by_name, own, others)
 
 
 def _read(digest: str) -> Table:

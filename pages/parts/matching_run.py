@@ -12,10 +12,16 @@ from ensdiv_core.records.matches import Matches, blocking_sentence, scope_senten
 from ensdiv_core.records.pairs import CLASSES, GROUP, LABEL, MATCH
 from ensdiv_core.runs import matchings
 from ensdiv_core.runs.store import Run
-from pages.parts import charts, runs, table, text, workspace
+from ensdiv_core.words import counted
+from pages.parts import charts, downloads, runs, table, text, workspace
+from pages.parts.choices import Slider, Toggle
+from pages.parts.panels import Panel
 
 DOUBTFUL, MOST_ROWS = 15, 1000
-THRESHOLD = 0.5
+THRESHOLD = Slider("match-threshold", "Threshold", 0.5, 0.02, 0.98, 0.02)
+ONE_TO_ONE = Toggle(
+    "match-one-to-one", "One to one", False, help="Each record keeps only its best match."
+)
 
 
 def draw(run: Run) -> None:
@@ -29,22 +35,20 @@ def draw(run: Run) -> None:
     controls, chart = st.columns(2, gap="large")
     with controls:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            threshold = st.slider(
-                "Threshold", 0.02, 0.98, step=0.02, **workspace.widget("match-threshold", THRESHOLD)
-            )
-            help_ = "Each record keeps only its best match."
-            one_to_one = st.toggle(
-                "One to one", help=help_, **workspace.widget("match-one-to-one", False)
-            )
+            threshold, one_to_one = THRESHOLD.draw(), ONE_TO_ONE.draw()
         found = replace(now.matches, threshold=threshold, one_to_one=one_to_one)
-        for column, key in zip(st.columns(3), ("f1", "false_alarm", "miss"), strict=True):
+        keys = (
+            ("recall", "miss") if now.linkage.assumes_non_matches else ("f1", "false_alarm", "miss")
+        )
+        for column, key in zip(st.columns(3), keys, strict=False):
             column.metric(RATES[key][0], f"{getattr(found.held_out, key):.2%}", help=RATES[key][1])
-        moved = "" if threshold == THRESHOLD else "A threshold picked here scores a little high."
+        Panel.of("", "match-cut", [THRESHOLD, ONE_TO_ONE]).notice()
+        moved = "A threshold picked here scores a little high." if THRESHOLD.is_changed else ""
         text.aside(blocking_sentence(now.linkage, found.pairs), scope_sentence(now.linkage), moved)
         with st.container(horizontal=True):
-            charts.download(found.table(found.chosen), "matches", "Matches", "primary")
+            downloads.csv(found.table(found.chosen), "matches", "Matches", "primary")
             if now.linkage.is_one_table:
-                charts.download(found.clusters(), "clusters", "Clusters", "secondary")
+                downloads.csv(found.clusters(), "clusters", "Clusters", "secondary")
     with chart:
         charts.show(
             threshold_chart(found.by_threshold(), threshold), "Scores by threshold", "threshold"
@@ -75,7 +79,9 @@ def _matches(found: Matches) -> None:
 
 
 def _as_table(found: Matches) -> None:
-    pairs = found.pairs.as_table()
+    pairs = found.pairs.as_table(found.linkage.classes)
+    if found.linkage.assumes_non_matches:
+        st.caption("Some assumed non-matches may be true matches, so scores on this table run low.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
             "Open it for Diversity, Team, Search and Compare", "open-pairs", type="primary"
@@ -85,12 +91,13 @@ def _as_table(found: Matches) -> None:
                 "positive": CLASSES[MATCH],
                 "folds": "group",
                 "folds-column": GROUP,
+                "aim": "f1",
             }
             table.open_file("pairs.parquet", pairs.to_parquet(), **choices)
-            for aim in ("search-aim", "team-aim", "compare-aim"):
-                workspace.keep(aim, "f1")
             st.switch_page("pages/diversity.py")
-        charts.download(
-            pairs, "pairs", f"{len(pairs):,} labelled pairs, {pairs.shape[1] - 2} features"
+        downloads.csv(
+            pairs,
+            "pairs",
+            f"{len(pairs):,} labelled pairs, {counted(pairs.shape[1] - 2, 'feature')}",
         )
     st.dataframe(pairs[:200].round(3), hide_index=True)

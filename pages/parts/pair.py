@@ -4,7 +4,7 @@ import streamlit as st
 
 from ensdiv_core.measures.explain import Pair
 from ensdiv_core.models.predictions import Predictions
-from pages.parts import charts, text
+from pages.parts import downloads, text
 
 MOST_ROWS, MOST_COLUMNS = 1000, 200
 
@@ -23,5 +23,5 @@ def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
     rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
-        charts.download(rows, "both-miss", "CSV")
+        downloads.csv(rows, "both-miss", "CSV")
     st.dataframe(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])

@@ -1,5 +1,6 @@
 """The choices before a search starts, and how long it would take."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -19,84 +20,133 @@ from ensdiv_core.models.catalogue import CATALOGUE, Recipe
 from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.runs import queue
 from ensdiv_core.tables.task import Task
-from pages.parts import classifiers, workspace
+from pages.parts import classifiers, table
+from pages.parts.choices import Number, Select
+from pages.parts.panels import Panel
 
 PRESETS = {"recommended": "Recommended", "short": "Published, short", "published": "Published"}
 TIMING = "Timing it. The first time, this also compiles code."
 
-
-def choose() -> Plan:
-    """The main choices in a row, and the others folded away."""
-    chosen = preset("search-preset")
-    method = workspace.segments(
-        "Method",
-        "search-method",
-        {"pareto": "Pareto", "weighted": "Weighted"},
-        help="Pareto keeps the best trade-offs between accuracy and dissimilarity (the study's "
-        "Method 1). Weighted adds the two up (Method 2).",
-    )
-    members = parameter("n_members", 21, "search-members", step=2, width=130)
-    aim = workspace.select(
-        "Aim", "search-aim", AIMS, help="The last two suit a rare class.", width=180
-    )
-    with st.popover("More", icon=":material/tune:", key="search-settings"):
-        with st.container(horizontal=True, width=680):
-            held_out = {5: "5 folds", 1: "One split, for speed"}
-            folds = workspace.select("Held-out rows", "search-folds", held_out, width=200)
-            seed = st.number_input(
-                "Seed", 0, MAX_SEED, width=200, **workspace.widget("search-seed", 0)
-            )
-            base = _base(chosen)
-        settings = expert_settings(chosen, "search", method=method, n_members=members, aim=aim)
-    return Plan(settings, base, folds, seed)
+_METHOD = Select(
+    "search-method",
+    "Method",
+    "pareto",
+    {"pareto": "Pareto", "weighted": "Weighted"},
+    help="Pareto keeps the best trade-offs between accuracy and dissimilarity (the study's "
+    "Method 1). Weighted adds the two up (Method 2).",
+)
+_FOLDS = Select("search-folds", "Held-out rows", 5, {5: "5 folds", 1: "One split, for speed"})
+_SEED = Number("search-seed", "Seed", 0, 0, MAX_SEED)
 
 
-def preset(name: str) -> str:
-    return workspace.segments(
-        "Preset",
+def preset(name: str) -> Select:
+    return Select(
         name,
+        "Preset",
+        "recommended",
         PRESETS,
         help="Recommended picks a learner for each member, and does best on new rows. Published is "
         "the study's search, and its short form has a budget that you can watch to the end.",
     )
 
 
-def expert_settings(preset: str, page: str, **main: Any) -> Settings:
-    """A field for every parameter. Each preset keeps its own values."""
-    usual = settings_for("published", SHORT_BUDGET) if preset == "short" else settings_for(preset)
-    prefix = f"{page}-expert-{preset}"
-    with st.container(horizontal=True, width=680):
-        unlike = workspace.select(
+def parameter(parameter: str, default: float, name: str) -> Number:
+    title, low, high, help_ = PARAMETERS[parameter]
+    return Number(
+        name, title, default, low, high, 2 if parameter == "n_members" else None, help=help_
+    )
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """A choice for each parameter of a preset. Each page and preset keeps its own values."""
+
+    page: str
+    preset: str
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.page}-expert-{self.preset}"
+
+    @property
+    def usual(self) -> Settings:
+        is_short = self.preset == "short"
+        return settings_for("published", SHORT_BUDGET) if is_short else settings_for(self.preset)
+
+    @property
+    def choices(self) -> dict[str, Number | Select]:
+        usual = self.usual
+        dissimilarity = Select(
+            f"{self.prefix}-dissimilarity",
             "Dissimilarity",
-            f"{prefix}-dissimilarity",
-            DISSIMILARITIES,
             usual.dissimilarity,
+            DISSIMILARITIES,
             help="Sc compares rates of error. The others see which rows are missed.",
-            width=200,
         )
-        changes = {
-            name: parameter(name, getattr(usual, name), f"{prefix}-{name}", width=200)
+        return {"dissimilarity": dissimilarity} | {
+            name: parameter(name, getattr(usual, name), f"{self.prefix}-{name}")
             for name in PARAMETERS
             if name != "n_members" and (name, usual.preset) != ("n_colonies", "published")
         }
-    st.button("Back to the preset's values", on_click=workspace.forget, args=[prefix])
-    return settings_for(usual.preset, dissimilarity=unlike, **changes, **main)
+
+    def draw(self) -> None:
+        with st.container(horizontal=True, width=680):
+            for choice in self.choices.values():
+                choice.draw(200)
+
+    def settings(self, **main: Any) -> Settings:
+        values = {name: choice.value for name, choice in self.choices.items()}
+        return settings_for(self.usual.preset, **values, **main)
 
 
-def _base(chosen: str) -> Recipe | None:
-    preset, prefix = "published" if chosen == "short" else chosen, f"search-expert-{chosen}"
-    names = {key: classifier.name for key, classifier in CATALOGUE.items()}
-    options = names if preset == "published" else {"": "Chosen for each member"} | names
-    help_ = "Most of these are scored through scikit-learn, which is far slower."
-    key = workspace.select("Members' classifier", f"{prefix}-base", options, help=help_, width=200)
-    return classifiers.edit(base_recipe(key, preset), prefix) if key else None
+class SearchForm:
+    """Draws the main choices in a row, with the others folded away."""
 
+    def __init__(self) -> None:
+        self.row = st.container(horizontal=True, vertical_alignment="bottom")
+        with self.row:
+            self._parameters = Parameters("search", preset("search-preset").draw_segments())
+            self._main = {
+                "method": _METHOD.draw_segments(),
+                "n_members": parameter("n_members", 21, "search-members").draw(130),
+                "aim": table.aim("search", AIMS, "The last two suit a rare class.").draw(180),
+            }
+            fields: list[Select | Number] = [_FOLDS, _SEED, self._base]
+            fields += self._base_settings.values()
+            more = Panel.of(
+                "More", "search-settings", [*fields, *self._parameters.choices.values()]
+            )
+            with more.popover():
+                with st.container(horizontal=True, width=680):
+                    for field in fields:
+                        field.draw(200)
+                self._parameters.draw()
+        more.notice()
 
-def parameter(parameter: str, default: float, name: str, **look: Any) -> Any:
-    title, low, high, help_ = PARAMETERS[parameter]
-    form = "%d" if isinstance(low, int) else "%g"
-    choice = workspace.widget(name, default)
-    return st.number_input(title, low, high, format=form, help=help_, **look, **choice)
+    def plan(self) -> Plan:
+        values = {name: choice.value for name, choice in self._base_settings.items()}
+        base = Recipe(self._base.value, values) if self._base.value else None
+        return Plan(self._parameters.settings(**self._main), base, _FOLDS.value, _SEED.value)
+
+    @property
+    def _base(self) -> Select:
+        names = {key: classifier.name for key, classifier in CATALOGUE.items()}
+        is_published = self._parameters.usual.preset == "published"
+        options = names if is_published else {"": "Chosen for each member"} | names
+        return Select(
+            f"{self._parameters.prefix}-base",
+            "Members' classifier",
+            next(iter(options)),
+            options,
+            help="Most of these are scored through scikit-learn, which is far slower.",
+        )
+
+    @property
+    def _base_settings(self) -> dict[str, Number]:
+        if not self._base.value:
+            return {}
+        usual = base_recipe(self._base.value, self._parameters.usual.preset)
+        return classifiers.settings_of(usual, self._parameters.prefix)
 
 
 def time_needed(task: Task, plan: Plan) -> None:

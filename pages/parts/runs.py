@@ -1,10 +1,12 @@
 """What every kind of run shares on a page: starting it, its progress, and its end."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.runs import queue
+from ensdiv_core.export.settings import differing
+from ensdiv_core.runs import overview, queue
 from ensdiv_core.runs.store import Run
 from pages.parts import text, workspace
 
@@ -50,19 +52,32 @@ def state(run: Run, outcome: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="run-state", wrap=False):
         if run.is_active:
             st.progress(min(1.0, run.share), text.plain(queue.status(store, run)))
-            st.button(
-                "Stop",
-                "stop",
-                "What is finished is kept.",
-                store.end,
-                (run, "stopped"),
-                icon=":material/stop:",
+            action(
+                "Stop", run, "What is finished is kept.", "stop", partial(store.end, run, "stopped")
             )
             return
         text.say(f"{'' if run.state == 'done' else run.ending} {outcome or ''}")
-        if run.state != "done" and st.button("Resume", "resume", icon=":material/play_arrow:"):
+        if run.state != "done" and action("Resume", run, None, "play_arrow"):
             queue.resume(store, run)
             st.rerun()
+
+
+def action(
+    label: str, run: Run, help: str | None, icon: str, on_click: Callable[[], None] | None = None
+) -> bool:
+    """A button for this very run. Once another is shown, a late click on it does nothing."""
+    name = label.lower()
+    with st.container(key=name, width="content"):
+        return st.button(label, f"{name}-{run.id}", help, on_click, icon=f":material/{icon}:")
+
+
+def other_settings(run: Run, now: dict[str, str]) -> None:
+    """Say so if the run that is shown was not made with the settings that are shown."""
+    with st.container(key="other-settings"):
+        if differences := differing(overview.settings(run), now):
+            way_on = "" if run.is_active else " Press Start to use the present ones."
+            words = f"The run below has other settings than those above. {differences}.{way_on}"
+            st.info(text.plain(words), icon=":material/history:")
 
 
 def reminder() -> None:

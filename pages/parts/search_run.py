@@ -24,14 +24,15 @@ def draw(run: Run, task: Task | None = None) -> None:
     """`task` is the run's own, but with the positive class that is chosen now."""
     now = searches.look(workspace.store(), run.id, st.session_state.get("snapshot"))
     st.session_state.snapshot = now
-    now = replace(now, task=task or now.task)
+    if task and now.plan.settings.aim != "f1":  # A search for F1 was made for its own class.
+        now = replace(now, task=task)
     runs.state(run, explain.headline(now.result) if now.result and not run.is_active else None)
     left, right = st.columns(2, gap="medium")
     with left:
         iteration = _archive(now)
     with right:
         _curve(now)
-    text.warn(now.task.notices)
+    text.warn([*now.task.notices, *explain.earlier_method(now.plan.settings)])
     views: dict[str, Callable[[], None]] = {
         "Pheromone": partial(_pheromone, now, iteration),
         "Subsets": partial(_subsets, now.result),
@@ -69,7 +70,9 @@ def archive(iteration: Iteration | None, settings: Settings, is_final: bool, key
 def _curve(now: Snapshot) -> None:
     result, settings = now.result, now.plan.settings
     charts.show(
-        member_count_curve(result and result.curve, settings.team_size(len(now.task.features))),
+        member_count_curve(
+            result and result.curve, settings.team_size(len(now.task.features)), settings.aim
+        ),
         "Held-out scores by member count",
         "curve",
         "Each fold's team is scored on rows that had no part in its search. The bands are one "
@@ -85,11 +88,11 @@ def _extend(now: Snapshot, result: SearchResult) -> None:
     least, most = result.size + 2, int(PARAMETERS["n_members"].high)
     if now.run.state != "done" or least > most or result.size < now.plan.settings.n_members:
         return
-    with st.popover("Extend", icon=":material/add:", key="extend"), text.explained():
+    with st.popover("Extend", icon=":material/add:", key=f"extend-{now.run.id}"), text.explained():
         counts = range(least, most + 1, 2)
         usual = counts.index(41 if least <= 41 else min(most, result.size + 20))
-        count = st.selectbox("Members in all", counts, usual)
-        if st.button("Build the further members", "extend-start", type="primary"):
+        count = st.selectbox("Members in all", counts, usual, key=f"extend-to-{now.run.id}-{least}")
+        if st.button("Build the further members", f"extend-start-{now.run.id}", type="primary"):
             searches.extend(workspace.store(), now.run, count)
             st.rerun()
 

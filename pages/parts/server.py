@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from subprocess import Popen
 
+import streamlit as st
+
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import PACKAGE
 from ensdiv_core.models.training import ignore_training_limits
@@ -25,6 +27,12 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         threading.Thread(target=work, daemon=True).start()
     yield
     warm_up.terminate()
+
+
+def own_path(name: str) -> str:
+    """The address of one of our own routes, also under a base path."""
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return f"{base}/ensdiv/{name}"
 
 
 def _tend_queue() -> None:

@@ -1,6 +1,7 @@
 """The visitor's table and the task on it. The names of choices about it start with `table`."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,7 +13,9 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, default_label, make_task, usable_features
-from pages.parts import text, workspace
+from ensdiv_core.words import counted, unused_name
+from pages.parts import text, widgets, workspace
+from pages.parts.choices import Select, Several, as_options
 
 OPTIONS = (
     "encoding",
@@ -23,6 +26,19 @@ OPTIONS = (
     "day_first",
     "keep_case",
     "kinds",
+)
+FOLDS = Select(
+    "table-folds",
+    "Folds",
+    "random",
+    {
+        "random": "At random",
+        "split": "At random, also for copies of a row",
+        "group": "By group",
+        "time": "By time",
+    },
+    help="By group keeps rows that belong together, such as one patient's, on one side. "
+    "By time trains on earlier rows only.",
 )
 
 
@@ -36,9 +52,9 @@ def is_open() -> bool:
 
 def open_file(file_name: str, data: bytes, **choices: Any) -> None:
     digest = workspace.put_file(data)
-    workspace.forget("table")
-    for choice, value in {"file": digest, "name": file_name, **choices}.items():
-        workspace.keep(f"table-{choice}", value)
+    values = {"file": digest, "name": file_name, **choices}
+    stored = {f"table-{choice}": value for choice, value in values.items()}
+    workspace.change(stored, forget=workspace.names("table"))
 
 
 def options() -> Options:
@@ -54,29 +70,61 @@ def current() -> Table:
     return read(workspace.get("table-file"), options())
 
 
-def label() -> str:
+def label() -> Select:
     table = current()
-    return workspace.chosen("table-label", default_label(table), table.frame.columns)
+    return Select(
+        "table-label",
+        "Label",
+        _default_label(*_file_and_options()),
+        as_options(list(table.frame.columns)),
+        help="The column that holds each row's class.",
+    )
 
 
-def fold_keys() -> list[str]:
-    """The columns that folds can go by."""
-    return [
-        c.name
-        for c in current().columns
-        if c.kind not in ("empty", "constant") and c.name != label()
-    ]
+def left_out() -> Several:
+    return Several(
+        "table-left-out",
+        "Features to leave out",
+        [],
+        as_options(usable_features(current(), label().value)),
+        help="Every other column of numbers or categories is a feature.",
+    )
+
+
+def folds_column() -> Select:
+    chosen = label().value
+    usable = [c for c in current().columns if c.kind not in ("empty", "constant")]
+    names = [column.name for column in usable if column.name != chosen]
+    return Select("table-folds-column", "Column", None, as_options(names))
+
+
+def positive() -> Select:
+    made = _made()
+    mean = {None: unused_name("Average over the classes", made.classes)}
+    return Select(
+        "table-positive",
+        "Positive class",
+        made.positive_class,
+        (mean if made.positive is None else {}) | as_options(made.classes),
+        help="The class that precision, recall and F1 speak of. Of two, the rarer by default.",
+    )
+
+
+def aim(page: str, options: Mapping[str, str], help: str | None = None) -> Select:
+    """A page's aim. A table that brings its own keeps it, and any change to it, to itself."""
+    if own := workspace.get("table-aim"):
+        return Select(f"table-{page}-aim", "Aim", own, options, help=help)
+    return Select(f"{page}-aim", "Aim", "accuracy", options, help=help)
 
 
 def choices() -> dict[str, Any]:
     """What makes a task of the table, under the names of the command line's flags."""
-    table, rule = current(), workspace.get("table-folds", "random")
-    key = workspace.chosen("table-folds-column", None, table.frame.columns)
+    rule, column = FOLDS.value, folds_column().value
     return {
-        "label": label(),
-        "leave_out": workspace.chosen("table-left-out", [], set(usable_features(table, label()))),
-        "group": key if rule == "group" else None,
-        "time": key if rule == "time" else None,
+        "label": label().value,
+        "leave_out": left_out().value,
+        "group": column if rule == "group" else None,
+        "time": column if rule == "time" else None,
         "split_copies": rule == "split",
     }
 
@@ -86,14 +134,22 @@ def flags() -> Flags:
 
 
 def task() -> Task:
-    rule = workspace.get("table-folds")
-    if rule in ("group", "time") and choices()[rule] is None:
-        raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
-    made = _task(workspace.get("table-file"), json.dumps(asdict(options())), **choices())
-    positive = workspace.chosen("table-positive", made.positive_class, made.classes)
-    if positive == made.positive_class:
+    made, chosen = _made(), positive().value
+    if chosen == made.positive_class:
         return made
-    return replace(made, positive=made.classes.index(positive))
+    return replace(made, positive=made.classes.index(chosen))
+
+
+def _made() -> Task:
+    """The task with its default positive class."""
+    rule, chosen = FOLDS.value, choices()
+    if rule in ("group", "time") and chosen[rule] is None:
+        raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
+    return _task(*_file_and_options(), **chosen)
+
+
+def _file_and_options() -> tuple[str, str]:
+    return workspace.get("table-file"), json.dumps(asdict(options()))
 
 
 def task_or_offer(question: str) -> Task:
@@ -113,21 +169,20 @@ def task_or_offer(question: str) -> Task:
         st.stop()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text.heading(question)
-        about = f"{name()} · {made.label} · {len(made.y):,} rows · {made.X.shape[1]:,} features"
-        st.caption(text.plain(about), width="content")
+        size = counted(len(made.y), "row"), counted(made.X.shape[1], "feature")
+        st.caption(text.plain(" · ".join([name(), made.label, *size])), width="content")
     return made
 
 
 def uploader() -> None:
-    # A new key empties the widget, so that it never shows a file that is no longer the table.
-    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+    key = widgets.upload_key("table")
     with st.container(key="upload"), text.explained():
         file = st.file_uploader(
             "A table with a row for each example: CSV, .xlsx, Parquet or ARFF", key=key
         )
         if file and _may_replace(file.getvalue()):
             open_file(file.name, file.getvalue())
-            st.session_state.uploads += 1
+            widgets.empty_upload("table")
             st.switch_page("pages/data.py")
 
 
@@ -157,6 +212,11 @@ def samples(then: str | None = None) -> None:
 def _read(digest: str, how: str) -> Table:
     data = workspace.store().files.get(digest)
     return read_with(data, Options(**json.loads(how)), skip_absent_kinds=True)
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _default_label(digest: str, how: str) -> str:
+    return default_label(_read(digest, how))
 
 
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner="Checking the label")

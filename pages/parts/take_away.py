@@ -7,7 +7,8 @@ import streamlit as st
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.report import Report
 from ensdiv_core.tables.options import Options
-from pages.parts import charts, text
+from ensdiv_core.words import counted
+from pages.parts import downloads, text
 
 MODEL_FILE = "model.skops"
 MOST_ROWS, MOST_COLUMNS = 500, 50
@@ -34,15 +35,7 @@ def show(
     with buttons, st.spinner("Refitting the team on all rows", show_time=True):
         model = _fitted(key, fit)
     with buttons:
-        st.download_button(
-            "Model",
-            model.to_bytes,
-            MODEL_FILE,
-            key="model",
-            on_click="ignore",
-            icon=":material/download:",
-            type="primary",
-        )
+        downloads.button("Model", model.to_bytes, MODEL_FILE, "model", "primary")
     with files, st.expander("Load the model in Python, without ensdiv"):
         st.code(model.loading_lines(MODEL_FILE), "python")
     if file:
@@ -51,16 +44,8 @@ def show(
 
 
 def report_button(report: Callable[[], Report]) -> None:
-    st.download_button(
-        "Report",
-        lambda: report().to_html(),
-        "report.html",
-        "text/html",
-        key="report",
-        help="One HTML file that opens offline.",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    help_ = "One HTML file that opens offline."
+    downloads.button("Report", lambda: report().to_html(), "report.html", "report", help=help_)
 
 
 def _predictions(model: SavedModel, data: bytes) -> None:
@@ -68,7 +53,7 @@ def _predictions(model: SavedModel, data: bytes) -> None:
         table = model.read(data, Options())
         rows = model.predict(table)
     text.warn(table.notices)
-    charts.download(rows, "predictions", f"Predictions for {len(rows):,} rows", "primary")
+    downloads.csv(rows, "predictions", f"Predictions for {counted(len(rows), 'row')}", "primary")
     st.dataframe(rows.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)
 
 

@@ -1,5 +1,7 @@
 """The Team page's tabs."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -7,10 +9,14 @@ from ensdiv_core.figures import team as figures
 from ensdiv_core.measures.explain import shown
 from ensdiv_core.team.jury import TEAM_AIMS
 from ensdiv_core.team.review import Pick, Review
-from pages.parts import charts, team_choice, text
+from ensdiv_core.team.verdict import Verdict
+from ensdiv_core.words import counted
+from pages.parts import charts, downloads, team_choice, text, widgets
+
+_NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells": []}}
 
 
-def scores(pick: Pick) -> None:
+def scores(pick: Pick, verdict: Verdict) -> None:
     aim, rates = TEAM_AIMS[pick.jury.aim], pick.rates
     metrics = {
         aim: f"{pick.score:.1%}",
@@ -24,11 +30,12 @@ def scores(pick: Pick) -> None:
         }
     left, right = st.columns([3, 2], gap="large")
     with left:
+        st.markdown("**While choosing**")
+        text.aside(pick.why_scores_differ(verdict))
         for column, (title, value) in zip(st.columns(5), metrics.items(), strict=False):
             column.metric(title, value)
         st.dataframe(pick.confusion)
         text.aside(
-            "These come from the rows that guided the choice, so they run a little high.",
             "A tied vote goes to the class that comes first in this table.",
             pick.jury.predictions.task.scope_of_rates,
         )
@@ -52,6 +59,7 @@ def pairs(review: Review, pick: Pick) -> None:
         "One point for each pair of classifiers. Good pairs lie low and to the left: "
         "accurate, yet unalike.",
         add_or_remove,
+        repr(review.jury.predictions.names),
     )
 
 
@@ -65,7 +73,7 @@ def misses(pick: Pick) -> None:
             figures.missed_patterns(pick), "Who misses together: a filled cell is a miss", "misses"
         )
         rows = pick.missed_rows()
-        charts.download(rows, "missed-rows", f"The {len(rows):,} rows that a member misses")
+        downloads.csv(rows, "missed-rows", f"The {counted(len(rows), 'row')} that a member misses")
         st.dataframe(rows.iloc[:500, :100], height=260)
 
 
@@ -90,11 +98,14 @@ def tried(review: Review) -> None:
     table = pd.DataFrame(
         {"Members": map(", ".join, teams), TEAM_AIMS[review.jury.aim]: found}
     ).round(4)
-    key = f"tried-{hash(tuple(table['Members']))}"
 
-    def go_back() -> None:
-        for row in st.session_state[key].selection.rows:
+    def go_back(state: dict[str, Any]) -> None:
+        for row in state["selection"]["rows"]:
             team_choice.adopt(teams[row])
 
-    st.caption("Tick a team to go back to it.")
-    st.dataframe(table, hide_index=True, key=key, on_select=go_back, selection_mode="single-row")
+    st.caption("Tick a team to go back to it. The scores come from the rows that guided the picks.")
+    with widgets.tied("tried", _NO_SELECTION, go_back, teams) as tie:
+        key, on_select = tie["key"], tie["on_change"]
+        st.dataframe(
+            table, hide_index=True, key=key, on_select=on_select, selection_mode="single-row"
+        )

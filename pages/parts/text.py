@@ -72,5 +72,7 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
                 view()
 
 
-def load_style() -> None:
+def load_style_and_script() -> None:
     st.html(Path(__file__).with_name("style.css"))
+    script = Path(__file__).with_name("double_click.js").read_text(encoding="utf-8")
+    st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -5,11 +5,12 @@ import subprocess
 import sys
 import urllib.request
 from contextlib import contextmanager, suppress
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ensdiv_core.runs import housekeeping, workspaces
 from ensdiv_core.runs.store import Store
 
 PATIENCE = 60_000
@@ -57,9 +58,23 @@ def serve(browser, tmp_path_factory, wait_for):
 
 
 @pytest.fixture(scope="session")
-def address(serve):
-    with serve() as (address, _):
+def served_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def address(serve, served_home):
+    with serve(home=served_home) as (address, _):
         yield address
+
+
+@pytest.fixture
+def served_store(address, served_home):
+    """The store behind `visitor`. No run outlives its test."""
+    store = Store(served_home)
+    yield store
+    for run in store.runs():
+        housekeeping.delete(store, run)
 
 
 class Visitor:
@@ -69,6 +84,7 @@ class Visitor:
         self.page = browser.new_page(viewport={"width": 1366, "height": 900})
         self.page.set_default_timeout(PATIENCE)
         self.requests, self.errors = [], []
+        self.devtools = self.page.context.new_cdp_session(self.page)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto(address)
@@ -78,6 +94,29 @@ class Visitor:
     def settle(self):
         self.page.wait_for_timeout(400)
         self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    def stored(self, store):
+        """This visitor's choices."""
+        self.page.wait_for_url("**/*w=*")
+        return workspaces.load(store, parse_qs(urlsplit(self.page.url).query)["w"][0])
+
+    def slow_down(self, times):
+        self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
+
+    def escape(self):
+        self.page.keyboard.press("Escape")
+        expect(self.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+    def double_click(self, locator, pause=250):
+        """As slowly as people do it, so that the page can change between the two clicks."""
+        locator.hover()
+        box = locator.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        for count in (1, 2):
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.page.wait_for_timeout(pause)
+        self.settle()
 
     def part(self, key):
         return self.page.locator(f".st-key-{key}")
@@ -158,5 +197,5 @@ def visit(browser):
 
 
 @pytest.fixture
-def visitor(visit, address):
+def visitor(visit, address, served_store):
     return visit(address)

@@ -42,19 +42,23 @@ def test_a_team_is_clicked_together_and_taken_away(
     visitor.sees(f"--member {added}")
 
 
-def test_from_two_uploaded_tables_to_matches(visitor):
+def test_from_two_uploaded_tables_to_matches(visitor, served_store):
     visitor.go("Match records")
     for side, path in PRODUCTS.items():
         visitor.upload(path, f"upload-{side}")
         visitor.sees(f"{path.name}: ")
     visitor.enter("match-input-members", "1")
     visitor.press("start")
+    visitor.slow_down(4)  # The threshold is then drawn a refresh or more after it was sent.
     visitor.sees("matches are found")
+    visitor.slow_down(1)
     found = pd.read_csv(visitor.download("matches-download"))
     known = pd.read_csv(PRODUCTS["known"])
     assert len(found.merge(known)) > 0.8 * max(len(found), len(known))
     expect(visitor.page.locator(".ensdiv-pairs mark").first).to_be_visible()
     visitor.tab("The pairs as a table")
+    expect(visitor.part("match-threshold")).to_contain_text("0.50")
+    assert "match-threshold" not in visitor.stored(served_store)
     visitor.press("open-pairs")
     visitor.sees("related rows kept together")
 

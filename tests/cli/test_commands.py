@@ -34,7 +34,9 @@ def test_team_saves_a_model_that_predict_uses(ensdiv, ensdiv_json, messy_file, t
         "team", messy_file, *FEW, "--member", "tree", "--save", model, "--report", report
     )
     assert (found["members"], found["basis"]) == (["Tree"], "seen")
-    assert found["held_out"]["team"] < found["held_out"]["best_single"]
+    assert found["while_choosing"]["team"] < found["while_choosing"]["best_single"]
+    assert found["held_out"] == {"team": None, "best_single": None}
+    assert (found["verdict"], found["difference"]["p"]) == ("unclear", None)
     _, output, _ = ensdiv("predict", model, messy_file)
     said = pd.read_csv(io.StringIO(output), keep_default_na=False)
     assert said["prediction"].equals(said["grade"])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,8 @@ from skrebate import ReliefF
 from ensdiv_core.compare import execution, methods
 from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design, Unit
 from ensdiv_core.compare.rankings import information_gain, relieff
-from ensdiv_core.compare.results import Comparison, published
+from ensdiv_core.compare.results import ComparedTable, Comparison
+from ensdiv_core.compare.study import published, study_set
 from ensdiv_core.export.reports import comparison_report
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.significance import corrected_t_test
@@ -21,9 +24,10 @@ QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)
 
 
 def compared(tasks, design):
-    units = dict(enumerate(design.units(tasks)))
+    tables = {name: ComparedTable.of(t, design) for name, t in zip("AB", tasks, strict=False)}
+    units = dict(enumerate(design.units([table.resampling for table in tables.values()])))
     outcomes = {units[n]: found for n, found in execution.locally(tasks, design, units, 2)}
-    return Comparison(design, tuple("AB"[: len(tasks)]), tuple(len(t.y) for t in tasks), outcomes)
+    return Comparison(design, tables, outcomes)
 
 
 def test_relieff_agrees_with_skrebates(sonar):
@@ -90,7 +94,7 @@ def test_every_method_runs_and_one_failure_loses_no_other(messy, wine, monkeypat
     assert found.summary["accuracy"].min() > 0.6
     assert "AdaBoost failed on A: division by zero" in found.notices
     assert found.mean_ranks()["held-out"].sum() == sum(range(1, 9))
-    assert b"Mean ranks" in comparison_report(found, "").to_html()
+    assert b"Mean ranks" in comparison_report(found, "accuracy", "").to_html()
 
 
 def test_the_sensitivity_figure_goes_on_past_the_compared_team(wine):
@@ -109,13 +113,46 @@ def test_the_studys_seventy_results_are_quoted():
     assert published().loc[("sonar", "pareto"), "accuracy"] == pytest.approx(0.9857)
 
 
-def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have():
+def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
     accuracies = {("ig", 0): 0.95, ("ig", 1): 0.5, ("svm", 0): 0.8}
     outcomes = {
         Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
         for (method, fold), accuracy in accuracies.items()
     }
-    found = Comparison(Design(("ig", "svm"), QUICK), ("A",), (100,), outcomes)
-    assert found.headline.startswith(
+    design = Design(("ig", "svm"), QUICK)
+    found = Comparison(design, {"A": ComparedTable.of(wine, design)}, outcomes)
+    assert found.headline("accuracy").startswith(
         "Information gain has the highest held-out accuracy on A: 95.0%"
     )
+
+
+@pytest.mark.parametrize("periods", [2, 5])
+def test_few_periods_are_compared_once_however_many_rounds(wine, periods):
+    task = replace(wine, times=np.arange(178) % periods)
+    found = compared([task], Design(("pareto", "ig", "svm"), QUICK, repeats=3))
+    assert found.summary["folds"].tolist() == [periods - 1] * 3
+    assert found.notices == [
+        "On A, the groups or times gave 1 different split into folds, not 3. "
+        "The same split again is no new evidence."
+    ]
+
+
+def test_the_report_leads_with_the_chosen_score_and_names_its_settings(sonar):
+    found = compared([sonar], Design(("ig", "svm"), QUICK, PROTOCOLS, n_folds=2))
+    report = comparison_report(found, "f1", "")
+    best = found.summary.query("protocol == 'held-out'")["f1"].max()
+    assert f"highest held-out F1 on A: {best:.1%}" in report.lead
+    assert report.settings["Methods"] == "Information gain, Tuned SVM"
+    assert report.settings["Members"] == "3"
+    verdicts = found.differences("ig", "f1").set_index("Protocol")["Verdict"]
+    assert verdicts["optimistic"] == "none: not held out"
+
+
+def test_published_figures_go_by_a_tables_values_and_not_by_its_name(sonar, ensdiv, tmp_path):
+    renamed = replace(sonar, X=sonar.X.iloc[:, ::-1].add_prefix("band "), y=1 - sonar.y)
+    assert study_set(renamed.take(np.arange(208)[::-1])) == "sonar"
+    assert study_set(replace(sonar, y=sonar.y[::-1])) is None
+    sonar.X.assign(label=sonar.y[::-1]).to_csv(tmp_path / "sonar.csv", index=False)
+    words = "--methods", "ig", "--folds", 2, "--report", tmp_path / "report.html"
+    assert ensdiv("compare", tmp_path / "sonar.csv", *words)[0] == 0
+    assert "Published" not in (tmp_path / "report.html").read_text().rpartition("</head>")[2]

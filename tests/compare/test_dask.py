@@ -54,7 +54,7 @@ def test_a_cluster_gives_the_local_results_though_its_workers_are_killed(cluster
     design = Design(
         ("pareto", "relieff"), Settings(n_members=3, n_iterations=2, n_ants=3), n_folds=3
     )
-    units, remote = dict(enumerate(design.units([wine, messy]))), {}
+    units, remote = dict(enumerate(design.units([design.resampling(t) for t in (wine, messy)]))), {}
     for number, outcome in execution.on_dask([wine, messy], design, units, address):
         remote[number] = replace(outcome, seconds=0)
         if len(remote) == 2:

@@ -11,7 +11,7 @@ from ensdiv_core import InputError
 from ensdiv_core.export.model import SavedModel, load_model
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.out_of_fold import Validation
+from ensdiv_core.models.out_of_fold import Trainer
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import read_with
 from ensdiv_core.tables.task import make_task
@@ -25,7 +25,7 @@ def saved_team(task, keys, vote="hard"):
         Recipe(key, {"n_estimators": 5} if "n_estimators" in Recipe(key).values else {})
         for key in keys
     ]
-    return SavedModel.of(fit_team(task, recipes, Validation(), vote), task.X, task.label, Options())
+    return SavedModel.of(fit_team(task, recipes, Trainer(), vote), task.X, task.label, Options())
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +52,7 @@ def test_every_classifier_loads_where_ensdiv_cannot_be_imported(
 
 def test_a_tie_goes_to_the_first_class(model, messy, messy_frame):
     members = [
-        Validation().fit(messy, Recipe(key), np.arange(120)).predict(messy.X)
-        for key in ("svm", "knn")
+        Trainer().fit(messy, Recipe(key), np.arange(120)).predict(messy.X) for key in ("svm", "knn")
     ]
     said = predictions(model, messy_frame)
     assert said["prediction"].tolist() == messy.labels[np.min(members, axis=0)].tolist()
@@ -104,7 +103,7 @@ def test_new_rows_that_could_be_read_both_ways_follow_the_training_table():
     )
     task = make_task(table)
     model = SavedModel.of(
-        fit_team(task, [Recipe("tree")], Validation(), "hard"), task.X, "y", table.decided
+        fit_team(task, [Recipe("tree")], Trainer(), "hard"), task.X, "y", table.decided
     )
     assert (
         model.predict(model.read(b"price;share\n2.900;1\n", Options()))["prediction"][0] == "dear"

@@ -42,3 +42,13 @@ def test_on_noise_only_the_searchs_own_score_climbs():
     own, new = np.mean([ants.selection_bias(40, seed).numbers for seed in (1, 2, 3)], axis=0).T
     assert own[-1] > own[0] + 0.05
     assert np.abs(new - 0.5).max() < 0.04
+
+
+@pytest.mark.parametrize(
+    ("rows", "seed", "climbs"), [(40, 1, True), (80, 5, False), (80, 7, False)]
+)
+def test_the_sentence_on_selection_bias_is_true_of_its_picture(rows, seed, climbs):
+    scores = ants.selection_bias(rows, seed).numbers
+    sentence = ants.selection_bias_sentence(scores)
+    assert ("climbs" in sentence) == (scores.iloc[:, 0].nunique() > 1) == climbs
+    assert all(f"{score:.1%}" in sentence for score in scores.iloc[-1])

@@ -37,7 +37,7 @@ def test_the_held_out_vote_is_that_of_each_folds_stock_model(request, preset, na
     for fit, fold in enumerate(result.folds, start=1):
         team = [round_.members[fit] for round_ in result.rounds]
         model = plan.search(task, fold.train, fit).team_model(
-            team, np.arange(len(task.classes)), map
+            team, np.arange(len(task.classes)), map, 1.0
         )
         expected.extend(model.predict(task.X.iloc[fold.test]))
     truth = task.y[scored_rows(result.folds)]

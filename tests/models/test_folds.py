@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.models.folds import FoldRule, scored_rows, stratified_sample
+from ensdiv_core.models.folds import scored_rows, stratified_sample
+from ensdiv_core.models.validation import Validation
 
 
 @pytest.mark.parametrize("n_groups", [2, 5, 20, 400])
 @pytest.mark.parametrize("count", [1, 5])
 def test_no_group_is_on_both_sides(n_groups, count):
     groups = np.repeat(np.arange(n_groups), 5)
-    folds = FoldRule(groups).folds(np.arange(len(groups)) % 2, count, 0)
+    folds = Validation(groups).folds(np.arange(len(groups)) % 2, count, 0)
     assert len(folds) == min(count, n_groups)
     assert all(set(groups[train]).isdisjoint(groups[test]) for train, test in folds)
     assert count == 1 or sorted(scored_rows(folds)) == list(range(len(groups)))
@@ -18,12 +19,12 @@ def test_no_group_is_on_both_sides(n_groups, count):
 @pytest.mark.parametrize("count", [1, 5])
 def test_training_uses_only_earlier_times(count):
     months = np.random.default_rng(0).permutation(120) // 10
-    folds = FoldRule(times=months).folds(np.arange(120) % 2, count, 0)
+    folds = Validation(times=months).folds(np.arange(120) % 2, count, 0)
     assert len(folds) == count
     assert all(months[train].max() < months[test].min() for train, test in folds)
 
 
-@pytest.mark.parametrize("rule", [FoldRule(np.zeros(10)), FoldRule(times=np.zeros(10))])
+@pytest.mark.parametrize("rule", [Validation(np.zeros(10)), Validation(times=np.zeros(10))])
 def test_one_group_or_one_time_is_refused(rule):
     with pytest.raises(InputError, match="several different groups or times"):
         rule.folds(np.arange(10) % 2, 5, 0)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from ensdiv_core import InputError
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.out_of_fold import TUTORIAL, Validation, predict_out_of_fold
+from ensdiv_core.models.out_of_fold import TUTORIAL, Trainer, predict_out_of_fold
 from ensdiv_core.tables.task import Task
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -19,7 +19,7 @@ TWO = [Recipe("svm"), Recipe("logistic")]
 
 
 def test_predictions_are_scikit_learns_with_scaling_inside_each_fold(sonar):
-    predicted = predict_out_of_fold(sonar, TWO, Validation(seed=3))
+    predicted = predict_out_of_fold(sonar, TWO, Trainer(seed=3))
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
     folds = StratifiedKFold(5, shuffle=True, random_state=3)
     expected = cross_val_predict(model, sonar.X, sonar.y, cv=folds)
@@ -33,22 +33,22 @@ def test_the_tutorials_recipe_is_one_unscaled_split(sonar):
 
 
 def test_every_classifier_trains_on_a_messy_table(messy):
-    predicted = predict_out_of_fold(messy, [Recipe(key) for key in CATALOGUE], Validation())
+    predicted = predict_out_of_fold(messy, [Recipe(key) for key in CATALOGUE], Trainer())
     assert not predicted.notices
     assert predicted.diversity.accuracy.min() > 0.6
 
 
 def test_one_failure_leaves_the_others(messy):
     hopeless = Recipe("knn", {"n_neighbors": 200})
-    predicted = predict_out_of_fold(messy, [*TWO, hopeless], Validation())
+    predicted = predict_out_of_fold(messy, [*TWO, hopeless], Trainer())
     assert predicted.names == ("SVM", "Logistic")
     assert "kNN is left out: Expected n_neighbors" in predicted.notices[0]
     with pytest.raises(InputError, match="Fewer than two"):
-        predict_out_of_fold(messy, [TWO[0], hopeless], Validation())
+        predict_out_of_fold(messy, [TWO[0], hopeless], Trainer())
 
 
 def test_rows_are_shown_with_their_numbers_in_the_file(messy, messy_frame):
-    predicted = predict_out_of_fold(messy, TWO, Validation())
+    predicted = predict_out_of_fold(messy, TWO, Trainer())
     shown = predicted.show_rows(np.array([5, 50]), ["SVM"])
     assert shown["grade (true)"].tolist() == messy_frame["grade"][shown.index - 1].tolist()
     assert shown["=1+1"].tolist() == messy_frame["=1+1"][shown.index - 1].tolist()
@@ -61,17 +61,15 @@ def test_groups_keep_a_patients_rows_from_teaching_each_other():
         "x"
     )
     task, knn = Task(X, patient % 2, "y", ("a", "b"), 1), [Recipe("knn"), Recipe("tree")]
-    assert predict_out_of_fold(task, knn, Validation()).diversity.accuracy.min() > 0.9
-    grouped = predict_out_of_fold(replace(task, groups=patient), knn, Validation())
+    assert predict_out_of_fold(task, knn, Trainer()).diversity.accuracy.min() > 0.9
+    grouped = predict_out_of_fold(replace(task, groups=patient), knn, Trainer())
     assert grouped.diversity.accuracy.max() < 0.7
 
 
 def test_a_slow_classifier_trains_on_a_stated_sample(sonar, monkeypatch):
     monkeypatch.setitem(CATALOGUE, "svm", replace(CATALOGUE["svm"], most_rows=50))
-    assert "SVM on 50" in predict_out_of_fold(sonar, TWO, Validation()).notices[0]
-    assert (
-        Validation().fit(sonar, TWO[0], np.arange(208)).model[0]["numbers"][1].n_samples_seen_ == 50
-    )
+    assert "SVM on 50" in predict_out_of_fold(sonar, TWO, Trainer()).notices[0]
+    assert Trainer().fit(sonar, TWO[0], np.arange(208)).model[0]["numbers"][1].n_samples_seen_ == 50
 
 
 @pytest.mark.parametrize("counts", [(5, 5, 1), (10, 1, 10), (95, 5)])
@@ -79,7 +77,7 @@ def test_tiny_classes_stop_no_classifier(counts):
     y = np.repeat(np.arange(len(counts)), counts)
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 3))).add_prefix("x")
     task = Task(X, y, "y", tuple("abc"[: len(counts)]), None)
-    predicted = predict_out_of_fold(task, [*TWO, Recipe("xgboost"), Recipe("lda")], Validation())
+    predicted = predict_out_of_fold(task, [*TWO, Recipe("xgboost"), Recipe("lda")], Trainer())
     assert not predicted.notices
     assert np.isfinite(predicted.support).all()
     assert bool(predicted.rare_class()) == (counts == (95, 5))

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -5,15 +6,22 @@ from streamlit.testing.v1 import AppTest
 
 import app
 from ensdiv_core.models import out_of_fold
-from pages.parts import charts
+from pages.parts import charts, downloads, widgets
 
 ROOT = Path(app.__file__).parent
+
+
+def named(found, name):
+    """A key ends in a part that changes."""
+    [widget] = [w for w in found if re.fullmatch(f"{name}-+[0-9a-f]+", w.key or "")]
+    return widget
 
 
 @pytest.fixture
 def open_page(monkeypatch):
     """A page's script in a session of its own. Charts are drawn only in the browser tests."""
-    monkeypatch.setattr(charts, "_component", lambda: lambda **data: None)
+    for part in (charts, downloads):
+        monkeypatch.setattr(part, "_component", lambda: lambda **data: None)
     monkeypatch.setattr("streamlit.page_link", lambda *page, **look: None)
 
     def open_(name, file=None, **choices):
@@ -24,7 +32,7 @@ def open_page(monkeypatch):
             "workspace.attach()\n"
             f"if is_new and {file is not None}:\n"
             f"    table.open_file('t.csv', pathlib.Path({str(file)!r}).read_bytes())\n"
-            f"    st.session_state.choices.update({choices!r})\n"
+            f"    workspace.change({choices!r})\n"
             "with text.explained():\n"
             f"    runpy.run_path({str(ROOT / 'pages' / f'{name}.py')!r})\n"
         )
@@ -48,14 +56,14 @@ def test_a_label_of_measurements_is_explained_on_every_page(open_page, messy_fil
 
 def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, monkeypatch):
     page = open_page("diversity", messy_file, classifiers=["tree", "lda"])
-    trained, fit = [], out_of_fold.Validation.fit
+    trained, fit = [], out_of_fold.Trainer.fit
 
     def counted(self, task, recipe, rows):
         trained.append(recipe.key)
         return fit(self, task, recipe, rows)
 
-    monkeypatch.setattr(out_of_fold.Validation, "fit", counted)
-    page.button_group(key="classifiers").set_value(["tree", "lda", "naive-bayes"]).run()
+    monkeypatch.setattr(out_of_fold.Trainer, "fit", counted)
+    named(page.button_group, "classifiers").set_value(["tree", "lda", "naive-bayes"]).run()
     assert trained == ["naive-bayes"] * 5
 
 
@@ -67,15 +75,92 @@ def test_a_team_is_checked_on_rows_that_were_set_aside(open_page, messy_file):
     }
     page = open_page("team", messy_file, **choices)
     assert any("picked by eye" in caption.value for caption in page.caption)
-    page.button(key="check").click().run()
-    assert any("rows that were set aside" in caption.value for caption in page.caption)
+    named(page.button, "check").click().run()
+    assert any("Scored on rows that were set aside" in caption.value for caption in page.caption)
+
+
+def says(page):
+    return " ".join(part.value for part in [*page.markdown, *page.caption]).replace("\\", "")
+
+
+def test_only_a_first_look_at_unseen_rows_gives_a_verdict(open_page, messy_file):
+    def pick(*members):
+        named(page.button_group, "members").set_value(list(members)).run()
+
+    def check():
+        named(page.button, "check").click().run()
+        return says(page)
+
+    page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
+    pick("Tree", "LDA")
+    assert "No verdict" in says(page)
+    named(page.toggle, "table-set-aside").set_value(True).run()
+    assert "picked by eye" not in says(page)
+    pick("kNN", "LDA")
+    assert "No verdict" not in check()
+    named(page.selectbox, "team-aim").set_value("F1").run()
+    assert "those rows were seen" in check()
+
+    page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
+    pick("Tree", "LDA")
+    named(page.toggle, "table-set-aside").set_value(True).run()
+    pick("Tree", "LDA")
+    assert "those rows were seen" in check()
+
+
+def test_the_app_asks_which_column_is_the_truth(open_page, tmp_path):
+    (path := tmp_path / "said.csv").write_text("animal,a,b\n" + "cat,dog,cat\ndog,dog,dog\n" * 6)
+    page = open_page("diversity", path)
+    assert not page.tabs
+    named(page.selectbox, "table-label").set_value("animal").run()
+    assert "b made no errors" in page.warning[0].value
+
+
+def test_a_tables_own_aim_goes_with_it(open_page, messy_file):
+    page = open_page("search", messy_file, **{"table-aim": "f1"})
+    assert named(page.selectbox, "table-search-aim").value == "F1"
+    page.session_state.choices["table-file"] = None
+    page.run().button(key="sample-wine").click().run()
+    assert named(page.selectbox, "search-aim").value == "Accuracy"
+
+
+def test_one_pages_aim_does_not_move_anothers(open_page, messy_file):
+    page = open_page("team", messy_file, classifiers=["tree", "lda"], **{"search-aim": "f1"})
+    assert named(page.selectbox, "team-aim").value == "Accuracy"
+
+
+def test_settings_that_an_earlier_release_spoiled_show_and_are_reset(open_page, messy_file):
+    spoiled = {f"search-expert-recommended-{name}": 1 for name in ("n_ants", "n_iterations")}
+    page = open_page("search", messy_file, **spoiled, **{"search-members": 4})
+    assert "Iterations: 1; Ants: 1" in says(page).replace("\N{WORD JOINER}", "")
+    assert "number of members must be odd" in page.error[0].value
+    page.button(key="search-settings-reset").click().run()
+    assert set(page.session_state.choices) == {"table-file", "table-name", "search-members"}
+
+
+def test_a_change_whose_callback_was_cut_short_is_still_stored(open_page, messy_file, monkeypatch):
+    page, calls, take_changes = open_page("search", messy_file), [], widgets.take_changes
+
+    def lost_at_first():
+        calls.append(None)
+        return None if len(calls) == 2 else take_changes()
+
+    monkeypatch.setattr(widgets, "take_changes", lost_at_first)
+    named(page.run().number_input, "search-members").set_value(5).run()
+    assert (len(calls), page.session_state.choices["search-members"]) == (3, 5)
+
+
+def test_play_at_the_last_step_starts_again(open_page):
+    page = named(open_page("learn").button_group, "lesson").set_value("colony").run()
+    page.session_state["lesson-frame"] = 24
+    assert "Iteration 1 of 25" in says(page.run().button(key="play").click().run())
 
 
 @pytest.mark.parametrize(
     "lesson", ["good-and-different", "boundaries", "sc-and-q", "colony", "selection-bias"]
 )
 def test_each_lesson_has_a_link_and_a_thing_to_notice(open_page, lesson):
-    page = open_page("learn").button_group(key="lesson").set_value(lesson).run()
+    page = named(open_page("learn").button_group, "lesson").set_value(lesson).run()
     assert not page.exception
     assert len(page.info) == 1
     assert lesson in page.query_params["lesson"]

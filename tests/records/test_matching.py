@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -186,3 +188,37 @@ def test_a_field_that_gives_the_matches_away_is_named(link):
         "“entity”"
         in link(A.assign(entity=A["id"]), B.assign(entity=B["id"].replace(entity))).notices[0]
     )
+
+
+@pytest.fixture(scope="module")
+def copies(link):
+    """Three copies of each record, of which the list names one pair in six."""
+    table = pd.concat([A.assign(id=A["id"] + copy) for copy in "xyz"])
+    known = pd.DataFrame({"id_a": A["id"][:40] + "x", "id_b": A["id"][:40] + "y"})
+    # No candidate holds this pair, since its records have nothing in common.
+    known.loc[40] = A["id"].iloc[70] + "x", A["id"].iloc[71] + "x"
+    linkage = link(table, None, known, is_complete=False)
+    pairs = make_pairs(linkage, neighbours=3)
+    is_copy = np.array([a[:-1] == b[:-1] for a, b in ids_of(linkage, pairs)])
+    return Matches(linkage, pairs, is_copy * 0.9), known
+
+
+def test_an_assumed_non_match_is_called_so_and_spoils_no_score(copies):
+    found, _ = copies
+    assert found.table(found.chosen)["known"].value_counts().to_dict() == {
+        "": 120 - 4,
+        "non-match (assumed)": 80 + 4,
+        "match": 41,
+    }
+    assert found.held_out.recall == 40 / 41
+    assert np.isnan([found.held_out.precision, found.held_out.f1, found.held_out.false_alarm]).all()
+    assert list(found.by_threshold()) == ["recall"]
+    assert "cannot tell the precision" in found.headline
+
+
+@pytest.mark.parametrize("changes", [{"threshold": 0.95}, {"one_to_one": True}])
+def test_listed_pairs_share_a_cluster_whatever_the_model_says(copies, changes):
+    found, known = replace(copies[0], **changes), copies[1]
+    cluster = found.clusters().set_index("id")["cluster"]
+    assert cluster[known["id_a"]].tolist() == cluster[known["id_b"]].tolist()
+    assert len(found.table(found.chosen).merge(known)) == 41

@@ -40,7 +40,8 @@ def test_a_model_of_format_1_predicts(ensdiv, sample_path):
 
 
 def test_a_later_version_migrates_it(old_store, monkeypatch):
-    later = (*database.MIGRATIONS, ("ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'",))
+    addition = "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"
+    later = (*database.MIGRATIONS, lambda db: db.execute(addition))
     monkeypatch.setattr(database, "MIGRATIONS", later)
     with Store().db.reading() as db:
         assert [row["note"] for row in db.execute("SELECT note FROM runs")] == ["new"] * 3
@@ -137,5 +138,5 @@ def test_an_absent_visitors_work_expires(store, shared, monkeypatch):
 
 def test_two_tabs_keep_each_others_choices(store):
     workspaces.update(store, "a", {"table-file": "x", "match-input": 1})
-    workspaces.update(store, "a", {"match-threshold": 0.3}, forget="match-input")
+    workspaces.update(store, "a", {"match-threshold": 0.3}, forget=["match-input"])
     assert workspaces.load(store, "a") == {"table-file": "x", "match-threshold": 0.3}

@@ -7,9 +7,9 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
 from ensdiv_core.colony.ants import draw
-from ensdiv_core.models.folds import FoldRule
 from ensdiv_core.models.learners import LEARNERS
 from ensdiv_core.models.preparation import Encoded, preparation
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.scoring.calibration import PULL, calibrate, log_shares
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.memory import Memory
@@ -20,7 +20,7 @@ BY_NAME = {learner.name: learner for learner in LEARNERS}
 
 
 def data_of(task, rule=None):
-    folds = (rule or FoldRule()).folds(task.y, 5, 0)
+    folds = (rule or Validation()).folds(task.y, 5, 0)
     return ScoringData(Encoded(task.X), np.arange(len(task.y)), task.y, len(task.classes), folds)
 
 
@@ -53,7 +53,9 @@ def test_fast_margins_are_scikit_learns(request, name, learner):
 
 def test_ridge_on_more_columns_than_rows(sonar):
     few = np.arange(0, 208, 4)
-    data = ScoringData(Encoded(sonar.X), few, sonar.y[few], 2, FoldRule().folds(sonar.y[few], 5, 0))
+    data = ScoringData(
+        Encoded(sonar.X), few, sonar.y[few], 2, Validation().folds(sonar.y[few], 5, 0)
+    )
     model, everything = BY_NAME["Ridge"].make(60, 0), np.arange(60)[None]
     ours, theirs = (s(data, "root", model, True)(everything) for s in (fast_scorer, library_scorer))
     assert ours == pytest.approx(theirs, abs=1e-4)
@@ -70,7 +72,7 @@ def test_compiled_trees_estimate_the_same_probabilities(request, name):
 
 
 def test_folds_by_time_leave_rows_unscored_and_classes_unseen(wine):
-    rule = FoldRule(times=np.arange(len(wine.y)))
+    rule = Validation(times=np.arange(len(wine.y)))
     ours, theirs = both(wine, "range", PUBLISHED, False, subsets_of(wine, 5, 4), rule)
     assert ours.shape[1] < len(wine.y)
     assert np.array_equal(ours.argmax(axis=2), theirs.argmax(axis=2))

@@ -89,3 +89,22 @@ def test_the_simulated_samples_come_from_their_generators(sample_path):
     assert sample_path["packet_loss"].read_bytes() == make_packet_loss.simulate()
     stored = sample_path["sonar"].with_name("products_b.csv").read_text()
     assert make_products.simulate(200)[1].to_csv(index=False, lineterminator="\n") == stored
+
+
+@pytest.mark.parametrize(
+    ("values", "why"),
+    [
+        (np.arange(200) % 126, "Classes need two rows each on average"),
+        (np.arange(600) % 201, "at most 200 classes"),
+        (np.arange(200) % 30 / 7, "at most 20 classes that are fractions"),
+    ],
+)
+def test_a_refused_label_names_the_limit_that_it_breaks(as_table, values, why):
+    with pytest.raises(InputError, match=why):
+        make_task(as_table(pd.DataFrame({"x": np.arange(len(values)) % 3, "y": values})))
+
+
+def test_one_of_a_thing_is_not_plural(as_table):
+    assert (
+        as_table(pd.DataFrame({"x": [1], "y": ["a"]})).describe().startswith("1 row and 2 columns")
+    )

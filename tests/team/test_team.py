@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -6,9 +7,11 @@ import pytest
 from sklearn import metrics
 
 from ensdiv_core import InputError, read_table
+from ensdiv_core.export.tables import triangle_table
+from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.team import classifier_map
 from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Recipe
-from ensdiv_core.models.out_of_fold import Validation, predict_out_of_fold
+from ensdiv_core.models.out_of_fold import Trainer, predict_out_of_fold
 from ensdiv_core.models.predictions import Predictions, from_table, looks_like_predictions
 from ensdiv_core.tables.task import Task, make_task
 from ensdiv_core.team.jury import Jury
@@ -79,7 +82,7 @@ def test_greedy_takes_one_copy_with_the_two_that_differ():
 
 def test_a_team_that_predicts_as_the_best_single_makes_no_difference():
     wrong = np.tile(np.arange(50) < 5, (3, 1))
-    verdict = Trials(jury_of(wrong)).of_team((0, 1, 2))
+    verdict = Trials(jury_of(wrong)).of_rule(lambda jury: (0, 1, 2))
     assert verdict.difference.p == 1
     assert verdict.sentence.startswith("No difference")
 
@@ -111,14 +114,14 @@ def test_better_is_rare_where_no_team_is_and_a_planted_gain_is_found():
 def test_a_gain_that_is_only_in_the_guiding_rows_fails_the_check():
     rng = np.random.default_rng(0)
     guiding, aside = jury_of(rng.random((3, 400)) < 0.2), jury_of(no_better(rng, 400, 3))
-    assert Trials(guiding).of_team((0, 1, 2)).outcome == "better"
+    assert Trials(guiding).of_rule(lambda jury: (0, 1, 2)).outcome == "better"
     assert check((0, 1, 2), guiding, aside).outcome == "unclear"
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_no_gain_is_claimed_on_breast_cancer(sample_path):
     task = make_task(read_table(sample_path["breast_cancer"]))
-    predictions = predict_out_of_fold(task, list(map(Recipe, DEFAULT_CLASSIFIERS)), Validation())
+    predictions = predict_out_of_fold(task, list(map(Recipe, DEFAULT_CLASSIFIERS)), Trainer())
     for vote in ("hard", "soft"):
         assert Review(Jury(predictions, vote)).suggested("greedy").verdict.outcome != "better"
     guiding, aside = predictions.set_aside()
@@ -154,10 +157,83 @@ def test_folds_that_lack_a_rare_class_do_not_lower_a_perfect_f1():
     assert Trials(jury).of_rule(greedy).team_score == 1
 
 
-def test_probabilities_are_of_the_positive_class_and_a_constant_model_counts(as_table):
+def test_probabilities_are_of_the_class_that_they_rise_with_and_a_constant_model_counts(as_table):
     truth = ["fraud", "ok", "ok"] * 4
     table = as_table(pd.DataFrame({"p": [0.9, 0.2, 0.1] * 4, "q": [0.8, 0.6, 0.3] * 4, "y": truth}))
     assert from_table(make_task(table)).diversity.accuracy.tolist() == [1, 2 / 3]
-    assert "worse than chance" in from_table(make_task(table, positive="ok")).notices[-1]
+    assert from_table(make_task(table, positive="ok")).diversity.accuracy.tolist() == [1, 2 / 3]
     table = as_table(pd.DataFrame({"a": truth, "always": "ok", "y": truth}))
     assert from_table(make_task(table)).names == ("a", "always")
+
+
+def test_the_top_team_on_the_chart_gets_its_score_and_no_verdict():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        review = Review(jury_of(no_better(rng)))
+        pick = review.by_eye(review.landscape.teams[review.landscape.scores.argmax()])
+        assert (pick.verdict.outcome, pick.verdict.is_held_out) == ("unclear", False)
+        assert pick.verdict.team_score == pick.score == review.landscape.scores.max()
+        assert pick.verdict.sentence.startswith("No verdict")
+
+
+def test_rows_that_were_seen_give_no_verdict_however_large_the_gain():
+    guiding, aside = (jury_of(np.random.default_rng(s).random((5, 600)) < 0.2) for s in (0, 1))
+    fair, seen = (check(tuple(range(5)), guiding, aside, were_seen) for were_seen in (False, True))
+    assert (fair.outcome, seen.outcome) == ("better", "unclear")
+    assert fair.team_score == seen.team_score
+
+
+def test_a_rules_score_beside_its_teams_own_is_explained(random):
+    pick = Review(Jury(random)).suggested("greedy")
+    assert f"{pick.verdict.team_score:.1%} is held out" in pick.why_scores_differ(pick.verdict)
+
+
+@pytest.mark.parametrize(("key", "count", "splits"), [("groups", 4, 4), ("times", 3, 2)])
+def test_the_verdict_counts_no_split_twice(random, key, count, splits):
+    task = replace(random.task, **{key: np.arange(150) % count})
+    assert len(Trials(Jury(replace(random, task=task))).of_rule(greedy).teams) == splits
+
+
+@pytest.mark.parametrize("name", ["y_true", "True label", "ground-truth", "target"])
+@pytest.mark.parametrize("soft", [False, True])
+def test_the_truth_is_found_before_the_models(as_table, name, soft):
+    truth = ["cat", "dog", "dog"] * 6
+    said = [[0.2, 0.9, 0.4] * 6, [0.1, 0.7, 0.8] * 6] if soft else [truth[::-1], truth]
+    frame = pd.DataFrame({"id": range(18), name: truth, "a": said[0], "b": said[1]})
+    assert make_task(as_table(frame)).label == name
+
+
+def test_a_feature_that_is_named_class_does_not_become_the_label(as_table):
+    frame = pd.DataFrame(
+        {"class": ["1st", "2nd"] * 6, "fare": range(5, 41, 3), "alive": ["y", "n", "n"] * 4}
+    )
+    assert make_task(as_table(frame)).label == "alive"
+
+
+def test_an_unnamed_truth_is_questioned(ensdiv, tmp_path):
+    (path := tmp_path / "said.csv").write_text("animal,a,b\n" + "cat,dog,cat\ndog,dog,dog\n" * 6)
+    assert "name it with --label" in ensdiv("diversity", path)[2]
+    assert "--label" not in ensdiv("diversity", path, "--label", "animal")[2]
+
+
+@pytest.mark.parametrize("positive", [None, "0", "1"])
+def test_probabilities_are_of_one_also_where_one_is_commoner(as_table, positive):
+    frame = pd.DataFrame(
+        {"a": [0.1, 0.8, 0.9] * 5, "b": [0.6, 0.7, 0.8] * 5, "target": [0, 1, 1] * 5}
+    )
+    found = from_table(make_task(as_table(frame), positive=positive))
+    assert found.diversity.accuracy.tolist() == [1, 2 / 3]
+    assert "probability of “1”" in found.notices[0]
+
+
+def test_models_may_have_the_names_of_our_own_headings():
+    names = ("Average", "Accuracy", "Overall", "Classifier", "The vote")
+    wrong = np.random.default_rng(0).random((5, 60)) < 0.3
+    predictions = replace(jury_of(wrong).predictions, names=names)
+    report = predictions.diversity
+    numbers, triangle = diversity_heatmap(report, "df").numbers, triangle_table(report, "df")
+    pd.testing.assert_frame_equal(numbers[list(names)], report.matrix("df"), check_names=False)
+    assert numbers["Average*"].tolist() == report.averages("df").tolist()
+    assert triangle.shape == (6, 6)
+    assert triangle.loc["Average", "Accuracy"] == f"{(wrong[0] & wrong[1]).mean():.3f}"
+    assert Review(Jury(predictions)).by_eye((0, 1, 4)).misses.columns.is_unique

@@ -1,0 +1,68 @@
+"""One step for each schema version of the store. A released one never changes: add another."""
+
+import json
+import sqlite3
+from typing import Any
+
+
+def _create(db: sqlite3.Connection) -> None:
+    for statement in (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            owner TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            request TEXT NOT NULL,
+            state TEXT NOT NULL DEFAULT 'queued',
+            reason TEXT NOT NULL DEFAULT '',
+            created REAL NOT NULL,
+            queued REAL NOT NULL,
+            started REAL NOT NULL DEFAULT 0,
+            worker TEXT NOT NULL,
+            heartbeat REAL NOT NULL DEFAULT 0,
+            share REAL NOT NULL DEFAULT 0,
+            status TEXT NOT NULL DEFAULT '',
+            headline TEXT NOT NULL DEFAULT '',
+            live BLOB
+        )""",
+        """CREATE TABLE steps (
+            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            data BLOB NOT NULL,
+            PRIMARY KEY (run, position)
+        )""",
+        "CREATE TABLE workspaces (id TEXT PRIMARY KEY, choices TEXT NOT NULL, used REAL NOT NULL)",
+    ):
+        db.execute(statement)
+
+
+def _to_version_2(db: sqlite3.Connection) -> None:
+    """Runs stay as they are: `formats` reads those that lack a method version or a temperature."""
+    for token, text in db.execute("SELECT id, choices FROM workspaces").fetchall():
+        choices = _with_seen_rows(_with_tutorial_apart(json.loads(text)))
+        db.execute("UPDATE workspaces SET choices = ? WHERE id = ?", [json.dumps(choices), token])
+
+
+def _with_tutorial_apart(choices: dict[str, Any]) -> dict[str, Any]:
+    """While the tutorial's recipe was on, its classifiers stood in the place of the user's own."""
+    if not choices.get("tutorial"):
+        return choices
+    return {
+        f"tutorial-{name}" if name.startswith("classifiers") else name: value
+        for name, value in choices.items()
+    }
+
+
+def _with_seen_rows(choices: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 did not record which rows were in view, so every earlier pick counts as seen."""
+    checked = [name for name in choices if name.startswith("table-checked-")]
+    checks = [repr(check) for name in checked for check in choices[name]]
+    teams = choices.get("table-teams-tried", [])
+    kept = {name: value for name, value in choices.items() if name not in checked}
+    if not (checks or teams):
+        return kept
+    return kept | {f"seen-{choices.get('table-file', '')[:16]}": {"checks": checks, "teams": teams}}
+
+
+MIGRATIONS = (_create, _to_version_2)

@@ -1,0 +1,27 @@
+// Fetches a file and saves it, or says beside the button why it could not.
+
+async function save({ address, name }) {
+  const response = await fetch(address).catch(() => {
+    throw new Error("The app does not answer. Start it again, and reload the page.");
+  });
+  if (response.status >= 500) throw new Error("The file could not be made. Reload the page.");
+  if (!response.ok) throw new Error(await response.text());
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export default function ({ data, parentElement }) {
+  const button = parentElement.querySelector("button");
+  const problem = parentElement.querySelector("small");
+  button.querySelector("span").textContent = data.label;
+  button.dataset.look = data.look;
+  button.title = data.help;
+  button.onclick = async ({ detail: clicks }) => {
+    if (clicks > 1 || button.ariaBusy) return;
+    button.ariaBusy = "true";
+    problem.textContent = "";
+    await save(data).catch((error) => (problem.textContent = error.message));
+    button.ariaBusy = null;
+  };
+}

@@ -1,0 +1,129 @@
+"""What a search claims: its probabilities, its archive and its aim."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_classification
+from sklearn.metrics import balanced_accuracy_score, f1_score
+
+from ensdiv_core import InputError, MCSBFSClassifier
+from ensdiv_core.figures.archive import archive_chart
+from ensdiv_core.mcsbfs import explain
+from ensdiv_core.mcsbfs.events import Iteration, Joined
+from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.settings import settings_for
+from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.tables.task import Task
+
+QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3}
+
+
+def result_of(task, preset="recommended", n_folds=3, **changes):
+    plan = Plan(settings_for(preset, QUICK, **changes), n_folds=n_folds)
+    folds = plan.folds(task)
+    rounds = [e for e in advance(task, plan, folds, [], 2) if isinstance(e, Round)]
+    return SearchResult(task, plan, folds, tuple(rounds))
+
+
+def noise(seed):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(580, 300))).add_prefix("x")
+    return Task(X[:80], rng.permutation(80) % 2, "y", ("a", "b"), 1), X[80:]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_noise_the_estimator_is_unsure(seed):
+    task, new_rows = noise(seed)
+    model = MCSBFSClassifier(n_members=5, random_state=0, n_jobs=2).fit(task.X, task.y)
+    assert model.predict_proba(new_rows).max(axis=1).mean() < 0.6
+
+
+def test_on_noise_a_runs_model_is_unsure_and_predicts_as_before():
+    task, new_rows = noise(0)
+    result = result_of(task)
+    model = result.fit_model()
+    flattered = result.plan.search(task).team_model(result.team, task.labels, map, 1.0)
+    assert flattered.predict_proba(new_rows).max(axis=1).mean() > 0.7
+    assert model.predict_proba(new_rows).max(axis=1).mean() < 0.6
+    assert np.array_equal(model.predict(new_rows), flattered.predict(new_rows))
+
+
+def test_where_there_is_signal_it_is_as_sure_as_it_is_right():
+    X, y = make_classification(3300, 12, n_informative=5, flip_y=0.1, random_state=0)
+    model = MCSBFSClassifier(random_state=0, **QUICK).fit(X[:300], y[:300])
+    confidence = model.predict_proba(X[300:]).max(axis=1).mean()
+    assert confidence == pytest.approx(model.score(X[300:], y[300:]), abs=0.05)
+    assert confidence > 0.7
+
+
+def beaten(points, by):
+    """The slow way: for each point, whether another is as good in both and better in one."""
+    a, b = (np.column_stack([p["accuracy"], p["dissimilarity"]]) for p in (points, by))
+    return ((b >= a[:, None]).all(axis=2) & (b > a[:, None]).any(axis=2)).any(axis=1)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"archive_size": 1}, {"version": 1}, {"preset": "published", "archive_size": 2}],
+    ids=str,
+)
+def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
+    settings = settings_for(**{"preset": "recommended"} | QUICK | changes)
+    for event in Plan(settings).search(sonar).grow([]):
+        if isinstance(event, Iteration) and event.member:
+            numbers = archive_chart(event, settings, True).numbers
+            front = numbers[numbers["point"] == "Pareto archive"]
+            on_front = numbers[~beaten(numbers, numbers)]
+            columns = ["accuracy", "dissimilarity"]
+            assert set(front[columns].itertuples(False)) == set(on_front[columns].itertuples(False))
+            assert changes or not beaten(event.archive, event.tried).any()
+
+
+def test_no_scout_beats_the_first_member(sonar):
+    settings = settings_for("recommended", n_members=1, n_iterations=1, n_ants=1)
+    for seed in range(4):
+        iteration, _ = Plan(settings, seed=seed).search(sonar).grow([])
+        assert iteration.archive[0]["accuracy"] == iteration.tried["accuracy"].max()
+
+
+@pytest.mark.parametrize(("version", "average"), [(2, "binary"), (1, "macro")])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_published_search_seeks_the_positive_classs_f1(sonar, positive, version, average):
+    settings = settings_for("published", QUICK, n_members=1, aim="f1", version=version)
+    *_, joined = Plan(settings).search(replace(sonar, positive=positive)).grow([])
+    assert isinstance(joined, Joined)
+    scoring = {"pos_label": positive} if average == "binary" else {}
+    expected = f1_score(joined.own.truth, joined.own.vote, average=average, **scoring)
+    assert joined.last_iteration.archive[0]["accuracy"] == pytest.approx(expected)
+
+
+def test_the_recommended_search_leans_towards_the_class_whose_f1_it_seeks():
+    X, y = make_classification(2600, 6, weights=[0.8], flip_y=0.3, random_state=0)
+    models = [
+        MCSBFSClassifier(aim="f1", pos_label=k, random_state=0, **QUICK) for k in (0, 1, None)
+    ]
+    common, rare, default = (model.fit(X[:600], y[:600]).predict(X[600:]) for model in models)
+    assert common.sum() < rare.sum()
+    assert np.array_equal(rare, default)
+    with pytest.raises(InputError, match="pos_label must be one of"):
+        MCSBFSClassifier(pos_label="yes").fit(X, y)
+
+
+def test_the_headline_is_the_score_that_was_sought(sonar):
+    task = sonar.take(np.arange(70, 208))
+    result = result_of(task, aim="balanced_accuracy")
+    expected = balanced_accuracy_score(task.y[scored_rows(result.folds)], result.rounds[-1].vote)
+    assert f"{expected:.1%}" != f"{result.held_out.accuracy:.1%}"
+    assert f"{expected:.1%} balanced accuracy" in explain.headline(result)
+    assert explain.in_brief(result).startswith(f"{expected:.1%} held-out balanced accuracy")
+    assert result.curve.loc[3, "balanced_accuracy"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("preset", ["recommended", "published"])
+@pytest.mark.parametrize(("key", "count"), [("times", 2), ("times", 7), ("groups", 2)])
+def test_a_search_runs_on_few_periods_or_groups(wine, preset, key, count):
+    task = replace(wine, **{key: np.arange(178) % count})
+    assert result_of(task, preset, 5, n_members=1).held_out.accuracy > 0.7
