@@ -150,8 +150,9 @@ class Comparison:
     def _same_splits(self) -> list[str]:
         counts = {name: table.resampling.n_repeats for name, table in self.tables.items()}
         return [
-            f"On {name}, the groups or times gave {counted(count, 'different split')} into folds, "
-            f"not {self.design.repeats}. The same split again is no new evidence."
+            f"On {name}, the groups or times gave only "
+            f"{counted(count, 'split', 'different splits')} into folds, not {self.design.repeats}. "
+            "The same split again is no new evidence."
             for name, count in counts.items()
             if count < self.design.repeats
         ]

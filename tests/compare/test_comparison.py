@@ -132,7 +132,7 @@ def test_few_periods_are_compared_once_however_many_rounds(wine, periods):
     found = compared([task], Design(("pareto", "ig", "svm"), QUICK, repeats=3))
     assert found.summary["folds"].tolist() == [periods - 1] * 3
     assert found.notices == [
-        "On A, the groups or times gave 1 different split into folds, not 3. "
+        "On A, the groups or times gave only 1 split into folds, not 3. "
         "The same split again is no new evidence."
     ]
 

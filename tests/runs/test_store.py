@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 import time
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.runs import database, hosting, housekeeping, queue, workspaces
+from ensdiv_core.runs import database, hosting, housekeeping, queue, searches, workspaces
 from ensdiv_core.runs import store as store_module
 from ensdiv_core.runs.store import Store
 
@@ -31,6 +32,51 @@ def test_a_store_of_version_1_opens_whole(old_store, ensdiv_json, tmp_path):
         ensdiv_json("runs", "resume", runs["search"], "--members", 5)["subsets"][:3]
         == search["subsets"]
     )
+
+
+def test_a_search_of_version_1_goes_on_by_its_own_method(old_store, store, ensdiv):
+    [run] = store.runs(kind="search")
+    before = searches.look(store, run.id).result
+    assert [round_.inverse_temperature for round_ in before.rounds] == [1, 1, 1]
+    assert "can be too sure" in ensdiv("runs", "show", run.id)[2]
+    replayed, stored = before.replay(2)[2].archive, before.rounds[2].last_iteration.archive
+    assert replayed["accuracy"] == pytest.approx(stored["accuracy"], abs=1e-4)
+    extended = searches.extend(store, run, 5)
+    assert searches.look(store, extended.id).plan.settings.version == 1
+
+
+def test_choices_of_version_1_keep_their_meaning(old_store, home):
+    same = {"table-file": "ab" * 32, "table-teams-tried": [["SVM"]], "search-seed": 4}
+    tutorial = {"tutorial": True, "classifiers": ["svm", "knn"], "classifiers-svm-C": 5.0}
+    checked = {"table-checked-0123": [[["SVM"], "hard", "recipes"]]}
+    with closing(sqlite3.connect(home / "store.sqlite")) as db, db:
+        for token, choices in {
+            "a": same | tutorial | checked,
+            "b": {"classifiers": ["lda"]},
+        }.items():
+            db.execute("INSERT INTO workspaces VALUES (?, ?, 0)", [token, json.dumps(choices)])
+    migrated = workspaces.load(Store(), "a")
+    seen = migrated.pop(f"seen-{'ab' * 8}")
+    assert (len(seen["checks"]), seen["teams"]) == (1, [["SVM"]])
+    assert migrated == same | {
+        "tutorial": True,
+        "tutorial-classifiers": ["svm", "knn"],
+        "tutorial-classifiers-svm-C": 5.0,
+    }
+    assert workspaces.load(Store(), "b") == {"classifiers": ["lda"]}
+
+
+def test_a_store_of_version_2_opens_whole(home, ensdiv_json):
+    shutil.copytree(ASSETS / "store-2", home)
+    runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
+    search = searches.look(Store(), runs["search"]).result
+    assert (search.plan.settings.version, round(search.score, 3)) == (2, 0.957)
+    assert search.rounds[2].inverse_temperature == pytest.approx(0.6329, abs=1e-4)
+    compared = ensdiv_json("runs", "show", runs["comparison"])["rows"]
+    assert round(compared[1]["accuracy"], 3) == 0.983
+    matched = ensdiv_json("runs", "show", runs["matching"])["held_out"]
+    assert (round(matched["recall"], 3), matched["precision"]) == (0.889, None)
+    assert workspaces.load(Store(), "sample")["tutorial-classifiers"] == ["svm", "knn"]
 
 
 def test_a_model_of_format_1_predicts(ensdiv, sample_path):
