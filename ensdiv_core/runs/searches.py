@@ -98,4 +98,7 @@ def look(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
         (task, folds), rounds = formats.read_task(store.files, run.request["task"]), ()
     rounds += tuple(map(formats.read_round, store.steps(run_id, first=len(rounds)).values()))
     live = store.live(run_id) if run.is_active else None
-    return Snapshot(run, task, folds, rounds, formats.read_iteration(live) if live else None)
+    iteration = formats.read_iteration(live) if live else None
+    # A finished member's round has its last iteration, which the live one may lag behind.
+    is_current = iteration is not None and iteration.member >= len(rounds)
+    return Snapshot(run, task, folds, rounds, iteration if is_current else None)

@@ -3,12 +3,13 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.runs import database, hosting, housekeeping, queue, searches, workspaces
+from ensdiv_core.runs import database, formats, hosting, housekeeping, queue, searches, workspaces
 from ensdiv_core.runs import store as store_module
 from ensdiv_core.runs.store import Store
 
@@ -43,6 +44,15 @@ def test_a_search_of_version_1_goes_on_by_its_own_method(old_store, store, ensdi
     assert replayed["accuracy"] == pytest.approx(stored["accuracy"], abs=1e-4)
     extended = searches.extend(store, run, 5)
     assert searches.look(store, extended.id).plan.settings.version == 1
+
+
+def test_a_finished_member_is_not_shown_by_an_earlier_iteration(old_store, store):
+    [run] = store.runs(kind="search")
+    run = store.requeue(run.id, run.request)
+    last = searches.look(store, run.id).rounds[-1].last_iteration
+    for member, is_shown in [(last.member, False), (last.member + 1, True)]:
+        store.show(run, 0, "", formats.write_iteration(replace(last, member=member, number=1)))
+        assert (searches.look(store, run.id).iteration is not None) == is_shown
 
 
 def test_choices_of_version_1_keep_their_meaning(old_store, home):
