@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WALKS := tests/browser/test_wander.py
 
-.PHONY: run test lint
+.PHONY: run test wander lint
 
 run: .venv/.app
 	$(BIN)/ensdiv app
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore $(WALKS)
+
+wander: .venv/.dev
+	$(BIN)/pytest $(WALKS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

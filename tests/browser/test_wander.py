@@ -1,6 +1,6 @@
 """A seeded walk over every page. After each move, only what it was meant to change has changed.
 
-WANDER_SEEDS=1,2,3 takes other walks. A failure lists the moves that led to it.
+`make wander` runs it, and WANDER_SEEDS=1,2,3 takes other walks. A failure lists its moves.
 """
 
 import os
@@ -151,7 +151,8 @@ class Walk:
     def start(self, kind):
         self.visitor.double_click(self.visitor.part("start").locator("button"))
         self.wait_for(lambda: f"{kind}-run" in self.changed())
-        assert len(self.changed()) == 2, "A double click starts one run."
+        started = [name for name in self.changed() if name.startswith("run ")]
+        assert len(started) == 1, "A double click starts one run."
         self.check(f"start a {kind}", [f"{kind}-run", "run "])
 
     def visit(self, title, count):
