@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
+from ensdiv_core.cli.options import Choices
 from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.errors import InputError
 from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Recipe
@@ -58,7 +59,7 @@ class Classifiers:
         usual = TUTORIAL if self.tutorial else Trainer()
         return usual if self.seed is None else replace(usual, seed=self.seed)
 
-    def predict(self, task: Task, is_label_given: bool) -> Predictions:
+    def predict(self, task: Task, choices: Choices) -> Predictions:
         with progress_bar() as update:
 
             def carry_out(step: Step) -> np.ndarray:
@@ -69,13 +70,13 @@ class Classifiers:
             made = (
                 predict_out_of_fold(task, recipes, self.trainer, carry_out)
                 if recipes
-                else from_table(task)
+                else from_table(task, is_positive_given=choices.positive is not None)
             )
-        if not (recipes or is_label_given) and is_truth_in_doubt(task):
+        if not recipes and choices.label is None and is_truth_in_doubt(task):
             notify(
                 [
-                    f"“{task.label}” is taken as the truth only because it is the last column. "
-                    "If another holds the true labels, name it with --label."
+                    f"“{task.label}” is taken as the truth. If another column holds "
+                    "the true labels, name it with --label."
                 ]
             )
         notify([*made.notices, *made.rare_class()])

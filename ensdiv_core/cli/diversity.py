@@ -13,7 +13,7 @@ def diversity(
     file: File, choices: Choices, models: Classifiers, reading: Reading, as_json: Json = False
 ) -> None:
     """Measure which classifiers fail on the same rows."""
-    predictions = models.predict(choices.task(reading.read(file)), choices.label is not None)
+    predictions = models.predict(choices.task(reading.read(file)), choices)
     report = predictions.diversity
     notify(caveats(report))
     if as_json:

@@ -13,7 +13,7 @@ from ensdiv_core.cli.output import notify
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.tables.task import Task, make_task
+from ensdiv_core.tables.task import Task, last_column, make_task
 
 File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet or ARFF.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
@@ -67,7 +67,7 @@ class Choices:
     """Flags that make a task of a table."""
 
     label: Annotated[
-        Text, Option(help="The column to predict. By default, the last that is not empty.")
+        Text, Option(help="The column to predict. By default y_true or the like, or else the last.")
     ] = None
     positive: Annotated[Text, Option(help="The class for precision, recall and F1.")] = None
     leave_out: Annotated[
@@ -82,6 +82,8 @@ class Choices:
     def task(self, table: Table) -> Task:
         keys = self.group, self.time, self.split_copies
         task = make_task(table, self.label, self.positive, self.leave_out or (), *keys)
+        if self.label is None and task.label != last_column(table):
+            notify([f"The label is “{task.label}”, which the other columns predict. See --label."])
         notify([*table.oddities(but=task.label), *task.notices])
         return task
 

@@ -42,7 +42,7 @@ def team(
     recipes = models.recipes(task)
     if save and not recipes:
         raise InputError("A table of predictions holds no model to save. Leave out --save.")
-    predictions = models.predict(task, choices.label is not None)
+    predictions = models.predict(task, choices)
     guiding, aside = predictions.set_aside() if set_aside else (predictions, None)
     jury = Jury(guiding, vote, aim)
     review, by_key = Review(jury), {recipe.key: recipe.name for recipe in recipes}

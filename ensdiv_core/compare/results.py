@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 
 import pandas as pd
 
@@ -178,9 +179,12 @@ class Comparison:
         }
         if not others or protocol == "optimistic":
             return highest
-        beaten = ", ".join(name for name, difference in others.items() if difference.high < 0)
-        lead = f"It is clearly ahead of {beaten}." if beaten else "No lead is clear of chance."
-        return f"{highest} {lead}"
+        # These folds picked the winner, so any pair could have been the one that is tested.
+        level = 0.05 / comb(len(others) + 1, 2)
+        beaten = ", ".join(name for name, gap in others.items() if gap.mean < 0 and gap.p < level)
+        lead = f"It is clearly ahead of {beaten}" if beaten else "No lead is clear of chance"
+        allowance = ", allowing for the number of methods" if len(others) > 1 else ""
+        return f"{highest} {lead}{allowance}."
 
     @property
     def described(self) -> str:

@@ -36,14 +36,14 @@ def nested_inverse_temperature(
     if not folds:
         return LEAST_FACTOR
     scored = scored_rows(folds)
-    groups = training.validation.take(scored).groups
-    return inverse_temperature(np.concatenate(log_odds), training.y[scored], groups)
+    clusters = training.validation.take(scored).clusters
+    return inverse_temperature(np.concatenate(log_odds), training.y[scored], clusters)
 
 
 def _folds(training: Training, seed: int) -> list[Fold]:
     """Only as many as it takes to score enough rows."""
     folds, rng = list[Fold](), np.random.default_rng(seed)
-    for known, new in training.validation.inner(training.y, FOLDS, seed):
+    for known, new in training.validation.calibration(training.y, FOLDS, seed):
         if len(known) > 1 and sum(len(fold.test) for fold in folds) < ENOUGH_ROWS:
             folds.append(Fold(known, new[stratified_sample(training.y[new], ENOUGH_ROWS, rng)]))
     return folds

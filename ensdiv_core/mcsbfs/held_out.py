@@ -79,12 +79,12 @@ def advance(
             return np.concatenate(list(threads.map(cast, searches[1:], members[1:], folds)))
 
         scored = scored_rows(folds)
-        truth, groups = task.y[scored], Validation.of(task).take(scored).groups
+        truth, clusters = task.y[scored], Validation.of(task).take(scored).clusters
 
         def factor(mean_ballot: np.ndarray) -> float:
             if not searches[0].has_log_odds:
                 return 1.0
-            return inverse_temperature(mean_ballot, truth, groups)
+            return inverse_temperature(mean_ballot, truth, clusters)
 
         tally = sum(ballots(round_.members, number) for number, round_ in enumerate(done))
         streams = [

@@ -133,8 +133,10 @@ def _check(name: str, value: Any, parameter: Parameter) -> None:
     is_number = isinstance(value, Integral if whole else Real)
     if is_number and parameter.low <= value <= parameter.high:
         return
+    # The member count also has a field and a flag, neither of which is called n_members.
+    what = "The number of members" if name == "n_members" else name
     raise InputError(
-        f"{name} must be a {'whole ' if whole else ''}number from {parameter.low:,} to "
+        f"{what} must be a {'whole ' if whole else ''}number from {parameter.low:,} to "
         f"{parameter.high:,}; got {value!r}."
     )
 

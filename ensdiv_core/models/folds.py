@@ -1,6 +1,7 @@
 """The ways to split and sample rows. `Validation` decides which of them applies."""
 
 import warnings
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,11 @@ def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
 
 def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
     return [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
+
+
+def merged(folds: list[Fold]) -> Fold:
+    """One fold that tests all that these test, and trains on what they all train on."""
+    return Fold(reduce(np.intersect1d, (fold.train for fold in folds)), scored_rows(folds))
 
 
 def plain_split(rows: int, seed: int) -> Fold:

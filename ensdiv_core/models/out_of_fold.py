@@ -72,13 +72,15 @@ def _calibrated(
 ) -> Pipeline:
     """With a temperature for its decision values, from inner cross-validation."""
     classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
-    folds = validation.inner(y, _CALIBRATION_FOLDS, seed)
+    folds = validation.calibration(y, _CALIBRATION_FOLDS, seed)
     margins = [
         train(fitted, X.iloc[known], y[known], len(classes)).margins(X.iloc[new])
         for known, new in folds
     ]
     scored = scored_rows(folds)
-    factor = inverse_temperature(np.concatenate(margins), y[scored], validation.take(scored).groups)
+    factor = inverse_temperature(
+        np.concatenate(margins), y[scored], validation.take(scored).clusters
+    )
     one_of_each = fitted[0].transform(X.iloc[first_rows])
     return make_pipeline(fitted[0], _with_temperature(fitted[-1], one_of_each, factor))
 
@@ -141,6 +143,13 @@ def predict_out_of_fold(
         raise InputError(f"Fewer than two classifiers are trained. {' '.join(failures)}")
     rows, largest = scored_rows(folds), max(len(fold.train) for fold in folds)
     notices = failures + sampling_notices([r for r in recipes if r.name in support], largest)
+    if CATALOGUE["svm"].name in support and any(
+        Validation.of(task).take(fold.train).is_one_cluster for fold in folds
+    ):
+        notices.append(
+            "One fold trains on a single group or period, which cannot show how well the SVM "
+            "carries over to another. Its probabilities there may be too sure."
+        )
     if task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes):
         notices.append(
             "Every feature holds only the label's classes. If they are models' predictions, say so "

@@ -15,7 +15,13 @@ from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.guards import LOPSIDED
 from ensdiv_core.tables.limits import MAX_MODELS
-from ensdiv_core.tables.task import Task, are_probabilities, could_be_predictions, names_the_truth
+from ensdiv_core.tables.task import Task, could_be_predictions
+from ensdiv_core.tables.truth import (
+    are_names,
+    are_probabilities,
+    is_surely_the_truth,
+    may_be_the_truth,
+)
 from ensdiv_core.words import counted
 
 
@@ -98,24 +104,23 @@ class Predictions:
 
 def looks_like_predictions(task: Task) -> bool:
     """Only for classes with names: columns of 0 and 1, or of yes and no, may be features."""
-    are_answers = task.labels.dtype.kind != "U" or {"yes", "true", "y"} & set(
-        map(str.lower, task.classes)
-    )
-    return not are_answers and task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes)
+    is_wide_enough = task.X.shape[1] > 1
+    return are_names(task.classes) and is_wide_enough and could_be_predictions(task.X, task.classes)
 
 
 def is_truth_in_doubt(task: Task) -> bool:
     """Whether, going by the names, another column could as well hold the true labels."""
-    return not names_the_truth(task.label) and any(
-        could_be_predictions(task.X[[name]], task.classes) for name in task.X
-    )
+    rivals = [name for name in task.X if could_be_predictions(task.X[[name]], task.classes)]
+    if is_surely_the_truth(task.label):
+        return any(map(is_surely_the_truth, rivals))
+    return any(map(may_be_the_truth, rivals)) if may_be_the_truth(task.label) else bool(rivals)
 
 
-def from_table(task: Task) -> Predictions:
+def from_table(task: Task, is_positive_given: bool = False) -> Predictions:
     """Take each feature for a model's predicted labels or, for two classes, its probabilities."""
     if task.X.shape[1] > MAX_MODELS:
         raise InputError(f"At most {MAX_MODELS} models can be compared. Leave some columns out.")
-    probable = _class_of_probabilities(task)
+    probable = _class_of_probabilities(task, is_positive_given)
     read = {name: _support(name, column, task, probable) for name, column in task.X.items()}
     found = {name: support for name, support in read.items() if support is not None}
     if len(found) < 2:
@@ -148,12 +153,24 @@ def from_table(task: Task) -> Predictions:
     )
 
 
-def _class_of_probabilities(task: Task) -> int:
-    """Of two, the last, such as 1, unless the columns clearly rise with the other."""
+def _class_of_probabilities(task: Task, is_positive_given: bool) -> int:
+    """The class that columns of probabilities speak of, if there are two.
+
+    It is the positive class if one was given, and else the 1 or yes of such a label, unless the
+    columns clearly speak of the other. Otherwise it is the class that they fit better.
+    """
     columns = [column for _, column in task.X.items() if are_probabilities(column)]
     if len(task.classes) != 2 or not columns:
         return 1
-    return int(not _falls_with(pd.concat(columns, axis=1).mean(axis=1).to_numpy(), task.y == 1))
+    mean = pd.concat(columns, axis=1).mean(axis=1).fillna(0.5).to_numpy()
+    fitting = int(np.mean((mean - task.y) ** 2) <= np.mean((1 - mean - task.y) ** 2))
+    if is_positive_given and task.positive is not None:
+        expected = task.positive
+    elif are_names(task.classes):
+        return fitting
+    else:
+        expected = 1
+    return fitting if _falls_with(mean, task.y == expected) else expected
 
 
 def _falls_with(values: np.ndarray, is_in_class: np.ndarray) -> bool:

@@ -9,7 +9,7 @@ LEAST_FACTOR, _MOST_FACTOR = 1e-3, 1e3
 
 
 def inverse_temperature(
-    log_odds: np.ndarray, truth: np.ndarray, groups: np.ndarray | None = None
+    log_odds: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None = None
 ) -> float:
     """The factor that makes log-odds of shape (rows, K) as sure as these rows can justify.
 
@@ -18,7 +18,7 @@ def inverse_temperature(
     log_odds = log_odds.astype(np.float64)
     centred = log_odds - log_odds.mean(axis=1, keepdims=True)
     of_truth = centred[np.arange(len(truth)), truth]
-    return max(LEAST_FACTOR, _best_factor(centred, truth) * _shrinkage(of_truth, groups))
+    return max(LEAST_FACTOR, _best_factor(centred, truth) * _shrinkage(of_truth, clusters))
 
 
 def _best_factor(log_odds: np.ndarray, truth: np.ndarray) -> float:
@@ -32,16 +32,16 @@ def _best_factor(log_odds: np.ndarray, truth: np.ndarray) -> float:
     return float(np.exp(minimize_scalar(log_loss, bounds=np.log([LEAST_FACTOR, _MOST_FACTOR])).x))
 
 
-def _shrinkage(of_truth: np.ndarray, groups: np.ndarray | None) -> float:
+def _shrinkage(of_truth: np.ndarray, clusters: np.ndarray | None) -> float:
     """1 − 1/t², where t tests whether the log-odds favour the true class at all.
 
     On few rows a model with no skill can look skilled by luck. This takes such luck back, and is
-    close to 1 for real skill. The rows of a group count as one observation.
+    close to 1 for real skill. The rows of a group or period count as one observation.
     """
     mean = of_truth.mean()
     deviations = of_truth - mean
-    if groups is not None and len(np.unique(groups)) > 1:
-        deviations = np.bincount(np.unique(groups, return_inverse=True)[1], deviations)
+    if clusters is not None and len(np.unique(clusters)) > 1:
+        deviations = np.bincount(np.unique(clusters, return_inverse=True)[1], deviations)
     count = len(deviations)
     if mean <= 0 or count < 2:
         return 0.0

@@ -83,6 +83,26 @@ class Validation:
         given = _usable(self.given or []) or None
         return replace(self, groups=groups, times=times, given=given).folds(y, count, seed)
 
+    def calibration(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
+        """At most `count` inner folds, which score no row twice. Given folds are merged."""
+        folds, is_scored = list[Fold](), np.zeros(len(y), bool)
+        for fold in self.inner(y, count, seed):
+            if is_scored[fold.test].any():
+                break
+            is_scored[fold.test] = True
+            folds.append(fold)
+        batches = np.array_split(np.arange(len(folds)), min(count, len(folds)))
+        return _usable([splitters.merged([folds[at] for at in batch]) for batch in batches])
+
+    @property
+    def clusters(self) -> np.ndarray | None:
+        """A number for each row. Rows that share one may be alike for that reason alone."""
+        return self.times if self.groups is None else self.groups
+
+    @property
+    def is_one_cluster(self) -> bool:
+        return self.clusters is not None and not _has_several(self.clusters)
+
     def seeds(self, seed: int) -> range:
         """One for each repeat."""
         return range(seed, seed + self.repeats)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.records.linkage import Linkage
+from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, Pairs, clusters
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.words import counted
@@ -168,6 +168,6 @@ def scope_sentence(linkage: Linkage) -> str:
         return "The scores cover the labelled pairs only."
     return (
         "The list is taken as partial. For training, a listed record's other pairs are assumed to "
-        "be non-matches, but they count in no score. To learn the precision, add some pairs "
-        "labelled 0 to the list."
+        "be non-matches, but they count in no score. To learn the precision, label the list's "
+        f"pairs 1, and add at least {FEWEST_MATCHES} that are labelled 0."
     )

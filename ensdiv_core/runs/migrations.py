@@ -38,7 +38,15 @@ def _create(db: sqlite3.Connection) -> None:
 
 
 def _to_version_2(db: sqlite3.Connection) -> None:
-    """Runs stay as they are: `formats` reads those that lack a method version or a temperature."""
+    """Requests and steps stay: `formats` reads those without a method version or a temperature."""
+    for run_id, request, headline in db.execute(
+        "SELECT id, request, headline FROM runs"
+    ).fetchall():
+        # The list of runs no longer repeats a lead or a precision that version 1 got wrong.
+        kept = headline.partition(" It is clearly ahead of ")[0]
+        if json.loads(request).get("linkage", {}).get("is_complete") is False:
+            kept = headline.partition(" Held out, ")[0]
+        db.execute("UPDATE runs SET headline = ? WHERE id = ?", [kept, run_id])
     for token, text in db.execute("SELECT id, choices FROM workspaces").fetchall():
         choices = _with_seen_rows(_with_tutorial_apart(json.loads(text)))
         db.execute("UPDATE workspaces SET choices = ? WHERE id = ?", [json.dumps(choices), token])

@@ -16,13 +16,9 @@ from ensdiv_core.tables import guards
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.limits import MAX_CLASSES, MAX_MODELS
 from ensdiv_core.tables.reading import Table
+from ensdiv_core.tables.truth import find_truth
 
 _MOST_FRACTIONAL_CLASSES = 20
-# Without spaces and punctuation: y_true, True label, ground-truth and so on.
-_TRUTH_NAME = re.compile(
-    r"(y|label|class)?(true|truth|groundtruth|gt|actual|gold|observed)(y|labels?|class|value)?"
-    r"|y|ytest|labels?|class|target|outcome"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,31 +83,16 @@ class Task:
 
 
 def default_label(table: Table) -> str:
-    """The last column, unless it is one of several that predict a column named as the truth."""
-    filled = [column for column in table.columns if column.kind != "empty"]
-    last = (filled or table.columns)[-1].name
-    if names_the_truth(last) or len(filled) > 2 * MAX_MODELS:
+    """The last column, unless the others predict one that is named as the truth."""
+    last, features = last_column(table), [c.name for c in table.columns if c.is_feature]
+    if len(features) > 2 * MAX_MODELS:
         return last
-    for truth in filter(names_the_truth, (column.name for column in filled)):
-        others = [c.name for c in filled if c.is_feature and c.name != truth]
-        models = [name for name in others if _could_predict(table.frame[name], table.frame[truth])]
-        if last in models and len(models) >= max(2, len(others) / 2):
-            return truth
-    return last
+    return find_truth(table.frame[features], last) or last
 
 
-def names_the_truth(name: str) -> bool:
-    return bool(_TRUTH_NAME.fullmatch(re.sub(r"[\W_]", "", name.lower())))
-
-
-def _could_predict(column: pd.Series, truth: pd.Series) -> bool:
-    classes, values = as_typed(truth.dropna().drop_duplicates()), column.dropna().drop_duplicates()
-    return as_typed(values).isin(classes).all() or (len(classes) == 2 and are_probabilities(values))
-
-
-def are_probabilities(column: pd.Series) -> bool:
-    filled = column.dropna()
-    return bool(column.dtype.kind == "f" and filled.between(0, 1).all() and (filled % 1).any())
+def last_column(table: Table) -> str:
+    filled = [column for column in table.columns if column.kind != "empty"]
+    return (filled or table.columns)[-1].name
 
 
 def usable_features(table: Table, label: str) -> list[str]:

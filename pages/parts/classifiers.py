@@ -24,7 +24,7 @@ from ensdiv_core.models.predictions import (
     looks_like_predictions,
 )
 from ensdiv_core.tables.task import Task
-from pages.parts import charts, workspace
+from pages.parts import charts, table, workspace
 from pages.parts.choices import Number, Select, Several, Toggle, as_options
 from pages.parts.panels import Panel
 
@@ -42,7 +42,13 @@ class Pool:
     def key(self) -> str:
         """Equal exactly when the predictions are."""
         task = self.guiding.task
-        about = self.guiding.names, self.recipes, self.trainer, self.aside is None
+        about = (
+            self.guiding.names,
+            self.guiding.notices,
+            self.recipes,
+            self.trainer,
+            self.aside is None,
+        )
         return repr((task.digest, task.positive, about))
 
     @property
@@ -81,7 +87,7 @@ def pool(task: Task) -> Pool:
     trainer, recipes = Trainer(_TUTORIAL.value, _seed().value), list[Recipe]()
     if are_predictions(task).value:
         _ask_for_the_truth(task)
-        predictions = from_table(task)
+        predictions = from_table(task, is_positive_given=table.given_positive() is not None)
     else:
         _panel().notice("Diversity")
         recipes = [

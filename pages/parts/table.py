@@ -110,6 +110,12 @@ def positive() -> Select:
     )
 
 
+def given_positive() -> str | None:
+    """None while the positive class is left to its default."""
+    stored = workspace.get("table-positive")
+    return stored if stored in _made().classes else None
+
+
 def aim(page: str, options: Mapping[str, str], help: str | None = None) -> Select:
     """A page's aim. A table that brings its own keeps it, and any change to it, to itself."""
     if own := workspace.get("table-aim"):
@@ -130,7 +136,7 @@ def choices() -> dict[str, Any]:
 
 
 def flags() -> Flags:
-    return choices() | {"positive": task().positive_class} | reading_flags(options())
+    return choices() | {"positive": given_positive()} | reading_flags(options())
 
 
 def task() -> Task:

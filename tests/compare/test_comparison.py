@@ -137,6 +137,20 @@ def test_few_periods_are_compared_once_however_many_rounds(wine, periods):
     ]
 
 
+def test_the_best_of_many_equal_methods_is_seldom_called_ahead(wine):
+    rng, design = np.random.default_rng(0), Design(tuple(METHODS), QUICK, repeats=4)
+    tables, folds = {"A": ComparedTable.of(wine, design)}, [design.folds(wine, r) for r in range(4)]
+    units, claims = design.units([tables["A"].resampling]), 0
+    for _ in range(40):
+        right = {method: rng.random(178) < 0.8 for method in METHODS}
+        outcomes = {
+            u: methods.Outcome({"accuracy": right[u.method][folds[u.repeat][u.fold].test].mean()})
+            for u in units
+        }
+        claims += "clearly ahead" in Comparison(design, tables, outcomes).headline("accuracy")
+    assert claims <= 2
+
+
 def test_the_report_leads_with_the_chosen_score_and_names_its_settings(sonar):
     found = compared([sonar], Design(("ig", "svm"), QUICK, PROTOCOLS, n_folds=2))
     report = comparison_report(found, "f1", "")

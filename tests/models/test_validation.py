@@ -6,10 +6,12 @@ import pytest
 from scipy import stats
 from scipy.special import softmax
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.model_selection import LeaveOneOut, RepeatedKFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.svm import SVC
 
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.folds import Fold, scored_rows
 from ensdiv_core.models.out_of_fold import Trainer, predict_out_of_fold
 from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.validation import Validation
@@ -68,6 +70,31 @@ def test_twenty_repeats_over_few_groups_give_few_false_leads(n_groups):
         gaps = {(r, f): gap[groups[folds[r][f].test]].mean() for r, f in resampling.sizes}
         leads.append(resampling.test(gaps).verdict != "unclear")
     assert np.mean(leads) <= 0.05
+
+
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        LeaveOneOut(),
+        RepeatedKFold(n_repeats=3, random_state=0),
+        TimeSeriesSplit(7),
+        ShuffleSplit(9, random_state=0),
+    ],
+)
+def test_a_users_folds_are_merged_into_three_to_calibrate_on(splitter):
+    y = np.arange(40) % 2
+    folds = Validation(given=[Fold(*split) for split in splitter.split(y)]).calibration(y, 3, 0)
+    scored = scored_rows(folds)
+    assert 1 <= len(folds) <= 3
+    assert len(set(scored)) == len(scored) >= 4
+    assert all(set(train).isdisjoint(test) for train, test in folds)
+    if isinstance(splitter, TimeSeriesSplit):
+        assert all(train.max() < test.min() for train, test in folds)
+
+
+def test_calibration_within_one_period_is_named(wine):
+    task, recipes = replace(wine, times=np.arange(178) % 2), [Recipe("svm"), Recipe("lda")]
+    assert "may be too sure" in predict_out_of_fold(task, recipes, Trainer()).notices[0]
 
 
 def test_a_bound_is_never_rounded_onto_zero():

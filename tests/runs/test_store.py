@@ -76,6 +76,18 @@ def test_choices_of_version_1_keep_their_meaning(old_store, home):
     assert workspaces.load(Store(), "b") == {"classifiers": ["lda"]}
 
 
+def test_the_list_drops_what_version_1_claimed_wrongly(old_store, home):
+    with closing(sqlite3.connect(home / "store.sqlite")) as db, db:
+        lead = "A has the highest accuracy: 90.0%. It is clearly ahead of B."
+        db.execute("UPDATE runs SET headline = ? WHERE kind = 'comparison'", [lead])
+        db.execute(
+            "UPDATE runs SET request = replace(request, 'complete\": true', 'complete\": false')"
+        )
+    headlines = {run.kind: run.headline for run in Store().runs()}
+    assert headlines["comparison"] == "A has the highest accuracy: 90.0%."
+    assert headlines["matching"].endswith(" matches are found.")
+
+
 def test_a_store_of_version_2_opens_whole(home, ensdiv_json):
     shutil.copytree(ASSETS / "store-2", home)
     runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}

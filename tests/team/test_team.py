@@ -203,11 +203,35 @@ def test_the_truth_is_found_before_the_models(as_table, name, soft):
     assert make_task(as_table(frame)).label == name
 
 
-def test_a_feature_that_is_named_class_does_not_become_the_label(as_table):
-    frame = pd.DataFrame(
-        {"class": ["1st", "2nd"] * 6, "fare": range(5, 41, 3), "alive": ["y", "n", "n"] * 4}
-    )
-    assert make_task(as_table(frame)).label == "alive"
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"class": ["1st", "2nd"], "fare": [5.5, 7.5], "last": ["y", "n"]},
+        {"Class": [0, 1, 2, 3], "Age": [0, 1], "Sex": [0, 0, 1], "last": [1, 0, 0]},
+        {"x": [0.1, 0.7], "y": [0, 1, 1], "z": [0.3, 0.2, 0.9], "last": [1, 0]},
+        {"gold": [0, 1], "a": [0, 1, 1], "b": [1, 1, 0], "last": [1, 0]},
+    ],
+)
+def test_a_feature_with_a_labels_name_does_not_become_the_label(as_table, columns):
+    frame = pd.DataFrame({name: np.resize(values, 24) for name, values in columns.items()})
+    assert make_task(as_table(frame)).label == "last"
+
+
+@pytest.mark.parametrize("last", [{"label": ["cat", "dog"] * 9}, {"fold": [1, 2, 3] * 6}])
+def test_y_true_is_the_label_whatever_comes_last(as_table, last):
+    truth = ["cat", "dog", "dog"] * 6
+    frame = pd.DataFrame({"y_true": truth, "a": truth[::-1], "b": truth} | last)
+    assert make_task(as_table(frame)).label == "y_true"
+
+
+@pytest.mark.parametrize("positive", [None, "churn"])
+def test_weak_probabilities_of_a_rare_class_are_not_read_backwards(as_table, positive):
+    rng, churns = np.random.default_rng(0), np.arange(40) < 4
+    for _ in range(10):
+        said = {name: rng.uniform(0.02, 0.3, 40) + 0.03 * churns for name in "abc"}
+        frame = pd.DataFrame(said | {"target": np.where(churns, "churn", "stay")})
+        found = from_table(make_task(as_table(frame), positive=positive), positive is not None)
+        assert found.diversity.accuracy.tolist() == [0.9] * 3
 
 
 def test_an_unnamed_truth_is_questioned(ensdiv, tmp_path):
@@ -221,7 +245,7 @@ def test_probabilities_are_of_one_also_where_one_is_commoner(as_table, positive)
     frame = pd.DataFrame(
         {"a": [0.1, 0.8, 0.9] * 5, "b": [0.6, 0.7, 0.8] * 5, "target": [0, 1, 1] * 5}
     )
-    found = from_table(make_task(as_table(frame), positive=positive))
+    found = from_table(make_task(as_table(frame), positive=positive), positive is not None)
     assert found.diversity.accuracy.tolist() == [1, 2 / 3]
     assert "probability of “1”" in found.notices[0]
 

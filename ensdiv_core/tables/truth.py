@@ -1,0 +1,60 @@
+"""In a table of models' predictions, which column holds the true labels."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ensdiv_core.tables.cells import as_typed
+
+# Names without spaces and punctuation. Only a table of predictions has one of the first kind, such
+# as y_true or "Ground truth". An ordinary feature can have one of the second.
+_SURE_NAME = re.compile(
+    r"(ground)?truth|(y|label|class)(true|test)|(true|actual|gold|groundtruth)(y|labels?|class)"
+)
+_LIKELY_NAME = re.compile(r"y|labels?|class|target|outcome|true|actual|gold|observed|gt")
+
+
+def is_surely_the_truth(name: str) -> bool:
+    return bool(_SURE_NAME.fullmatch(_letters(name)))
+
+
+def may_be_the_truth(name: str) -> bool:
+    return is_surely_the_truth(name) or bool(_LIKELY_NAME.fullmatch(_letters(name)))
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def find_truth(features: pd.DataFrame, last: str) -> str | None:
+    """A column that is named as the truth, and that most of the others predict."""
+    for name in sorted(filter(may_be_the_truth, features), key=is_surely_the_truth, reverse=True):
+        classes = as_typed(features[name].dropna().drop_duplicates()).tolist()
+        others = features.drop(columns=name)
+        models = [other for other in others if _could_predict(others[other], classes)]
+        if len(models) < max(2, others.shape[1] / 2):
+            continue
+        if is_surely_the_truth(name):
+            return name
+        # With a commoner name, the last column must be one that no ordinary table has as its label.
+        is_last_a_model = last in models and not may_be_the_truth(last)
+        if is_last_a_model and (are_probabilities(others[last]) or are_names(classes)):
+            return name
+    return None
+
+
+def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
+    values = column.dropna().drop_duplicates()
+    return as_typed(values).isin(classes).all() or (len(classes) == 2 and are_probabilities(values))
+
+
+def are_probabilities(column: pd.Series) -> bool:
+    filled = column.dropna()
+    return bool(column.dtype.kind == "f" and filled.between(0, 1).all() and (filled % 1).any())
+
+
+def are_names(classes: Sequence[str]) -> bool:
+    """Not whole numbers, nor yes and no. Ordinary features often hold those too."""
+    are_numbers = all(re.fullmatch(r"0|-?[1-9][0-9]*", name) for name in classes)
+    return not are_numbers and {"yes", "true", "y"}.isdisjoint(map(str.lower, classes))
