@@ -32,12 +32,12 @@ try:
 except InputError as error:
     text.refuse(error)
     form = reading.ReadingForm(None)
-    form.panel.notice()
+    form.notices()
     form.draw()
     st.stop()
 text.aside(read.describe(), *read.left_out())
 form = reading.ReadingForm(read)
-form.panel.notice()
+form.notices()
 
 choices, balance = st.columns([3, 2], gap="large")
 with choices:

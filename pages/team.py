@@ -27,7 +27,7 @@ names = pool.guiding.names
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     team_choice.suggestions(names)
     review = team_choice.review(pool)
-    set_aside.toggle(team_choice.by_eye(names))
+    set_aside.toggle(has_pick_by_eye=bool(team_choice.by_eye(names)))
     checking = st.container()
 with st.spinner("Trying teams", show_time=True):
     pick, landscape = team_choice.pick(review), review.landscape

@@ -7,6 +7,8 @@ from ensdiv_core.figures.curve import LOOKS
 from ensdiv_core.figures.style import GREY, Chart, figure
 from ensdiv_core.mcsbfs.result import SCORES
 
+_DASHES = {"precision": "dot", "recall": "dash", "f1": "solid"}
+
 
 def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
     traces = [
@@ -15,10 +17,14 @@ def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
             x=values.index.tolist(),
             y=values.tolist(),
             mode="lines",
-            line={"color": LOOKS[score][0], "dash": dash, "width": 3 if score == "f1" else 2},
+            line={
+                "color": LOOKS[score][0],
+                "dash": _DASHES[score],
+                "width": 3 if score == "f1" else 2,
+            },
             hovertemplate="%{y:.1%}",
         )
-        for (score, values), dash in zip(scores.items(), ["dot", "dash", "solid"], strict=True)
+        for score, values in scores.items()
     ]
     chart = figure(
         traces,
@@ -26,6 +32,7 @@ def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
         xaxis={"title": "Threshold", "range": [0, 1]},
         yaxis={"title": "Held-out score", "tickformat": ".1~%"},
         hovermode="x unified",
+        showlegend=True,
         uirevision="kept",
     )
     chart.add_vline(threshold, line={"color": GREY, "width": 1.5})

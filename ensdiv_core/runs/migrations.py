@@ -70,7 +70,9 @@ def _with_seen_rows(choices: dict[str, Any]) -> dict[str, Any]:
     kept = {name: value for name, value in choices.items() if name not in checked}
     if not (checks or teams):
         return kept
-    return kept | {f"seen-{choices.get('table-file', '')[:16]}": {"checks": checks, "teams": teams}}
+    return kept | {
+        f"seen-{choices.get('table-file', '')[:16]}": {"checks": checks, "in_view": bool(teams)}
+    }
 
 
 MIGRATIONS = (_create, _to_version_2)

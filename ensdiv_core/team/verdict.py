@@ -73,12 +73,12 @@ class Verdict:
             "best single classifier. Each pick was made on some rows and scored on the others, "
             f"{counted(len(self.teams), 'time')} in all.",
             "seen": "This team was picked by eye, and is scored on the rows that guided the pick, "
-            "so its score runs high. For a fair check, take a suggestion, or set rows aside and "
-            "then pick.",
+            "so its score runs high. For a fair check, take a suggestion, set rows aside before "
+            "your first pick on a table, or try the model on new rows.",
             "set aside": "Scored on rows that were set aside. The check is fair if nothing that "
             "you saw of those rows earlier guided the pick.",
             "set aside but seen": "Scored on the rows that were set aside, but those rows were "
-            "seen: they have checked another pick, or were in view when this team was picked. "
+            "seen: they have checked another pick, or were in view while you picked by eye. "
             "A suggestion's own verdict is still fair.",
         }[self.basis]
 

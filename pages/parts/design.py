@@ -89,21 +89,31 @@ class ComparisonForm:
 
 
 def _further_files() -> dict[str, str]:
-    """By name, each one's digest."""
-    return workspace.get("compare-files", {})
+    """By name, the digest of each but the open table."""
+    files = workspace.get("compare-files", {})
+    return {name: digest for name, digest in files.items() if digest != workspace.get("table-file")}
 
 
 def _add(name: str, data: bytes) -> None:
-    digest = workspace.put_file(data)
+    digest, files = workspace.put_file(data), workspace.get("compare-files", {})
     _task(name, digest)
-    workspace.keep("compare-files", _further_files() | {name: digest})
+    if digest not in files.values():
+        workspace.keep("compare-files", files | {unique_names([*files, name])[-1]: digest})
+
+
+def _remove(name: str) -> None:
+    files = workspace.get("compare-files", {})
+    workspace.keep("compare-files", {other: files[other] for other in files if other != name})
 
 
 def _draw_tables() -> None:
     problems = _take_uploads()
     label = f"Tables: {1 + len(_further_files())}"
     with st.popover(label, icon=":material/table:", key="compare-tables"):
-        st.caption("Further tables are read with the defaults, and their last column is the label.")
+        st.caption(
+            "Further tables get the default reading and label. One that needs others can be the "
+            "open table, on the Data page."
+        )
         st.file_uploader("Add tables", accept_multiple_files=True, key=widgets.upload_key("tables"))
         with st.container(horizontal=True, width=600):
             for sample in SAMPLES:
@@ -112,9 +122,15 @@ def _draw_tables() -> None:
                     st.rerun()
         for problem in problems:
             text.refuse(problem)
-        if _further_files():
-            st.text(", ".join(_further_files()))
-            st.button("Remove them", on_click=workspace.change, args=[{}, ["compare-files"]])
+        for number, (name, digest) in enumerate(_further_files().items()):
+            st.button(
+                text.plain(f"Remove {name}"),
+                f"remove-{number}-{digest[:16]}",
+                on_click=_remove,
+                args=[name],
+                type="tertiary",
+                icon=":material/close:",
+            )
 
 
 def _take_uploads() -> list[InputError]:
@@ -135,11 +151,7 @@ def _take_uploads() -> list[InputError]:
 
 def tables(task: Task) -> tuple[dict[str, Task], list[str]]:
     """The open table and any further ones, by name, and the names of their files."""
-    others = {
-        name: _task(name, digest)
-        for name, digest in _further_files().items()
-        if digest != workspace.get("table-file")
-    }
+    others = {name: _task(name, digest) for name, digest in _further_files().items()}
     files = [table.name(), *others]
     names = unique_names([file.partition(".")[0] for file in files])
     return dict(zip(names, [task, *others.values()], strict=True)), files

@@ -100,7 +100,7 @@ def the_colony() -> None:
             "Step", "step", on_click=lambda: go(next_frame(), False), icon=":material/skip_next:"
         )
         if playing:
-            st.button("Pause", "pause", on_click=pause, icon=":material/pause:", type="primary")
+            st.button("Pause", "play", on_click=pause, icon=":material/pause:", type="primary")
         else:
             st.button("Play", "play", on_click=play, icon=":material/play_arrow:", type="primary")
         st.button("Reset", "reset", on_click=go, args=(0, False), icon=":material/replay:")

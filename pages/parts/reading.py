@@ -10,6 +10,7 @@ from ensdiv_core.tables.containers import ENCODINGS, sheet_names
 from ensdiv_core.tables.options import CHOOSABLE_KINDS, SEPARATORS
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.words import unused_name
+from pages.parts import table as tables
 from pages.parts import widgets, workspace
 from pages.parts.choices import Choice, Number, Select, Toggle, as_options
 from pages.parts.panels import Panel
@@ -34,7 +35,7 @@ class _Kinds(Choice):
         return ", ".join(f"{name} as {kind}" for name, kind in self.value.items())
 
 
-_KINDS = _Kinds("table-read-kinds", "Columns", {})
+_KINDS = _Kinds("table-read-kinds", "Kinds", {})
 _HEADER_ROW = Number(
     "table-read-header_row",
     "Header row",
@@ -71,7 +72,11 @@ class ReadingForm:
         ]
         self._fields = [field for field, applies in by_form if applies]
         every = [field for field, _ in by_form]
-        self.panel = Panel.of("How it was read", "reading", [*every, _KEEP_CASE, _KINDS])
+        self._panel = Panel.of("How it was read", "reading", [*every, _KEEP_CASE])
+
+    def notices(self) -> None:
+        self._panel.notice()
+        Panel.of("Columns", "kinds", [_KINDS]).notice()
 
     def _select(
         self, option: str, label: str, titles: dict[Any, str], takes_any_text: bool = False
@@ -101,8 +106,9 @@ def kinds(table: Table) -> None:
     def keep(edits: dict[str, Any]) -> None:
         rows = edits["edited_rows"]
         changes = {table.columns[int(row)].name: cells["Kind"] for row, cells in rows.items()}
-        wanted = _KINDS.value | changes
-        _KINDS.keep({name: kind for name, kind in wanted.items() if kind in CHOOSABLE_KINDS})
+        found = {(column.name, column.kind) for column in tables.without_kinds().columns}
+        wanted = [pair for pair in (_KINDS.value | changes).items() if pair not in found]
+        _KINDS.keep({name: kind for name, kind in wanted if kind in CHOOSABLE_KINDS})
 
     options = dict.fromkeys([*CHOOSABLE_KINDS, *overview["Kind"]])
     with widgets.tied(_KINDS.name, widgets.NO_EDITS, keep, table.columns) as tie:

@@ -1,6 +1,7 @@
 """Rows that are set aside to check a pick, and the record of what has been seen of them."""
 
 import hashlib
+from typing import Any
 
 import streamlit as st
 
@@ -20,30 +21,27 @@ def _record_name() -> str:
     return f"seen-{workspace.get('table-file')[:16]}"
 
 
-def _record() -> dict[str, list]:
-    """The `checks` that were made, and the `teams` that were picked with all rows in view."""
-    return workspace.get(_record_name(), {"checks": [], "teams": []})
+def _record() -> dict[str, Any]:
+    """The `checks` that were made, and whether all rows were ever `in_view` of a pick by eye."""
+    return workspace.get_from_any_tab(_record_name(), {"checks": [], "in_view": False})
 
 
-def with_seen_team(names: list[str]) -> dict[str, dict[str, list]]:
-    """The change to the choices that records a team as picked with all rows in view."""
-    record, team = _record(), sorted(names)
-    if not team or team in record["teams"]:
-        return {}
-    return {_record_name(): record | {"teams": [*record["teams"], team]}}
+def as_seen() -> dict[str, Any]:
+    """The change to the choices that records a pick by eye with all rows in view."""
+    return {_record_name(): _record() | {"in_view": True}}
 
 
-def toggle(picked_by_eye: list[str]) -> None:
+def toggle(has_pick_by_eye: bool) -> None:
     def switch(is_wanted: bool) -> None:
-        changes = {"table-set-aside": is_wanted} | with_seen_team(picked_by_eye)
+        changes = {"table-set-aside": is_wanted} | (as_seen() if has_pick_by_eye else {})
         workspace.change(changes, forget=["table-team"] if is_wanted else [])
 
     with widgets.tied("table-set-aside", is_on(), switch, width="content") as tie:
         st.toggle(
             "Set rows aside",
             is_on(),
-            help="Hides 30% of the rows here and on the Diversity page, to check one pick on. A "
-            "team that you have picked by eye is cleared, since those rows guided it.",
+            help="Hides 30% of the rows here and on the Diversity page, to check one pick on. "
+            "Switch it on before you first pick by eye. A pick that those rows guided is cleared.",
             **tie,
         )
 
@@ -56,9 +54,8 @@ def verdict(pick: Pick, pool: Pool, is_by_eye: bool) -> Verdict:
     about = repr((pool.key, pick.names, jury.vote, jury.aim))
     this, checks = hashlib.sha256(about.encode()).hexdigest()[:16], record["checks"]
     # The first check shows how those rows behave, and so guides every later pick.
-    were_seen = checks[:1] not in ([], [this]) or (
-        is_by_eye and sorted(pick.names) in record["teams"]
-    )
+    is_first_check = checks[:1] in ([], [this])
+    were_seen = not is_first_check or (is_by_eye and record["in_view"])
     if this in checks:
         return check(pick.team, jury, Jury(pool.aside, jury.vote, jury.aim), were_seen)
 

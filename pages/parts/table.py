@@ -70,6 +70,11 @@ def current() -> Table:
     return read(workspace.get("table-file"), options())
 
 
+def without_kinds() -> Table:
+    """With each column of the kind that the reader finds."""
+    return read(workspace.get("table-file"), replace(options(), kinds={}))
+
+
 def label() -> Select:
     table = current()
     return Select(

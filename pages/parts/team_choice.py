@@ -80,7 +80,7 @@ def adopt(names: Collection[str]) -> None:
     if team := sorted(names):
         earlier = [other for other in workspace.get("table-teams-tried", []) if other != team]
         changes = {"table-team": team, "table-teams-tried": [team, *earlier][:_MOST_TRIED]}
-        workspace.change(changes | ({} if set_aside.is_on() else set_aside.with_seen_team(team)))
+        workspace.change(changes | ({} if set_aside.is_on() else set_aside.as_seen()))
 
 
 def tried(names: Collection[str]) -> list[list[str]]:

@@ -12,6 +12,12 @@ from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.limits import check_bytes
 from pages.parts import text, widgets
 
+# For the choice that names a file, how the names of all choices about that file start.
+_ABOUT_A_FILE = {
+    "table-file": ("table-",),
+    "match-files": ("match-files", "match-input-id", "match-input-fields"),
+}
+
 _open_store = st.cache_resource(show_spinner=False)(Store)
 
 
@@ -59,6 +65,11 @@ def get(name: str, default: Any = None) -> Any:
     return st.session_state.choices.get(name, default)
 
 
+def get_from_any_tab(name: str, default: Any) -> Any:
+    """Each tab works with its own copy of the choices. This is what the store holds now."""
+    return (workspaces.load(store(), st.session_state.token) or {}).get(name, default)
+
+
 def names(*prefixes: str) -> list[str]:
     """The stored choices whose names start so."""
     return [name for name in st.session_state.choices if name.startswith(prefixes)]
@@ -72,7 +83,15 @@ def change(values: Mapping[str, Any], forget: Collection[str] = ()) -> None:
     """Put the choices in `forget` back to their defaults, and store `values`: all or nothing."""
     # Streamlit can stop a script at any use of the session's state, so all of those come first.
     choices, token, kept_in = st.session_state.choices, st.session_state.token, store()
-    workspaces.update(kept_in, token, dict(values), forget)
+    changed = {name: value for name, value in choices.items() if name not in forget} | dict(values)
+    to_store, to_forget, stored = dict(values), set(forget), workspaces.load(kept_in, token) or {}
+    for file, prefixes in _ABOUT_A_FILE.items():
+        is_touched = any(name.startswith(prefixes) for name in [*values, *forget])
+        if is_touched and stored.get(file) != changed.get(file):
+            # Another tab has opened another file, and the choices about the two must not mix.
+            to_forget |= {name for name in stored if name.startswith(prefixes)}
+            to_store |= {name: v for name, v in changed.items() if name.startswith(prefixes)}
+    workspaces.update(kept_in, token, to_store, to_forget)
     for name in forget:
         choices.pop(name, None)
     choices.update(values)

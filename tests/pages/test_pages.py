@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 import app
 from ensdiv_core.models import out_of_fold
+from ensdiv_core.runs import workspaces
 from pages.parts import charts, downloads, widgets
 
 ROOT = Path(app.__file__).parent
@@ -24,7 +25,7 @@ def open_page(monkeypatch):
         monkeypatch.setattr(part, "_component", lambda: lambda **data: None)
     monkeypatch.setattr("streamlit.page_link", lambda *page, **look: None)
 
-    def open_(name, file=None, **choices):
+    def open_(name, file=None, token=None, **choices):
         script = (
             "import pathlib, runpy, streamlit as st\n"
             "from pages.parts import table, text, workspace\n"
@@ -36,8 +37,9 @@ def open_page(monkeypatch):
             "with text.explained():\n"
             f"    runpy.run_path({str(ROOT / 'pages' / f'{name}.py')!r})\n"
         )
-        page = AppTest.from_string(script, default_timeout=120).run()
-        assert not page.exception
+        page = AppTest.from_string(script, default_timeout=120)
+        page.query_params["w"] = token or ""
+        assert not page.run().exception
         return page
 
     return open_
@@ -92,20 +94,32 @@ def test_only_a_first_look_at_unseen_rows_gives_a_verdict(open_page, messy_file)
         return says(page)
 
     page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
-    pick("Tree", "LDA")
-    assert "No verdict" in says(page)
     named(page.toggle, "table-set-aside").set_value(True).run()
-    assert "picked by eye" not in says(page)
+    other_tab = open_page("team", token=page.session_state.token)
     pick("kNN", "LDA")
+    assert "No verdict" in says(page)
     assert "No verdict" not in check()
     named(page.selectbox, "team-aim").set_value("F1").run()
+    assert "those rows were seen" in check()
+    page = other_tab
     assert "those rows were seen" in check()
 
     page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
     pick("Tree", "LDA")
     named(page.toggle, "table-set-aside").set_value(True).run()
-    pick("Tree", "LDA")
+    assert "picked by eye" not in says(page)
+    pick("Tree", "kNN")
     assert "those rows were seen" in check()
+
+
+def test_two_tabs_do_not_mix_the_choices_of_two_tables(open_page, messy_file, store):
+    first = open_page("data", messy_file, **{"table-left-out": ["=1+1"]})
+    token, before = first.session_state.token, dict(first.session_state.choices)
+    second = open_page("data", token=token)
+    second.button(key="sample-wine").click().run()
+    named(second.selectbox, "table-positive").set_value("class_1").run()
+    named(first.selectbox, "table-folds").set_value("By time").run()
+    assert workspaces.load(store, token) == before | {"table-folds": "time"}
 
 
 def test_the_app_asks_which_column_is_the_truth(open_page, tmp_path):

@@ -67,7 +67,7 @@ def test_choices_of_version_1_keep_their_meaning(old_store, home):
             db.execute("INSERT INTO workspaces VALUES (?, ?, 0)", [token, json.dumps(choices)])
     migrated = workspaces.load(Store(), "a")
     seen = migrated.pop(f"seen-{'ab' * 8}")
-    assert (len(seen["checks"]), seen["teams"]) == (1, [["SVM"]])
+    assert (len(seen["checks"]), seen["in_view"]) == (1, True)
     assert migrated == same | {
         "tutorial": True,
         "tutorial-classifiers": ["svm", "knn"],
