@@ -1,17 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
-WALKS := tests/browser/test_wander.py
 
-.PHONY: run test wander lint
+.PHONY: run test test-slow lint
 
 run: .venv/.app
 	$(BIN)/ensdiv app
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore $(WALKS)
+	$(BIN)/pytest -m "not slow"
 
-wander: .venv/.dev
-	$(BIN)/pytest $(WALKS)
+test-slow: .venv/.dev
+	$(BIN)/pytest -m slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from ensdiv_core.tables.samples import PRODUCTS
 
+pytestmark = pytest.mark.slow
+
 
 def field(visitor, key):
     return visitor.part(key).locator("input").first
@@ -94,6 +96,13 @@ def test_the_columns_of_a_matching_stay(visitor, served_store, side, tmp_path):
     stored = visitor.stored(served_store)
     assert set(stored.pop("match-files")) == set(tables)
     assert stored == {"match-input-complete": "some", "match-input-members": 3}
+
+    visitor.enter("match-input-members", "1")
+    visitor.press("start")
+    visitor.sees("cannot tell the precision")
+    expect(visitor.chart("threshold")).to_contain_text("Recall")
+    visitor.tab("The pairs as a table")
+    assert "non-match (assumed)" in set(pd.read_csv(visitor.download("pairs-download"))["match"])
 
 
 def test_a_link_that_is_cut_short_says_so(visit, address):

@@ -3,9 +3,12 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 
 from ensdiv_core.mcsbfs.held_out import Round, advance
 from ensdiv_core.runs import searches
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_killed_server_and_worker_lose_no_member(serve, visit, store, home, wait_for):

@@ -1,10 +1,13 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from ensdiv_core import read_table
 from ensdiv_core.tables.samples import PRODUCTS
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_team_is_clicked_together_and_taken_away(

@@ -10,6 +10,8 @@ from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.runs import formats, searches
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def finished(served_store, wine):

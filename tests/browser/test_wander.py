@@ -1,6 +1,6 @@
 """A seeded walk over every page. After each move, only what it was meant to change has changed.
 
-`make wander` runs it, and WANDER_SEEDS=1,2,3 takes other walks. A failure lists its moves.
+WANDER_SEEDS=1,2,3 takes other walks. A failure lists its moves.
 """
 
 import os
@@ -8,6 +8,8 @@ import random
 
 import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 PAGES = ["Data", "Diversity", "Team", "Search", "Compare", "Match records", "Runs", "Learn"]
 SEEDS = [int(seed) for seed in os.environ.get("WANDER_SEEDS", "0").split(",")]
