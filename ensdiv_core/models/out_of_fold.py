@@ -72,17 +72,18 @@ def _calibrated(
 ) -> Pipeline:
     """With a temperature for its decision values, from inner cross-validation."""
     classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
+    prepare, classifier = fitted
+    matrix = prepare.transform(X)
     folds = validation.calibration(y, _CALIBRATION_FOLDS, seed)
     margins = [
-        train(fitted, X.iloc[known], y[known], len(classes)).margins(X.iloc[new])
+        train(classifier, matrix[known], y[known], len(classes)).margins(matrix[new])
         for known, new in folds
     ]
     scored = scored_rows(folds)
     factor = inverse_temperature(
         np.concatenate(margins), y[scored], validation.take(scored).clusters
     )
-    one_of_each = fitted[0].transform(X.iloc[first_rows])
-    return make_pipeline(fitted[0], _with_temperature(fitted[-1], one_of_each, factor))
+    return make_pipeline(prepare, _with_temperature(classifier, matrix[first_rows], factor))
 
 
 def _with_temperature(
