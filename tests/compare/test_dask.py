@@ -11,6 +11,8 @@ from ensdiv_core.compare import execution
 from ensdiv_core.compare.design import Design
 from ensdiv_core.mcsbfs.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster(tmp_path, wait_for):

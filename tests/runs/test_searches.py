@@ -11,6 +11,8 @@ from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.runs import comparisons, housekeeping, queue, searches
 from ensdiv_core.runs.store import Store
 
+pytestmark = pytest.mark.slow
+
 SOURCE = searches.Source("grades.csv")
 
 
