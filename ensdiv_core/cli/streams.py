@@ -1,0 +1,90 @@
+"""Standard output and error, made fit for users' text.
+
+Every command runs inside `guarded_streams`, so none has to escape what it prints.
+"""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TextIO
+
+from ensdiv_core.errors import InputError
+
+# One sign stands for one code, so that the columns of a table stay in line.
+_PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"}
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_UNPICTURED = dict.fromkeys([*range(0x80, 0xA0), *_DIRECTION_OVERRIDES], 0xFFFD)
+_STAND_INS = _PICTURES | {0x7F: 0x2421} | _UNPICTURED
+
+
+def harmless(text: str) -> str:
+    """The text with a visible sign, such as ␛, for each code that would command a terminal."""
+    return text.replace("\r\n", "\n").translate(_STAND_INS)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader has left, as `head` does. Windows calls that an invalid argument."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+def discard_the_rest(stream: TextIO) -> None:
+    """After a failed write, so that Python does not try it again as it exits."""
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _Guarded(io.TextIOBase):
+    """Passes on harmless text. If the reader leaves, the command goes on to write its files."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError("A text stream takes only text.")
+        with self._failures_explained():
+            self.stream.write(harmless(text))
+        return len(text)
+
+    def flush(self) -> None:
+        with self._failures_explained():
+            self.stream.flush()
+
+    def close(self) -> None:
+        """The stream is not ours to close."""
+
+    def isatty(self) -> bool:
+        return self.stream.isatty()
+
+    def fileno(self) -> int:
+        return self.stream.fileno()
+
+    @contextmanager
+    def _failures_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            discard_the_rest(self.stream)
+            if not is_closed_pipe(error):
+                raise InputError(
+                    f"Cannot write the output: {error.strerror}. Redirect it to another place."
+                ) from error
+
+
+def unguarded(stream: TextIO) -> TextIO:
+    """For bytes, and for our own control codes, which draw the progress bar."""
+    return stream.stream if isinstance(stream, _Guarded) else stream
+
+
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    """Control codes are printed harmlessly, and what is redirected is UTF-8 on every system."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    with redirect_stdout(_Guarded(sys.stdout)), redirect_stderr(_Guarded(sys.stderr)):
+        yield
