@@ -1,11 +1,25 @@
-"""Small helpers for sentences."""
+"""Small helpers for names and sentences."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
+
+import regex
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:
     """“1 row” or “1,200 rows”. `plural` is for a phrase that does not just add an s."""
     return f"{count:,.10g} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def listed(items: Sequence[str], most: int = 4) -> str:
+    """“a, b, c, d and 7 more”."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def letters_of(name: str) -> str:
+    """A name without its case, spaces and punctuation, unless nothing would be left."""
+    # Unlike `re`, `regex` counts the vowel signs of Hindi or Thai as parts of a word.
+    return regex.sub(r"[\W_]", "", name.casefold()) or name
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

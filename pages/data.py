@@ -5,7 +5,7 @@ import streamlit as st
 from ensdiv_core.errors import InputError
 from ensdiv_core.figures.classes import class_balance
 from ensdiv_core.words import counted
-from pages.parts import charts, classifiers, reading, runs, table, text, workspace
+from pages.parts import charts, classifiers, kinds, runs, table, text, workspace
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -31,19 +31,23 @@ try:
     read = table.current()
 except InputError as error:
     text.refuse(error)
-    form = reading.ReadingForm(None)
-    form.notices()
+    form = table.reading_form(None)
+    form.panel.notice()
+    kinds.PANEL.notice()
     form.draw()
     st.stop()
 text.aside(read.describe(), *read.left_out())
-form = reading.ReadingForm(read)
-form.notices()
+form = table.reading_form(read.layout)
+form.draw_encoding()
+form.panel.notice()
+kinds.PANEL.notice()
 
 choices, balance = st.columns([3, 2], gap="large")
 with choices:
     first, second = st.columns(2)
     with first:
         label = table.label().draw()
+    text.aside(*table.label_notices())
     left, right = st.columns(2)
     with left:
         left_out = table.left_out()
@@ -62,20 +66,21 @@ with choices:
         with balance:
             charts.show(class_balance(task), "Class balance", "class-balance")
         text.warn(task.notices)
-text.warn([*read.notices, *read.oddities(but=label)])
+text.warn([*form.other_notices(read.notices), *read.oddities(but=label)])
 
-preview, kinds, how = st.tabs(
+preview, columns_tab, how = st.tabs(
     ["Preview", "Columns", "How it was read"], key="data-tabs", on_change="rerun"
 )
 with preview:
     columns = list(dict.fromkeys([label, *read.frame.columns]))[:PREVIEW_COLUMNS]
-    shown = read.frame[:PREVIEW_ROWS][columns]
-    st.dataframe(shown.set_axis(shown.index + 1), height=320)
+    is_parsed = st.toggle("Show the values as they were read", key="preview-parsed")
+    shown = (read.frame[:PREVIEW_ROWS] if is_parsed else read.typed_head(PREVIEW_ROWS))[columns]
+    text.rows(shown.set_axis(shown.index + 1), height=320)
     if shown.shape != read.frame.shape:
         size = f"{counted(len(shown), 'row')} and {counted(shown.shape[1], 'column')}"
         st.caption(f"The first {size}, label first.")
-if kinds.open:
-    with kinds:
-        reading.kinds(read)
+if columns_tab.open:
+    with columns_tab:
+        kinds.draw(read)
 with how:
     form.draw()

@@ -13,7 +13,9 @@ SEED = 0
 text.heading("Which records describe the same thing?")
 names = [run.name for run in runs.own(kind="matching")]
 has_started = linkage.is_ready() and linkage.name() in names
-with st.expander(text.plain(linkage.name() or "Files"), expanded=not has_started):
+with st.expander(
+    text.plain(linkage.name() or "Files"), expanded=not (has_started and linkage.are_readable())
+):
     linkage.uploaders()
     linkage.sample()
 if not linkage.is_ready():
@@ -21,6 +23,8 @@ if not linkage.is_ready():
         "Link two tables, or find the duplicates in one. ensdiv learns from matches that you "
         "already know (ten at least), and finds the rest."
     )
+    st.stop()
+if not linkage.are_readable():
     st.stop()
 
 run, notices = None, []
@@ -33,7 +37,8 @@ with form.row:
     ).draw(130)
 with form.row, text.explained():
     chosen = form.linkage()
-    run, notices = runs.latest("matching", chosen.digest), chosen.notices
+    run = runs.latest("matching", chosen.digest) or runs.latest("matching", chosen.digest_of_values)
+    notices = chosen.notices
     runs.start_button(
         run, lambda: matchings.order(linkage.name(), chosen, neighbours, members, SEED)
     )

@@ -12,7 +12,7 @@ run, chosen = runs.latest("search", task.digest), None
 form = plan.SearchForm()
 with form.row, text.explained():
     chosen = wanted = form.plan()
-    source = searches.Source(table.name(), table.current().decided, table.flags())
+    source = searches.Source(table.name(), table.current().layout, table.flags())
     runs.start_button(run, lambda: searches.order(source, task, wanted))
 
 if run:

@@ -69,7 +69,7 @@ with right:
 
 def take() -> None:
     members = [recipe for recipe in pool.recipes if recipe.name in pick.names]
-    rule, read = team_choice.rule(names), table.current().decided
+    rule, layout = team_choice.rule(names), table.current().layout
     how: Flags = {"rule": rule} if rule else {"member": pick.names}
     # The command cannot know that rows were seen, and would give a verdict on them.
     is_fair = pool.aside is not None and verdict.basis != "set aside but seen"
@@ -77,12 +77,12 @@ def take() -> None:
     repeat = command("team", [table.name()], table.flags() | pool.flags | how)
 
     def fit() -> SavedModel:
-        return SavedModel.of(
-            fit_team(task, members, pool.trainer, jury.vote), task.X, task.label, read
-        )
+        return SavedModel.of(fit_team(task, members, pool.trainer, jury.vote), task, layout)
 
     about = table.name(), review, pick, verdict, pool.recipes, pool.trainer.seed, repeat
-    take_away.show(team_key, fit if members else None, partial(team_report, *about), repeat)
+    take_away.show(
+        team_key, fit if members else None, partial(team_report, *about), repeat, table.name()
+    )
     text.aside(*sampling_notices(members, len(task.y)))
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -96,15 +97,13 @@ def wait_for():
 def predict_elsewhere(tmp_path):
     """Run the lines that load a model in a clean process, in which ensdiv cannot be imported."""
 
-    def predict(model, lines, rows):
+    def predict(model, lines, table):
         (tmp_path / "model.skops").write_bytes(model)
-        rows.to_parquet(tmp_path / "rows.parquet")
-        start = "import json, sys, pandas\nsys.modules['ensdiv_core'] = None\n"
-        script = (
-            f"{start}rows = "
-            f"pandas.read_parquet('rows.parquet')\n{lines}\nprint(json.dumps(labels.tolist()))"
-        )
-        return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path))
+        shutil.copy(table, tmp_path)
+        start = "import sys\nsys.modules['ensdiv_core'] = None"
+        script = f"{start}\n{lines}\nprint(json.dumps(labels.tolist()))"
+        printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
+        return json.loads(printed.splitlines()[-1])
 
     return predict
 

@@ -20,7 +20,7 @@ from ensdiv_core.mcsbfs.explain import duration
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.runs import comparisons, queue
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.tables.reading import unique_names
+from ensdiv_core.tables.grid import unique_names
 
 
 def compare(

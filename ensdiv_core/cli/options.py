@@ -13,9 +13,9 @@ from ensdiv_core.cli.output import notify
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.tables.task import Task, last_column, make_task
+from ensdiv_core.tables.task import Task, default_label_notices, make_task
 
-File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet or ARFF.")]
+File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Save = Annotated[Path | None, Option(help="Write the model, refitted on all rows, to this file.")]
 Report = Annotated[Path | None, Option(help="Write an HTML report to this file.")]
@@ -67,7 +67,7 @@ class Choices:
     """Flags that make a task of a table."""
 
     label: Annotated[
-        Text, Option(help="The column to predict. By default y_true or the like, or else the last.")
+        Text, Option(help="The column to predict. By default y_true, or the last that can be.")
     ] = None
     positive: Annotated[Text, Option(help="The class for precision, recall and F1.")] = None
     leave_out: Annotated[
@@ -82,8 +82,8 @@ class Choices:
     def task(self, table: Table) -> Task:
         keys = self.group, self.time, self.split_copies
         task = make_task(table, self.label, self.positive, self.leave_out or (), *keys)
-        if self.label is None and task.label != last_column(table):
-            notify([f"The label is “{task.label}”, which the other columns predict. See --label."])
+        if self.label is None:
+            notify(f"{notice} See --label." for notice in default_label_notices(table))
         notify([*table.oddities(but=task.label), *task.notices])
         return task
 

@@ -74,9 +74,8 @@ def search(
     table = reading.read(file)
     task = choices.task(table)
     notify(explain.limits(task, plan))
-    source = searches.Source(
-        file.name, table.decided, asdict(choices) | reading_flags(reading.options())
-    )
+    flags = asdict(choices) | reading_flags(reading.options())
+    source = searches.Source(file.name, table.layout, flags)
     store = Store()
     run = queue.submit(store, searches.order(source, task, plan))
     follow(store, run, lambda run: present(store, run, as_json, save, report))
@@ -93,9 +92,7 @@ def present(
     elif result:
         _print_as_text(result)
     if result and save:
-        model = SavedModel.of(
-            result.fit_model(), result.used_columns, result.task.label, source.read
-        )
+        model = SavedModel.of_search(result, source.layout)
         write_file(save, model.to_bytes())
     if result and report:
         command = search_command(source.file, source.flags, result)

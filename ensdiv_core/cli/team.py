@@ -73,7 +73,7 @@ def team(
         members = [recipe for recipe in recipes if recipe.name in pick.names]
         notify(sampling_notices(members, len(task.y)))
         fitted = fit_team(task, members, models.trainer, vote)
-        write_file(save, SavedModel.of(fitted, task.X, task.label, table.decided).to_bytes())
+        write_file(save, SavedModel.of(fitted, task, table.layout).to_bytes())
     if report:
         seed = models.trainer.seed
         write_file(

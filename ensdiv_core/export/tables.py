@@ -1,6 +1,6 @@
 """Tables as CSV files that are safe to open in a spreadsheet."""
 
-import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,23 +9,37 @@ from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.words import unused_name
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_HARMLESS = re.compile(r"[-+]?\d+(\.\d+)?|[-+]+")
+_FORMULA = r"\s*[=+\-@]|[\t\r]"
+_NUMBER = r"[$€£¥]? ?[.,]?[0-9][0-9.,' ]*(?:[eE][-+]?[0-9]+)?"
+_UNIT = "[ \u00a0]?(?:[%$€£¥]|[a-zA-Z°]{1,8})"
+# Signs alone, and a signed number in any spelling.
+_HARMLESS = f" *(?:[-+]+|[-+]{_NUMBER}(?:{_UNIT})?) *"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the mark that Excel needs. A named index becomes the first column."""
-    safe = frame.map(_defused).rename(index=_defused, columns=_defused)
-    index_label = _defused(frame.index.name)
-    text = safe.to_csv(index=index_label is not None, index_label=index_label)
-    return text.encode("utf-8-sig")
+    return b"".join(csv_chunks([frame]))
 
 
-def _defused(cell: object) -> object:
+def csv_chunks(parts: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    """One file from the successive parts of a table."""
+    for number, part in enumerate(parts):
+        has_index = part.index.name is not None
+        table = part.reset_index(allow_duplicates=True) if has_index else part
+        columns = [_defused(column) for _, column in table.items()]
+        header = _defused(pd.Series(table.columns, dtype=object)).tolist()
+        safe = pd.concat(columns, axis=1) if columns else table
+        text = safe.to_csv(index=False, header=number == 0 and header)
+        yield text.encode("utf-8" if number else "utf-8-sig")
+
+
+def _defused(cells: pd.Series) -> pd.Series:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
-        return f"'{cell}"
-    return cell
+    if cells.dtype.kind != "O":
+        return cells
+    text = cells.astype("str")
+    is_formula = text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS)
+    return text.mask(is_formula, "'" + text[is_formula])
 
 
 def triangle_table(report: DiversityReport, measure: str) -> pd.DataFrame:

@@ -12,7 +12,8 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import RATES, confusion, rates
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.models.validation import Validation
-from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.tables.beside import beside
+from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.guards import LOPSIDED
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.task import Task, could_be_predictions
@@ -22,7 +23,7 @@ from ensdiv_core.tables.truth import (
     is_surely_the_truth,
     may_be_the_truth,
 )
-from ensdiv_core.words import counted
+from ensdiv_core.words import counted, unused_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,18 +89,20 @@ class Predictions:
         scope = f"{self.scope} {hidden} set aside, and not shown."
         return replace(self.take(guiding), scope=scope), self.take(aside)
 
-    def show_rows(self, positions: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
-        """Some scored rows in the table's order, with the truth and what `names` predicted."""
-        classes, features = np.array(self.task.classes), self.task.X.iloc[self.rows[positions]]
+    def show_rows(
+        self, positions: np.ndarray, names: Sequence[str], typed: pd.DataFrame
+    ) -> pd.DataFrame:
+        """Some scored rows in the table's order, with the truth and what `names` predicted.
+
+        `typed` is the whole table, as typed.
+        """
+        classes, in_table = np.array(self.task.classes), self.task.X.index[self.rows[positions]]
         answers = {f"{self.task.label} (true)": classes[self.truth[positions]]} | {
             f"{name} says": classes[self.classes[self.names.index(name), positions]]
             for name in names
         }
-        answered = pd.DataFrame(answers, index=features.index)
-        shown = answered.merge(
-            features, left_index=True, right_index=True, suffixes=("", " (feature)")
-        ).sort_index()
-        return shown.set_axis(shown.index + 1).rename_axis("Row")
+        shown = beside(pd.DataFrame(answers, in_table), typed.loc[in_table]).sort_index()
+        return shown.set_axis(shown.index + 1).rename_axis(unused_name("Row", shown.columns))
 
 
 def looks_like_predictions(task: Task) -> bool:
@@ -185,11 +188,7 @@ def _support(name: str, column: pd.Series, task: Task, probable: int) -> np.ndar
         both = [1 - column, column] if probable else [column, 1 - column]
         support, is_known = np.column_stack(both), column.notna()
     else:
-        typed = as_typed(column)
-        positions = {c.lower(): n for n, c in enumerate(task.classes)}
-        codes = typed.map({c: n for n, c in enumerate(task.classes)}).fillna(
-            typed.str.lower().map(positions)
-        )
+        codes = class_positions(column, task.classes)
         is_known = codes.notna()
         if is_known.sum() <= len(filled) / 2:
             return None

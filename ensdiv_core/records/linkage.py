@@ -1,7 +1,6 @@
 """The records to match, which of their columns correspond, and what is known of their matches."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,41 +9,69 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.records.known import known_pairs
+from ensdiv_core.tables.beside import beside
+from ensdiv_core.tables.cells import as_typed, is_missing_number
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
-from ensdiv_core.words import counted
+from ensdiv_core.words import counted, letters_of
 
 FEWEST_MATCHES = 10
 MOST_RECORDS, MOST_FIELDS = 500_000, 30
-_VERDICTS = dict.fromkeys(["1", "true", "yes", "y", "match", "duplicate"], True) | dict.fromkeys(
-    ["0", "-1", "false", "no", "n", "non-match", "non_match", "nonmatch", "no match", "distinct"],
-    False,
-)
+# Such digits are a code, which would not come back from a number: 02134, +1555…, or a long id.
+_CODE = r"\+\d{6}|0\d|\d{16}"
 
 
 @dataclass(frozen=True, eq=False)
 class Linkage:
     records: pd.DataFrame
     """The first table's records, then the second's. It has the paired columns, and ids as index."""
-    n_first: int
+    typed: tuple[pd.DataFrame, ...]
+    """Each table as typed, with ids as index. Paired columns come first, named as in `records`."""
     known: pd.DataFrame
     """Pairs: `left` and `right` as positions in `records`, and `is_match`."""
     is_complete: bool
     """Whether every pair that is not a known match is no match."""
 
+    @classmethod
+    def without_text(
+        cls, records: pd.DataFrame, n_first: int, known: pd.DataFrame, is_complete: bool
+    ) -> "Linkage":
+        """For matchings that were stored with their values only."""
+        cells = records.apply(as_typed)
+        tables = tuple(part for part in (cells[:n_first], cells[n_first:]) if len(part))
+        return cls(records, tables, known, is_complete)
+
+    @property
+    def n_first(self) -> int:
+        return len(self.typed[0])
+
     @property
     def is_one_table(self) -> bool:
-        return self.n_first == len(self.records)
+        return len(self.typed) == 1
+
+    def text_of(self, field: str) -> pd.Series:
+        """What is compared as text. For numbers and dates, that is how they were typed."""
+        if self.records[field].dtype.kind not in "iufM":
+            return self.records[field]
+        cells = pd.concat(table[field] for table in self.typed)
+        return cells.mask(is_missing_number(cells))
 
     @cached_property
     def digest(self) -> str:
-        rows = [
-            pd.util.hash_pandas_object(table).to_numpy() for table in (self.records, self.known)
-        ]
-        about = repr((list(self.records), self.n_first, self.is_complete)).encode()
-        return hashlib.sha256(about + np.concatenate(rows).tobytes()).hexdigest()
+        return self._digest(*self.typed)
+
+    @cached_property
+    def digest_of_values(self) -> str:
+        """The digest of a matching that was stored with its values only."""
+        return self._digest()
+
+    def _digest(self, *more: pd.DataFrame) -> str:
+        tables = self.records, self.known, *more
+        rows = [pd.util.hash_pandas_object(table).to_numpy() for table in tables]
+        about = repr((list(self.records), self.n_first, self.is_complete, *map(list, more)))
+        return hashlib.sha256(about.encode() + np.concatenate(rows).tobytes()).hexdigest()
 
     @cached_property
     def notices(self) -> list[str]:
@@ -79,20 +106,24 @@ class Linkage:
 
 def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
     """The column of each table that holds most of the ids that `known` names."""
-    listed = pd.concat([as_typed(known.frame[name]) for name in known.frame.columns[:3]]).unique()
+    listed = pd.concat([_spellings(known, name) for name in known.frame.columns[:3]]).unique()
 
     def best(table: Table) -> str:
         def merit(name: str) -> tuple[bool, float]:
             """Named as an id first. Then by the ids found, which count double if none repeats."""
-            values = as_typed(table.frame[name])
-            found = values.drop_duplicates().isin(listed).sum()
-            return bool(found and ID_NAME.search(name) and values.is_unique), found * (
-                1 + values.is_unique
-            )
+            found = _spellings(table, name).isin(listed).groupby(level=0).any().sum()
+            is_unique = table.typed[name].is_unique
+            return bool(found and ID_NAME.search(name) and is_unique), found * (1 + is_unique)
 
         return max(table.frame.columns, key=merit)
 
     return best(a), best(b or a)
+
+
+def _spellings(table: Table, name: str) -> pd.Series:
+    """A column's different cells, each as typed and without zeros in front, by row."""
+    typed = table.typed[name].dropna().str.strip().drop_duplicates()
+    return pd.concat([typed, typed.str.replace(r"^0+(\d+)$|^(\d+)\.0+$", r"\1\2", regex=True)])
 
 
 def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
@@ -100,7 +131,7 @@ def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, s
 
     def fields(table: Table, own_id: str) -> dict[str, str]:
         return {
-            re.sub(r"[\W_]", "", column.name.lower()) or column.name: column.name
+            letters_of(column.name): column.name
             for column in table.columns
             if column.kind != "empty"
             and not (column.name == own_id or column.is_index or ID_NAME.search(column.name))
@@ -126,17 +157,20 @@ def make_linkage(
             f"{len(fields)} columns are paired, and 1 to {MOST_FIELDS} are needed. "
             "Say which columns of the tables correspond: under Columns, or with --field."
         )
-    parts = [_side(a, ids[0], list(fields), "first")]
-    if b is not None:
-        parts.append(
-            _side(b, ids[1], list(fields.values()), "second").set_axis(list(fields), axis=1)
-        )
-    # A column is compared as numbers or dates only if it is that in both tables.
-    for name in fields:
-        if len({part[name].dtype.kind.replace("i", "f") for part in parts}) > 1:
-            parts = [part.assign(**{name: as_typed(part[name])}) for part in parts]
-    pairs = _known_pairs(known, parts[0].index, parts[-1].index)
-    pairs["right"] += len(parts[0]) * (b is not None)
+    sides = [(a, list(fields))] + ([(b, list(fields.values()))] if b is not None else [])
+    typed = tuple(
+        _as_typed(table, own_id, own_fields, list(fields), which)
+        for (table, own_fields), own_id, which in zip(sides, ids, ("first", "second"), strict=False)
+    )
+    records = pd.DataFrame(
+        {
+            name: _values([(table, own_fields[at]) for table, own_fields in sides])
+            for at, name in enumerate(fields)
+        }
+    ).set_axis(pd.Index(np.concatenate([table.index for table in typed]), "str", name="id"))
+    paired = [table[list(fields)] for table in typed]
+    pairs = known_pairs(known, paired[0], paired[-1])
+    pairs["right"] += len(typed[0]) * (b is not None)
     pairs[["left", "right"]] = np.sort(pairs[["left", "right"]], axis=1)
     pairs = pairs[pairs["left"] != pairs["right"]].drop_duplicates(["left", "right"])
     if (count := pairs["is_match"].sum()) < FEWEST_MATCHES:
@@ -144,15 +178,14 @@ def make_linkage(
             f"Only {counted(count, 'match is', 'matches are')} known, and learning needs at "
             f"least {FEWEST_MATCHES}. Add more to the list."
         )
-    return Linkage(
-        pd.concat(parts),
-        len(parts[0]),
-        pairs.reset_index(drop=True),
-        is_complete and pairs["is_match"].all().item(),
-    )
+    is_complete = is_complete and pairs["is_match"].all().item()
+    return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
 
 
-def _side(table: Table, own_id: str, fields: list[str], which: str) -> pd.DataFrame:
+def _as_typed(
+    table: Table, own_id: str, fields: list[str], names: list[str], which: str
+) -> pd.DataFrame:
+    """One of `Linkage.typed`, in which `fields` are called by `names`."""
     for name in (own_id, *fields):
         check_column(table, name)
     if own_id in fields or any(table.column(name).is_index for name in fields):
@@ -161,61 +194,35 @@ def _side(table: Table, own_id: str, fields: list[str], which: str) -> pd.DataFr
         )
     if len(table.frame) > MOST_RECORDS:
         raise InputError(f"The {which} table has more than {MOST_RECORDS:,} records. Split it.")
-    ids = as_typed(table.frame[own_id])
-    if ids.hasnans or not ids.is_unique:
-        row = (ids.isna() | ids.duplicated()).idxmax()
+    ids = table.typed[own_id].str.strip().fillna("")
+    if (is_unusable := (ids == "") | ids.duplicated()).any():
         raise InputError(
-            f"“{own_id}” cannot be the {which} table's id: row {row + 1:,} is blank or repeats "
-            "another. Give each record its own id, and use those in the list of matches."
+            f"“{own_id}” cannot be the {which} table's id: row {is_unusable.idxmax() + 1:,} is "
+            "blank or repeats another. Give each record its own id, and use those in the list of "
+            "matches."
         )
-    return table.frame[fields].set_axis(pd.Index(ids, name="id"))
+    paired = table.typed[fields].set_axis(names, axis=1)
+    others = table.typed.drop(columns=[own_id, *fields])
+    return beside(paired, others).set_axis(pd.Index(table.typed[own_id], name="id"))
 
 
-def _known_pairs(known: Table, first: pd.Index, second: pd.Index) -> pd.DataFrame:
-    names = [c.name for c in known.columns if c.kind != "empty"]
-    names = (
-        names[1:]
-        if len(names) > 2 and known.column(names[0]).is_index and not ID_NAME.search(names[0])
-        else names
-    )
-    cells = pd.DataFrame({name: as_typed(known.frame[name]) for name in names})
-    if len(names) == 2 and known.decided.header_row and names[0] in first and names[1] in second:
-        cells.loc[-1] = names  # Two columns of ids with no header look as if they had one.
-    verdicts = {name: cells[name].str.lower().map(_VERDICTS) for name in names}
-    label = next(
-        (name for name in names if len(names) > 2 and verdicts[name].notna().mean() > 0.5), None
-    )
-    others = [name for name in names if name != label]
-    if len(others) < 2:
-        raise InputError("The list of matches needs two columns of ids: one record from each side.")
-    if label is None and (unread := [name for name in others[2:] if cells[name].nunique() == 2]):
-        raise InputError(
-            f"If “{unread[0]}” labels the pairs, write 1 or 0 in it; if not, remove it."
-        )
-    if label is not None and verdicts[label].hasnans:
-        row = verdicts[label].isna().idxmax()
-        raise InputError(
-            f"Row {row + 1:,} of “{label}” is neither match nor non-match. Write 1 or 0."
-        )
-    orders = [others[:2], others[1::-1]]
-    left, right = max(
-        orders, key=lambda o: cells[o[0]].isin(first).sum() + cells[o[1]].isin(second).sum()
-    )
-    return pd.DataFrame(
-        {
-            "left": _positions(cells[left], first, "first"),
-            "right": _positions(cells[right], second, "first" if second is first else "second"),
-            "is_match": True if label is None else verdicts[label].to_numpy(bool),
-        }
-    )
+def _values(columns: list[tuple[Table, str]]) -> pd.Series:
+    """A field is compared as numbers or dates only if it is that in both tables."""
+    kinds = {_kind(table, name) for table, name in columns}
+    if kinds in ({"number"}, {"date"}):
+        return pd.concat([table.frame[name] for table, name in columns], ignore_index=True)
+    return pd.concat([_text(table, name) for table, name in columns], ignore_index=True)
 
 
-def _positions(listed: pd.Series, ids: pd.Index, which: str) -> np.ndarray:
-    positions = ids.get_indexer(listed)
-    if len(unknown := listed[positions < 0]):
-        raise InputError(
-            f"The {which} table lacks {len(unknown):,} of the ids in “{listed.name}”, such as "
-            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check which column "
-            "holds the ids, or remove those rows from the list."
-        )
-    return positions
+def _kind(table: Table, name: str) -> str:
+    values, cells = table.frame[name], table.typed[name].str.strip()
+    if values.dtype.kind not in "iuf":
+        return "date" if values.dtype.kind == "M" else "text"
+    # Digits that were not read as a number are a code too, such as a phone number with dashes.
+    is_code = cells.str.match(_CODE) | (values.isna() & cells.str.contains(r"\d"))
+    return "text" if is_code.any() else "number"
+
+
+def _text(table: Table, name: str) -> pd.Series:
+    values, cells = table.frame[name], table.typed[name].str.strip()
+    return cells.mask(is_missing_number(cells)) if values.dtype.kind in "iufM" else values

@@ -10,7 +10,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, Pairs, clusters
-from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.tables.beside import beside
 from ensdiv_core.words import counted
 
 
@@ -100,37 +100,37 @@ class Matches:
         return nearest[self._eligible[nearest]][:count]
 
     def table(self, positions: np.ndarray) -> pd.DataFrame:
-        """Ids, the score, what the list says, and each field of the two records."""
-        about, records = self._all_pairs.iloc[positions], self.linkage.records
-        sides = {"a": records.iloc[about["left"]], "b": records.iloc[about["right"]]}
+        """Ids, the score, what the list says, and each column of the two records, as typed."""
+        about, linkage = self._all_pairs.iloc[positions], self.linkage
+        offset = 0 if linkage.is_one_table else linkage.n_first
+        sides = {
+            "a": linkage.typed[0].iloc[about["left"]],
+            "b": linkage.typed[-1].iloc[about["right"] - offset],
+        }
         columns = {f"id_{side}": rows.index for side, rows in sides.items()}
         columns |= {
             "score": about["score"].to_numpy().round(4),
-            "known": np.array([*self.linkage.classes, ""])[about["label"]],
+            "known": np.array([*linkage.classes, ""])[about["label"]],
         }
         values = {
-            f"{name} ({side})": as_typed(rows[name]).array
-            for name in records
+            f"{name} ({side})": rows[name].array
+            for name in dict.fromkeys([*sides["a"], *sides["b"]])
             for side, rows in sides.items()
+            if name in rows
         }
         return pd.DataFrame(columns | values)
 
     def clusters(self) -> pd.DataFrame:
         """Every record, with a number that it shares with its duplicates, found or listed."""
         about = self._all_pairs.iloc[np.union1d(self.chosen, self._listed)]
-        records = self.linkage.records
+        records = pd.concat(self.linkage.typed)
         number = clusters(about["left"], about["right"], len(records))
         found = pd.DataFrame(
             {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
         )
         if not self.linkage.is_one_table:
             found.insert(2, "table", np.where(found.index < self.linkage.n_first, "a", "b"))
-        found = found.merge(
-            records.reset_index(drop=True),
-            left_index=True,
-            right_index=True,
-            suffixes=("", " (file)"),
-        )
+        found = beside(found, records)
         return found.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
 
     @property

@@ -66,7 +66,7 @@ def make_pairs(
     on_progress: Callable[[float, str], object] = lambda share, text: None,
 ) -> Pairs:
     on_progress(0, "Finding each record's nearest neighbours")
-    fields = {name: Texts(values) for name, values in linkage.records.items()}
+    fields = {name: Texts(linkage.text_of(name)) for name in linkage.records}
     whole = Texts(
         pd.concat([texts.text for texts in fields.values()], axis=1).agg(" ".join, axis=1)
     )

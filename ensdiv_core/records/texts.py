@@ -4,24 +4,26 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-
-from ensdiv_core.tables.cells import as_typed
 
 LONGEST = 300
 _HAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _PAIRS_AT_ONCE = 20_000
+# Unlike `re`, `regex` counts the vowel signs of Hindi or Thai as parts of a word.
+_BETWEEN_WORDS = regex.compile(r"[\W_]+")
+# "kx-12" and "kx12" are one code.
+_WITHIN_CODE = regex.compile(r"(?<=\w)[-/.'](?=\w)")
 
 
 class Texts:
     """One text for each record. Nothing here has seen a label."""
 
     def __init__(self, values: pd.Series) -> None:
-        text = as_typed(values).fillna("").str.normalize("NFKC").str.lower().str.slice(0, LONGEST)
-        # Joined across hyphens and the like, since "kx-12" and "kx12" are one code.
-        text = text.astype(object).str.replace(r"(?<=\w)[-/.'](?=\w)", "", regex=True)
-        self.text = text.str.replace(r"[\W_]+", " ", regex=True).str.strip().reset_index(drop=True)
+        text = values.fillna("").str.normalize("NFKC").str.lower().str.slice(0, LONGEST)
+        words = [_BETWEEN_WORDS.sub(" ", _WITHIN_CODE.sub("", cell)).strip() for cell in text]
+        self.text = pd.Series(words, dtype=object)
 
     @cached_property
     def is_blank(self) -> np.ndarray:
@@ -50,11 +52,12 @@ class Texts:
 
     def _counts(self, **how: object) -> sparse.csr_matrix:
         hashing = HashingVectorizer(norm=None, alternate_sign=False, dtype=np.float32, **how)
-        return hashing.transform(self.text)
+        return sparse.csr_matrix(hashing.transform(self.text))
 
 
 def _weighted(counts: sparse.csr_matrix) -> sparse.csr_matrix:
-    return TfidfTransformer(sublinear_tf=True).fit_transform(counts).astype(np.float32)
+    weighting = TfidfTransformer(sublinear_tf=True)
+    return sparse.csr_matrix(weighting.fit_transform(counts), dtype=np.float32)
 
 
 def products(vectors: sparse.csr_matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:

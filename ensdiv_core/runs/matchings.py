@@ -4,6 +4,7 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import Pairs, make_pairs
 from ensdiv_core.runs import formats, queue
-from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.store import Run, Store
 
 MOST_NEIGHBOURS = 50
@@ -31,10 +32,11 @@ def order(name: str, linkage: Linkage, neighbours: int, n_members: int, seed: in
             f"The neighbours must number from 1 to {MOST_NEIGHBOURS}; got {neighbours}."
         )
     files = {"records": linkage.records.to_parquet(), "known": linkage.known.to_parquet()}
+    typed = [table.to_parquet() for table in linkage.typed]
     digests = {key: digest_of(data) for key, data in files.items()}
-    stored = digests | {"n_first": linkage.n_first, "is_complete": linkage.is_complete}
+    stored = digests | {"typed": list(map(digest_of, typed)), "is_complete": linkage.is_complete}
     request = {"linkage": stored, "neighbours": neighbours, "n_members": n_members, "seed": seed}
-    return queue.Order("matching", name, linkage.digest, request, list(files.values()))
+    return queue.Order("matching", name, linkage.digest, request, [*files.values(), *typed])
 
 
 def work(store: Store, run: Run) -> None:
@@ -88,14 +90,20 @@ class Snapshot:
 
 
 def look(store: Store, run: Run) -> Snapshot:
-    stored = run.request["linkage"]
-    records, known = (_table(store.files.get(stored[name])) for name in ("records", "known"))
-    linkage = Linkage(records, stored["n_first"], known, stored["is_complete"])
+    linkage = _read_linkage(store.files, run.request["linkage"])
     steps = [formats.unpack(data) for data in store.steps(run.id).values()]
     if not steps:
         return Snapshot(linkage, None, [])
     about, features = (_table(steps[0][name].tobytes()) for name in ("about", "features"))
     return Snapshot(linkage, Pairs(about, features, steps[0]["n_matches"]), steps[1:])
+
+
+def _read_linkage(files: Files, stored: dict[str, Any]) -> Linkage:
+    records, known = (_table(files.get(stored[name])) for name in ("records", "known"))
+    if "typed" not in stored:  # Schemas 1 and 2.
+        return Linkage.without_text(records, stored["n_first"], known, stored["is_complete"])
+    typed = tuple(_table(files.get(digest)) for digest in stored["typed"])
+    return Linkage(records, typed, known, stored["is_complete"])
 
 
 def _table(data: bytes) -> pd.DataFrame:

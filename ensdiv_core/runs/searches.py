@@ -14,6 +14,7 @@ from ensdiv_core.models.folds import Fold
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.clock import Clock
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import Task
 
@@ -25,7 +26,7 @@ class Source:
     """Where a task came from, for its saved model and for the command that repeats the work."""
 
     file: str
-    read: Options = field(default_factory=Options)
+    layout: Layout = field(default_factory=Layout)
     flags: dict[str, Any] = field(default_factory=dict)
 
 
@@ -82,7 +83,11 @@ class Snapshot:
     @property
     def source(self) -> Source:
         stored = self.run.request["source"]
-        return Source(**stored | {"read": Options(**stored["read"])})
+        if "layout" in stored:
+            layout = Layout.from_json(stored["layout"])
+        else:  # Schemas 1 and 2 kept only the reader's choices.
+            layout = Layout.from_options(Options(**stored["read"]))
+        return Source(stored["file"], layout, stored["flags"])
 
     @cached_property
     def result(self) -> SearchResult | None:

@@ -1,7 +1,6 @@
 """What the text of a cell means: missing, a number or a date, in one of their spellings."""
 
 import re
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ MISSING_NUMBERS = (
 )
 MISSING_CATEGORIES = ("", "?")
 
-_UNITS = "\\s*(?:[%$€£¥￥₹₩₽]|r\\$|usd|eur|gbp|chf|元)[\\s\u00a0\u202f]*"
+_SIGNS = "\\s*(?:[%$€£¥￥₹₩₽]|r\\$|usd|eur|gbp|chf|元)[\\s\u00a0\u202f]*"
 _GROUPING = " '’\u00a0\u202f"
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
@@ -38,11 +37,24 @@ def _number_pattern(decimal: str) -> str:
 
 
 def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
-    """Read text as numbers, past thousands separators and units. NaN where it is none."""
+    """Read text as numbers, past thousands separators and signs such as % and $. Else NaN."""
+    return plain_numbers(cells, decimal).astype(np.float64)
+
+
+def plain_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """Each number as a program would write it. NaN where a cell is none."""
+    is_plain = cells.str.fullmatch(rf"-?[0-9]+(?:{re.escape(decimal)}[0-9]+)?")
+    plain = cells.where(is_plain).str.replace(",", ".")
+    if (is_other := ~is_plain & cells.notna()).any():
+        plain[is_other] = _respelled(cells[is_other], decimal)
+    return plain
+
+
+def _respelled(cells: pd.Series, decimal: str) -> pd.Series:
     bare = (
         cells.str.normalize("NFKC")
         .str.lower()
-        .str.replace(_UNITS, "", regex=True)
+        .str.replace(_SIGNS, "", regex=True)
         .str.strip()
         .str.replace("−", "-")
     )
@@ -50,7 +62,11 @@ def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
         bare = bare.str.replace(loss, r"-\1", regex=True)
     plain = bare.where(bare.str.fullmatch(_number_pattern(decimal)))
     plain = plain.str.replace(f"[{_GROUPING}{',' if decimal == '.' else '.'}]", "", regex=True)
-    return plain.str.replace(",", ".").astype(np.float64)
+    return plain.str.replace(",", ".")
+
+
+def other_mark(decimal: str) -> str:
+    return "." if decimal == "," else ","
 
 
 def is_missing_number(cells: pd.Series) -> pd.Series:
@@ -84,12 +100,20 @@ def to_dates(cells: pd.Series, day_first: bool) -> pd.Series:
     dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
     rest = cells[dates.isna()].dropna()
     # One format for the whole column is quick. The few cells that differ are read one by one.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        usual = guess_datetime_format(rest.iloc[0], dayfirst=day_first) if len(rest) else None
-        for form in filter(None, [usual, "mixed"]):
-            found = pd.to_datetime(rest, format=form, dayfirst=day_first, errors="coerce", utc=True)
-            dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
+    for form in filter(None, [_usual_format(rest, day_first), "mixed"]):
+        found = pd.to_datetime(rest, format=form, dayfirst=day_first, errors="coerce", utc=True)
+        dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
     return dates.dt.tz_localize(None)
+
+
+def _usual_format(dates: pd.Series, day_first: bool) -> str | None:
+    if dates.empty:
+        return None
+    # From a date that can be read both ways, pandas takes the order that it is given, without a
+    # warning.
+    neutral = re.sub(r"^\d\d?([-/.])\d\d?(?=[-/.])", r"01\g<1>02", dates.iloc[0])
+    is_named_month = re.search(_MONTH, neutral, re.I)
+    return guess_datetime_format(neutral, dayfirst=day_first and not is_named_month)
 
 
 def as_typed(values: pd.Series) -> pd.Series:

@@ -27,6 +27,7 @@ class Column:
     """Its dates can be read day first or month first."""
     is_index: bool = False
     """It holds row numbers, or numbers that serve as ids."""
+    unit: str = ""
 
     @property
     def is_feature(self) -> bool:
@@ -52,7 +53,7 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
     )
     note = " ".join(filter(None, [reason, values.note, doubt]))
     is_index = kind == "identifier" and series.dtype.kind in "iuf"
-    return Column(name, kind, missing, note, values.is_doubtful, is_index)
+    return Column(name, kind, missing, note, values.is_doubtful, is_index, values.unit)
 
 
 def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[str, str]:

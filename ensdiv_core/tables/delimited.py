@@ -3,115 +3,170 @@
 import csv
 import io
 import re
-import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.dialect import Dialect, split_rows
+from ensdiv_core.tables.dialect import Dialect, Row, split_rows
 from ensdiv_core.tables.limits import check_shape
 from ensdiv_core.words import counted
 
 _WAY_ON = "Put quotation marks around values that hold the separator, or mend or remove the line."
+_CELLS_AT_ONCE = 1_000_000
 
 
-def parse(
-    data: bytes, dialect: Dialect, as_text: Collection[int]
-) -> tuple[pd.DataFrame, list[str]]:
-    """Columns by position, with numbers read where pandas can, and notices about the rows."""
-    check_shape(data.count(b"\n") - dialect.lines_above_data, dialect.width)
-    # Blank lines stand in for the header, so that pandas reports the file's own line numbers.
-    lines = data.split(b"\n", dialect.lines_above_data)
-    body = b"\n" * dialect.lines_above_data + b"".join(lines[dialect.lines_above_data :])
-    if dialect.header:
+@dataclass(frozen=True, eq=False)
+class Delimited:
+    """Both readings have a row for each line that is not blank. Columns go by position."""
+
+    data: bytes
+    dialect: Dialect
+    n_repeated_headers: int
+
+    @classmethod
+    def of(cls, data: bytes, dialect: Dialect) -> "Delimited":
+        check_shape(data.count(b"\n") - dialect.lines_above_data, dialect.width)
+        if not dialect.header or dialect.width == 1:
+            return cls(data, dialect, 0)
         # Files that were joined end to end repeat their header.
-        body = body.replace(b"\n" + lines[dialect.header_row - 1] + b"\n", b"\n\n")
-    try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            cells = pd.read_csv(
-                io.BytesIO(body),
-                sep=r"\s+" if dialect.separator == " " else dialect.separator,
-                decimal=dialect.decimal,
-                names=range(dialect.width),
-                index_col=False,
-                dtype=dict.fromkeys({*dialect.text_columns, *as_text}, "str"),
-                keep_default_na=False,
-                na_values=[""],
-                skipinitialspace=True,
-                low_memory=False,
+        start, end = (_start_of_line(data, dialect.header_row + later) for later in (0, 1))
+        header = b"\n" + data[start:end].rstrip(b"\n") + b"\n"
+        repeats = data.count(header, end - 1)
+        return cls(data.replace(header, b"\n\n") if repeats else data, dialect, repeats)
+
+    def parsed(self, as_text: Collection[int], n_rows: int | None) -> pd.DataFrame:
+        """With numbers read where pandas can. An empty cell is NaN."""
+        as_text = dict.fromkeys({*self.dialect.text_columns, *as_text}, "str")
+        with self._explained():
+            cells = self._read(dtype=as_text, nrows=n_rows, skipinitialspace=True, low_memory=False)
+        return self._without_surplus(cells)
+
+    def typed(self, n_rows: int | None) -> pd.DataFrame:
+        """Each cell's own text. An empty cell is NaN."""
+        # Spaces before a quotation mark belong to no value.
+        padded_quote = rb'(?m)(^|%b) +"' % re.escape(self.dialect.separator.encode())
+        skips_spaces = b' "' in self.data and bool(re.search(padded_quote, self.data))
+        rows_at_once = max(1000, _CELLS_AT_ONCE // self.dialect.width)
+        with self._explained():
+            chunks = self._read(
+                dtype="str", nrows=n_rows, skipinitialspace=skips_spaces, chunksize=rows_at_once
             )
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise InputError(_explain(str(error), body, dialect)) from error
-    notices = _swallowed_lines(cells, body, dialect)
-    if not cells[0].hasnans and not cells[dialect.width - 1].hasnans:
-        return cells, notices
-    cells, footer = _without_footer(cells.dropna(how="all"))
-    notices += footer
-    filled = cells.columns[cells.notna().any()]
-    if len(filled) and cells[filled[-1]].hasnans:
-        notices += _check_short_rows(body, dialect, filled[-1] + 1, len(cells))
-    return cells.reset_index(drop=True), notices
+            return pd.concat(map(self._without_surplus, chunks), ignore_index=True)
 
+    def check_rows(self, cells: pd.DataFrame, n_rows: int) -> list[str]:
+        """Notices about rows that may be misread. `n_rows` counts those with values, less notes."""
+        notices = self._swallowed_lines(cells)
+        if self.n_repeated_headers:
+            notices.append(
+                f"Lines left out as they repeat the header: {self.n_repeated_headers:,}."
+            )
+        last = next((at for at in reversed(cells.columns) if cells[at].count()), 0)
+        if last and cells[last].hasnans:
+            notices += self._short_rows(last + 1, n_rows)
+        return notices
 
-def _swallowed_lines(cells: pd.DataFrame, body: bytes, dialect: Dialect) -> list[str]:
-    """Two stray quotation marks make one value of all the rows between them."""
-    if b'"' not in body or body.count(b"\n") <= len(cells) + dialect.lines_above_data:
+    @cached_property
+    def _start(self) -> int:
+        return _start_of_line(self.data, self.dialect.lines_above_data + 1)
+
+    def _read(self, **how: Any) -> Any:
+        dialect, file = self.dialect, io.BytesIO(self.data)
+        file.seek(self._start)
+        return pd.read_csv(
+            file,
+            sep=r"\s+" if dialect.separator == " " else dialect.separator,
+            decimal=dialect.decimal,
+            # pandas cuts a first row to the number of names, so there is room for a surplus.
+            names=range(dialect.widest + 1),
+            index_col=False,
+            keep_default_na=False,
+            na_values=[""],
+            # In a table of one column, a blank line is a row with an empty cell.
+            skip_blank_lines=dialect.width > 1,
+            **how,
+        )
+
+    def _without_surplus(self, cells: pd.DataFrame) -> pd.DataFrame:
+        width = self.dialect.width
+        surplus = cells.iloc[:, width:].dropna(how="all").stack().dropna()
+        if any(str(cell).strip() for cell in surplus):
+            raise self._too_long()
+        return cells.iloc[:, :width]
+
+    def _rows(self) -> Iterator[Row]:
+        """With the file's own line numbers. They end at a value too long for the csv module."""
+        body = "\n" * self.dialect.lines_above_data + self.data[self._start :].decode()
+        with suppress(csv.Error):
+            yield from split_rows(body, self.dialect.separator)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except pd.errors.ParserError as error:
+            if "EOF inside string" not in str(error):
+                raise self._too_long() from error
+            raise InputError(
+                "A quotation mark is opened and never closed. Close or remove it, and save again."
+            ) from error
+
+    def _too_long(self) -> InputError:
+        width = self.dialect.width
+        long_rows = (row for row in self._rows() if len(row.cells) > width)
+        row = max(long_rows, key=lambda row: any(row.cells[width:]), default=None)
+        found = (
+            f"Line {row.first_line:,} has {counted(len(row.cells), 'value')}"
+            if row
+            else "A line has too many values"
+        )
+        return InputError(f"{found}, but the table has {counted(width, 'column')}. {_WAY_ON}")
+
+    def _swallowed_lines(self, cells: pd.DataFrame) -> list[str]:
+        """Two stray quotation marks make one value of all the rows between them."""
+        if b'"' not in self.data or self.data.count(b"\n", self._start) <= len(cells):
+            return []
+        separator, width = self.dialect.separator, self.dialect.width
+        for _, column in cells.select_dtypes(exclude="number").items():
+            for row, value in column[column.astype("str").str.contains("\n", regex=False)].items():
+                if value.count(separator) >= (width - 1) * (breaks := value.count("\n")):
+                    return [
+                        f"A quoted value in row {row + 1:,} runs over {breaks + 1:,} lines that "
+                        "look like rows. If they are rows, they are lost: remove the stray "
+                        "quotation marks."
+                    ]
         return []
-    for _, column in cells.select_dtypes(exclude="number").items():
-        for row, value in column[column.astype("str").str.contains("\n", regex=False)].items():
-            if value.count(dialect.separator) >= (dialect.width - 1) * (lines := value.count("\n")):
-                return [
-                    f"A quoted value in row {row + 1:,} runs over {lines + 1:,} lines "
-                    "that look like "
-                    "rows. If they are rows, they are lost: remove the stray quotation marks."
-                ]
-    return []
+
+    def _short_rows(self, width: int, n_rows: int) -> list[str]:
+        """pandas fills a short row from the left, which is wrong if it lacks a middle value."""
+        separators = self.data.count(self.dialect.separator.encode(), self._start)
+        if b'"' not in self.data and separators == n_rows * (self.dialect.width - 1):
+            return []
+        rows = islice(self._rows(), n_rows)
+        short = [(row.first_line, len(row.cells)) for row in rows if len(row.cells) < width]
+        if not short:
+            return []
+        line, count = short[0]
+        # Some programs leave off a row's last cells whenever they are empty.
+        if len(short) > max(2, n_rows / 50):
+            return [
+                f"{len(short):,} lines, from line {line:,} on, end early. Their last values "
+                "are read as missing."
+            ]
+        raise InputError(
+            f"Line {line:,} has {count} of the table's {self.dialect.width} values, and it is not "
+            "clear which are lacking. Add a separator for each empty value, or remove the line."
+        )
 
 
-def _without_footer(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """A few last lines with nothing but some words in the first cell are notes, not rows."""
-    tail = cells.tail(6).iloc[::-1]
-    is_note = tail.iloc[:, 1:].isna().all(axis=1) & tail[0].astype("str").str.contains(r"[^\d.,-]")
-    count = int(is_note.cummin().sum())
-    if not 0 < count < len(tail):
-        return cells, []
-    return cells.iloc[:-count], [
-        f"A note below the table is left out: “{cells[0].iloc[-count][:60]}”."
-    ]
-
-
-def _check_short_rows(body: bytes, dialect: Dialect, width: int, n_rows: int) -> list[str]:
-    """pandas fills a short row from the left, which is wrong if a value is lost in its middle."""
-    if b'"' not in body and body.count(dialect.separator.encode()) == n_rows * (dialect.width - 1):
-        return []
-    try:
-        rows = zip(range(n_rows), split_rows(body.decode(), dialect.separator), strict=False)
-        short = [(row.first_line, len(row.cells)) for _, row in rows if len(row.cells) < width]
-    except csv.Error:
-        return []  # A value is too long for the csv module to count past.
-    if not short:
-        return []
-    line, count = short[0]
-    # Some programs leave off a row's last cells whenever they are empty.
-    if len(short) > max(2, n_rows / 50):
-        return [
-            f"{len(short):,} lines, from line {line:,} on, end early. Their last values "
-            "are read as missing."
-        ]
-    raise InputError(
-        f"Line {line:,} has {count} of the table's {dialect.width} values, and it is not clear "
-        "which are lacking. Add a separator for each empty value, or remove the line."
-    )
-
-
-def _explain(problem: str, body: bytes, dialect: Dialect) -> str:
-    if "EOF inside string" in problem:
-        return "A quotation mark is opened and never closed. Close or remove it, and save again."
-    if ragged := re.search(r"in line (\d+), saw (\d+)", problem):
-        line, count = int(ragged[1]), int(ragged[2])
-    else:  # It is the first row that is too long.
-        first = next(split_rows(body[: 2**23].decode(errors="ignore"), dialect.separator))
-        line, count = first.first_line, len(first.cells)
-    values, columns = counted(count, "value"), counted(dialect.width, "column")
-    return f"Line {line:,} has {values}, but the table has {columns}. {_WAY_ON}"
+def _start_of_line(data: bytes, line: int) -> int:
+    """Lines count from 1. One past the last starts at the end."""
+    start = 0
+    for _ in range(line - 1):
+        start = data.find(b"\n", start) + 1 or len(data)
+    return start

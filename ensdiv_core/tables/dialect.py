@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.cells import is_missing_number, looks_like_date, to_numbers
+from ensdiv_core.tables.header import FirstRows, Header, has_header, read_header
 from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.words import letters_of
 
 _ROWS_SEEN, _FEWEST_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 60, 8, 50_000, 8_000_000
 
@@ -25,11 +28,36 @@ class Dialect:
     header: tuple[str, ...] | None
     header_row: int
     """The header's line, counted from 1; or 0 if there is none."""
+    n_header_rows: int
     lines_above_data: int
     width: int
+    widest: int
+    """The most cells that any of the first rows has."""
     text_columns: tuple[int, ...]
     """Positions of the columns that hold words or may hold codes, which must stay as typed."""
     doubt: str
+    """A sentence, if the decimal mark could as well be the other one."""
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What is known of a file that should resemble another."""
+
+    names: Collection[str] = ()
+    """Columns that it must have."""
+    may_have_two_header_rows: bool = True
+
+    def found_in(self, cells: Sequence[str]) -> int:
+        """How many of the names are among `cells`. Half of them or fewer count as none."""
+        if not self.names:
+            return 0
+        found = len(set(map(letters_of, cells)) & self._letters)
+        return found if found > len(self._letters) / 2 else 0
+
+    @cached_property
+    def _letters(self) -> set[str]:
+        return set(map(letters_of, self.names))
 
 
 class Row(NamedTuple):
@@ -38,17 +66,24 @@ class Row(NamedTuple):
     last_line: int
 
 
-def find_dialect(data: bytes, options: Options) -> Dialect:
+def find_dialect(data: bytes, options: Options, expected: Expected) -> Dialect:
     """`data` is UTF-8, with line feeds for line ends."""
     head = data[:_BYTES_SEEN].decode(errors="ignore")
-    separator, rows = _split_most_evenly(head, options)
-    rows = rows if options.header_row else _below_titles(rows)
-    # Some programs, such as R, write no header over the row names.
-    names_lack_one = len(rows) > 1 and all(
-        len(r.cells) == len(rows[0].cells) + 1 and r.cells[-1] for r in rows[1:]
-    )
-    if names_lack_one and len({row.cells[0] for row in rows[1:]}) == len(rows) - 1 > 2:
-        rows[0].cells.insert(0, "")
+    separator, rows = _split_most_evenly(head, options, expected)
+    options = replace(options, separator=separator)
+    dialect = _lay_out(rows if options.header_row else _below_titles(rows), head, options, expected)
+    named = max(rows, key=lambda row: expected.found_in(row.cells))
+    is_better = expected.found_in(named.cells) > expected.found_in(dialect.header or ())
+    if is_better and options.header_row is None:
+        options = replace(options, header_row=named.first_line)
+        return _lay_out(rows[rows.index(named) :], head, options, expected)
+    return dialect
+
+
+def _lay_out(rows: list[Row], head: str, options: Options, expected: Expected) -> Dialect:
+    """`rows` start at the header, if there is one."""
+    separator = options.separator or ","
+    rows, notices = _with_name_for_each_column(rows, options)
     width = max(len(rows[0].cells), _usual_width(rows))
     cells = np.array([(row.cells + [""] * width)[:width] for row in rows], dtype=object)
     codes, distinct = pd.factorize(cells.ravel())
@@ -57,24 +92,53 @@ def find_dialect(data: bytes, options: Options) -> Dialect:
     if decimal is None:
         decimal, doubt = _decimal_mark(_with_marks(text, head, separator), separator)
     numbers = to_numbers(text, decimal).to_numpy()[codes]
-    is_word = np.isnan(numbers) & ~is_missing_number(text).to_numpy()[codes]
-    if options.header_row is None:
-        has_header = _has_header(cells, numbers, is_word & ~looks_like_date(text).to_numpy()[codes])
-    else:
-        has_header = options.header_row > 0
+    is_missing, is_date = (
+        test(text).to_numpy()[codes] for test in (is_missing_number, looks_like_date)
+    )
+    is_text = np.isnan(numbers) & ~is_missing
+    first_rows = FirstRows(cells, numbers, is_text & ~is_date, is_missing)
+    header = Header((), 0)
+    if has_header(first_rows) if options.header_row is None else options.header_row:
+        header = read_header(first_rows, expected.may_have_two_header_rows)
     may_be_code = text.str.fullmatch(r"0\d+|\d+\.\d*[1-9]0+").to_numpy()[codes].any(axis=0)
     are_few = np.array([len(set(column)) <= len(column) / 3 for column in codes.T])
-    is_text = is_word[int(has_header) :].any(axis=0) | (may_be_code & are_few)
+    stays_text = is_text[header.n_rows :].any(axis=0) | (may_be_code & are_few)
     return Dialect(
         separator=separator,
         decimal=decimal,
-        header=tuple(cells[0]) if has_header else None,
-        header_row=rows[0].first_line if has_header else 0,
-        lines_above_data=rows[0].last_line if has_header else rows[0].first_line - 1,
+        header=header.names or None,
+        header_row=rows[0].first_line if header.names else 0,
+        n_header_rows=header.n_rows,
+        lines_above_data=(
+            rows[header.n_rows - 1].last_line if header.names else rows[0].first_line - 1
+        ),
         width=width,
-        text_columns=tuple(np.flatnonzero(is_text).tolist()),
+        widest=max(len(row.cells) for row in rows),
+        text_columns=tuple(np.flatnonzero(stays_text).tolist()),
         doubt=doubt,
+        notices=tuple(filter(None, [*notices, header.notice])),
     )
+
+
+def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[Row], list[str]]:
+    """A header can be one name short. Some programs, such as R, write none over the row names."""
+    first, below = rows[0], rows[1:]
+    is_one_short = all(len(row.cells) == len(first.cells) + 1 for row in below)
+    if options.header_row == 0 or not (is_one_short and any(row.cells[-1] for row in below)):
+        return rows, []
+    starts, ends = (pd.Series([row.cells[at] for row in below], dtype="str") for at in (0, -1))
+    start_is_words, end_is_words = (to_numbers(cells, ".").isna().all() for cells in (starts, ends))
+    are_row_names = (
+        starts.is_unique and len(below) > 2 and not starts.str.contains(r"^-?\d*[.,]\d+$").any()
+    )
+    is_first = are_row_names or (start_is_words and not end_is_words)
+    named = ["", *first.cells] if is_first else [*first.cells, ""]
+    notice = (
+        f"The header has one name fewer than the rows have values. The "
+        f"{'first' if is_first else 'last'} column is taken as the one without a name. If it is "
+        "another, add the name to the file."
+    )
+    return [first._replace(cells=named), *below], [notice]
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
@@ -91,7 +155,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
         first_line = reader.line_num + 1
 
 
-def _split_most_evenly(text: str, options: Options) -> tuple[str, list[Row]]:
+def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple[str, list[Row]]:
     candidates = [options.separator] if options.separator else list(SEPARATORS)
     splits = {s: _first_rows(text, s, options.header_row or 0) for s in candidates}
 
@@ -102,12 +166,20 @@ def _split_most_evenly(text: str, options: Options) -> tuple[str, list[Row]]:
         # Spaces also stand inside values, so they win only where nothing else splits.
         return share / 10 if separator == " " else share
 
-    best = max(candidates, key=evenness)
+    def fit_of_names(separator: str) -> tuple[int, int]:
+        """The most expected names in one row, and how many rows are as wide as that one."""
+        rows = splits[separator]
+        found, width = max(
+            ((expected.found_in(r.cells), len(r.cells)) for r in rows), default=(0, 0)
+        )
+        return found, sum(len(row.cells) == width for row in rows) if found else 0
+
+    best = max(candidates, key=lambda separator: (fit_of_names(separator), evenness(separator)))
     if options.header_row and not splits[best]:
         raise InputError(
             f"The file has nothing from line {options.header_row} on. Check the header row."
         )
-    if not evenness(best):
+    if not evenness(best) and not (len(expected.names) == 1 and splits[best]):
         raise InputError(
             "The file has only one column. A table needs a label and at least one feature, "
             "separated by commas, semicolons, tabs, bars or spaces. For another separator, name it."
@@ -174,31 +246,3 @@ def _decimal_mark(cells: pd.Series, separator: str) -> tuple[str, str]:
         f"The sign in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
         f"{read[unclear.index[0]]:.10g}; if that is wrong, choose the decimal mark."
     )
-
-
-def _has_header(cells: np.ndarray, numbers: np.ndarray, is_word: np.ndarray) -> bool:
-    """Whether the first row is unlike the rows below it."""
-    if len(cells) == 1:
-        return True
-    filled = cells != ""
-    measured = (filled & ~is_word)[1:].sum(axis=0) > is_word[1:].sum(axis=0)
-    if is_word[0, measured].any():
-        return True
-    # Numbers can be names: positions, years or wavelengths run in even steps.
-    steps = np.diff(numbers[0, measured & filled[0]])
-    if len(steps) > 1 and steps[0] and (steps == steps[0]).all():
-        below = np.diff(numbers[1, measured & filled[0]])
-        if not (below == below[0]).all():
-            return True
-    recurs = (cells[1:] == cells[0]).any(axis=0)
-    repeats_below = np.array([len(set(column)) <= len(column) / 2 for column in cells[1:].T])
-    categories = ~measured & repeats_below & is_word[0]
-    if (
-        measured.sum() > 2
-        and len(set(cells[0, measured]) - {""}) > 0
-        and recurs[measured].mean() > 0.5
-    ):
-        return False
-    if categories.any():
-        return not recurs[categories].any()
-    return not measured.any()

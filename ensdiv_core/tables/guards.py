@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.tables.columns import ID_NAME
+from ensdiv_core.words import counted
 
 SMALL_CLASS = 5
 LOPSIDED = 0.85
 _ROWS_SEEN = 2000
+_STRAY_MARKS = " .,;:!'\"\u00a0\u200b。"
+_WORDS_FOR_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n")
 
 
 def class_notices(classes: Sequence[str], counts: np.ndarray) -> list[str]:
-    notices = []
+    notices = _doubtful_classes(classes, counts)
     small = [f"“{name}” ({n})" for name, n in zip(classes, counts, strict=True) if n < SMALL_CLASS]
     if small:
         notices.append(
@@ -27,6 +30,23 @@ def class_notices(classes: Sequence[str], counts: np.ndarray) -> list[str]:
             "accuracy says little here. Aim at balanced accuracy or F1."
         )
     return notices
+
+
+def _doubtful_classes(classes: Sequence[str], counts: np.ndarray) -> list[str]:
+    """Classes that may be slips: another spelling of a class, or a word for "missing"."""
+    notices, by_core = [], dict[str, str]()
+    for name, count in zip(classes, counts.tolist(), strict=True):
+        other = by_core.setdefault(name.strip(_STRAY_MARKS).replace(" ", ""), name)
+        if other != name and name.strip(_STRAY_MARKS):
+            notices.append(
+                f"“{other}” and “{name}” are kept as two classes. If they are one, mend the file."
+            )
+        if name.lower() in _WORDS_FOR_MISSING:
+            notices.append(
+                f"“{name}”, in {counted(count, 'row')}, is kept as a class. If it means that the "
+                "label is missing, empty those cells."
+            )
+    return notices[:4]
 
 
 def leaks(columns: pd.DataFrame, y: np.ndarray) -> list[str]:

@@ -19,6 +19,10 @@ def check_bytes(size: int, what: str = "The file") -> None:
         )
 
 
+def fits_shape(rows: int, columns: int) -> bool:
+    return rows <= MAX_ROWS and columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS
+
+
 def check_shape(rows: int, columns: int) -> None:
     sizes = {
         "rows": (rows, MAX_ROWS),

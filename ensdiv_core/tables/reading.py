@@ -1,21 +1,24 @@
 """From a file to a table. One reader serves the app, the command line and predictions."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables import containers, delimited
 from ensdiv_core.tables.columns import Column, describe
-from ensdiv_core.tables.dialect import find_dialect
+from ensdiv_core.tables.containers import unpack
+from ensdiv_core.tables.dialect import Expected
+from ensdiv_core.tables.grid import Grid, text_of
+from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
-from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.values import read_values
-from ensdiv_core.words import counted
+from ensdiv_core.words import counted, listed
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -27,11 +30,30 @@ class Table:
     frame: pd.DataFrame = field(repr=False)
     columns: tuple[Column, ...] = field(repr=False)
     notices: tuple[str, ...]
-    form: str
-    decided: Options
-    """The choices that the file was read with. None is one that does not apply to its form."""
-    sheets: tuple[str, ...]
-    doubts_decimal: bool
+    layout: Layout = field(repr=False)
+    _grid: Grid = field(repr=False)
+    _rows: pd.Index = field(repr=False)
+    """For each row of `frame`, its row in the grid."""
+
+    @cached_property
+    def typed(self) -> pd.DataFrame:
+        """The rows and columns of `frame`, with each cell's text as the file has it."""
+        return self._as_frame(self._grid.typed().loc[self._rows])
+
+    def typed_head(self, n_rows: int) -> pd.DataFrame:
+        """The first rows of `typed`, without the time that all the others take."""
+        rows = self._rows[:n_rows]
+        return self._as_frame(self._grid.typed(rows.max() + 1).loc[rows])
+
+    def typed_cells(self, name: str, rows: pd.Index) -> list[str]:
+        """A few cells of `typed`, trimmed."""
+        in_grid = self._rows[rows]
+        cells = self._grid.parsed({name: "text"}, in_grid.max() + 1)
+        return text_of(cells[self.frame.columns.get_loc(name)][in_grid]).str.strip().tolist()
+
+    def _as_frame(self, cells: pd.DataFrame) -> pd.DataFrame:
+        names = self.frame.columns
+        return cells.iloc[:, : len(names)].set_axis(names, axis=1).reset_index(drop=True)
 
     def column(self, name: str) -> Column:
         return self.columns[self.frame.columns.get_loc(name)]
@@ -39,8 +61,7 @@ class Table:
     def left_out(self) -> list[str]:
         """A sentence on the columns that are no features, if there are any."""
         unused = [f"{c.name} ({c.kind})" for c in self.columns if not c.is_feature]
-        more = f" and {len(unused) - 4:,} more" if len(unused) > 4 else ""
-        return [f"Not features: {', '.join(unused[:4])}{more}."] if unused else []
+        return [f"Not features: {listed(unused)}."] if unused else []
 
     def oddities(self, but: str = "") -> list[str]:
         """What was odd in the features, for the first few."""
@@ -51,25 +72,8 @@ class Table:
         return [f"In “{column.name}”: {column.note}" for column in odd[:4]] + more
 
     def describe(self) -> str:
-        size, how = (
-            f"{counted(len(self.frame), 'row')} and {counted(len(self.columns), 'column')}",
-            self.decided,
-        )
-        if self.form in ("Parquet", "ARFF"):
-            return f"{size}, read as {self.form}."
-        header = {0: "no header row", 1: "a header row"}.get(
-            how.header_row or 0, f"a header on line {how.header_row}"
-        )
-        if how.sheet is not None:
-            return (
-                f"{size}, read from “{how.sheet}”, sheet {self.sheets.index(how.sheet) + 1} "
-                f"of {len(self.sheets)}, with {header}."
-            )
-        return (
-            f"{size}, read as {containers.ENCODINGS.get(how.encoding or '', how.encoding)} with "
-            f"{SEPARATORS.get(how.separator or '', how.separator)} between values, "
-            f"decimal {'points' if how.decimal == '.' else 'commas'} and {header}."
-        )
+        size = f"{counted(len(self.frame), 'row')} and {counted(len(self.columns), 'column')}"
+        return f"{size}, {self.layout.describe()}."
 
 
 def read_table(
@@ -84,7 +88,7 @@ def read_table(
     keep_case: bool = False,
     kinds: Mapping[str, str] | None = None,
 ) -> Table:
-    """Read CSV (plain or gzipped), .xlsx, Parquet or ARFF, from a path or an open binary file.
+    """Read CSV (plain or gzipped), .xlsx, Parquet, ARFF or LIBSVM, from a path or a binary file.
 
     Whatever is None is decided from the content. `separator=" "` is any run of spaces.
     `header_row` is a line number from 1, or 0 for no header. `keep_case` keeps categories apart
@@ -120,61 +124,24 @@ def read_bytes(source: Source) -> bytes:
 
 
 def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) -> Table:
-    contents = containers.unpack(data, options.encoding, options.sheet)
-    decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
-    notices: list[str] = []
-    doubt = ""
-    if isinstance(contents.data, pd.DataFrame):
-        cells, names = contents.data, unique_names(list(contents.data.columns))
-    else:
-        is_sheet = contents.form == "workbook"
-        dialect = find_dialect(
-            contents.data, replace(options, separator=",") if is_sheet else options
-        )
-        names = unique_names(dialect.header or ("",) * dialect.width)
-        as_text = [
-            at for at, name in enumerate(names) if options.kinds.get(name, "number") != "number"
-        ]
-        cells, notices = delimited.parse(contents.data, dialect, as_text)
-        doubt = dialect.doubt
-        decided = replace(
-            decided,
-            separator=None if is_sheet else dialect.separator,
-            decimal=dialect.decimal,
-            header_row=dialect.header_row,
-        )
-    if cells.empty:
-        raise InputError("The file has a header but no rows. Add a row for each example.")
-    if (absent := set(options.kinds) - set(names)) and not skip_absent_kinds:
+    contents = unpack(data, options)
+    grid = Grid.of(contents, options, Expected())
+    if (absent := set(options.kinds) - set(grid.layout.columns)) and not skip_absent_kinds:
         raise InputError(f"A kind is given for “{min(absent)}”, but there is no such column.")
+    cells = grid.parsed(options.kinds)
+    rows = grid.rows_of(cells)
+    if rows.index.empty:
+        raise InputError("Every row of the file is empty. Add a row for each example.")
     frame, columns = {}, list[Column]()
-    for name, (_, column) in zip(names, cells.items(), strict=True):
-        chosen = options.kinds.get(name)
-        values = read_values(
-            column, decided.decimal or ".", options, chosen or contents.kinds.get(name)
-        )
-        columns.append(describe(name, values, chosen, not columns and decided.header_row != 0))
+    for name, column in grid.named(cells.loc[rows.index].reset_index(drop=True)).items():
+        chosen, how = options.kinds.get(name), grid.layout.decided
+        if name in contents.case_sensitive:
+            how = replace(how, keep_case=True)
+        values = read_values(column, how, chosen or contents.kinds.get(name))
+        columns.append(describe(name, values, chosen, not columns and grid.layout.has_names))
         frame[name] = values.series.array
-    return Table(
-        pd.DataFrame(frame),
-        tuple(columns),
-        tuple(filter(None, [*notices, doubt])),
-        contents.form,
-        decided,
-        contents.sheets,
-        bool(doubt),
-    )
-
-
-def unique_names(header: Sequence[str]) -> list[str]:
-    header = [" ".join(name.split()) for name in header]
-    names: dict[str, None] = {}
-    typed_names = set(header)
-    for position, typed in enumerate(header, start=1):
-        name = base = typed or f"column {position}"
-        copy = 1
-        while name in names or (name != typed and name in typed_names):
-            copy += 1
-            name = f"{base} ({copy})"
-        names[name] = None
-    return list(names)
+    footer = rows.footer and f"A note or total below the table is left out: “{rows.footer}”."
+    notices = tuple(filter(None, [*grid.notices, *rows.notices, footer, grid.doubt]))
+    units = {column.name: column.unit for column in columns if column.unit}
+    layout = replace(grid.layout, columns=tuple(frame), units=units)
+    return Table(pd.DataFrame(frame), tuple(columns), notices, layout, grid, rows.index)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -13,12 +12,14 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables import guards
-from ensdiv_core.tables.cells import as_typed
-from ensdiv_core.tables.limits import MAX_CLASSES, MAX_MODELS
+from ensdiv_core.tables.classes import as_labels, class_positions, first_rows_of_classes, in_order
+from ensdiv_core.tables.columns import Column
+from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.tables.truth import find_truth
+from ensdiv_core.tables.truth import find_truth, may_be_the_truth
+from ensdiv_core.words import listed
 
-_MOST_FRACTIONAL_CLASSES = 20
+_NEARLY_EMPTY = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Task:
     """Each row's class, as a position in `classes`."""
     label: str
     classes: tuple[str, ...]
+    """As typed."""
     positive: int | None
     """The class that precision and recall speak of. None averages over the classes."""
     notices: tuple[str, ...] = ()
@@ -44,7 +46,7 @@ class Task:
     @property
     def labels(self) -> np.ndarray:
         """The classes as a model gives them: as whole numbers if they all are. They are sorted."""
-        return _as_labels(self.classes)
+        return as_labels(self.classes)
 
     @property
     def positive_class(self) -> str | None:
@@ -66,7 +68,9 @@ class Task:
         """Equal exactly when the rows, classes and folds are. The positive class may differ."""
         rules = [self.groups is None, self.times is None]
         digest = hashlib.sha256(
-            json.dumps([self.label, self.classes, self.features, rules]).encode()
+            json.dumps(
+                [self.label, self.labels.astype(str).tolist(), self.features, rules]
+            ).encode()
         )
         for part in (
             pd.util.hash_pandas_object(self.X).to_numpy(),
@@ -83,7 +87,7 @@ class Task:
 
 
 def default_label(table: Table) -> str:
-    """The last column, unless the others predict one that is named as the truth."""
+    """The last column that could hold classes, unless the others predict one named as the truth."""
     last, features = last_column(table), [c.name for c in table.columns if c.is_feature]
     if len(features) > 2 * MAX_MODELS:
         return last
@@ -91,8 +95,30 @@ def default_label(table: Table) -> str:
 
 
 def last_column(table: Table) -> str:
-    filled = [column for column in table.columns if column.kind != "empty"]
-    return (filled or table.columns)[-1].name
+    """Comments, ids and dates at the end of a table are passed over."""
+
+    def could_hold_classes(column: Column) -> bool:
+        if may_be_the_truth(column.name):
+            return True
+        is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
+        return column.kind not in ("text", "identifier", "date") and not is_nearly_empty
+
+    filled = [column for column in table.columns if column.kind != "empty"] or table.columns
+    return next(filter(could_hold_classes, reversed(filled)), filled[-1]).name
+
+
+def default_label_notices(table: Table) -> list[str]:
+    """Why the default label is not simply the last column."""
+    label = default_label(table)
+    if label != last_column(table):
+        return [f"The label is “{label}”, which the other columns predict."]
+    later = table.columns[table.frame.columns.get_loc(label) + 1 :]
+    if passed_over := [f"“{column.name}”" for column in later if column.kind != "empty"]:
+        return [
+            f"The label is “{label}”, since what follows it is nearly empty or holds no classes: "
+            f"{listed(passed_over)}."
+        ]
+    return []
 
 
 def usable_features(table: Table, label: str) -> list[str]:
@@ -116,7 +142,7 @@ def make_task(
     if len(keys) > 1 or label in keys:
         raise InputError("Folds go either by group or by time, and not by the label. Pick one.")
     frame, notices = _complete_rows(table, label, time)
-    y, classes = encode_classes(frame[label], label)
+    y, classes = _encode_classes(table, frame[label])
     unwanted = {*left_out, *keys}
     features = [name for name in usable_features(table, label) if name not in unwanted]
     if not features:
@@ -148,9 +174,12 @@ def make_task(
 
 
 def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:
-    return X.shape[1] <= MAX_MODELS and all(
-        as_typed(X[name].drop_duplicates()).isin(classes).all() for name in X
-    )
+    return X.shape[1] <= MAX_MODELS and all(_names_only_classes(X[name], classes) for name in X)
+
+
+def _names_only_classes(column: pd.Series, classes: Sequence[str]) -> bool:
+    values = column.drop_duplicates()
+    return len(values) <= len(classes) and bool(class_positions(values, classes).notna().all())
 
 
 def check_column(table: Table, name: str) -> None:
@@ -172,37 +201,13 @@ def _complete_rows(table: Table, label: str, time: str | None) -> tuple[pd.DataF
     return frame, notices
 
 
-def encode_classes(values: pd.Series, label: str) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Each row's class as a position, and the classes in the order of `Task.labels`."""
-    way_on = "Pick the column that holds each row's class as the label."
-    codes, distinct = pd.factorize(values)
-    is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
-    most = _MOST_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
-    if len(distinct) > min(most, max(2, len(values) / 2)):
-        if len(distinct) <= most:
-            why = "Classes need two rows each on average."
-        else:
-            kind = "classes that are fractions" if is_fractional else "classes"
-            why = f"There can be at most {most} {kind}."
-        raise InputError(
-            f"The label “{label}” has {len(distinct):,} different values in {len(values):,} rows, "
-            f"so it looks like a measurement or an id, not classes. {why} {way_on}"
-        )
-    typed = as_typed(pd.Series(distinct)).tolist()
-    if not typed:
-        raise InputError(f"The label “{label}” is empty in every row. {way_on}")
-    if len(typed) == 1:
-        raise InputError(
-            f"The label “{label}” has only one class, “{typed[0]}”, and two are needed. {way_on}"
-        )
-    order = np.argsort(_as_labels(typed))
-    return np.argsort(order)[codes].astype(np.int64), tuple(typed[at] for at in order)
-
-
-def _as_labels(classes: Sequence[str]) -> np.ndarray:
-    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in classes):
-        return np.array([int(name) for name in classes])
-    return np.array(classes)
+def _encode_classes(table: Table, values: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
+    """A number or date is named as it was first typed, as in 5% or +1."""
+    label = str(values.name)
+    codes, firsts = first_rows_of_classes(values, label)
+    is_text = values.dtype.kind not in "iufM"
+    names = values[firsts].tolist() if is_text else table.typed_cells(label, firsts)
+    return in_order(codes, names, label)
 
 
 def default_positive(y: np.ndarray, n_classes: int) -> int | None:
@@ -213,9 +218,14 @@ def default_positive(y: np.ndarray, n_classes: int) -> int | None:
 def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
     if chosen is None:
         return default_positive(y, len(classes))
-    if chosen not in classes:
+    if (position := find_class(chosen, classes)) is None:
         raise InputError(f"“{chosen}” is not a class. Pick {_either(classes)} as the positive one.")
-    return classes.index(chosen)
+    return position
+
+
+def find_class(name: str, classes: Sequence[str]) -> int | None:
+    [position] = class_positions(pd.Series([name]), classes)
+    return None if np.isnan(position) else int(position)
 
 
 def _group_numbers(values: pd.Series) -> np.ndarray:

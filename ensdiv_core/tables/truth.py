@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ensdiv_core.tables.cells import as_typed
+from ensdiv_core.tables.classes import as_whole_numbers, class_positions
+from ensdiv_core.words import letters_of
 
 # Names without spaces and punctuation. Only a table of predictions has one of the first kind, such
 # as y_true or "Ground truth". An ordinary feature can have one of the second.
@@ -16,15 +18,11 @@ _LIKELY_NAME = re.compile(r"y|labels?|class|target|outcome|true|actual|gold|obse
 
 
 def is_surely_the_truth(name: str) -> bool:
-    return bool(_SURE_NAME.fullmatch(_letters(name)))
+    return bool(_SURE_NAME.fullmatch(letters_of(name)))
 
 
 def may_be_the_truth(name: str) -> bool:
-    return is_surely_the_truth(name) or bool(_LIKELY_NAME.fullmatch(_letters(name)))
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+    return is_surely_the_truth(name) or bool(_LIKELY_NAME.fullmatch(letters_of(name)))
 
 
 def find_truth(features: pd.DataFrame, last: str) -> str | None:
@@ -46,7 +44,8 @@ def find_truth(features: pd.DataFrame, last: str) -> str | None:
 
 def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
     values = column.dropna().drop_duplicates()
-    return as_typed(values).isin(classes).all() or (len(classes) == 2 and are_probabilities(values))
+    are_classes = class_positions(values, classes).notna().all()
+    return are_classes or (len(classes) == 2 and are_probabilities(values))
 
 
 def are_probabilities(column: pd.Series) -> bool:
@@ -56,5 +55,5 @@ def are_probabilities(column: pd.Series) -> bool:
 
 def are_names(classes: Sequence[str]) -> bool:
     """Not whole numbers, nor yes and no. Ordinary features often hold those too."""
-    are_numbers = all(re.fullmatch(r"0|-?[1-9][0-9]*", name) for name in classes)
+    are_numbers = as_whole_numbers(classes) is not None
     return not are_numbers and {"yes", "true", "y"}.isdisjoint(map(str.lower, classes))

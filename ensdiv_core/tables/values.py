@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.tables import cells
+from ensdiv_core.tables import cells, units
 from ensdiv_core.tables.options import Options
 
 # A column is numbers, or dates, if this share of its filled cells is.
@@ -20,22 +20,29 @@ class Values(NamedTuple):
     note: str = ""
     is_doubtful: bool = False
     """The dates can be read in two ways."""
+    unit: str = ""
+    """What follows the numbers, such as % or kg."""
 
 
-def read_values(column: pd.Series, decimal: str, options: Options, kind: str | None) -> Values:
+def read_values(column: pd.Series, options: Options, kind: str | None) -> Values:
     """Numbers, dates or trimmed text, as `kind` says or else as the cells look."""
     if column.dtype.kind in "iuf" and kind in (None, "number"):
-        return Values(_finite(column))
+        return Values(finite(column))
     if column.dtype.kind == "M" and kind in (None, "date"):
         return Values(column.dt.tz_convert(None) if column.dt.tz else column)
     codes, distinct = pd.factorize(cells.as_typed(column))
     words = _Words(pd.Series(distinct, dtype="str").str.strip(), codes)
     is_open = kind is None and not _are_codes(words)
-    if (is_open or kind == "number") and (numbers := _as_numbers(words, decimal, kind is not None)):
+    if (is_open or kind == "number") and (
+        numbers := _as_numbers(words, options.decimal or ".", kind is not None)
+    ):
         return numbers
     if kind == "date" or (kind is None and words.mostly(cells.looks_like_date)):
         return _as_dates(words, options.day_first)
-    return _as_categories(words, options.keep_case)
+    categories = _as_categories(words, options.keep_case)
+    if kind is None and len(words.text) > _FEW_CODES and (note := units.mixed_note(words.text)):
+        return categories._replace(note=note)
+    return categories
 
 
 class _Words:
@@ -77,16 +84,20 @@ def _are_codes(words: _Words) -> bool:
 def _as_numbers(words: _Words, decimal: str, insisted: bool) -> Values | None:
     if not insisted and not words.mostly(lambda text: text.str.contains(r"^\D{0,4}\d"), 0.2):
         return None
-    numbers = cells.to_numbers(words.text, decimal)
+    # A few values such as "36 months" and "60 months" are categories, and keep their spelling.
+    unit = units.common_unit(words.text) if insisted or len(words.text) > _FEW_CODES else ""
+    bare = units.without_unit(words.text, unit)
+    numbers = cells.to_numbers(bare, decimal)
     if (strays := words.strays(numbers)).any():
         # The first rows may not have shown the decimal mark, and columns can differ in it.
-        other = cells.to_numbers(words.text, "." if decimal == "," else ",")
+        other = cells.to_numbers(bare, cells.other_mark(decimal))
         if words.strays(other).sum() < strays.sum() / 2:
             numbers, strays = other, words.strays(other)
-    if insisted or _are_numbers(words.counts[numbers.notna()], words.counts[strays]):
-        note = words.stray_note(strays) or _percent_note(words.text[numbers.fillna(0) != 0])
-        return Values(words.for_rows(_finite(numbers)), note)
-    return None
+    if not (insisted or _are_numbers(words.counts[numbers.notna()], words.counts[strays])):
+        return None
+    not_zero = words.text[numbers.fillna(0) != 0]
+    note = words.stray_note(strays) or _percent_note(not_zero)
+    return Values(words.for_rows(finite(numbers)), note, unit=unit or units.percent_sign(not_zero))
 
 
 def _percent_note(numbers: pd.Series) -> str:
@@ -108,7 +119,7 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
     return share >= MOSTLY and (strays.max() <= 2 or share > 0.98)
 
 
-def _finite(numbers: pd.Series) -> pd.Series:
+def finite(numbers: pd.Series) -> pd.Series:
     if not isinstance(numbers.dtype, np.dtype):
         numbers = numbers.astype(np.float64 if numbers.hasnans else numbers.dtype.numpy_dtype)
     # Past float32's range, which trees work in, a number is as good as infinite.

@@ -107,9 +107,9 @@ class Pick:
         patterns = counts.index.to_frame(index=False).set_axis([*self.names, vote], axis=1)
         return patterns.set_axis(pd.Index(counts.to_numpy(), name="Rows"))
 
-    def missed_rows(self) -> pd.DataFrame:
+    def missed_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
         positions = np.flatnonzero(~self.diversity.right.all(axis=1))
-        return self.jury.predictions.show_rows(positions, self.names)
+        return self.jury.predictions.show_rows(positions, self.names, typed)
 
 
 class Review:

@@ -11,8 +11,8 @@ from ensdiv_core.mcsbfs.explain import duration
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.runs import hosting, queue
+from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.reading import unique_names
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, make_task
 from pages.parts import plan, table, text, widgets, workspace

@@ -1,20 +1,20 @@
 """The files to match, and how their columns correspond. Choices' names start with `match`."""
 
-import json
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.errors import InputError
 from ensdiv_core.records.linkage import Linkage, find_ids, make_linkage, pair_by_name
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.samples import PRODUCTS
 from ensdiv_core.words import counted
-from pages.parts import plan, table, text, widgets, workspace
+from pages.parts import plan, reading, table, text, widgets, workspace
 from pages.parts.choices import Choice, Number, Select, Several, as_options
 from pages.parts.panels import Panel
 
@@ -54,10 +54,12 @@ def members() -> Number:
 
 
 def _keep(chosen: dict[str, list[str]]) -> None:
-    """The ids and the paired columns belong to one pair of tables."""
-    are_other_tables = any(chosen.get(side) != files().get(side) for side in ("a", "b"))
-    columns = workspace.names("match-input-id", "match-input-fields")
-    workspace.change({"match-files": chosen}, forget=columns if are_other_tables else [])
+    """How a file is read belongs to it, and the ids and paired columns to one pair of tables."""
+    changed = [side for side in FILES if chosen.get(side) != files().get(side)]
+    outdated = workspace.names(*map(_reading_prefix, changed))
+    if "a" in changed or "b" in changed:
+        outdated += workspace.names("match-input-id", "match-input-fields")
+    workspace.change({"match-files": chosen}, forget=outdated)
 
 
 def _remove(side: str) -> None:
@@ -68,22 +70,40 @@ def uploaders() -> None:
     for column, (side, label) in zip(st.columns(3), FILES.items(), strict=True):
         with column, st.container(key=f"upload-{side}"), text.explained():
             if file := st.file_uploader(label, key=widgets.upload_key(f"match-{side}")):
-                digest = workspace.put_file(file.getvalue())
-                _read(digest)
-                _keep(files() | {side: [file.name, digest]})
+                _keep(files() | {side: [file.name, workspace.put_file(file.getvalue())]})
                 widgets.empty_upload(f"match-{side}")
                 st.rerun()
             if side in files():
-                file_name, digest = files()[side]
-                st.button(
-                    text.plain(f"{file_name}: {counted(len(_read(digest).frame), 'row')}"),
-                    f"remove-{side}-{digest[:16]}",
-                    "Remove it",
-                    _remove,
-                    (side,),
-                    type="tertiary",
-                    icon=":material/close:",
-                )
+                _about_file(side)
+
+
+def _about_file(side: str) -> None:
+    file_name, digest = files()[side]
+    title, read = st.container(), None
+    with text.explained():
+        read = _read(side)
+    title.button(
+        text.plain(f"{file_name}: {counted(len(read.frame), 'row')}" if read else file_name),
+        f"remove-{side}-{digest[:16]}",
+        "Remove it",
+        _remove,
+        (side,),
+        type="tertiary",
+        icon=":material/close:",
+    )
+    data = partial(workspace.store().files.get, digest)
+    form = reading.ReadingForm(_reading_prefix(side), read.layout if read else None, data)
+    form.draw_folded()
+    text.warn(form.other_notices(read.notices) if read else ())
+
+
+def are_readable() -> bool:
+    try:
+        for side in files():
+            _read(side)
+    except InputError:
+        return False
+    return True
 
 
 @cache
@@ -140,9 +160,9 @@ class LinkageForm:
     """Draws what the list holds, with the columns folded away."""
 
     def __init__(self) -> None:
-        tables = {side: _read(digest) for side, (_, digest) in files().items()}
+        tables = {side: _read(side) for side in files()}
         self._tables = a, b, known = tables["a"], tables.get("b"), tables["known"]
-        guess = _ids(json.dumps(files()), a, b, known)
+        guess = _ids(_inputs(), a, b, known)
         sides = {"First table's id": a} | ({"Second table's id": b} if b else {})
         ids = [
             Select(f"match-input-id-{n}", label, guess[n], as_options(list(side.frame)))
@@ -164,7 +184,7 @@ class LinkageForm:
     def linkage(self) -> Linkage:
         chosen, is_complete = self._fields.value, _COMPLETENESS.value == "all"
         fields = chosen if isinstance(chosen, dict) else as_options(chosen)
-        return _linkage(json.dumps(files()), is_complete, self._ids, fields, *self._tables)
+        return _linkage(_inputs(), is_complete, self._ids, fields, *self._tables)
 
 
 def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> Several | _Pairing:
@@ -178,18 +198,31 @@ def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> Several | _Pairi
     return _Pairing(name, "Compared", by_name, own, others)
 
 
-def _read(digest: str) -> Table:
-    return table.read(digest, Options(keep_case=True))
+def _reading_prefix(side: str) -> str:
+    return f"match-files-{side}-read-"
+
+
+def _options(side: str) -> Options:
+    return replace(reading.stored_options(_reading_prefix(side)), keep_case=True)
+
+
+def _read(side: str) -> Table:
+    return table.read(files()[side][1], _options(side))
+
+
+def _inputs() -> str:
+    """The files, and how they are read."""
+    return repr([(side, digest, _options(side)) for side, (_, digest) in files().items()])
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
-def _ids(files: str, _a: Table, _b: Table | None, _known: Table) -> tuple[str, str]:
+def _ids(inputs: str, _a: Table, _b: Table | None, _known: Table) -> tuple[str, str]:
     return find_ids(_a, _b, _known)
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner="Checking the ids")
 def _linkage(
-    files: str,
+    inputs: str,
     is_complete: bool,
     ids: tuple[str, str],
     fields: dict[str, str],

@@ -74,7 +74,7 @@ def _doubtful(found: Matches) -> None:
 
 
 def _matches(found: Matches) -> None:
-    st.dataframe(found.table(found.chosen[:MOST_ROWS]), hide_index=True)
+    text.rows(found.table(found.chosen[:MOST_ROWS]), hide_index=True)
     st.caption("A labelled pair's score comes from a team that was not trained on it.")
 
 

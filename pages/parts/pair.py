@@ -4,7 +4,7 @@ import streamlit as st
 
 from ensdiv_core.measures.explain import Pair
 from ensdiv_core.models.predictions import Predictions
-from pages.parts import downloads, text
+from pages.parts import downloads, table, text
 
 MOST_ROWS, MOST_COLUMNS = 1000, 200
 
@@ -20,8 +20,8 @@ def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
     if not len(pair.both_miss):
         st.write("There is no row that both miss.")
         return
-    rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second])
+    rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second], table.current().typed)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
         downloads.csv(rows, "both-miss", "CSV")
-    st.dataframe(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])
+    text.rows(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])

@@ -83,7 +83,8 @@ def take(now: Snapshot, result: SearchResult) -> None:
     )
     take_away.show(
         f"{now.run.id} {result.size}",
-        lambda: SavedModel.of(result.fit_model(), result.used_columns, now.task.label, source.read),
+        lambda: SavedModel.of_search(result, source.layout),
         lambda: search_report(source.file, result, command),
         command,
+        source.file,
     )

@@ -3,30 +3,30 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, reading_flags
+from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.samples import SAMPLES
-from ensdiv_core.tables.task import Task, default_label, make_task, usable_features
+from ensdiv_core.tables.task import (
+    Task,
+    default_label,
+    default_label_notices,
+    find_class,
+    make_task,
+    usable_features,
+)
 from ensdiv_core.words import counted, unused_name
-from pages.parts import text, widgets, workspace
+from pages.parts import reading, text, widgets, workspace
 from pages.parts.choices import Select, Several, as_options
 
-OPTIONS = (
-    "encoding",
-    "separator",
-    "decimal",
-    "header_row",
-    "sheet",
-    "day_first",
-    "keep_case",
-    "kinds",
-)
+READING = "table-read-"
 FOLDS = Select(
     "table-folds",
     "Folds",
@@ -58,8 +58,12 @@ def open_file(file_name: str, data: bytes, **choices: Any) -> None:
 
 
 def options() -> Options:
-    given = {option: workspace.get(f"table-read-{option}") for option in OPTIONS}
-    return Options(**{option: value for option, value in given.items() if value not in (None, "")})
+    return reading.stored_options(READING)
+
+
+def reading_form(layout: Layout | None) -> reading.ReadingForm:
+    data = partial(workspace.store().files.get, workspace.get("table-file"))
+    return reading.ReadingForm(READING, layout, data, has_case=True)
 
 
 def read(digest: str, how: Options) -> Table:
@@ -86,6 +90,11 @@ def label() -> Select:
     )
 
 
+def label_notices() -> list[str]:
+    """Why the label is not the last column, until the user picks one."""
+    return [] if workspace.get("table-label") else _label_notices(*_file_and_options())
+
+
 def left_out() -> Several:
     return Several(
         "table-left-out",
@@ -106,7 +115,7 @@ def folds_column() -> Select:
 def positive() -> Select:
     made = _made()
     mean = {None: unused_name("Average over the classes", made.classes)}
-    return Select(
+    return _Positive(
         "table-positive",
         "Positive class",
         made.positive_class,
@@ -117,8 +126,16 @@ def positive() -> Select:
 
 def given_positive() -> str | None:
     """None while the positive class is left to its default."""
-    stored = workspace.get("table-positive")
-    return stored if stored in _made().classes else None
+    # An earlier release stored a class such as 5% or +1 without its sign.
+    stored, classes = workspace.get("table-positive"), _made().classes
+    position = None if stored is None else find_class(stored, classes)
+    return None if position is None else classes[position]
+
+
+class _Positive(Select):
+    @property
+    def value(self) -> str | None:
+        return given_positive() or self.default
 
 
 def aim(page: str, options: Mapping[str, str], help: str | None = None) -> Select:
@@ -189,7 +206,7 @@ def uploader() -> None:
     key = widgets.upload_key("table")
     with st.container(key="upload"), text.explained():
         file = st.file_uploader(
-            "A table with a row for each example: CSV, .xlsx, Parquet or ARFF", key=key
+            "A table with a row for each example: CSV, .xlsx, Parquet, ARFF or LIBSVM", key=key
         )
         if file and _may_replace(file.getvalue()):
             open_file(file.name, file.getvalue())
@@ -228,6 +245,11 @@ def _read(digest: str, how: str) -> Table:
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
 def _default_label(digest: str, how: str) -> str:
     return default_label(_read(digest, how))
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _label_notices(digest: str, how: str) -> list[str]:
+    return default_label_notices(_read(digest, how))
 
 
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner="Checking the label")

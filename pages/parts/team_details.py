@@ -11,7 +11,7 @@ from ensdiv_core.team.jury import TEAM_AIMS
 from ensdiv_core.team.review import Pick, Review
 from ensdiv_core.team.verdict import Verdict
 from ensdiv_core.words import counted
-from pages.parts import charts, downloads, team_choice, text, widgets
+from pages.parts import charts, downloads, table, team_choice, text, widgets
 
 _NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells": []}}
 
@@ -72,9 +72,9 @@ def misses(pick: Pick) -> None:
         charts.show(
             figures.missed_patterns(pick), "Who misses together: a filled cell is a miss", "misses"
         )
-        rows = pick.missed_rows()
+        rows = pick.missed_rows(table.current().typed)
         downloads.csv(rows, "missed-rows", f"The {counted(len(rows), 'row')} that a member misses")
-        st.dataframe(rows.iloc[:500, :100], height=260)
+        text.rows(rows.iloc[:500, :100], height=260)
 
 
 def suggestions(review: Review, pick: Pick) -> None:
@@ -95,7 +95,7 @@ def tried(review: Review) -> None:
         st.write("The teams that you pick by eye are listed here, to go back to.")
         return
     found = [review.jury.score_one(review.jury.team_of(names)) for names in teams]
-    table = pd.DataFrame(
+    scored = pd.DataFrame(
         {"Members": map(", ".join, teams), TEAM_AIMS[review.jury.aim]: found}
     ).round(4)
 
@@ -107,5 +107,5 @@ def tried(review: Review) -> None:
     with widgets.tied("tried", _NO_SELECTION, go_back, teams) as tie:
         key, on_select = tie["key"], tie["on_change"]
         st.dataframe(
-            table, hide_index=True, key=key, on_select=on_select, selection_mode="single-row"
+            scored, hide_index=True, key=key, on_select=on_select, selection_mode="single-row"
         )

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from ensdiv_core.errors import InputError, first_line
@@ -30,6 +32,11 @@ def say(sentence: str) -> None:
 
 def aside(*sentences: str) -> None:
     st.caption(plain(" ".join(sentences)))
+
+
+def rows(table: pd.DataFrame, **look: Any) -> None:
+    """A user's rows. An empty cell stays empty, where Streamlit would write "None" in it."""
+    st.dataframe(table, placeholder="", **look)
 
 
 def warn(notices: Iterable[str]) -> None:

@@ -64,7 +64,7 @@ def test_a_mistake_in_reading_is_undone_whole(visitor, served_store, messy_frame
     visitor.tab("How it was read")
     visitor.enter("table-read-header_row", "900")
     expect(visitor.page.get_by_test_id("stAlertContentError")).to_be_visible()
-    visitor.press("reading-reset")
+    visitor.press("table-read-panel-reset")
     expect(field(visitor, "table-label")).to_have_value("![](x)")
 
     visitor.tab("Columns")

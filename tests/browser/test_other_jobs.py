@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from ensdiv_core import read_table
 from ensdiv_core.tables.samples import PRODUCTS
 
 pytestmark = pytest.mark.slow
@@ -34,9 +33,7 @@ def test_a_team_is_clicked_together_and_taken_away(
     said = pd.read_csv(visitor.download("predictions-download"), keep_default_na=False)
     visitor.page.get_by_text("Load the model in Python").click()
     lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
-    assert (
-        predict_elsewhere(model, lines, read_table(messy_file).frame) == said["prediction"].tolist()
-    )
+    assert predict_elsewhere(model, lines, messy_file) == said["prediction"].tolist()
 
     report = visitor.download("report").rename(tmp_path / "report.html")
     visitor.page.context.set_offline(True)

@@ -7,45 +7,46 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ensdiv_core import InputError
+from ensdiv_core import InputError, read_table
+from ensdiv_core.export.estimator_file import dump_estimator
+from ensdiv_core.export.loading_lines import loading_lines
 from ensdiv_core.export.model import SavedModel, load_model
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.models.catalogue import CATALOGUE, Recipe
 from ensdiv_core.models.out_of_fold import Trainer
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.reading import read_with
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.model import fit_team
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 
-def saved_team(task, keys, vote="hard"):
+def saved_team(table, keys, vote="hard"):
+    task, layout = make_task(table), table.layout
     recipes = [
         Recipe(key, {"n_estimators": 5} if "n_estimators" in Recipe(key).values else {})
         for key in keys
     ]
-    return SavedModel.of(fit_team(task, recipes, Trainer(), vote), task.X, task.label, Options())
+    return SavedModel.of(fit_team(task, recipes, Trainer(), vote), task, layout)
 
 
 @pytest.fixture(scope="module")
-def model(messy):
-    return saved_team(messy, ["svm", "knn"])
+def model(messy_file):
+    return saved_team(read_table(messy_file), ["svm", "knn"])
 
 
 def predictions(model, frame):
-    return model.predict(model.read(frame.to_csv(index=False).encode(), Options()))
+    return pd.concat(model.predict(model.read(frame.to_csv(index=False).encode(), Options())))
 
 
 @pytest.mark.parametrize("vote", ["hard", "soft"])
 def test_every_classifier_loads_where_ensdiv_cannot_be_imported(
-    messy, messy_frame, vote, predict_elsewhere
+    messy_file, messy_frame, vote, predict_elsewhere
 ):
-    model = saved_team(messy, CATALOGUE, vote)
+    model = saved_team(read_table(messy_file), CATALOGUE, vote)
     expected = predictions(model, messy_frame)["prediction"].tolist()
-    assert (
-        predict_elsewhere(model.to_bytes(), model.loading_lines("model.skops"), messy.X) == expected
-    )
+    lines = loading_lines(model.card, "model.skops", messy_file.name)
+    assert predict_elsewhere(model.to_bytes(), lines, messy_file) == expected
     assert np.mean(expected == messy_frame["grade"]) > 0.85
     assert "xgboost" in model.card.versions
 
@@ -75,8 +76,9 @@ def test_new_rows_may_be_reordered_widened_or_hold_new_categories(model, messy_f
 
 def test_numbers_as_labels_come_back_as_numbers(as_table, messy_frame):
     frame = messy_frame.replace({"grade": {"Mild": 2, "None": 10, "Severe": 1}})
-    model = saved_team(make_task(as_table(frame)), ["xgboost"])
-    assert (predictions(model, frame)["prediction"] == frame["grade"]).mean() > 0.85
+    model = saved_team(as_table(frame), ["xgboost"])
+    assert model.estimator.classes_.tolist() == [1, 2, 10]
+    assert (predictions(model, frame)["prediction"] == frame["grade"].map(str)).mean() > 0.85
 
 
 def test_only_files_that_ensdiv_saved_are_loaded(model):
@@ -94,24 +96,23 @@ def test_only_files_that_ensdiv_saved_are_loaded(model):
 def test_no_cell_of_a_download_is_a_formula():
     frame = pd.DataFrame({"=1+1": ["@cmd", "-2.5", "+x", "+"]})
     assert to_csv(frame).decode("utf-8-sig").split() == ["'=1+1", "'@cmd", "-2.5", "'+x", "+"]
-
-
-def test_new_rows_that_could_be_read_both_ways_follow_the_training_table():
-    table = read_with(
-        ("price;share;y\n" + "2.500;0,5;dear\n400;0,5;cheap\n450;0,7;cheap\n" * 4).encode(),
-        Options(),
-    )
-    task = make_task(table)
-    model = SavedModel.of(
-        fit_team(task, [Recipe("tree")], Trainer(), "hard"), task.X, "y", table.decided
-    )
-    assert (
-        model.predict(model.read(b"price;share\n2.900;1\n", Options()))["prediction"][0] == "dear"
-    )
+    formulas = ["-1+2", "+1-555-0100", "-2*cmd", " =A1", "-1e3(x)", "+SUM(1)"]
+    assert to_csv(pd.DataFrame({"x": formulas})).count(b"'") == len(formulas)
 
 
 def test_rows_unlike_the_training_rows_get_a_notice(model, messy_frame):
-    changed = messy_frame.assign(**{"age<30": 99.5, "![](x)": "w"})
+    changed = messy_frame.assign(**{"age<30": 99.5})
     notices = model.read(changed.to_csv(index=False).encode(), Options()).notices
-    assert "outside the range that was trained on: age<30" in notices[0]
-    assert "“w” were never trained on" in notices[1]
+    assert "outside the range that was trained on: “age<30”" in notices[-1]
+
+
+def test_format_1_learns_the_categories_that_its_card_left_out(as_table):
+    towns = pd.DataFrame({"town": [f"town {n}" for n in range(150)] * 3, "y": ["a", "b"] * 225})
+    model = saved_team(as_table(towns), ["tree"])
+    card = {"label": "y", "numbers": {}, "categories": {"town": towns["town"][:100].tolist()}}
+    card |= {"versions": model.card.versions, "has_header": True, "decimal": "."}
+    file = io.BytesIO(dump_estimator(model.estimator))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("ensdiv.json", json.dumps(card | {"keep_case": False, "format": 1}))
+    [notice] = load_model(file.getvalue())[0].read(b"town\ntown 149\nRome\n", Options()).notices
+    assert "1 of 2, such as “Rome”" in notice

@@ -47,11 +47,12 @@ def test_one_failure_leaves_the_others(messy):
         predict_out_of_fold(messy, [TWO[0], hopeless], Trainer())
 
 
-def test_rows_are_shown_with_their_numbers_in_the_file(messy, messy_frame):
+def test_rows_are_shown_with_their_numbers_in_the_file(messy, messy_frame, as_table):
     predicted = predict_out_of_fold(messy, TWO, Trainer())
-    shown = predicted.show_rows(np.array([5, 50]), ["SVM"])
+    shown = predicted.show_rows(np.array([5, 50]), ["SVM"], as_table(messy_frame).typed)
     assert shown["grade (true)"].tolist() == messy_frame["grade"][shown.index - 1].tolist()
-    assert shown["=1+1"].tolist() == messy_frame["=1+1"][shown.index - 1].tolist()
+    assert shown["=1+1"].tolist() == list(map(str, messy_frame["=1+1"][shown.index - 1]))
+    assert list(shown)[2:] == list(messy_frame)
 
 
 def test_groups_keep_a_patients_rows_from_teaching_each_other():

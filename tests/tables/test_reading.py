@@ -3,14 +3,14 @@ import gzip
 import io
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ensdiv_core import InputError, read_table
+from ensdiv_core import InputError
 from ensdiv_core.tables import limits
+from tests.tables.files import read, workbook
 
 CLEAN = pd.DataFrame(
     {
@@ -22,27 +22,12 @@ CLEAN = pd.DataFrame(
 CSV = "size,colour,class\n1.5,dark red,a\n1234.25,blue,b\n-3,blue,a\n40,dark red,b\n"
 
 
-def read(data, **options):
-    return read_table(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
-
-
 def column_of(cells, **options):
     rows = [[cell, "ab"[n % 2]] for n, cell in enumerate(cells)]
     text = io.StringIO()
     csv.writer(text).writerows([["x", "class"], *rows])
     table = read(text.getvalue(), **options)
     return table.column("x"), table.frame["x"]
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 CELLS = [list(CLEAN), *CLEAN.to_numpy().tolist()]
@@ -67,6 +52,13 @@ FORMS = {
     "a note below": CSV + "\nSource: our own survey\n",
     "trailing separators in the rows": CSV.replace(",a\n", ",a,\n").replace(",b\n", ",b,\n"),
     "a repeated header": CSV.replace("-3", "size,colour,class\n-3"),
+    "a separator at the end of every line": CSV.replace("\n", ",\n"),
+    "whole lines in quotation marks": "".join(f'"{line}"\n' for line in CSV.splitlines()),
+    "whole lines in a sheet's first column": workbook(data=[[line] for line in CSV.splitlines()]),
+    "a total": CSV + "1272.75,Total,\n",
+    "a sum with no name, and a note": CSV + "1272.75,,\nSource: our own survey\n",
+    "a row of units": CSV.replace("class\n", "class\ncm,,\n"),
+    "a row of groups": "Looks,,Outcome\n" + CSV,
     "a saved index": CLEAN.set_axis([7, 2, 9, 4]).to_csv(),
     "gzip": gzip.compress(CSV.encode()),
     "xlsx": workbook(notes=[["Read", "me"], ["by", "us"]], data=[["Survey"], [], *CELLS]),
@@ -81,15 +73,30 @@ def test_every_form_gives_the_clean_table(form):
     table = read(FORMS[form])
     features = [column.name for column in table.columns if column.is_feature]
     pd.testing.assert_frame_equal(table.frame[features], CLEAN)
+    assert table.typed["colour"].str.strip().tolist() == CLEAN["colour"].tolist()
+    assert table.typed.shape == table.frame.shape
 
 
 @pytest.mark.parametrize(
-    ("encoding", "words"), [("gbk", "丢包类别 拥塞 无线"), ("cp1252", "Qualité médiocre élevée")]
+    ("encoding", "words"),
+    [
+        ("gbk", "丢包类别 拥塞 无线"),
+        ("cp1252", "Qualité médiocre élevée"),
+        ("cp1252", "Stadt Zürich Köln"),
+    ],
 )
 def test_encodings(encoding, words):
     name, first, second = words.split()
     text = f"x,{name}\n" + f"1.5,{first}\n2.5,{second}\n" * 5
-    assert read(text.encode(encoding)).frame[name][:2].tolist() == [first, second]
+    table = read(text.encode(encoding))
+    assert table.frame[name][:2].tolist() == [first, second]
+    assert f"“{first}”, “{second}”" in table.notices[0]
+
+
+def test_a_wrongly_guessed_encoding_shows_in_its_words():
+    data = ("age;plan\n" + "41;Полный\n52;Базовый\n" * 5).encode("cp1251")
+    assert "read as Windows-1252: “Ïîëíûé”, “Áàçîâûé”" in read(data).notices[0]
+    assert read(data, encoding="cp1251").layout.words == ("Полный", "Базовый")
 
 
 def test_a_few_chinese_cells_in_gbk(messy_frame):
@@ -203,6 +210,7 @@ def test_each_decision_can_be_overruled():
         (bytes(range(256)) * 4, "is not text"),
         ("a,b,c\n", "a header but no rows"),
         (CSV + "1,red,a,extra\n", "Line 6 has 4 values, but the table has 3"),
+        (CSV.replace("1.5,dark red,a", "1.5,dark,red,a"), "Line 2 has 4 values"),
         (CSV + "1,a\n", "Line 6 has 2 of the table's 3 values"),
         (CSV + '1,"red,a\n', "never closed"),
         ("x\n1\n2\n", "only one column"),
@@ -262,7 +270,7 @@ def test_a_random_table_in_a_random_dialect_comes_back(
     pd.testing.assert_frame_equal(found if header else found.set_axis(frame.columns, axis=1), frame)
 
 
-@pytest.mark.parametrize("word", ["Köln −", "Lôbô-Tuçbîlî"])
+@pytest.mark.parametrize("word", ["Köln −", "Lôbô-Tuçbîlî", "£", "°C", "\x1b[31m"])
 def test_utf_8_is_never_taken_for_another_encoding(word):
     assert column_of([word, "Lyon", "New York"] * 10)[1][0] == word
 

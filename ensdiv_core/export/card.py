@@ -1,0 +1,68 @@
+"""What a model's file records beside the estimator, in each format that was released."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.limits import MAX_BYTES
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.schema import Schema
+
+FORMAT = 2
+NAME = "ensdiv.json"
+
+
+@dataclass(frozen=True)
+class Card:
+    schema: Schema
+    classes: tuple[str, ...]
+    """As typed, in the order of the estimator's own."""
+    versions: dict[str, str]
+    """Of the libraries that saved the estimator."""
+
+    def to_json(self) -> str:
+        own = {"classes": self.classes, "versions": self.versions, "format": FORMAT}
+        return json.dumps(asdict(self.schema) | own, indent=1)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any], estimator: BaseEstimator) -> "Card":
+        if fields["format"] == 1:
+            return _from_format_1(fields, estimator)
+        layout = Layout.from_json(fields["layout"])
+        schema = Schema(fields["label"], fields["numbers"], fields["categories"], layout)
+        return cls(schema, tuple(fields["classes"]), fields["versions"])
+
+
+def read_fields(data: bytes) -> dict[str, Any]:
+    """The card of a model's file, as it is stored."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > 8 * MAX_BYTES:
+            raise InputError("The model file expands to more than 4 GB, so it is not loaded.")
+        fields = json.loads(archive.read(NAME))
+    if fields["format"] > FORMAT:
+        raise InputError("The model was saved by a newer ensdiv. Upgrade ensdiv to use it.")
+    return fields
+
+
+def _from_format_1(fields: dict[str, Any], estimator: BaseEstimator) -> Card:
+    """It lists only a category's 100 commonest values. The members' encoders know the others."""
+    categories = {name: dict.fromkeys(known) for name, known in fields["categories"].items()}
+    for member in estimator.estimators_:
+        encoder = getattr(member, "estimator", member)[0].named_transformers_["categories"]
+        names = getattr(encoder, "feature_names_in_", [])
+        for name, values in zip(names, getattr(encoder, "categories_", []), strict=True):
+            categories[name] |= dict.fromkeys(value for value in values if isinstance(value, str))
+    decided = Options(
+        decimal=fields["decimal"],
+        header_row=int(fields["has_header"]),
+        keep_case=fields["keep_case"],
+    )
+    known = {name: list(values) for name, values in categories.items()}
+    schema = Schema(fields["label"], fields["numbers"], known, Layout.from_options(decided))
+    return Card(schema, tuple(map(str, estimator.classes_)), fields["versions"])

@@ -1,0 +1,116 @@
+"""ARFF, as Weka reads it. SciPy's reader and liac-arff each refuse several of its valid forms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.contents import Contents
+from ensdiv_core.tables.limits import check_shape
+from ensdiv_core.words import counted
+
+_START = re.compile(rb"(?:\s*%[^\n]*\n)*+\s*@relation\s", re.I)
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
+_BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    values: tuple[str, ...] | None
+    """None unless it is nominal."""
+
+    @property
+    def omitted(self) -> str:
+        """What it holds where a sparse row leaves it out."""
+        return self.values[0] if self.values else "0"
+
+    @property
+    def is_case_sensitive(self) -> bool:
+        values = set(self.values or ())
+        return len({value.lower() for value in values}) < len(values)
+
+
+def is_arff(text: bytes) -> bool:
+    return bool(_START.match(text))
+
+
+def read(text: str) -> Contents:
+    lines = enumerate(text.split("\n"), start=1)
+    attributes = _attributes(lines)
+    check_shape(text.count("\n") - len(attributes), len(attributes))
+    rows, has_weights = [], False
+    for number, line in lines:
+        tokens = _tokens(line)
+        if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+            tokens, has_weights = tokens[:-3], True
+        if tokens and tokens[0] == "{":
+            rows.append(_sparse_row(tokens, attributes, number))
+        elif tokens:
+            rows.append(_full_row(tokens, line, len(attributes), number))
+    return Contents(
+        "ARFF",
+        pd.DataFrame(rows, columns=[attribute.name for attribute in attributes], dtype="str"),
+        kinds={a.name: "category" for a in attributes if a.values is not None},
+        case_sensitive=frozenset(a.name for a in attributes if a.is_case_sensitive),
+        notices=("The file gives its rows weights. They are not used.",) * has_weights,
+    )
+
+
+def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
+    """Reads `lines` up to @data."""
+    attributes = []
+    for number, line in lines:
+        keyword, name, kind, *rest = [*_tokens(line), "", "", ""]
+        if keyword.lower() == "@data":
+            break
+        if keyword.lower() != "@attribute":
+            continue
+        if kind.lower() == "relational":
+            raise InputError(
+                f"Line {number:,} declares a relational attribute, which is a table within the "
+                "table. Flatten it, and save the file again."
+            )
+        values = tuple(_value(token) for token in rest if token not in ("", "}"))
+        attributes.append(_Attribute(_value(name), values if kind == "{" else None))
+    if not attributes:
+        raise InputError("This ARFF file declares no attributes. Save it again, or as CSV.")
+    return attributes
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _TOKEN.findall(line) if token[0] != "%"]
+
+
+def _value(token: str) -> str:
+    if len(token) < 2 or token[0] != token[-1] or token[0] not in "'\"":
+        return token
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+
+
+def _full_row(tokens: list[str], line: str, width: int, number: int) -> list[str]:
+    # Files that Weka did not write often lack the quotation marks around values with spaces.
+    cells = tokens if len(tokens) == width else _BETWEEN_COMMAS.findall(line.strip())
+    if len(cells) != width:
+        raise InputError(
+            f"Line {number:,} has {counted(len(tokens), 'value')}, but the file declares "
+            f"{counted(width, 'attribute')}. Mend or remove the line."
+        )
+    return list(map(_value, cells))
+
+
+def _sparse_row(tokens: list[str], attributes: list[_Attribute], number: int) -> list[str]:
+    row = [attribute.omitted for attribute in attributes]
+    try:
+        for position, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
+            row[int(position)] = _value(value)
+    except (ValueError, IndexError) as error:
+        raise InputError(
+            f"Line {number:,} must hold pairs of an attribute's position, from 0 to "
+            f"{len(row) - 1}, and its value. Mend or remove the line."
+        ) from error
+    return row

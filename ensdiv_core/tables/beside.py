@@ -1,0 +1,14 @@
+"""Our own columns beside a user's."""
+
+import pandas as pd
+
+
+def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    """Both have the same rows. A user's column with one of our names gets “(file)” after it."""
+    taken, renamed = {*ours.columns, *theirs.columns}, {}
+    for name in theirs.columns.intersection(ours.columns):
+        renamed[name] = name
+        while renamed[name] in taken:
+            renamed[name] += " (file)"
+        taken.add(renamed[name])
+    return pd.concat([ours, theirs.rename(columns=renamed).set_axis(ours.index)], axis=1)

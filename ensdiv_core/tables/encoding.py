@@ -1,0 +1,84 @@
+"""From a file's bytes to text."""
+
+import codecs
+import re
+from itertools import islice
+from typing import NamedTuple
+
+import charset_normalizer
+
+from ensdiv_core.errors import InputError
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+FORMS = "Choose a table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM."
+# GB2312 holds GBK's common characters. All of GBK would also fit most German or Spanish text.
+_USUAL = ("gb2312", "cp1252")
+_LETTER = r"[A-Za-z\x80-\U0010ffff]"
+_WORDS_SHOWN, _LONGEST_WORD = 4, 16
+
+
+class Text(NamedTuple):
+    data: bytes
+    """UTF-8, with line feeds for line ends."""
+    encoding: str
+    """What the file itself is in."""
+    words: tuple[str, ...]
+    """If that is not Unicode, a few words by which a reader can tell whether it is right."""
+
+
+def is_unicode(encoding: str) -> bool:
+    return codecs.lookup(encoding).name.startswith("utf")
+
+
+def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text:
+    """`likely` is the encoding of a file that this one should resemble."""
+    encoding = encoding or _detect(data, likely)
+    try:
+        text = data.decode(encoding)
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"The file cannot be read as {encoding}. Choose another encoding."
+        ) from error
+    if "\0" in text:
+        raise _not_text([encoding])
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    if not text or text.isspace():
+        raise InputError("The file is empty. Choose a table with a row for each example.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Text(text.encode(), encoding, () if is_unicode(encoding) else _telling_words(text))
+
+
+def _detect(data: bytes, likely: str | None) -> str:
+    others = _USUAL if likely is None or is_unicode(likely) else [codecs.lookup(likely).name]
+    candidates = ["utf_8", "utf_16", *others]
+    # The library rates a sample by how much it looks like prose, which a table does not. With a
+    # sample of one byte, what counts is whether the whole file is valid in an encoding.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise _not_text(candidates)
+    return _widened(match.encoding)
+
+
+def _widened(encoding: str) -> str:
+    return "gb18030" if encoding == "gb2312" else encoding
+
+
+def _not_text(encodings: list[str]) -> InputError:
+    names = " or ".join(ENCODINGS.get(_widened(name), name) for name in encodings)
+    return InputError(
+        f"The file is not text in {names}. If it is text, choose its encoding. {FORMS}"
+    )
+
+
+def _telling_words(text: str) -> tuple[str, ...]:
+    """Words with a character beyond ASCII, since only those differ between encodings."""
+    words: dict[str, None] = {}
+    for found in islice(re.finditer(r"[^\x00-\x7f]+", text), 100):
+        start = found.start()
+        before = re.findall(f"{_LETTER}*$", text[max(0, start - _LONGEST_WORD) : start])[0]
+        after = re.findall(f"{_LETTER}*", text[start : start + _LONGEST_WORD])[0]
+        words[before + after] = None
+    return tuple(words)[:_WORDS_SHOWN]

@@ -1,0 +1,68 @@
+"""The last lines of a table that are not rows of it: notes, and totals."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.tables.cells import to_numbers
+
+_MOST_LINES = 5
+_FEWEST_ROWS_SUMMED, _COLUMNS_SUMMED = 3, 8
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt\w*|total[ei]|average|mean|итого|[合总總][计計])\W*",
+    re.IGNORECASE,
+)
+
+
+def count_footer(cells: pd.DataFrame, decimal: str) -> int:
+    """How many of the last rows are notes or totals. No row of `cells` is empty."""
+    count = 0
+    while count <= _MOST_LINES and count < len(cells) - 1:
+        last = len(cells) - 1 - count
+        above, row = cells.iloc[:last], cells.iloc[last]
+        if not (_is_note(row, above) or _is_total(row, above, decimal)):
+            return count
+        count += 1
+    # So many such lines are sparse rows.
+    return 0
+
+
+def _is_note(row: pd.Series, above: pd.DataFrame) -> bool:
+    """Nothing but some words in the first cell, which are no value of that column."""
+    if len(row) == 1 or row.iloc[1:].notna().any():
+        return False
+    first = row.iloc[0]
+    return bool(re.search(r"[^\d.,-]", str(first)) and not (above.iloc[:, 0] == first).any())
+
+
+def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
+    """It calls itself a total and leaves cells empty, or its numbers are their columns' sums."""
+    is_named = any(
+        isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) and not (above[at] == cell).any()
+        for at, cell in row.iloc[:3].items()
+    )
+    has_gaps = row.isna().any()
+    if is_named and has_gaps:
+        return True
+    return (is_named or has_gaps) and _adds_up(row, above, decimal)
+
+
+def _adds_up(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
+    """Whether at least half of the row's numbers are the sums of their columns."""
+    is_sum = []
+    for at, cell in row.dropna().iloc[:_COLUMNS_SUMMED].items():
+        [last] = _numbers(pd.Series([cell]), decimal)
+        if np.isnan(last):
+            continue
+        numbers = _numbers(above[at], decimal).fillna(0)
+        is_sum.append(
+            (numbers != 0).sum() >= _FEWEST_ROWS_SUMMED
+            and abs(last) > numbers.abs().max()
+            and np.isclose(last, numbers.sum(), rtol=1e-4)
+        )
+    return any(is_sum) and sum(is_sum) >= len(is_sum) / 2
+
+
+def _numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    return cells if cells.dtype.kind in "iuf" else to_numbers(cells.astype("str"), decimal)

@@ -1,0 +1,123 @@
+"""A file's cells in named columns, before any column has a kind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import pyarrow as pa
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.contents import Contents
+from ensdiv_core.tables.delimited import Delimited
+from ensdiv_core.tables.dialect import Expected, find_dialect
+from ensdiv_core.tables.footer import count_footer
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.options import Options
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells are read when they are asked for, since the text of each takes time and memory."""
+
+    source: Delimited | pd.DataFrame
+    layout: Layout
+    notices: tuple[str, ...]
+    doubt: str = ""
+    """A sentence, if the decimal mark could as well be the other one."""
+
+    @classmethod
+    def of(cls, contents: Contents, options: Options, expected: Expected) -> "Grid":
+        decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
+        layout = Layout(contents.form, decided, sheets=contents.sheets, words=contents.words)
+        notices = contents.notices
+        if layout.encoding_notice and options.encoding is None:
+            notices += (layout.encoding_notice,)
+        if isinstance(contents.data, pd.DataFrame):
+            names = unique_names(list(contents.data.columns))
+            layout = replace(layout, decided=replace(decided, header_row=None), columns=names)
+            return cls(contents.data.set_axis(range(len(names)), axis=1), layout, notices)
+        is_sheet = contents.form == "workbook"
+        given = replace(options, separator=",") if is_sheet else options
+        dialect = find_dialect(contents.data, given, expected)
+        layout = replace(
+            layout,
+            decided=replace(
+                decided,
+                separator=None if is_sheet else dialect.separator,
+                decimal=dialect.decimal,
+                header_row=dialect.header_row,
+            ),
+            columns=unique_names(dialect.header or ("",) * dialect.width),
+            lines_above_data=dialect.lines_above_data,
+            n_header_rows=dialect.n_header_rows,
+        )
+        source = Delimited.of(contents.data, dialect)
+        return cls(source, layout, notices + dialect.notices, dialect.doubt)
+
+    def parsed(self, kinds: Mapping[str, str], n_rows: int | None = None) -> pd.DataFrame:
+        """Numbers where they are plain, unless `kinds` says otherwise. Columns go by position."""
+        if isinstance(self.source, pd.DataFrame):
+            return self.source.iloc[:n_rows]
+        names = enumerate(self.layout.columns)
+        as_text = [at for at, name in names if kinds.get(name, "number") != "number"]
+        return self.source.parsed(as_text, n_rows)
+
+    def typed(self, n_rows: int | None = None) -> pd.DataFrame:
+        """The text of every cell, with NaN for an empty one. Columns go by position."""
+        if isinstance(self.source, pd.DataFrame):
+            return pd.DataFrame(
+                {at: text_of(column) for at, column in self.source.iloc[:n_rows].items()}
+            )
+        return self.source.typed(n_rows)
+
+    def rows_of(self, cells: pd.DataFrame) -> "Rows":
+        """Check `cells`, which are either reading of the grid, and find its table's rows."""
+        if cells.empty:
+            raise InputError("The file has a header but no rows. Add a row for each example.")
+        if isinstance(self.source, pd.DataFrame):
+            return Rows(cells.index, "", ())
+        filled = cells.dropna(how="all") if cells[0].hasnans else cells
+        end = len(filled) - count_footer(filled, self.source.dialect.decimal)
+        footer = " ".join(filled.iloc[end:].head(1).stack().dropna().astype("str"))[:60]
+        return Rows(filled.index[:end], footer, tuple(self.source.check_rows(cells, end)))
+
+    def named(self, cells: pd.DataFrame) -> pd.DataFrame:
+        """Without the empty column that a separator at the end of each line makes."""
+        names, width = self.layout.columns, len(self.layout.columns)
+        while width > 1 and names[width - 1] == _unnamed(width) and not cells[width - 1].count():
+            width -= 1
+        return cells.iloc[:, :width].set_axis(names[:width], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    index: pd.Index
+    """Those that are neither empty nor part of a footer."""
+    footer: str
+    """How a note or total below them starts, if there is one."""
+    notices: tuple[str, ...]
+
+
+def text_of(column: pd.Series) -> pd.Series:
+    """A stored value as text: a number with the fewest digits that tell it from any other."""
+    if column.dtype.kind == "f":
+        return pd.Series(pa.array(column).cast(pa.string()), column.index, "str")
+    return column.astype("str")
+
+
+def unique_names(header: Sequence[str]) -> tuple[str, ...]:
+    header = [" ".join(name.split()) for name in header]
+    names: dict[str, None] = {}
+    typed_names = set(header)
+    for position, typed in enumerate(header, start=1):
+        name = base = typed or _unnamed(position)
+        copy = 1
+        while name in names or (name != typed and name in typed_names):
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+    return tuple(names)
+
+
+def _unnamed(position: int) -> str:
+    return f"column {position}"

@@ -1,0 +1,152 @@
+"""A file of rows to predict: all of its rows, and which of its columns the model needs."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.cells import is_missing_number, to_numbers
+from ensdiv_core.tables.containers import unpack
+from ensdiv_core.tables.contents import Contents
+from ensdiv_core.tables.dialect import Expected
+from ensdiv_core.tables.grid import Grid
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.new_values import read_features
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.schema import Schema
+from ensdiv_core.tables.spellings import find_spellings
+from ensdiv_core.tables.units import without_unit
+from ensdiv_core.words import counted, letters_of, listed, unused_name
+
+_CELLS_JUDGED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    typed: pd.DataFrame = field(repr=False)
+    """Every row and column of the file, with each cell's own text."""
+    X: pd.DataFrame = field(repr=False)
+    """The same rows, as the model takes them."""
+    names: tuple[str, ...]
+    """The file's columns, with each feature under the model's name for it."""
+    layout: Layout
+    notices: tuple[str, ...]
+
+
+def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
+    """Whatever `options` leaves open is decided from the file and from the training table."""
+    grid = _find_grid(unpack(data, options, schema.layout.decided.encoding), options, schema)
+    sources, notices = _find_columns(grid.layout, schema)
+    cells = grid.typed()
+    rows = grid.rows_of(cells)
+    if rows.footer:
+        notices.append(f"“{rows.footer}” looks like a note or total, but is predicted as a row.")
+    # Only LIBSVM's features can lack a source: it leaves out those that are 0.
+    absent = pd.Series("0", cells.index, "str")
+    needed = {name: absent if at is None else cells[at] for name, at in sources.items()}
+    is_mark_open = options.decimal is None and bool(grid.doubt)
+    X, about_values = read_features(needed, schema, grid.layout.decided.decimal, is_mark_open)
+    notices = [*grid.notices, *rows.notices, *notices, *about_values]
+    typed, features = grid.named(cells), {at: name for name, at in sources.items()}
+    names = tuple(
+        features.get(at) or unused_name(name, sources)
+        for at, name in enumerate(grid.layout.columns)
+    )
+    return NewRows(typed, X, names, grid.layout, tuple(notices))
+
+
+def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
+    """Where no line holds the features' names, their values decide whether there is a header."""
+    expected = Expected(schema.features, schema.layout.n_header_rows == 2)
+    grid = Grid.of(contents, options, expected)
+    is_settled = options.header_row is not None or grid.layout.decided.header_row is None
+    if is_settled or not grid.layout.has_names or _by_name(grid.layout, schema):
+        return grid
+    headless = Grid.of(contents, replace(options, header_row=0), expected)
+    positions = _by_position(headless.layout, schema)
+    if positions and _could_be_row(headless.typed(1).iloc[0], positions, schema):
+        return headless
+    return grid
+
+
+def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -> bool:
+    def fits(name: str) -> bool:
+        cell = pd.Series([cells[positions[name]]], dtype="str")
+        if name in schema.categories:
+            read = find_spellings(cell, schema.categories[name], truth_values=True)
+        else:
+            bare = without_unit(cell, schema.layout.units.get(name, ""))
+            read = to_numbers(bare, ".").fillna(to_numbers(bare, ","))
+        return bool((read.notna() | is_missing_number(cell)).all())
+
+    judged = schema.features[:_CELLS_JUDGED]
+    return len(positions) == len(schema.features) and sum(map(fits, judged)) >= len(judged) / 2
+
+
+def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:
+    """The position of each feature in the new file, and a notice if the names did not give it."""
+    found, notices = _by_name(layout, schema) if layout.has_names else {}, []
+    if not found and not (layout.has_names and schema.layout.has_names):
+        found = _by_position(layout, schema)
+        has_label = len(layout.columns) >= len(_training_columns(schema))
+        notices = [
+            "Columns are matched by position, as in the training table"
+            f"{'' if has_label else ' without its label'}."
+        ]
+    absent = [f"“{name}”" for name in schema.features if name not in found]
+    if absent and layout.form != "LIBSVM":
+        raise InputError(_explain_absent(absent, layout, schema))
+    return {name: found.get(name) for name in schema.features}, notices
+
+
+def _by_name(layout: Layout, schema: Schema) -> dict[str, int]:
+    """A name may differ in case, spaces and punctuation, if that leaves no doubt."""
+    exact = {name: at for at, name in enumerate(layout.columns)}
+    taken = {*schema.features, *schema.layout.columns}
+    others = pd.Series({name: letters_of(name) for name in exact if name not in taken}, dtype="str")
+    lacking = pd.Series({n: letters_of(n) for n in schema.features if n not in exact}, dtype="str")
+    by_letters = {letters: name for name, letters in others.drop_duplicates(keep=False).items()}
+    found = {name: exact[name] for name in schema.features if name in exact}
+    return found | {
+        name: exact[by_letters[letters]]
+        for name, letters in lacking.drop_duplicates(keep=False).items()
+        if letters in by_letters
+    }
+
+
+def _by_position(layout: Layout, schema: Schema) -> dict[str, int]:
+    """The training table's columns in their order, with or without the label."""
+    names, width = _training_columns(schema), len(layout.columns)
+    if width < len(names):
+        names = [name for name in names if name != schema.label]
+    if schema.layout.has_names and width != len(names):
+        return {}
+    positions = {name: at for at, name in enumerate(names[:width])}
+    return {name: positions[name] for name in schema.features if name in positions}
+
+
+def _training_columns(schema: Schema) -> list[str]:
+    if schema.layout.columns or schema.layout.has_names:
+        return list(schema.layout.columns)
+    # An older model has no list of them, but without a header each is named by its position.
+    last = max(int(re.sub(r"\D", "", name)) for name in [*schema.features, schema.label])
+    return [f"column {number}" for number in range(1, last + 1)]
+
+
+def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> str:
+    if layout.has_names and schema.layout.has_names:
+        return (
+            f"The file lacks columns that the model needs: {listed(absent, 5)}. Its own are "
+            f"{listed([f'“{name}”' for name in layout.columns], 5)}. Rename or add the columns, "
+            "whose cells may be empty; or, if the file was misread, choose its encoding, "
+            "separator or header row."
+        )
+    width = len(_training_columns(schema))
+    if not width:
+        return f"The file has no header. Add one that names the columns: {listed(absent, 5)}."
+    return (
+        f"The file has {counted(len(layout.columns), 'column')}, which must be matched by "
+        f"position, but the training table had {width - 1:,} and the label. Give the same columns "
+        "in the same order."
+    )

@@ -1,0 +1,76 @@
+"""A Parquet file's columns."""
+
+import io
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow.parquet import ParquetFile
+
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.tables.contents import Contents
+from ensdiv_core.tables.limits import check_bytes, check_shape
+
+MARK = b"PAR1"
+# With a gap among them, long ids would otherwise become floats, and lose their last digits.
+_WHOLE_NUMBERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+
+
+def read(data: bytes) -> Contents:
+    try:
+        _check_size(data)
+        table = ParquetFile(io.BytesIO(data)).read()
+        binary = [
+            name
+            for name, column in zip(table.column_names, table.columns, strict=True)
+            if _is_binary(column)
+        ]
+        frame = table.drop_columns(binary).to_pandas(types_mapper=_WHOLE_NUMBERS.get)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(
+            f"The Parquet file is damaged. Save it again. {first_line(error)}"
+        ) from error
+    frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
+    declared = {str(name): "category" for name in frame.select_dtypes("category")}
+    notices = tuple(f"“{name}” holds binary data, and is left out." for name in binary)
+    return Contents("Parquet", frame.rename(columns=str), kinds=declared, notices=notices)
+
+
+def _check_size(data: bytes) -> None:
+    """A repeated text is stored once, so the file's own sizes do not show how far it expands."""
+    about = ParquetFile(io.BytesIO(data)).metadata
+    check_shape(about.num_rows, about.num_columns)
+    groups = [about.row_group(number) for number in range(about.num_row_groups)]
+    check_bytes(sum(group.total_byte_size for group in groups), "Once expanded, the file")
+    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
+    unexpanded = ParquetFile(io.BytesIO(data), read_dictionary=texts)
+    size = 0
+    for batch in unexpanded.iter_batches(columns=texts) if texts else ():
+        size += sum(map(_expanded_size, batch.columns))
+        check_bytes(size, "Once expanded, the file")
+
+
+def _expanded_size(values: pa.Array) -> int:
+    if pa.types.is_struct(values.type):
+        return sum(map(_expanded_size, values.flatten()))
+    if pa.types.is_nested(values.type):
+        return _expanded_size(values.values)
+    if pa.types.is_dictionary(values.type):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    return values.nbytes
+
+
+def _is_binary(column: pa.ChunkedArray) -> bool:
+    """Bytes that are not text. Some programs store their text as bytes."""
+    stored = getattr(
+        column.type,
+        "value_type" if pa.types.is_dictionary(column.type) else "storage_type",
+        column.type,
+    )
+    if "binary" not in str(stored).partition("<")[0]:
+        return False
+    try:
+        column.cast(pa.large_binary()).cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return True
+    return False

@@ -1,0 +1,317 @@
+"""New rows are read as the training rows were, and come back as typed."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ensdiv_core import InputError
+from ensdiv_core.export import model as models
+from ensdiv_core.export.loading_lines import loading_lines
+from ensdiv_core.export.model import SavedModel, load_model
+from ensdiv_core.export.tables import csv_chunks
+from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.out_of_fold import Trainer
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.task import make_task
+from ensdiv_core.team.model import fit_team
+from tests.tables.files import read, with_formats, workbook
+
+
+def trained(data, label=None, key="tree", **options):
+    table = read(data, **options)
+    task = make_task(table, label, split_copies=True)
+    return SavedModel.of(fit_team(task, [Recipe(key)], Trainer(), "soft"), task, table.layout)
+
+
+def one_feature(cells):
+    """A model that tells the last of some values of x from the others."""
+    rows = [
+        f"{cell};{n // len(cells) % 2};{'yes' if cell == cells[-1] else 'no'}\n"
+        for n, cell in enumerate(cells * 6)
+    ]
+    return trained("x;noise;y\n" + "".join(rows))
+
+
+def new_rows(model, data, **options):
+    return model.read(data.encode() if isinstance(data, str) else data, Options(**options))
+
+
+def written(model, rows):
+    text = b"".join(csv_chunks(model.predict(rows))).decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text, newline="")))
+
+
+def predicted(model, data, **options):
+    return [row[0] for row in written(model, new_rows(model, data, **options))[1:]]
+
+
+@pytest.fixture(scope="module")
+def model():
+    rows = [
+        f"{60 + n},{n % 2},{'red' if n % 3 else 'blue'},{'high' if n % 2 else 'low'}"
+        for n in range(40)
+    ]
+    return trained("\n".join(["body weight,smoker,colour,risk", *rows[::-1]]))
+
+
+def test_every_row_and_cell_comes_back_as_typed(model, monkeypatch):
+    monkeypatch.setattr(models, "_MOST_ROWS_AT_ONCE", 2)
+    rows = [
+        ["id", "phone", "seen", "body weight", "smoker", "colour", "prediction"],
+        ["00017", "+15550100001", "03/04/2024", "60.50", "TRUE", " Red", "-5%"],
+        ["", "", "", "", "", "", ""],
+        ["9007199254740993", "NA", "2024-04-05", "?", "0.0", "blue", "-1,5"],
+        ["1002B", "", "", "1e2", "no", "two\nlines", "-1e-5"],
+        ["Total", "", "", "160.5", "", "", ""],
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    header, *found = written(model, new_rows(model, text.getvalue()))
+    assert header == ["prediction", "vote_share", *rows[0][:-1], "prediction (file)"]
+    assert [row[2:] for row in found] == rows[1:]
+    assert [found[at][0] for at in (0, 2, 3)] == ["high", "low", "low"]
+
+
+def test_whatever_is_filled_in_or_unknown_is_counted(model):
+    rows = new_rows(model, "body weight,smoker,colour\n,often,green\nNA,often,\n70,1,red\n")
+    assert [notice.partition(". ")[0] for notice in rows.notices] == [
+        "Cells in “smoker” that hold no number: 2 of 3, such as “often” in row 1",
+        "Cells in “colour” that hold a value that was never trained on: 1 of 3, such as “green” "
+        "in row 1",
+        "Missing numbers are filled in with the training rows' mean: 2 cells, in “body weight” (2).",
+        "Missing categories count as a category of their own: 1 cell, in “colour” (1).",
+    ]
+
+
+def test_no_count_is_lost_on_a_wide_table():
+    names = [f"x{n}" for n in range(12)]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 12)), columns=names)
+    wide = trained(frame.assign(y=["a", "b"] * 10).to_csv(index=False))
+    notices = new_rows(wide, ",".join(names) + "\n" + "word," * 11 + "word").notices
+    assert notices[-1] == "The same goes for 7 cells in 7 more columns."
+
+
+def test_a_new_value_is_noticed_among_hundreds():
+    towns = one_feature([f"town {n}" for n in range(150)])
+    [notice] = new_rows(towns, "x,noise\ntown 149,0\nElsewhere,1\n").notices
+    assert "1 of 2, such as “Elsewhere” in row 2" in notice
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        (["0", "3+", "2", "1"], ["2.0", "1.0"]),
+        (["01", "02", "03"], ["2", "3"]),
+        (["False", "True"], ["0", "1"]),
+        (["False", "True"], ["FALSE", "true"]),
+        (["0", "1"], ["FALSE", "TRUE"]),
+        (["1.1", "2.1", "1.10"], ["1.1", "1.10"]),
+        (["20%", "35%", "90%"], ["0.2", "0.9"]),
+        (["20%", "35%", "90%"], ["20", "90"]),
+        (["0%", "35%", "90%"], ["0.2", "0.9"]),
+        (["0.2", "0.35", "0.9"], ["20%", "90%"]),
+        (["20", "35", "90"], ["20%", "90%"]),
+        ([f"{n} kg" for n in range(12)], ["3", "11kg"]),
+        (["1.5", "2.25", "7.125"], ["1,500", "7,125"]),
+        (["0,5", "400", "2.500"], ["1.100", "2.500"]),
+    ],
+)
+def test_spellings_and_scales_follow_the_training_table(known, new):
+    text = "x;noise\n" + "".join(f"{cell};0\n" for cell in new)
+    model = one_feature(known)
+    assert predicted(model, text) == ["no", "yes"]
+    assert "Cells in" not in " ".join(new_rows(model, text).notices)
+
+
+def test_a_change_of_scale_is_said_and_another_unit_is_not_read():
+    [notice] = new_rows(one_feature(["20%", "90%"]), "x,noise\n0.9,1\n").notices
+    assert "in “x”, “0.9” is read as 90" in notice
+    kilos = one_feature([f"{n} kg" for n in range(12)])
+    assert "hold no number: 1 of 1" in new_rows(kilos, "x,noise\n11 lb,1\n").notices[0]
+
+
+def test_a_percentage_is_the_same_in_a_workbook():
+    model = one_feature(["20%", "35%", "90%"])
+    sheet = workbook(with_formats(A="0%"), new=[["x", "noise"], [0.2, 0], [0.9, 1]])
+    assert [row[::2] for row in written(model, new_rows(model, sheet))[1:]] == [
+        ["no", "20%"],
+        ["yes", "90%"],
+    ]
+
+
+def test_the_training_table_s_encoding_is_used_unless_the_file_is_unicode():
+    text = "x,sex,y\n" + "1,男性,a\n2,女性,b\n2,男性,a\n1,女性,b\n" * 3
+    model = load_model(trained(text.encode("shift_jis"), encoding="shift_jis").to_bytes())[0]
+    for encoding in ("shift_jis", "utf-8", "utf-16"):
+        assert predicted(model, "x,sex\n1,女性\n1,男性\n".encode(encoding)) == ["b", "a"]
+
+
+def test_labels_come_back_as_typed():
+    model = load_model(trained("x,y\n" + "1.5,+1\n2.5,-1\n" * 5).to_bytes())[0]
+    assert predicted(model, "x\n1.5\n2.5\n") == ["+1", "-1"]
+
+
+def test_a_blank_line_is_a_row_of_a_table_with_one_column():
+    model = trained("x,y\n" + "dark red,a\nblue,b\n,c\n" * 5)
+    assert predicted(model, "x\ndark red\n\nblue\n") == ["a", "c", "b"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "COLOUR;Body_Weight;Smoker\nred;61;1\nred;62;0\n",
+        "Our patients\nas,of,March\nbody weight,smoker,colour\n61,1,red\n62,0,red\n",
+        "61,1,red\n62,0,red\n",
+        "61,1,red,?\n62,0,red,?\n",
+    ],
+)
+def test_columns_are_found_by_name_or_else_by_position(model, text):
+    assert predicted(model, text) == ["high", "low"]
+
+
+def test_without_a_header_the_label_may_stand_first_or_be_absent():
+    model = trained("a,1.5,7\nb,2.5,7\na,1.5,9\nb,2.5,9\n" * 4, "column 1")
+    assert predicted(model, "2.5,7\n") == ["b"]
+    for text in ("2.5,7\n1.5,9\n", "a,2.5,7\nb,1.5,9\n", "size,count\n2.5,7\n1.5,9\n"):
+        assert predicted(model, text) == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("body weight,colour\n61,red\n", "needs: “smoker”. Its own are “body weight”, “colour”"),
+        ("a,b,c\n61,1,red\n", "needs: “body weight”, “smoker”, “colour”"),
+        ("61,1\n62,0\n", "has 2 columns, which must be matched by position"),
+        ("body weight,smoker,colour\n", "a header but no rows"),
+    ],
+)
+def test_a_refusal_names_what_is_lacking(model, text, cause):
+    with pytest.raises(InputError, match=cause):
+        new_rows(model, text)
+
+
+def test_features_that_a_libsvm_file_never_names_are_zero():
+    model = trained("+1 1:0.5 3:1\n-1 1:0.5 2:1 3:1\n-1 2:1\n+1 1:1\n" * 3)
+    assert predicted(model, "0 1:0.5\n") == ["+1"]
+
+
+@st.composite
+def dialects(draw):
+    return {
+        "separator": draw(st.sampled_from(",;\t|")),
+        "decimal": draw(st.sampled_from(".,")),
+        "encoding": draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"])),
+        "line_end": draw(st.sampled_from(["\n", "\r\n"])),
+        "quoting": draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])),
+        "missing": draw(st.sampled_from(["", "?", "NA"])),
+        "truth": draw(st.sampled_from([("0", "1"), ("FALSE", "TRUE"), ("False", "True")])),
+        "date": draw(st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%d %b %Y"])),
+        "title": draw(st.sampled_from(["", "Export\n\n"])),
+        "codes": draw(st.sampled_from(["{:03}", "{}", "{:.1f}"])),
+        "case": draw(st.sampled_from([str, str.upper])),
+        "percent": draw(st.booleans()),
+    }
+
+
+def random_table(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(40, 90)
+    table = pd.DataFrame(
+        {
+            "id": [f"{number:06}" for number in rng.permutation(10 * n)[:n]],
+            "account id": [str(2**62 + number) for number in range(n)],
+            "seen": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 300, n), "D"),
+            "amount": np.where(rng.random(n) < 0.15, np.nan, rng.normal(0, 900, n).round(2)),
+            "use": rng.integers(5, 99, n),
+            "member": rng.integers(2, size=n),
+            "branch": rng.choice([1, 2, 7], n),
+            "plan": rng.choice(["晴朗", "a, b", 'say "hi"', "None", "plain", ""], n),
+        }
+    )
+    score = table["amount"].fillna(0) / 900 + table["use"] / 50 + table["member"]
+    score += (table["branch"] == 7) + (table["plan"] == "晴朗") * 1.0
+    return table.assign(outcome=np.where(score > score.median(), "5%", "10%"))
+
+
+def in_dialect(table, dialect):
+    """The cells as they are typed in it, and the file."""
+
+    def number(text):
+        return text.replace(".", dialect["decimal"])
+
+    cells = table.assign(
+        seen=table["seen"].dt.strftime(dialect["date"]),
+        amount=[dialect["missing"] if np.isnan(v) else number(f"{v:.2f}") for v in table["amount"]],
+        use=[f"{v}%" if dialect["percent"] else number(f"{v / 100:.2f}") for v in table["use"]],
+        member=[dialect["truth"][v] for v in table["member"]],
+        branch=[number(dialect["codes"].format(v)) for v in table["branch"]],
+        plan=table["plan"].map(dialect["case"]),
+    )
+    text = dialect["title"] + cells.to_csv(
+        sep=dialect["separator"], index=False, quoting=dialect["quoting"], lineterminator="\n"
+    )
+    return cells, text.replace("\n", dialect["line_end"]).encode(dialect["encoding"])
+
+
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10**6), training=dialects(), new=dialects())
+def test_a_random_table_in_another_dialect_gets_the_same_predictions(seed, training, new):
+    table = random_table(seed)
+    _, data = in_dialect(table, training)
+    model = trained(data, key="logistic")
+    assert set(model.card.schema.features) == {"amount", "use", "member", "branch", "plan"}
+    # The stock model on the training table as it was read is the truth.
+    expected = model.estimator.predict_proba(read(data).frame)
+    order = np.random.default_rng(seed).permutation(table.columns.drop("outcome"))
+    cells, other = in_dialect(table[order], new)
+    header, *rows = written(model, new_rows(model, other))
+    assert [header[2:], *(row[2:] for row in rows)] == [list(cells), *cells.to_numpy().tolist()]
+    assert [row[0] for row in rows] == np.array(["10%", "5%"])[expected.argmax(axis=1)].tolist()
+    np.testing.assert_allclose([float(row[1]) for row in rows], expected.max(axis=1), atol=1e-4)
+
+
+def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
+    table = random_table(0).assign(weight=[f"{n} kg" for n in range(len(random_table(0)))][::-1])
+    table.insert(0, "weight", table.pop("weight"))
+    plain = dict(separator=",", decimal=".", encoding="utf-8-sig", line_end="\n", quoting=0)
+    plain |= dict(missing=" ", truth=("False", "True"), date="%Y-%m-%d", title="", codes="{:03}")
+    plain |= dict(case=str, percent=True)
+    cells, training = in_dialect(table, plain)
+    european = dict(separator=";", decimal=",", encoding="gbk", title="Export\n\n", case=str.upper)
+    in_sheet = cells.assign(use=table["use"] / 100)
+    files = {
+        "training.csv": training,
+        "european.csv": in_dialect(table, plain | european)[1],
+        "headless.csv": cells.to_csv(index=False, header=False).encode(),
+        "shouted.csv": cells.rename(columns=str.upper).assign(PLAN="").to_csv().encode(),
+        "sheet.xlsx": workbook(
+            with_formats(F="0%"), new=[list(cells), *in_sheet.to_numpy().tolist()]
+        ),
+        "stored.parquet": cells.assign(
+            amount=table["amount"], member=table["member"] > 0
+        ).to_parquet(),
+    }
+    model = trained(training, key="logistic")
+    (tmp_path / "model.skops").write_bytes(model.to_bytes())
+    script, expected = ["import sys\nsys.modules['ensdiv_core'] = None\nfound = {}"], {}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+        rows = new_rows(model, data)
+        expected[name] = [row[0] for row in written(model, rows)[1:]]
+        script += [
+            loading_lines(model.card, "model.skops", name, None if data is training else rows)
+        ]
+        script += [f"found[{name!r}] = labels.tolist()"]
+    (tmp_path / "load.py").write_text("\n".join([*script, "print(json.dumps(found))"]), "utf-8")
+    printed = subprocess.check_output([sys.executable, "load.py"], cwd=tmp_path, text=True)
+    assert json.loads(printed.splitlines()[-1]) == expected
+    assert f"amount has {table['amount'].isna().sum()} cells without a number" in printed
+    assert np.mean(expected["training.csv"] == table["outcome"]) > 0.85

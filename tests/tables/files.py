@@ -1,0 +1,34 @@
+"""Small files to read."""
+
+import io
+
+import openpyxl
+
+from ensdiv_core import read_table
+
+
+def read(data, **options):
+    return read_table(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
+
+
+def workbook(change=lambda book: None, **sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    change(book)
+    book.save(file)
+    return file.getvalue()
+
+
+def with_formats(**formats):
+    """For `workbook`: a number format for each column, by its letter."""
+
+    def change(book):
+        for letter, form in formats.items():
+            for cell in book.worksheets[0][letter]:
+                cell.number_format = form
+
+    return change
