@@ -1,13 +1,13 @@
 """The ways to split and sample rows. `Validation` decides which of them applies."""
 
-import warnings
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import ShuffleSplit
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.models.stratification import deal_groups, deal_rows
 
 SPLIT_SHARE = 0.3
 MOST_SCORED_ROWS = 50_000
@@ -27,10 +27,7 @@ def stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
     count = min(count, np.bincount(y).max())
     if count < 2:
         return _from_numbers(np.arange(len(y)))
-    # A class that is too small for every fold is named when the label is chosen.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        splits = StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y)
-        return [Fold(*split) for split in splits]
+    return _from_numbers(deal_rows(y, count, seed))
 
 
 def _stratified_split(y: np.ndarray, seed: int) -> Fold:
@@ -44,9 +41,8 @@ def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[F
     names, codes = np.unique(groups, return_inverse=True)
     if not count < len(names) <= _MOST_BALANCED_GROUPS or np.bincount(y).max() < count:
         return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        splits = StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(y, y, codes)
-        return [Fold(*split) for split in splits]
+    fold_of = deal_groups(codes, y, count, seed)[codes]
+    return [_fold(fold_of, number) for number in range(count)]
 
 
 def by_time(times: np.ndarray, count: int) -> list[Fold]:
@@ -64,8 +60,11 @@ def by_time(times: np.ndarray, count: int) -> list[Fold]:
 
 
 def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
-    folds = np.unique(fold_of)
-    return [Fold(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in folds]
+    return [_fold(fold_of, number) for number in np.unique(fold_of)]
+
+
+def _fold(fold_of: np.ndarray, number: int) -> Fold:
+    return Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
 
 
 def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:

@@ -1,8 +1,11 @@
+import warnings
+
 import numpy as np
 import pytest
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core import InputError
-from ensdiv_core.models.folds import scored_rows, stratified_sample
+from ensdiv_core.models.folds import by_group, scored_rows, stratified, stratified_sample
 from ensdiv_core.models.validation import Validation
 
 
@@ -34,3 +37,21 @@ def test_a_sample_keeps_the_proportions_or_favours_a_rare_class():
     y, rng = np.repeat([0, 1], [9900, 100]), np.random.default_rng(0)
     assert np.bincount(y[stratified_sample(y, 500, rng)]).tolist() == [495, 5]
     assert np.bincount(y[stratified_sample(y, 500, rng, favour_rare=True)]).tolist() == [444, 56]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(40))
+def test_folds_are_scikit_learns_without_its_warning_of_a_small_class(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    count, n_classes, n_groups = rng.integers(2, 7), rng.integers(2, 6), rng.integers(8, 25)
+    # The last class has one row, and the class before it has none.
+    y = np.append(rng.choice(n_classes, 60, p=rng.dirichlet(np.ones(n_classes))), n_classes + 1)
+    groups = rng.integers(n_groups, size=len(y)) * 3
+    with monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")
+        ours = stratified(y, count, seed), by_group(groups, y, count, seed)
+    for folds, splitter in zip(ours, (StratifiedKFold, StratifiedGroupKFold), strict=True):
+        used_groups = groups if splitter is StratifiedGroupKFold else None
+        with pytest.warns(UserWarning, match="least populated class"):
+            splits = list(splitter(count, shuffle=True, random_state=seed).split(y, y, used_groups))
+        np.testing.assert_equal([tuple(fold) for fold in folds], splits)
