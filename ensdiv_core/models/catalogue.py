@@ -52,6 +52,13 @@ def _svm(gamma: float | None, **settings: Any) -> SVC:
     return SVC(gamma="scale" if gamma is None else gamma, **settings)
 
 
+def _logistic(C: float, max_iter: int) -> LogisticRegression:
+    # From scikit-learn 1.10, C gives way to its inverse, alpha.
+    has_alpha = "alpha" in LogisticRegression().get_params()
+    penalty = {"alpha": 1 / C} if has_alpha else {"C": C}
+    return LogisticRegression(max_iter=max_iter, **penalty)
+
+
 def _network(units: int, epochs: int, batch_size: int) -> MLPClassifier:
     # Patience as long as the training: every epoch runs, as in the tutorial.
     return MLPClassifier((units,), max_iter=epochs, n_iter_no_change=epochs, batch_size=batch_size)
@@ -87,7 +94,7 @@ CATALOGUE = {
     "logistic": Classifier(
         "Logistic",
         "Logistic regression",
-        LogisticRegression,
+        _logistic,
         (_C, Setting("max_iter", "Most iterations", 1000, 10, 10_000, "The solver's limit.")),
         most_rows=200_000,
     ),
