@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, check_consistent_length, check_random_state
@@ -25,6 +26,10 @@ from ensdiv_core.models.folds import Fold
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.task import default_positive
+
+# scikit-learn's settings belong to one thread, and the search's threads have the defaults. So a
+# member that is trained in one thread and predicts in another must get arrays in both.
+_with_arrays = config_context(transform_output="default")
 
 
 class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
@@ -131,6 +136,7 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @_with_arrays
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Search for the members and train them.
 
@@ -163,11 +169,13 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
         return self
 
+    @_with_arrays
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The team's vote, shape (rows,). A tie goes to the first of `classes_`."""
         check_is_fitted(self)
         return self.classes_[self.team_.predict(self._as_frame(X, reset=False))]
 
+    @_with_arrays
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Probabilities or, as published, vote shares. Shape (rows, n_classes).
 

@@ -56,4 +56,5 @@ def pooled_team(
         vote.intercept_ = np.diff(offsets) - scales @ halved
     vote.n_features_in_ = vote.coef_.shape[1]
     members = [(f"member {number}", model) for number, model in enumerate(models, start=1)]
-    return StackingClassifier(members, FrozenEstimator(vote), cv="prefit").fit(X, labels)
+    stack = StackingClassifier(members, FrozenEstimator(vote), cv="prefit")
+    return stack.set_output(transform="default").fit(X, labels)

@@ -32,7 +32,7 @@ def _svm(name: str, sharpness: float, cost: float) -> Learner:
 
 
 def _ridge(size: int, seed: int) -> BaseEstimator:
-    return make_pipeline(Normalizer(), RidgeClassifier())
+    return make_pipeline(Normalizer().set_output(transform="default"), RidgeClassifier())
 
 
 def _trees(size: int, seed: int) -> BaseEstimator:

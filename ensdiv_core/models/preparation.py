@@ -21,7 +21,8 @@ def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
     """An unfitted step that picks the columns of `X` by name from any table that has them.
 
     Missing numbers become the mean. Categories are one-hot encoded, with "missing" as a
-    category of its own. The output has the numbers first.
+    category of its own. The output is an array with the numbers first, whatever scikit-learn's
+    `transform_output` is set to.
     """
     numbers, categories = by_kind(X)
     scalers = {
@@ -38,7 +39,8 @@ def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
     encode = OneHotEncoder(
         handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False
     )
-    return ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
+    prepare = ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
+    return prepare.set_output(transform="default")
 
 
 def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
