@@ -2,14 +2,20 @@
 
 import zipfile
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 
+import sklearn
 import skops.io
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.export.library_versions import for_installed_version
 
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
+    # The square root goes by one of two names, as NumPy is older or newer.
+    "numpy._core._multiarray_umath.sqrt",
+    "numpy.sqrt",
     "numpy.dtype",
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._TemperatureScaling",
@@ -31,7 +37,10 @@ def dump_estimator(estimator: BaseEstimator) -> bytes:
 def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
     """The estimator in a file, given the version of each library that saved it."""
     try:
-        return skops.io.loads(data, trusted=list(TRUSTED))
+        if versions.get("scikit-learn") != sklearn.__version__:
+            data = for_installed_version(data)
+        with _reading_boosters(versions["xgboost"]) if "xgboost" in versions else nullcontext():
+            return skops.io.loads(data, trusted=list(TRUSTED))
     except skops.io.exceptions.UntrustedTypesFoundException as error:
         raise InputError(
             "The file holds types that no ensdiv model has, so it is not loaded. "
@@ -43,3 +52,14 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
             f"The model cannot be loaded: {first_line(error)}. It was saved with {pins}. "
             "Install those, or save it again."
         ) from error
+
+
+def _reading_boosters(saved_version: str) -> AbstractContextManager[object]:
+    """XGBoost's settings for this thread while it loads the trees of `saved_version`."""
+    import xgboost
+
+    if xgboost.__version__.startswith("3.0.") and not saved_version.startswith("3.0."):
+        # It would drop their intercepts in silence, and so predict other classes.
+        raise ValueError(f"XGBoost {xgboost.__version__} misreads the models of later versions")
+    # It warns of every other version that only the trees are loaded. Predicting needs no more.
+    return xgboost.config_context(verbosity=0)

@@ -1,0 +1,105 @@
+"""Save small models, and what they predict, under the scikit-learn that is installed.
+
+Run `python -m tests.export.saved_models` once under each new minor version, and commit the folder.
+"""
+
+import io
+import json
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import xgboost
+
+from ensdiv_core import read_table
+from ensdiv_core.export.estimator_file import dump_estimator
+from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.presets import SEARCHES
+from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.settings import PRESETS
+from ensdiv_core.models.catalogue import CATALOGUE, Recipe
+from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.out_of_fold import Trainer
+from ensdiv_core.tables.task import make_task
+from ensdiv_core.team.model import fit_team
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ROOT / "tests/assets/models"
+
+
+def wines():
+    """Two numbers, one of them with gaps, a category and three classes."""
+    wine = pd.read_csv(ROOT / "sample_data/wine.csv")
+    return pd.DataFrame(
+        {
+            "alcohol": wine["alcohol"].mask(wine.index % 7 == 0),
+            "hue": wine["hue"],
+            "proline": pd.cut(wine["proline"], 3, labels=["low", "middle", "high"]).astype(str),
+            "cultivar": wine.iloc[:, -1],
+        }
+    )
+
+
+def new_rows():
+    return wines().iloc[1::4, :-1]
+
+
+def stock_shares(team, X):
+    if hasattr(team, "predict_proba"):
+        return team.predict_proba(X)
+    return (team.transform(X)[:, :, None] == np.arange(len(team.classes_))).mean(axis=1)
+
+
+def catalogue_team(task, vote, keys=CATALOGUE):
+    few = {"n_estimators": 2, "units": 3}
+    recipes = [Recipe(key, {n: few[n] for n in few if n in Recipe(key).values}) for key in keys]
+    return fit_team(task, recipes, Trainer(), vote)
+
+
+def searched_team(task, preset, base=None):
+    """Members on the first features, with no search for them. Each kind of learner has one."""
+    search = SEARCHES[preset](Training.of(task), PRESETS[preset], base, (0, 0))
+    offsets = tuple(np.linspace(0, 0.3, len(task.classes)))
+    learners = [GIVEN] * 3 if GIVEN in search.learners else ["Extra trees", "Ridge", "Curved SVM"]
+    members = [
+        Member(tuple(range(size)), learner, 1.5, offsets)
+        for size, learner in enumerate(learners, start=1)
+    ]
+    return search.team_model(members, task.labels, map, 0.9)
+
+
+def write_tightly(data, path):
+    """The same files in a smaller zip."""
+    with zipfile.ZipFile(io.BytesIO(data)) as loose, zipfile.ZipFile(path, "w") as tight:
+        for name in loose.namelist():
+            method = zipfile.ZIP_LZMA if name == "schema.json" else zipfile.ZIP_DEFLATED
+            tight.writestr(name, loose.read(name), method)
+
+
+def main():
+    folder = FOLDER / f"scikit-learn-{version('scikit-learn')}"
+    folder.mkdir(parents=True, exist_ok=True)
+    three_classes = wines()[::4]
+    two_classes = three_classes[three_classes["cultivar"] != three_classes["cultivar"].iloc[0]]
+    three, two = (
+        make_task(read_table(io.BytesIO(frame.to_csv(index=False).encode())))
+        for frame in (three_classes, two_classes)
+    )
+    teams = {
+        "catalogue": catalogue_team(three, "soft"),
+        "recommended": searched_team(two, "recommended"),
+        "published": searched_team(three, "published"),
+    }
+    record = {name: version(name) for name in ("scikit-learn", "numpy", "skops")}
+    for name, team in teams.items():
+        versions = record | ({"xgboost": xgboost.__version__} if name == "catalogue" else {})
+        labels, shares = team.predict(new_rows()), stock_shares(team, new_rows()).round(9)
+        recorded = {"versions": versions, "labels": labels.tolist(), "shares": shares.tolist()}
+        write_tightly(dump_estimator(team), folder / f"{name}.skops")
+        (folder / f"{name}.json").write_text(json.dumps(recorded) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+import json
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import xgboost
+
+from ensdiv_core import InputError
+from ensdiv_core.export.class_shares import class_shares
+from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
+from tests.export.saved_models import FOLDER, new_rows, stock_shares
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def saved(version, name):
+    path = FOLDER / f"scikit-learn-{version}" / name
+    return path.with_suffix(".skops").read_bytes(), json.loads(
+        path.with_suffix(".json").read_text()
+    )
+
+
+@pytest.mark.parametrize("name", ["catalogue", "recommended", "published"])
+@pytest.mark.parametrize(
+    "version", sorted(folder.name.removeprefix("scikit-learn-") for folder in FOLDER.iterdir())
+)
+def test_a_model_of_any_version_predicts_as_it_did_with_no_warning(version, name):
+    data, recorded = saved(version, name)
+    team = load_estimator(data, recorded["versions"])
+    assert team.predict(new_rows()).tolist() == recorded["labels"]
+    np.testing.assert_allclose(stock_shares(team, new_rows()), recorded["shares"], atol=1e-7)
+    np.testing.assert_allclose(class_shares(team, new_rows()), recorded["shares"], atol=1e-5)
+    # A parameter that only the installed version has would be missed here.
+    for member in team.estimators_:
+        assert "columntransformer__remainder" in getattr(member, "estimator", member).get_params()
+
+
+def test_loading_leaves_the_warning_filters_of_other_threads_alone(monkeypatch):
+    data, recorded = saved("1.8.0", "published")
+    monkeypatch.delattr(warnings, "catch_warnings")
+    team = load_estimator(data, recorded["versions"])
+    monkeypatch.undo()
+    assert len(team.estimators_) == 3
+
+
+def test_an_xgboost_that_would_misread_the_model_refuses_it(monkeypatch):
+    data, recorded = saved("1.10.0", "catalogue")
+    monkeypatch.setattr(xgboost, "__version__", "3.0.5")
+    with pytest.raises(InputError, match=r"XGBoost 3\.0\.5 misreads.*xgboost 3\.4\.1"):
+        load_estimator(data, recorded["versions"])
+
+
+def test_a_file_of_another_version_is_still_checked_for_strange_types():
+    with pytest.raises(InputError, match="types that no ensdiv model has"):
+        load_estimator(dump_estimator({"part": Fraction}), {"scikit-learn": "1.0.0"})
+
+
+def test_a_damaged_file_names_the_versions_that_saved_it():
+    data, recorded = saved("1.8.0", "published")
+    with pytest.raises(InputError, match=r"cannot be loaded.*scikit-learn 1\.8\.0"):
+        load_estimator(data[: len(data) // 2], recorded["versions"])
