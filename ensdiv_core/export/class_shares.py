@@ -1,12 +1,110 @@
-"""Each class's share of a saved team's vote."""
+"""Each class's share of a saved team's vote, with fast twins in the place of its SVMs."""
+
+from copy import copy
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import BaseEstimator
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
+
+from ensdiv_core.export.fast_svm import FastSVM, has_fast_twin
+
+# The most that an SVM's decision values may be off: for all rows, and then for those near a tie.
+_TOLERANCES = (2e-3, 1e-7)
 
 
 def class_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
-    """Probabilities or, for a hard vote, shares of the votes. Shape (rows, classes)."""
-    if hasattr(team, "predict_proba"):
-        return team.predict_proba(X)
-    return (team.transform(X)[:, :, None] == np.arange(len(team.classes_))).mean(axis=1)
+    """Probabilities or, for a hard vote, shares of the votes. Shape (rows, classes).
+
+    The first of the highest shares is always that of the class which the team predicts.
+    """
+    with config_context(transform_output="default"):
+        if not hasattr(team, "predict_proba"):
+            return _vote_shares(_with_fast_svms(team, tolerance=np.inf), X)
+        steepness = _steepness(team)
+        return _probabilities(team, X, steepness) if steepness else team.predict_proba(X)
+
+
+def _vote_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
+    votes = team.transform(X)
+    return np.column_stack([(votes == k).mean(axis=1) for k in range(len(team.classes_))])
+
+
+def _probabilities(team: BaseEstimator, X: pd.DataFrame, steepness: float) -> np.ndarray:
+    """Rows whose two likeliest classes are too close to call are computed again, more exactly."""
+    shares, in_doubt = np.empty((len(X), len(team.classes_))), np.arange(len(X))
+    for most_error in _TOLERANCES:
+        tolerance = most_error / max(1, steepness)
+        shares[in_doubt] = _with_fast_svms(team, tolerance).predict_proba(X.iloc[in_doubt])
+        second, first = np.sort(shares[in_doubt], axis=1)[:, -2:].T
+        in_doubt = in_doubt[first - second <= tolerance * steepness]
+        if not len(in_doubt):
+            return shares
+    shares[in_doubt] = team.predict_proba(X.iloc[in_doubt])
+    return shares
+
+
+def _steepness(team: BaseEstimator) -> float | None:
+    """The most that two probabilities part when the SVMs' decision values move by one.
+
+    None for a team that has no SVM, or that turns their values into probabilities in a way
+    that no team of ours does.
+    """
+    if type(team) is StackingClassifier:
+        vote = _thawed(team.final_estimator_)
+        is_known = type(vote) is LogisticRegression
+        has_svm = any(has_fast_twin(_last_step(member)) for member in team.estimators_)
+        return float(np.abs(vote.coef_).sum(axis=1).max()) if is_known and has_svm else None
+    if type(team) is VotingClassifier:
+        inverse_temperatures = [
+            float(calibrated.calibrators[0].beta_)
+            for classifier in map(_last_step, team.estimators_)
+            if _has_temperature(classifier)
+            for calibrated in classifier.calibrated_classifiers_
+        ]
+        return max(inverse_temperatures, default=None)
+    return None
+
+
+def _with_fast_svms(model: BaseEstimator, tolerance: float) -> BaseEstimator:
+    """A copy with a fast twin for each SVM that it knows how to reach. All else is shared."""
+    model, faster = _thawed(model), partial(_with_fast_svms, tolerance=tolerance)
+    if has_fast_twin(model):
+        return FastSVM(model, tolerance)
+    if type(model) is Pipeline:
+        name, classifier = model.steps[-1]
+        return _replaced(model, steps=[*model.steps[:-1], (name, faster(classifier))])
+    if type(model) in (StackingClassifier, VotingClassifier):
+        return _replaced(model, estimators_=[faster(member) for member in model.estimators_])
+    if _has_temperature(model):
+        parts = [
+            _replaced(part, estimator=faster(part.estimator))
+            for part in model.calibrated_classifiers_
+        ]
+        return _replaced(model, calibrated_classifiers_=parts)
+    return model
+
+
+def _replaced(model: BaseEstimator, **attributes: object) -> BaseEstimator:
+    twin = copy(model)
+    vars(twin).update(attributes)
+    return twin
+
+
+def _has_temperature(model: BaseEstimator) -> bool:
+    return type(model) is CalibratedClassifierCV and model.method == "temperature"
+
+
+def _thawed(model: BaseEstimator) -> BaseEstimator:
+    return model.estimator if type(model) is FrozenEstimator else model
+
+
+def _last_step(member: BaseEstimator) -> BaseEstimator:
+    member = _thawed(member)
+    return member[-1] if type(member) is Pipeline else member
