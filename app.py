@@ -37,5 +37,6 @@ app = st.App(
     main,
     lifespan=server.lifespan,
     routes=[charts.script_route(), downloads.route()],
+    middleware=[server.host_check()],
     on_script_error=text.apologise,
 )

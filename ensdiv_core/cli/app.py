@@ -1,6 +1,8 @@
 """`ensdiv app`"""
 
 import os
+import re
+import signal
 import subprocess
 import sys
 from typing import Annotated
@@ -13,6 +15,9 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.locations import app_folder
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.store import Store
+
+# A name, perhaps with a wildcard in front; any name; or an IPv6 address.
+_HOST = re.compile(r"(\*\.)?[\w.-]+|\*|[0-9a-fA-F.]*(:[0-9a-fA-F.]*){2,}")
 
 
 def app(
@@ -47,6 +52,12 @@ def app(
         raise InputError("Only a shared app may listen beyond this machine. Add --shared.")
     if address and not host:
         raise InputError("With --address, give the name or number that visitors will type: --host.")
+    for name in host or ():
+        if not _HOST.fullmatch(name):
+            raise InputError(
+                f"“{name}” is not a host's name or number. Give --host as lab.example.org, "
+                "with no http:// and no port."
+            )
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py")]
     if port is not None:
         command.append(f"--server.port={port}")
@@ -69,11 +80,18 @@ def app(
         command += [
             f"--server.allowedHosts={name}" for name in ("localhost", "127.0.0.1", *(host or ()))
         ]
-        # With a name to print, Streamlit does not ask an outside service for this machine's.
         command += [f"--browser.serverAddress={name}" for name in (host or ())[:1]]
         notify([limits.describe()])
         if not address:
             notify(["To let other machines in, add --address and --host."])
-    if os.name == "nt":  # Windows cannot replace a process.
-        sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)
+    _hand_over(command)
+
+
+def _hand_over(command: list[str]) -> None:
+    os.environ["PYTHONIOENCODING"] = "utf-8:backslashreplace"
+    if sys.platform != "win32":
+        os.execv(sys.executable, command)
+    # Windows cannot replace a process. Ctrl-C reaches both, and the server ends in its own time.
+    server = subprocess.Popen(command)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(server.wait())

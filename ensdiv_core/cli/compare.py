@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ensdiv_core.cli.classifiers import parse_changes
 from ensdiv_core.cli.options import Choices, Json, Output, Reading, Report, one_of
-from ensdiv_core.cli.output import notify, print_json, this_command, write_file
+from ensdiv_core.cli.output import notify, print_json, this_command, write_from_run
 from ensdiv_core.cli.search import Colony
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design
@@ -92,6 +92,7 @@ def present(
         if len(found.names) > 1:
             print(f"\nMean ranks\n{found.mean_ranks(aim).round(2).to_string()}")
     if output:
-        write_file(output, to_csv(found.by_fold))
+        write_from_run(run.id, "output", output, to_csv(found.by_fold))
     if report and not found.summary.empty:
-        write_file(report, comparison_report(found, aim, run.request["command"]).to_html())
+        page = comparison_report(found, aim, run.request["command"]).to_html()
+        write_from_run(run.id, "report", report, page)

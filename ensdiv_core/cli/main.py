@@ -13,6 +13,7 @@ from ensdiv_core.cli.options import with_shared_flags
 from ensdiv_core.cli.predict import predict
 from ensdiv_core.cli.runs import runs
 from ensdiv_core.cli.search import search
+from ensdiv_core.cli.streams import guarded_streams
 from ensdiv_core.cli.team import team
 from ensdiv_core.errors import InputError
 from ensdiv_core.models.training import ignore_training_limits
@@ -31,11 +32,19 @@ commands.add_typer(runs, name="runs")
 
 def main() -> None:
     ignore_training_limits()
+    with guarded_streams():
+        try:
+            _run_and_flush()
+        except InputError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(2)
+
+
+def _run_and_flush() -> None:
     try:
         commands(prog_name="ensdiv")
-    except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+    finally:
+        sys.stdout.flush()  # A full disk shows only now, if the output is short.
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
 """`ensdiv match`"""
 
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ensdiv_core.cli.options import File, Json, Output, Reading
-from ensdiv_core.cli.output import notify, print_json, write_file
+from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.records.candidates import NEIGHBOURS
@@ -84,12 +85,13 @@ def present(store: Store, run: Run, as_json: bool, cut: Cut, output: Output) -> 
     if not as_json:
         print(found.headline, blocking_sentence(found.linkage, found.pairs), sep="\n")
         print(scope_sentence(found.linkage))
+    write = partial(write_from_run, run.id, threshold=cut.threshold, one_to_one=cut.one_to_one)
     if output:
-        write_file(output, to_csv(found.table(found.chosen)))
+        write("output", output, to_csv(found.table(found.chosen)))
     if cut.clusters:
-        write_file(cut.clusters, to_csv(found.clusters()))
+        write("clusters", cut.clusters, to_csv(found.clusters()))
     if cut.pairs:
-        write_file(cut.pairs, to_csv(found.pairs.as_table(found.linkage.classes)))
+        write("pairs", cut.pairs, to_csv(found.pairs.as_table(found.linkage.classes)))
         notify([f"Use it with --group {GROUP} --aim f1."])
 
 

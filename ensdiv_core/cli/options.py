@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ensdiv_core.cli.output import notify
+from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
@@ -89,7 +90,10 @@ class Choices:
 
 
 def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer a dataclass parameter, such as `Reading`, as one flag for each field."""
+    """Show Typer a dataclass parameter, such as `Reading`, as one flag for each field.
+
+    The files that the flags name for writing are checked before the command starts.
+    """
     own = inspect.signature(command).parameters.values()
     sets: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
     shared = [p for kind in sets.values() for p in inspect.signature(kind).parameters.values()]
@@ -97,6 +101,7 @@ def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathered(**flags: Any) -> None:
+        check_targets(flags)
         for name, kind in sets.items():
             flags[name] = kind(**{field.name: flags.pop(field.name) for field in fields(kind)})
         command(**flags)

@@ -1,22 +1,23 @@
 """Results go to standard output, and progress and notices to standard error."""
 
 import codecs
+import io
 import json
 import math
-import os
-import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from typer import Exit
 
-from ensdiv_core.cli.streams import discard_the_rest, harmless, is_closed_pipe, unguarded
+from ensdiv_core.cli.streams import give_up, harmless, unguarded
+from ensdiv_core.cli.targets import is_stream, leads_to
 from ensdiv_core.errors import InputError
+from ensdiv_core.export.commands import command, command_line
 from ensdiv_core.runs.disk import replacing
 
 
@@ -64,44 +65,41 @@ def print_csv(chunk: bytes) -> None:
     """
     stream = unguarded(sys.stdout)
     try:
-        _write_to(stream, chunk)
-    except OSError as error:
-        discard_the_rest(stream)
-        if is_closed_pipe(error):
-            raise Exit(1) from error
-        raise InputError(
-            f"Cannot write the output: {error.strerror}. Redirect it to another place."
-        ) from error
-
-
-def _write_to(stream: TextIO, data: bytes) -> None:
-    if stream.isatty():
-        stream.write(harmless(data.removeprefix(codecs.BOM_UTF8).decode(errors="replace")))
-    else:
+        if stream.isatty():
+            stream.write(harmless(chunk.removeprefix(codecs.BOM_UTF8).decode(errors="replace")))
+        else:
+            stream.flush()
+            stream.buffer.write(chunk)
         stream.flush()
-        stream.buffer.write(data)
-    stream.flush()
+    except OSError as error:
+        give_up(stream, error)
+        raise Exit(1) from error
+
+
+class _StandardOutput(io.BytesIO):
+    """Keeps what is written to /dev/stdout in order with what is printed."""
+
+    def write(self, data: Any) -> int:
+        chunk = bytes(data)
+        print_csv(chunk)
+        return len(chunk)
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
+def writing(path: Path, way_on: str = "Name another file.") -> Iterator[BinaryIO]:
     """A file to stream into. The old one survives anything that ends the block early."""
     try:
-        with replacing(path) if _is_replaceable(path) else path.open("ab") as file:
+        with _opened(path) as file:
             yield file
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
+        raise InputError(f"Cannot write {path}: {error.strerror}. {way_on}") from error
     notify([f"Wrote {path}"])
 
 
-def _is_replaceable(path: Path) -> bool:
-    """Not so a pipe, a device, or the file that standard output is redirected to."""
-    if not path.exists():
-        return True
-    with suppress(OSError):
-        if os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):
-            return False
-    return path.is_file()
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    if leads_to(path, sys.stdout):
+        return _StandardOutput()
+    return path.open("ab") if is_stream(path) else replacing(path)
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -109,5 +107,12 @@ def write_file(path: Path, data: bytes) -> None:
         file.write(data)
 
 
+def write_from_run(run_id: str, flag: str, path: Path, data: bytes, **flags: Any) -> None:
+    """A file of a stored run. With `flag` and `flags`, `runs show` writes the same one."""
+    again = command("runs", ["show", run_id], flags | {flag: "FILE"})
+    with writing(path, f"The run is kept. To get the file without redoing it: {again}") as file:
+        file.write(data)
+
+
 def this_command() -> str:
-    return shlex.join(["ensdiv", *sys.argv[1:]])
+    return command_line(["ensdiv", *sys.argv[1:]])

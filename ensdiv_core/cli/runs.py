@@ -44,7 +44,12 @@ def show(
     found = store.run(run)
     if found.state != "done":
         notify([f"The run is {found.state}. {found.reason}"])
-    lacking = {"search": output, "comparison": save, "matching": save or report}[found.kind]
+    of_pairs = cut.clusters or cut.pairs
+    lacking = {
+        "search": output or of_pairs,
+        "comparison": save or of_pairs,
+        "matching": save or report,
+    }[found.kind]
     if lacking:
         raise InputError(f"A {found.kind} has nothing to write to {lacking}. See --help.")
     if found.kind == "search":

@@ -7,7 +7,7 @@ from typer import Option
 
 from ensdiv_core.cli.classifiers import changed, parse_changes
 from ensdiv_core.cli.options import Choices, File, Json, Reading, Report, Save, one_of
-from ensdiv_core.cli.output import notify, print_json, write_file
+from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import reading_flags, search_command
@@ -96,10 +96,11 @@ def present(
         model = SavedModel.of(
             result.fit_model(), result.used_columns, result.task.label, source.read
         )
-        write_file(save, model.to_bytes())
+        write_from_run(run.id, "save", save, model.to_bytes())
     if result and report:
         command = search_command(source.file, source.flags, result)
-        write_file(report, search_report(source.file, result, command).to_html())
+        page = search_report(source.file, result, command).to_html()
+        write_from_run(run.id, "report", report, page)
 
 
 def _as_json(result: SearchResult) -> dict[str, object]:

@@ -25,53 +25,51 @@ def harmless(text: str) -> str:
     return text.replace("\r\n", "\n").translate(_STAND_INS)
 
 
-def is_closed_pipe(error: OSError) -> bool:
-    """Whether the reader has left, as `head` does. Windows calls that an invalid argument."""
-    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
-
-
-def discard_the_rest(stream: TextIO) -> None:
-    """After a failed write, so that Python does not try it again as it exits."""
+def give_up(stream: TextIO, error: OSError) -> None:
+    """Discard the rest after a failed write. It is an error unless the reader has merely left."""
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), stream.fileno())
+    # Windows calls a closed pipe an invalid argument.
+    closed_pipe = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    if error.errno not in closed_pipe:
+        raise InputError(
+            f"Cannot write the output: {error.strerror}. Redirect it to another place."
+        ) from error
 
 
 class _Guarded(io.TextIOBase):
     """Passes on harmless text. If the reader leaves, the command goes on to write its files."""
 
     def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+        self.stream, self.buffer = stream, stream.buffer
 
     def write(self, text: str) -> int:
-        if not isinstance(text, str):
+        if not isinstance(text, str):  # This is how Typer tells text streams from binary ones.
             raise TypeError("A text stream takes only text.")
-        with self._failures_explained():
+        try:
             self.stream.write(harmless(text))
+        except OSError as error:
+            give_up(self.stream, error)
         return len(text)
 
     def flush(self) -> None:
-        with self._failures_explained():
+        try:
             self.stream.flush()
+        except OSError as error:
+            give_up(self.stream, error)
 
     def close(self) -> None:
         """The stream is not ours to close."""
+
+    @property
+    def encoding(self) -> str:  # type: ignore[override]
+        return self.stream.encoding
 
     def isatty(self) -> bool:
         return self.stream.isatty()
 
     def fileno(self) -> int:
         return self.stream.fileno()
-
-    @contextmanager
-    def _failures_explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            discard_the_rest(self.stream)
-            if not is_closed_pipe(error):
-                raise InputError(
-                    f"Cannot write the output: {error.strerror}. Redirect it to another place."
-                ) from error
 
 
 def unguarded(stream: TextIO) -> TextIO:

@@ -1,6 +1,8 @@
 """The command line that repeats a piece of work."""
 
+import re
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -21,7 +23,28 @@ def command(verb: str, files: Sequence[str], flags: Mapping[str, Any]) -> str:
         for value in given if isinstance(given, list) else [given]:
             if value is not None and value is not False:
                 words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return shlex.join(words)
+    return command_line(words)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quoted for this machine's shell, which on Windows is cmd.exe."""
+    return " ".join(map(_for_cmd, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _for_cmd(word: str) -> str:
+    """`subprocess.list2cmdline` is not enough: it leaves & | ^ < > and % to the shell."""
+    if re.fullmatch(r"[\w+:./\\-]+", word):
+        return word
+    # These two keep their meaning inside quotes, so they are escaped between quoted parts.
+    escaped = {"%": "^%", '"': '\\^"'}
+    parts = [part for part in re.split(r'([%"])', word) if part] or [""]
+    return "".join(escaped.get(part) or _in_quotes(part) for part in parts)
+
+
+def _in_quotes(part: str) -> str:
+    """Backslashes at the end are doubled, or they would escape the closing quote."""
+    last_backslashes = part[len(part.rstrip("\\")) :]
+    return f'"{part}{last_backslashes}"'
 
 
 def reading_flags(options: Options) -> Flags:

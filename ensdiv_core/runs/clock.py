@@ -1,8 +1,7 @@
 """The time that a run has left."""
 
-import time
-
 from ensdiv_core.mcsbfs.explain import duration
+from ensdiv_core.runs.stopwatch import awake_seconds
 
 
 class Clock:
@@ -15,7 +14,7 @@ class Clock:
         """Words to put after a status."""
         self._done += 1
         if self._done == 1:
-            self._start = time.monotonic()
+            self._start = awake_seconds()
             return ""
-        pace = (time.monotonic() - self._start) / (self._done - 1)
+        pace = (awake_seconds() - self._start) / (self._done - 1)
         return f" · about {duration(pace * (self._total - self._done))} left"

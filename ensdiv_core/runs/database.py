@@ -1,52 +1,114 @@
 """The store's SQLite database, and its schema version."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.runs.migrations import MIGRATIONS
+from ensdiv_core.runs.troubles import StoreError, Trouble, diagnosed
+
+LOCK_SECONDS = 30.0
 
 
 class Database:
+    """Each use has a connection of its own, so that any thread may call."""
+
     def __init__(self, path: Path) -> None:
-        self._path = path
-        with self.reading() as db:
-            current = self._version(db) == len(MIGRATIONS)
-        if not current:
-            self._migrate()
+        self._path, self._folder = path, path.parent
+
+    def open(self) -> None:
+        """Create or migrate it. An older one that cannot be written to can still be read."""
+        with diagnosed(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with closing(_connect(self._path)) as db:
+                version = self._version(db)
+                if version == 0:
+                    self._create(db)
+        if 0 < version < len(MIGRATIONS):
+            try:
+                with self.writing():
+                    pass
+            except StoreError as error:
+                if error.trouble not in (Trouble.READ_ONLY, Trouble.FULL):
+                    raise
+
+    def is_blank(self) -> bool:
+        """Whether the file is there, but holds no schema."""
+        with diagnosed(self._folder):
+            if not self._path.is_file():
+                return False
+            with closing(_connect(self._path)) as db:
+                return self._version(db) == 0
+
+    def size(self) -> int:
+        with diagnosed(self._folder):
+            return self._path.stat().st_size
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """A connection of its own for each use, so that any thread may call."""
-        try:
-            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
-                db.row_factory = sqlite3.Row
-                db.execute("PRAGMA foreign_keys = ON")
+        with self._connected() as db:
+            if self._version(db) == len(MIGRATIONS):
                 yield db
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"The store cannot be used: {error}. What is in it is kept. Free some disk space, "
-                "or set ENSDIV_HOME to another folder."
-            ) from error
-
-    def size(self) -> int:
-        return self._path.stat().st_size
+                return
+            # It could not be migrated, so a copy is.
+            with closing(_connect(":memory:")) as copy:
+                db.backup(copy)
+                self._migrate(copy)
+                yield copy
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self, is_journal_on_disk: bool = True) -> Iterator[sqlite3.Connection]:
         """One transaction, with other writers locked out from its start."""
-        with self.reading() as db, db:
+        with self._connected() as db, db:
+            if not is_journal_on_disk:
+                db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA cache_spill = OFF")
             db.execute("BEGIN IMMEDIATE")
+            self._migrate(db)
             yield db
 
-    def _migrate(self) -> None:
-        with self.reading() as db:
-            # So that deleting a run shrinks the file. It takes effect only in an empty database.
-            db.executescript("PRAGMA auto_vacuum = FULL")
-        with self.writing() as db:
-            for migration in MIGRATIONS[self._version(db) :]:
+    def change_even_if_full(self, change: Callable[[sqlite3.Connection], object]) -> None:
+        """For a change that needs no new room, such as a deletion. It may be called twice.
+
+        SQLite's journal does need room, so on a full disk it is kept in memory. That is the last
+        resort, since a power cut during such a commit could damage the database.
+        """
+        try:
+            with self.writing() as db:
+                change(db)
+        except StoreError as error:
+            if error.trouble is not Trouble.FULL:
+                raise
+            with self.writing(is_journal_on_disk=False) as db:
+                change(db)
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        with diagnosed(self._folder):
+            self._path.stat()  # SQLite would put an empty database in the place of a deleted one.
+            with closing(_connect(self._path)) as db:
+                if self._is_cut_short(db):
+                    raise StoreError(Trouble.DAMAGED, self._folder)
+                yield db
+
+    def _is_cut_short(self, db: sqlite3.Connection) -> bool:
+        """SQLite notices missing pages, but not an empty file or the missing end of a page."""
+        with db:
+            db.execute("BEGIN")  # No writer can change the size meanwhile.
+            version, page_size = self._version(db), db.execute("PRAGMA page_size").fetchone()[0]
+            return version == 0 or self.size() % page_size != 0
+
+    def _create(self, db: sqlite3.Connection) -> None:
+        # So that deleting a run shrinks the file. It takes effect only in an empty database.
+        db.executescript("PRAGMA auto_vacuum = FULL")
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            self._migrate(db)
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        if pending := MIGRATIONS[self._version(db) :]:
+            for migration in pending:
                 migration(db)
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -54,7 +116,14 @@ class Database:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise InputError(
-                f"The store in {self._path.parent} was written by a newer ensdiv, and is left "
+                f"The store in {self._folder} was written by a newer ensdiv, and is left "
                 "untouched. Upgrade ensdiv, or set ENSDIV_HOME to another folder."
             )
         return version
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    db.execute("PRAGMA foreign_keys = ON")
+    return db

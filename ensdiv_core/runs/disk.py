@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+_BLOCK_BYTES = 2**20
 _RENAME_PAUSES = (0.05, 0.2, 0.5, 1.0)
 
 
@@ -20,7 +21,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     A symbolic link stays a link, and an existing file keeps its permissions.
     """
     target = path.resolve()
-    partial = partial_beside(target)
+    partial = _partial_beside(target)
     try:
         with partial.open("xb") as file:
             _copy_permissions(target, partial)
@@ -34,7 +35,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def partial_beside(target: Path) -> Path:
+def try_writing_beside(path: Path, size: int = 1) -> None:
+    """Raises the OSError that `replacing` would meet with `size` bytes, and leaves no file."""
+    partial = _partial_beside(path.resolve())
+    try:
+        with partial.open("xb") as file:
+            for start in range(0, size, _BLOCK_BYTES):
+                file.write(bytes(min(_BLOCK_BYTES, size - start)))
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _partial_beside(target: Path) -> Path:
     """A free name in the same folder. It is short, since the target's may be at the limit."""
     return target.with_name(f".ensdiv-{secrets.token_hex(4)}.partial")
 

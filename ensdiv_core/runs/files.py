@@ -1,13 +1,22 @@
 """Files kept under the hash of their content."""
 
 import hashlib
-import secrets
+import os
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.runs.disk import replacing
+from ensdiv_core.runs.troubles import diagnosed
+
+_WAY_ON = "Upload the file again, or give the same command again."
+
+
+class LostFileError(InputError):
+    """A stored file is gone or damaged. Putting its data again mends it."""
 
 
 def digest_of(data: bytes) -> str:
@@ -17,47 +26,66 @@ def digest_of(data: bytes) -> str:
 class Files:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
+
+    def open(self) -> None:
+        with suppress(OSError):  # `put` tries again, and says why it cannot.
+            self._folder.mkdir()
 
     def put(self, data: bytes) -> str:
         digest = digest_of(data)
         path = self._folder / digest
-        if path.exists():
-            path.touch()
-        else:
-            # Renamed into place, so that no reader ever sees half a file.
-            partial = path.with_suffix(f".{secrets.token_hex(4)}")
-            try:
-                partial.write_bytes(data)
-                partial.replace(path)
-            except OSError as error:
-                partial.unlink(missing_ok=True)
-                raise InputError(
-                    f"Cannot write to {self._folder}: {error.strerror}. "
-                    "Free some space, or set ENSDIV_HOME to another folder."
-                ) from error
+        if self._holds(digest):
+            with suppress(OSError):  # Its age only keeps it from being swept for a while.
+                os.utime(path)
+            return digest
+        with diagnosed(self._folder.parent):
+            self._folder.mkdir(exist_ok=True)
+            with replacing(path) as file:
+                file.write(data)
         return digest
 
     def get(self, digest: str) -> bytes:
-        try:
-            return (self._folder / digest).read_bytes()
-        except FileNotFoundError as error:
-            raise InputError("The stored table has been removed. Upload the file again.") from error
+        with diagnosed(self._folder.parent):
+            try:
+                data = (self._folder / digest).read_bytes()
+            except FileNotFoundError as error:
+                if not self._folder.parent.exists():
+                    raise
+                raise LostFileError(f"The stored table has been removed. {_WAY_ON}") from error
+        if digest_of(data) != digest:
+            raise LostFileError(
+                f"The stored table is damaged: it is cut short or overwritten. {_WAY_ON}"
+            )
+        return data
 
     def remove(self, digest: str) -> None:
-        (self._folder / digest).unlink(missing_ok=True)
+        # Windows does not remove a file that is being read. A later sweep does.
+        in_use = [PermissionError] if sys.platform == "win32" else []
+        with diagnosed(self._folder.parent), suppress(FileNotFoundError, *in_use):
+            (self._folder / digest).unlink()
+
+    def names(self) -> set[str]:
+        with diagnosed(self._folder.parent), suppress(FileNotFoundError):
+            return {path.name for path in self._folder.iterdir()}
+        return set()
 
     def older_than(self, seconds: float) -> set[str]:
-        names = set()
-        for path in self._folder.iterdir():
-            with suppress(FileNotFoundError):
-                if time.time() - path.stat().st_mtime > seconds:
-                    names.add(path.name)
-        return names
+        found = self._stats(self.names())
+        return {name for name, about in found.items() if time.time() - about.st_mtime > seconds}
 
     def size(self, digests: Iterable[str]) -> int:
-        total = 0
-        for digest in digests:
-            with suppress(FileNotFoundError):
-                total += (self._folder / digest).stat().st_size
-        return total
+        return sum(about.st_size for about in self._stats(digests).values())
+
+    def _stats(self, names: Iterable[str]) -> dict[str, os.stat_result]:
+        found = {}
+        for name in names:
+            with diagnosed(self._folder.parent), suppress(FileNotFoundError):
+                found[name] = (self._folder / name).stat()
+        return found
+
+    def _holds(self, digest: str) -> bool:
+        try:
+            with (self._folder / digest).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() == digest
+        except OSError:
+            return False

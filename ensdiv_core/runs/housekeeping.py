@@ -1,6 +1,5 @@
 """Deleting, and what a shared server lets each visitor store."""
 
-import json
 import re
 import sqlite3
 import time
@@ -15,11 +14,15 @@ _GRACE_SECONDS = 60
 
 
 def delete(store: Store, run: Run) -> None:
-    """Also stops its worker, and frees the files that nothing else uses."""
-    with store.db.writing() as db:
+    """Also stops its worker, and frees the files that nothing else uses. A full disk is no bar."""
+
+    def remove(db: sqlite3.Connection) -> None:
+        used_before = _files_in_use(db)
         db.execute("DELETE FROM runs WHERE id = ?", [run.id])
-        for digest in set(_DIGEST.findall(json.dumps(run.request))) - _files_in_use(db):
+        for digest in (used_before | store.files.older_than(_GRACE_SECONDS)) - _files_in_use(db):
             store.files.remove(digest)
+
+    store.db.change_even_if_full(remove)
 
 
 def sweep(store: Store, limits: Limits | None) -> None:
@@ -46,7 +49,7 @@ def check_room(store: Store, limits: Limits | None, owner: str, more: int = 0) -
             f"That would take you past the {limits.visitor_mb:g} MB that you can store here. "
             "Delete a run on the Runs page, or use a smaller table."
         )
-    total = store.db.size() + store.files.size(store.files.older_than(-1))
+    total = store.db.size() + store.files.size(store.files.names())
     if total + more > limits.total_mb * 2**20:
         raise InputError(
             "This server's store is full. Delete a run, or ask whoever runs the server."
@@ -59,4 +62,10 @@ def _files_in_use(db: sqlite3.Connection, owner: str | None = None) -> set[str]:
         "UNION ALL SELECT choices FROM workspaces WHERE :owner IS NULL OR id = :owner",
         {"owner": owner},
     )
-    return {digest for (text,) in texts for digest in _DIGEST.findall(text)}
+    named = {digest for (text,) in texts for digest in _DIGEST.findall(text)}
+    large_steps = db.execute(
+        "SELECT digest FROM steps JOIN runs ON run = id "
+        "WHERE is_file AND (:owner IS NULL OR owner = :owner)",
+        {"owner": owner},
+    )
+    return named | {digest for (digest,) in large_steps}

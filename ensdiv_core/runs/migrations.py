@@ -75,4 +75,11 @@ def _with_seen_rows(choices: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-MIGRATIONS = (_create, _to_version_2)
+def _to_version_3(db: sqlite3.Connection) -> None:
+    """A step has a digest, and a large one is a file. A run counts the seconds that it worked."""
+    db.execute("ALTER TABLE steps ADD COLUMN digest TEXT")
+    db.execute("ALTER TABLE steps ADD COLUMN is_file INTEGER NOT NULL DEFAULT 0")
+    db.execute("ALTER TABLE runs ADD COLUMN worked REAL NOT NULL DEFAULT 0")
+
+
+MIGRATIONS = (_create, _to_version_2, _to_version_3)

@@ -1,25 +1,21 @@
 """From a request to a worker process. Runs wait their turn only on a shared server."""
 
-import os
-import subprocess
 import sys
-import threading
 import time
-import traceback
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from joblib import cpu_count
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.locations import PACKAGE
-from ensdiv_core.runs import hosting, housekeeping
+from ensdiv_core.runs import hosting, housekeeping, processes
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.words import counted
 
-_TEND_SECONDS, _SWEEP_SECONDS = 0.5, 300
+_TEND_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS = 0.5, 10, 300
 
 
 @dataclass(frozen=True)
@@ -101,7 +97,7 @@ def tend(store: Store, limits: hosting.Limits | None) -> None:
     """End the runs that are over their time, and start as many as there is room for."""
     running = [run for run in store.runs(state="running") if run.is_active]
     for run in running:
-        if limits and run.owner and time.time() - run.started > 60 * limits.run_minutes:
+        if limits and run.owner and run.worked >= 60 * limits.run_minutes:
             store.end(
                 run,
                 "stopped",
@@ -114,16 +110,19 @@ def tend(store: Store, limits: hosting.Limits | None) -> None:
 
 
 def tend_forever(store: Store) -> None:
-    swept = 0.0
+    swept, reported = 0.0, ""
     while True:
         try:
             tend(store, hosting.limits())
             if time.time() - swept > _SWEEP_SECONDS:
                 housekeeping.sweep(store, hosting.limits())
-                swept = time.time()
-        except (InputError, OSError):  # A full disk may pass, and the queue must outlast it.
-            traceback.print_exc()
-            time.sleep(10)
+                swept, reported = time.time(), ""
+        except InputError as error:  # The trouble may pass, and the queue must outlast it.
+            if str(error) != reported:
+                with suppress(OSError):  # The server's log may be on the same full disk.
+                    print(error, file=sys.stderr)
+            reported = str(error)
+            time.sleep(_RETRY_SECONDS)
         time.sleep(_TEND_SECONDS)
 
 
@@ -134,24 +133,16 @@ _alive: set[str] = set()
 def _launch(store: Store, run: Run) -> None:
     if not store.claim(run):
         return
-    # A run has threads of its own, so the numerical libraries get one each.
-    single_threaded = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    with (store.folder / "workers.log").open("ab") as log:
-        worker = subprocess.Popen(
-            [sys.executable, "-m", "ensdiv_core.runs.worker", store.folder, run.id, run.worker],
-            cwd=PACKAGE.parent,  # Finds the package in a checkout that is not installed.
-            env=os.environ | single_threaded,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,  # Survives a Ctrl-C of the server.
-        )
-    _alive.add(run.worker)
 
-    def watch() -> None:
-        status = worker.wait()
+    def note_exit(status: int) -> None:
         _alive.discard(run.worker)
         if status:
-            store.end(run, "interrupted", f"Its worker process ended with status {status}.")
+            with suppress(InputError):  # Then its silence marks the run as interrupted.
+                store.end(run, "interrupted", f"Its worker process ended with status {status}.")
 
-    threading.Thread(target=watch, daemon=True).start()
+    _alive.add(run.worker)
+    try:
+        processes.start_worker(store, run, note_exit)
+    except InputError as error:
+        _alive.discard(run.worker)
+        store.end(run, "failed", str(error))

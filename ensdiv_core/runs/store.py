@@ -10,12 +10,14 @@ from typing import Any, Literal
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import data_folder
+from ensdiv_core.runs import presence, steps
 from ensdiv_core.runs.database import Database
 from ensdiv_core.runs.files import Files
+from ensdiv_core.runs.troubles import StoreError, Trouble
 
 State = Literal["queued", "running", "stopped", "interrupted", "failed", "done"]
 
-# A worker that is silent for this many seconds is taken for dead. It has longer to start up.
+# A worker that is gone, and silent for this many seconds, is dead. It has longer to start up.
 PATIENCE, START_UP = 10.0, 30.0
 _OWNED = "id = ? AND worker = ? AND state IN ('queued', 'running')"
 
@@ -36,6 +38,8 @@ class Run:
     created: float
     queued: float
     started: float
+    worked: float
+    """The seconds since it was last started, without those in which the machine slept."""
     worker: str
     """The token of the one worker that may write to it."""
     share: float
@@ -59,15 +63,17 @@ class Run:
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder()
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self.db = Database(self.folder / "store.sqlite")
-            self.files = Files(self.folder / "files")
-        except OSError as error:
-            raise InputError(
-                f"Cannot open the store in {self.folder}: {error}. "
-                "Set ENSDIV_HOME to a folder that you can write to."
-            ) from error
+        self.files = Files(self.folder / "files")
+        self.db = Database(self.folder / "store.sqlite")
+        self.open()
+
+    def open(self) -> None:
+        """Create the store if there is none, and bring an older one up to date."""
+        # SQLite would take a database that is cut down to nothing for a new one.
+        if self.db.is_blank() and self.files.names():
+            raise StoreError(Trouble.DAMAGED, self.folder)
+        self.db.open()
+        self.files.open()
 
     def create(
         self, kind: str, name: str, owner: str, subject: str, request: dict[str, Any]
@@ -75,7 +81,7 @@ class Store:
         """Queue a run. If the same one is under way, that is returned instead."""
         text, run_id, now = json.dumps(request, sort_keys=True), secrets.token_hex(6), time.time()
         with self.db.writing() as db:
-            for twin in _select(db, "owner = ? AND request = ?", owner, text):
+            for twin in self._select(db, "owner = ? AND request = ?", owner, text):
                 if twin.is_active:
                     return twin
             db.execute(
@@ -89,7 +95,7 @@ class Store:
     def requeue(self, run_id: str, request: dict[str, Any]) -> Run:
         """Queue an ended run again, with its steps kept."""
         with self.db.writing() as db:
-            if not any(run.is_active for run in _select(db, "id = ?", run_id)):
+            if not any(run.is_active for run in self._select(db, "id = ?", run_id)):
                 db.execute(
                     "UPDATE runs SET request = ?, state = 'queued', reason = '', status = '', "
                     "worker = ?, queued = ?, live = NULL WHERE id = ?",
@@ -107,8 +113,8 @@ class Store:
         with self.db.writing() as db:
             return (
                 db.execute(
-                    f"UPDATE runs SET state = 'running', started = ?, heartbeat = ? WHERE {_OWNED} "
-                    "AND state = 'queued'",
+                    f"UPDATE runs SET state = 'running', started = ?, heartbeat = ?, worked = 0 "
+                    f"WHERE {_OWNED} AND state = 'queued'",
                     (time.time(), time.time() + START_UP, run.id, run.worker),
                 ).rowcount
                 > 0
@@ -116,7 +122,7 @@ class Store:
 
     def run(self, run_id: str) -> Run:
         with self.db.reading() as db:
-            found = _select(db, "id = ?", run_id)
+            found = self._select(db, "id = ?", run_id)
         if not found:
             raise InputError(f"There is no run “{run_id}”. It may have been deleted.")
         return found[0]
@@ -126,37 +132,46 @@ class Store:
         wanted = {column: value for column, value in equal.items() if value is not None}
         condition = " AND ".join(["TRUE", *(f"{column} = ?" for column in wanted)])
         with self.db.reading() as db:
-            return _select(db, condition, *wanted.values())
+            return self._select(db, condition, *wanted.values())
 
     def steps(self, run_id: str, first: int = 0) -> dict[int, bytes]:
-        query = "SELECT position, data FROM steps WHERE run = ? AND position >= ? ORDER BY position"
+        """By position. One that is not as it was written is refused."""
+        query = "SELECT * FROM steps WHERE run = ? AND position >= ? ORDER BY position"
         with self.db.reading() as db:
-            return {row["position"]: row["data"] for row in db.execute(query, [run_id, first])}
+            rows = db.execute(query, [run_id, first]).fetchall()
+        return {row["position"]: steps.read(self.files, row) for row in rows}
 
     def live(self, run_id: str) -> bytes | None:
         with self.db.reading() as db:
             row = db.execute("SELECT live FROM runs WHERE id = ?", [run_id]).fetchone()
         return row and row["live"]
 
-    def beat(self, run: Run) -> bool:
+    def beat(self, run: Run, worked: float = 0) -> bool:
         """Say that the run's worker is alive. False if it should give up."""
-        return self._update(run, heartbeat=time.time())
+        return self._update(run, heartbeat=time.time(), worked=worked)
 
     def show(self, run: Run, share: float, status: str, live: bytes | None = None) -> None:
         self._update(run, share=share, status=status, live=live)
 
     def add_step(self, run: Run, position: int, data: bytes, headline: str = "") -> None:
+        """The data may be of any size."""
+        columns, mine = steps.write(self.files, data), (run.id, run.worker)
         with self.db.writing() as db:
-            mine = run.id, run.worker
             db.execute(
-                f"INSERT INTO steps SELECT id, ?, ? FROM runs WHERE {_OWNED}",
-                (position, data, *mine),
+                "INSERT INTO steps (run, position, data, digest, is_file) "
+                f"SELECT id, ?, ?, ?, ? FROM runs WHERE {_OWNED}",
+                (position, *columns, *mine),
             )
             db.execute(f"UPDATE runs SET headline = ? WHERE {_OWNED}", (headline, *mine))
+        if columns.is_file:  # A twin that was deleted meanwhile took the file with it.
+            self.files.put(data)
 
     def end(self, run: Run, state: State, reason: str = "") -> None:
         """End a run that is under way. Its worker can write nothing more, and soon exits."""
-        self._update(run, state=state, reason=reason, live=None, status="")
+        query = f"UPDATE runs SET state = ?, reason = ?, live = NULL, status = '' WHERE {_OWNED}"
+        self.db.change_even_if_full(
+            lambda db: db.execute(query, (state, reason, run.id, run.worker))
+        )
 
     def rename(self, run: Run, name: str) -> None:
         with self.db.writing() as db:
@@ -168,19 +183,20 @@ class Store:
             arguments = (*values.values(), run.id, run.worker)
             return db.execute(f"UPDATE runs SET {columns} WHERE {_OWNED}", arguments).rowcount > 0
 
+    def _select(self, db: sqlite3.Connection, condition: str, *arguments: str) -> list[Run]:
+        rows = db.execute(
+            "SELECT id, kind, name, owner, subject, request, state, reason, created, queued, "
+            "started, worked, worker, heartbeat, share, status, headline, "
+            "(SELECT COUNT(*) FROM steps WHERE run = id) AS n_steps "
+            f"FROM runs WHERE {condition} ORDER BY created DESC",
+            arguments,
+        )
+        return [self._as_run(dict(row)) for row in rows]
 
-def _select(db: sqlite3.Connection, condition: str, *arguments: str) -> list[Run]:
-    rows = db.execute(
-        "SELECT id, kind, name, owner, subject, request, state, reason, created, queued, started, "
-        "worker, heartbeat, share, status, headline, "
-        "(SELECT COUNT(*) FROM steps WHERE run = id) AS n_steps "
-        f"FROM runs WHERE {condition} ORDER BY created DESC",
-        arguments,
-    )
-    return [_as_run(dict(row)) for row in rows]
-
-
-def _as_run(row: dict[str, Any]) -> Run:
-    if time.time() - row.pop("heartbeat") > PATIENCE and row["state"] == "running":
-        row |= {"state": "interrupted", "reason": "Its worker process stopped answering."}
-    return Run(**row | {"request": json.loads(row["request"])})
+    def _as_run(self, row: dict[str, Any]) -> Run:
+        silence = time.time() - row.pop("heartbeat")
+        # After the machine has slept, or its clock was set, a living worker also seems silent.
+        is_silent = row["state"] == "running" and not -START_UP <= silence <= PATIENCE
+        if is_silent and not presence.is_shown(self.folder, row["worker"]):
+            row |= {"state": "interrupted", "reason": "Its worker process stopped answering."}
+        return Run(**row | {"request": json.loads(row["request"])})

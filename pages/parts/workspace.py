@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -9,16 +10,21 @@ import streamlit as st
 from ensdiv_core.locations import data_folder
 from ensdiv_core.runs import hosting, housekeeping, workspaces
 from ensdiv_core.runs.store import Store
+from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.limits import check_bytes
 from pages.parts import text, widgets
 
-# For the choice that names a file, how the names of all choices about that file start.
-_ABOUT_A_FILE = {
-    "table-file": ("table-",),
-    "match-files": ("match-files", "match-input-id", "match-input-fields"),
-}
-
 _open_store = st.cache_resource(show_spinner=False)(Store)
+
+
+@dataclass
+class _Unsaved:
+    """What the store could not take. The tab works on, so runs can still be read and deleted."""
+
+    names: set[str] = field(default_factory=set)
+    trouble: str = ""
+    is_due: bool = True
+    """At first, what is to be stored is the visit itself."""
 
 
 def store() -> Store:
@@ -28,19 +34,24 @@ def store() -> Store:
 def attach() -> None:
     """Find the visitor's choices, and store those that they have just made."""
     if "token" not in st.session_state:
+        store().open()  # It may have been deleted since the server opened it.
         asked = st.query_params.get("w", "")
         # Only a token that this store gave out is taken up, so that none can be a weak one.
         choices = workspaces.load(store(), asked)
         token = secrets.token_urlsafe(16) if choices is None else asked
-        workspaces.update(store(), token, {})
         st.session_state.is_link_unknown = bool(asked) and choices is None
         st.session_state.choices = choices or {}
+        st.session_state.unsaved = _Unsaved()
         st.session_state.token = token
+    if st.session_state.unsaved.is_due:
+        change({})
     # Streamlit drops query parameters at every page switch.
     if st.query_params.get("w") != st.session_state.token:
         st.query_params["w"] = st.session_state.token
     widgets.take_changes()
     with st.container():
+        if trouble := st.session_state.unsaved.trouble:
+            text.warn([trouble, "Meanwhile, your choices last only as long as this tab."])
         if st.session_state.is_link_unknown and not st.session_state.choices:
             text.warn(
                 [
@@ -83,15 +94,17 @@ def change(values: Mapping[str, Any], forget: Collection[str] = ()) -> None:
     """Put the choices in `forget` back to their defaults, and store `values`: all or nothing."""
     # Streamlit can stop a script at any use of the session's state, so all of those come first.
     choices, token, kept_in = st.session_state.choices, st.session_state.token, store()
+    unsaved = st.session_state.unsaved
     changed = {name: value for name, value in choices.items() if name not in forget} | dict(values)
-    to_store, to_forget, stored = dict(values), set(forget), workspaces.load(kept_in, token) or {}
-    for file, prefixes in _ABOUT_A_FILE.items():
-        is_touched = any(name.startswith(prefixes) for name in [*values, *forget])
-        if is_touched and stored.get(file) != changed.get(file):
-            # Another tab has opened another file, and the choices about the two must not mix.
-            to_forget |= {name for name in stored if name.startswith(prefixes)}
-            to_store |= {name: v for name, v in changed.items() if name.startswith(prefixes)}
-    workspaces.update(kept_in, token, to_store, to_forget)
+    touched = {*unsaved.names, *forget, *values}
+    to_store = {name: value for name, value in changed.items() if name in touched}
+    try:
+        workspaces.update(kept_in, token, to_store, touched, in_tab=changed)
+    except StoreError as error:
+        unsaved.names, unsaved.trouble = touched, str(error)
+    else:
+        unsaved.names, unsaved.trouble = set(), ""
+    unsaved.is_due = bool(unsaved.trouble)
     for name in forget:
         choices.pop(name, None)
     choices.update(values)

@@ -1,0 +1,60 @@
+"""How a step's data is kept: in its row if it is small, and otherwise as a file that the row names.
+
+SQLite takes at most 1 GB in one value, and locks out every other process while it writes.
+"""
+
+import io
+import json
+import sqlite3
+import zipfile
+from typing import NamedTuple
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.runs.files import Files, LostFileError, digest_of
+
+MOST_BYTES_IN_A_ROW = 2**20
+
+
+class Columns(NamedTuple):
+    data: bytes
+    digest: str
+    is_file: bool
+
+
+def write(files: Files, data: bytes) -> Columns:
+    if len(data) > MOST_BYTES_IN_A_ROW:
+        return Columns(b"", files.put(data), is_file=True)
+    return Columns(data, digest_of(data), is_file=False)
+
+
+def read(files: Files, row: sqlite3.Row) -> bytes:
+    if row["is_file"]:
+        try:
+            return files.get(row["digest"])
+        except LostFileError as error:
+            raise _damaged(row) from error
+    data, digest = row["data"], row["digest"]
+    if not isinstance(data, bytes):
+        raise _damaged(row)
+    is_intact = _is_well_formed(data) if digest is None else digest_of(data) == digest
+    if not is_intact:
+        raise _damaged(row)
+    return data
+
+
+def _is_well_formed(data: bytes) -> bool:
+    """Before schema 3 a step had no digest. It is JSON, or an archive with checksums of its own."""
+    try:
+        if not data.startswith(b"PK"):
+            return json.loads(data) is not None
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return archive.testzip() is None
+    except Exception:  # Damaged archives raise errors of many kinds.
+        return False
+
+
+def _damaged(row: sqlite3.Row) -> InputError:
+    return InputError(
+        f"Step {row['position'] + 1} of the run {row['run']} is damaged or missing in the store. "
+        "Repeat the run to get its results again, and then delete this one."
+    )
