@@ -282,11 +282,29 @@ def test_a_random_table_in_another_dialect_gets_the_same_predictions(seed, train
 def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
     table = random_table(0).assign(weight=[f"{n} kg" for n in range(len(random_table(0)))][::-1])
     table.insert(0, "weight", table.pop("weight"))
-    plain = dict(separator=",", decimal=".", encoding="utf-8-sig", line_end="\n", quoting=0)
-    plain |= dict(missing=" ", truth=("False", "True"), date="%Y-%m-%d", title="", codes="{:03}")
-    plain |= dict(case=str, percent=True)
+    plain = {
+        "separator": ",",
+        "decimal": ".",
+        "encoding": "utf-8-sig",
+        "line_end": "\n",
+        "quoting": 0,
+    }
+    plain |= {
+        "missing": " ",
+        "truth": ("False", "True"),
+        "date": "%Y-%m-%d",
+        "title": "",
+        "codes": "{:03}",
+    }
+    plain |= {"case": str, "percent": True}
     cells, training = in_dialect(table, plain)
-    european = dict(separator=";", decimal=",", encoding="gbk", title="Export\n\n", case=str.upper)
+    european = {
+        "separator": ";",
+        "decimal": ",",
+        "encoding": "gbk",
+        "title": "Export\n\n",
+        "case": str.upper,
+    }
     in_sheet = cells.assign(use=table["use"] / 100)
     files = {
         "training.csv": training,
