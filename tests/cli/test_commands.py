@@ -52,8 +52,8 @@ def test_a_searchs_report_holds_the_command_that_repeats_it(
     flags = *QUICK, "--preset", preset, "--folds", 2, "--seed", 4, "--leave-out", "=1+1"
     found = ensdiv_json("search", messy_file, *flags, "--save", model, "--report", report)
     assert [row["members"] for row in found["by_member_count"]] == [1, 3]
-    card = load_model(model.read_bytes())[0].card
-    assert {*card.numbers, *card.categories} == {name for s in found["subsets"] for name in s}
+    schema = load_model(model.read_bytes())[0].card.schema
+    assert {*schema.numbers, *schema.categories} == {name for s in found["subsets"] for name in s}
     page = report.read_text().rpartition("</head>")[2]
     assert "<b>x</b>" not in page
     [command] = re.findall("<pre>(.*)</pre>", page)

@@ -107,6 +107,28 @@ def test_a_model_of_format_1_predicts(ensdiv, sample_path):
     assert sum(row[0] == row[-1] for row in rows) == 178
 
 
+def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):
+    shutil.copytree(ASSETS / "store-3", home)
+    runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
+    model, matches = tmp_path / "model.skops", tmp_path / "matches.csv"
+    search = ensdiv_json("runs", "show", runs["search"], "--save", model)
+    assert round(search["held_out"]["accuracy"], 4) == 0.8652
+    assert predicted_labels(ensdiv, model, tmp_path) == ["01", "02", "03"]
+    assert ensdiv_json("runs", "show", runs["matching"], "--output", matches)["matches"] == 25
+    assert {line[-4:] for line in matches.read_text("utf-8").splitlines()[1:]} == {",007"}
+
+
+def test_a_model_of_format_2_predicts(ensdiv, tmp_path):
+    assert predicted_labels(ensdiv, ASSETS / "model-2.skops", tmp_path) == ["01", "02", "03"]
+
+
+def predicted_labels(ensdiv, model, folder):
+    """For a typical wine of each class, in the dialect that the model was trained on."""
+    rows = "alcohol;hue;脯氨酸\n13,8%;1,1;高\n12,1%;1,1;低\n13,3%;0,6;低\n"
+    (file := folder / "new.csv").write_bytes(rows.encode("gbk"))
+    return [line.split(",")[0] for line in ensdiv("predict", model, file)[1].splitlines()[1:]]
+
+
 def test_a_later_version_migrates_it(old_store, monkeypatch):
     addition = "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"
     later = (*database.MIGRATIONS, lambda db: db.execute(addition))
