@@ -68,10 +68,10 @@ def main(folder: Path) -> None:
     checked = written.loc[np.r_[nearest_ties, : CHECKED_ROWS // 2]]
     model = skops.io.load(model_file, trusted=list(TRUSTED))
     start = time.perf_counter()
-    own = model.predict(checked[model.feature_names_in_])
+    own = model.predict(checked)
     peer_seconds = (time.perf_counter() - start) * NEW_ROWS / len(checked)
 
-    members = Counter(type(member.estimator[-1]).__name__ for member in model.estimators_)
+    members = Counter(type(member[-1]).__name__ for member in model.estimators_)
     print(f"Members: {dict(members)}")
     print(
         f"{len(written):,} rows in {seconds:.0f} s and {gigabytes:.2f} GB: "

@@ -24,6 +24,8 @@ def class_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
 
     The first of the highest shares is always that of the class which the team predicts.
     """
+    # Otherwise each member would turn the text into Python's strings again.
+    X = X.astype(dict.fromkeys(X.select_dtypes("str"), object)).copy()
     with config_context(transform_output="default"):
         if not hasattr(team, "predict_proba"):
             return _vote_shares(_with_fast_svms(team, tolerance=np.inf), X)

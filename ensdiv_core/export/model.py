@@ -24,7 +24,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.task import Task
 
-_MOST_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 20_000, 2_000_000
+_MOST_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 50_000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.words import unused_name
 
-_FORMULA = r"\s*[=+\-@]|[\t\r]"
+_FORMULA_SIGNS, _CONTROL_SIGNS = ("=", "+", "-", "@"), ("\t", "\r")
 _NUMBER = r"[$€£¥]? ?[.,]?[0-9][0-9.,' ]*(?:[eE][-+]?[0-9]+)?"
 _UNIT = "[ \u00a0]?(?:[%$€£¥]|[a-zA-Z°]{1,8})"
 # Signs alone, and a signed number in any spelling.
@@ -38,7 +38,8 @@ def _defused(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind != "O":
         return cells
     text = cells.astype("str")
-    is_formula = text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS)
+    has_sign = text.str.lstrip().str.startswith(_FORMULA_SIGNS)
+    is_formula = (has_sign | text.str.startswith(_CONTROL_SIGNS)) & ~text.str.fullmatch(_HARMLESS)
     return text.mask(is_formula, "'" + text[is_formula])
 
 

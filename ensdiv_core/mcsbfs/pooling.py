@@ -57,4 +57,8 @@ def pooled_team(
     vote.n_features_in_ = vote.coef_.shape[1]
     members = [(f"member {number}", model) for number, model in enumerate(models, start=1)]
     stack = StackingClassifier(members, FrozenEstimator(vote), cv="prefit")
-    return stack.set_output(transform="default").fit(X, labels)
+    stack.set_output(transform="default").fit(X, labels)
+    # scikit-learn would list the columns of the last member alone.
+    used = sorted({feature for member in team for feature in member.subset})
+    stack.feature_names_in_ = X.columns[used].to_numpy(object)
+    return stack
