@@ -48,6 +48,9 @@ def match(
     field: Annotated[
         list[str] | None, Option(help="A column to compare, or FIRST=SECOND. May be repeated.")
     ] = None,
+    list_encoding: Annotated[
+        str | None, Option("--matches-encoding", help="The encoding of the list of matches.")
+    ] = None,
     neighbours: Annotated[int, Option(help="Candidates for each record.")] = NEIGHBOURS,
     members: int = 21,
     seed: int = 0,
@@ -59,7 +62,7 @@ def match(
     a, b, known = (
         exact.read(first),
         exact.read(second) if second else None,
-        Reading(keep_case=True).read(matches),
+        Reading(encoding=list_encoding, keep_case=True).read(matches),
     )
     ids = find_ids(a, b, known) if id_columns is None else _both(id_columns)
     linkage = make_linkage(a, b, known, complete, ids, dict(map(_both, field)) if field else None)

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -44,10 +45,19 @@ def read_fields(data: bytes) -> dict[str, Any]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > 8 * MAX_BYTES:
             raise InputError("The model file expands to more than 4 GB, so it is not loaded.")
+        if not _is_intact(archive):
+            raise InputError("The model's file is damaged. Copy, download or save it again.")
         fields = json.loads(archive.read(NAME))
     if fields["format"] > FORMAT:
         raise InputError("The model was saved by a newer ensdiv. Upgrade ensdiv to use it.")
     return fields
+
+
+def _is_intact(archive: zipfile.ZipFile) -> bool:
+    try:
+        return archive.testzip() is None
+    except (zlib.error, EOFError):
+        return False
 
 
 def _from_format_1(fields: dict[str, Any], estimator: BaseEstimator) -> Card:

@@ -35,7 +35,7 @@ with zipfile.ZipFile({model}) as archive:
 {demands}
 X = {{}}
 for name in card["numbers"]:
-    cells = rows[name].str.strip().str.lower().replace({{"true": "1", "false": "0"}})
+    cells = rows[name].astype("str").str.strip().str.lower().replace({{"true": "1", "false": "0"}})
 {numbers}
     X[name] = numbers.where(numbers.abs() < 1e38)
     if X[name].hasnans:
@@ -46,9 +46,9 @@ for name, known in card["categories"].items():
     if not X[name].isin(known).all():
         print(name, "has", (~X[name].isin(known)).sum(), "cells that are empty or new.")
 labels = model.predict(pd.DataFrame(X))"""
-_KEEPING_CASE = "    cells = rows[name].str.strip()"
+_KEEPING_CASE = '    cells = rows[name].astype("str").str.strip()'
 _IGNORING_CASE = """\
-    cells = rows[name].str.strip()
+    cells = rows[name].astype("str").str.strip()
     spelled = cells.str.lower().map({value.lower(): value for value in known})
     cells = cells.where(cells.isin(known) | spelled.isna(), spelled)"""
 
@@ -75,7 +75,10 @@ def _reading(file: str, layout: Layout, names: tuple[str, ...]) -> str:
     how = layout.decided
     tidy = 'rows.columns = [" ".join(str(name).split()) for name in rows.columns]'
     if layout.form == "Parquet":
-        stored = f'rows = pd.read_parquet({_code(file)}).astype("str")'
+        stored = (
+            f"rows = pd.read_parquet({_code(file)})\n"
+            "rows = rows.reset_index(drop=not any(rows.index.names))"
+        )
         renamed = {old: new for old, new in zip(layout.columns, names, strict=True) if old != new}
         return "\n".join(
             [stored, tidy, *[f"rows = rows.rename(columns={_code(renamed)})"] * bool(renamed)]
@@ -93,14 +96,20 @@ def _reading(file: str, layout: Layout, names: tuple[str, ...]) -> str:
         separator = r"\s+" if how.separator == " " else how.separator
         function, options = "read_csv", {"sep": separator, "encoding": how.encoding}
         as_text |= {"skipinitialspace": True, "index_col": False}
+        as_text |= {"skip_blank_lines": False} if len(layout.columns) == 1 else {}
     is_renamed = names != layout.columns or any(map(_MADE_UP_NAME.fullmatch, names))
     if layout.has_names and layout.n_header_rows == 1 and not is_renamed:
         about = f"A file that is {layout.describe()}, with one value to a cell."
         by_name = options | as_text | {"skiprows": how.header_row - 1}
         return "\n".join([_comment(about), _call(function, file, by_name), tidy])
-    about = "The file must start with these columns, in this order, and have one value to a cell."
+    about = "From its very first column on, the file must have these columns, in this order."
     by_position = options | as_text | {"header": None, "skiprows": layout.lines_above_data}
     naming = f"names = {_code(names)}\nrows = rows.rename(columns=dict(enumerate(names)))"
+    if layout.form == "workbook":
+        about = "The sheet must end with these columns, in this order."
+        naming = (
+            f"names = {_code(names)}\nrows = rows.iloc[:, -len(names) :].set_axis(names, axis=1)"
+        )
     return "\n".join([_comment(about), _call(function, file, by_position), naming])
 
 
@@ -117,8 +126,9 @@ def _conversion(trained: Layout, layout: Layout) -> str:
     lines += ['numbers = pd.to_numeric(bare, errors="coerce").astype(float)']
     if layout.form == "workbook" and PERCENT in trained.units.values():
         lines += [
-            'if card["layout"]["units"].get(name) == "%":  # A workbook holds 90% as 0.9.',
-            '    numbers = numbers.where(cells.str.contains("%"), (numbers * 100).round(12))',
+            'is_share = ~cells.str.contains("%")  # A workbook holds 90% as 0.9.',
+            'if card["layout"]["units"].get(name) == "%" and numbers[is_share].median() <= 1:',
+            "    numbers = numbers.mask(is_share, (numbers * 100).round(12))",
         ]
     return "\n".join(lines)
 
@@ -126,8 +136,10 @@ def _conversion(trained: Layout, layout: Layout) -> str:
 def _demands(trained: Layout, layout: Layout) -> str:
     example = "-1.234,5" if layout.decided.decimal == "," else "-1,234.5"
     percent = " A percentage is written as 90% or 90, not as 0.9." * (
-        PERCENT in trained.units.values() and layout.form != "workbook"
+        PERCENT in trained.units.values()
     )
+    if layout.form == "workbook":
+        percent = " Only a column that held percentages in training may have a percent format."
     case = "" if trained.decided.keep_case else ", but for letter case"
     return (
         f"Numbers are written like {example}, in the units of the training table; TRUE and FALSE "

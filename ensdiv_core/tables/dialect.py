@@ -131,7 +131,8 @@ def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[
     are_row_names = (
         starts.is_unique and len(below) > 2 and not starts.str.contains(r"^-?\d*[.,]\d+$").any()
     )
-    is_first = are_row_names or (start_is_words and not end_is_words)
+    are_names_with_numbers = starts.is_unique and starts.str.fullmatch(r"\D+\d+").all()
+    is_first = are_row_names or are_names_with_numbers or (start_is_words and not end_is_words)
     named = ["", *first.cells] if is_first else [*first.cells, ""]
     notice = (
         f"The header has one name fewer than the rows have values. The "

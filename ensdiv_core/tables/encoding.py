@@ -37,10 +37,14 @@ def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text
         text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
         raise InputError(
-            f"The file cannot be read as {encoding}. Choose another encoding."
+            f"The file cannot be read as {ENCODINGS.get(encoding, encoding)}. Choose another "
+            "encoding."
         ) from error
     if "\0" in text:
-        raise _not_text([encoding])
+        raise InputError(
+            f"The file is not text, since it holds zero bytes. If it is UTF-16, choose the "
+            f"encoding utf_16_le. {FORMS}"
+        )
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
         raise InputError("The file is empty. Choose a table with a row for each example.")
@@ -53,13 +57,24 @@ def _detect(data: bytes, likely: str | None) -> str:
     others = _USUAL if likely is None or is_unicode(likely) else [codecs.lookup(likely).name]
     candidates = ["utf_8", "utf_16", *others]
     # The library rates a sample by how much it looks like prose, which a table does not. With a
-    # sample of one byte, what counts is whether the whole file is valid in an encoding.
+    # sample of one byte, all that counts is whether the bytes are valid in an encoding.
     match = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
+        _opening(data), steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
     ).best()
     if match is None:
         raise _not_text(candidates)
     return _widened(match.encoding)
+
+
+def _opening(data: bytes) -> bytes:
+    """The file as far as its first few words beyond ASCII, so that no rare character decides."""
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        words = set()
+        for word in islice(re.finditer(rb"[\x80-\xff][@-\xff]*", data), 1000):
+            words.add(word[0])
+            if len(words) == _WORDS_SHOWN:
+                return data[: word.end()]
+    return data
 
 
 def _widened(encoding: str) -> str:
@@ -78,7 +93,7 @@ def _telling_words(text: str) -> tuple[str, ...]:
     words: dict[str, None] = {}
     for found in islice(re.finditer(r"[^\x00-\x7f]+", text), 100):
         start = found.start()
-        before = re.findall(f"{_LETTER}*$", text[max(0, start - _LONGEST_WORD) : start])[0]
+        before = re.findall(f"{_LETTER}*\\Z", text[max(0, start - _LONGEST_WORD) : start])[0]
         after = re.findall(f"{_LETTER}*", text[start : start + _LONGEST_WORD])[0]
         words[before + after] = None
     return tuple(words)[:_WORDS_SHOWN]

@@ -10,7 +10,8 @@ from ensdiv_core.tables.cells import to_numbers
 _MOST_LINES = 5
 _FEWEST_ROWS_SUMMED, _COLUMNS_SUMMED = 3, 8
 _SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt\w*|total[ei]|average|mean|итого|[合总總][计計])\W*",
+    r"((grand |sub)?totals?|sum|summe|gesamt\w*|total[ei]|average|mean|median|sd|std"
+    r"|итого|[合总總][计計])\W*(n ?= ?\d+\W*)?",
     re.IGNORECASE,
 )
 
@@ -32,8 +33,9 @@ def _is_note(row: pd.Series, above: pd.DataFrame) -> bool:
     """Nothing but some words in the first cell, which are no value of that column."""
     if len(row) == 1 or row.iloc[1:].notna().any():
         return False
-    first = row.iloc[0]
-    return bool(re.search(r"[^\d.,-]", str(first)) and not (above.iloc[:, 0] == first).any())
+    first, others = str(row.iloc[0]), above.iloc[:, 0]
+    is_number_or_id = re.fullmatch(r"[\d.,-]+|[\w-]*\d[\w-]*", first)
+    return not (is_number_or_id or (others == first).any())
 
 
 def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
@@ -42,6 +44,10 @@ def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
         isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) and not (above[at] == cell).any()
         for at, cell in row.iloc[:3].items()
     )
+    # A row that has both a name of its own and a label may merely hold a word such as "average".
+    first, last = row.iloc[0], row.iloc[-1]
+    if isinstance(first, str) and not _SUMMARY.fullmatch(first.strip()) and pd.notna(last):
+        is_named = is_named and not (above.iloc[:, -1] == last).any()
     has_gaps = row.isna().any()
     if is_named and has_gaps:
         return True

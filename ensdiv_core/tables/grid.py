@@ -100,9 +100,12 @@ class Rows:
 
 def text_of(column: pd.Series) -> pd.Series:
     """A stored value as text: a number with the fewest digits that tell it from any other."""
-    if column.dtype.kind == "f":
-        return pd.Series(pa.array(column).cast(pa.string()), column.index, "str")
-    return column.astype("str")
+    if column.dtype.kind != "f":
+        return column.astype("str")
+    text = pd.Series(pa.array(column).cast(pa.string()), column.index, "str")
+    # Whole ids with a gap among them are often stored as floats, and must get no exponent.
+    is_long_id = column.abs().between(1e9, 1e18) & (column.round() == column)
+    return text.mask(is_long_id, column[is_long_id].astype("int64").astype("str"))
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:

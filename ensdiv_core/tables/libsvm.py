@@ -28,8 +28,9 @@ def read(text: bytes) -> Contents:
         features, _ = load_svmlight_file(io.BytesIO(text), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise InputError(
-            f"The file starts in LIBSVM's format, but cannot be read so: {first_line(error)}. "
-            "Mend it or, if it is another kind of table, choose its separator."
+            f"The file starts in LIBSVM's format, but cannot be read so: "
+            f"{first_line(error).rstrip('.')}. Mend it or, if it is another kind of table, "
+            "choose its separator."
         ) from error
     check_shape(*features.shape)
     # Features are named by the file's own numbers, which mostly start at 1.

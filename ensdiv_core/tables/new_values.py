@@ -64,9 +64,19 @@ def _read_number(
         rescaled = (values / 100 if has_percent_sign else values * 100).round(12)
         values, is_guess = max(values, rescaled, key=lambda v: _likeness(v, bounds)), True
     remark = ""
-    if (is_guess or unit != trained_unit) and values.any():
+    lacks_sign = (values.fillna(0) != 0) & ~cells.str.contains("[%％]")
+    if has_percent_sign and lacks_sign.any():
+        row = lacks_sign.idxmax()
+        remark = (
+            f"In “{name}”, {counted(lacks_sign.sum(), 'cell has', 'cells have')} no percent sign, "
+            f"unlike the others: “{cells[row].strip()}” in row {row + 1:,} is read as "
+            f"{cells[row].strip()}%."
+        )
+    elif (is_guess or unit != trained_unit) and values.any():
         row = values.abs().idxmax()
-        remark = f"in “{name}”, “{cells[row].strip()}” is read as {values[row]:.10g}"
+        typed, read = cells[row].strip(), f"{values[row]:.10g}"
+        doubt = " The training table had no unit there, so check it." * (unit != trained_unit)
+        remark = f"In “{name}”, “{typed}” is read as {read}.{doubt}" if typed != read else ""
     words = bare[values.isna()].dropna().str.lower()
     truth_values = TRUE_OR_FALSE | (YES_OR_NO if bounds[0] >= 0 and bounds[1] <= 1 else {})
     values = finite(values.fillna(words.map(truth_values).astype(float)))
@@ -132,7 +142,10 @@ def _missing_notice(features: list[_Feature], outcome: str) -> list[str]:
 
 def _remarks(features: list[_Feature]) -> list[str]:
     remarks = [feature.remark for feature in features if feature.remark]
-    return [f"To fit the training table, {listed(remarks)}."] if remarks else []
+    if others := remarks[_MOST_NOTICES_OF_A_KIND:]:
+        more = f"The same goes for {counted(len(others), 'more column')}."
+        return [*remarks[:_MOST_NOTICES_OF_A_KIND], more]
+    return remarks
 
 
 def _range_notice(numbers: list[_Feature], schema: Schema) -> list[str]:

@@ -9,6 +9,7 @@ from ensdiv_core.tables.cells import plain_numbers
 
 TRUE_OR_FALSE = {"true": "1", "false": "0"}
 YES_OR_NO = {"yes": "1", "no": "0", "y": "1", "n": "0", "t": "1", "f": "0"}
+_YES_AND_NO = {word: YES_OR_NO[word] for word in ("yes", "no")}
 _ALL_DIGITS = Context(prec=100, traps=[])
 
 
@@ -22,7 +23,7 @@ def find_spellings(
     """For each cell, the position of the value in `known` that it spells, or NaN.
 
     A cell that is not among them as typed gets the one value that means the same, if there is
-    only one. With `truth_values`, TRUE and FALSE mean 1 and 0.
+    only one. With `truth_values`, TRUE and yes mean 1, and FALSE and no mean 0.
     """
     values = pd.Series(known, dtype="str")
     codes, distinct = pd.factorize(cells)
@@ -45,5 +46,5 @@ def _meanings(cells: pd.Series, keep_case: bool, truth_values: bool) -> pd.Serie
         na_action="ignore",
     ).astype("str")
     if truth_values:
-        meanings = meanings.fillna(words.str.lower().map(TRUE_OR_FALSE).astype("str"))
+        meanings = meanings.fillna(words.str.lower().map(TRUE_OR_FALSE | _YES_AND_NO).astype("str"))
     return meanings.fillna(words if keep_case else words.str.lower())

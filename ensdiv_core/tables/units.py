@@ -49,6 +49,9 @@ def _count_units(cells: pd.Series) -> tuple[pd.Series, int]:
     # A capital straight after a whole number, as in the seat 12A, makes a code.
     is_code = cells.str.fullmatch(r"\d+[A-Z]")
     found = cells[~is_code].astype(object).str.extract(_WITH_UNIT)["unit"].dropna().astype("str")
-    same_unit = found.str.lower().str.replace(r"(?<=\w{2})s$", "", regex=True)
+    # Letter case is ignored, except where it tells milli from mega, or bits from bytes.
+    has_telling_case = found.str.fullmatch("(?i)m[wvaj]|mpa|[kmgt]b")
+    spelled = found.where(has_telling_case, found.str.lower())
+    same_unit = spelled.str.replace(r"(?<=\w{2})s$", "", regex=True)
     shortest = found.groupby(same_unit).transform(lambda spellings: min(spellings, key=len))
     return shortest.value_counts(), len(cells)

@@ -23,6 +23,8 @@ _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)><(?:v|is|f)\b')
 # Formats that change what a number reads as: percentages, and codes with zeros in front.
 _TELLING_FORMAT = re.compile(rb'numFmtId="(?:9|10)"|formatCode="(?:[^"]*%|00+[";])')
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _LITERALS = re.compile(r'"[^"]*"|\\.')
 
 
@@ -111,10 +113,13 @@ def _number_formats(data: bytes, sheet: str) -> list[dict[int, str]]:
 def _as_shown(rows: list[list[Any]], formats: list[dict[int, str]]) -> Iterator[list[Any]]:
     """Below the rows whose formats are known, a column keeps the last one that it had."""
     current: dict[int, str] = {}
+    texts = (cell for row in rows for cell in row if isinstance(cell, str))
+    has_commas = any(map(_DECIMAL_COMMA.search, texts))
     for row, own in zip_longest(rows, formats[: len(rows)]):
         current |= {at: _LITERALS.sub("", form) for at, form in (own or {}).items()}
+        row = [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
         yield [
-            _number_as_shown(cell, current.get(at, "")) if _is_number(cell) else cell
+            _number_as_shown(cell, current.get(at, ""), has_commas) if _is_number(cell) else cell
             for at, cell in enumerate(row)
         ]
 
@@ -123,11 +128,16 @@ def _is_number(cell: object) -> bool:
     return type(cell) in (int, float)
 
 
-def _number_as_shown(number: float, form: str) -> str:
-    """With all its digits, since a format's rounding is only for the eye."""
+def _number_as_shown(number: float, form: str, has_commas: bool) -> str:
+    """With all its digits, since a format's rounding is only for the eye.
+
+    `has_commas` says that the sheet's text may have decimal commas. Beside those, 55.125 would
+    pass for a whole number, and so becomes 55.1250.
+    """
     if "%" in form:
         return f"{number * 100:.15g}%"
     if number % 1:
-        return str(number)
+        is_ambiguous = has_commas and _LIKE_THOUSANDS.fullmatch(str(number))
+        return f"{number}0" if is_ambiguous else str(number)
     digits = form.partition(";")[0]
     return str(int(number)).zfill(len(digits) if set(digits) == {"0"} else 0)

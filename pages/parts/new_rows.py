@@ -32,6 +32,28 @@ class Job:
         return sum(map(len, self.chunks))
 
 
+def uploader(table_file: str) -> UploadedFile | None:
+    """Streamlit's uploader empties itself once its tab is left. This one keeps its file."""
+    label = "A table with the same columns. It needs no label."
+    if uploaded := st.file_uploader(label, key="new-rows", on_change=_remove):
+        st.session_state["new-rows-upload"] = {table_file: uploaded}
+        return uploaded
+    if earlier := st.session_state.get("new-rows-upload", {}).get(table_file):
+        st.button(
+            text.plain(earlier.name),
+            "remove-new-rows",
+            "Remove it",
+            _remove,
+            type="tertiary",
+            icon=":material/close:",
+        )
+    return earlier
+
+
+def _remove() -> None:
+    st.session_state.pop("new-rows-upload", None)
+
+
 def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | None:
     """Draws the reader's controls. None if there is no file, or if it cannot be read."""
     if file is None:

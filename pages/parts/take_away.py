@@ -35,7 +35,7 @@ def show(
         return
     with predictions:
         st.markdown("**Predictions for new rows**")
-        file = st.file_uploader("A table with the same columns. It needs no label.", key="new-rows")
+        file = new_rows.uploader(table_file)
     with buttons, st.spinner("Refitting the team on all rows", show_time=True):
         model = _fitted(key, fit)
     with buttons:

@@ -134,7 +134,7 @@ def test_spellings_and_scales_follow_the_training_table(known, new):
 
 def test_a_change_of_scale_is_said_and_another_unit_is_not_read():
     [notice] = new_rows(one_feature(["20%", "90%"]), "x,noise\n0.9,1\n").notices
-    assert "in “x”, “0.9” is read as 90" in notice
+    assert "In “x”, “0.9” is read as 90" in notice
     kilos = one_feature([f"{n} kg" for n in range(12)])
     assert "hold no number: 1 of 1" in new_rows(kilos, "x,noise\n11 lb,1\n").notices[0]
 
@@ -314,6 +314,13 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
         "sheet.xlsx": workbook(
             with_formats(F="0%"), new=[list(cells), *in_sheet.to_numpy().tolist()]
         ),
+        "indented.xlsx": workbook(
+            new=[
+                [None, *map(str.upper, cells)],
+                *([None, *row] for row in cells.assign(use=table["use"]).to_numpy().tolist()),
+            ]
+        ),
+        "indexed.parquet": cells.assign(picture=b"\xff\xfe").set_index("plan").to_parquet(),
         "stored.parquet": cells.assign(
             amount=table["amount"], member=table["member"] > 0
         ).to_parquet(),
@@ -334,3 +341,19 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
     assert json.loads(printed.splitlines()[-1]) == expected
     assert f"amount has {table['amount'].isna().sum()} cells without a number" in printed
     assert np.mean(expected["training.csv"] == table["outcome"]) > 0.85
+
+
+def test_a_percentage_that_lacks_its_sign_is_counted():
+    rows = new_rows(one_feature(["10%", "50%", "90%"]), "x,noise\n90%,0\n0.9,1\n80%,0\n")
+    assert "1 cell has no percent sign" in rows.notices[0]
+
+
+def test_true_and_false_are_yes_and_no():
+    assert predicted(one_feature(["no", "yes"]), "x,noise\nTRUE,0\nFALSE,0\n") == ["yes", "no"]
+
+
+def test_a_damaged_model_is_called_so(model):
+    data = bytearray(model.to_bytes())
+    for start in (data.find(b"ensdiv.json") + 40, data.find(b"schema.json") + 40):
+        with pytest.raises(InputError, match="is damaged"):
+            load_model(bytes(data[:start] + b"x" * 20 + data[start + 20 :]))

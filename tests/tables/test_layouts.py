@@ -2,11 +2,12 @@
 
 import pickle
 
+import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
 from ensdiv_core.tables.task import default_label_notices, make_task
-from tests.tables.files import read
+from tests.tables.files import read, workbook
 
 
 def lines(header, row, count=20):
@@ -66,6 +67,9 @@ def test_names_that_repeat_in_a_second_header_row_get_their_group(groups):
         ("Yhteensä,,190", 20),
         ("Total,all,190", 20),
         ("Total,,190\nAverage,,9.5", 20),
+        ("Total (n=20),,9.5", 20),
+        ("Mean,,9.5\nSD,,5.9", 20),
+        ("X41,,", 21),
         ("shop 1,,", 21),
         ("shop 1,,189", 21),
         ("Total,north,12", 21),
@@ -143,3 +147,29 @@ def test_the_default_label_passes_over_comments_and_dates(cell):
 def test_a_label_with_one_class_is_not_passed_over():
     with pytest.raises(InputError, match="“y” has only one class"):
         make_task(read(lines("x,kind,y", lambda n: f"{n}.5,{'ab'[n % 2]},no")))
+
+
+def test_a_last_row_may_hold_the_word_average():
+    table = read(lines("name,rating,age,y", lambda n: f"p{n},good,{n},{n % 2}") + "zed,average,,1")
+    assert len(table.frame) == 21
+
+
+def test_units_that_differ_only_in_case_are_not_one_unit():
+    table = read(lines("power,y", lambda n: f"{n} {'mW' if n % 2 else 'MW'},{n % 2}"))
+    assert table.column("power").kind != "number"
+
+
+def test_a_sheets_own_numbers_have_no_thousands_separators():
+    rows = [["x", "remark"], [55.125, "1,5"], [60.375, "2,5"], [3, "3,5"]]
+    frame = read(workbook(data=rows)).frame
+    assert frame.to_numpy().tolist() == [[55.125, 1.5], [60.375, 2.5], [3, 3.5]]
+
+
+def test_long_ids_that_are_stored_as_floats_keep_their_digits():
+    stored = pd.DataFrame({"id": [12345678901.0, None, 0.5], "y": [0, 1, 0]}).to_parquet()
+    assert read(stored).typed["id"].dropna().tolist() == ["12345678901", "0.5"]
+
+
+def test_one_rare_character_does_not_hide_gbk():
+    text = lines("姓名,城市,y", lambda n: f"{'刘玥' if n == 3 else '张三'},北京,{n % 2}")
+    assert read(text.encode("gbk")).frame["姓名"][3] == "刘玥"
