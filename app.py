@@ -4,10 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts import charts, downloads, server, text, workspace
+from pages.parts.common import charts, downloads, server, text, workspace
 
 # A file, because for an icon given by name the browser asks Google.
-ICON = Path(__file__).parent / "pages" / "parts" / "icon.svg"
+ICON = Path(__file__).parent / "pages" / "parts" / "common" / "icon.svg"
 PAGES = {
     "data": ("Data", "table"),
     "diversity": ("Diversity", "grid_view"),

@@ -2,6 +2,7 @@
 
     python -m benchmarks.classroom           # 30 visitors: a sample, its heatmaps, a short search
     python -m benchmarks.classroom memory    # the server's memory through a ten-minute live run
+    python -m benchmarks.classroom neighbour # page switches while another's 15 MB table trains
 
 The visitors act one after another and all stay connected, so their searches share the queue.
 """
@@ -13,10 +14,13 @@ from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
+import pandas as pd
 import psutil
 from playwright.sync_api import Page
+from sklearn.datasets import make_classification
 
-from benchmarks.served import Served, button, chart, go, served
+from benchmarks.responsiveness import LANDMARKS
+from benchmarks.served import Served, button, chart, go, served, until_shown
 from ensdiv_core.tables.samples import SAMPLES
 
 VISITORS, MINUTES = 30, 10
@@ -61,7 +65,7 @@ def a_class(app: Served) -> None:
         wait.append(time.perf_counter() - start)
     for page in pages:
         page.get_by_text("A team of 5 gets").wait_for()
-    ended, runs = time.time(), {run.owner: run for run in app.store.runs()}
+    ended, runs = time.time(), {run.owner: run for run in app.store.runs(kind="search")}
     errors = strangers = 0
     for page in pages:
         errors += page.get_by_test_id("stAlertContentError").count()
@@ -92,6 +96,43 @@ def a_long_run(app: Served) -> None:
         )
 
 
+def a_busy_neighbour(app: Served) -> None:
+    """The peer is the same visitor's page switches before the neighbour comes."""
+    page, neighbour = app.visit(), app.visit()
+    button(page, "sample-sonar").click()
+    chart(page, "heatmap-df").wait_for()
+    page.get_by_text("Stop").wait_for(state="hidden")
+
+    def round_of_switches() -> list[float]:
+        seconds = []
+        for title in ("Data", "Diversity", "Team", "Runs"):
+            start = time.perf_counter()
+            go(page, title)
+            until_shown(page, LANDMARKS[title])
+            seconds.append(time.perf_counter() - start)
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+        return seconds
+
+    round_of_switches()
+    alone = [seconds for _ in range(4) for seconds in round_of_switches()]
+    X, y = make_classification(100_000, 20, random_state=0)
+    table = pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y)
+    table.to_csv(path := app.store.folder / "large.csv", index=False)
+    neighbour.locator(".st-key-upload input[type=file]").set_input_files(path)
+    button(neighbour, "to-diversity").click()
+    neighbour.get_by_text("Training").wait_for()
+    beside = []
+    while any(run.is_active for run in app.store.runs()):
+        beside += round_of_switches()
+    print(f"A table of {path.stat().st_size / 1e6:.0f} MB")
+    for when, seconds in {"alone": alone, "while it trains": beside}.items():
+        print(
+            f"{len(seconds)} page switches {when}: median {np.median(seconds):.2f} s "
+            f"({np.median(seconds) / np.median(alone):.1f} times), at most {max(seconds):.2f} s"
+        )
+
+
 if __name__ == "__main__":
     with served("--shared", f"--run-minutes={2 * MINUTES}") as app:
-        (a_long_run if sys.argv[1:] == ["memory"] else a_class)(app)
+        scenes = {"memory": a_long_run, "neighbour": a_busy_neighbour}
+        scenes.get("".join(sys.argv[1:]), a_class)(app)

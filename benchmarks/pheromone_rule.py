@@ -15,9 +15,9 @@ import pandas as pd
 from ensdiv_core import read_table
 from ensdiv_core.colony.colonies import Colony, ParetoColony
 from ensdiv_core.mcsbfs.events import Joined
-from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.learners import BASE
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import make_task
 
@@ -52,9 +52,11 @@ RULES = (ParetoColony, FrontLeader, LeaderAndConverged, BothArchives, NoReinforc
 
 def trial(table: str, seed: int) -> list[dict[str, object]]:
     task = make_task(read_table(next(s.path for s in SAMPLES if s.key == table)))
-    short = Plan(Settings(n_members=3, n_iterations=3), seed=seed)
+    short = SearchDesign(Settings(n_members=3, n_iterations=3), seed=seed)
     search, settings = short.search(task), Settings()
-    judge = search.judge([event.member for event in search.grow([]) if isinstance(event, Joined)])
+    objective = search.objective(
+        [event.member for event in search.grow([]) if isinstance(event, Joined)]
+    )
     rows = []
     for rule, size in product(RULES, SIZES):
         colony = rule(search.heuristic, size, settings.rules, np.random.default_rng([seed, size]))
@@ -62,7 +64,7 @@ def trial(table: str, seed: int) -> list[dict[str, object]]:
         for _ in range(settings.n_iterations):
             subsets = colony.ask()
             distinct |= {subset.tobytes() for subset in subsets}
-            measured = judge.measure(GIVEN, subsets)
+            measured = objective.measure(BASE, subsets)
             colony.tell(subsets, measured, measured)
         accuracy, dissimilarity = colony.archive.objectives.T
         rows.append(

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from playwright.sync_api import Page
 
 from benchmarks.reading import simulated
-from benchmarks.served import button, chart, go, served
+from benchmarks.served import button, chart, go, served, until_shown
 
 LANDMARKS = {
     "Data": "Class balance",
@@ -40,20 +40,22 @@ if __name__ == "__main__":
     with served() as app:
         warming = app.visit()
         button(warming, "sample-wine").click()
-        chart(warming, "heatmap-df").wait_for()
+        chart(warming, "heatmap-df", ".ytick:nth-child(7)").wait_for()
         go(warming, "Search")
         warming.get_by_text("Takes about").wait_for()
         warming.close()
 
         page = app.visit()
         button(page, "sample-sonar").wait_for()
-        with timed("From a click on Sonar, not yet trained, to both heatmaps"):
-            button(page, "sample-sonar").click()
-            until_drawn(page, ".st-key-heatmap-df .heatmaplayer image")
+        with timed("From a click on Sonar, not yet trained, to heatmaps of all seven"):
+            with timed("To the first heatmaps"):
+                button(page, "sample-sonar").click()
+                until_drawn(page, ".st-key-heatmap-df .heatmaplayer image")
+            until_drawn(page, ".st-key-heatmap-df .ytick:nth-child(7)")
         for title, landmark in LANDMARKS.items():
             with timed(f"To the {title} page"):
                 go(page, title)
-                page.get_by_text(landmark).first.wait_for()
+                until_shown(page, landmark)
             page.wait_for_selector("[data-test-script-state=notRunning]")
 
         go(page, "Search")

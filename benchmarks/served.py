@@ -80,3 +80,8 @@ def go(page: Page, title: str) -> None:
 
 def chart(page: Page, key: str, drawn: str = ".main-svg") -> Locator:
     return page.locator(f".st-key-{key} {drawn}").first
+
+
+def until_shown(page: Page, words: str) -> None:
+    """Looks every 50 ms, where Playwright's own waiting looks only twice a second."""
+    page.wait_for_function("w => document.body.innerText.includes(w)", arg=words, polling=50)

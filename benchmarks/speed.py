@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from ensdiv_core import MCSBFSClassifier, measure_diversity, read_table
 from ensdiv_core.colony.ants import draw
 from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.report import MEASURES
 from ensdiv_core.tables.samples import SAMPLES
@@ -35,7 +35,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 def one_score(name: str, task: Task, rows: int, per_size: int) -> float:
     """Prints the ratio, and returns the plain loop's seconds for one subset."""
-    training = Training(task.X[:rows], task.y[:rows], len(task.classes))
+    training = Dataset(task.X[:rows], task.y[:rows], len(task.classes))
     search, rng = PublishedSearch(training, Settings(), None, (0, 0)), np.random.default_rng(0)
     batches = [draw(np.zeros((per_size, task.X.shape[1])), size, rng) for size in range(1, 21)]
     X, y, folds = search.data.encoded.matrix, search.data.y, search.data.folds
@@ -78,14 +78,14 @@ def diversity() -> None:
     q_statistic = runpy.run_path(str(source))["Q_statistic"]
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=100_000)
-    said = pd.DataFrame(np.where(rng.random((len(y), 20)) < 0.8, y[:, None], 1 - y[:, None]))
+    labels = pd.DataFrame(np.where(rng.random((len(y), 20)) < 0.8, y[:, None], 1 - y[:, None]))
 
     def all_ten() -> dict[str, float]:
-        report = measure_diversity(y, said)
+        report = measure_diversity(y, labels)
         return {key: report.overall(key) for key in MEASURES}
 
     ours, values = timed(all_ten)
-    pairs = list(combinations(said.to_numpy().T, 2))
+    pairs = list(combinations(labels.to_numpy().T, 2))
     peer, q = timed(lambda: np.mean([q_statistic(y, a, b) for a, b in pairs]))
     print(
         f"All ten measures: {1000 * ours:.0f} ms against {peer:.1f} s for DESlib's Q, "

@@ -3,20 +3,21 @@
 import streamlit as st
 
 from ensdiv_core.export.commands import compare_command
-from ensdiv_core.export.settings import of_design
-from ensdiv_core.runs import comparisons
-from pages.parts import comparison_run, design, runs, table, text
+from ensdiv_core.runs.kinds import comparisons
+from ensdiv_core.wording.settings import of_design
+from pages.parts.common import runs, table, text
+from pages.parts.compare import comparison_form, comparison_run
 
 task = table.task_or_offer("How does MCSBFS fare against other methods?")
 run = chosen = None
-form = design.ComparisonForm()
+form = comparison_form.ComparisonForm()
 with form.row, text.explained():
-    tasks, files = design.tables(task)
+    tasks, files = comparison_form.tables(task)
     run = runs.latest("comparison", comparisons.subject_of(tasks))
     chosen = wanted = form.design()
     # The flags of one table would not fit the others.
     command = compare_command(files, table.flags() if len(tasks) == 1 else {}, wanted)
-    runs.start_button(run, lambda: comparisons.order(tasks, wanted, form.scheduler, command))
+    runs.start_button(run, lambda: comparisons.request(tasks, wanted, form.scheduler, command))
 
 if run:
     runs.other_settings(run, of_design(chosen) if chosen else {})
@@ -30,4 +31,4 @@ else:
 
 if chosen and not (run and run.is_active):
     with form.row:
-        design.time_needed(tasks, chosen)
+        comparison_form.time_needed(tasks, chosen)

@@ -5,7 +5,10 @@ import streamlit as st
 from ensdiv_core.errors import InputError
 from ensdiv_core.figures.classes import class_balance
 from ensdiv_core.words import counted
-from pages.parts import charts, classifiers, kinds, runs, table, text, workspace
+from pages.parts.common import charts, runs, table, text, workspace
+from pages.parts.common.choices import Toggle
+from pages.parts.data import kinds, own_files
+from pages.parts.diversity import classifiers
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -18,6 +21,8 @@ if not table.is_open():
     table.uploader()
     st.write("Or click a sample to go straight to its heatmaps.")
     table.samples(then="pages/diversity.py")
+    with st.expander("Already have models? Upload their predictions, and blend them"):
+        own_files.uploader()
     runs.reminder()
     st.stop()
 
@@ -27,6 +32,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Open another table", icon=":material/folder_open:", key=another):
         table.uploader()
         table.samples()
+        with st.expander("Or your own models' predictions"):
+            own_files.uploader()
 try:
     read = table.current()
 except InputError as error:
@@ -73,7 +80,7 @@ preview, columns_tab, how = st.tabs(
 )
 with preview:
     columns = list(dict.fromkeys([label, *read.frame.columns]))[:PREVIEW_COLUMNS]
-    is_parsed = st.toggle("Show the values as they were read", key="preview-parsed")
+    is_parsed = Toggle("preview-parsed", "Show the values as they were read", False).draw()
     shown = (read.frame[:PREVIEW_ROWS] if is_parsed else read.typed_head(PREVIEW_ROWS))[columns]
     text.rows(shown.set_axis(shown.index + 1), height=320)
     if shown.shape != read.frame.shape:

@@ -4,10 +4,13 @@ import streamlit as st
 
 from ensdiv_core.export.tables import triangle_table
 from ensdiv_core.figures.heatmaps import diversity_heatmap
-from ensdiv_core.measures import explain
 from ensdiv_core.measures.pairwise import PAIRWISE
-from pages.parts import charts, classifiers, downloads, pair, table, text, workspace
-from pages.parts.choices import Toggle
+from ensdiv_core.wording import diversity as wording
+from ensdiv_core.wording.predictions import notices, scope
+from ensdiv_core.wording.scores import scope_of_rates
+from pages.parts.common import charts, downloads, table, text, workspace
+from pages.parts.common.choices import Toggle
+from pages.parts.diversity import classifiers, pair, pool
 
 FULL_SCALE = Toggle(
     "full-scale",
@@ -19,7 +22,7 @@ FULL_SCALE = Toggle(
 
 task = table.task_or_offer("Which classifiers fail on the same rows?")
 classifiers.choose(task)
-predictions = classifiers.pool(task).guiding
+predictions = pool.current(task, fills_in=True).in_view
 report = predictions.diversity
 clicked = [name for name in workspace.get("table-pair", []) if name in report.names]
 selected = (clicked[0], clicked[1]) if len(clicked) == 2 else None
@@ -38,7 +41,7 @@ def heatmaps(*keys: str) -> None:
         with column:
             charts.show(
                 diversity_heatmap(report, key, FULL_SCALE.value, selected),
-                f"{measure.title}: {explain.shown(report.overall(key))} overall",
+                f"{measure.title}: {wording.shown(report.overall(key))} overall",
                 f"heatmap-{key}",
                 help=f"{measure.meaning} Darker is more alike. Beside each name is its accuracy.",
                 on_click=select,
@@ -46,30 +49,28 @@ def heatmaps(*keys: str) -> None:
             )
 
 
-text.say(explain.summary(report))
+text.say(wording.summary(report))
 heatmaps("q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.aside("Darker is more alike; beside each name is its accuracy.", predictions.scope)
+    text.aside("Darker is more alike; beside each name is its accuracy.", scope(predictions))
     FULL_SCALE.draw()
-text.warn(
-    [*task.notices, *predictions.notices, *predictions.rare_class(), *explain.caveats(report)]
-)
+text.warn([*task.notices, *notices(predictions), *wording.caveats(report)])
 
 
 def one_pair() -> None:
     if selected:
-        pair.show(explain.pair(report, *selected), predictions, ["q", "df"])
+        pair.show(wording.pair(report, *selected), predictions, ["q", "df"])
     else:
         st.write("Click a cell to see that pair's four counts, and the rows that both miss.")
 
 
 def each_alone() -> None:
     st.dataframe(predictions.scores.round(3), height="content")
-    text.aside(task.scope_of_rates)
+    text.aside(scope_of_rates(task))
 
 
 def more_measures() -> None:
-    st.dataframe(explain.all_measures(report).round(3), hide_index=True, height="content")
+    st.dataframe(wording.all_measures(report).round(3), hide_index=True, height="content")
     heatmaps("disagreement", "correlation")
 
 

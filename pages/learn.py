@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import lessons, text, widgets
+from pages.parts.common import text, widgets
+from pages.parts.learn import lessons
 
 LESSONS = {
     "good-and-different": ("Good and different", lessons.good_and_different),

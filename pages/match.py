@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from ensdiv_core.export.settings import of_matching
 from ensdiv_core.records.candidates import NEIGHBOURS
-from ensdiv_core.runs import matchings
-from pages.parts import linkage, matching_run, runs, text
-from pages.parts.choices import Number
+from ensdiv_core.runs.kinds import matchings
+from ensdiv_core.wording.settings import of_matching
+from pages.parts.common import runs, text
+from pages.parts.common.choices import Number
+from pages.parts.match import linkage, matching_run
 
 SEED = 0
 
@@ -40,7 +41,7 @@ with form.row, text.explained():
     run = runs.latest("matching", chosen.digest) or runs.latest("matching", chosen.digest_of_values)
     notices = chosen.notices
     runs.start_button(
-        run, lambda: matchings.order(linkage.name(), chosen, neighbours, members, SEED)
+        run, lambda: matchings.request(linkage.name(), chosen, neighbours, members, SEED)
     )
     st.caption(text.plain(f"Comparing {', '.join(chosen.records)}"))
 

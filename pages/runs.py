@@ -4,19 +4,40 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.runs import hosting
+from ensdiv_core.runs.kinds import is_automatic
 from ensdiv_core.runs.overview import overview, side_by_side, title
-from pages.parts import comparison_run, matching_run, run_actions, runs, search_run, text, two_runs
-from pages.parts.choices import Select
+from ensdiv_core.runs.store import Run
+from pages.parts.common import runs, text
+from pages.parts.common.choices import Select, Toggle
+from pages.parts.compare import comparison_run
+from pages.parts.match import matching_run
+from pages.parts.runs import automatic_runs, run_actions, two_runs
+from pages.parts.search import search_run
 
 VIEWS = {
     "search": search_run.draw,
     "comparison": comparison_run.draw,
     "matching": matching_run.draw,
+    "training": automatic_runs.training,
+    "refit": automatic_runs.refit,
 }
 LIST_SECONDS = 3
+AUTOMATIC = Toggle(
+    "runs-automatic",
+    "Also show trainings and models",
+    False,
+    help="ensdiv starts these by itself, for the Diversity and Team pages and for downloads.",
+)
 
-found = {run.id: run for run in runs.own()}
-text.heading("Where is my earlier work?")
+
+def listed() -> list[Run]:
+    return [run for run in runs.own() if AUTOMATIC.value or not is_automatic(run.kind)]
+
+
+found = {run.id: run for run in listed()}
+with st.container(horizontal=True, vertical_alignment="center"):
+    text.heading("Where is my earlier work?")
+    AUTOMATIC.draw()
 if limits := hosting.limits():
     text.aside(
         limits.describe(), "Keep this page's address to come back: whoever has it sees your work."
@@ -30,7 +51,7 @@ if not found:
 
 @st.fragment(run_every=LIST_SECONDS if any(run.is_active for run in found.values()) else None)
 def listing() -> None:
-    now = runs.own()
+    now = listed()
     if [(run.id, run.state) for run in now] != [(run.id, run.state) for run in found.values()]:
         st.rerun()
     rows = pd.DataFrame(map(overview, now)).rename(columns=str.capitalize)

@@ -2,27 +2,28 @@
 
 import streamlit as st
 
-from ensdiv_core.export.settings import of_search
-from ensdiv_core.mcsbfs import explain
-from ensdiv_core.runs import searches
-from pages.parts import plan, runs, search_run, table, text
+from ensdiv_core.runs.kinds import searches
+from ensdiv_core.wording import search as wording
+from ensdiv_core.wording.settings import of_search
+from pages.parts.common import runs, table, text
+from pages.parts.search import search_form, search_run
 
 task = table.task_or_offer("Can an ant colony build a better team?")
 run, chosen = runs.latest("search", task.digest), None
-form = plan.SearchForm()
+form = search_form.SearchForm()
 with form.row, text.explained():
-    chosen = wanted = form.plan()
+    chosen = wanted = form.design()
     source = searches.Source(table.name(), table.current().layout, table.flags())
-    runs.start_button(run, lambda: searches.order(source, task, wanted))
+    runs.start_button(run, lambda: searches.request(source, task, wanted))
 
 if run:
     runs.other_settings(run, of_search(task.label, task.positive_class, chosen) if chosen else {})
     runs.follow(run, lambda now: search_run.draw(now, task))
 else:
-    st.info(explain.INTRODUCTION, icon=":material/travel_explore:")
-    text.warn([*task.notices, *(explain.limits(task, chosen) if chosen else [])])
+    st.info(wording.INTRODUCTION, icon=":material/travel_explore:")
+    text.warn([*task.notices, *(wording.limits(task, chosen) if chosen else [])])
 
 # Last, because timing this machine takes a moment, and nothing else should wait for it.
 if chosen and not (run and run.is_active):
     with form.row:
-        plan.time_needed(task, chosen)
+        search_form.time_needed(task, chosen)

@@ -12,6 +12,8 @@ from hypothesis import settings
 
 from ensdiv_core import read_table
 from ensdiv_core.cli.main import main
+from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.runs import processes, worker
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import make_task
@@ -136,3 +138,27 @@ def messy_file(messy_frame, tmp_path_factory):
     path = tmp_path_factory.mktemp("files") / "grades.csv"
     messy_frame.to_csv(path, index=False)
     return path
+
+
+@pytest.fixture
+def runs_in_this_process(monkeypatch):
+    """A run is carried out at once, so that a test can see what it trains."""
+
+    def start_worker(store, run, on_exit):
+        worker.carry_out(store, run)
+        on_exit(0)
+
+    monkeypatch.setattr(processes, "start_worker", start_worker)
+
+
+@pytest.fixture
+def fits(runs_in_this_process, monkeypatch):
+    """The key of each catalogue classifier that is fitted."""
+    keys, fit = [], Trainer.fit
+
+    def counted(self, task, classifier, rows):
+        keys.append(classifier.key)
+        return fit(self, task, classifier, rows)
+
+    monkeypatch.setattr(Trainer, "fit", counted)
+    return keys

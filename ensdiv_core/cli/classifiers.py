@@ -1,33 +1,58 @@
-"""The flags that choose classifiers, and the predictions that they lead to."""
+"""The flags that choose candidates, and the predictions that they lead to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import numpy as np
-from typer import Option
+from typer import Exit, Option
 
+from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.out_of_fold import check_count
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.cli.options import Choices
-from ensdiv_core.cli.output import notify, progress_bar
+from ensdiv_core.cli.output import notify
+from ensdiv_core.cli.settings import changed, parse_changes, search_design
+from ensdiv_core.cli.waiting import train, wait
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Recipe
-from ensdiv_core.models.out_of_fold import TUTORIAL, Step, Trainer, predict_out_of_fold
-from ensdiv_core.models.predictions import (
-    Predictions,
-    from_table,
-    is_truth_in_doubt,
-    looks_like_predictions,
-)
+from ensdiv_core.models import own_predictions
+from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import TUTORIAL, CrossValidation, Trainer
+from ensdiv_core.runs import queue
+from ensdiv_core.runs.kinds import searches
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.runs.store import Store
+from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import predictions as wording
+from ensdiv_core.wording import search as search_words
+
+_SEARCH_PREFIX = f"{searched.KEY}."
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """With the candidates that were trained, or else the columns of the user's own models."""
+
+    predictions: Predictions
+    candidates: Sequence[StoredCandidate] = ()
+    models: Sequence[own_predictions.ModelColumns] = ()
 
 
 @dataclass(frozen=True)
 class Classifiers:
     classifiers: Annotated[
-        str | None, Option(help=f"With commas between, from: {', '.join(CATALOGUE)}.")
+        str | None,
+        Option(help=f"With commas between, from: {', '.join([*CATALOGUE, searched.KEY])}."),
     ] = None
     changes: Annotated[
-        list[str] | None, Option("--set", help="A setting, such as svm.C=10. May be repeated.")
+        list[str] | None,
+        Option("--set", help="A setting, such as svm.C=10 or mcsbfs.n_members=5. May be repeated."),
     ] = None
     tutorial: Annotated[
         bool, Option("--tutorial", help="Six classifiers, one 70/30 split, no scaling, seed 1.")
@@ -38,66 +63,83 @@ class Classifiers:
         Option("--predictions/--features", help="Whether the columns are models' predictions."),
     ] = None
 
-    def recipes(self, task: Task) -> list[Recipe]:
-        """None for a table of predictions."""
-        is_guess = self.predictions is None and self.classifiers is None
-        if self.predictions or (is_guess and looks_like_predictions(task)):
-            return []
-        usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
-        asked = self.classifiers
-        keys = dict.fromkeys(usual if asked is None else asked.lower().replace(",", " ").split())
-        changes = parse_changes(self.changes)
-        recipes = [changed(Recipe(key), changes) for key in keys]
-        if changes or not recipes:
-            raise InputError(
-                f"Name two classifiers or more, and --set only theirs: {', '.join(keys)}."
-            )
-        return recipes
+    def are_own(self, task: Task, n_files: int) -> bool:
+        """Whether the table holds the predictions of the user's own models."""
+        if self.predictions is None and self.classifiers is None:
+            return n_files > 1 or own_predictions.looks_like_predictions(task)
+        return bool(self.predictions)
 
     @property
     def trainer(self) -> Trainer:
         usual = TUTORIAL if self.tutorial else Trainer()
         return usual if self.seed is None else replace(usual, seed=self.seed)
 
-    def predict(self, task: Task, choices: Choices) -> Predictions:
-        with progress_bar() as update:
+    def read(self, task: Task, choices: Choices) -> Predicted:
+        models = own_predictions.find_models(task, choices.positive is not None)
+        predictions = own_predictions.from_table(task, models)
+        if choices.label is None and own_predictions.is_truth_in_doubt(task):
+            doubt = "If another column holds the true labels, name it with --label."
+            notify([f"“{task.label}” is taken as the truth. {doubt}"])
+        notify(wording.notices(predictions))
+        return Predicted(predictions, models=models)
 
-            def carry_out(step: Step) -> np.ndarray:
-                update(step.share_done, step.text)
-                return step()
-
-            recipes = self.recipes(task)
-            made = (
-                predict_out_of_fold(task, recipes, self.trainer, carry_out)
-                if recipes
-                else from_table(task, is_positive_given=choices.positive is not None)
-            )
-        if not recipes and choices.label is None and is_truth_in_doubt(task):
-            notify(
-                [
-                    f"“{task.label}” is taken as the truth. If another column holds "
-                    "the true labels, name it with --label."
-                ]
-            )
-        notify([*made.notices, *made.rare_class()])
-        return made
-
-
-def parse_changes(pairs: Sequence[str] | None) -> dict[str, float | None]:
-    changes: dict[str, float | None] = {}
-    for pair in pairs or ():
-        name, _, value = pair.partition("=")
-        try:
-            changes[name] = (
-                None if value == "auto" else int(value) if value.isdigit() else float(value)
-            )
-        except ValueError as error:
-            raise InputError(f"Write --set as NAME=NUMBER; got “{pair}”.") from error
-    return changes
+    def train(self, task: Task, source: searches.Source) -> Predicted:
+        usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
+        named = (self.classifiers or "").lower().replace(",", " ").split()
+        keys = list(dict.fromkeys(usual if self.classifiers is None else named))
+        has_search = searched.KEY in keys
+        of_search = [p for p in self.changes or () if has_search and p.startswith(_SEARCH_PREFIX)]
+        changes = parse_changes([pair for pair in self.changes or () if pair not in of_search])
+        candidates: list[StoredCandidate] = [
+            CatalogueCandidate.of(changed(Classifier(key), changes))
+            for key in keys
+            if key != searched.KEY
+        ]
+        if changes:
+            raise InputError(f"Use --set only for the classifiers in play: {', '.join(keys)}.")
+        check_count(len(keys))
+        cv = self.trainer.cross_validation(task)
+        with _usable_store() as store:
+            if has_search:
+                search = _search(store, source, cv, of_search)
+                candidates.insert(keys.index(searched.KEY), search)
+            training = Training(store, "", cv, candidates)
+            train(training, source.file)
+            predictions = training.predictions()
+        notify(wording.notices(predictions))
+        return Predicted(predictions, [c for c in candidates if c.name in predictions.names])
 
 
-def changed(recipe: Recipe, changes: dict[str, float | None]) -> Recipe:
-    """Takes this classifier's settings out of `changes`."""
-    own = [name for name in changes if name.startswith(f"{recipe.key}.")]
-    settings = {name.partition(".")[2]: changes.pop(name) for name in own}
-    return Recipe(recipe.key, {**recipe.settings, **settings})
+def _search(
+    store: Store, source: searches.Source, cv: CrossValidation, settings: Sequence[str]
+) -> SearchCandidate:
+    """A finished search on the same folds, with the `settings` if any are given; or a new one."""
+    if cv.trainer.tutorial:
+        raise InputError("MCSBFS has no part in the tutorial's recipe. Leave out --tutorial.")
+    pairs = [pair.removeprefix(_SEARCH_PREFIX) for pair in settings]
+    design = search_design(pairs, cv.trainer.seed)
+    for run in searches.on_folds(store, "", cv):
+        if run.state == "done" and (not pairs or searches.Request.of(run).design.equals(design)):
+            break
+    else:
+        run = wait(store, queue.submit(store, searches.request(source, cv.task, design)))
+    result = searches.load(store, run.id).result
+    if run.state != "done" or result is None:
+        notify([f"{run.ending} To go on: ensdiv runs resume {run.id}"])
+        raise Exit(1)
+    notify([f"MCSBFS is the search of run {run.id}. {search_words.design(result.design)}"])
+    return SearchCandidate.of(result)
+
+
+@contextmanager
+def _usable_store() -> Iterator[Store]:
+    """These commands need no earlier work, so a store in trouble does not stop them."""
+    try:
+        store = Store()
+        store.check_writable()
+    except StoreError as error:
+        notify([f"{error} Meanwhile, what is trained now is not kept."])
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield Store(Path(folder))
+    else:
+        yield store

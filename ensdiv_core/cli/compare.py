@@ -6,21 +6,22 @@ from typing import Annotated
 from joblib import cpu_count
 from typer import Argument, Option
 
-from ensdiv_core.cli.classifiers import parse_changes
 from ensdiv_core.cli.options import Choices, Json, Output, Reading, Report, one_of
 from ensdiv_core.cli.output import notify, print_json, this_command, write_from_run
 from ensdiv_core.cli.search import Colony
+from ensdiv_core.cli.settings import parse_changes
 from ensdiv_core.cli.waiting import follow
-from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design
+from ensdiv_core.compare.design import METHODS, PROTOCOLS, ComparisonDesign
 from ensdiv_core.compare.estimate import total_seconds
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.reports import comparison_report
 from ensdiv_core.export.tables import to_csv
-from ensdiv_core.mcsbfs.explain import duration
-from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.runs import comparisons, queue
+from ensdiv_core.runs import queue
+from ensdiv_core.runs.kinds import comparisons
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.grid import unique_names
+from ensdiv_core.views.comparison import T_TEST, ComparisonView
+from ensdiv_core.wording.search import duration
 
 
 def compare(
@@ -30,7 +31,7 @@ def compare(
     reading: Reading,
     methods: Annotated[str, Option(help="With commas between.")] = ",".join(METHODS),
     protocol: Annotated[str, one_of([*PROTOCOLS, "both"])] = "held-out",
-    repeats: Annotated[int, Option(help="Rounds of cross-validation, up to 20.")] = 1,
+    repeats: Annotated[int, Option(help="Repeats of cross-validation, up to 20.")] = 1,
     folds: int = 5,
     seed: int = 0,
     sensitivity: Annotated[
@@ -48,7 +49,7 @@ def compare(
     keys = tuple(dict.fromkeys(methods.lower().replace(",", " ").split()))
     protocols = PROTOCOLS if protocol == "both" else (protocol,)
     settings = colony.settings(parse_changes(colony.changes))
-    design = Design(keys, settings, protocols, repeats, folds, seed, sensitivity)
+    design = ComparisonDesign(keys, settings, protocols, repeats, folds, seed, sensitivity)
     tasks = {}
     for name, file in zip(
         unique_names([f.name.partition(".")[0] for f in files]), files, strict=True
@@ -62,37 +63,26 @@ def compare(
     if estimate:
         return
     store = Store()
-    run = queue.submit(store, comparisons.order(tasks, design, scheduler, this_command()))
+    run = queue.submit(store, comparisons.request(tasks, design, scheduler, this_command()))
     follow(store, run, lambda run: present(store, run, as_json, output, report))
 
 
 def present(
     store: Store, run: Run, as_json: bool, output: Output = None, report: Report = None
 ) -> None:
-    found = comparisons.look(store, run)
-    notify(found.notices)
-    reference, aim = found.design.methods[0], found.design.settings.aim
+    found = comparisons.load(store, run)
+    view = ComparisonView(found, found.design.settings.aim)
+    notify(view.notices)
     if as_json:
         tables = {"rows": found.summary, "by_member_count": found.by_member_count}
-        print_json(
-            {"run": run.id, "state": run.state}
-            | {k: t.to_dict("records") for k, t in tables.items()}
-        )
+        records = {key: table.to_dict("records") for key, table in tables.items()}
+        print_json({"run": run.id, "state": run.state} | records)
     elif not found.summary.empty:
-        print(
-            found.headline(aim),
-            found.described,
-            "",
-            found.readable().to_string(index=False),
-            sep="\n",
-        )
-        if not (differences := found.differences(reference, aim)).empty:
-            print(f"\n{AIMS[aim]} against {METHODS[reference]}, by the corrected resampled t-test")
-            print(differences.round(3).to_string(index=False))
-        if len(found.names) > 1:
-            print(f"\nMean ranks\n{found.mean_ranks(aim).round(2).to_string()}")
+        print(view.headline, view.design, T_TEST, sep="\n")
+        for heading, table in (view.means() | view.differences()).items():
+            print(f"\n{heading}\n{table.to_string(index=False)}")
     if output:
         write_from_run(run.id, "output", output, to_csv(found.by_fold))
     if report and not found.summary.empty:
-        page = comparison_report(found, aim, run.request["command"]).to_html()
+        page = comparison_report(view, comparisons.Request.of(run).command).to_html()
         write_from_run(run.id, "report", report, page)

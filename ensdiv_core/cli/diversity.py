@@ -1,19 +1,25 @@
 """`ensdiv diversity`"""
 
 from ensdiv_core.cli.classifiers import Classifiers
-from ensdiv_core.cli.options import Choices, File, Json, Reading
+from ensdiv_core.cli.options import Choices, Files, Json, Reading, source_of
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.export.tables import triangle_table
-from ensdiv_core.measures.explain import caveats, summary
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import MEASURES
+from ensdiv_core.wording.diversity import caveats, summary
+from ensdiv_core.wording.predictions import scope
 
 
 def diversity(
-    file: File, choices: Choices, models: Classifiers, reading: Reading, as_json: Json = False
+    files: Files, choices: Choices, models: Classifiers, reading: Reading, as_json: Json = False
 ) -> None:
     """Measure which classifiers fail on the same rows."""
-    predictions = models.predict(choices.task(reading.read(file)), choices)
+    table = reading.read(*files)
+    task = choices.task(table)
+    if models.are_own(task, len(files)):
+        predictions = models.read(task, choices).predictions
+    else:
+        predictions = models.train(task, source_of(files[0], table, choices, reading)).predictions
     report = predictions.diversity
     notify(caveats(report))
     if as_json:
@@ -27,7 +33,7 @@ def diversity(
             }
         )
         return
-    print(summary(report), predictions.scope, sep="\n")
+    print(summary(report), scope(predictions), sep="\n")
     for key in ("q", "df"):
         print(
             f"\n{PAIRWISE[key].title}\n{triangle_table(report, key).to_string(index_names=False)}"

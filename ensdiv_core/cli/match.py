@@ -13,10 +13,12 @@ from ensdiv_core.cli.waiting import follow
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.records.linkage import find_ids, make_linkage
-from ensdiv_core.records.matches import Matches, blocking_sentence, scope_sentence
+from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import GROUP
-from ensdiv_core.runs import matchings, queue
+from ensdiv_core.runs import queue
+from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.wording import matching as wording
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def match(
     name = " and ".join(path.name for path in (first, second) if path)
     notify([f"Comparing {', '.join(linkage.records)}, with ids from “{ids[0]}”.", *linkage.notices])
     store = Store()
-    run = queue.submit(store, matchings.order(name, linkage, neighbours, members, seed))
+    run = queue.submit(store, matchings.request(name, linkage, neighbours, members, seed))
     follow(store, run, lambda run: present(store, run, as_json, cut, output))
 
 
@@ -79,15 +81,15 @@ def _both(names: str) -> tuple[str, str]:
 
 
 def present(store: Store, run: Run, as_json: bool, cut: Cut, output: Output) -> None:
-    scored = matchings.look(store, run).matches
+    scored = matchings.load(store, run).matches
     found = scored and replace(scored, threshold=cut.threshold, one_to_one=cut.one_to_one)
     if as_json:
         print_json({"run": run.id, "state": run.state} | (_as_json(found) if found else {}))
     if found is None:
         return
     if not as_json:
-        print(found.headline, blocking_sentence(found.linkage, found.pairs), sep="\n")
-        print(scope_sentence(found.linkage))
+        print(wording.headline(found), wording.blocking(found.linkage, found.pairs), sep="\n")
+        print(wording.scope(found.linkage))
     write = partial(write_from_run, run.id, threshold=cut.threshold, one_to_one=cut.one_to_one)
     if output:
         write("output", output, to_csv(found.table(found.chosen)))

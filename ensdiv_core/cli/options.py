@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,11 +12,17 @@ from typer import Argument, Option
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
+from ensdiv_core.export.commands import reading_flags
+from ensdiv_core.runs.kinds.searches import Source
+from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.task import Task, default_label_notices, make_task
 
 File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")]
+Files = Annotated[
+    list[Path], Argument(help="A table or, for your own models' predictions, one file for each.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Save = Annotated[Path | None, Option(help="Write the model, refitted on all rows, to this file.")]
 Report = Annotated[Path | None, Option(help="Write an HTML report to this file.")]
@@ -57,10 +63,22 @@ class Reading:
         given["separator"] = (named | {r"\t": "\t"}).get(self.separator or "", self.separator)
         return Options(**given, kinds=kinds)
 
-    def read(self, file: Path) -> Table:
-        table = read_with(read_bytes(file), self.options())
+    def read(self, *files: Path) -> Table:
+        """Several files are joined, as each holds one model's predictions."""
+        if len(files) == 1:
+            table = read_with(read_bytes(files[0]), self.options())
+        else:
+            table = read_with(join_files(named_files(files), self.options()), Options())
         notify(table.notices)
         return table
+
+
+def named_files(paths: Sequence[Path]) -> list[NamedFile]:
+    return [(path.name, read_bytes(path)) for path in paths]
+
+
+def source_of(file: Path, table: Table, choices: "Choices", reading: Reading) -> Source:
+    return Source(file.name, table.layout, asdict(choices) | reading_flags(reading.options()))
 
 
 @dataclass(frozen=True)

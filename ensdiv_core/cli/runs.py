@@ -7,11 +7,12 @@ from typer import Argument, Option, Typer
 
 from ensdiv_core.cli import compare, match, search
 from ensdiv_core.cli.options import Json, Output, Report, Save, with_shared_flags
-from ensdiv_core.cli.output import notify, print_json
+from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
-from ensdiv_core.runs import housekeeping, queue, searches
-from ensdiv_core.runs.overview import overview
+from ensdiv_core.runs import housekeeping, queue
+from ensdiv_core.runs.kinds import is_automatic, refits, searches
+from ensdiv_core.runs.overview import overview, side_by_side
 from ensdiv_core.runs.store import Run, Store
 
 Id = Annotated[str, Argument(help="As `ensdiv runs list` gives it.")]
@@ -20,9 +21,14 @@ runs = Typer(help="Earlier and running work.", no_args_is_help=True, rich_markup
 
 
 @runs.command("list")
-def list_runs(as_json: Json = False) -> None:
-    """Every run, newest first."""
-    rows = [overview(run) for run in Store().runs()]
+def list_runs(
+    everything: Annotated[
+        bool, Option("--all", help="Also the trainings and refits that ensdiv started by itself.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Searches, comparisons and matchings, newest first."""
+    rows = [overview(run) for run in Store().runs() if everything or not is_automatic(run.kind)]
     if as_json:
         print_json(rows)
     else:
@@ -49,6 +55,8 @@ def show(
         "search": output or of_pairs,
         "comparison": save or of_pairs,
         "matching": save or report,
+        "training": save or report or output or of_pairs,
+        "refit": report or output or of_pairs,
     }[found.kind]
     if lacking:
         raise InputError(f"A {found.kind} has nothing to write to {lacking}. See --help.")
@@ -56,8 +64,19 @@ def show(
         search.present(store, found, as_json, save, report)
     elif found.kind == "comparison":
         compare.present(store, found, as_json, output, report)
-    else:
+    elif found.kind == "matching":
         match.present(store, found, as_json, cut, output)
+    else:
+        _present_automatic(store, found, as_json, save)
+
+
+def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> None:
+    if as_json:
+        print_json(overview(run))
+    else:
+        print(side_by_side([run]).to_string(header=False))
+    if save and (model := refits.load(store, run)):
+        write_file(save, model)
 
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:

@@ -5,28 +5,25 @@ from typing import Annotated
 
 from typer import Option
 
-from ensdiv_core.cli.classifiers import changed, parse_changes
-from ensdiv_core.cli.options import Choices, File, Json, Reading, Report, Save, one_of
+from ensdiv_core.cli.options import Choices, File, Json, Reading, Report, Save, one_of, source_of
 from ensdiv_core.cli.output import notify, print_json, write_from_run
-from ensdiv_core.cli.waiting import follow
-from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import reading_flags, search_command
+from ensdiv_core.cli.settings import changed, check_parameters, parse_changes
+from ensdiv_core.cli.waiting import follow, train
+from ensdiv_core.export.commands import search_command
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import search_report
-from ensdiv_core.mcsbfs import explain
-from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import (
-    CHOICES,
-    PARAMETERS,
-    SHORT_BUDGET,
-    Settings,
-    base_recipe,
-    settings_for,
-)
+from ensdiv_core.mcsbfs.settings import CHOICES, Settings, settings_for
 from ensdiv_core.models.catalogue import CATALOGUE
-from ensdiv_core.runs import queue, searches
+from ensdiv_core.models.learners import public_name
+from ensdiv_core.runs import baselines, queue
+from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.wording import search as wording
+from ensdiv_core.wording import team as team_words
+from ensdiv_core.wording.scores import scope_of_rates
 
 
 @dataclass(frozen=True)
@@ -45,13 +42,11 @@ class Colony:
     ] = None
 
     def settings(self, changes: dict[str, float | None], method: str = "pareto") -> Settings:
-        if unknown := set(changes) - set(PARAMETERS):
-            raise InputError(
-                f"There is no parameter “{min(unknown)}”. Use {', '.join(PARAMETERS)}."
-            )
-        budget = SHORT_BUDGET if self.short and self.preset == "published" else {}
+        check_parameters(changes)
         chosen = {"n_members": self.members, "aim": self.aim, "dissimilarity": self.dissimilarity}
-        return settings_for(self.preset, budget, method=method, **{**chosen, **changes})
+        return settings_for(
+            self.preset, is_short=self.short, method=method, **{**chosen, **changes}
+        )
 
 
 def search(
@@ -69,45 +64,63 @@ def search(
 ) -> None:
     """Build a team with MCSBFS, and score it on held-out rows. Ctrl-C keeps finished members."""
     changes = parse_changes(colony.changes)
-    recipe = None if base is None else changed(base_recipe(base, colony.preset), changes)
-    plan = Plan(colony.settings(changes, method), recipe, folds, seed)
+    preset = settings_for(colony.preset).behaviour
+    classifier = None if base is None else changed(preset.base_classifier(base), changes)
+    design = SearchDesign(colony.settings(changes, method), classifier, folds, seed)
     table = reading.read(file)
     task = choices.task(table)
-    notify(explain.limits(task, plan))
-    flags = asdict(choices) | reading_flags(reading.options())
-    source = searches.Source(file.name, table.layout, flags)
-    store = Store()
-    run = queue.submit(store, searches.order(source, task, plan))
-    follow(store, run, lambda run: present(store, run, as_json, save, report))
+    notify(wording.limits(task, design))
+    source, store = source_of(file, table, choices, reading), Store()
+    run = queue.submit(store, searches.request(source, task, design))
+
+    def conclude(ended: Run) -> None:
+        try:
+            if ended.state == "done":
+                train(baselines.training_for(store, searches.load(store, ended.id)), file.name)
+        finally:
+            present(store, ended, as_json, save, report)
+
+    follow(store, run, conclude)
 
 
 def present(
     store: Store, run: Run, as_json: bool, save: Save = None, report: Report = None
 ) -> None:
-    found = searches.look(store, run.id)
-    result, source = found.result, found.source
-    notify(explain.earlier_method(found.plan.settings))
+    found = searches.load(store, run.id)
+    result, source, baseline = found.result, found.source, baselines.baseline_of(store, found)
+    notify(wording.earlier_method(found.design.settings))
     if as_json:
-        print_json({"run": run.id, "state": run.state} | (_as_json(result) if result else {}))
+        about = _as_json(result, baseline) if result else {}
+        print_json({"run": run.id, "state": run.state} | about)
     elif result:
-        _print_as_text(result)
+        _print_as_text(result, baseline)
     if result and save:
         model = SavedModel.of_search(result, source.layout)
         write_from_run(run.id, "save", save, model.to_bytes())
     if result and report:
         command = search_command(source.file, source.flags, result)
-        page = search_report(source.file, result, command).to_html()
+        page = search_report(source.file, result, baseline, command).to_html()
         write_from_run(run.id, "report", report, page)
 
 
-def _as_json(result: SearchResult) -> dict[str, object]:
+def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, object]:
+    against_best_single = baseline and {
+        "best_single": baseline.best,
+        "held_out": {
+            "search": baseline.verdict.team_score,
+            "best_single": baseline.verdict.single_score,
+        },
+        "difference": asdict(baseline.verdict.difference),
+        "verdict": baseline.verdict.outcome,
+    }
     return {
         "members": result.size,
         "subsets": result.subsets,
-        "learners": result.members["Learner"].tolist(),
+        "learners": result.learner_names(public_name),
         "positive": result.task.positive_class,
         "aim": result.aim,
         "held_out": asdict(result.held_out),
+        "against_best_single": against_best_single,
         "search_accuracy": result.own_accuracy,
         "by_member_count": result.curve.reset_index().to_dict("records"),
         "levels_off_at": result.plateau,
@@ -115,12 +128,15 @@ def _as_json(result: SearchResult) -> dict[str, object]:
     }
 
 
-def _print_as_text(result: SearchResult) -> None:
-    print(explain.headline(result), explain.own_score(result), sep="\n")
-    print(f"\nHeld-out scores by member count. {result.task.scope_of_rates}")
+def _print_as_text(result: SearchResult, baseline: Baseline | None) -> None:
+    print(wording.headline(result))
+    if baseline:
+        print(team_words.baseline(baseline), team_words.baseline_grounds(baseline), sep="\n")
+    print(wording.own_score(result))
+    print(f"\nHeld-out scores by member count. {scope_of_rates(result.task)}")
     print(
         result.curve[list(result.curve_scores)].round(3).to_string(),
-        explain.plateau(result),
+        wording.plateau(result),
         sep="\n",
     )
     print("\nThe members, found on all rows:")

@@ -1,25 +1,46 @@
 """`ensdiv team`"""
 
+import codecs
+from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.cli.classifiers import Classifiers
-from ensdiv_core.cli.options import Choices, File, Json, Reading, Report, Save, one_of
-from ensdiv_core.cli.output import notify, print_json, this_command, write_file
+from ensdiv_core.cli.options import (
+    Choices,
+    Files,
+    Json,
+    Reading,
+    Report,
+    Save,
+    named_files,
+    one_of,
+    source_of,
+)
+from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report
-from ensdiv_core.models.out_of_fold import sampling_notices
-from ensdiv_core.team.jury import TEAM_AIMS, VOTES, Jury
-from ensdiv_core.team.model import fit_team
-from ensdiv_core.team.review import Review
+from ensdiv_core.export.tables import to_csv
+from ensdiv_core.models.catalogue import CATALOGUE
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.team.blend import blend
+from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.team.scorer import check_vote_and_aim
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.verdict import check
+from ensdiv_core.team.votes import VOTES
+from ensdiv_core.wording import team as wording
+from ensdiv_core.wording.predictions import scope, sentences
+
+_NAMES = {key: entry.name for key, entry in CATALOGUE.items()} | {searched.KEY: searched.NAME}
 
 
 def team(
-    file: File,
+    files: Files,
     choices: Choices,
     models: Classifiers,
     reading: Reading,
@@ -27,56 +48,97 @@ def team(
     member: Annotated[
         list[str] | None, Option(help="A member of your own pick. May be repeated.")
     ] = None,
-    vote: Annotated[str, one_of(list(VOTES))] = "hard",
+    vote: Annotated[
+        str | None,
+        Option(help=f"One of: {', '.join(VOTES)}. By default hard or, for log loss, soft."),
+    ] = None,
     aim: Annotated[str, one_of(list(TEAM_AIMS))] = "accuracy",
     set_aside: Annotated[
-        bool, Option("--set-aside", help="Choose on 70% of the rows, and judge on the others.")
+        bool, Option("--set-aside", help="Choose on 70% of the rows, and check on the others.")
     ] = False,
+    apply: Annotated[
+        list[Path] | None,
+        Option(help="Your models' predictions for a test set, to blend. May be repeated."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option(help="Write the blend here, instead of to standard output.")
+    ] = None,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Suggest a team, and say whether it beats the best single classifier."""
-    table = reading.read(file)
+    vote = vote or ("soft" if is_loss(aim) else "hard")
+    check_vote_and_aim(vote, aim)
+    if output and not apply:
+        raise InputError("--output is for the blend of test predictions. Name them with --apply.")
+    if apply and as_json and not output:
+        raise InputError("JSON and the blend cannot both be printed. Add --output FILE.")
+    table = reading.read(*files)
     task = choices.task(table)
-    recipes = models.recipes(task)
-    if save and not recipes:
-        raise InputError("A table of predictions holds no model to save. Leave out --save.")
-    predictions = models.predict(task, choices)
-    guiding, aside = predictions.set_aside() if set_aside else (predictions, None)
-    jury = Jury(guiding, vote, aim)
-    review, by_key = Review(jury), {recipe.key: recipe.name for recipe in recipes}
-    own = jury.team_of([by_key.get(name, name) for name in member or ()])
-    pick = review.by_eye(own) if own else review.suggested(rule)
-    verdict = check(pick.team, jury, Jury(aside, vote, aim)) if aside else pick.verdict
-    single = review.best_single
-    if as_json:
-        scores = {"team": verdict.team_score, "best_single": verdict.single_score}
-        while_choosing = {"team": pick.score, "best_single": jury.score_one(best_single(jury))}
-        print_json(
-            {
-                "members": pick.names,
-                "best_single": single,
-                "vote": vote,
-                "aim": aim,
-                "held_out": scores if verdict.is_held_out else dict.fromkeys(scores),
-                "while_choosing": while_choosing,
-                "difference": vars(verdict.difference),
-                "verdict": verdict.outcome,
-                "basis": verdict.basis,
-            }
-        )
+    test_files = named_files(apply or ())
+    if models.are_own(task, len(files)):
+        if save:
+            raise InputError("A table of predictions holds no model to save. Leave out --save.")
+        found, names = models.read(task, choices), member or []
     else:
-        print(f"Team: {', '.join(pick.names)} ({vote} vote). Best single classifier: {single}.")
-        print(verdict.sentence, verdict.grounds, guiding.scope, sep="\n")
+        if apply:
+            raise InputError(
+                "--apply blends your own models' predictions: if the table holds those, add "
+                "--predictions. To predict new rows, use --save and then ensdiv predict."
+            )
+        found = models.train(task, source_of(files[0], table, choices, reading))
+        names = [_NAMES.get(name, name) for name in member or ()]
+
+    chosen = Review(found.predictions, vote, aim, set_aside).choose(rule, names).checked()
+    if as_json:
+        print_json(_as_json(chosen))
+    elif apply and not output:
+        notify([_as_text(chosen)])
+    else:
+        print(_as_text(chosen))
+    if apply:
+        blended = to_csv(blend(chosen, found.models, test_files, reading.options()))
+        write_file(output, blended) if output else print_csv(blended.removeprefix(codecs.BOM_UTF8))
     if save:
-        members = [recipe for recipe in recipes if recipe.name in pick.names]
-        notify(sampling_notices(members, len(task.y)))
-        fitted = fit_team(task, members, models.trainer, vote)
-        write_file(save, SavedModel.of(fitted, task, table.layout).to_bytes())
+        members = [candidate for candidate in found.candidates if candidate.name in chosen.names]
+        notify(sentences(sampling(members, len(task.y))))
+        model = SavedModel.fit(task, members, models.trainer, chosen.combiner, table.layout)
+        write_file(save, model.to_bytes())
     if report:
-        seed = models.trainer.seed
-        write_file(
-            report,
-            team_report(file.name, review, pick, verdict, recipes, seed, this_command()).to_html(),
-        )
+        page = team_report(files[0].name, chosen, found.candidates, this_command())
+        write_file(report, page.to_html())
+
+
+def _as_text(chosen: ChosenTeam) -> str:
+    review = chosen.review
+    lines = [
+        f"Team: {wording.members(chosen)} ({review.vote} vote). "
+        f"Best single classifier: {review.best_single}.",
+        wording.verdict(chosen.verdict),
+        wording.grounds(chosen),
+        scope(review.predictions),
+        "",
+        wording.leaderboard(chosen).to_string(index=False),
+        wording.leaderboard_note(chosen),
+    ]
+    return "\n".join(lines)
+
+
+def _as_json(chosen: ChosenTeam) -> dict[str, object]:
+    review, verdict = chosen.review, chosen.verdict
+    scores = {"team": verdict.team_score, "best_single": verdict.single_score}
+    single_score = review.scorer.score(best_single(review.scorer))
+    return {
+        "members": chosen.names,
+        "weights": chosen.weights.to_dict(),
+        "best_single": review.best_single,
+        "vote": review.vote,
+        "aim": review.aim,
+        "held_out": scores if verdict.is_held_out else dict.fromkeys(scores),
+        "while_choosing": {"team": chosen.score, "best_single": single_score},
+        "difference": asdict(verdict.difference),
+        "verdict": verdict.outcome,
+        "basis": verdict.basis,
+        "leaderboard": [asdict(line) for line in chosen.leaderboard],
+    }

@@ -8,24 +8,40 @@ from typer import Exit
 from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.errors import InputError
 from ensdiv_core.runs import queue
+from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Run, Store
 
 
-def follow(store: Store, run: Run, present: Callable[[Run], None]) -> None:
-    """Show progress, then present what there is. Ctrl-C stops the run, and keeps its steps."""
-    notify([f"Run {run.id}"])
+def wait(store: Store, run: Run) -> Run:
+    """Show progress until the run has ended. Ctrl-C stops it, and keeps its steps."""
     try:
         with progress_bar() as update:
             while (run := store.run(run.id)).is_active:
                 update(run.share, queue.status(store, run))
-                time.sleep(0.25)
+                time.sleep(0.1)
     except KeyboardInterrupt:
         store.end(run, "stopped")
     run = store.run(run.id)
     if run.state == "failed" and not run.n_steps:
         raise InputError(run.reason)
+    return run
+
+
+def follow(store: Store, run: Run, present: Callable[[Run], None]) -> None:
+    """Wait for a run, and then present what there is."""
+    notify([f"Run {run.id}"])
+    run = wait(store, run)
     if run.state != "done":
         notify([f"{run.ending} To go on: ensdiv runs resume {run.id}"])
     present(run)
     if run.state != "done":
         raise Exit(1)
+
+
+def train(training: Training, table_name: str) -> None:
+    """Wait until all the candidates are trained. Those that failed earlier are tried again."""
+    training.forget_failures()
+    while run := training.start(table_name, even_if_stopped=True):
+        if (run := wait(training.store, run)).state != "done":
+            notify([f"{run.ending} To go on, give the same command again."])
+            raise Exit(1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.settings import Settings
@@ -38,7 +38,7 @@ class Unit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Design:
+class ComparisonDesign:
     methods: tuple[str, ...]
     settings: Settings
     """For MCSBFS. Its method is set by each unit."""
@@ -63,8 +63,7 @@ class Design:
 
     def resampling(self, task: Task) -> Resampling:
         validation = Validation.of(task, self.repeats)
-        seeds = validation.seeds(self.seed)
-        return validation.resampling(validation.outer(task.y, self.n_folds, s) for s in seeds)
+        return validation.resampling(self.folds(task, repeat) for repeat in range(self.repeats))
 
     def units(self, resamplings: Sequence[Resampling]) -> list[Unit]:
         """Fold by fold, so that every method has figures early on. No split is run twice."""
@@ -80,8 +79,8 @@ class Design:
         if method in MCSBFS:
             most = max(self.settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
             return replace(self.settings, method=method, n_members=most)
-        if self.settings.preset == "published":
+        budget = self.settings.behaviour.baseline_budget
+        if budget is None:
             return replace(self.settings, n_members=1)
-        # Beside the recommended preset, the study's baselines get a budget of about its cost.
-        budget = Settings(n_members=1, n_iterations=20, n_ants=10, max_search_rows=600)
-        return replace(budget, aim=self.settings.aim, version=self.settings.version)
+        one_subset = replace(Settings(n_members=1), **dict[str, Any](budget))
+        return replace(one_subset, aim=self.settings.aim, version=self.settings.version)

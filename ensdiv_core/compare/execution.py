@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
 
-from ensdiv_core.compare.design import Design, Unit
+from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.methods import Outcome, carry_out
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.task import Task
@@ -14,7 +14,7 @@ _WORKER_SECONDS = 60
 
 
 def locally(
-    tasks: Sequence[Task], design: Design, units: Mapping[int, Unit], cores: int
+    tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], cores: int
 ) -> Iterator[tuple[int, Outcome]]:
     """Each unit's number and outcome, as they finish."""
     with ThreadPoolExecutor(cores) as threads:
@@ -24,7 +24,7 @@ def locally(
 
 
 def on_dask(
-    tasks: Sequence[Task], design: Design, units: Mapping[int, Unit], scheduler: str
+    tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], scheduler: str
 ) -> Iterator[tuple[int, Outcome]]:
     try:
         import distributed

@@ -16,22 +16,22 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.colony.colonies import Colony
-from ensdiv_core.compare.design import Design, Unit
+from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.errors import first_line
+from ensdiv_core.mcsbfs.by_preset import SEARCHES
 from ensdiv_core.mcsbfs.events import Joined, Member
-from ensdiv_core.mcsbfs.presets import SEARCHES
 from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Search, Training
+from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.measures.rates import aim_score, confusion, rates
-from ensdiv_core.models.catalogue import CATALOGUE, Recipe
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
 from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.learners import GIVEN
-from ensdiv_core.models.out_of_fold import Trainer
+from ensdiv_core.models.learners import BASE
 from ensdiv_core.models.preparation import Encoded, preparation
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.models.training import train
+from ensdiv_core.scoring.cache import PredictionCache
 from ensdiv_core.scoring.data import ScoringData
-from ensdiv_core.scoring.memory import Memory
 from ensdiv_core.scoring.scorers import scorer_for
 from ensdiv_core.tables.task import Task
 
@@ -51,13 +51,13 @@ class Outcome:
 
 
 class Trial:
-    def __init__(self, task: Task, design: Design, unit: Unit) -> None:
+    def __init__(self, task: Task, design: ComparisonDesign, unit: Unit) -> None:
         self.task, self.settings = task, design.settings_of(unit.method)
         self.members = design.settings.n_members
         self.fold = design.folds(task, unit.repeat)[unit.fold]
         self.stream = design.seed + unit.repeat, unit.fold + 1
         self.is_optimistic = unit.protocol == "optimistic"
-        whole = Training.of(task)
+        whole = Dataset.of(task)
         self.known = whole.take(self.fold.train)
         peeking = replace(whole, validation=replace(whole.validation, given=[self.fold]))
         self.guide = peeking if self.is_optimistic else self.known
@@ -73,24 +73,26 @@ class Trial:
             return self.trainer
         return SEARCHES[self.settings.preset](self.guide, self.settings, None, self.stream)
 
-    def score(self, ballot: np.ndarray) -> dict[str, float]:
-        counts = confusion(self.task.y[self.fold.test], ballot.argmax(axis=1), self.known.n_classes)
+    def score(self, class_scores: np.ndarray) -> dict[str, float]:
+        counts = confusion(
+            self.task.y[self.fold.test], class_scores.argmax(axis=1), self.known.n_classes
+        )
         return vars(rates(counts, self.task.positive))
 
-    def best(self, data: ScoringData, ballots: list[np.ndarray]) -> int:
+    def best(self, data: ScoringData, scores: list[np.ndarray]) -> int:
         """Which of several cross-validated options comes nearest to the aim."""
-        counts = confusion(data.truth, np.argmax(ballots, axis=2), data.n_classes)
+        counts = confusion(data.truth, np.argmax(scores, axis=2), data.n_classes)
         return int(aim_score(counts, self.settings.aim, self.task.positive).argmax())
 
     def one_svm(self, subset: np.ndarray) -> Outcome:
-        member = Member(tuple(sorted(subset.tolist())), GIVEN)
-        return Outcome(self.score(self.trainer.ballot(member, 0, self.X_test)), len(subset))
+        member = Member(tuple(sorted(subset.tolist())), BASE)
+        return Outcome(self.score(self.trainer.class_scores(member, 0, self.X_test)), len(subset))
 
 
 def _mcsbfs(trial: Trial) -> Outcome:
     team = [event.member for event in trial.chooser.grow([]) if isinstance(event, Joined)]
-    ballots = [trial.trainer.ballot(member, n, trial.X_test) for n, member in enumerate(team)]
-    curve = [trial.score(tally) for tally in np.cumsum(ballots, axis=0)[::2]]
+    scores = [trial.trainer.class_scores(member, n, trial.X_test) for n, member in enumerate(team)]
+    curve = [trial.score(total) for total in np.cumsum(scores, axis=0)[::2]]
     used = {feature for member in team[: trial.members] for feature in member.subset}
     return Outcome(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
 
@@ -101,11 +103,14 @@ def _fsbaco(trial: Trial) -> Outcome:
     assert isinstance(search, PublishedSearch)
     best = []
     for size in settings.sizes(len(search.heuristic)):
-        rng, memory = np.random.default_rng([*trial.stream, size]), Memory(search.scorer, 10**8)
+        rng, cache = (
+            np.random.default_rng([*trial.stream, size]),
+            PredictionCache(search.scorer, 10**8),
+        )
         colony = Colony(search.heuristic, size, settings.rules, rng)
         for _ in range(settings.n_iterations):
             subsets = colony.ask()
-            counts = confusion(search.data.truth, memory.predict(subsets), search.data.n_classes)
+            counts = confusion(search.data.truth, cache.predict(subsets), search.data.n_classes)
             each = [rates(one, trial.task.positive) for one in counts]
             objectives = np.array([[(one.precision + one.recall) / 2] for one in each])
             colony.tell(subsets, objectives, objectives)
@@ -128,8 +133,8 @@ def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) 
 
 
 def _catalogue(key: str, trial: Trial) -> Outcome:
-    trained = Trainer(seed=trial.stream[0]).fit(trial.task, Recipe(key), trial.fold.train)
-    return Outcome(trial.score(trained.margins(trial.X_test)), trial.task.X.shape[1])
+    trained = Trainer(seed=trial.stream[0]).fit(trial.task, Classifier(key), trial.fold.train)
+    return Outcome(trial.score(trained.decision_values(trial.X_test)), trial.task.X.shape[1])
 
 
 def _tuned_svm(trial: Trial) -> Outcome:
@@ -139,8 +144,8 @@ def _tuned_svm(trial: Trial) -> Outcome:
     data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
     models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
-    ballots = [scorer_for(data, "standard", model, False)(everything)[0] for model in models]
-    model = make_pipeline(preparation(guide.X, "standard"), models[trial.best(data, ballots)])
+    scores = [scorer_for(data, "standard", model, False)(everything)[0] for model in models]
+    model = make_pipeline(preparation(guide.X, "standard"), models[trial.best(data, scores)])
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
     return Outcome(trial.score(trained.votes(trial.X_test)), everything.size)
@@ -159,7 +164,7 @@ _METHODS: dict[str, Callable[[Trial], Outcome]] = {
 }
 
 
-def carry_out(task: Task, design: Design, unit: Unit) -> Outcome:
+def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> Outcome:
     """Needs nothing but its arguments, so it can run on any machine."""
     start = time.perf_counter()
     try:

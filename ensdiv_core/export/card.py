@@ -7,6 +7,7 @@ import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import msgspec
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError
@@ -35,7 +36,7 @@ class Card:
     def from_fields(cls, fields: dict[str, Any], estimator: BaseEstimator) -> "Card":
         if fields["format"] == 1:
             return _from_format_1(fields, estimator)
-        layout = Layout.from_json(fields["layout"])
+        layout = msgspec.convert(fields["layout"], Layout)
         schema = Schema(fields["label"], fields["numbers"], fields["categories"], layout)
         return cls(schema, tuple(fields["classes"]), fields["versions"])
 

@@ -52,26 +52,25 @@ def _probabilities(team: BaseEstimator, X: pd.DataFrame, steepness: float) -> np
     return shares
 
 
-def _steepness(team: BaseEstimator) -> float | None:
-    """The most that two probabilities part when the SVMs' decision values move by one.
+def _steepness(model: BaseEstimator) -> float:
+    """The most that two of its log-probabilities part when the SVMs' decision values move by one.
 
-    None for a team that has no SVM, or that turns their values into probabilities in a way
-    that no team of ours does.
+    Two probabilities part no further. It is 0 for a model that has no SVM with a fast twin, or
+    that turns their values into probabilities as no team of ours does.
     """
-    if type(team) is StackingClassifier:
-        vote = _thawed(team.final_estimator_)
-        is_known = type(vote) is LogisticRegression
-        has_svm = any(has_fast_twin(_last_step(member)) for member in team.estimators_)
-        return float(np.abs(vote.coef_).sum(axis=1).max()) if is_known and has_svm else None
-    if type(team) is VotingClassifier:
-        inverse_temperatures = [
-            float(calibrated.calibrators[0].beta_)
-            for classifier in map(_last_step, team.estimators_)
-            if _has_temperature(classifier)
-            for calibrated in classifier.calibrated_classifiers_
-        ]
-        return max(inverse_temperatures, default=None)
-    return None
+    model = _last_step(model)
+    if _has_temperature(model):
+        parts = model.calibrated_classifiers_
+        return max(2 * float(part.calibrators[0].beta_) for part in parts)
+    if type(model) not in (StackingClassifier, VotingClassifier):
+        return float(has_fast_twin(model))
+    steepest_member = max(map(_steepness, model.estimators_))
+    if type(model) is VotingClassifier:
+        return steepest_member
+    last_step = _last_step(model.final_estimator_)
+    if type(last_step) is not LogisticRegression:
+        return 0.0
+    return 2 * steepest_member * float(np.abs(last_step.coef_).sum(axis=1).max())
 
 
 def _with_fast_svms(model: BaseEstimator, tolerance: float) -> BaseEstimator:
@@ -109,4 +108,4 @@ def _thawed(model: BaseEstimator) -> BaseEstimator:
 
 def _last_step(member: BaseEstimator) -> BaseEstimator:
     member = _thawed(member)
-    return member[-1] if type(member) is Pipeline else member
+    return _last_step(member[-1]) if type(member) is Pipeline else member

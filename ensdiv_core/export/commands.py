@@ -7,10 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ensdiv_core.compare.design import Design
+from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import PARAMETERS, PRESETS, Settings, base_recipe
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, Settings, settings_for
+from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.tables.options import Options
 
 Flags = dict[str, Any]
@@ -54,15 +58,15 @@ def reading_flags(options: Options) -> Flags:
     return flags | {"month_first": options.day_first is False}
 
 
-def recipe_settings(recipe: Recipe, usual: Recipe | None = None) -> list[str]:
+def classifier_settings(classifier: Classifier, usual: Classifier | None = None) -> list[str]:
     """Values for --set: the settings that are not the usual ones."""
-    defaults = (usual or Recipe(recipe.key)).values
-    changed = {name: value for name, value in recipe.values.items() if value != defaults[name]}
-    return [f"{recipe.key}.{name}={'auto' if v is None else v}" for name, v in changed.items()]
+    defaults = (usual or Classifier(classifier.key)).values
+    changed = {name: value for name, value in classifier.values.items() if value != defaults[name]}
+    return [f"{classifier.key}.{name}={'auto' if v is None else v}" for name, v in changed.items()]
 
 
 def settings_flags(settings: Settings) -> Flags:
-    usual = asdict(PRESETS[settings.preset])
+    usual = asdict(settings_for(settings.preset))
     changed = {name: value for name, value in asdict(settings).items() if value != usual[name]}
     return {
         "preset": settings.preset,
@@ -73,17 +77,44 @@ def settings_flags(settings: Settings) -> Flags:
     }
 
 
+def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> Flags:
+    keys, settings = [], []
+    for candidate in candidates:
+        if isinstance(candidate, SearchCandidate):
+            keys.append(searched.KEY)
+            settings += [f"{searched.KEY}.{pair}" for pair in _search_settings(candidate)]
+        else:
+            keys.append(candidate.classifier.key)
+            settings += classifier_settings(candidate.classifier)
+    flags = {"classifiers": ",".join(keys), "set": settings}
+    return flags | {"tutorial": trainer.tutorial, "seed": trainer.seed}
+
+
+def _search_settings(search: SearchCandidate) -> list[str]:
+    settings, base = search.design.settings, search.design.base
+    now = asdict(settings) | {"n_members": len(search.teams[0])}
+    usual = asdict(settings_for(settings.preset))
+    changed = [name for name in (*CHOICES, *PARAMETERS) if now[name] != usual[name]]
+    pairs = [f"{name}={now[name]}" for name in ("preset", *changed)]
+    if base is None:
+        return pairs
+    of_base = classifier_settings(base, settings.behaviour.base_classifier(base.key))
+    return [*pairs, f"base={base.key}", *of_base]
+
+
 def search_command(file: str, table: Flags, result: SearchResult) -> str:
-    plan = result.plan
-    flags = settings_flags(plan.settings)
-    flags.update(method=plan.settings.method, members=result.size)
-    if plan.base:
-        flags["base"] = plan.base.key
-        flags["set"] += recipe_settings(plan.base, base_recipe(plan.base.key, plan.settings.preset))
-    return command("search", [file], table | flags | {"folds": plan.n_folds, "seed": plan.seed})
+    design = result.design
+    flags = settings_flags(design.settings)
+    flags.update(method=design.settings.method, members=result.size)
+    if design.base:
+        flags["base"] = design.base.key
+        flags["set"] += classifier_settings(
+            design.base, design.settings.behaviour.base_classifier(design.base.key)
+        )
+    return command("search", [file], table | flags | {"folds": design.n_folds, "seed": design.seed})
 
 
-def compare_command(files: Sequence[str], table: Flags, design: Design) -> str:
+def compare_command(files: Sequence[str], table: Flags, design: ComparisonDesign) -> str:
     flags = {
         "methods": ",".join(design.methods),
         "protocol": design.protocols[0] if len(design.protocols) == 1 else "both",

@@ -13,9 +13,13 @@ from ensdiv_core.export.library_versions import for_installed_version
 
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
-    # The square root goes by one of two names, as NumPy is older or newer.
+    # Each of these functions goes by one of two names, as its library is older or newer.
+    "numpy._core._multiarray_umath.log",
+    "numpy.log",
     "numpy._core._multiarray_umath.sqrt",
     "numpy.sqrt",
+    "scipy.special._ufuncs.logit",
+    "scipy.special.logit",
     "numpy.dtype",
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._TemperatureScaling",

@@ -3,26 +3,32 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
+from msgspec import ValidationError
 from sklearn.base import BaseEstimator
 
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.errors import InputError
 from ensdiv_core.export import card as cards
 from ensdiv_core.export.card import Card
 from ensdiv_core.export.class_shares import class_shares
 from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_rows import NewRows, read_new_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team.model import columns_used, fit_team
+from ensdiv_core.team.votes import Combiner
 
 _MOST_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 50_000, 2_000_000
 
@@ -33,19 +39,28 @@ class SavedModel:
     card: Card
 
     @classmethod
-    def of(cls, estimator: BaseEstimator, task: Task, layout: Layout) -> "SavedModel":
-        """`task` holds the features that the estimator uses, and `layout` is that of its file."""
+    def fit(
+        cls,
+        task: Task,
+        members: Sequence[StoredCandidate],
+        trainer: Trainer,
+        combiner: Combiner,
+        layout: Layout,
+    ) -> "SavedModel":
+        """The team, trained on all rows. It asks only for the columns that it uses."""
+        estimator = fit_team(task, members, trainer, combiner)
         versions = {name: version(name) for name in ("scikit-learn", "numpy", "pandas", "skops")}
-        if any("XGB" in type(part).__name__ for part in _last_steps(estimator)):
+        if any(map(_uses_xgboost, members)):
             import xgboost
 
             versions["xgboost"] = xgboost.__version__
-        return cls(estimator, Card(Schema.of(task.X, task.label, layout), task.classes, versions))
+        schema = Schema.of(task.X[columns_used(task, members)], task.label, layout)
+        return cls(estimator, Card(schema, task.classes, versions))
 
     @classmethod
     def of_search(cls, result: SearchResult, layout: Layout) -> "SavedModel":
-        """The team, trained on all rows. It asks only for the columns that it uses."""
-        return cls.of(result.fit_model(), replace(result.task, X=result.used_columns), layout)
+        alone = Combiner.equal("soft", 1)
+        return cls.fit(result.task, [SearchCandidate.of(result)], Trainer(), alone, layout)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO(dump_estimator(self.estimator))
@@ -69,8 +84,9 @@ class SavedModel:
             yield beside(pd.DataFrame(answers, X.index), typed)
 
 
-def _last_steps(team: BaseEstimator) -> list[BaseEstimator]:
-    return [getattr(member, "estimator", member)[-1] for member in team.estimators_]
+def _uses_xgboost(member: StoredCandidate) -> bool:
+    classifier = member.design.base if isinstance(member, SearchCandidate) else member.classifier
+    return classifier is not None and classifier.key == "xgboost"
 
 
 def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
@@ -79,7 +95,13 @@ def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
         fields = cards.read_fields(data)
         estimator = load_estimator(data, fields["versions"])
         card = Card.from_fields(fields, estimator)
-    except (zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError) as error:
+    except (
+        zipfile.BadZipFile,
+        KeyError,
+        TypeError,
+        json.JSONDecodeError,
+        ValidationError,
+    ) as error:
         raise InputError(
             "The file is not a model that ensdiv saved. Download one from the Team or Search "
             "page, or write one with --save."

@@ -2,66 +2,77 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import product
 
 import pandas as pd
 
-from ensdiv_core.compare.design import METHODS
-from ensdiv_core.compare.results import Comparison
-from ensdiv_core.compare.study import STUDY
-from ensdiv_core.export import settings
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.export.report import Report
 from ensdiv_core.figures import team as team_charts
 from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.comparison import methods_chart, sensitivity_chart
 from ensdiv_core.figures.curve import member_count_curve
 from ensdiv_core.figures.features import subset_map
 from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.style import Chart
-from ensdiv_core.mcsbfs import explain
-from ensdiv_core.mcsbfs.result import SCORES, SIMILARITIES, SearchResult
+from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.models.catalogue import Recipe
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.jury import TEAM_AIMS, VOTES
-from ensdiv_core.team.review import Pick, Review
-from ensdiv_core.team.verdict import Verdict
+from ensdiv_core.team.aims import TEAM_AIMS
+from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.votes import VOTES
+from ensdiv_core.views.comparison import T_TEST, ComparisonView
+from ensdiv_core.wording import predictions as prediction_words
+from ensdiv_core.wording import search as wording
+from ensdiv_core.wording import settings
+from ensdiv_core.wording import team as team_words
+from ensdiv_core.wording.scores import by_class, scope_of_rates
 
 
 def team_report(
-    name: str,
-    review: Review,
-    pick: Pick,
-    verdict: Verdict,
-    recipes: Sequence[Recipe],
-    seed: int | None,
-    command: str,
+    name: str, chosen: ChosenTeam, candidates: Sequence[StoredCandidate], command: str
 ) -> Report:
-    predictions = review.jury.predictions
+    review, predictions = chosen.review, chosen.review.predictions
+    confusion = by_class(chosen.confusion, predictions.task.classes)
     parts = {
-        "The classifiers; members are filled": team_charts.classifier_map(review, pick),
-        "Teams, scored on the rows that guided the choice": team_charts.all_teams(review, pick),
+        "Leaderboard": team_words.leaderboard(chosen),
+        "The classifiers; members are filled": team_charts.classifier_map(chosen),
+        "Teams, scored on the rows that guided the choice": team_charts.all_teams(chosen),
         "Q statistic": diversity_heatmap(predictions.diversity, "q"),
         "Double fault": diversity_heatmap(predictions.diversity, "df"),
-        "Suggestions": review.suggestions(),
-        "The team's confusion matrix, on the rows that guided the choice": pick.confusion,
+        "Suggestions": team_words.suggestions(review),
+        "The team's confusion matrix, on the rows that guided the choice": confusion,
         "Each classifier alone": predictions.scores,
     }
-    jury = review.jury
-    team = {"Members": ", ".join(pick.names), "Vote": VOTES[jury.vote], "Aim": TEAM_AIMS[jury.aim]}
-    trained = {"Seed": seed} | {recipe.name: recipe.describe() for recipe in recipes}
-    return Report(
-        f"A team for {name}",
-        verdict.sentence,
-        [verdict.grounds, predictions.scope, *predictions.task.notices, *predictions.notices],
-        parts,
-        _about(predictions.task) | team | (trained if recipes else {}),
-        command,
-    )
+    notes = [
+        team_words.grounds(chosen),
+        team_words.leaderboard_note(chosen),
+        prediction_words.scope(predictions),
+        *predictions.task.notices,
+        *prediction_words.notices(predictions),
+    ]
+    used = _about(predictions.task) | {
+        "Members": team_words.members(chosen),
+        "Vote": VOTES[review.vote],
+        "Aim": TEAM_AIMS[review.aim],
+    }
+    if predictions.trainer:
+        used |= {"Seed": predictions.trainer.seed}
+        used |= {candidate.name: _settings_of(candidate) for candidate in candidates}
+    lead = team_words.verdict(chosen.verdict)
+    return Report(f"A team for {name}", lead, notes, parts, used, command)
 
 
-def search_report(name: str, result: SearchResult, command: str) -> Report:
-    plan, task = result.plan, result.task
+def _settings_of(candidate: StoredCandidate) -> str:
+    if isinstance(candidate, SearchCandidate):
+        return wording.design(candidate.design)
+    return candidate.classifier.describe()
+
+
+def search_report(
+    name: str, result: SearchResult, baseline: Baseline | None, command: str
+) -> Report:
+    design, task = result.design, result.task
     scores = {RATES[key][0]: [value] for key, value in asdict(result.held_out).items()}
     last = result.rounds[result.size - 1].last_iteration
     parts = {
@@ -69,45 +80,41 @@ def search_report(name: str, result: SearchResult, command: str) -> Report:
         "Held-out scores by member count": member_count_curve(
             result.curve, result.size, result.aim
         ),
-        "Output distribution matrix": result.distribution,
-        f"The archive of member {result.size}": archive_chart(last, plan.settings, True),
+        "Output distribution matrix": by_class(result.distribution, task.classes),
+        f"The archive of member {result.size}": archive_chart(last, design.settings, True),
         "The features of each member": subset_map(result.subsets, task.features),
         "Members": result.members,
         "Between members": result.mean_similarities.rename(index=SIMILARITIES).rename_axis("Mean"),
     }
-    notes = [explain.own_score(result), explain.plateau(result), task.scope_of_rates]
+    notes = [wording.own_score(result), wording.plateau(result), scope_of_rates(task)]
+    if baseline:
+        notes = [team_words.baseline(baseline), team_words.baseline_grounds(baseline), *notes]
     return Report(
         f"A search on {name}",
-        explain.headline(result),
+        wording.headline(result),
         [
             *notes,
             *task.notices,
-            *explain.limits(task, plan),
-            *explain.earlier_method(plan.settings),
+            *wording.limits(task, design),
+            *wording.earlier_method(design.settings),
         ],
         parts,
-        _about(task) | settings.of_search(task.label, task.positive_class, plan),
+        _about(task) | settings.of_search(task.label, task.positive_class, design),
         command,
     )
 
 
-def comparison_report(found: Comparison, score: str, command: str) -> Report:
-    reference, title = found.design.methods[0], RATES[score][0]
-    parts: dict[str, Chart | pd.DataFrame] = {
-        f"{title} on {table}": methods_chart(found, table, score) for table in found.tables
-    }
-    parts["Means and standard deviations over the folds"] = found.readable(score)
-    parts[f"{title} against {METHODS[reference]}: corrected resampled t-test"] = found.differences(
-        reference, score
-    )
-    if len(found.tables) > 1:
-        parts["Mean ranks"] = found.mean_ranks(score)
-    for table, each in product(found.tables, SCORES) if found.design.sensitivity else ():
-        parts[f"{SCORES[each]} by member count, on {table}"] = sensitivity_chart(found, table, each)
-    quotes = [STUDY] if any(table.study for table in found.tables.values()) else []
-    notes = [found.described, *found.notices, *quotes]
-    used = settings.of_design(found.design)
-    return Report("A comparison of methods", found.headline(score), notes, parts, used, command)
+def comparison_report(view: ComparisonView, command: str) -> Report:
+    design, tables = view.found.design, view.found.names
+    parts: dict[str, Chart | pd.DataFrame] = {}
+    for table in tables:
+        parts |= view.methods_chart(table)
+    parts |= view.means() | view.differences()
+    for table in tables if design.sensitivity else ():
+        parts |= view.member_count_charts(table)
+    notes = [view.design, T_TEST, *view.notices, *view.study_notes(*tables)]
+    used = settings.of_design(design)
+    return Report("A comparison of methods", view.headline, notes, parts, used, command)
 
 
 def _about(task: Task) -> dict[str, object]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.wording.diversity import shown
 from ensdiv_core.words import unused_name
 
 _FORMULA_SIGNS, _CONTROL_SIGNS = ("=", "+", "-", "@"), ("\t", "\r")

@@ -12,7 +12,7 @@ from ensdiv_core.mcsbfs.events import POINT_FIELDS, Iteration
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.learners import BASE, TITLES
 
 HEIGHT = 340
 
@@ -26,7 +26,7 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
     is_front = settings.method == "pareto" and across == "dissimilarity"
     kept = "Pareto archive" if is_front else "Best of each colony"
     best = "Chosen" if is_final else "Best so far"
-    first = AIMS[settings.aim] if settings.preset == "published" else "Smooth accuracy"
+    first = "Smooth accuracy" if settings.behaviour.has_log_odds else AIMS[settings.aim]
     groups = {
         "Tried": _without_worst(iteration.tried),
         kept: _front(iteration) if is_front else iteration.archive,
@@ -41,7 +41,7 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
             x=points[across].tolist(),
             y=points["accuracy"].tolist(),
             text=points["size"].tolist(),
-            customdata=["" if name == GIVEN else f"{name} on " for name in points["learner"]],
+            customdata=["" if id_ == BASE else f"{TITLES[id_]} on " for id_ in points["learner"]],
             hovertemplate=f"%{{customdata}}%{{text}} features<br>{first} %{{y:.1%}}{apart}"
             "<extra></extra>",
             **style,
@@ -69,12 +69,12 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
         traces,
         HEIGHT,
         xaxis={"title": unlike} if iteration.member else {"title": "Subset size"} | wide,
-        yaxis={"title": f"{first}, own folds", "tickformat": ".1~%"},
+        yaxis={"title": f"{first}, inner cross-validation", "tickformat": ".1~%"},
         uirevision=across,
     )
     groups["Tried"] = iteration.tried
     numbers = pd.concat(pd.DataFrame(points).assign(point=name) for name, points in groups.items())
-    return Chart(chart, numbers)
+    return Chart(chart, numbers.assign(learner=numbers["learner"].map(TITLES)))
 
 
 def _front(iteration: Iteration) -> np.ndarray:

@@ -5,9 +5,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.figures.style import INK, ORANGE, SHADES, Chart, as_text, figure, name_axis, short
-from ensdiv_core.measures.explain import shown
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.wording.diversity import shown
 from ensdiv_core.words import unused_name
 
 _MOST_WITH_THREE_DECIMALS = 8

@@ -16,8 +16,9 @@ from ensdiv_core.figures.style import (
     name_axis,
     short,
 )
-from ensdiv_core.team.jury import TEAM_AIMS
-from ensdiv_core.team.review import Pick, Review
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss, merit
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.votes import FITTED_VOTES
 
 HEIGHT = 330
 _MOST_PATTERNS = 30
@@ -25,11 +26,12 @@ _LONGEST_LABEL = 12
 _PERCENT = {"tickformat": ".1~%"}
 
 
-def classifier_map(review: Review, pick: Pick) -> Chart:
+def classifier_map(chosen: ChosenTeam) -> Chart:
     """Members are filled, and the others hollow."""
-    table, aim = review.classifiers, TEAM_AIMS[review.jury.aim]
-    is_member = table.index.isin(pick.names)
+    table, aim = chosen.review.classifiers, TEAM_AIMS[chosen.review.aim]
+    is_member = table.index.isin(chosen.names)
     drawn = _side_by_side(table)
+    upright = drawn.assign(score=merit(chosen.review.aim, drawn["score"].to_numpy()))
     dots = go.Scatter(
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
@@ -37,7 +39,7 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
         text=as_text(short(name, _LONGEST_LABEL) for name in table.index),
         customdata=list(zip(as_text(table.index), table["disagreement"], strict=True)),
         mode="markers+text",
-        textposition=_label_places(drawn),
+        textposition=_label_places(upright),
         cliponaxis=False,
         marker={
             "color": [colour_of(name) for name in table.index],
@@ -47,7 +49,7 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
             "line": {"width": np.where(is_member, 0, 2.5).tolist()},
         },
         hovertemplate=(
-            f"%{{customdata[0]}}<br>{aim} %{{y:.1%}}"
+            f"%{{customdata[0]}}<br>{aim} %{{y:{_score_format(chosen)}}}"
             "<br>Disagreement %{customdata[1]:.1%}<extra></extra>"
         ),
     )
@@ -59,10 +61,25 @@ def classifier_map(review: Review, pick: Pick) -> Chart:
             "range": _padded(drawn["disagreement"]),
         }
         | _PERCENT,
-        yaxis={"title": aim, "range": _padded(table["score"])} | _PERCENT,
+        yaxis=_score_axis(chosen, aim, table["score"]),
         uirevision=aim,
     )
     return Chart(chart, table.assign(member=is_member))
+
+
+def _score_format(chosen: ChosenTeam) -> str:
+    return ".3f" if is_loss(chosen.review.aim) else ".1%"
+
+
+def _score_axis(
+    chosen: ChosenTeam, title: str, scores: pd.Series | None = None
+) -> dict[str, object]:
+    """Better is always higher up, so a loss runs downwards."""
+    bounds = None if scores is None else _padded(scores)
+    if not is_loss(chosen.review.aim):
+        return {"title": title, "range": bounds, **_PERCENT}
+    direction = {"range": bounds[::-1]} if bounds else {"autorange": "reversed"}
+    return {"title": f"{title}; lower is better", **direction}
 
 
 def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
@@ -98,10 +115,14 @@ def _label_places(table: pd.DataFrame) -> list[str]:
     return places
 
 
-def all_teams(review: Review, pick: Pick) -> Chart:
-    land, jury, aim = review.landscape, review.jury, TEAM_AIMS[review.jury.aim]
-    names = [", ".join(jury.names_of(team)) for team in land.teams]
-    hover = f"%{{customdata}}<br>{aim} %{{y:.1%}}<br>Disagreement %{{x:.1%}}<extra></extra>"
+def all_teams(chosen: ChosenTeam) -> Chart:
+    land, scorer, aim = chosen.review.landscape, chosen.review.scorer, TEAM_AIMS[chosen.review.aim]
+    names = [", ".join(scorer.names_of(team)) for team in land.teams]
+    hover = (
+        f"%{{customdata}}<br>{aim} %{{y:{_score_format(chosen)}}}"
+        "<br>Disagreement %{x:.1%}<extra></extra>"
+    )
+    teams = "Teams, with equal weights" if chosen.review.vote in FITTED_VOTES else "Teams"
 
     def dots(name: str, positions: np.ndarray, **style: object) -> go.Scatter:
         return go.Scatter(
@@ -117,12 +138,12 @@ def all_teams(review: Review, pick: Pick) -> Chart:
     others = np.setdiff1d(np.arange(len(names)), land.front)
     grey = {"color": GREY, "size": 7 if len(others) < 300 else 4, "opacity": 0.5}
     traces = [
-        dots("Teams", others, mode="markers", marker=grey),
+        dots(teams, others, mode="markers", marker=grey),
         dots("Pareto front", land.front, mode="lines+markers", marker={"color": BLUE, "size": 10}),
         go.Scatter(
             name="Your team",
-            x=[pick.disagreement],
-            y=[pick.score],
+            x=[chosen.disagreement],
+            y=[chosen.score],
             mode="markers",
             marker={"color": ORANGE, "size": 16, "symbol": "diamond"},
             hoverinfo="skip",
@@ -132,16 +153,16 @@ def all_teams(review: Review, pick: Pick) -> Chart:
         traces,
         HEIGHT,
         xaxis={"title": "Disagreement within the team"} | _PERCENT,
-        yaxis={"title": f"{aim}, while choosing"} | _PERCENT,
+        yaxis=_score_axis(chosen, f"{aim}, while choosing"),
         uirevision=aim,
     )
     numbers = pd.DataFrame({"team": names, "score": land.scores, "disagreement": land.disagreement})
     return Chart(chart, numbers.assign(on_front=numbers.index.isin(land.front)))
 
 
-def kappa_error(review: Review, pick: Pick) -> Chart:
-    pairs = review.pairs
-    inside = pairs["First"].isin(pick.names) & pairs["Second"].isin(pick.names)
+def kappa_error(chosen: ChosenTeam) -> Chart:
+    pairs = chosen.review.pairs
+    inside = pairs["First"].isin(chosen.names) & pairs["Second"].isin(chosen.names)
     traces = [
         go.Scatter(
             name=name,
@@ -168,10 +189,10 @@ def kappa_error(review: Review, pick: Pick) -> Chart:
     return Chart(chart, pairs)
 
 
-def how_often_chosen(pick: Pick) -> Chart:
-    names = pick.jury.predictions.names
+def how_often_chosen(chosen: ChosenTeam) -> Chart:
+    names = chosen.review.predictions.names
     shares = dict(
-        zip(["In the team", "The best single"], pick.verdict.how_often(len(names)), strict=True)
+        zip(["In the team", "The best single"], chosen.verdict.how_often(len(names)), strict=True)
     )
     bars = [
         go.Bar(
@@ -182,15 +203,15 @@ def how_often_chosen(pick: Pick) -> Chart:
         )
         for (name, share), colour in zip(shares.items(), [BLUE, ORANGE], strict=True)
     ]
-    axis = {"title": "Share of repeats", "range": [0, 1.02]} | _PERCENT
+    axis = {"title": "Share of the splits", "range": [0, 1.02]} | _PERCENT
     chart = figure(bars, 260, xaxis=name_axis(names), yaxis=axis)
     return Chart(chart, pd.DataFrame(shares, pd.Index(names, name="Classifier")))
 
 
-def missed_patterns(pick: Pick) -> Chart:
-    drawn = pick.misses[:_MOST_PATTERNS]
+def missed_patterns(chosen: ChosenTeam) -> Chart:
+    drawn = chosen.misses[:_MOST_PATTERNS]
     cells = go.Heatmap(
-        z=(drawn.to_numpy(float) * ([1] * len(pick.team) + [2])).T.tolist(),
+        z=(drawn.to_numpy(float) * ([1] * len(chosen.team) + [2])).T.tolist(),
         zmin=0,
         zmax=2,
         colorscale=[[0, FAINT], [0.5, BLUE], [1, ORANGE]],
@@ -208,4 +229,4 @@ def missed_patterns(pick: Pick) -> Chart:
         yaxis=name_axis(drawn.columns, autorange="reversed", fixedrange=True),
         margin={"t": 4},
     )
-    return Chart(chart, pick.misses)
+    return Chart(chart, chosen.misses)

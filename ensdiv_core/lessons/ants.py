@@ -12,9 +12,9 @@ from ensdiv_core.figures.features import pheromone_chart
 from ensdiv_core.figures.style import BLUE, FAINT, GREY, ORANGE, PINK, Chart, figure, name_axis
 from ensdiv_core.mcsbfs.events import Iteration, Member
 from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.learners import BASE
 from ensdiv_core.tables.reading import read_table
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import make_task
@@ -38,11 +38,11 @@ class Frame:
 def _steps(
     search: PublishedSearch, colony: Colony, team: list[Member]
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    judge = search.judge(team)
+    objective = search.objective(team)
     for _ in range(ITERATIONS):
         subsets = colony.ask()
-        measured = judge.measure(GIVEN, subsets)
-        colony.tell(subsets, judge.to_maximise(measured), measured)
+        measured = objective.measure(BASE, subsets)
+        colony.tell(subsets, objective.to_maximise(measured), measured)
         yield subsets, measured
 
 
@@ -50,11 +50,11 @@ def frames() -> list[Frame]:
     """The search for a team's second member, among every fourth band of sonar."""
     task = make_task(read_table(SAMPLES[0].path))
     X = task.X.iloc[:, ::4]
-    search = PublishedSearch(Training(X, task.y, 2), _SETTINGS, None, (0, 0))
+    search = PublishedSearch(Dataset(X, task.y, 2), _SETTINGS, None, (0, 0))
     colony = ParetoColony(search.heuristic, SIZE, _SETTINGS.rules, np.random.default_rng(0))
     found, before = [], set[tuple[float, ...]]()
     for number, (subsets, measured) in enumerate(
-        _steps(search, colony, [Member((1, 2, 8, 11), GIVEN)])
+        _steps(search, colony, [Member((1, 2, 8, 11), BASE)])
     ):
         now = set(map(tuple, colony.archive.objectives.tolist()))
         groups = {"Tried now": set(map(tuple, measured.tolist())) - now, "Kept": now & before}
@@ -104,7 +104,11 @@ def _archive(groups: dict[str, set[tuple[float, ...]]]) -> Chart:
         traces,
         320,
         xaxis={"title": "Disagreement with member 1", "range": [0.15, 0.55], "tickformat": ".0%"},
-        yaxis={"title": "Accuracy, own folds", "range": [0.45, 0.85], "tickformat": ".0%"},
+        yaxis={
+            "title": "Accuracy, inner cross-validation",
+            "range": [0.45, 0.85],
+            "tickformat": ".0%",
+        },
     )
     return Chart(chart, pd.concat(tables).droplevel(1).rename_axis("point"))
 
@@ -115,12 +119,12 @@ def selection_bias(rows: int, seed: int) -> Chart:
     X = pd.DataFrame(rng.normal(size=(rows + _NEW_ROWS, _NOISE_FEATURES))).add_prefix("x")
     y = np.arange(len(X)) % 2
     settings = replace(_SETTINGS, n_ants=6, rho=0.05)
-    search = PublishedSearch(Training(X[:rows], y[:rows], 2), settings, None, (seed, 0))
+    search = PublishedSearch(Dataset(X[:rows], y[:rows], 2), settings, None, (seed, 0))
     colony, scores, known = Colony(search.heuristic, SIZE, settings.rules, rng), [], {}
     for _ in _steps(search, colony, []):
-        best = Member(tuple(colony.archive.subsets[0].tolist()), GIVEN)
+        best = Member(tuple(colony.archive.subsets[0].tolist()), BASE)
         if best not in known:
-            known[best] = (search.ballot(best, 0, X[rows:]).argmax(axis=1) == y[rows:]).mean()
+            known[best] = (search.class_scores(best, 0, X[rows:]).argmax(axis=1) == y[rows:]).mean()
         scores.append((colony.archive.objectives[0, 0], known[best]))
     names = ["The search's own score", f"On {_NEW_ROWS:,} new rows"]
     table = pd.DataFrame(scores, pd.RangeIndex(1, ITERATIONS + 1, name="Iteration"), names)

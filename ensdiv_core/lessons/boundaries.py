@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from sklearn.datasets import make_moons
 
 from ensdiv_core.figures.style import BLUE, ORANGE, PINK, Chart, figure
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.training import train
 
 QUICK = ("svm", "tree", "logistic", "knn", "random-forest", "naive-bayes", "lda")
@@ -21,17 +21,17 @@ def panels(keys: Sequence[str], noise: float) -> dict[str, Chart]:
     X, y = make_moons(_TRAINING + _TESTED, noise=noise, random_state=1)
     places = np.vstack([X[_TRAINING:], np.dstack(np.meshgrid(_ACROSS, _UP)).reshape(-1, 2)])
     votes = {
-        recipe.name: train(recipe.build(0), X[:_TRAINING], y[:_TRAINING], 2).votes(places)
-        for recipe in map(Recipe, keys)
+        classifier.name: train(classifier.build(0), X[:_TRAINING], y[:_TRAINING], 2).votes(places)
+        for classifier in map(Classifier, keys)
     }
     votes["Their vote"] = np.sum(list(votes.values()), axis=0)
     charts = {}
     for name, tally in votes.items():
-        said, regions = np.split(tally.argmax(axis=1), [_TESTED])
+        labels, regions = np.split(tally.argmax(axis=1), [_TESTED])
         points = pd.DataFrame(X[_TRAINING:], columns=["x", "y"]).assign(
-            true=y[_TRAINING:], said=said
+            true=y[_TRAINING:], predicted=labels
         )
-        charts[f"{name} misses {(said != y[_TRAINING:]).sum()}"] = _panel(points, regions)
+        charts[f"{name} misses {(labels != y[_TRAINING:]).sum()}"] = _panel(points, regions)
     return charts
 
 
@@ -51,7 +51,7 @@ def _panel(points: pd.DataFrame, regions: np.ndarray) -> Chart:
         dots(points[points["true"] == 0], color=BLUE, size=6),
         dots(points[points["true"] == 1], color=ORANGE, size=7, symbol="triangle-up"),
         dots(
-            points[points["true"] != points["said"]],
+            points[points["true"] != points["predicted"]],
             color=PINK,
             size=15,
             symbol="circle-open",

@@ -78,8 +78,8 @@ def twins(shared: int) -> Twins:
     truth, place = np.repeat([0, 1], 40), np.tile(np.arange(40), 2)
     start = MISSED - shared
     wrong = pd.DataFrame({"A": place < MISSED, "B": (start <= place) & (place < start + MISSED)})
-    said = wrong.apply(lambda misses: truth ^ misses)
-    outputs = distribution(confusion(truth, said.to_numpy().T, 2))
+    labels = wrong.apply(lambda misses: truth ^ misses)
+    outputs = distribution(confusion(truth, labels.to_numpy().T, 2))
     cells = go.Heatmap(
         z=wrong.to_numpy(int).T.tolist(),
         x0=1,
@@ -96,7 +96,7 @@ def twins(shared: int) -> Twins:
     }
     chart = figure([cells], 200, xaxis=halves, yaxis=name_axis(wrong.columns, autorange="reversed"))
     return Twins(
-        measure_diversity(truth, said),
+        measure_diversity(truth, labels),
         float(output_similarity(outputs, outputs)[0, 1]),
         Chart(chart, wrong),
     )

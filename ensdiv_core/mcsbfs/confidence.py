@@ -1,6 +1,6 @@
 """How sure a team may be, where there are no held-out folds to ask.
 
-A member's cross-validated margins flatter it, since those rows chose its subset. So small searches
+A member's cross-validated scores flatter it, since those rows chose its subset. So small searches
 are made without some rows, and those rows tell how far such a team's log-odds can be believed.
 """
 
@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.mcsbfs.events import Joined
-from ensdiv_core.mcsbfs.member_search import Map
+from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.recommended import RecommendedSearch
-from ensdiv_core.mcsbfs.search import Training
+from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import Fold, scored_rows, stratified_sample
 from ensdiv_core.models.temperature import LEAST_FACTOR, inverse_temperature
@@ -22,28 +22,36 @@ ENOUGH_ROWS = 2000
 
 
 def nested_inverse_temperature(
-    training: Training, settings: Settings, base: BaseEstimator | None, seed: int, spread: Map
+    dataset: Dataset,
+    settings: Settings,
+    base: BaseEstimator | None,
+    seed: int,
+    parallel_map: ParallelMap,
 ) -> float:
     small = replace(settings, n_members=min(MEMBERS, settings.n_members))
-    folds, log_odds = _folds(training, seed), []
+    folds, log_odds = _folds(dataset, seed), []
     for number, fold in enumerate(folds, start=1):
-        search = RecommendedSearch(training.take(fold.train), small, base, (seed, number))
-        team = [event.member for event in search.grow([], spread) if isinstance(event, Joined)]
-        new_rows = [training.X.iloc[fold.test]] * len(team)
+        search = RecommendedSearch(dataset.take(fold.train), small, base, (seed, number))
+        team = [
+            event.member for event in search.grow([], parallel_map) if isinstance(event, Joined)
+        ]
+        new_rows = [dataset.X.iloc[fold.test]] * len(team)
         log_odds.append(
-            np.mean(list(spread(search.ballot, team, range(len(team)), new_rows)), axis=0)
+            np.mean(
+                list(parallel_map(search.class_scores, team, range(len(team)), new_rows)), axis=0
+            )
         )
     if not folds:
         return LEAST_FACTOR
     scored = scored_rows(folds)
-    clusters = training.validation.take(scored).clusters
-    return inverse_temperature(np.concatenate(log_odds), training.y[scored], clusters)
+    clusters = dataset.validation.take(scored).clusters
+    return inverse_temperature(np.concatenate(log_odds), dataset.y[scored], clusters)
 
 
-def _folds(training: Training, seed: int) -> list[Fold]:
+def _folds(dataset: Dataset, seed: int) -> list[Fold]:
     """Only as many as it takes to score enough rows."""
     folds, rng = list[Fold](), np.random.default_rng(seed)
-    for known, new in training.validation.calibration(training.y, FOLDS, seed):
+    for known, new in dataset.validation.calibration(dataset.y, FOLDS, seed):
         if len(known) > 1 and sum(len(fold.test) for fold in folds) < ENOUGH_ROWS:
-            folds.append(Fold(known, new[stratified_sample(training.y[new], ENOUGH_ROWS, rng)]))
+            folds.append(Fold(known, new[stratified_sample(dataset.y[new], ENOUGH_ROWS, rng)]))
     return folds

@@ -10,21 +10,22 @@ from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, check_consistent_length, check_random_state
+from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.by_preset import SEARCHES
 from ensdiv_core.mcsbfs.confidence import nested_inverse_temperature
 from ensdiv_core.mcsbfs.events import Joined
-from ensdiv_core.mcsbfs.presets import SEARCHES
-from ensdiv_core.mcsbfs.search import INNER_FOLDS, Training
+from ensdiv_core.mcsbfs.presets import PRESETS
+from ensdiv_core.mcsbfs.search import INNER_FOLDS, Dataset
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.frames import TakesTables
+from ensdiv_core.models.learners import public_name
+from ensdiv_core.models.training import Trained
 from ensdiv_core.models.validation import Validation
-from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.task import default_positive
 
 # scikit-learn's settings belong to one thread, and the search's threads have the defaults. So a
@@ -32,7 +33,7 @@ from ensdiv_core.tables.task import default_positive
 _with_arrays = config_context(transform_output="default")
 
 
-class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
+class MCSBFSClassifier(ClassifierMixin, TakesTables):
     """A voting team whose members each get their own feature subset from an ant colony.
 
     Parameters
@@ -80,8 +81,6 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         positions in `classes_`.
     classes_ : array of shape (n_classes,)
     """
-
-    _is_number: list[bool]
 
     def __init__(
         self,
@@ -150,22 +149,27 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise InputError("y has only one class, and a classifier needs at least two.")
         seed = self._seed()
-        training = Training(
+        dataset = Dataset(
             frame, codes, len(self.classes_), self._validation(frame, codes, groups, seed)
         )
         # The search has threads of its own, and one for BLAS keeps its sums in one order.
         with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
-            search = SEARCHES[self.preset](training, settings, self.estimator, (seed, 0))
+            search = SEARCHES[self.preset](dataset, settings, self.estimator, (seed, 0))
             joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
             team = [event.member for event in joined]
             factor = (
-                nested_inverse_temperature(training, settings, self.estimator, seed, threads.map)
-                if search.has_log_odds
+                nested_inverse_temperature(dataset, settings, self.estimator, seed, threads.map)
+                if settings.behaviour.has_log_odds
                 else 1.0
             )
             self.team_ = search.team_model(team, np.arange(len(self.classes_)), threads.map, factor)
+        self._settings, self._joined, self._positive_class = (
+            settings,
+            joined,
+            dataset.validation.positive,
+        )
         self.subsets_ = [np.array(member.subset) for member in team]
-        self.learners_ = [member.learner for member in team]
+        self.learners_ = [public_name(member.learner) for member in team]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
         return self
 
@@ -188,47 +192,31 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
         votes = self.team_.transform(frame)
         return (votes[:, :, None] == np.arange(len(self.classes_))).mean(axis=1)
 
+    @_with_arrays
+    def _staged_labels(self, X: ArrayLike) -> np.ndarray:
+        """What the first 1, 2, 3 and so on members predict, as positions in `classes_`."""
+        frame, classes = self._as_frame(X, reset=False), np.arange(len(self.classes_))
+        scores = []
+        for event, model in zip(self._joined, self.team_.estimators_, strict=True):
+            trained, member = Trained(model, classes, len(classes)), event.member
+            if self._settings.behaviour.has_log_odds:
+                scores.append(member.scale * trained.decision_values(frame) + member.offsets)
+            else:
+                scores.append(trained.votes(frame))
+        return np.cumsum(scores, axis=0).argmax(axis=2)
+
     def _encode_labels(self, y: ArrayLike) -> np.ndarray:
         labels = validate_data(self, y=y)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         return codes
 
-    def _as_frame(self, X: ArrayLike, reset: bool) -> pd.DataFrame:
-        """Numbers as floats and all else as text, each column of the kind that it had in `fit`."""
-        if isinstance(X, pd.DataFrame):
-            frame = validate_data(self, X, reset=reset, skip_check_array=True).infer_objects()
-        else:
-            dtype = "numeric" if reset or all(self._is_number) else object
-            array = validate_data(self, X, reset=reset, dtype=dtype, ensure_all_finite="allow-nan")
-            frame = pd.DataFrame(array)
-        if reset:
-            self._is_number = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-        names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(frame.shape[1])])
-        frame = frame.set_axis(names, axis=1)
-        if all(self._is_number):
-            return frame.astype(np.float64)
-        return pd.DataFrame(
-            {
-                name: column.astype(np.float64) if is_number else as_typed(column)
-                for (name, column), is_number in zip(frame.items(), self._is_number, strict=True)
-            }
-        )
-
-    def _seed(self) -> int:
-        rng = check_random_state(self.random_state)
-        given = self.random_state
-        return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
-
     def _validation(
         self, X: pd.DataFrame, y: np.ndarray, groups: ArrayLike | None, seed: int
     ) -> Validation:
         codes = None if groups is None else pd.factorize(np.asarray(groups))[0]
-        validation = Validation(groups=codes, positive=self._positive(y))
-        if self.cv is not None and not (isinstance(self.cv, int) and self.cv >= 2):
-            rows, splitter = np.arange(len(y)), check_cv(self.cv, y, classifier=True)
-            given = [Fold(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
-            validation = replace(validation, given=given)
+        given = self._given_folds(X, y, groups)
+        validation = Validation(groups=codes, positive=self._positive(y), given=given)
         # Made in every case, so that groups or splits that give no fold are refused.
         folds = validation.folds(y, self.cv if isinstance(self.cv, int) else INNER_FOLDS, seed)
         return validation if self.cv is None else replace(validation, given=folds)
@@ -246,6 +234,7 @@ class MCSBFSClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
-        # No published member takes every feature, so on two features the team sees only one.
-        tags.classifier_tags.poor_score = self.preset == "published"
+        # Under a preset whose members never take every feature, a team sees one of two.
+        preset = PRESETS.get(str(self.preset))
+        tags.classifier_tags.poor_score = preset is not None and preset.sizes(2, 2) == [1]
         return tags

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_POINT = np.dtype([("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4"), ("learner", "U12")])
-POINT_FIELDS = _POINT.names or ()
+_NUMBERS = [("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4")]
+POINT_FIELDS = (*(name for name, _ in _NUMBERS), "learner")
 
 
-def points(measured: np.ndarray, size: int, learner: str) -> np.ndarray:
+def points(measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarray) -> np.ndarray:
     """Scored subsets, as records with the fields accuracy, dissimilarity, size and learner."""
-    records = np.empty(len(measured), _POINT)
+    records = np.empty(len(measured), [*_NUMBERS, ("learner", np.asarray(learner).dtype)])
     records["accuracy"], records["dissimilarity"] = measured.T
     records["size"], records["learner"] = size, learner
     return records
@@ -41,7 +41,7 @@ class Member:
     learner: str
     scale: float = 1.0
     offsets: tuple[float, ...] = ()
-    """In a soft vote, the member's ballot is `scale` times its margins, plus these."""
+    """In a soft vote, the member's log-odds are `scale` times its decision values, plus these."""
 
 
 @dataclass(frozen=True, eq=False)

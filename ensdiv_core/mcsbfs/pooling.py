@@ -7,11 +7,18 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import StackingClassifier
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.models.fixed import fixed_softmax
 from ensdiv_core.scoring.calibration import log_shares
+
+# A class's share is raised to this power: 1 keeps the real shares, and 0 makes them equal.
+_POWERS_OF_SHARES = {
+    "accuracy": [1],
+    "balanced_accuracy": [0],
+    "f1": np.linspace(1, 0, 11).tolist(),
+}
 
 
 def offsets_for_aim(
@@ -24,9 +31,7 @@ def offsets_for_aim(
     """
     n_classes = log_odds.shape[1]
     real, sampled = log_shares(all_rows, n_classes), log_shares(truth, n_classes)
-    powers = {"accuracy": [1.0], "balanced_accuracy": [0.0], "f1": np.linspace(1, 0, 11).tolist()}[
-        aim
-    ]
+    powers = _POWERS_OF_SHARES[aim]
     # A class with no rows keeps its tiny share, or it would win wherever the others are unsure.
     unseen = np.bincount(truth, minlength=n_classes) == 0
     options = np.where(unseen, 0, np.outer(powers, real - real.max()) - sampled + sampled.max())
@@ -45,16 +50,14 @@ def pooled_team(
     n_classes = len(labels)
     offsets = inverse_temperature * np.mean([member.offsets for member in team], axis=0)
     scales = inverse_temperature * np.array([member.scale for member in team]) / len(team)
-    vote = LogisticRegression()
-    vote.classes_ = np.arange(n_classes)
     if n_classes > 2:
-        vote.coef_, vote.intercept_ = np.kron(scales, np.eye(n_classes)), offsets
+        vote = fixed_softmax(np.kron(scales, np.eye(n_classes)), offsets)
     else:
         # Of two probabilities only the second is passed on, and their difference is 2p − 1.
-        halved = np.array([hasattr(model, "predict_proba") for model in models])
-        vote.coef_ = (scales * (1 + halved))[None]
-        vote.intercept_ = np.diff(offsets) - scales @ halved
-    vote.n_features_in_ = vote.coef_.shape[1]
+        is_halved = np.array([hasattr(model, "predict_proba") for model in models])
+        lead = scales * (1 + is_halved)
+        offsets[1] -= scales @ is_halved
+        vote = fixed_softmax(np.array([np.zeros(len(team)), lead]), offsets)
     members = [(f"member {number}", model) for number, model in enumerate(models, start=1)]
     stack = StackingClassifier(members, FrozenEstimator(vote), cv="prefit")
     stack.set_output(transform="default").fit(X, labels)

@@ -6,69 +6,88 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import VotingClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.heuristic import fisher_ratio
-from ensdiv_core.mcsbfs.judges import Candidate, HardJudge
-from ensdiv_core.mcsbfs.member_search import Map, MemberSearch
-from ensdiv_core.mcsbfs.search import Search, Training
-from ensdiv_core.mcsbfs.settings import PUBLISHED_SVM, Settings
+from ensdiv_core.mcsbfs.member_search import MemberSearch, ParallelMap
+from ensdiv_core.mcsbfs.objectives import HardObjective, Proposal
+from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
+from ensdiv_core.mcsbfs.search import Dataset, Search
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.models.fixed import fixed_softmax
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import given
 from ensdiv_core.models.preparation import Encoded
-from ensdiv_core.scoring.memory import Memory
+from ensdiv_core.scoring.cache import PredictionCache
 from ensdiv_core.scoring.scorers import scorer_for
 
 # Divided by the size: small subsets are the few that recur from one member to the next.
-_MEMORY_BYTES = 24_000_000
+_CACHE_BYTES = 24_000_000
 
 
 class PublishedSearch(Search):
-    has_log_odds = False
-
     def __init__(
         self,
-        training: Training,
+        dataset: Dataset,
         settings: Settings,
         base: BaseEstimator | None,
         stream: tuple[int, int],
     ) -> None:
         base = PUBLISHED_SVM.build(0) if base is None else base
         self._learner = given(base, "range")
-        super().__init__(training, settings, [self._learner], stream)
+        super().__init__(dataset, settings, [self._learner], stream)
         rng = self._rng()
-        self._rows = stratified_sample(training.y, settings.max_training_rows, rng)
-        pool = training.take(self._rows)
+        self._rows = stratified_sample(dataset.y, settings.max_training_rows, rng)
+        pool = dataset.take(self._rows)
         encoded = Encoded(pool.X)
         self.heuristic = fisher_ratio(encoded, pool.y)
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
         self.data = pool.scoring_data(encoded, searched, self._seed())
         self.scorer = scorer_for(self.data, "range", base, soft=False)
-        self._memories = {
-            size: Memory(self.scorer, _MEMORY_BYTES // size)
+        self._caches = {
+            size: PredictionCache(self.scorer, _CACHE_BYTES // size)
             for size in settings.sizes(len(self.heuristic))
         }
 
-    def judge(self, team: Sequence[Member]) -> HardJudge:
-        return HardJudge(self.data, team, self.settings, self._memories, self.positive)
+    def objective(self, team: Sequence[Member]) -> HardObjective:
+        return HardObjective(self.data, team, self.settings, self._caches, self.positive)
 
-    def member_search(self, team: Sequence[Member], spread: Map) -> MemberSearch:
-        judge = self.judge(team)
-        sizes = [size for size in self._memories if self._has_free(size, team)]
-        return MemberSearch([self._nest(self._learner.name, q, team, judge) for q in sizes], judge)
+    def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
+        objective = self.objective(team)
+        sizes = [size for size in self._caches if self._has_free(size, team)]
+        return MemberSearch(
+            [self._colony(self._learner.id, q, team, objective) for q in sizes], objective
+        )
 
-    def _member(self, chosen: Candidate, number: int) -> Member:
+    def _member(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), chosen.learner)
 
     def training_rows(self, number: int) -> np.ndarray:
         return self._rows
 
-    def ballot(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
+    def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
         return self._train(member, number).votes(X)
 
     def team_model(
-        self, team: Sequence[Member], labels: np.ndarray, spread: Map, inverse_temperature: float
+        self,
+        team: Sequence[Member],
+        labels: np.ndarray,
+        parallel_map: ParallelMap,
+        inverse_temperature: float,
     ) -> BaseEstimator:
         members = [(f"member {n + 1}", self.member_model(m, n)) for n, m in enumerate(team)]
-        pool = self.training.take(self._rows)
+        pool = self.dataset.take(self._rows)
         return VotingClassifier(members).fit(pool.X, labels[pool.y])
+
+    def probability_model(
+        self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
+    ) -> BaseEstimator:
+        classes = np.arange(self.dataset.n_classes)
+        majority = self.team_model(team, classes, parallel_map, 1.0).set_output(transform="default")
+        every_vote = np.tile(classes[:, None], len(team))
+        one_hot = OneHotEncoder(sparse_output=False).set_output(transform="default").fit(every_vote)
+        weights = np.full(len(team), inverse_temperature / len(team))
+        coefficients = np.kron(weights, np.eye(len(classes)))
+        return make_pipeline(majority, one_hot, fixed_softmax(coefficients, np.zeros(len(classes))))

@@ -1,5 +1,6 @@
 """What a run has found so far: held-out scores, their curve, and how the members differ."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -7,16 +8,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from joblib import cpu_count
-from sklearn.base import BaseEstimator
 
 from ensdiv_core.mcsbfs.events import Iteration, Member
-from ensdiv_core.mcsbfs.held_out import Plan, Round
+from ensdiv_core.mcsbfs.held_out import Round, SearchDesign
 from ensdiv_core.measures.rates import AIMS, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.measures.voting import voting_size
-from ensdiv_core.models.folds import Fold
-from ensdiv_core.models.learners import GIVEN
+from ensdiv_core.models.folds import Fold, scored_rows
+from ensdiv_core.models.learners import TITLES
+from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
 
 SCORES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -33,7 +35,7 @@ class SearchResult:
     """There is at least one round. Held-out scores pool the rows of all folds."""
 
     task: Task
-    plan: Plan
+    design: SearchDesign
     folds: list[Fold]
     rounds: tuple[Round, ...]
 
@@ -45,7 +47,7 @@ class SearchResult:
     @property
     def team(self) -> list[Member]:
         """The voting members of the all-rows fit."""
-        return self._team(0)
+        return self.team_of_fit(0)
 
     @property
     def subsets(self) -> list[list[str]]:
@@ -55,15 +57,24 @@ class SearchResult:
 
     @property
     def members(self) -> pd.DataFrame:
-        base = self.plan.base.name if self.plan.base else "SVM"
         return pd.DataFrame(
             {
-                "Learner": [base if m.learner == GIVEN else m.learner for m in self.team],
+                "Learner": self.learner_names(TITLES.__getitem__),
                 "Size": [len(subset) for subset in self.subsets],
                 "Features": [", ".join(subset) for subset in self.subsets],
             },
             index=pd.RangeIndex(1, self.size + 1, name="Member"),
         )
+
+    def learner_names(self, name_of: Callable[[str], str]) -> list[str]:
+        """A base classifier goes by its name in the catalogue."""
+        base = self.design.base or self.design.settings.behaviour.base
+        return [base.name if base else name_of(member.learner) for member in self.team]
+
+    @property
+    def held_out_labels(self) -> np.ndarray:
+        """What each fold's team predicts for its held-out rows, fold after fold."""
+        return self.rounds[self.size - 1].vote
 
     @property
     def held_out(self) -> Rates:
@@ -71,7 +82,7 @@ class SearchResult:
 
     @property
     def aim(self) -> str:
-        return self.plan.settings.aim
+        return self.design.settings.aim
 
     @property
     def score(self) -> float:
@@ -89,11 +100,9 @@ class SearchResult:
         return float(sizes.max() / sizes.sum())
 
     @property
-    def distribution(self) -> pd.DataFrame:
+    def distribution(self) -> np.ndarray:
         """For each true class, the share of its held-out rows that went to each class."""
-        shares = distribution(self._counts[self.size - 1].sum(axis=0))
-        table = pd.DataFrame(shares, index=self.task.classes, columns=self.task.classes)
-        return table.add_prefix("Called ").rename_axis("True class")
+        return distribution(self._counts[self.size - 1].sum(axis=0))
 
     @property
     def own_accuracy(self) -> float:
@@ -132,7 +141,7 @@ class SearchResult:
 
     @cached_property
     def between_members(self) -> dict[str, pd.DataFrame]:
-        """Each of `SIMILARITIES` between the all-rows members, on the search's own folds."""
+        """Each of `SIMILARITIES` between the all-rows members, by inner cross-validation."""
         own = self.rounds[self.size - 1].own
         return self._similarities(self.team, own.truth, own.predictions)
 
@@ -140,7 +149,9 @@ class SearchResult:
     def mean_similarities(self) -> pd.DataFrame:
         """The mean over pairs: within each fold's team on its held-out rows, and as above."""
         folds = [
-            self._similarities(self._team(fit), self.task.y[fold.test], predictions[: self.size])
+            self._similarities(
+                self.team_of_fit(fit), self.task.y[fold.test], predictions[: self.size]
+            )
             for fit, (fold, predictions) in enumerate(self._by_fold(self._held_out), start=1)
         ]
         return pd.DataFrame(
@@ -151,23 +162,20 @@ class SearchResult:
         )
 
     @property
-    def used_columns(self) -> pd.DataFrame:
-        return self.task.X.iloc[:, sorted({at for member in self.team for at in member.subset})]
-
-    def fit_model(self) -> BaseEstimator:
-        """The team, trained on all rows, in stock scikit-learn parts."""
-        with ThreadPoolExecutor(cpu_count()) as threads:
-            search, factor = (
-                self.plan.search(self.task),
-                self.rounds[self.size - 1].inverse_temperature,
-            )
-            return search.team_model(self.team, self.task.labels, threads.map, factor)
+    def inverse_temperature(self) -> float:
+        """What makes the members' mean class scores into log-odds."""
+        if self.design.settings.behaviour.has_log_odds:
+            return self.rounds[self.size - 1].inverse_temperature
+        shares = np.eye(len(self.task.classes))[self._held_out[: self.size]].mean(axis=0)
+        scored = scored_rows(self.folds)
+        clusters = Validation.of(self.task).take(scored).clusters
+        return inverse_temperature(shares, self.task.y[scored], clusters)
 
     def replay(self, member: int) -> dict[int, Iteration]:
         """A member's iterations by number, at most about 100. The same seed gives them again."""
-        total = self.plan.settings.n_iterations
+        total = self.design.settings.n_iterations
         with ThreadPoolExecutor(cpu_count()) as threads:
-            search = self.plan.search(self.task).member_search(self.team[:member], threads.map)
+            search = self.design.search(self.task).member_search(self.team[:member], threads.map)
             steps = search.run(member, total, threads.map)
             return {s.number: s for s in steps if (total - s.number) % (1 + total // 100) == 0}
 
@@ -181,7 +189,8 @@ class SearchResult:
             return max(1, sizes[self.task.positive])
         return np.count_nonzero(sizes) ** 2 / (1 / sizes[sizes > 0]).sum()
 
-    def _team(self, fit: int) -> list[Member]:
+    def team_of_fit(self, fit: int) -> list[Member]:
+        """The voting members of the all-rows fit, which is 0, or of a fold's, counting from 1."""
         return [round_.members[fit] for round_ in self.rounds[: self.size]]
 
     @cached_property

@@ -12,8 +12,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from ensdiv_core.colony.colonies import Colony, ParetoColony
 from ensdiv_core.mcsbfs.events import Iteration, Joined, Member
-from ensdiv_core.mcsbfs.judges import Candidate, Judge
-from ensdiv_core.mcsbfs.member_search import Map, MemberSearch, Nest
+from ensdiv_core.mcsbfs.member_search import LearnerColony, MemberSearch, ParallelMap
+from ensdiv_core.mcsbfs.objectives import Objective, Proposal
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.models.learners import Learner
@@ -27,7 +27,7 @@ INNER_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Dataset:
     """All that a search may learn from, from the scaling to the subsets."""
 
     X: pd.DataFrame
@@ -36,11 +36,11 @@ class Training:
     validation: Validation = field(default_factory=Validation)
 
     @classmethod
-    def of(cls, task: Task) -> "Training":
+    def of(cls, task: Task) -> "Dataset":
         return cls(task.X, task.y, len(task.classes), Validation.of(task))
 
-    def take(self, rows: np.ndarray) -> "Training":
-        return Training(self.X.iloc[rows], self.y[rows], self.n_classes, self.validation.take(rows))
+    def take(self, rows: np.ndarray) -> "Dataset":
+        return Dataset(self.X.iloc[rows], self.y[rows], self.n_classes, self.validation.take(rows))
 
     def scoring_data(self, encoded: Encoded, rows: np.ndarray, seed: int) -> ScoringData:
         """Some of the rows, already `encoded`, with inner folds of their own."""
@@ -52,78 +52,94 @@ class Search(ABC):
     """`stream` is (seed, fold), with fold 0 for a fit on all rows."""
 
     heuristic: np.ndarray
-    has_log_odds: bool
-    """Whether a member's ballot is its log-odds, rather than one vote."""
 
     def __init__(
         self,
-        training: Training,
+        dataset: Dataset,
         settings: Settings,
         learners: Sequence[Learner],
         stream: tuple[int, int],
     ) -> None:
-        self.training, self.settings, self._stream = training, settings, stream
+        self.dataset, self.settings, self._stream = dataset, settings, stream
         # The first version of the method sought the mean F1 over the classes in every case.
-        self.positive = training.validation.positive if settings.version > 1 else None
-        self.learners = {learner.name: learner for learner in learners}
+        self.positive = dataset.validation.positive if settings.version > 1 else None
+        self.learners = {learner.id: learner for learner in learners}
 
-    def grow(self, team: Sequence[Member], spread: Map = map) -> Iterator[Iteration | Joined]:
+    def grow(
+        self, team: Sequence[Member], parallel_map: ParallelMap = map
+    ) -> Iterator[Iteration | Joined]:
         """Build the members that `team` still lacks."""
         team = list(team)
         while len(team) < self.settings.team_size(len(self.heuristic)):
-            search = self.member_search(team, spread)
-            for iteration in search.run(len(team), self.settings.n_iterations, spread):
+            search = self.member_search(team, parallel_map)
+            for iteration in search.run(len(team), self.settings.n_iterations, parallel_map):
                 yield iteration
             team.append(self._member(search.best, len(team)))
-            yield Joined(team[-1], search.judge.own_score(search.best), iteration)
+            yield Joined(team[-1], search.objective.own_score(search.best), iteration)
 
     @abstractmethod
-    def judge(self, team: Sequence[Member]) -> Judge:
-        """The judge of candidates to join `team`."""
+    def objective(self, team: Sequence[Member]) -> Objective:
+        """What a subset must be good at to join `team`."""
 
     @abstractmethod
-    def member_search(self, team: Sequence[Member], spread: Map) -> MemberSearch:
+    def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
         """The search for the member that is to join `team`."""
 
     @abstractmethod
-    def _member(self, chosen: Candidate, number: int) -> Member: ...
+    def _member(self, chosen: Proposal, number: int) -> Member: ...
 
     @abstractmethod
     def training_rows(self, number: int) -> np.ndarray:
         """The rows that a member is trained on once it is chosen."""
 
     @abstractmethod
-    def ballot(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
-        """Train a member and give its say on new rows, shape (rows, K). The highest sum wins."""
+    def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
+        """Train a member and score new rows, shape (rows, K): log-odds, or 1 for its label.
+
+        The team predicts the class with the highest sum.
+        """
 
     @abstractmethod
     def team_model(
-        self, team: Sequence[Member], labels: np.ndarray, spread: Map, inverse_temperature: float
+        self,
+        team: Sequence[Member],
+        labels: np.ndarray,
+        parallel_map: ParallelMap,
+        inverse_temperature: float,
     ) -> BaseEstimator:
         """The trained team, in stock scikit-learn parts. It predicts the sorted `labels`.
 
         Its log-odds, if it has any, are multiplied by `inverse_temperature`.
         """
 
+    @abstractmethod
+    def probability_model(
+        self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
+    ) -> BaseEstimator:
+        """The trained team as a member of a larger one. Its classes are 0 to K − 1.
+
+        Its log-odds are the members' mean class scores, times `inverse_temperature`.
+        """
+
     def member_model(self, member: Member, number: int) -> Pipeline:
         """An unfitted pipeline that picks its own columns from the table."""
-        learner, columns = (
-            self.learners[member.learner],
-            self.training.X.iloc[:0, list(member.subset)],
-        )
+        learner = self.learners[member.learner]
+        columns = self.dataset.X.iloc[:0, list(member.subset)]
         model = learner.make(len(member.subset), self._seed(number))
         return make_pipeline(preparation(columns, learner.scaling), model)
 
     def _train(self, member: Member, number: int) -> Trained:
-        rows, training = self.training_rows(number), self.training
-        X = training.X.iloc[:, list(member.subset)].iloc[rows]
-        return train(self.member_model(member, number), X, training.y[rows], training.n_classes)
+        rows, dataset = self.training_rows(number), self.dataset
+        X = dataset.X.iloc[:, list(member.subset)].iloc[rows]
+        return train(self.member_model(member, number), X, dataset.y[rows], dataset.n_classes)
 
-    def _nest(self, learner: str, size: int, team: Sequence[Member], judge: Judge) -> Nest:
-        kind = ParetoColony if judge.has_front else Colony
-        rng = self._rng(len(team), size, list(self.learners).index(learner))
+    def _colony(
+        self, learner: str, size: int, team: Sequence[Member], objective: Objective
+    ) -> LearnerColony:
+        kind = ParetoColony if objective.has_front else Colony
+        rng = self._rng(len(team), size, self.learners[learner].stream)
         taken = {member.subset for member in team} if self._has_free(size, team) else set()
-        return Nest(learner, kind(self.heuristic, size, self.settings.rules, rng, taken))
+        return LearnerColony(learner, kind(self.heuristic, size, self.settings.rules, rng, taken))
 
     def _has_free(self, size: int, team: Sequence[Member]) -> bool:
         """Whether some subset of this size is not yet in the team."""

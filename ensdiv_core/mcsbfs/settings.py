@@ -1,23 +1,20 @@
 """The parameters of a search, their limits, and the presets."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from math import comb
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ensdiv_core.colony.colonies import Rules
 from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.presets import PRESETS, Preset
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.measures.voting import voting_size
-from ensdiv_core.models.catalogue import Recipe
 
 METHOD_VERSION = 2
 """A run records it, and is resumed, replayed and refitted by the method that it was made with."""
 
 CHOICES = {
-    "preset": ("recommended", "published"),
+    "preset": tuple(PRESETS),
     "method": ("pareto", "weighted"),
     "dissimilarity": tuple(DISSIMILARITIES),
     "aim": tuple(AIMS),
@@ -34,7 +31,7 @@ class Parameter(NamedTuple):
 
 PARAMETERS = {
     "n_members": Parameter("Members", 1, 199, "The team's size. Odd, so that votes do not tie."),
-    "n_iterations": Parameter("Iterations", 1, 100_000, "Rounds of each colony, for each member."),
+    "n_iterations": Parameter("Iterations", 1, 100_000, "Of each colony, for each member."),
     "n_ants": Parameter("Ants", 1, 1000, "Subsets that a colony proposes in each iteration."),
     "n_colonies": Parameter(
         "Colonies", 1, 100, "How many pairs of a learner and a subset size get a colony."
@@ -110,22 +107,15 @@ class Settings:
     def rules(self) -> Rules:
         return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
 
+    @property
+    def behaviour(self) -> Preset:
+        return PRESETS[self.preset]
+
     def sizes(self, n_features: int) -> list[int]:
-        """The subset sizes to try: each one as published, or else a ladder down from the most."""
-        if self.preset == "published":
-            return list(range(1, max(1, min(self.max_subset_size, n_features - 1)) + 1))
-        most = min(self.max_subset_size, n_features)
-        ladder = [round(most * share) for share in (0.65, *(0.4**step for step in range(14)))]
-        return sorted(
-            {size for size in ladder if size >= 2} | {most} | ({1} if most < 5 else set())
-        )
+        return self.behaviour.sizes(n_features, self.max_subset_size)
 
     def team_size(self, n_features: int) -> int:
-        """The members asked for. As published, fewer if there are not so many different subsets."""
-        if self.preset != "published":
-            return self.n_members
-        subsets = sum(comb(n_features, size) for size in self.sizes(n_features))
-        return voting_size(min(self.n_members, subsets))
+        return self.behaviour.team_size(self.n_members, n_features, self.sizes(n_features))
 
 
 def _check(name: str, value: Any, parameter: Parameter) -> None:
@@ -141,44 +131,10 @@ def _check(name: str, value: Any, parameter: Parameter) -> None:
     )
 
 
-PRESETS = {
-    "recommended": Settings(
-        preset="recommended",
-        dissimilarity="disagreement",
-        n_iterations=6,
-        n_ants=6,
-        max_subset_size=2000,
-        beta=3.0,
-        rho=0.3,
-        deposit_divisor=1.0,
-        initial_pheromone=1.0,
-        accuracy_weight=0.9,
-        dissimilarity_weight=0.1,
-        max_search_rows=600,
-        max_training_rows=6000,
-    ),
-    "published": Settings(),
-}
-# The study gives C and a kernel width of 0.4. Read as sigma, that is gamma = 1 / (2 · 0.4²).
-PUBLISHED_SVM = Recipe("svm", {"C": 100.0, "gamma": 3.125})
-SHORT_BUDGET = {
-    "n_iterations": 8,
-    "n_ants": 4,
-    "max_subset_size": 10,
-    "max_search_rows": 200,
-    "max_training_rows": 2000,
-}
-"""For a first look at the published preset."""
-
-
-def settings_for(preset: str, budget: Mapping[str, int] = {}, **changes: Any) -> Settings:
-    """A preset's settings, with a budget's, and then with every change that is not None."""
+def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Settings:
+    """A preset's settings, perhaps with its short budget, and every change that is not None."""
     if preset not in CHOICES["preset"]:
         raise InputError(f"preset must be {' or '.join(PRESETS)}; got {preset!r}.")
+    usual = {**PRESETS[preset].defaults, **(PRESETS[preset].short_budget if is_short else {})}
     given = {name: value for name, value in changes.items() if value is not None}
-    return replace(PRESETS[preset], **{**budget, **given})
-
-
-def base_recipe(key: str, preset: str) -> Recipe:
-    """A catalogue classifier as the members' base. The published SVM has the study's settings."""
-    return PUBLISHED_SVM if (key, preset) == ("svm", "published") else Recipe(key)
+    return Settings(preset=preset, **usual | given)

@@ -71,10 +71,5 @@ def aim_score(counts: np.ndarray, aim: str, positive: int | None = None) -> np.n
     return f1.sum(axis=-1) / (involved > 0).sum(axis=-1) if positive is None else f1[..., positive]
 
 
-def in_a_sentence(title: str) -> str:
-    """A score's title as it is written after the first word."""
-    return title if title.isupper() else title.lower()
-
-
 def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return part / np.where(whole > 0, whole, 1)

@@ -1,16 +1,18 @@
 """The diversity of a set of classifiers, from their predictions."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.measures.inputs import GivenPredictions, by_model, read_model, read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts, count_pairs
 from ensdiv_core.measures.whole_team import WHOLE_TEAM, measure_whole_team
-from ensdiv_core.words import counted
 
 MEASURES = PAIRWISE | WHOLE_TEAM
 
@@ -51,6 +53,13 @@ class DiversityReport:
             return self._whole_team[measure]
         return float(pair_values(self.matrix(measure)).mean())
 
+    def _repr_html_(self) -> str:
+        """For a notebook: each classifier's accuracy and averages, and the overall values."""
+        averages = {PAIRWISE[key].title: self.averages(key) for key in PAIRWISE}
+        table = pd.DataFrame({"Accuracy": self.accuracy} | averages)
+        overall = pd.DataFrame([[np.nan, *map(self.overall, PAIRWISE)]], ["Overall"], table.columns)
+        return pd.concat([table, overall]).to_html(float_format="{:.3f}".format, na_rep="")
+
     @cached_property
     def _whole_team(self) -> dict[str, float]:
         return measure_whole_team(self.right)
@@ -63,36 +72,30 @@ def pair_values(matrix: pd.DataFrame) -> pd.Series:
     return pd.Series(matrix.to_numpy()[first, second], index=pairs)
 
 
-def measure_diversity(y_true: ArrayLike, predictions: pd.DataFrame) -> DiversityReport:
+def measure_diversity(y_true: ArrayLike, predictions: GivenPredictions) -> DiversityReport:
     """Measure which classifiers fail on the same rows.
 
-    `y_true` has shape (rows,). `predictions` has shape (rows, classifiers), with one
-    classifier's predicted labels in each column. Rows are matched by position, not by index.
+    `y_true` has shape (rows,). `predictions` is a DataFrame with one classifier's labels in each
+    column, or a dict from each one's name to its labels or to its probabilities, of shape (rows,
+    classes in sorted order). Rows are matched by position, not by index.
     """
-    truth, predictions = np.asarray(pd.DataFrame(y_true)), pd.DataFrame(predictions)
-    _check_shapes(truth, predictions)
-    right = [_is_right(truth[:, 0], column, name) for name, column in predictions.items()]
-    return DiversityReport(tuple(predictions.columns), np.array(right).T)
-
-
-def _check_shapes(truth: np.ndarray, predictions: pd.DataFrame) -> None:
-    if predictions.shape[1] < 2:
+    truth, models = read_truth(y_true), by_model(predictions)
+    if len(models) < 2:
         raise InputError("Diversity needs at least two classifiers, one in each column.")
-    if not predictions.columns.is_unique:
-        raise InputError("Two columns of predictions have the same name. Rename one.")
-    if truth.shape != (len(predictions), 1) or not len(truth):
-        raise InputError(
-            f"y_true must hold one label for each row of predictions; got "
-            f"{counted(truth.size, 'label')} and {counted(len(predictions), 'row')}."
-        )
-    if pd.isna(truth).any():
-        raise InputError("y_true has missing labels. Leave those rows out of both arguments.")
+    classes = pd.Series(truth).drop_duplicates().sort_values(key=_sortable).to_numpy()
+    right = []
+    for name, given in models.items():
+        values = read_model(name, given, classes, len(truth))
+        labels = classes[values.argmax(axis=1)] if values.ndim == 2 else values
+        right.append(_is_right(truth, labels, name))
+    return DiversityReport(tuple(cast(Iterable[str], models)), np.array(right).T)
 
 
-def _is_right(truth: np.ndarray, column: pd.Series, name: str) -> np.ndarray:
-    if column.isna().any():
-        raise InputError(f"“{name}” has no prediction for some rows. Fill them or leave them out.")
-    predicted = column.to_numpy()
+def _sortable(labels: pd.Series) -> pd.Series:
+    return labels.astype(str) if pd.api.types.infer_dtype(labels).startswith("mixed") else labels
+
+
+def _is_right(truth: np.ndarray, predicted: np.ndarray, name: Hashable) -> np.ndarray:
     right = predicted == truth
     if not right.any() and set(predicted).isdisjoint(truth):
         raise InputError(

@@ -23,20 +23,6 @@ class Difference:
     def verdict(self) -> str:
         return "better" if self.low > 0 else "worse" if self.high < 0 else "unclear"
 
-    def __str__(self) -> str:
-        # A bound that rounded to zero would hide on which side of zero it lies.
-        digits = next(
-            (
-                d
-                for d in (1, 2, 3)
-                if all(round(100 * v, d) or not v for v in (self.low, self.high))
-            ),
-            4,
-        )
-        mean, low, high = (f"{100 * v:+z.{digits}f}" for v in (self.mean, self.low, self.high))
-        interval = f"95% interval {low} to {high}" if np.isfinite(self.low) else "no interval"
-        return f"{mean} points ({interval})".replace("-", "−")
-
 
 def corrected_t_test(
     differences: np.ndarray,

@@ -39,13 +39,15 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class CatalogueEntry:
     name: str
     title: str
     make: Callable[..., BaseEstimator]
     settings: tuple[Setting, ...]
     most_rows: int = 20_000
     """On more it is trained on a sample, so that one fit takes seconds, not hours."""
+    is_slow: bool = False
+    """It is trained after the others, so that theirs are the first results."""
 
 
 def _svm(gamma: float | None, **settings: Any) -> SVC:
@@ -83,28 +85,29 @@ _DEPTH = Setting("max_depth", "Greatest depth", None, 1, 200, "Automatic grows t
 _LEAF = Setting("min_samples_leaf", "Fewest rows in a leaf", 1, 1, 1000, "Higher is smoother.")
 
 CATALOGUE = {
-    "svm": Classifier(
+    "svm": CatalogueEntry(
         "SVM",
         "Support vector machine with an RBF kernel",
         _svm,
         (_C, Setting("gamma", "Gamma", None, 1e-6, 1e4, "Automatic is 1 / (columns × variance).")),
         most_rows=5000,
+        is_slow=True,
     ),
-    "tree": Classifier("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
-    "logistic": Classifier(
+    "tree": CatalogueEntry("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
+    "logistic": CatalogueEntry(
         "Logistic",
         "Logistic regression",
         _logistic,
         (_C, Setting("max_iter", "Most iterations", 1000, 10, 10_000, "The solver's limit.")),
         most_rows=200_000,
     ),
-    "knn": Classifier(
+    "knn": CatalogueEntry(
         "kNN",
         "Nearest neighbours",
         KNeighborsClassifier,
         (Setting("n_neighbors", "Neighbours", 5, 1, 200, "How many nearest rows vote."),),
     ),
-    "network": Classifier(
+    "network": CatalogueEntry(
         "Network",
         "Neural network with one hidden layer",
         _network,
@@ -113,11 +116,12 @@ CATALOGUE = {
             Setting("epochs", "Epochs", 30, 1, 2000, "Passes of Adam over the training rows."),
             Setting("batch_size", "Batch size", 32, 1, 4096, "Rows in each step."),
         ),
+        is_slow=True,
     ),
-    "random-forest": Classifier(
-        "Forest", "Random forest", RandomForestClassifier, (_TREES, _DEPTH)
+    "random-forest": CatalogueEntry(
+        "Forest", "Random forest", RandomForestClassifier, (_TREES, _DEPTH), is_slow=True
     ),
-    "xgboost": Classifier(
+    "xgboost": CatalogueEntry(
         "XGBoost",
         "Gradient-boosted trees",
         _xgboost,
@@ -128,23 +132,28 @@ CATALOGUE = {
         ),
         most_rows=200_000,
     ),
-    "extra-trees": Classifier(
-        "Extra trees", "Extremely randomised trees", ExtraTreesClassifier, (_TREES, _DEPTH)
+    "extra-trees": CatalogueEntry(
+        "Extra trees",
+        "Extremely randomised trees",
+        ExtraTreesClassifier,
+        (_TREES, _DEPTH),
+        is_slow=True,
     ),
-    "adaboost": Classifier(
+    "adaboost": CatalogueEntry(
         "AdaBoost",
         "Boosted one-split trees",
         AdaBoostClassifier,
         (_TREES, Setting("learning_rate", "Learning rate", 1.0, 1e-3, 2, "Each tree's weight.")),
+        is_slow=True,
     ),
-    "naive-bayes": Classifier(
+    "naive-bayes": CatalogueEntry(
         "Naive Bayes",
         "Gaussian naive Bayes",
         GaussianNB,
         (Setting("var_smoothing", "Smoothing", 1e-9, 1e-12, 1, "Widens each feature's spread."),),
         most_rows=200_000,
     ),
-    "lda": Classifier(
+    "lda": CatalogueEntry(
         "LDA",
         "Linear discriminant analysis",
         _discriminant,
@@ -161,11 +170,11 @@ DEFAULT_CLASSIFIERS = (*TUTORIAL_SIX, "xgboost")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Classifier:
     """A classifier as plain data: its key in the catalogue, and the settings that were changed."""
 
     key: str
-    settings: Mapping[str, float | None] = field(default_factory=dict)
+    settings: Mapping[str, int | float | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.key not in CATALOGUE:
@@ -182,7 +191,12 @@ class Recipe:
 
     @property
     def values(self) -> dict[str, float | None]:
-        return {s.name: s.default for s in CATALOGUE[self.key].settings} | dict(self.settings)
+        """Every setting, as a whole number or a float as the classifier expects it."""
+        values = {}
+        for setting in CATALOGUE[self.key].settings:
+            value = self.settings.get(setting.name, setting.default)
+            values[setting.name] = None if value is None else type(setting.low)(value)
+        return values
 
     def describe(self) -> str:
         return ", ".join(f"{k} = {'automatic' if v is None else v}" for k, v in self.values.items())

@@ -12,23 +12,33 @@ from sklearn.svm import SVC
 
 from ensdiv_core.models.preparation import Scaling
 
-GIVEN = "Base"
+BASE = "base"
+"""The id of the one classifier that every member is, where the user or the preset names one."""
 
 
 @dataclass(frozen=True)
 class Learner:
-    name: str
+    id: str
     """Stored with each member, so a released one never changes its meaning."""
+    title: str
+    stream: int
+    """Its own number among the random streams. No other learner changes what its ants draw."""
     scaling: Scaling
     make: Callable[[int, int], BaseEstimator]
     """From a subset's size and a seed, an unfitted classifier."""
     widest: float = float("inf")
     """The most features that it is given. Past this it costs more time than it earns."""
+    since_version: int = 1
+    """The version of the method that added it. Runs of earlier versions never try it."""
 
 
-def _svm(name: str, sharpness: float, cost: float) -> Learner:
-    # Squared distances grow with the number of features, so gamma shrinks with it.
-    return Learner(name, "standard", lambda size, seed: SVC(C=cost, gamma=sharpness / size), 256)
+def _svm(stream: int, gamma: float, cost: float) -> Learner:
+    def make(size: int, seed: int) -> SVC:
+        # Squared distances grow with the number of features, so gamma shrinks with it.
+        return SVC(C=cost, gamma=gamma / size)
+
+    title = f"RBF SVM (gamma {gamma:g} / features, C {cost:g})"
+    return Learner(f"svm-gamma-{gamma:g}", title, stream, "standard", make, widest=256)
 
 
 def _ridge(size: int, seed: int) -> BaseEstimator:
@@ -41,15 +51,34 @@ def _trees(size: int, seed: int) -> BaseEstimator:
 
 
 LEARNERS = (
-    _svm("Flat SVM", 0.05, 10),
-    _svm("Smooth SVM", 0.3, 3),
-    _svm("Curved SVM", 1, 10),
-    _svm("Sharp SVM", 4, 3),
-    Learner("Ridge", "root", _ridge),
-    Learner("Extra trees", "range", _trees, 64),
+    _svm(stream=0, gamma=0.05, cost=10),
+    _svm(stream=1, gamma=0.3, cost=3),
+    _svm(stream=2, gamma=1, cost=10),
+    _svm(stream=3, gamma=4, cost=3),
+    Learner("ridge", "Ridge", 4, "root", _ridge),
+    Learner("extra-trees", "Extra trees", 5, "range", _trees, widest=64),
 )
+TITLES = {learner.id: learner.title for learner in LEARNERS} | {BASE: "Base classifier"}
+FIRST_NAMES = {
+    "svm-gamma-0.05": "Flat SVM",
+    "svm-gamma-0.3": "Smooth SVM",
+    "svm-gamma-1": "Curved SVM",
+    "svm-gamma-4": "Sharp SVM",
+    "ridge": "Ridge",
+    "extra-trees": "Extra trees",
+    BASE: "Base",
+}
+"""What older stores hold in place of ids, and what `learners_` and JSON go on giving."""
 
 
-def given(estimator: BaseEstimator, scaling: Scaling) -> Learner:
-    """The user's own choice of classifier, the same for every subset."""
-    return Learner(GIVEN, scaling, lambda size, seed: clone(estimator))
+def learners_of(version: int) -> list[Learner]:
+    return [learner for learner in LEARNERS if learner.since_version <= version]
+
+
+def public_name(learner_id: str) -> str:
+    return FIRST_NAMES.get(learner_id, learner_id)
+
+
+def given(base: BaseEstimator, scaling: Scaling) -> Learner:
+    """The same classifier for every subset."""
+    return Learner(BASE, TITLES[BASE], 0, scaling, lambda size, seed: clone(base))

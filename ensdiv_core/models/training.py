@@ -22,14 +22,14 @@ class Trained:
 
     def predict(self, X: Rows) -> np.ndarray:
         if self.model is None:
-            return np.repeat(self.classes, len(X))
+            return np.repeat(self.classes, _count(X))
         return self.classes[self.model.predict(X)]
 
     def votes(self, X: Rows) -> np.ndarray:
         """Shape (rows, K): 1 for the predicted class, and 0 for the others."""
         return np.eye(self.n_classes, dtype=np.float32)[self.predict(X)]
 
-    def margins(self, X: Rows) -> np.ndarray:
+    def decision_values(self, X: Rows) -> np.ndarray:
         """Shape (rows, K), higher for likelier classes: probabilities, or else decision values."""
         if self.model is None:
             return self.votes(X)
@@ -40,15 +40,21 @@ class Trained:
             if known.ndim == 1:
                 known = np.column_stack([-known, known]) / 2
             absent = known.min(axis=1, keepdims=True) - 1
-        margins = np.full((len(X), self.n_classes), absent, dtype=np.float64)
-        margins[:, self.classes] = known
-        return margins
+        decision_values = np.full((len(known), self.n_classes), absent, dtype=np.float64)
+        decision_values[:, self.classes] = known
+        return decision_values
 
 
-def train(model: BaseEstimator, X: Rows, y: np.ndarray, n_classes: int) -> Trained:
+def _count(X: Rows) -> int:
+    """Also of a sparse matrix, which has no length."""
+    return X.shape[0] if hasattr(X, "shape") else len(X)
+
+
+def train(model: BaseEstimator, X: Rows, y: np.ndarray, n_classes: int, **more: object) -> Trained:
     # XGBoost accepts only classes that count up from 0 without a gap.
     classes, gapless = np.unique(y, return_inverse=True)
-    return Trained(clone(model).fit(X, gapless) if len(classes) > 1 else None, classes, n_classes)
+    fitted = clone(model).fit(X, gapless, **more) if len(classes) > 1 else None
+    return Trained(fitted, classes, n_classes)
 
 
 def ignore_training_limits() -> None:

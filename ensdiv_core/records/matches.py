@@ -8,10 +8,9 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
+from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, Pairs, clusters
 from ensdiv_core.tables.beside import beside
-from ensdiv_core.words import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,40 +133,6 @@ class Matches:
         return found.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
 
     @property
-    def headline(self) -> str:
-        held_out = self.held_out
-        count = f"{counted(len(self.chosen), 'match is', 'matches are')} found"
-        if added := len(np.setdiff1d(self.chosen, self._found)):
-            count += f", {added:,} of them by your list alone"
-        if self.linkage.assumes_non_matches:
-            return (
-                f"{count}. Held out, recall is {held_out.recall:.1%}. A list of only some "
-                "matches cannot tell the precision."
-            )
-        return (
-            f"{count}. Held out, F1 is {held_out.f1:.1%}: precision {held_out.precision:.1%} and "
-            f"recall {held_out.recall:.1%}."
-        )
-
-
-def blocking_sentence(linkage: Linkage, pairs: Pairs) -> str:
-    first, total = linkage.n_first, len(linkage.records)
-    possible = first * (first - 1) // 2 if linkage.is_one_table else first * (total - first)
-    return (
-        f"Nearest neighbours leave {pairs.about['is_candidate'].sum():,} of "
-        f"{possible:,} pairs, and keep "
-        f"{pairs.blocking_recall:.1%} of the {pairs.n_matches:,} known matches. Recall "
-        "counts the others as missed."
-    )
-
-
-def scope_sentence(linkage: Linkage) -> str:
-    if linkage.is_complete:
-        return "The list is taken as complete, so every other pair is a non-match."
-    if linkage.has_non_matches:
-        return "The scores cover the labelled pairs only."
-    return (
-        "The list is taken as partial. For training, a listed record's other pairs are assumed to "
-        "be non-matches, but they count in no score. To learn the precision, label the list's "
-        f"pairs 1, and add at least {FEWEST_MATCHES} that are labelled 0."
-    )
+    def n_only_listed(self) -> int:
+        """How many of the matches the model would not have found."""
+        return len(np.setdiff1d(self.chosen, self._found))

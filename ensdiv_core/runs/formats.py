@@ -1,53 +1,64 @@
 """How a search is stored: JSON, Parquet and NumPy archives, under the store's schema version."""
 
 import io
-import json
-from dataclasses import asdict, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore
-from ensdiv_core.mcsbfs.held_out import Plan, Round
-from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore, points
+from ensdiv_core.mcsbfs.held_out import Round
 from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.learners import FIRST_NAMES
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.tables.task import Task
 
+_LEARNER_IDS = {name: learner_id for learner_id, name in FIRST_NAMES.items()}
 
-def write_task(task: Task, folds: list[Fold]) -> tuple[dict[str, Any], list[bytes]]:
+
+@dataclass(frozen=True)
+class StoredTask:
+    label: str
+    classes: tuple[str, ...]
+    positive: int | None
+    notices: tuple[str, ...]
+    features: str
+    """The digest of a Parquet file."""
+    rows: str
+    """The digest of the classes, groups, times and folds."""
+
+    @property
+    def positive_class(self) -> str | None:
+        return None if self.positive is None else self.classes[self.positive]
+
+
+def write_task(task: Task, folds: list[Fold]) -> tuple[StoredTask, list[bytes]]:
     """The rows and folds are kept as they were, so no later reader or shuffle can change them."""
     keys = {"groups": task.groups, "times": task.times}
     per_row = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
     features = task.X.to_parquet()
     rows = pack(**per_row, **_numbered([fold._asdict() for fold in folds]))
-    stored = {
-        "label": task.label,
-        "classes": task.classes,
-        "positive": task.positive,
-        "notices": task.notices,
-    }
-    return stored | {"features": digest_of(features), "rows": digest_of(rows)}, [features, rows]
+    about = task.label, task.classes, task.positive, task.notices
+    return StoredTask(*about, digest_of(features), digest_of(rows)), [features, rows]
 
 
-def read_task(files: Files, stored: dict[str, Any]) -> tuple[Task, list[Fold]]:
-    X = pd.read_parquet(io.BytesIO(files.get(stored["features"])))
-    per_row = unpack(files.get(stored["rows"]))
+def read_task(files: Files, stored: StoredTask) -> tuple[Task, list[Fold]]:
+    X = pd.read_parquet(io.BytesIO(files.get(stored.features)))
+    per_row = unpack(files.get(stored.rows))
     folds = [Fold(**fold) for fold in _unnumbered(per_row)]
-    about = stored["label"], tuple(stored["classes"]), stored["positive"], tuple(stored["notices"])
+    about = stored.label, stored.classes, stored.positive, stored.notices
     return Task(X, per_row.pop("y"), *about, **per_row), folds
 
 
-def read_settings(stored: dict[str, Any]) -> Settings:
-    """Schema 1 recorded no version of the method, as there was only one."""
-    return Settings(**stored) if "version" in stored else Settings(**stored, version=1)
+def read_folds(files: Files, stored: StoredTask) -> list[Fold]:
+    return [Fold(**fold) for fold in _unnumbered(unpack(files.get(stored.rows)))]
 
 
-def read_plan(stored: dict[str, Any]) -> Plan:
-    base = stored["base"] and Recipe(**stored["base"])
-    return Plan(read_settings(stored["settings"]), base, stored["n_folds"], stored["seed"])
+def with_version(design: dict[str, Any]) -> dict[str, Any]:
+    """Schema 1 recorded no version of the method in a design's settings, as there was only one."""
+    return design | {"settings": {"version": 1} | design["settings"]}
 
 
 def write_iteration(iteration: Iteration) -> bytes:
@@ -55,12 +66,12 @@ def write_iteration(iteration: Iteration) -> bytes:
 
 
 def read_iteration(data: bytes) -> Iteration:
-    return Iteration(**unpack(data))
+    return _as_iteration(unpack(data))
 
 
 def write_round(round_: Round) -> bytes:
     return pack(
-        members=json.dumps([asdict(member) for member in round_.members]),
+        members=msgspec.json.encode(round_.members).decode(),
         held_out=round_.held_out,
         held_out_vote=round_.vote,
         inverse_temperature=round_.inverse_temperature,
@@ -71,14 +82,22 @@ def write_round(round_: Round) -> bytes:
 
 def read_round(data: bytes) -> Round:
     arrays = unpack(data)
-    members = tuple(
-        Member(tuple(m["subset"]), m["learner"], m["scale"], tuple(m["offsets"]))
-        for m in json.loads(arrays.pop("members"))
-    )
+    stored = msgspec.json.decode(arrays.pop("members"), type=list[Member])
+    members = tuple(replace(m, learner=_LEARNER_IDS.get(m.learner, m.learner)) for m in stored)
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
     own = OwnScore(*(arrays.pop(field.name) for field in fields(OwnScore)))
     factor = arrays.pop("inverse_temperature", 1.0)  # Schema 1 has none.
-    return Round(members, held_out, vote, own, Iteration(**arrays), factor)
+    return Round(members, held_out, vote, own, _as_iteration(arrays), factor)
+
+
+def _as_iteration(arrays: dict[str, Any]) -> Iteration:
+    """Schemas 1 and 2 gave learners by name."""
+    for key in ("tried", "archive"):
+        stored = arrays[key]
+        learners = np.array([_LEARNER_IDS.get(name, name) for name in stored["learner"]], str)
+        measured = np.column_stack([stored["accuracy"], stored["dissimilarity"]])
+        arrays[key] = points(measured, stored["size"], learners)
+    return Iteration(**arrays)
 
 
 def _numbered(records: list[dict[str, Any]]) -> dict[str, Any]:

@@ -5,8 +5,7 @@ from datetime import datetime
 
 import pandas as pd
 
-from ensdiv_core.export.settings import of_design, of_matching, of_search
-from ensdiv_core.runs import comparisons, formats
+from ensdiv_core.runs.kinds import kind_of
 from ensdiv_core.runs.store import Run
 
 
@@ -22,15 +21,7 @@ def overview(run: Run) -> dict[str, str]:
 
 
 def settings(run: Run) -> dict[str, str]:
-    """Under the titles that the pages give them."""
-    request = run.request
-    if run.kind == "search":
-        task = request["task"]
-        positive = None if task["positive"] is None else task["classes"][task["positive"]]
-        return of_search(task["label"], positive, formats.read_plan(request["plan"]))
-    if run.kind == "comparison":
-        return {"Tables": ", ".join(request["names"])} | of_design(comparisons.read_design(run))
-    return of_matching(request["n_members"], request["neighbours"], request["seed"])
+    return kind_of(run).settings(run)
 
 
 def title(run: Run) -> str:

@@ -1,31 +1,34 @@
 """From a request to a worker process. Runs wait their turn only on a shared server."""
 
 import sys
+import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
 
+import msgspec
 from joblib import cpu_count
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.runs import hosting, housekeeping, processes
+from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.kinds import is_automatic
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.words import counted
 
-_TEND_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS = 0.5, 10, 300
+_SCHEDULE_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS = 0.5, 10, 300
 
 
 @dataclass(frozen=True)
-class Order:
+class Submission:
     """A run that is yet to be stored. Its request names its files by their digests."""
 
     kind: str
     name: str
     subject: str
-    request: dict[str, Any]
+    request: object
     files: Sequence[bytes] = ()
 
 
@@ -33,31 +36,47 @@ def cores_per_run() -> int:
     return 1 if hosting.limits() else cpu_count()
 
 
-def submit(store: Store, order: Order, owner: str = "") -> Run:
-    """Ordering a run that is already under way returns that one."""
-    _check_allowance(store, owner, sum(map(len, order.files)))
-    for data in order.files:
-        store.files.put(data)
-    run = store.create(order.kind, order.name, owner, order.subject, order.request)
-    for data in order.files:  # A twin that was deleted meanwhile took its files with it.
-        store.files.put(data)
+def submit(store: Store, submission: Submission, owner: str = "") -> Run:
+    """Asking for a run that is already under way returns that one."""
+    _check_allowance(store, owner, submission.kind, submission.files)
+    request = msgspec.to_builtins(submission.request)
+    with _storing(store, submission.files):
+        run = store.create(submission.kind, submission.name, owner, submission.subject, request)
     return _start_or_wait(store, run)
 
 
 def repeat(store: Store, run: Run) -> Run:
-    return submit(store, Order(run.kind, run.name, run.subject, run.request), run.owner)
+    return submit(store, Submission(run.kind, run.name, run.subject, run.request), run.owner)
 
 
-def resume(store: Store, run: Run, request: dict[str, Any] | None = None) -> Run:
-    """Go on from a run's finished steps."""
-    _check_allowance(store, run.owner, 0)
-    return _start_or_wait(store, store.requeue(run.id, request or run.request))
+def resume(store: Store, run: Run, request: object = None, files: Sequence[bytes] = ()) -> Run:
+    """Go on from a run's finished steps, perhaps with another request and its further files."""
+    if not run.is_active:
+        _check_allowance(store, run.owner, run.kind, files)
+    with _storing(store, files):
+        run = store.requeue(run.id, msgspec.to_builtins(request or run.request))
+    return _start_or_wait(store, run)
 
 
-def _check_allowance(store: Store, owner: str, size: int) -> None:
+@contextmanager
+def _storing(store: Store, files: Sequence[bytes]) -> Iterator[None]:
+    """Again after the block, since a twin that was deleted meanwhile took its files with it."""
+    for data in files:
+        store.files.put(data)
+    yield
+    for data in files:
+        store.files.put(data)
+
+
+def _check_allowance(store: Store, owner: str, kind: str, files: Sequence[bytes]) -> None:
     limits = hosting.limits()
-    housekeeping.check_room(store, limits, owner, size)
-    if limits and sum(run.is_active for run in store.runs(owner=owner)) >= limits.waiting_runs:
+    if limits is None:
+        return
+    stored = store.files.names()
+    new_bytes = sum(len(data) for data in files if digest_of(data) not in stored)
+    housekeeping.check_room(store, limits, owner, new_bytes)
+    own = [run for run in store.runs(owner=owner) if is_automatic(run.kind) == is_automatic(kind)]
+    if sum(run.is_active for run in own) >= limits.waiting_runs:
         raise InputError(
             f"You have {counted(limits.waiting_runs, 'run')} under way. Wait for one, or stop it "
             "on the Runs page."
@@ -67,6 +86,7 @@ def _check_allowance(store: Store, owner: str, size: int) -> None:
 def _start_or_wait(store: Store, run: Run) -> Run:
     if hosting.limits() is None:
         _launch(store, run)
+    _has_news.set()
     return store.run(run.id)
 
 
@@ -75,45 +95,56 @@ def waiting(store: Store) -> list[Run]:
     queued = sorted(store.runs(state="queued"), key=lambda run: run.queued)
     if not queued:
         return []
-    served: dict[str, float] = {}
-    turns: Counter[str] = Counter()
+    served: dict[tuple[str, bool], float] = {}
+    turns: Counter[tuple[str, bool]] = Counter()
     for run in store.runs():
-        served[run.owner] = max(served.get(run.owner, 0), run.started)
-        turns[run.owner] += run.state == "running"
+        visitor = run.owner, is_automatic(run.kind)
+        served[visitor] = max(served.get(visitor, 0), run.started)
+        turns[visitor] += run.state == "running"
     places = {}
     for run in queued:
-        places[run.id] = turns[run.owner], max(served.get(run.owner, 0), run.queued)
-        turns[run.owner] += 1
+        visitor = run.owner, is_automatic(run.kind)
+        places[run.id] = turns[visitor], max(served.get(visitor, 0), run.queued)
+        turns[visitor] += 1
     return sorted(queued, key=lambda run: places[run.id])
 
 
 def status(store: Store, run: Run) -> str:
-    if run.state == "queued" and run.id in (line := [other.id for other in waiting(store)]):
-        return f"Waiting: number {line.index(run.id) + 1} of {len(line)} in the queue."
+    if run.state == "queued":
+        line = [
+            other.id
+            for other in waiting(store)
+            if is_automatic(other.kind) == is_automatic(run.kind)
+        ]
+        if run.id in line:
+            return f"Waiting: number {line.index(run.id) + 1} of {len(line)} in the queue."
+    if is_automatic(run.kind):
+        return run.status or "Starting"
     return run.status or "Starting. After an installation, this also compiles code once."
 
 
-def tend(store: Store, limits: hosting.Limits | None) -> None:
+def schedule(store: Store, limits: hosting.Limits | None) -> None:
     """End the runs that are over their time, and start as many as there is room for."""
     running = [run for run in store.runs(state="running") if run.is_active]
     for run in running:
         if limits and run.owner and run.worked >= 60 * limits.run_minutes:
-            store.end(
-                run,
-                "stopped",
-                f"It reached this server's limit of {counted(limits.run_minutes, 'minute')}.",
-            )
+            reason = f"It reached this server's limit of {counted(limits.run_minutes, 'minute')}."
+            store.end(run, "stopped", reason)
     # A worker that was stopped keeps its place until it has really gone.
-    busy = len({run.worker for run in running} | _alive)
-    for run in waiting(store)[: max(0, limits.workers - busy) if limits else None]:
-        _launch(store, run)
+    working = {run.worker: run.kind for run in running} | _alive.copy()
+    busy = Counter(map(is_automatic, working.values()))
+    for run in waiting(store):
+        if limits is None or busy[is_automatic(run.kind)] < limits.workers:
+            busy[is_automatic(run.kind)] += 1
+            _launch(store, run)
 
 
-def tend_forever(store: Store) -> None:
+def schedule_forever(store: Store) -> None:
     swept, reported = 0.0, ""
     while True:
         try:
-            tend(store, hosting.limits())
+            schedule(store, hosting.limits())
+            processes.keep_one_ready(store)
             if time.time() - swept > _SWEEP_SECONDS:
                 housekeeping.sweep(store, hosting.limits())
                 swept, reported = time.time(), ""
@@ -123,11 +154,14 @@ def tend_forever(store: Store) -> None:
                     print(error, file=sys.stderr)
             reported = str(error)
             time.sleep(_RETRY_SECONDS)
-        time.sleep(_TEND_SECONDS)
+        _has_news.wait(_SCHEDULE_SECONDS)
+        _has_news.clear()
 
 
-_alive: set[str] = set()
-"""The tokens of this process's workers."""
+_alive: dict[str, str] = {}
+"""For the token of each run that this process's workers have in hand, its kind."""
+_has_news = threading.Event()
+"""Wakes the scheduler when a run is queued or has ended."""
 
 
 def _launch(store: Store, run: Run) -> None:
@@ -135,14 +169,15 @@ def _launch(store: Store, run: Run) -> None:
         return
 
     def note_exit(status: int) -> None:
-        _alive.discard(run.worker)
+        _alive.pop(run.worker, None)
+        _has_news.set()
         if status:
             with suppress(InputError):  # Then its silence marks the run as interrupted.
                 store.end(run, "interrupted", f"Its worker process ended with status {status}.")
 
-    _alive.add(run.worker)
+    _alive[run.worker] = run.kind
     try:
         processes.start_worker(store, run, note_exit)
     except InputError as error:
-        _alive.discard(run.worker)
+        _alive.pop(run.worker, None)
         store.end(run, "failed", str(error))

@@ -55,6 +55,6 @@ def _is_well_formed(data: bytes) -> bool:
 
 def _damaged(row: sqlite3.Row) -> InputError:
     return InputError(
-        f"Step {row['position'] + 1} of the run {row['run']} is damaged or missing in the store. "
+        f"A step of the run {row['run']} is damaged or missing in the store. "
         "Repeat the run to get its results again, and then delete this one."
     )

@@ -4,6 +4,7 @@ import json
 import secrets
 import sqlite3
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -26,7 +27,7 @@ _OWNED = "id = ? AND worker = ? AND state IN ('queued', 'running')"
 class Run:
     id: str
     kind: str
-    """search, comparison or matching."""
+    """One of those in `kinds`."""
     name: str
     owner: str
     """A visitor's token on a shared server, and otherwise empty."""
@@ -75,6 +76,11 @@ class Store:
         self.db.open()
         self.files.open()
 
+    def check_writable(self) -> None:
+        with self.db.writing() as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            db.execute(f"PRAGMA user_version = {version}")
+
     def create(
         self, kind: str, name: str, owner: str, subject: str, request: dict[str, Any]
     ) -> Run:
@@ -93,18 +99,15 @@ class Store:
         return self.run(run_id)
 
     def requeue(self, run_id: str, request: dict[str, Any]) -> Run:
-        """Queue an ended run again, with its steps kept."""
+        """Queue an ended run again, with its steps kept. One under way only gets the request."""
         with self.db.writing() as db:
+            text = json.dumps(request, sort_keys=True)
+            db.execute("UPDATE runs SET request = ? WHERE id = ?", (text, run_id))
             if not any(run.is_active for run in self._select(db, "id = ?", run_id)):
                 db.execute(
-                    "UPDATE runs SET request = ?, state = 'queued', reason = '', status = '', "
-                    "worker = ?, queued = ?, live = NULL WHERE id = ?",
-                    (
-                        json.dumps(request, sort_keys=True),
-                        secrets.token_hex(8),
-                        time.time(),
-                        run_id,
-                    ),
+                    "UPDATE runs SET state = 'queued', reason = '', status = '', worker = ?, "
+                    "queued = ?, live = NULL WHERE id = ?",
+                    (secrets.token_hex(8), time.time(), run_id),
                 )
         return self.run(run_id)
 
@@ -140,6 +143,24 @@ class Store:
         with self.db.reading() as db:
             rows = db.execute(query, [run_id, first]).fetchall()
         return {row["position"]: steps.read(self.files, row) for row in rows}
+
+    def positions(self, run_id: str) -> set[int]:
+        with self.db.reading() as db:
+            return {
+                at for (at,) in db.execute("SELECT position FROM steps WHERE run = ?", [run_id])
+            }
+
+    def steps_at(self, run_id: str, positions: Sequence[int]) -> dict[int, bytes]:
+        query = "SELECT * FROM steps WHERE run = ? AND position IN (SELECT value FROM json_each(?))"
+        with self.db.reading() as db:
+            rows = db.execute(query, [run_id, json.dumps(positions)]).fetchall()
+        return {row["position"]: steps.read(self.files, row) for row in rows}
+
+    def drop_steps(self, run: Run, positions: Sequence[int]) -> None:
+        if positions:
+            with self.db.writing() as db:
+                query = "DELETE FROM steps WHERE run = ? AND position = ?"
+                db.executemany(query, [(run.id, position) for position in positions])
 
     def live(self, run_id: str) -> bytes | None:
         with self.db.reading() as db:

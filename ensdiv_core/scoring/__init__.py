@@ -1,1 +1,1 @@
-"""Feature subsets in, cross-validated margins out."""
+"""Feature subsets in, cross-validated decision values out."""

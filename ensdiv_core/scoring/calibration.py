@@ -1,4 +1,4 @@
-"""From any learner's margins to log-odds, so that learners can be compared and pooled.
+"""From any learner's decision values to log-odds, which can be compared and pooled.
 
 The log-odds of class k are `scale · margin[k] + lean · log(share[k])`, where `share` is the
 class's share of the rows. A learner that knows nothing gets a scale of 0 and a lean of 1.
@@ -15,7 +15,7 @@ PULL = 0.05
 
 @_compile
 def _loss(
-    margins: np.ndarray, prior: np.ndarray, truth: np.ndarray, scale: float, lean: float
+    decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray, scale: float, lean: float
 ) -> tuple[float, ...]:
     """The log loss, its two slopes, and its three curvatures."""
     loss = PULL / 2 * (scale**2 + (lean - 1) ** 2)
@@ -29,26 +29,28 @@ def _loss(
     for row in range(len(truth)):
         top = -np.inf
         for k in range(len(prior)):
-            top = max(top, scale * margins[row, k] + lean * prior[k])
+            top = max(top, scale * decision_values[row, k] + lean * prior[k])
         total = m = p = mm = pp = mp = 0.0
         for k in range(len(prior)):
-            margin = margins[row, k]
+            margin = decision_values[row, k]
             weight = np.exp(scale * margin + lean * prior[k] - top)
             total, m, p = total + weight, m + weight * margin, p + weight * prior[k]
             mm, pp = mm + weight * margin**2, pp + weight * prior[k] ** 2
             mp += weight * margin * prior[k]
         m, p, true = m / total, p / total, truth[row]
-        loss += top + np.log(total) - scale * margins[row, true] - lean * prior[true]
-        by_scale, by_lean = by_scale + m - margins[row, true], by_lean + p - prior[true]
+        loss += top + np.log(total) - scale * decision_values[row, true] - lean * prior[true]
+        by_scale, by_lean = by_scale + m - decision_values[row, true], by_lean + p - prior[true]
         scale_scale, lean_lean = scale_scale + mm / total - m * m, lean_lean + pp / total - p * p
         mixed += mp / total - m * p
     return loss, by_scale, by_lean, scale_scale, lean_lean, mixed
 
 
 @_compile
-def _newton(margins: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+def _newton(
+    decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray
+) -> tuple[float, float]:
     scale, lean = 0.0, 1.0
-    here = _loss(margins, prior, truth, scale, lean)
+    here = _loss(decision_values, prior, truth, scale, lean)
     for _ in range(30):
         loss, by_scale, by_lean, scale_scale, lean_lean, mixed = here
         determinant = scale_scale * lean_lean - mixed**2
@@ -57,7 +59,7 @@ def _newton(margins: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> tuple[
         if -(to_scale * by_scale + to_lean * by_lean) < 1e-3:
             break
         for _ in range(20):
-            here = _loss(margins, prior, truth, scale + to_scale, lean + to_lean)
+            here = _loss(decision_values, prior, truth, scale + to_scale, lean + to_lean)
             if here[0] < loss:
                 break
             to_scale, to_lean = to_scale / 2, to_lean / 2
@@ -70,10 +72,12 @@ def log_shares(y: np.ndarray, n_classes: int) -> np.ndarray:
     return np.log((np.bincount(y, minlength=n_classes) + 0.01) / len(y))
 
 
-def calibrate(margins: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
-    """The scale, and each class's offset, that fit margins of shape (rows, K) best."""
-    prior = log_shares(truth, margins.shape[1])
-    spread = float(margins.std()) or 1.0
-    scale, lean = _newton(margins.astype(np.float64) / spread, prior, truth.astype(np.int64))
-    # On noise, cross-validated margins point the wrong way. That is no skill to be reversed.
+def calibrate(decision_values: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
+    """The scale, and each class's offset, that fit decision values of shape (rows, K) best."""
+    prior = log_shares(truth, decision_values.shape[1])
+    spread = float(decision_values.std()) or 1.0
+    scale, lean = _newton(
+        decision_values.astype(np.float64) / spread, prior, truth.astype(np.int64)
+    )
+    # On noise, cross-validated values point the wrong way. That is no skill to be reversed.
     return (scale / spread, lean * prior) if scale > 0 else (0.0, prior)

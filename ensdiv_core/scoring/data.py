@@ -37,7 +37,7 @@ class ScoringData:
 
     @cached_property
     def truth(self) -> np.ndarray:
-        """The true classes, in the order of a scorer's margins."""
+        """The true classes, in the order of a scorer's decision values."""
         return self.y[self.layout.tests]
 
     @cached_property

@@ -7,16 +7,16 @@ from ensdiv_core.models.folds import Fold
 
 
 def cross_validate(X: np.ndarray, y: np.ndarray, n_classes: int, folds: list[Fold]) -> np.ndarray:
-    """Margins of shape (scored rows, K), as `Normalizer` and `RidgeClassifier` give them."""
+    """Decision values, shape (scored rows, K), as `Normalizer` and `RidgeClassifier` give them."""
     length = np.sqrt(np.einsum("ij,ij->i", X, X))
     X = X / np.where(length > 0, length, 1)[:, None]
     targets = 2 * np.eye(n_classes, dtype=X.dtype)[y] - 1
     if X.shape[1] < 0.6 * len(X):
-        margins = [_by_columns(X, targets, fold) for fold in folds]
+        decision_values = [_by_columns(X, targets, fold) for fold in folds]
     else:
         products = X @ X.T
-        margins = [_by_rows(products, targets, fold) for fold in folds]
-    return np.concatenate(margins) / (2 if n_classes == 2 else 1)
+        decision_values = [_by_rows(products, targets, fold) for fold in folds]
+    return np.concatenate(decision_values) / (2 if n_classes == 2 else 1)
 
 
 def _by_columns(X: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarray:

@@ -19,10 +19,10 @@ from ensdiv_core.scoring import ridge, svm_kernels, tree_kernels
 from ensdiv_core.scoring.data import ScoringData
 
 Scorer = Callable[[np.ndarray], np.ndarray]
-"""From subsets of shape (n, size) to cross-validated margins of shape (n, scored rows, K).
+"""From subsets of shape (n, size) to cross-validated decision values: (n, scored rows, K).
 
-A subset's margins never depend on what was scored before it or beside it. A scorer that is
-not `soft` promises only that the predicted class has the first of the highest margins.
+A subset's values never depend on what was scored before it or beside it. A scorer that is
+not `soft` promises only that the predicted class has the first of the highest values.
 """
 
 # The fast scorers hold a value for every two rows, in each thread: 144 MB at this many.
@@ -39,7 +39,7 @@ def library_scorer(data: ScoringData, scaling: Scaling, model: BaseEstimator, so
         X, parts = data.matrix(subset, scaling).astype(np.float64), []
         for fold in data.folds:
             trained = train(model, X[fold.train], data.y[fold.train], data.n_classes)
-            parts.append((trained.margins if soft else trained.votes)(X[fold.test]))
+            parts.append((trained.decision_values if soft else trained.votes)(X[fold.test]))
         return np.concatenate(parts)
 
     return partial(_one_by_one, score)

@@ -238,7 +238,7 @@ def _decide_pair(
 def cross_validate(
     subsets: np.ndarray, data: np.ndarray, layout: Layout, cost: float, gamma: float, soft: bool
 ) -> np.ndarray:
-    """Margins of shape (subsets, scored rows, K), from each class against each other one.
+    """Decision values of shape (subsets, scored rows, K), from each class against each other one.
 
     They are libsvm's votes or, if `soft`, the values of scikit-learn's `decision_function`.
     `data` has shape (columns, padded rows).
@@ -246,7 +246,7 @@ def cross_validate(
     n_tests, n_classes = len(layout.tests), layout.n_classes
     kernel = np.empty((len(layout.y), data.shape[1]), f32)
     columns = np.empty(len(data), np.int64)
-    margins = np.zeros((len(subsets), n_tests, n_classes), f32)
+    decision_values = np.zeros((len(subsets), n_tests, n_classes), f32)
     for s in range(len(subsets)):
         width = 0
         for feature in subsets[s]:
@@ -254,7 +254,7 @@ def cross_validate(
                 columns[width] = column
                 width += 1
         _fill_kernel(kernel, data, columns[:width], gamma)
-        votes, sums = margins[s], np.zeros((n_tests, n_classes), f32)
+        votes, sums = decision_values[s], np.zeros((n_tests, n_classes), f32)
         for first in range(n_classes):
             for second in range(first + 1, n_classes):
                 for test, decision in enumerate(
@@ -267,4 +267,4 @@ def cross_validate(
             for k, total in enumerate(sums[test]):
                 tie_break = total / (3 * (abs(total) + 1))
                 votes[test, k] = total / 2 if n_classes == 2 else votes[test, k] + tie_break
-    return margins
+    return decision_values

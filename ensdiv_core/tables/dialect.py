@@ -47,6 +47,7 @@ class Expected:
     names: Collection[str] = ()
     """Columns that it must have."""
     may_have_two_header_rows: bool = True
+    may_have_one_column: bool = False
 
     def found_in(self, cells: Sequence[str]) -> int:
         """How many of the names are among `cells`. Half of them or fewer count as none."""
@@ -180,7 +181,7 @@ def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple
         raise InputError(
             f"The file has nothing from line {options.header_row} on. Check the header row."
         )
-    if not evenness(best) and not (len(expected.names) == 1 and splits[best]):
+    if not evenness(best) and not (expected.may_have_one_column and splits[best]):
         raise InputError(
             "The file has only one column. A table needs a label and at least one feature, "
             "separated by commas, semicolons, tabs, bars or spaces. For another separator, name it."

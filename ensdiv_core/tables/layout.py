@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from ensdiv_core.tables.encoding import ENCODINGS
 from ensdiv_core.tables.options import SEPARATORS, Options
@@ -24,11 +23,6 @@ class Layout:
     sheets: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     """A few words as they were read, if the encoding is not Unicode."""
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Layout":
-        lists = {name: tuple(stored[name]) for name in ("columns", "sheets", "words")}
-        return cls(**{**stored, **lists, "decided": Options(**stored["decided"])})
 
     @classmethod
     def from_options(cls, decided: Options) -> "Layout":

@@ -58,7 +58,11 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
 
 def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
     """Where no line holds the features' names, their values decide whether there is a header."""
-    expected = Expected(schema.features, schema.layout.n_header_rows == 2)
+    expected = Expected(
+        names=schema.features,
+        may_have_two_header_rows=schema.layout.n_header_rows == 2,
+        may_have_one_column=len(schema.features) == 1,
+    )
     grid = Grid.of(contents, options, expected)
     is_settled = options.header_row is not None or grid.layout.decided.header_row is None
     if is_settled or not grid.layout.has_names or _by_name(grid.layout, schema):

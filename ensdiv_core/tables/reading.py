@@ -109,6 +109,8 @@ def read_table(
 
 
 def read_bytes(source: Source) -> bytes:
+    if not (isinstance(source, str | os.PathLike) or hasattr(source, "read")):
+        raise InputError(f"Give a path or a binary file; got {type(source).__name__}.")
     try:
         if isinstance(source, str | os.PathLike):
             check_bytes(Path(source).stat().st_size)
@@ -123,9 +125,14 @@ def read_bytes(source: Source) -> bytes:
     return data
 
 
-def read_with(data: bytes, options: Options, skip_absent_kinds: bool = False) -> Table:
+def read_with(
+    data: bytes,
+    options: Options,
+    skip_absent_kinds: bool = False,
+    may_have_one_column: bool = False,
+) -> Table:
     contents = unpack(data, options)
-    grid = Grid.of(contents, options, Expected())
+    grid = Grid.of(contents, options, Expected(may_have_one_column=may_have_one_column))
     if (absent := set(options.kinds) - set(grid.layout.columns)) and not skip_absent_kinds:
         raise InputError(f"A kind is given for “{min(absent)}”, but there is no such column.")
     cells = grid.parsed(options.kinds)

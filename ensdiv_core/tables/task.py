@@ -15,8 +15,9 @@ from ensdiv_core.tables import guards
 from ensdiv_core.tables.classes import as_labels, class_positions, first_rows_of_classes, in_order
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
+from ensdiv_core.tables.predicted import probability_columns
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.tables.truth import find_truth, may_be_the_truth
+from ensdiv_core.tables.truth import are_probabilities, find_truth, may_be_the_truth
 from ensdiv_core.words import listed
 
 _NEARLY_EMPTY = 0.75
@@ -53,12 +54,6 @@ class Task:
         return None if self.positive is None else self.classes[self.positive]
 
     @property
-    def scope_of_rates(self) -> str:
-        if self.positive is None:
-            return "Precision, recall and the rates made from them are means over the classes."
-        return f"The positive class is “{self.positive_class}”."
-
-    @property
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.y, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
@@ -89,7 +84,7 @@ class Task:
 def default_label(table: Table) -> str:
     """The last column that could hold classes, unless the others predict one named as the truth."""
     last, features = last_column(table), [c.name for c in table.columns if c.is_feature]
-    if len(features) > 2 * MAX_MODELS:
+    if len(features) > 2 * MAX_MODELS and not are_probabilities(table.frame[last]):
         return last
     return find_truth(table.frame[features], last) or last
 
@@ -150,12 +145,8 @@ def make_task(
             f"No feature is left to predict “{label}” from. "
             "Keep at least one column of numbers or categories besides the label."
         )
-    if could_be_predictions(frame[features], classes):
-        # A model that always gives one answer is still a model.
-        constant = [
-            c.name for c in table.columns if c.kind == "constant" and c.name not in unwanted
-        ]
-        features += [name for name in constant if could_be_predictions(frame[[name]], classes)]
+    constant = [c.name for c in table.columns if c.kind == "constant" and c.name not in unwanted]
+    features += _constant_predictions(frame, features, constant, classes)
     X = frame[features]
     ids = [c.name for c in table.columns if c.kind == "identifier" and c.name not in keys]
     notices += guards.class_notices(classes, np.bincount(y))
@@ -171,6 +162,18 @@ def make_task(
     return Task(
         X, y, label, classes, positive_class(positive, classes, y), tuple(notices), groups, times
     )
+
+
+def _constant_predictions(
+    frame: pd.DataFrame, features: list[str], constant: list[str], classes: Sequence[str]
+) -> list[str]:
+    """A model that always gives one answer, or gives some class no chance, is still a model."""
+    if not constant:
+        return []
+    if could_be_predictions(frame[features], classes):
+        return [name for name in constant if could_be_predictions(frame[[name]], classes)]
+    models = probability_columns(frame[[*features, *constant]], classes)
+    return [name for model in models for name in model.columns if name in constant]
 
 
 def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:

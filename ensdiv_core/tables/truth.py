@@ -7,6 +7,8 @@ import pandas as pd
 
 from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.classes import as_whole_numbers, class_positions
+from ensdiv_core.tables.limits import MAX_CLASSES
+from ensdiv_core.tables.predicted import probability_columns
 from ensdiv_core.words import letters_of
 
 # Names without spaces and punctuation. Only a table of predictions has one of the first kind, such
@@ -31,6 +33,8 @@ def find_truth(features: pd.DataFrame, last: str) -> str | None:
         classes = as_typed(features[name].dropna().drop_duplicates()).tolist()
         others = features.drop(columns=name)
         models = [other for other in others if _could_predict(others[other], classes)]
+        for model in probability_columns(others, classes[:MAX_CLASSES]):
+            models += [column for column in model.columns if column not in models]
         if len(models) < max(2, others.shape[1] / 2):
             continue
         if is_surely_the_truth(name):

@@ -6,8 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from ensdiv_core.colony.archives import non_dominated
-from ensdiv_core.team.jury import Jury, Team, membership
+from ensdiv_core.team.aims import merit
+from ensdiv_core.team.scorer import VoteScorer, membership
 from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.votes import Team
 
 MOST_TEAMS, FEWEST_TEAMS = 4095, 127
 _CELLS = 400_000_000
@@ -18,38 +20,43 @@ class Landscape:
     teams: list[Team]
     scores: np.ndarray
     disagreement: np.ndarray
+    front: np.ndarray
+    """The positions of the teams that no other beats in both score and disagreement."""
     is_complete: bool
 
-    @property
-    def front(self) -> np.ndarray:
-        return non_dominated(np.column_stack([np.nan_to_num(self.scores), self.disagreement]))
 
-
-def disagreement(jury: Jury, teams: list[Team]) -> np.ndarray:
+def disagreement(scorer: VoteScorer, teams: list[Team]) -> np.ndarray:
     """The mean over each team's pairs. It is 0 for a team of one, and is never undefined."""
-    pairs = jury.predictions.diversity.matrix("disagreement").fillna(0).to_numpy()
-    members = membership(teams, jury.size).astype(float)
+    pairs = scorer.predictions.diversity.matrix("disagreement").fillna(0).to_numpy()
+    members = membership(teams, scorer.size).astype(float)
     size = members.sum(axis=1)
     return ((members @ pairs) * members).sum(axis=1) / np.maximum(size * (size - 1), 1)
 
 
-def survey(jury: Jury) -> Landscape:
-    everyone, budget = range(jury.size), np.clip(_CELLS // jury.cost, FEWEST_TEAMS, MOST_TEAMS)
-    if 2**jury.size - 1 <= budget:
+def survey(scorer: VoteScorer) -> Landscape:
+    """Members have equal weights here, since fitting weights for each team would take too long."""
+    everyone, budget = range(scorer.size), np.clip(_CELLS // scorer.cost, FEWEST_TEAMS, MOST_TEAMS)
+    if 2**scorer.size - 1 <= budget:
         teams = [team for size in everyone for team in combinations(everyone, size + 1)]
-        return Landscape(teams, jury.score(teams), disagreement(jury, teams), True)
-    scores: dict[Team, float] = {}
-    new = [(member,) for member in everyone] + [s.pick(jury) for s in SUGGESTIONS.values()]
-    while new := [team for team in dict.fromkeys(new) if team and team not in scores][
-        : max(0, budget - len(scores))
-    ]:
-        scores |= dict(zip(new, jury.score(new), strict=True))
-        teams = list(scores)
-        found = Landscape(teams, np.array(list(scores.values())), disagreement(jury, teams), False)
+        return _landscape(scorer, teams, scorer.unweighted_scores(teams))
+    teams, scores = [], np.empty(0)
+    proposed = [(member,) for member in everyone] + [s.pick(scorer) for s in SUGGESTIONS.values()]
+    while True:
+        known = {(), *teams}
+        new = [team for team in dict.fromkeys(proposed) if team not in known][: budget - len(teams)]
+        if not new:
+            return _landscape(scorer, teams, scores)
+        teams, scores = teams + new, np.append(scores, scorer.unweighted_scores(new))
         # Go on from the front and from the best so far, with one member more or fewer.
-        promising = [*found.front, *np.argsort(-found.scores, kind="stable")[:10]]
-        new = [toggled(teams[at], member) for at in promising for member in everyone]
-    return found
+        best = np.argsort(-merit(scorer.aim, scores), kind="stable")[:10]
+        promising = [*_landscape(scorer, teams, scores).front, *best]
+        proposed = [toggled(teams[at], member) for at in promising for member in everyone]
+
+
+def _landscape(scorer: VoteScorer, teams: list[Team], scores: np.ndarray) -> Landscape:
+    apart = disagreement(scorer, teams)
+    front = non_dominated(np.column_stack([merit(scorer.aim, scores), apart]))
+    return Landscape(teams, scores, apart, front, is_complete=len(teams) == 2**scorer.size - 1)
 
 
 def toggled(team: Team, member: int) -> Team:

@@ -1,7 +1,9 @@
-"""All that the Team page says about teams. What does not depend on the pick is worked out once."""
+"""From predictions to a team with its verdict. The page, the command and Python all come here."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,60 +12,135 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.pairwise import kappa
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
-from ensdiv_core.team.jury import TEAM_AIMS, Jury, Team
+from ensdiv_core.measures.significance import Difference
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.team.aims import merit
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
+from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.verdict import Trials, Verdict
+from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, check
+from ensdiv_core.team.votes import Combiner, Team
 from ensdiv_core.words import unused_name
 
 
-@dataclass(frozen=True, eq=False)
-class Pick:
-    """One team, on the rows that may guide a choice."""
+class Review:
+    """Teams under one vote and aim. What does not depend on the pick is worked out once."""
 
-    jury: Jury
+    def __init__(
+        self, predictions: Predictions, vote: str, aim: str, sets_rows_aside: bool = False
+    ) -> None:
+        guiding, aside = predictions.set_aside() if sets_rows_aside else (predictions, None)
+        self.predictions, self.vote, self.aim = guiding, vote, aim
+        self.scorer = VoteScorer(guiding, vote, aim)
+        self.aside = None if aside is None else VoteScorer(aside, vote, aim)
+        self.splits = Splits(self.scorer)
+        self._suggested: dict[str, ChosenTeam] = {}
+
+    def choose(self, rule: str = "greedy", members: Sequence[str] = ()) -> "ChosenTeam":
+        """The named `members` as a pick by eye or, with none, what the `rule` suggests."""
+        if members:
+            team = self.scorer.team_of(members)
+            return ChosenTeam(self, None, team, self.splits.seen(team), None)
+        if rule not in SUGGESTIONS:
+            raise InputError(f"The rule must be one of {', '.join(SUGGESTIONS)}; got “{rule}”.")
+        if rule not in self._suggested:
+            pick = SUGGESTIONS[rule].pick
+            scores = self.splits.of_rule(pick)
+            verdict = self.splits.verdict(scores, self.splits.best_single)
+            self._suggested[rule] = ChosenTeam(self, rule, pick(self.scorer), verdict, scores)
+        return self._suggested[rule]
+
+    @property
+    def best_single(self) -> str:
+        return self.scorer.names_of(best_single(self.scorer))[0]
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return survey(self.scorer)
+
+    @cached_property
+    def candidate_scores(self) -> list[SplitScores]:
+        return [self.splits.of_candidate(position) for position in range(self.scorer.size)]
+
+    @cached_property
+    def classifiers(self) -> pd.DataFrame:
+        apart = self.predictions.diversity.averages("disagreement")
+        table = pd.DataFrame({"score": self.scorer.singles, "disagreement": apart})
+        return table.rename_axis("Classifier")
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """The kappa-error diagram: each pair's agreement beyond chance, and its mean error."""
+        report = self.predictions.diversity
+        error = 1 - report.accuracy.to_numpy()
+        matrices = {"kappa": kappa(report.counts), "error": (error + error[:, None]) / 2}
+        by_pair = {
+            key: pair_values(pd.DataFrame(matrix, report.names, report.names))
+            for key, matrix in matrices.items()
+        }
+        return pd.DataFrame(by_pair).rename_axis(["First", "Second"]).reset_index()
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A line of the leaderboard. Each difference is this line's score less the other's."""
+
+    kind: Literal["candidate", "team", "best single"]
+    name: str
+    score: float
+    from_team: Difference | None
+    from_best_single: Difference | None
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenTeam:
+    """One team. Except in its verdict, it is scored on the rows that may guide a choice."""
+
+    review: Review
+    rule: str | None
+    """None for a pick by eye."""
     team: Team
     verdict: Verdict
+    held_out: SplitScores | None
+    """The rule's scores. A pick by eye has none."""
+
+    def checked(self, were_seen: bool = False) -> "ChosenTeam":
+        """With the verdict of the rows that were set aside, if there are any."""
+        if self.review.aside is None:
+            return self
+        return replace(self, verdict=check(self.team, self._scorer, self.review.aside, were_seen))
+
+    @property
+    def _scorer(self) -> VoteScorer:
+        return self.review.scorer
 
     @property
     def names(self) -> list[str]:
-        return self.jury.names_of(self.team)
+        return self._scorer.names_of(self.team)
 
     @property
-    def remark(self) -> str:
-        """On the best single classifier, whom the verdict does not name."""
-        [best] = self.jury.names_of(best_single(self.jury))
-        if self.names == [best]:
-            return f"On the rows in view, {best} alone is the best single one, and is this team."
-        return f"On the rows in view, the best single one is {best}."
+    def combiner(self) -> Combiner:
+        return self._scorer.combiner(self.team)
 
-    def why_scores_differ(self, verdict: Verdict) -> str:
-        """Of this team's score on the rows in view, beside the one in `verdict`."""
-        own = "This team is scored here on the rows that guided its choice, so it scores high."
-        if verdict.basis == "seen":
-            return own
-        if verdict.basis == "repeated":
-            return (
-                f"{own} The verdict's {verdict.team_score:.1%} is held out: it is the score of "
-                "the rule, which may pick other members on other rows."
-            )
-        return f"{own} The {verdict.team_score:.1%} above comes from the rows that were set aside."
+    @property
+    def weights(self) -> pd.Series:
+        return pd.Series(self.combiner.shares, self.names, name="weight")
 
     @cached_property
     def score(self) -> float:
-        return self.jury.score_one(self.team)
+        return self._scorer.score(self.team)
 
     @cached_property
     def disagreement(self) -> float:
-        return float(disagreement(self.jury, [self.team])[0])
+        return float(disagreement(self._scorer, [self.team])[0])
 
     @cached_property
-    def said(self) -> np.ndarray:
-        return self.jury.predict(self.team)
+    def labels(self) -> np.ndarray:
+        return self._scorer.probabilities(self.team, self.combiner).argmax(axis=1)
 
     @cached_property
     def diversity(self) -> DiversityReport:
-        right = self.jury.predictions.diversity.right
+        right = self.review.predictions.diversity.right
         return DiversityReport(tuple(self.names), right[:, list(self.team)])
 
     @property
@@ -72,36 +149,60 @@ class Pick:
         return float(self.diversity.right.any(axis=1).mean())
 
     @cached_property
-    def confusion(self) -> pd.DataFrame:
-        classes = self.jury.predictions.task.classes
-        counts = pd.DataFrame(self.jury.confusion(self.team), classes, classes)
-        return counts.add_prefix("Called ").rename_axis("True class")
+    def confusion(self) -> np.ndarray:
+        return self._scorer.confusion(self.team, self.combiner)
 
     @property
     def rates(self) -> Rates:
-        return rates(self.confusion.to_numpy(), self.jury.predictions.task.positive)
+        return rates(self.confusion, self.review.predictions.task.positive)
 
-    @property
-    def changes(self) -> pd.DataFrame:
-        """For each classifier, what adding or removing it would do, in points."""
-        others = [toggled(self.team, member) for member in range(self.jury.size)]
-        others = [team or self.team for team in others]
-        moves = ["Remove" if member in self.team else "Add" for member in range(self.jury.size)]
-        table = pd.DataFrame(
+    @cached_property
+    def leaderboard(self) -> list[Standing]:
+        """Every candidate, this team, and picking the best single one, on the same splits."""
+        review, splits, team = self.review, self.review.splits, self.held_out
+
+        def from_team(scores: SplitScores) -> Difference:
+            if team is None:
+                return Difference.untested(scores.pooled - self.score)
+            return splits.difference(scores, team)
+
+        single = splits.best_single
+        if team is None:
+            own = Standing(
+                "team", "", self.score, None, Difference.untested(self.score - single.pooled)
+            )
+        else:
+            own = Standing("team", "", team.pooled, None, splits.difference(team, single))
+        lines = [own, Standing("best single", "", single.pooled, from_team(single), None)]
+        for name, scores in zip(review.predictions.names, review.candidate_scores, strict=True):
+            differences = from_team(scores), splits.difference(scores, single)
+            lines.append(Standing("candidate", name, scores.pooled, *differences))
+        merits = merit(review.aim, np.array([line.score for line in lines])).round(12)
+        return [lines[at] for at in np.argsort(-merits, kind="stable")]
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """By candidate: what adding or removing it would do to the score and the disagreement."""
+        teams = {
+            name: toggled(self.team, member)
+            for member, name in enumerate(self.review.predictions.names)
+            if toggled(self.team, member)
+        }
+        others = list(teams.values())
+        return pd.DataFrame(
             {
-                TEAM_AIMS[self.jury.aim]: [self.jury.score_one(t) - self.score for t in others],
-                "Disagreement": disagreement(self.jury, others) - self.disagreement,
+                "is_member": [name in self.names for name in teams],
+                "score": [self._scorer.score(team) - self.score for team in others],
+                "disagreement": disagreement(self._scorer, others) - self.disagreement,
             },
-            index=pd.Index(self.jury.predictions.names, name="Classifier"),
+            index=list(teams),
         )
-        table = (100 * table).round(2).add_suffix(", points")
-        table.insert(0, "Move", moves)
-        return table[[team != self.team for team in others]]
 
     @cached_property
     def misses(self) -> pd.DataFrame:
         """Each pattern of who is wrong, the team's vote last, and on how many rows it occurs."""
-        wrong = np.column_stack([~self.diversity.right, self.said != self.jury.predictions.truth])
+        is_vote_wrong = self.labels != self.review.predictions.truth
+        wrong = np.column_stack([~self.diversity.right, is_vote_wrong])
         counts = pd.DataFrame(wrong[wrong.any(axis=1)]).value_counts()
         vote = unused_name("The vote", self.names)
         patterns = counts.index.to_frame(index=False).set_axis([*self.names, vote], axis=1)
@@ -109,63 +210,4 @@ class Pick:
 
     def missed_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
         positions = np.flatnonzero(~self.diversity.right.all(axis=1))
-        return self.jury.predictions.show_rows(positions, self.names, typed)
-
-
-class Review:
-    def __init__(self, jury: Jury) -> None:
-        self.jury, self._trials = jury, Trials(jury)
-        self._suggested: dict[str, Pick] = {}
-
-    def suggested(self, key: str) -> Pick:
-        if key not in SUGGESTIONS:
-            raise InputError(f"The rule must be one of {', '.join(SUGGESTIONS)}; got “{key}”.")
-        if key not in self._suggested:
-            pick = SUGGESTIONS[key].pick
-            self._suggested[key] = Pick(self.jury, pick(self.jury), self._trials.of_rule(pick))
-        return self._suggested[key]
-
-    def by_eye(self, team: Team) -> Pick:
-        return Pick(self.jury, team, self._trials.of_team(team))
-
-    @property
-    def best_single(self) -> str:
-        return self.jury.names_of(best_single(self.jury))[0]
-
-    @cached_property
-    def landscape(self) -> Landscape:
-        return survey(self.jury)
-
-    @cached_property
-    def classifiers(self) -> pd.DataFrame:
-        apart = self.jury.predictions.diversity.averages("disagreement")
-        return pd.DataFrame({"score": self.jury.singles, "disagreement": apart}).rename_axis(
-            "Classifier"
-        )
-
-    @cached_property
-    def pairs(self) -> pd.DataFrame:
-        """The kappa-error diagram: each pair's agreement beyond chance, and its mean error."""
-        report = self.jury.predictions.diversity
-        error = 1 - report.accuracy.to_numpy()
-        matrices = {"kappa": kappa(report.counts), "error": (error + error[:, None]) / 2}
-        frames = {k: pd.DataFrame(m, report.names, report.names) for k, m in matrices.items()}
-        return (
-            pd.DataFrame({k: pair_values(m) for k, m in frames.items()})
-            .rename_axis(["First", "Second"])
-            .reset_index()
-        )
-
-    def suggestions(self) -> pd.DataFrame:
-        picks = {suggestion.title: self.suggested(key) for key, suggestion in SUGGESTIONS.items()}
-        rows = {
-            title: {
-                "Members": ", ".join(pick.names),
-                "While choosing": f"{pick.score:.1%}",
-                "Held out": f"{pick.verdict.team_score:.1%}",
-                "Against the best single": str(pick.verdict.difference),
-                "Verdict": pick.verdict.outcome,
-            }
-            for title, pick in picks.items()
-        }
-        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Rule")
+        return self.review.predictions.show_rows(positions, self.names, typed)

@@ -1,4 +1,4 @@
-"""Rules that pick a team. Each sees only the rows of the jury that it is given."""
+"""Rules that pick a team. Each sees only the rows of the scorer that it is given."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -6,53 +6,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ensdiv_core.team.jury import Jury, Team
+from ensdiv_core.team.aims import merit
+from ensdiv_core.team.scorer import VoteScorer
+from ensdiv_core.team.votes import Team
+from ensdiv_core.team.weights import fit_stacker, greedy_counts
 
 SMALL_TEAM = 3
 _SHORTLIST = 14
 _PATIENCE = 2
+_LEAST_STACKING_SHARE = 0.02
+
+Rule = Callable[[VoteScorer], Team]
 
 
-def _ranking(jury: Jury) -> list[int]:
-    return np.argsort(-np.nan_to_num(jury.singles), kind="stable").tolist()
+def ranking(scorer: VoteScorer) -> list[int]:
+    """The candidates, the best first."""
+    return np.argsort(-merit(scorer.aim, scorer.singles), kind="stable").tolist()
 
 
-def best_single(jury: Jury) -> Team:
-    return (_ranking(jury)[0],)
+def best_single(scorer: VoteScorer) -> Team:
+    return (ranking(scorer)[0],)
 
 
-def greedy(jury: Jury) -> Team:
+def greedy(scorer: VoteScorer) -> Team:
+    """Whoever helps. Under a vote with weights, those who earn a weight."""
+    shortlist = tuple(ranking(scorer)[: 2 * _SHORTLIST])
+    if scorer.vote == "weighted":
+        only_the_best = np.eye(len(shortlist))[0]
+        is_member = greedy_counts(scorer.predictions, shortlist, only_the_best, scorer.aim) > 0
+    elif scorer.vote == "stacked":
+        is_member = fit_stacker(scorer.predictions, shortlist).shares >= _LEAST_STACKING_SHARE
+    else:
+        return _forward_selection(scorer)
+    return tuple(sorted(np.array(shortlist)[is_member].tolist()))
+
+
+def _forward_selection(scorer: VoteScorer) -> Team:
     """Add what helps most, and keep the best team on the way. A hard vote adds two at a time."""
-    step, ranking = 2 if jury.vote == "hard" else 1, _ranking(jury)
-    team = best = best_single(jury)
-    best_score, misses = jury.score_one(best), 0
-    while misses < _PATIENCE and len(team) + step <= jury.size:
-        free = [member for member in ranking if member not in team][:_SHORTLIST]
+    step, best_first = 2 if scorer.vote == "hard" else 1, ranking(scorer)
+    team = best = best_single(scorer)
+    best_merit, steps_without_gain = merit(scorer.aim, scorer.singles).max(), 0
+    while steps_without_gain < _PATIENCE and len(team) + step <= scorer.size:
+        free = [member for member in best_first if member not in team][:_SHORTLIST]
         options = [tuple(sorted(team + added)) for added in combinations(free, step)]
-        scores = jury.score(options)
-        team, misses = options[scores.argmax()], misses + 1
-        if scores.max() > best_score:
-            best, best_score, misses = team, scores.max(), 0
+        merits = merit(scorer.aim, scorer.unweighted_scores(options))
+        team = options[merits.argmax()]
+        steps_without_gain += 1
+        if merits.max() > best_merit:
+            best, best_merit, steps_without_gain = team, merits.max(), 0
     return best
 
 
-def top(jury: Jury) -> Team:
-    return tuple(sorted(_ranking(jury)[:SMALL_TEAM]))
+def top(scorer: VoteScorer) -> Team:
+    return tuple(sorted(ranking(scorer)[:SMALL_TEAM]))
 
 
-def most_diverse(jury: Jury) -> Team:
-    q = jury.predictions.diversity.matrix("q").fillna(0).to_numpy()
-    teams = np.array(list(combinations(range(jury.size), min(SMALL_TEAM, jury.size))))
-    return tuple(teams[q[teams[:, :, None], teams[:, None]].sum(axis=(1, 2)).argmin()].tolist())
+def most_diverse(scorer: VoteScorer) -> Team:
+    q = scorer.predictions.diversity.matrix("q").fillna(0).to_numpy()
+    teams = np.array(list(combinations(range(scorer.size), min(SMALL_TEAM, scorer.size))))
+    q_within_teams = q[teams[:, :, None], teams[:, None]].sum(axis=(1, 2))
+    return tuple(teams[q_within_teams.argmin()].tolist())
 
 
-def everyone(jury: Jury) -> Team:
-    return tuple(range(jury.size))
+def everyone(scorer: VoteScorer) -> Team:
+    return tuple(range(scorer.size))
 
 
 class Suggestion(NamedTuple):
     title: str
-    pick: Callable[[Jury], Team]
+    pick: Rule
 
 
 SUGGESTIONS = {

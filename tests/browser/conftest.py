@@ -129,6 +129,10 @@ class Visitor:
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
         self.settle()
 
+    def wait_for_training(self):
+        expect(self.part("training-state")).to_have_count(0)
+        self.settle()
+
     def tab(self, title):
         self.page.get_by_role("tab", name=title).click()
         self.settle()
@@ -153,6 +157,12 @@ class Visitor:
     def chart(self, key):
         self.part(key).locator(".main-svg").first.wait_for()
         return self.part(key).locator(".ensdiv-chart")
+
+    def cells(self, key):
+        """A table's text, row by row. It is drawn on a canvas, with a copy for screen readers."""
+        rows = self.part(key).locator("tr")
+        rows.nth(1).wait_for(state="attached")
+        return [row.locator("th, td").all_text_contents() for row in rows.all()]
 
     def click_point(self, key, x, y):
         """Click a chart at a place given in its own units."""

@@ -2,11 +2,11 @@ import re
 from itertools import islice
 from urllib.parse import urlsplit
 
-import psutil
 import pytest
 
 from ensdiv_core.mcsbfs.held_out import Round, advance
-from ensdiv_core.runs import searches
+from ensdiv_core.runs.kinds import searches
+from tests.helpers import workers_of
 
 pytestmark = pytest.mark.slow
 
@@ -21,9 +21,9 @@ def test_a_killed_server_and_worker_lose_no_member(serve, visit, store, home, wa
         before.press("sample-wine")
         before.enter("search-members", "199")
         before.press("start")
-        [run] = wait_for(store.runs)
+        [run] = wait_for(lambda: store.runs(kind="search"))
         grows()
-        [worker] = [p for p in psutil.Process(server.pid).children() if run.id in p.cmdline()]
+        [worker] = workers_of(store, run, starter=server.pid)
         server.kill()
         grows()  # The search outlives its server.
         worker.kill()
@@ -37,7 +37,7 @@ def test_a_killed_server_and_worker_lose_no_member(serve, visit, store, home, wa
             grows()
             after.press("stop")
 
-    ended = searches.look(store, run.id)
-    events = advance(ended.task, ended.plan, ended.folds, [], 2)
+    ended = searches.load(store, run.id)
+    events = advance(ended.task, ended.design, ended.folds, [], 2)
     unbroken = islice((e for e in events if isinstance(e, Round)), len(ended.rounds))
     assert [r.members for r in ended.rounds] == [r.members for r in unbroken]

@@ -13,7 +13,7 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
     expect(visitor.chart("class-balance")).to_contain_text("Severe")
 
     visitor.press("to-diversity")
-    visitor.chart("heatmap-df")
+    expect(visitor.chart("heatmap-df").locator(".ytick")).to_have_count(7)
     for name in ("Network", "Naive Bayes"):
         visitor.part("classifiers").get_by_text(name).click()
         visitor.settle()
@@ -25,7 +25,7 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
     missed = pd.read_csv(visitor.download("both-miss-download"), keep_default_na=False)
     matrix = pd.read_csv(visitor.download("heatmap-df-download"), index_col=0)
     assert len(missed) == round(120 * matrix.loc["SVM", "Tree"]) > 0
-    assert (missed["grade (true)"] != missed["SVM says"]).all()
+    assert (missed["grade (true)"] != missed["SVM predicts"]).all()
 
     visitor.go("Search")
     visitor.sees("Takes about")

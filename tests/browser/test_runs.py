@@ -4,11 +4,13 @@ import re
 
 import pandas as pd
 import pytest
+from msgspec import to_builtins
 from playwright.sync_api import expect
 
-from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
+from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
 from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.runs import formats, searches
+from ensdiv_core.runs import formats
+from ensdiv_core.runs.kinds import searches
 
 pytestmark = pytest.mark.slow
 
@@ -18,12 +20,20 @@ def finished(served_store, wine):
     """Three searches of one name, the oldest first. Their seeds differ."""
     runs = []
     for seed in range(3):
-        plan = Plan(settings_for("recommended", n_members=1, n_iterations=1), n_folds=2, seed=seed)
-        order = searches.order(searches.Source("wine.csv"), wine, plan)
+        design = SearchDesign(
+            settings_for("recommended", n_members=1, n_iterations=1), n_folds=2, seed=seed
+        )
+        order = searches.request(searches.Source("wine.csv"), wine, design)
         for data in order.files:
             served_store.files.put(data)
-        runs.append(run := served_store.create("search", "wine", "", order.subject, order.request))
-        [round_] = [e for e in advance(wine, plan, plan.folds(wine), [], 1) if isinstance(e, Round)]
+        runs.append(
+            run := served_store.create(
+                "search", "wine", "", order.subject, to_builtins(order.request)
+            )
+        )
+        [round_] = [
+            e for e in advance(wine, design, design.folds(wine), [], 1) if isinstance(e, Round)
+        ]
         served_store.add_step(run, 0, formats.write_round(round_))
         served_store.end(run, "done")
     return runs

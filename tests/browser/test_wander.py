@@ -9,6 +9,8 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from ensdiv_core.runs.kinds import is_automatic
+
 pytestmark = pytest.mark.slow
 
 PAGES = ["Data", "Diversity", "Team", "Search", "Compare", "Match records", "Runs", "Learn"]
@@ -37,7 +39,8 @@ class Walk:
         self.before = self.state()
 
     def state(self):
-        runs = {f"run {run.id}": (run.name, run.request) for run in self.store.runs()}
+        chosen = [run for run in self.store.runs() if not is_automatic(run.kind)]
+        runs = {f"run {run.id}": (run.name, run.request) for run in chosen}
         return self.visitor.stored(self.store) | runs
 
     def changed(self):
@@ -49,6 +52,7 @@ class Walk:
         self.moves.append(move)
         print(move)  # Shown if the test fails.
         self.visitor.settle()
+        self.visitor.wait_for_training()
         if must_change:
             self.wait_for(self.changed)
         starts = tuple(name for name in allowed if name[-1] in "- ")
@@ -67,7 +71,11 @@ class Walk:
         """One of the controls in view, and its name."""
         found = self.page.locator(within).locator(f"{selector} >> visible=true")
         names = found.evaluate_all(f"all => all.map({NAME_OF})")
-        usable = [at for at, name in enumerate(names) if name not in LEFT_ALONE]
+        # Picking MCSBFS as a classifier starts a search, which the walk does by itself.
+        texts = found.all_inner_texts()
+        usable = [
+            at for at, name in enumerate(names) if name not in LEFT_ALONE and texts[at] != "MCSBFS"
+        ]
         if not usable:
             return None, None
         at = self.random.choice(usable)
@@ -210,7 +218,7 @@ def test_so_does_a_walk_on_a_slow_machine_while_a_run_is_live(walk):
     walk.visitor.slow_down(3)
     for title in ["Search", *walk.random.sample(["Diversity", "Compare"], 1), "Runs"]:
         walk.visit(title, 2)
-    [run] = walk.store.runs()
+    [run] = walk.store.runs(kind="search")
     assert run.is_active
 
     walk.visitor.double_click(walk.visitor.part("stop").locator("button:visible"))

@@ -78,6 +78,9 @@ def test_runs_can_be_listed_renamed_and_deleted(ensdiv, ensdiv_json, messy_file,
         ("diversity {} --label grde", "Did you mean “grade”"),
         ("diversity {} --classifiers svm,magic", "no classifier “magic”"),
         ("diversity {} --set svm.C=0", "C must be from"),
+        ("team {} --vote hard --aim log_loss", "hard vote gives no probabilities"),
+        ("team {0} --apply {0}", "--apply blends your own models"),
+        ("team {} --classifiers tree,mcsbfs --set mcsbfs.ants=1", "no parameter “ants”"),
         ("search {} --members 4", "must be odd"),
         ("search {} --set ants=4", "no parameter “ants”"),
         ("compare {} --methods magic", "Pick one method"),
@@ -91,3 +94,30 @@ def test_a_mistake_ends_with_one_message_and_status_2(ensdiv, messy_file, words,
     assert (status, output) == (2, "")
     assert cause in messages
     assert len(messages.splitlines()) == 1
+
+
+def test_a_finished_search_joins_the_team_and_is_not_run_again(
+    ensdiv, ensdiv_json, messy_file, tmp_path, store
+):
+    search = ensdiv_json("search", messy_file, *QUICK)
+    assert search["against_best_single"]["held_out"]["search"] == pytest.approx(
+        search["held_out"]["accuracy"]
+    )
+    flags = "--classifiers", "tree,mcsbfs,lda", "--vote", "stacked", "--rule", "everyone"
+    found = ensdiv_json("team", messy_file, *flags, "--save", tmp_path / "model.skops")
+    scores = {line["name"]: line["score"] for line in found["leaderboard"]}
+    assert scores["MCSBFS"] == pytest.approx(search["held_out"]["accuracy"])
+    assert list(found["weights"]) == ["Tree", "MCSBFS", "LDA"]
+    settings = "--set", "mcsbfs.n_members=3", "--set", "mcsbfs.n_iterations=2"
+    assert ensdiv_json("team", messy_file, *flags, *settings) == found
+    assert [run["run"] for run in ensdiv_json("runs", "list")] == [search["run"]]
+    assert [run["kind"] for run in ensdiv_json("runs", "list", "--all")] == ["training", "search"]
+    assert ensdiv("predict", tmp_path / "model.skops", messy_file)[0] == 0
+
+
+def test_a_store_in_trouble_does_not_stop_a_team(ensdiv, messy_file, home):
+    home.mkdir()
+    (home / "store.sqlite").write_bytes(b"no database" * 100)
+    status, output, messages = ensdiv("team", messy_file, *FEW)
+    assert (status, output[:5]) == (0, "Team:")
+    assert "is damaged" in messages

@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from skrebate import ReliefF
 
 from ensdiv_core.compare import execution, methods
-from ensdiv_core.compare.design import METHODS, PROTOCOLS, Design, Unit
+from ensdiv_core.compare.design import METHODS, PROTOCOLS, ComparisonDesign, Unit
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.compare.study import published, study_set
@@ -19,6 +19,8 @@ from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.significance import corrected_t_test
 from ensdiv_core.models.preparation import Encoded
 from ensdiv_core.tables.task import Task
+from ensdiv_core.views.comparison import ComparisonView
+from ensdiv_core.wording import comparison as wording
 
 QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)
 
@@ -68,15 +70,15 @@ def test_on_noise_only_the_optimistic_protocol_beats_chance():
         ("a", "b"),
         1,
     )
-    found = compared([noise], Design(("pareto", "fsbaco"), QUICK, PROTOCOLS))
+    found = compared([noise], ComparisonDesign(("pareto", "fsbaco"), QUICK, PROTOCOLS))
     accuracy = found.summary.groupby("protocol")["accuracy"]
     assert accuracy.max()["held-out"] < 0.62
     assert accuracy.min()["optimistic"] > 0.7
-    assert "Optimistic figures" in found.notices[0]
+    assert "Optimistic figures" in wording.notices(found)[0]
 
 
 def test_the_folds_are_scikit_learns_for_every_method(wine):
-    design = Design(("random-forest",), QUICK, repeats=2, n_folds=2, seed=3)
+    design = ComparisonDesign(("random-forest",), QUICK, repeats=2, n_folds=2, seed=3)
     found = compared([wine], design).by_fold.query("repeat == 1")["accuracy"]
     folds = StratifiedKFold(2, shuffle=True, random_state=4)
     assert (
@@ -89,19 +91,19 @@ def test_the_folds_are_scikit_learns_for_every_method(wine):
 
 def test_every_method_runs_and_one_failure_loses_no_other(messy, wine, monkeypatch):
     monkeypatch.setitem(methods._METHODS, "adaboost", lambda trial: 1 / 0)
-    found = compared([messy, wine], Design(tuple(METHODS), QUICK, n_folds=2))
+    found = compared([messy, wine], ComparisonDesign(tuple(METHODS), QUICK, n_folds=2))
     assert len(found.summary) == 16
     assert found.summary["accuracy"].min() > 0.6
-    assert "AdaBoost failed on A: division by zero" in found.notices
+    assert "AdaBoost failed on A: division by zero" in wording.notices(found)
     assert found.mean_ranks()["held-out"].sum() == sum(range(1, 9))
-    assert b"Mean ranks" in comparison_report(found, "accuracy", "").to_html()
+    assert b"Mean ranks" in comparison_report(ComparisonView(found, "accuracy"), "").to_html()
 
 
 def test_the_sensitivity_figure_goes_on_past_the_compared_team(wine):
     settings = Settings(n_members=3, n_iterations=1, n_ants=2, max_subset_size=3)
     outcome = methods.carry_out(
         wine,
-        Design(("weighted",), settings, sensitivity=True),
+        ComparisonDesign(("weighted",), settings, sensitivity=True),
         Unit(0, "weighted", "held-out", 0, 0),
     )
     assert len(outcome.by_member_count) == 21
@@ -119,9 +121,9 @@ def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
         Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
         for (method, fold), accuracy in accuracies.items()
     }
-    design = Design(("ig", "svm"), QUICK)
+    design = ComparisonDesign(("ig", "svm"), QUICK)
     found = Comparison(design, {"A": ComparedTable.of(wine, design)}, outcomes)
-    assert found.headline("accuracy").startswith(
+    assert wording.headline(found, "accuracy").startswith(
         "Information gain has the highest held-out accuracy on A: 95.0%"
     )
 
@@ -129,16 +131,16 @@ def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
 @pytest.mark.parametrize("periods", [2, 5])
 def test_few_periods_are_compared_once_however_many_rounds(wine, periods):
     task = replace(wine, times=np.arange(178) % periods)
-    found = compared([task], Design(("pareto", "ig", "svm"), QUICK, repeats=3))
+    found = compared([task], ComparisonDesign(("pareto", "ig", "svm"), QUICK, repeats=3))
     assert found.summary["folds"].tolist() == [periods - 1] * 3
-    assert found.notices == [
+    assert wording.notices(found) == [
         "On A, the groups or times gave only 1 split into folds, not 3. "
         "The same split again is no new evidence."
     ]
 
 
 def test_the_best_of_many_equal_methods_is_seldom_called_ahead(wine):
-    rng, design = np.random.default_rng(0), Design(tuple(METHODS), QUICK, repeats=4)
+    rng, design = np.random.default_rng(0), ComparisonDesign(tuple(METHODS), QUICK, repeats=4)
     tables, folds = {"A": ComparedTable.of(wine, design)}, [design.folds(wine, r) for r in range(4)]
     units, claims = design.units([tables["A"].resampling]), 0
     for _ in range(40):
@@ -147,18 +149,20 @@ def test_the_best_of_many_equal_methods_is_seldom_called_ahead(wine):
             u: methods.Outcome({"accuracy": right[u.method][folds[u.repeat][u.fold].test].mean()})
             for u in units
         }
-        claims += "clearly ahead" in Comparison(design, tables, outcomes).headline("accuracy")
+        claims += "clearly ahead" in wording.headline(
+            Comparison(design, tables, outcomes), "accuracy"
+        )
     assert claims <= 2
 
 
 def test_the_report_leads_with_the_chosen_score_and_names_its_settings(sonar):
-    found = compared([sonar], Design(("ig", "svm"), QUICK, PROTOCOLS, n_folds=2))
-    report = comparison_report(found, "f1", "")
+    found = compared([sonar], ComparisonDesign(("ig", "svm"), QUICK, PROTOCOLS, n_folds=2))
+    report = comparison_report(ComparisonView(found, "f1"), "")
     best = found.summary.query("protocol == 'held-out'")["f1"].max()
     assert f"highest held-out F1 on A: {best:.1%}" in report.lead
     assert report.settings["Methods"] == "Information gain, Tuned SVM"
     assert report.settings["Members"] == "3"
-    verdicts = found.differences("ig", "f1").set_index("Protocol")["Verdict"]
+    verdicts = wording.differences(found, "ig", "f1").set_index("Protocol")["Verdict"]
     assert verdicts["optimistic"] == "none: not held out"
 
 

@@ -8,7 +8,7 @@ import distributed
 import pytest
 
 from ensdiv_core.compare import execution
-from ensdiv_core.compare.design import Design
+from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.mcsbfs.settings import Settings
 
 pytestmark = pytest.mark.slow
@@ -53,7 +53,7 @@ def cluster(tmp_path, wait_for):
 
 def test_a_cluster_gives_the_local_results_though_its_workers_are_killed(cluster, wine, messy):
     address, replace_workers = cluster
-    design = Design(
+    design = ComparisonDesign(
         ("pareto", "relieff"), Settings(n_members=3, n_iterations=2, n_ants=3), n_folds=3
     )
     units, remote = dict(enumerate(design.units([design.resampling(t) for t in (wine, messy)]))), {}

@@ -15,15 +15,17 @@ import xgboost
 
 from ensdiv_core import read_table
 from ensdiv_core.export.estimator_file import dump_estimator
+from ensdiv_core.mcsbfs.by_preset import SEARCHES
 from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.presets import SEARCHES
-from ensdiv_core.mcsbfs.search import Training
-from ensdiv_core.mcsbfs.settings import PRESETS
-from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.learners import GIVEN
-from ensdiv_core.models.out_of_fold import Trainer
+from ensdiv_core.mcsbfs.search import Dataset
+from ensdiv_core.mcsbfs.settings import settings_for
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.learners import BASE
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.model import fit_team
+from ensdiv_core.team.votes import Combiner
+from tests.helpers import candidates
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "tests/assets/models"
@@ -54,15 +56,17 @@ def stock_shares(team, X):
 
 def catalogue_team(task, vote, keys=CATALOGUE):
     few = {"n_estimators": 2, "units": 3}
-    recipes = [Recipe(key, {n: few[n] for n in few if n in Recipe(key).values}) for key in keys]
-    return fit_team(task, recipes, Trainer(), vote)
+    classifiers = [
+        Classifier(key, {n: few[n] for n in few if n in Classifier(key).values}) for key in keys
+    ]
+    return fit_team(task, candidates(*classifiers), Trainer(), Combiner.equal(vote, len(keys)))
 
 
 def searched_team(task, preset, base=None):
     """Members on the first features, with no search for them. Each kind of learner has one."""
-    search = SEARCHES[preset](Training.of(task), PRESETS[preset], base, (0, 0))
+    search = SEARCHES[preset](Dataset.of(task), settings_for(preset), base, (0, 0))
     offsets = tuple(np.linspace(0, 0.3, len(task.classes)))
-    learners = [GIVEN] * 3 if GIVEN in search.learners else ["Extra trees", "Ridge", "Curved SVM"]
+    learners = [BASE] * 3 if BASE in search.learners else ["extra-trees", "ridge", "svm-gamma-1"]
     members = [
         Member(tuple(range(size)), learner, 1.5, offsets)
         for size, learner in enumerate(learners, start=1)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from ensdiv_core.export.class_shares import class_shares
 from ensdiv_core.export.fast_svm import FastSVM, tally_with_error
-from ensdiv_core.models.catalogue import CATALOGUE, Recipe
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
 from ensdiv_core.tables.task import make_task
 from tests.export.saved_models import catalogue_team, searched_team, stock_shares
 from tests.models.global_settings import OTHER_SETTINGS
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 TEAMS = {
     "recommended": lambda task: searched_team(task, "recommended"),
-    "recommended svm": lambda task: searched_team(task, "recommended", Recipe("svm").build(0)),
+    "recommended svm": lambda task: searched_team(task, "recommended", Classifier("svm").build(0)),
     "published": lambda task: searched_team(task, "published"),
     "hard": lambda task: catalogue_team(task, "hard", ["svm", "tree"]),
     "soft": lambda task: catalogue_team(task, "soft", ["svm", "tree"]),

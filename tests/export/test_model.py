@@ -12,22 +12,22 @@ from ensdiv_core.export.estimator_file import dump_estimator
 from ensdiv_core.export.loading_lines import loading_lines
 from ensdiv_core.export.model import SavedModel, load_model
 from ensdiv_core.export.tables import to_csv
-from ensdiv_core.models.catalogue import CATALOGUE, Recipe
-from ensdiv_core.models.out_of_fold import Trainer
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
-from ensdiv_core.team.model import fit_team
+from tests.helpers import saved_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 
 def saved_team(table, keys, vote="hard"):
     task, layout = make_task(table), table.layout
-    recipes = [
-        Recipe(key, {"n_estimators": 5} if "n_estimators" in Recipe(key).values else {})
+    classifiers = [
+        Classifier(key, {"n_estimators": 5} if "n_estimators" in Classifier(key).values else {})
         for key in keys
     ]
-    return SavedModel.of(fit_team(task, recipes, Trainer(), vote), task, layout)
+    return saved_model(task, layout, classifiers, vote)
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,8 @@ def test_every_classifier_loads_where_ensdiv_cannot_be_imported(
 
 def test_a_tie_goes_to_the_first_class(model, messy, messy_frame):
     members = [
-        Trainer().fit(messy, Recipe(key), np.arange(120)).predict(messy.X) for key in ("svm", "knn")
+        Trainer().fit(messy, Classifier(key), np.arange(120)).predict(messy.X)
+        for key in ("svm", "knn")
     ]
     said = predictions(model, messy_frame)
     assert said["prediction"].tolist() == messy.labels[np.min(members, axis=0)].tolist()

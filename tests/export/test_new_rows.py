@@ -15,20 +15,18 @@ from hypothesis import strategies as st
 from ensdiv_core import InputError
 from ensdiv_core.export import model as models
 from ensdiv_core.export.loading_lines import loading_lines
-from ensdiv_core.export.model import SavedModel, load_model
+from ensdiv_core.export.model import load_model
 from ensdiv_core.export.tables import csv_chunks
-from ensdiv_core.models.catalogue import Recipe
-from ensdiv_core.models.out_of_fold import Trainer
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
-from ensdiv_core.team.model import fit_team
+from tests.helpers import saved_model
 from tests.tables.files import read, with_formats, workbook
 
 
 def trained(data, label=None, key="tree", **options):
     table = read(data, **options)
     task = make_task(table, label, split_copies=True)
-    return SavedModel.of(fit_team(task, [Recipe(key)], Trainer(), "soft"), task, table.layout)
+    return saved_model(task, table.layout, [key], "soft")
 
 
 def one_feature(cells):

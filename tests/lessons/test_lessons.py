@@ -22,7 +22,7 @@ def test_sc_is_blind_where_q_runs_its_whole_range():
 
 def test_the_vote_misses_what_two_of_three_miss():
     *members, vote = (
-        c.numbers.eval("true != said")
+        c.numbers.eval("true != predicted")
         for c in boundaries.panels(["tree", "lda", "knn"], 0.3).values()
     )
     assert vote.equals(sum(members) >= 2)

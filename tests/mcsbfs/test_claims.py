@@ -9,23 +9,24 @@ from sklearn.datasets import make_classification
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from ensdiv_core import InputError, MCSBFSClassifier
+from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.mcsbfs import explain
 from ensdiv_core.mcsbfs.events import Iteration, Joined
-from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
+from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.folds import scored_rows
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import search as wording
 
 QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3}
 
 
 def result_of(task, preset="recommended", n_folds=3, **changes):
-    plan = Plan(settings_for(preset, QUICK, **changes), n_folds=n_folds)
-    folds = plan.folds(task)
-    rounds = [e for e in advance(task, plan, folds, [], 2) if isinstance(e, Round)]
-    return SearchResult(task, plan, folds, tuple(rounds))
+    design = SearchDesign(settings_for(preset, **QUICK | changes), n_folds=n_folds)
+    folds = design.folds(task)
+    rounds = [e for e in advance(task, design, folds, [], 2) if isinstance(e, Round)]
+    return SearchResult(task, design, folds, tuple(rounds))
 
 
 def noise(seed):
@@ -44,8 +45,8 @@ def test_on_noise_the_estimator_is_unsure(seed):
 def test_on_noise_a_runs_model_is_unsure_and_predicts_as_before():
     task, new_rows = noise(0)
     result = result_of(task)
-    model = result.fit_model()
-    flattered = result.plan.search(task).team_model(result.team, task.labels, map, 1.0)
+    model = SearchCandidate.of(result).fit_alone(task)
+    flattered = result.design.search(task).team_model(result.team, task.labels, map, 1.0)
     assert flattered.predict_proba(new_rows).max(axis=1).mean() > 0.7
     assert model.predict_proba(new_rows).max(axis=1).mean() < 0.6
     assert np.array_equal(model.predict(new_rows), flattered.predict(new_rows))
@@ -72,7 +73,7 @@ def beaten(points, by):
 )
 def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
     settings = settings_for(**{"preset": "recommended"} | QUICK | changes)
-    for event in Plan(settings).search(sonar).grow([]):
+    for event in SearchDesign(settings).search(sonar).grow([]):
         if isinstance(event, Iteration) and event.member:
             numbers = archive_chart(event, settings, True).numbers
             front = numbers[numbers["point"] == "Pareto archive"]
@@ -85,15 +86,15 @@ def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
 def test_no_scout_beats_the_first_member(sonar):
     settings = settings_for("recommended", n_members=1, n_iterations=1, n_ants=1)
     for seed in range(4):
-        iteration, _ = Plan(settings, seed=seed).search(sonar).grow([])
+        iteration, _ = SearchDesign(settings, seed=seed).search(sonar).grow([])
         assert iteration.archive[0]["accuracy"] == iteration.tried["accuracy"].max()
 
 
 @pytest.mark.parametrize(("version", "average"), [(2, "binary"), (1, "macro")])
 @pytest.mark.parametrize("positive", [0, 1])
 def test_the_published_search_seeks_the_positive_classs_f1(sonar, positive, version, average):
-    settings = settings_for("published", QUICK, n_members=1, aim="f1", version=version)
-    *_, joined = Plan(settings).search(replace(sonar, positive=positive)).grow([])
+    settings = settings_for("published", **QUICK | {"n_members": 1}, aim="f1", version=version)
+    *_, joined = SearchDesign(settings).search(replace(sonar, positive=positive)).grow([])
     assert isinstance(joined, Joined)
     scoring = {"pos_label": positive} if average == "binary" else {}
     expected = f1_score(joined.own.truth, joined.own.vote, average=average, **scoring)
@@ -117,8 +118,8 @@ def test_the_headline_is_the_score_that_was_sought(sonar):
     result = result_of(task, aim="balanced_accuracy")
     expected = balanced_accuracy_score(task.y[scored_rows(result.folds)], result.rounds[-1].vote)
     assert f"{expected:.1%}" != f"{result.held_out.accuracy:.1%}"
-    assert f"{expected:.1%} balanced accuracy" in explain.headline(result)
-    assert explain.in_brief(result).startswith(f"{expected:.1%} held-out balanced accuracy")
+    assert f"{expected:.1%} balanced accuracy" in wording.headline(result)
+    assert wording.in_brief(result).startswith(f"{expected:.1%} held-out balanced accuracy")
     assert result.curve.loc[3, "balanced_accuracy"] == pytest.approx(expected)
 
 

@@ -8,35 +8,35 @@ from sklearn.metrics import f1_score
 from ensdiv_core import MCSBFSClassifier
 from ensdiv_core.mcsbfs import estimate
 from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.held_out import Plan, Round, advance
+from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.folds import scored_rows
 from ensdiv_core.tables.task import Task
 
 presets = pytest.mark.parametrize("preset", ["recommended", "published"])
 
 
-def plan_of(preset, n_folds=3, **changes):
+def design_of(preset, n_folds=3, **changes):
     budget = {"n_members": 3, "n_iterations": 2, "n_ants": 3, "max_subset_size": 8}
-    return Plan(settings_for(preset, budget, **changes), n_folds=n_folds)
+    return SearchDesign(settings_for(preset, **budget | changes), n_folds=n_folds)
 
 
-def result_of(task, plan, done=(), cores=2):
-    folds = plan.folds(task)
-    rounds = [e for e in advance(task, plan, folds, done, cores) if isinstance(e, Round)]
-    return SearchResult(task, plan, folds, (*done, *rounds))
+def result_of(task, design, done=(), cores=2):
+    folds = design.folds(task)
+    rounds = [e for e in advance(task, design, folds, done, cores) if isinstance(e, Round)]
+    return SearchResult(task, design, folds, (*done, *rounds))
 
 
 @presets
 @pytest.mark.parametrize("name", ["sonar", "messy"])
 def test_the_held_out_vote_is_that_of_each_folds_stock_model(request, preset, name):
-    task, plan = request.getfixturevalue(name), plan_of(preset, max_subset_size=30)
-    result, expected = result_of(task, plan), []
+    task, design = request.getfixturevalue(name), design_of(preset, max_subset_size=30)
+    result, expected = result_of(task, design), []
     for fit, fold in enumerate(result.folds, start=1):
         team = [round_.members[fit] for round_ in result.rounds]
-        model = plan.search(task, fold.train, fit).team_model(
+        model = design.search(task, fold.train, fit).team_model(
             team, np.arange(len(task.classes)), map, 1.0
         )
         expected.extend(model.predict(task.X.iloc[fold.test]))
@@ -49,7 +49,7 @@ def test_the_held_out_vote_is_that_of_each_folds_stock_model(request, preset, na
 
 @presets
 def test_the_fit_on_all_rows_is_the_estimators(wine, preset):
-    result = result_of(wine, plan_of(preset, n_folds=1))
+    result = result_of(wine, design_of(preset, n_folds=1))
     budget = {"n_members": 3, "n_iterations": 2, "n_ants": 3, "max_subset_size": 8}
     model = MCSBFSClassifier(preset=preset, random_state=0, **budget).fit(wine.X, wine.y)
     assert [member.subset for member in result.team] == [tuple(s) for s in model.subsets_]
@@ -57,8 +57,8 @@ def test_the_fit_on_all_rows_is_the_estimators(wine, preset):
 
 @presets
 def test_a_resumed_run_equals_an_unbroken_one_on_any_number_of_cores(wine, preset):
-    whole = result_of(wine, plan_of(preset), cores=1)
-    resumed = result_of(wine, plan_of(preset), whole.rounds[:1], cores=8)
+    whole = result_of(wine, design_of(preset), cores=1)
+    resumed = result_of(wine, design_of(preset), whole.rounds[:1], cores=8)
     for a, b in zip(whole.rounds, resumed.rounds, strict=True):
         assert a.members == b.members
         assert np.array_equal(a.vote, b.vote)
@@ -69,17 +69,17 @@ def test_noise_scores_near_chance_whatever_the_search_believes(preset):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(100, 60))).add_prefix("x")
     task = Task(X, rng.permutation(100) % 2, "label", ("a", "b"), 1)
-    result = result_of(task, plan_of(preset, n_members=5, n_iterations=4, n_folds=5))
+    result = result_of(task, design_of(preset, n_members=5, n_iterations=4, n_folds=5))
     assert 0.37 < result.held_out.accuracy < 0.63
     assert result.own_accuracy > result.held_out.accuracy + 0.1
 
 
 @presets
 def test_a_wild_held_out_cell_leaves_its_folds_team_alone(wine, preset):
-    plan = plan_of(preset)
-    before, X = result_of(wine, plan), wine.X.astype(float)
+    design = design_of(preset)
+    before, X = result_of(wine, design), wine.X.astype(float)
     X.iloc[before.folds[0].test[0], :] = 1e9
-    after = result_of(replace(wine, X=X), plan)
+    after = result_of(replace(wine, X=X), design)
     assert [r.members[1] for r in before.rounds] == [r.members[1] for r in after.rounds]
     assert [r.members[2] for r in before.rounds] != [r.members[2] for r in after.rounds]
 
@@ -89,23 +89,23 @@ def test_a_wild_held_out_cell_leaves_its_folds_team_alone(wine, preset):
 def test_tiny_classes_give_no_nan(preset, counts):
     y = np.repeat(np.arange(len(counts)), counts)
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 4))).add_prefix("x")
-    result = result_of(Task(X, y, "label", tuple("abc"[: len(counts)]), None), plan_of(preset, 5))
+    result = result_of(Task(X, y, "label", tuple("abc"[: len(counts)]), None), design_of(preset, 5))
     assert result.curve.notna().all(axis=None)
 
 
 def test_any_catalogue_classifier_can_be_the_base(messy):
-    plan = replace(
-        plan_of("published", 1, n_members=1, n_iterations=1),
-        base=Recipe("xgboost", {"n_estimators": 5}),
+    design = replace(
+        design_of("published", 1, n_members=1, n_iterations=1),
+        base=Classifier("xgboost", {"n_estimators": 5}),
     )
-    result = result_of(messy, plan)
+    result = result_of(messy, design)
     assert result.members["Learner"].tolist() == ["XGBoost"]
     assert result.held_out.accuracy > 0.5
 
 
 @pytest.mark.parametrize("method", ["pareto", "weighted"])
 def test_the_published_choice_follows_its_method(sonar, method):
-    search = plan_of("published", method=method).search(sonar)
+    search = design_of("published", method=method).search(sonar)
     iterations = [event for event in search.grow([]) if isinstance(event, Iteration)]
     assert np.isnan(iterations[0].archive["dissimilarity"]).all()
     tried, chosen = iterations[-1].tried, iterations[-1].archive[0]
@@ -115,7 +115,7 @@ def test_the_published_choice_follows_its_method(sonar, method):
 
 
 def test_an_even_number_of_members_votes_with_one_fewer(wine):
-    result = result_of(wine, plan_of("published"))
+    result = result_of(wine, design_of("published"))
     stopped = replace(result, rounds=result.rounds[:2])
     assert stopped.size == 1
     assert stopped.held_out.accuracy == result.curve.loc[1, "accuracy"]
@@ -123,18 +123,18 @@ def test_an_even_number_of_members_votes_with_one_fewer(wine):
 
 @presets
 def test_the_estimate_grows_with_the_work(wine, preset):
-    plan = plan_of(preset)
-    pace, larger = estimate.measure_pace(wine, plan), plan_of(preset, n_members=41)
+    design = design_of(preset)
+    pace, larger = estimate.measure_pace(wine, design), design_of(preset, n_members=41)
     assert (
         0
-        < estimate.estimate_seconds(pace, 13, plan, 2)
+        < estimate.estimate_seconds(pace, 13, design, 2)
         < estimate.estimate_seconds(pace, 13, larger, 2)
     )
 
 
 @presets
 def test_a_replay_ends_as_the_search_did(wine, preset):
-    result = result_of(wine, plan_of(preset, n_folds=1))
+    result = result_of(wine, design_of(preset, n_folds=1))
     assert np.array_equal(result.replay(2)[2].archive, result.rounds[2].last_iteration.archive)
 
 
@@ -145,5 +145,5 @@ def test_inner_folds_honour_groups_and_times(wine, preset):
         ("groups", lambda a, b: set(a).isdisjoint(b)),
         ("times", lambda a, b: a.max() < b.min()),
     ]:
-        data = plan_of(preset).search(replace(wine, **{rule: keys})).judge([])._data
+        data = design_of(preset).search(replace(wine, **{rule: keys})).objective([])._data
         assert all(is_apart(keys[train], keys[test]) for train, test in data.folds)

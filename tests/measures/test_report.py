@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
 from ensdiv_core import InputError, measure_diversity
-from ensdiv_core.measures import explain
-from ensdiv_core.measures.report import MEASURES, DiversityReport
+from ensdiv_core.measures.report import MEASURES, DiversityReport, pair_values
 from ensdiv_core.measures.whole_team import WHOLE_TEAM
+from ensdiv_core.wording import diversity as wording
 
 
 def report_of(right):
@@ -41,29 +42,39 @@ def test_three_members_on_ten_rows(right, expected):
     assert [report_of(right).overall(key) for key in keys] == pytest.approx(expected)
 
 
+TUTORIAL_Q = [764, 991, 886, 998, 843, 679, 954, 726, 986, 826, 998, 764, 870, 982, 808]
+TUTORIAL_DF = [68, 169, 77, 175, 68, 70, 81, 71, 94, 77, 201, 67, 80, 86, 69]
+
+
+def rows_behind_the_tutorial(n_rows=100_000):
+    """Its predictions are not public, so rows are built that give both of its triangles."""
+    q, df = np.array([TUTORIAL_Q, TUTORIAL_DF]) / 1000
+    wrong = np.array(list(product([0, 1], repeat=6)))
+    first, second = (wrong[:, side].T for side in np.triu_indices(6, 1))
+
+    def misfit(shares):
+        both, neither = first * second @ shares, (1 - first) * (1 - second) @ shares
+        apart = (first * (1 - second) @ shares) * ((1 - first) * second @ shares)
+        found = (both * neither - apart) / (both * neither + apart)
+        return np.concatenate([found - q, both - df, [shares.sum() - 1]])
+
+    start = np.where(wrong.any(axis=1), 0.25 / 63, 0.75)
+    shares = least_squares(misfit, start, bounds=(0, 1)).x
+    return np.repeat(1 - wrong, np.round(n_rows * shares).astype(int), axis=0)
+
+
 @pytest.mark.parametrize(
-    ("triangle", "averages", "overall"),
+    ("measure", "triangle", "averages", "overall"),
     [
-        (
-            [764, 991, 886, 998, 843, 679, 954, 726, 986, 826, 998, 764, 870, 982, 808],
-            [896, 822, 852, 904, 880, 877],
-            872,
-        ),
-        (
-            [68, 169, 77, 175, 68, 70, 81, 71, 94, 77, 201, 67, 80, 86, 69],
-            [111, 77, 117, 80, 119, 77],
-            97,
-        ),
+        ("q", TUTORIAL_Q, [896, 822, 852, 904, 880, 877], 872),
+        ("df", TUTORIAL_DF, [111, 77, 117, 80, 119, 77], 97),
     ],
 )
-def test_the_tutorials_averages_follow_from_its_triangles(monkeypatch, triangle, averages, overall):
-    values = np.full((6, 6), np.nan)
-    values[np.triu_indices(6, 1)] = values.T[np.triu_indices(6, 1)] = triangle
-    # The tutorial's predictions are not public, so its matrix stands in for them.
-    monkeypatch.setattr(DiversityReport, "matrix", lambda self, measure: pd.DataFrame(values))
-    report = report_of(np.ones((1, 6)))
-    assert report.averages("q").round().tolist() == averages
-    assert round(report.overall("q")) == overall
+def test_the_tutorials_tables_come_out_of_rows(measure, triangle, averages, overall):
+    report = report_of(rows_behind_the_tutorial())
+    assert 1000 * pair_values(report.matrix(measure)).to_numpy() == pytest.approx(triangle, abs=1)
+    assert 1000 * report.averages(measure).to_numpy() == pytest.approx(averages, abs=1)
+    assert 1000 * report.overall(measure) == pytest.approx(overall, abs=1)
 
 
 def test_kuncheva_and_whitakers_563_teams():
@@ -82,10 +93,15 @@ def test_kuncheva_and_whitakers_563_teams():
         for n, ab, ac, bc, none in teams
     ]
     accuracy = [(report.right.sum(axis=1) >= 2).mean() for report in reports]
-    for key in MEASURES:
-        found = spearmanr(np.round([r.overall(key) for r in reports], 10), accuracy).statistic
-        expected = {"q": -0.5127, "cfd": 0.7379}.get(key, np.sign(found) * 0.5210)
-        assert found == pytest.approx(expected, abs=1e-4), key
+    # Their sizes are published. More diversity goes with a better vote, which gives the signs.
+    expected = {"q": -0.5127, "cfd": 0.7379}
+    expected |= dict.fromkeys(["correlation", "df", "kappa", "difficulty"], -0.5210)
+    expected |= dict.fromkeys(["disagreement", "kw", "entropy", "gd"], 0.5210)
+    found = {
+        key: spearmanr(np.round([r.overall(key) for r in reports], 10), accuracy).statistic
+        for key in MEASURES
+    }
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 teams = arrays(bool, st.tuples(st.integers(2, 30), st.integers(2, 7)), fill=st.nothing())
@@ -107,7 +123,7 @@ def test_counts_match_counting_row_by_row(right):
     report = report_of(right)
     for (i, first), (j, second) in combinations(enumerate(report.names), 2):
         outcomes = [(bool(row[i]), bool(row[j])) for row in right]
-        pair = explain.pair(report, first, second)
+        pair = wording.pair(report, first, second)
         assert list(pair.counts) == [outcomes.count(o) for o in product([True, False], repeat=2)]
         assert pair.both_miss.tolist() == [n for n, o in enumerate(outcomes) if not any(o)]
 
@@ -117,7 +133,7 @@ def test_a_flawless_classifier_has_no_q_but_a_double_fault():
     assert report.matrix("q").loc["A"].isna().all()
     assert report.matrix("df").loc["A", "B"] == 0
     assert report.overall("q") == report.averages("q")["B"] == pytest.approx(0.5)
-    assert explain.caveats(report)[:2] == [
+    assert wording.caveats(report)[:2] == [
         "A made no errors, so its Q is undefined.",
         "The averages of Q cover the other 1 of 3 pairs.",
     ]
@@ -126,11 +142,11 @@ def test_a_flawless_classifier_has_no_q_but_a_double_fault():
 def test_q_that_rests_on_two_rows_says_so():
     report = report_of(rows(r11=50, r10=1, r01=1))
     assert report.overall("q") == -1
-    assert "rests on the 2 rows" in explain.caveats(report)[0]
+    assert "rests on the 2 rows" in wording.caveats(report)[0]
 
 
 def test_the_worked_formula_holds_the_pairs_counts():
-    pair = explain.pair(report_of(rows(r11=6, r10=2, r01=1, r00=3)), "A", "B")
+    pair = wording.pair(report_of(rows(r11=6, r10=2, r01=1, r00=3)), "A", "B")
     assert (
         r"\frac{6 \cdot 3 - 2 \cdot 1}{6 \cdot 3 + 2 \cdot 1} = \text{0.800}"
         in pair.worked_formula("q")

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.catalogue import Classifier
 
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 5.0])
 def test_logistic_regressions_c_means_the_same_under_every_scikit_learn(sonar, C):
     X, y = sonar.X.to_numpy(), sonar.y
-    model = Recipe("logistic", {"C": C}).build(0).set_params(tol=1e-10).fit(X, y)
+    model = Classifier("logistic", {"C": C}).build(0).set_params(tol=1e-10).fit(X, y)
     # At the optimum, the weights are C times the features' products with the residuals.
     residuals = y - expit(model.decision_function(X))
     np.testing.assert_allclose(model.coef_[0], C * residuals @ X, atol=1e-3 * C)

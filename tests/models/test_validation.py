@@ -10,12 +10,15 @@ from sklearn.model_selection import LeaveOneOut, RepeatedKFold, ShuffleSplit, Ti
 from sklearn.svm import SVC
 
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.catalogue import Recipe
+from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.folds import Fold, scored_rows
-from ensdiv_core.models.out_of_fold import Trainer, predict_out_of_fold
 from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording.predictions import notices
+from ensdiv_core.wording.scores import difference
+from tests.helpers import out_of_fold
 
 
 def resampled(validation, y, count=5):
@@ -93,15 +96,21 @@ def test_a_users_folds_are_merged_into_three_to_calibrate_on(splitter):
 
 
 def test_calibration_within_one_period_is_named(wine):
-    task, recipes = replace(wine, times=np.arange(178) % 2), [Recipe("svm"), Recipe("lda")]
-    assert "may be too sure" in predict_out_of_fold(task, recipes, Trainer()).notices[0]
+    task, classifiers = (
+        replace(wine, times=np.arange(178) % 2),
+        [Classifier("svm"), Classifier("lda")],
+    )
+    assert "may be too sure" in notices(out_of_fold(task, classifiers))[0]
 
 
 def test_a_bound_is_never_rounded_onto_zero():
-    assert str(Difference(0.0035, -0.0004, 0.0074, 0.07)) == (
+    assert difference("accuracy", Difference(0.0035, -0.0004, 0.0074, 0.07)) == (
         "+0.35 points (95% interval −0.04 to +0.74)"
     )
-    assert str(Difference(0.02, 0.01, 0.03, 0.01)) == "+2.0 points (95% interval +1.0 to +3.0)"
+    assert (
+        difference("accuracy", Difference(0.02, 0.01, 0.03, 0.01))
+        == "+2.0 points (95% interval +1.0 to +3.0)"
+    )
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
@@ -116,7 +125,7 @@ def test_a_known_temperature_is_found_again(n_classes):
 @pytest.mark.parametrize("name", ["sonar", "wine"])
 def test_the_svms_probabilities_are_close_to_scikit_learns(request, name):
     task = request.getfixturevalue(name)
-    model = Trainer().fit(task, Recipe("svm"), np.arange(len(task.y))).model
+    model = Trainer().fit(task, Classifier("svm"), np.arange(len(task.y))).model
     X, folds = model[0].transform(task.X), Validation().inner(task.y, 3, 0)
     theirs = CalibratedClassifierCV(SVC(), method="temperature", cv=folds, ensemble=False)
     expected = theirs.fit(X, task.y).predict_proba(X)
@@ -130,14 +139,12 @@ def test_the_svm_is_unsure_of_noise_whose_rows_come_in_clusters(key):
     X = pd.DataFrame(rng.normal(size=(60, 20))[cluster] + rng.normal(0, 0.05, (300, 20)))
     task = Task(X.add_prefix("x"), rng.integers(2, size=60)[cluster], "y", ("a", "b"), 1)
     task = replace(task, **{key: cluster})
-    predicted = predict_out_of_fold(task, [Recipe("svm"), Recipe("lda")], Trainer())
-    assert predicted.support[0].max(axis=1).mean() < 0.6
+    predicted = out_of_fold(task, [Classifier("svm"), Classifier("lda")], Trainer())
+    assert predicted.probabilities[0].max(axis=1).mean() < 0.6
 
 
 def test_the_rows_set_aside_do_not_follow_the_classifiers_seed(wine):
-    recipes = [Recipe("lda"), Recipe("tree")]
-    one, other = (
-        predict_out_of_fold(wine, recipes, Trainer(seed=s)).set_aside()[1] for s in (0, 1)
-    )
+    classifiers = [Classifier("lda"), Classifier("tree")]
+    one, other = (out_of_fold(wine, classifiers, Trainer(seed=s)).set_aside()[1] for s in (0, 1))
     assert sorted(one.rows) == sorted(other.rows)
     assert len(one.rows) == 54

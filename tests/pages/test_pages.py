@@ -5,9 +5,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import app
-from ensdiv_core.models import out_of_fold
 from ensdiv_core.runs import workspaces
-from pages.parts import charts, downloads, widgets
+from pages.parts.common import charts, downloads, widgets
 
 ROOT = Path(app.__file__).parent
 
@@ -19,7 +18,7 @@ def named(found, name):
 
 
 @pytest.fixture
-def open_page(monkeypatch):
+def open_page(monkeypatch, runs_in_this_process):
     """A page's script in a session of its own. Charts are drawn only in the browser tests."""
     for part in (charts, downloads):
         monkeypatch.setattr(part, "_component", lambda: lambda **data: None)
@@ -28,7 +27,7 @@ def open_page(monkeypatch):
     def open_(name, file=None, token=None, **choices):
         script = (
             "import pathlib, runpy, streamlit as st\n"
-            "from pages.parts import table, text, workspace\n"
+            "from pages.parts.common import table, text, workspace\n"
             "is_new = 'token' not in st.session_state\n"
             "workspace.attach()\n"
             f"if is_new and {file is not None}:\n"
@@ -56,17 +55,20 @@ def test_a_label_of_measurements_is_explained_on_every_page(open_page, messy_fil
     assert "looks like a measurement" in page.error[0].value
 
 
-def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, monkeypatch):
+def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, fits):
     page = open_page("diversity", messy_file, classifiers=["tree", "lda"])
-    trained, fit = [], out_of_fold.Trainer.fit
-
-    def counted(self, task, recipe, rows):
-        trained.append(recipe.key)
-        return fit(self, task, recipe, rows)
-
-    monkeypatch.setattr(out_of_fold.Trainer, "fit", counted)
+    fits.clear()
     named(page.button_group, "classifiers").set_value(["tree", "lda", "naive-bayes"]).run()
-    assert trained == ["naive-bayes"] * 5
+    assert fits == ["naive-bayes"] * 5
+
+
+def test_log_loss_takes_the_hard_vote_off_offer_and_gives_it_back(open_page, messy_file):
+    page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
+    named(page.selectbox, "team-aim").set_value("Log loss").run()
+    assert named(page.button_group, "team-vote").value == "soft"
+    assert "held-out log loss 0." in says(page)
+    named(page.selectbox, "team-aim").set_value("F1").run()
+    assert named(page.button_group, "team-vote").value == "hard"
 
 
 def test_a_team_is_checked_on_rows_that_were_set_aside(open_page, messy_file):

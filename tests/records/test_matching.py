@@ -13,6 +13,7 @@ from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import make_task
+from ensdiv_core.wording import matching as wording
 from sample_data.make_products import simulate
 
 A, B, KNOWN = simulate(80)
@@ -213,7 +214,7 @@ def test_an_assumed_non_match_is_called_so_and_spoils_no_score(copies):
     assert found.held_out.recall == 40 / 41
     assert np.isnan([found.held_out.precision, found.held_out.f1, found.held_out.false_alarm]).all()
     assert list(found.by_threshold()) == ["recall"]
-    assert "cannot tell the precision" in found.headline
+    assert "cannot tell the precision" in wording.headline(found)
 
 
 @pytest.mark.parametrize("changes", [{"threshold": 0.95}, {"one_to_one": True}])

@@ -1,17 +1,21 @@
 """A closed lid, and what Windows does otherwise."""
 
+import json
 import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from msgspec import to_builtins
 
-from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.runs import disk, presence, processes, queue, searches, stopwatch, worker
+from ensdiv_core.runs import disk, presence, processes, queue, stopwatch, worker
 from ensdiv_core.runs.hosting import Limits
+from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
 
 
@@ -27,7 +31,7 @@ def test_after_a_jump_of_the_clock_only_a_worker_that_is_gone_is_dead(store, mon
     store.beat(run, worked=5)
     set_clock(monkeypatch, "time", jump)
     with presence.shown(store.folder, run.worker):
-        queue.tend(store, Limits(workers=1, run_minutes=10))
+        queue.schedule(store, Limits(workers=1, run_minutes=10))
         assert store.run(run.id).state == "running"
     assert store.run(run.id).state == "interrupted"
 
@@ -36,7 +40,7 @@ def test_the_limit_is_for_the_seconds_worked_at_a_stretch(store):
     run = store.create("search", "x", "visitor", "", {})
     store.claim(run)
     store.beat(run, worked=601)
-    queue.tend(store, Limits(workers=1, run_minutes=10))
+    queue.schedule(store, Limits(workers=1, run_minutes=10))
     assert "limit of 10 minutes" in store.run(run.id).ending
     store.claim(store.requeue(run.id, {}))
     assert store.run(run.id).worked == 0
@@ -64,24 +68,28 @@ def test_a_worker_goes_on_beating_after_an_hour_of_sleep(store, monkeypatch):
             store.end(run, "stopped")
 
     monkeypatch.setattr(worker, "awake_seconds", stopwatch.Stopwatch().read)
-    monkeypatch.setattr(time, "sleep", sleep_for_an_hour)
     monkeypatch.setattr(worker.os, "_exit", sys.exit)
     with pytest.raises(SystemExit):
-        worker._beat_until_stopped(store, run)
+        worker._beat_until_over(store, run, SimpleNamespace(wait=sleep_for_an_hour, is_set=bool))
     assert len(worked) == 3
     assert 0 < worked[-1] < 3600
 
 
 @pytest.mark.slow
 def test_a_suspended_worker_is_running_and_a_killed_one_is_not(store, wine, wait_for, monkeypatch):
-    plan = Plan(settings_for("recommended", n_members=199, n_iterations=2), n_folds=2)
-    order = searches.order(searches.Source("wine.csv"), wine, plan)
+    design = SearchDesign(settings_for("recommended", n_members=199, n_iterations=2), n_folds=2)
+    order = searches.request(searches.Source("wine.csv"), wine, design)
     for data in order.files:
         store.files.put(data)
-    store.claim(run := store.create(order.kind, order.name, "", order.subject, order.request))
-    words = ["-m", worker.__name__, store.folder, run.id, run.worker]
-    with psutil.Popen([sys.executable, *words], cwd=Path(__file__).parents[2]) as process:
+    store.claim(
+        run := store.create(order.kind, order.name, "", order.subject, to_builtins(order.request))
+    )
+    command, root = [sys.executable, "-m", worker.__name__], Path(__file__).parents[2]
+    with psutil.Popen(command, cwd=root, stdin=subprocess.PIPE, text=True) as process:
         try:
+            print(
+                json.dumps([str(store.folder), run.id, run.worker]), file=process.stdin, flush=True
+            )
             wait_for(lambda: store.run(run.id).n_steps)
             with store.db.writing():  # So that it is not suspended in the middle of a write.
                 process.suspend()
@@ -108,13 +116,10 @@ def test_on_windows_a_worker_has_a_console_and_a_group_of_its_own(store, monkeyp
         def __init__(self, words, **options):
             started.append(options["creationflags"])
 
-        def wait(self):
-            return 0
-
     for name, value in (flags | {"Popen": Process}).items():
         monkeypatch.setattr(subprocess, name, value, raising=False)
     monkeypatch.setattr(sys, "platform", "win32")
-    processes.start_worker(store, store.create("search", "x", "", "", {}), lambda status: None)
+    processes._Worker(store)
     processes.start_warm_up()
     assert started == [0x8004200, 0x4200]
 

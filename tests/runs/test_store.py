@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.runs import database, formats, hosting, housekeeping, queue, searches, workspaces
+from ensdiv_core.runs import database, formats, hosting, housekeeping, queue, workspaces
 from ensdiv_core.runs import store as store_module
+from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -37,22 +38,22 @@ def test_a_store_of_version_1_opens_whole(old_store, ensdiv_json, tmp_path):
 
 def test_a_search_of_version_1_goes_on_by_its_own_method(old_store, store, ensdiv):
     [run] = store.runs(kind="search")
-    before = searches.look(store, run.id).result
+    before = searches.load(store, run.id).result
     assert [round_.inverse_temperature for round_ in before.rounds] == [1, 1, 1]
     assert "can be too sure" in ensdiv("runs", "show", run.id)[2]
     replayed, stored = before.replay(2)[2].archive, before.rounds[2].last_iteration.archive
     assert replayed["accuracy"] == pytest.approx(stored["accuracy"], abs=1e-4)
     extended = searches.extend(store, run, 5)
-    assert searches.look(store, extended.id).plan.settings.version == 1
+    assert searches.load(store, extended.id).design.settings.version == 1
 
 
 def test_a_finished_member_is_not_shown_by_an_earlier_iteration(old_store, store):
     [run] = store.runs(kind="search")
     run = store.requeue(run.id, run.request)
-    last = searches.look(store, run.id).rounds[-1].last_iteration
+    last = searches.load(store, run.id).rounds[-1].last_iteration
     for member, is_shown in [(last.member, False), (last.member + 1, True)]:
         store.show(run, 0, "", formats.write_iteration(replace(last, member=member, number=1)))
-        assert (searches.look(store, run.id).iteration is not None) == is_shown
+        assert (searches.load(store, run.id).iteration is not None) == is_shown
 
 
 def test_choices_of_version_1_keep_their_meaning(old_store, home):
@@ -91,8 +92,8 @@ def test_the_list_drops_what_version_1_claimed_wrongly(old_store, home):
 def test_a_store_of_version_2_opens_whole(home, ensdiv_json):
     shutil.copytree(ASSETS / "store-2", home)
     runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
-    search = searches.look(Store(), runs["search"]).result
-    assert (search.plan.settings.version, round(search.score, 3)) == (2, 0.957)
+    search = searches.load(Store(), runs["search"]).result
+    assert (search.design.settings.version, round(search.score, 3)) == (2, 0.957)
     assert search.rounds[2].inverse_temperature == pytest.approx(0.6329, abs=1e-4)
     compared = ensdiv_json("runs", "show", runs["comparison"])["rows"]
     assert round(compared[1]["accuracy"], 3) == 0.983
@@ -179,13 +180,13 @@ def shared(monkeypatch):
     limits = hosting.Limits(workers=2, visitor_mb=0.01)
     monkeypatch.setenv(hosting.VARIABLE, limits.to_environment()[hosting.VARIABLE])
     monkeypatch.setattr(queue, "_launch", Store.claim)
-    monkeypatch.setattr(queue, "_alive", set())
+    monkeypatch.setattr(queue, "_alive", {})
     return limits
 
 
 def submit(store, name, files=()):
     return queue.submit(
-        store, queue.Order("search", name, "", {"name": name}, files), owner=name[0]
+        store, queue.Submission("search", name, "", {"name": name}, files), owner=name[0]
     )
 
 
@@ -196,10 +197,10 @@ def running(store):
 def test_visitors_take_turns_on_no_more_workers_than_allowed(store, shared):
     runs = {name: submit(store, name) for name in ("a1", "a2", "a3", "b1", "c1")}
     assert "number 3 of 5" in queue.status(store, runs["c1"])
-    queue.tend(store, shared)
+    queue.schedule(store, shared)
     assert running(store) == ["a1", "b1"]
     store.end(runs["a1"], "done")
-    queue.tend(store, shared)
+    queue.schedule(store, shared)
     assert running(store) == ["b1", "c1"]
 
 
@@ -209,8 +210,8 @@ def test_a_visitors_runs_bytes_and_minutes_are_limited(store, shared, monkeypatc
     first, *_ = [submit(store, name) for name in ("a1", "a2", "a3")]
     with pytest.raises(InputError, match="3 runs under way"):
         submit(store, "a4")
-    queue.tend(store, shared)
-    queue.tend(store, hosting.Limits(workers=2, run_minutes=0))
+    queue.schedule(store, shared)
+    queue.schedule(store, hosting.Limits(workers=2, run_minutes=0))
     assert "limit of 0 minutes" in store.run(first.id).ending
 
 

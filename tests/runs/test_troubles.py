@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.mcsbfs.held_out import Plan
+from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.runs import database, housekeeping, processes, queue, searches, steps, workspaces
+from ensdiv_core.runs import database, housekeeping, processes, queue, steps, workspaces
 from ensdiv_core.runs.hosting import Limits
+from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -161,8 +162,8 @@ def test_on_a_full_disk_a_run_of_an_older_store_can_be_deleted(small_disk, ensdi
 
 
 def long_search(task):
-    plan = Plan(settings_for("recommended", n_members=199, n_iterations=2), n_folds=2)
-    return searches.order(searches.Source("wine.csv"), task, plan)
+    design = SearchDesign(settings_for("recommended", n_members=199, n_iterations=2), n_folds=2)
+    return searches.request(searches.Source("wine.csv"), task, design)
 
 
 @pytest.mark.slow
@@ -172,7 +173,7 @@ def test_a_run_that_meets_a_full_disk_says_so(small_disk, wine, wait_for):
     wait_for(lambda: store.run(run.id).n_steps)
     wait_for(lambda: small_disk() or not store.run(run.id).is_active)
     assert "disk is full" in store.run(run.id).ending
-    assert searches.look(store, run.id).rounds
+    assert searches.load(store, run.id).rounds
 
 
 @pytest.mark.slow
@@ -205,16 +206,16 @@ def test_a_damaged_step_of_an_older_store_is_named(home, ensdiv, kind):
     alter(home, "UPDATE steps SET data = substr(data, 1, length(data) - 9) WHERE position = 1")
     status, _, messages = ensdiv("runs", "show", run.id)
     assert (status, ensdiv("runs", "delete", run.id)[0]) == (2, 0)
-    assert f"Step 2 of the run {run.id} is damaged" in messages
+    assert f"A step of the run {run.id} is damaged" in messages
 
 
 def test_a_damaged_step_is_named(store):
     run = add_run(store, data=[bytes(2 * steps.MOST_BYTES_IN_A_ROW), b"[1]"])
     alter(store.folder, "UPDATE steps SET data = ? WHERE position = 1", b"[2]")
-    with pytest.raises(InputError, match=r"Step 2 .* is damaged"):
+    with pytest.raises(InputError, match=r"A step .* is damaged"):
         store.steps(run.id)
     store.files.remove(*store.files.names())
-    with pytest.raises(InputError, match=r"Step 1 .* is damaged"):
+    with pytest.raises(InputError, match=r"A step .* is damaged"):
         store.steps(run.id)
 
 

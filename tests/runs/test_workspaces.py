@@ -12,7 +12,8 @@ from ensdiv_core.runs.store import Store
 
 SCRIPT = """
 import streamlit as st
-from pages.parts import text, workspace
+from pages.parts.common import workspace
+from pages.parts.common import text
 with text.explained():
     workspace.attach()
     if st.button("Choose"):

@@ -10,13 +10,13 @@ from ensdiv_core.colony.ants import draw
 from ensdiv_core.models.learners import LEARNERS
 from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.models.validation import Validation
+from ensdiv_core.scoring.cache import PredictionCache
 from ensdiv_core.scoring.calibration import PULL, calibrate, log_shares
 from ensdiv_core.scoring.data import ScoringData
-from ensdiv_core.scoring.memory import Memory
 from ensdiv_core.scoring.scorers import fast_scorer, library_scorer
 
 PUBLISHED = SVC(C=100, gamma=3.125)
-BY_NAME = {learner.name: learner for learner in LEARNERS}
+BY_ID = {learner.id: learner for learner in LEARNERS}
 
 
 def data_of(task, rule=None):
@@ -43,9 +43,9 @@ def test_the_compiled_svm_predicts_as_scikit_learns_does(request, name):
 
 
 @pytest.mark.parametrize("name", ["sonar", "wine", "messy"])
-@pytest.mark.parametrize("learner", [n for n in BY_NAME if n != "Extra trees"])
+@pytest.mark.parametrize("learner", [n for n in BY_ID if n != "extra-trees"])
 def test_fast_margins_are_scikit_learns(request, name, learner):
-    task, learner = request.getfixturevalue(name), BY_NAME[learner]
+    task, learner = request.getfixturevalue(name), BY_ID[learner]
     ours, theirs = both(task, learner.scaling, learner.make(4, 0), True, subsets_of(task, 4, 3))
     # A pair of classes that nearly ties can move one whole vote.
     assert np.mean(np.abs(ours - theirs) < 0.01) > 0.995
@@ -56,7 +56,7 @@ def test_ridge_on_more_columns_than_rows(sonar):
     data = ScoringData(
         Encoded(sonar.X), few, sonar.y[few], 2, Validation().folds(sonar.y[few], 5, 0)
     )
-    model, everything = BY_NAME["Ridge"].make(60, 0), np.arange(60)[None]
+    model, everything = BY_ID["ridge"].make(60, 0), np.arange(60)[None]
     ours, theirs = (s(data, "root", model, True)(everything) for s in (fast_scorer, library_scorer))
     assert ours == pytest.approx(theirs, abs=1e-4)
 
@@ -89,7 +89,7 @@ def test_a_subset_is_scored_on_the_columns_that_its_member_will_see(messy, scali
 
 
 @pytest.mark.parametrize("make", [fast_scorer, library_scorer])
-@pytest.mark.parametrize("learner", BY_NAME.values(), ids=BY_NAME)
+@pytest.mark.parametrize("learner", BY_ID.values(), ids=BY_ID)
 def test_margins_do_not_depend_on_order_or_company(wine, make, learner):
     scorer = make(data_of(wine), learner.scaling, learner.make(3, 0), True)
     subsets = subsets_of(wine, 3, 2)
@@ -112,24 +112,27 @@ def test_settings_that_a_fast_scorer_lacks_go_to_scikit_learn(wine, model):
 @pytest.mark.parametrize("capacity", [0, 10**6])
 def test_memory_changes_no_prediction(wine, capacity):
     scorer = fast_scorer(data_of(wine), "range", PUBLISHED, False)
-    memory, subsets = Memory(scorer, capacity), subsets_of(wine, 1, 30)
+    cache, subsets = PredictionCache(scorer, capacity), subsets_of(wine, 1, 30)
     for batch in (subsets[:20], subsets[10:]):
-        assert np.array_equal(memory.predict(batch), scorer(batch).argmax(axis=2))
+        assert np.array_equal(cache.predict(batch), scorer(batch).argmax(axis=2))
 
 
 @pytest.mark.parametrize("shares", [[0.5, 0.5], [0.97, 0.03], [0.6, 0.3, 0.1]])
 def test_calibration_reaches_the_optimum_that_scipy_finds(shares):
     rng = np.random.default_rng(0)
     truth = rng.choice(len(shares), 400, p=shares)
-    margins = rng.normal(size=(400, len(shares))) + 2 * np.eye(len(shares))[truth]
+    decision_values = rng.normal(size=(400, len(shares))) + 2 * np.eye(len(shares))[truth]
     prior = log_shares(truth, len(shares))
 
     def loss(w):
-        fit = log_softmax(w[0] * margins / margins.std() + w[1] * prior, axis=1)
+        fit = log_softmax(w[0] * decision_values / decision_values.std() + w[1] * prior, axis=1)
         return PULL / 2 * (w[0] ** 2 + (w[1] - 1) ** 2) - fit[np.arange(400), truth].sum()
 
-    scale, offsets = calibrate(margins, truth)
-    assert loss([scale * margins.std(), offsets[0] / prior[0]]) < minimize(loss, [0, 1]).fun + 0.01
+    scale, offsets = calibrate(decision_values, truth)
+    assert (
+        loss([scale * decision_values.std(), offsets[0] / prior[0]])
+        < minimize(loss, [0, 1]).fun + 0.01
+    )
 
 
 def test_margins_that_point_the_wrong_way_get_no_say():

@@ -1,0 +1,1 @@
+"""The Python interface: scripts' arguments in, and results that show themselves out."""

@@ -1,0 +1,85 @@
+"""A saved model, for predicting files and tables."""
+
+import warnings
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.reading import Source, read_bytes
+from ensdiv_core.words import counted, listed
+
+if TYPE_CHECKING:
+    from ensdiv_core.export.model import SavedModel
+
+_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoadedModel:
+    """Made by `load_model`."""
+
+    _saved: "SavedModel"
+
+    @property
+    def estimator(self) -> BaseEstimator:
+        """The team, in stock scikit-learn parts."""
+        return self._saved.estimator
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self._saved.card.classes)
+
+    @property
+    def features(self) -> list[str]:
+        return list(self._saved.card.schema.features)
+
+    def predict(self, source: Source | pd.DataFrame, **reading: Any) -> pd.DataFrame:
+        """The table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
+
+        `reading` may hold `encoding`, `separator`, `decimal`, `header_row` and `sheet`, as for
+        `read_table`. Each notice, such as a count of missing cells, is a warning.
+        """
+        if unknown := set(reading) - set(_OPTIONS):
+            raise InputError(f"There is no option “{min(unknown)}”. Use {', '.join(_OPTIONS)}.")
+        is_frame = isinstance(source, pd.DataFrame)
+        data = _as_parquet(source) if is_frame else read_bytes(source)
+        rows = self._saved.read(data, Options(**reading))
+        for notice in rows.notices:
+            warnings.warn(notice, stacklevel=2)
+        predicted = pd.concat(self._saved.predict(rows))
+        return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
+
+    def __repr__(self) -> str:
+        features = self.features
+        return (
+            f"A model that predicts “{self._saved.card.schema.label}” ({listed(self.classes, 10)}) "
+            f"from {counted(len(features), 'feature')}: {listed(features, 10)}."
+        )
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(repr(self))}</p>"
+
+
+def _as_parquet(frame: pd.DataFrame) -> bytes:
+    if not frame.columns.is_unique:
+        raise InputError("Two columns have the same name. Rename one.")
+    mixed = dict.fromkeys((name for name in frame if frame[name].dtype == object), "str")
+    return frame.astype(mixed).rename(columns=str).to_parquet(index=False)
+
+
+def load_model(source: Source) -> LoadedModel:
+    """Load a model that the app or `--save` wrote, from a path or a binary file.
+
+    Nothing is unpickled. Still, load only models from a source that you trust.
+
+    >>> load_model("team.skops").predict("new.csv")
+    """
+    from ensdiv_core.export import model  # Slow to import, and most scripts do not need it.
+
+    saved, _ = model.load_model(read_bytes(source))
+    return LoadedModel(saved)

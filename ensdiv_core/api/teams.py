@@ -1,0 +1,238 @@
+"""A team of the user's own models, from their out-of-fold predictions."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.measures import inputs
+from ensdiv_core.measures.inputs import GivenPredictions
+from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.measures.significance import Difference
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.tables.task import Task, default_positive
+from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.wording import team as wording
+from ensdiv_core.words import counted, listed
+
+
+@dataclass(frozen=True)
+class TeamVerdict:
+    """Whether a team beats the best single model, on rows that had no part in choosing either."""
+
+    outcome: str
+    """One of "better", "worse" and "unclear"."""
+    team_score: float
+    single_score: float
+    difference: Difference
+    """The team's score less the single model's: `mean`, the 95% interval `low` to `high`, `p`."""
+    sentence: str
+
+    def __repr__(self) -> str:
+        return self.sentence
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TeamResult:
+    """Made by `choose_team`."""
+
+    _chosen: ChosenTeam
+    _names: Sequence[Hashable]
+    """The models' names as the user gave them."""
+    classes: np.ndarray = field(repr=False)
+
+    @property
+    def members(self) -> list[Hashable]:
+        return [self._names[member] for member in self._chosen.team]
+
+    @property
+    def weights(self) -> pd.Series:
+        """By name, for every model. They sum to 1, and a model that is no member has 0."""
+        shares = np.zeros(len(self._names))
+        shares[list(self._chosen.team)] = self._chosen.combiner.shares
+        return pd.Series(shares, list(self._names), name="weight")
+
+    @property
+    def verdict(self) -> TeamVerdict:
+        found = self._chosen.verdict
+        scores = found.team_score, found.single_score
+        return TeamVerdict(found.outcome, *scores, found.difference, wording.verdict(found))
+
+    @property
+    def diversity(self) -> DiversityReport:
+        """Of all the models, members or not."""
+        return DiversityReport(tuple(map(str, self._names)), self._predictions.diversity.right)
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        """Each model and the team, best first, with paired differences and their intervals."""
+        return wording.leaderboard(self._chosen).set_index("Model")
+
+    def combine(self, predictions: GivenPredictions) -> pd.DataFrame:
+        """The team's probabilities, with a column for each class, from its members' predictions.
+
+        `predictions` are for new rows, in the form that `choose_team` takes. Only the members'
+        are needed. Under a hard vote, the result is each class's share of the votes.
+        """
+        models = inputs.by_model(predictions)
+        if absent := [f"“{name}”" for name in self.members if name not in models]:
+            raise InputError(
+                f"The predictions lack {listed(absent)}. Give those of every member, under the "
+                f"names that the team was chosen with: {listed(list(map(str, self.members)), 20)}."
+            )
+        members = [inputs.read_model(n, models[n], self.classes, None) for n in self.members]
+        if len(lengths := {len(values) for values in members}) > 1:
+            raise InputError(
+                f"The members' predictions have from {min(lengths):,} to {max(lengths):,} rows. "
+                "Give each the same rows."
+            )
+        if self._predictions.has_probabilities and self._chosen.review.vote != "hard":
+            _refuse_labels(self.members, members)
+        probabilities = _as_probabilities(self.members, members, self.classes)
+        index = getattr(models[self.members[0]], "index", None)
+        return pd.DataFrame(
+            self._chosen.combiner.combine(probabilities),
+            index=index if isinstance(index, pd.Index) else None,
+            columns=self.classes,
+        )
+
+    @property
+    def _predictions(self) -> Predictions:
+        return self._chosen.review.predictions
+
+    def __repr__(self) -> str:
+        return f"{self._members_in_words}\n{self.verdict}"
+
+    def _repr_html_(self) -> str:
+        notes = f"{wording.grounds(self._chosen)} {wording.leaderboard_note(self._chosen)}"
+        return (
+            f"<p><strong>{escape(self.verdict.sentence)}</strong></p>"
+            f"<p>{escape(self._members_in_words)}</p>"
+            f"{wording.leaderboard(self._chosen).to_html(index=False)}"
+            f"<p><small>{escape(notes)}</small></p>"
+        )
+
+    @property
+    def _members_in_words(self) -> str:
+        return f"Team, by a {self._chosen.review.vote} vote: {wording.members(self._chosen)}."
+
+
+def choose_team(
+    y_true: ArrayLike,
+    predictions: GivenPredictions,
+    *,
+    vote: str = "weighted",
+    aim: str | None = None,
+    rule: str = "greedy",
+    groups: ArrayLike | None = None,
+    pos_label: Any = None,
+) -> TeamResult:
+    """Choose a team from models' predictions, and test it against the best single model.
+
+    Parameters
+    ----------
+    y_true : array of shape (rows,)
+    predictions : DataFrame or dict
+        For rows that each model was not trained on, such as `cross_val_predict` gives. By name, a
+        model's labels, or its probabilities of shape (rows, classes in sorted order). Of two
+        classes, the second's probability will do. Rows are matched by position.
+    vote : "weighted", "stacked", "soft" or "hard"
+    aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
+        None is log loss or, for labels or a hard vote, accuracy.
+    rule : "greedy", "top", "diverse" or "everyone"
+        How the members are picked.
+    groups : array of shape (rows,) or None
+        Rows that share a group stay on one side when the verdict splits them.
+    pos_label : class or None
+        The class whose F1 or AUC is the aim. None is the rarer of two, or the mean over more.
+
+    Examples
+    --------
+    >>> team = choose_team(y, {"forest": forest_probabilities, "svm": svm_probabilities})
+    >>> team.weights, team.verdict.outcome
+    >>> team.combine({"forest": forest.predict_proba(X_new), "svm": svm.predict_proba(X_new)})
+    """
+    truth, models = inputs.read_truth(y_true), inputs.by_model(predictions)
+    classes = inputs.sorted_classes(truth)
+    names = list(models)
+    if len(set(map(str, names))) < max(2, len(names)):
+        raise InputError("A team is chosen from at least two models, each with a name of its own.")
+    values = [inputs.read_model(name, models[name], classes, len(truth)) for name in names]
+    has_probabilities = all(each.ndim == 2 for each in values)
+    task = task_of(truth, classes, groups, pos_label)
+    probabilities = _as_probabilities(names, values, classes)
+    found = Predictions(
+        task, np.arange(len(truth)), tuple(map(str, names)), probabilities, has_probabilities
+    )
+    return team_from(found, names, classes, vote, aim, rule)
+
+
+def team_from(
+    predictions: Predictions,
+    names: Sequence[Hashable],
+    classes: np.ndarray,
+    vote: str,
+    aim: str | None,
+    rule: str,
+) -> TeamResult:
+    if aim is None:
+        aim = "log_loss" if predictions.has_probabilities and vote != "hard" else "accuracy"
+    return TeamResult(Review(predictions, vote, aim).choose(rule), names, classes)
+
+
+def task_of(
+    truth: np.ndarray,
+    classes: np.ndarray,
+    groups: ArrayLike | None,
+    pos_label: Any,
+    X: pd.DataFrame | None = None,
+) -> Task:
+    if len(classes) < 2:
+        raise InputError("y has only one class, and a classifier needs at least two.")
+    y = np.searchsorted(classes, truth)
+    if pos_label is not None and pos_label not in classes.tolist():
+        raise InputError(f"pos_label must be one of {classes.tolist()}; got {pos_label!r}.")
+    positive = (
+        default_positive(y, len(classes))
+        if pos_label is None
+        else classes.tolist().index(pos_label)
+    )
+    if groups is not None and np.shape(groups) != y.shape:
+        raise InputError(f"groups must hold one value for each of the {counted(len(y), 'row')}.")
+    codes = None if groups is None else pd.factorize(np.asarray(groups), use_na_sentinel=False)[0]
+    features = pd.DataFrame(index=range(len(y))) if X is None else X
+    return Task(features, y, "y", tuple(map(str, classes)), positive, groups=codes)
+
+
+def _as_probabilities(
+    names: Sequence[Hashable], values: Sequence[np.ndarray], classes: np.ndarray
+) -> np.ndarray:
+    """Shape (models, rows, K). A label is a probability of 1."""
+    probabilities = []
+    for name, given in zip(names, values, strict=True):
+        if given.ndim == 1:
+            is_class = given[:, None] == classes
+            if not is_class.any(axis=1).all():
+                stray = given[~is_class.any(axis=1)][:1].tolist()[0]
+                raise InputError(
+                    f"“{name}” predicts {stray!r}, which is not among the classes of y_true: "
+                    f"{listed(list(map(repr, classes.tolist())), 10)}. Give both the same labels."
+                )
+            given = is_class.astype(np.float64)
+        probabilities.append(given)
+    return np.array(probabilities)
+
+
+def _refuse_labels(names: Sequence[Hashable], values: Sequence[np.ndarray]) -> None:
+    for name, given in zip(names, values, strict=True):
+        # Probabilities of one class that all happen to be 0 or 1 look like labels.
+        if given.ndim == 1 and given.dtype.kind != "f":
+            raise InputError(
+                f"The team was chosen on probabilities, but “{name}” now gives labels. Give its "
+                "probabilities, as from predict_proba."
+            )

@@ -1,0 +1,23 @@
+"""What every candidate can do, be it from the catalogue, a whole search, or the user's own."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ensdiv_core.models.trainer import CrossValidation
+
+
+class Candidate(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def most_rows(self) -> float:
+        """On more rows than this, it is trained on a sample."""
+
+    def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
+        """Train on one fold, and score its test rows. Shape (test rows, K)."""
+
+    def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
+        """From what `predict_fold` gave for every fold, probabilities of shape (scored rows, K)."""

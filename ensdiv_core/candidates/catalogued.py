@@ -1,0 +1,49 @@
+"""A classifier of the catalogue as a candidate."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.tables.task import Task
+
+
+class CatalogueCandidate(Struct, frozen=True, tag="catalogue", omit_defaults=True):
+    classifier: Classifier
+    alias: str = ""
+    """The user's own name for it."""
+
+    @classmethod
+    def of(cls, classifier: Classifier, alias: str = "") -> "CatalogueCandidate":
+        """With every setting written out, so that equal classifiers are stored alike."""
+        return cls(Classifier(classifier.key, classifier.values), alias)
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.classifier.name
+
+    @property
+    def most_rows(self) -> float:
+        return CATALOGUE[self.classifier.key].most_rows
+
+    @property
+    def is_slow(self) -> bool:
+        return CATALOGUE[self.classifier.key].is_slow
+
+    def columns(self, task: Task) -> list[str]:
+        return list(task.features)
+
+    def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
+        fold = cv.folds[number]
+        trained = cv.trainer.fit(cv.task, self.classifier, fold.train)
+        return trained.decision_values(cv.task.X.iloc[fold.test])
+
+    def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
+        return np.concatenate(by_fold)
+
+    def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
+        """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""
+        return trainer.fit(task, self.classifier, np.arange(len(task.y))).model

@@ -1,0 +1,88 @@
+"""Predictions for rows that a candidate has not seen, from the candidates' folds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+
+import numpy as np
+
+from ensdiv_core.candidates.candidate import Candidate
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.models import notices
+from ensdiv_core.models.catalogue import CATALOGUE
+from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.models.validation import Validation
+from ensdiv_core.tables.task import could_be_predictions
+
+FoldResult = np.ndarray | str
+"""What a candidate gave for a fold's test rows, or else why it could not be trained."""
+
+
+def check_count(n_candidates: int) -> None:
+    if n_candidates < 2:
+        raise InputError("Diversity is measured between classifiers, so pick at least two.")
+
+
+def try_fold(cv: CrossValidation, candidate: Candidate, number: int) -> FoldResult:
+    try:
+        scores = candidate.predict_fold(cv, number)
+    except Exception as error:  # Whatever stops one candidate, the others go on.
+        return first_line(error)
+    return scores if np.isfinite(scores).all() else "Some of its probabilities are not numbers."
+
+
+def predict_out_of_fold(
+    cv: CrossValidation,
+    candidates: Sequence[Candidate],
+    parallel_map: Callable[..., Iterable[FoldResult]] = map,
+) -> Predictions:
+    """Train every candidate on every fold, in this process."""
+    check_count(len(candidates))
+    n_folds = len(cv.folds)
+    fits = list(product(candidates, range(n_folds)))
+    results = list(parallel_map(lambda fit: try_fold(cv, *fit), fits))
+    by_candidate = [results[start : start + n_folds] for start in range(0, len(fits), n_folds)]
+    return assemble(cv, candidates, by_candidate)
+
+
+def assemble(
+    cv: CrossValidation, candidates: Sequence[Candidate], results: Sequence[Sequence[FoldResult]]
+) -> Predictions:
+    """`results` has each candidate's for every fold. Those that failed on one are left out."""
+    trained, probabilities, failures = [], [], []
+    for candidate, by_fold in zip(candidates, results, strict=True):
+        scores = [result for result in by_fold if isinstance(result, np.ndarray)]
+        if reasons := [result for result in by_fold if isinstance(result, str)]:
+            failures.append(notices.Failed(candidate.name, reasons[0]))
+        else:
+            trained.append(candidate)
+            probabilities.append(candidate.probabilities(cv, scores))
+    if len(trained) < 2:
+        causes = " ".join(f"{failure.name} failed: {failure.reason}" for failure in failures)
+        raise InputError(f"Fewer than two classifiers are trained. {causes}")
+    return Predictions(
+        cv.task,
+        rows=scored_rows(cv.folds),
+        names=tuple(candidate.name for candidate in trained),
+        probabilities=np.array(probabilities),
+        has_probabilities=True,
+        trainer=cv.trainer,
+        notices=(*failures, *_caveats(cv, trained)),
+    )
+
+
+def sampling(candidates: Sequence[Candidate], n_rows: int) -> list[notices.Notice]:
+    sizes = {c.name: int(c.most_rows) for c in candidates if c.most_rows < n_rows}
+    return [notices.Sampled(n_rows, sizes)] if sizes else []
+
+
+def _caveats(cv: CrossValidation, trained: Sequence[Candidate]) -> list[notices.Notice]:
+    task, svm = cv.task, CATALOGUE["svm"].name
+    found = sampling(trained, max(len(fold.train) for fold in cv.folds))
+    has_one_cluster = any(Validation.of(task).take(fold.train).is_one_cluster for fold in cv.folds)
+    if has_one_cluster and any(candidate.name == svm for candidate in trained):
+        found.append(notices.CalibratedOnOneCluster(svm))
+    if task.X.shape[1] > 1 and could_be_predictions(task.X, task.classes):
+        found.append(notices.FeaturesLookLikePredictions())
+    return found

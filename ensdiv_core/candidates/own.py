@@ -1,0 +1,78 @@
+"""Any scikit-learn classifier as a candidate. It gets the user's rows as they were given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import BaseEstimator
+from sklearn.utils import _safe_indexing
+from sklearn.utils.validation import has_fit_parameter
+
+from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.models.training import Trained, train
+from ensdiv_core.models.validation import Validation
+from ensdiv_core.tables.task import Task
+
+_CALIBRATION_FOLDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class OwnModel:
+    trained: Trained
+    inverse_temperature: float | None = None
+    """For a classifier that gives only decision values."""
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Shape (rows, K). A classifier that gives only labels is sure of them."""
+        if self.inverse_temperature is not None:
+            return softmax(self.inverse_temperature * self.trained.decision_values(X), axis=1)
+        has_probabilities = hasattr(self.trained.model, "predict_proba")
+        return self.trained.decision_values(X) if has_probabilities else self.trained.votes(X)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnCandidate:
+    name: str
+    estimator: BaseEstimator
+    X: Any
+    """The task's rows, in whatever form the estimator takes."""
+    most_rows: float = np.inf
+
+    def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
+        fold = cv.folds[number]
+        model = self._fit(cv.task, cv.trainer, fold.train)
+        return model.predict_proba(_safe_indexing(self.X, fold.test))
+
+    def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
+        return np.concatenate(by_fold)
+
+    def fit(self, task: Task, trainer: Trainer) -> OwnModel:
+        return self._fit(task, trainer, np.arange(len(task.y)))
+
+    def _fit(self, task: Task, trainer: Trainer, rows: np.ndarray) -> OwnModel:
+        trained = self._train(task, rows)
+        if hasattr(trained.model, "predict_proba") or not hasattr(
+            trained.model, "decision_function"
+        ):
+            return OwnModel(trained)
+        validation = Validation.of(task).take(rows)
+        folds = validation.calibration(task.y[rows], _CALIBRATION_FOLDS, trainer.seed)
+        decision_values = [
+            self._train(task, rows[known]).decision_values(_safe_indexing(self.X, rows[new]))
+            for known, new in folds
+        ]
+        scored = scored_rows(folds)
+        truth, clusters = task.y[rows[scored]], validation.take(scored).clusters
+        return OwnModel(
+            trained, inverse_temperature(np.concatenate(decision_values), truth, clusters)
+        )
+
+    def _train(self, task: Task, rows: np.ndarray) -> Trained:
+        X = _safe_indexing(self.X, rows)
+        takes_groups = has_fit_parameter(self.estimator, "groups")
+        more = {"groups": task.groups[rows]} if takes_groups and task.groups is not None else {}
+        return train(self.estimator, X, task.y[rows], len(task.classes), **more)

@@ -1,0 +1,51 @@
+"""The values of --set."""
+
+from collections.abc import Sequence
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.held_out import SearchDesign
+from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
+from ensdiv_core.models.catalogue import Classifier
+
+Changes = dict[str, float | None]
+
+
+def parse_changes(pairs: Sequence[str] | None) -> Changes:
+    changes: Changes = {}
+    for pair in pairs or ():
+        name, _, value = pair.partition("=")
+        try:
+            changes[name] = None if value == "auto" else _number(value)
+        except ValueError as error:
+            raise InputError(f"Write --set as NAME=NUMBER; got “{pair}”.") from error
+    return changes
+
+
+def _number(text: str) -> float:
+    return int(text) if text.isdigit() else float(text)
+
+
+def changed(classifier: Classifier, changes: Changes) -> Classifier:
+    """Takes this classifier's settings out of `changes`."""
+    own = [name for name in changes if name.startswith(f"{classifier.key}.")]
+    settings = {name.partition(".")[2]: changes.pop(name) for name in own}
+    return Classifier(classifier.key, {**classifier.settings, **settings})
+
+
+def check_parameters(changes: Changes) -> None:
+    if unknown := set(changes) - set(PARAMETERS):
+        raise InputError(f"There is no parameter “{min(unknown)}”. Use {', '.join(PARAMETERS)}.")
+
+
+def search_design(pairs: Sequence[str], seed: int) -> SearchDesign:
+    """From settings such as n_members=5, preset=published, base=svm and svm.C=10."""
+    is_word = [pair.partition("=")[0] in (*CHOICES, "base") for pair in pairs]
+    words = dict(
+        pair.partition("=")[::2] for pair, word in zip(pairs, is_word, strict=True) if word
+    )
+    numbers = parse_changes([pair for pair, word in zip(pairs, is_word, strict=True) if not word])
+    preset, base_key = words.pop("preset", "recommended"), words.pop("base", None)
+    behaviour = settings_for(preset).behaviour
+    base = None if base_key is None else changed(behaviour.base_classifier(base_key), numbers)
+    check_parameters(numbers)
+    return SearchDesign(settings_for(preset, is_short=False, **words, **numbers), base, seed=seed)

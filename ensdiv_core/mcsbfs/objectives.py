@@ -1,0 +1,149 @@
+"""What a member is chosen for: accuracy, and dissimilarity from the members before it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from ensdiv_core.mcsbfs.events import Member, OwnScore
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.measures.similarity import dissimilarity
+from ensdiv_core.scoring.cache import PredictionCache
+from ensdiv_core.scoring.calibration import calibrate
+from ensdiv_core.scoring.data import ScoringData
+from ensdiv_core.scoring.scorers import Scorer
+
+
+class Proposal(NamedTuple):
+    learner: str
+    subset: np.ndarray
+
+
+class Objective(ABC):
+    """Scores the subsets that are proposed for one place in a team."""
+
+    def __init__(self, data: ScoringData, team: Sequence[Member], settings: Settings) -> None:
+        self._data, self._settings = data, settings
+        self._member_scores = [
+            self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
+        ]
+        self._earlier = np.array(
+            [class_scores.argmax(axis=1) for class_scores in self._member_scores]
+        )
+        self.has_front = bool(team) and settings.method == "pareto"
+
+    @abstractmethod
+    def class_scores(self, proposal: Proposal) -> np.ndarray:
+        """Cross-validated log-odds, or 1 for the predicted class. Shape (scored rows, K)."""
+
+    @abstractmethod
+    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each subset's first objective, and its predicted classes."""
+
+    @abstractmethod
+    def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
+        """The second objective, from dissimilarities of shape (candidates, earlier members)."""
+
+    def prefer(self, front: Sequence[Proposal]) -> int:
+        """Which to take from a Pareto front that has the most accurate first."""
+        return 0
+
+    def measure(self, learner: str, subsets: np.ndarray) -> np.ndarray:
+        """Accuracy and dissimilarity, shape (n, 2), of subsets of shape (n, size)."""
+        measured = np.full((len(subsets), 2), np.nan)
+        measured[:, 0], predictions = self._score(learner, subsets)
+        if self._member_scores:
+            kind, data = self._settings.dissimilarity, self._data
+            from_each = dissimilarity(kind, data.truth, predictions, self._earlier, data.n_classes)
+            # Rounded, so that equal dissimilarities tie instead of differing in the last bit.
+            measured[:, 1] = self._dissimilarity(from_each).round(12)
+        return measured
+
+    def to_maximise(self, measured: np.ndarray) -> np.ndarray:
+        """What the colony is told: both columns for a Pareto front, or else one."""
+        if self.has_front:
+            return measured
+        if self._member_scores:
+            weights = self._settings.accuracy_weight, self._settings.dissimilarity_weight
+            return (measured * weights).sum(axis=1, keepdims=True)
+        return measured[:, :1]
+
+    def own_score(self, chosen: Proposal) -> OwnScore:
+        scores = np.array([*self._member_scores, self.class_scores(chosen)])
+        classes = self._data.truth, scores.argmax(axis=2), scores.sum(axis=0).argmax(axis=1)
+        return OwnScore(*(array.astype(np.int16) for array in classes))
+
+
+class HardObjective(Objective):
+    """As published: rows right or wrong, and the distance from the nearest earlier member."""
+
+    def __init__(
+        self,
+        data: ScoringData,
+        team: Sequence[Member],
+        settings: Settings,
+        caches: dict[int, PredictionCache],
+        positive: int | None,
+    ) -> None:
+        self._caches, self._positive = caches, positive
+        super().__init__(data, team, settings)
+
+    def class_scores(self, proposal: Proposal) -> np.ndarray:
+        predicted = self._caches[len(proposal.subset)].predict(proposal.subset[None])[0]
+        return np.eye(self._data.n_classes)[predicted]
+
+    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        predictions, data = self._caches[subsets.shape[1]].predict(subsets), self._data
+        counts = confusion(data.truth, predictions, data.n_classes)
+        return aim_score(counts, self._settings.aim, self._positive), predictions
+
+    def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
+        return from_each.min(axis=1)
+
+
+class SoftObjective(Objective):
+    """Calibrated log-odds, a smooth accuracy, and the mean distance from earlier members."""
+
+    def __init__(
+        self,
+        data: ScoringData,
+        team: Sequence[Member],
+        settings: Settings,
+        scorer: Callable[[str, int], Scorer],
+    ) -> None:
+        self._scorer = scorer
+        self._known: dict[tuple[str, bytes], np.ndarray] = {}
+        super().__init__(data, team, settings)
+
+    def class_scores(self, proposal: Proposal) -> np.ndarray:
+        key = proposal.learner, proposal.subset.tobytes()
+        if key not in self._known:
+            [decision_values] = self._scorer(proposal.learner, len(proposal.subset))(
+                proposal.subset[None]
+            )
+            scale, offsets = calibrate(decision_values, self._data.truth)
+            self._known[key] = (scale * decision_values + offsets).astype(np.float32)
+        return self._known[key]
+
+    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scores = np.array([self.class_scores(Proposal(learner, subset)) for subset in subsets])
+        return self._smooth_accuracy(scores), scores.argmax(axis=2)
+
+    def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
+        return from_each.mean(axis=1)
+
+    def prefer(self, front: Sequence[Proposal]) -> int:
+        """The one with which the team does best."""
+        teams = sum(self._member_scores) + np.array(
+            [self.class_scores(proposal) for proposal in front]
+        )
+        return int(self._smooth_accuracy(teams / (len(self._member_scores) + 1)).argmax())
+
+    def _smooth_accuracy(self, scores: np.ndarray) -> np.ndarray:
+        """1 − Brier score / 2. For a classifier that is always certain, it is the accuracy."""
+        errors = softmax(scores.astype(np.float64), axis=2)
+        errors[:, np.arange(scores.shape[1]), self._data.truth] -= 1
+        return 1 - (errors**2).sum(axis=2).mean(axis=1) / 2

@@ -1,0 +1,109 @@
+"""How classifiers are trained for their out-of-fold predictions, and on which folds."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import make_pipeline
+
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.folds import Fold, check_seed, scored_rows, stratified_sample
+from ensdiv_core.models.preparation import preparation
+from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.training import Trained, train
+from ensdiv_core.models.validation import Validation
+from ensdiv_core.tables.task import Task
+
+FOLDS, _CALIBRATION_FOLDS = 5, 3
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Five folds with standardised numbers, or the tutorial's one split with no scaling."""
+
+    tutorial: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+
+    def cross_validation(self, task: Task) -> "CrossValidation":
+        validation = Validation.of(task)
+        if self.tutorial:
+            return CrossValidation(task, self, validation.tutorial(task.y, self.seed))
+        return CrossValidation(task, self, validation.outer(task.y, FOLDS, self.seed))
+
+    def fit(self, task: Task, classifier: Classifier, rows: np.ndarray) -> Trained:
+        """A classifier with its preparation. It gives probabilities."""
+        most, rng = CATALOGUE[classifier.key].most_rows, np.random.default_rng(self.seed)
+        rows = rows[stratified_sample(task.y[rows], most, rng)]
+        X, y = task.X.iloc[rows], task.y[rows]
+        scaling = preparation(X, "none" if self.tutorial else "standard")
+        model = make_pipeline(scaling, classifier.build(self.seed))
+        trained = train(model, X, y, len(task.classes))
+        if trained.model is None or hasattr(trained.model, "predict_proba"):
+            return trained
+        prepare, fitted = trained.model
+        validation = Validation.of(task).take(rows)
+        calibrated = _calibrated(fitted, prepare.transform(X), y, validation, self.seed)
+        return replace(trained, model=make_pipeline(prepare, calibrated))
+
+
+TUTORIAL = Trainer(tutorial=True, seed=1)
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """What all the candidates that are compared have in common."""
+
+    task: Task
+    trainer: Trainer
+    folds: list[Fold]
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal exactly when the same candidate gives the same predictions."""
+        about = self.task.digest, self.trainer.tutorial, self.trainer.seed, digest_of(self.folds)
+        return hashlib.sha256(repr(about).encode()).hexdigest()
+
+
+def digest_of(folds: list[Fold]) -> str:
+    digest = hashlib.sha256()
+    for fold in folds:
+        for rows in fold:
+            digest.update(np.append(rows, -1).astype(np.int64).tobytes())
+    return digest.hexdigest()
+
+
+def _calibrated(
+    fitted: BaseEstimator, X: np.ndarray, y: np.ndarray, validation: Validation, seed: int
+) -> CalibratedClassifierCV:
+    """With a temperature for its decision values, from inner cross-validation."""
+    classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
+    folds = validation.calibration(y, _CALIBRATION_FOLDS, seed)
+    decision_values = [
+        train(fitted, X[known], y[known], len(classes)).decision_values(X[new])
+        for known, new in folds
+    ]
+    scored = scored_rows(folds)
+    clusters = validation.take(scored).clusters
+    factor = inverse_temperature(np.concatenate(decision_values), y[scored], clusters)
+    return _with_temperature(fitted, X[first_rows], factor)
+
+
+def _with_temperature(
+    classifier: BaseEstimator, one_of_each: np.ndarray, factor: float
+) -> CalibratedClassifierCV:
+    """The temperature is set, not fitted: scikit-learn cannot fit it on folds by time."""
+    classes = np.arange(len(one_of_each))
+    calibrated = CalibratedClassifierCV(
+        FrozenEstimator(classifier), method="temperature", cv=[(classes, classes)], ensemble=False
+    ).fit(one_of_each, classes)
+    [scaling] = calibrated.calibrated_classifiers_[0].calibrators
+    # For two classes its log-odds are the decision value and its negative, which is twice ours.
+    scaling.beta_ = np.float64(factor / 2 if len(classes) == 2 else factor)
+    return calibrated

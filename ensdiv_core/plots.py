@@ -1,0 +1,121 @@
+"""The app's charts as Plotly figures, from the results of the Python interface."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from ensdiv_core.api.team_classifier import TeamClassifier
+from ensdiv_core.api.teams import TeamResult
+from ensdiv_core.errors import InputError
+from ensdiv_core.figures import team as team_charts
+from ensdiv_core.figures.archive import archive_chart
+from ensdiv_core.figures.curve import member_count_curve
+from ensdiv_core.figures.heatmaps import diversity_heatmap
+from ensdiv_core.figures.style import Chart
+from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.measures.inputs import read_truth
+from ensdiv_core.measures.pairwise import PAIRWISE
+from ensdiv_core.measures.rates import confusion, rates
+from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.wording.diversity import shown
+from ensdiv_core.wording.search import archive_title
+
+__all__ = ["all_teams", "archive", "classifier_map", "heatmap", "member_count"]
+
+
+def heatmap(
+    diversity: DiversityReport | TeamResult | TeamClassifier, measure: str = "q"
+) -> go.Figure:
+    """A measure between every two classifiers: "q", "df", "disagreement" or "correlation"."""
+    if isinstance(diversity, TeamResult | TeamClassifier):
+        diversity = _chosen(diversity).review.predictions.diversity
+    if not isinstance(diversity, DiversityReport):
+        raise _wrong_type(diversity, "measure_diversity or choose_team, or a fitted TeamClassifier")
+    diversity.matrix(measure)  # Refuses a measure that is not pairwise.
+    named = DiversityReport(tuple(map(str, diversity.names)), diversity.right)
+    title = f"{PAIRWISE[measure].title}: {shown(named.overall(measure))} overall"
+    return _titled(diversity_heatmap(named, measure), title)
+
+
+def classifier_map(team: TeamResult | TeamClassifier) -> go.Figure:
+    """Each classifier's score against its disagreement with the others. Members are filled."""
+    return _titled(team_charts.classifier_map(_chosen(team)), "Classifiers; members are filled")
+
+
+def all_teams(team: TeamResult | TeamClassifier) -> go.Figure:
+    """Every team's score against its disagreement, with the Pareto front and the chosen team."""
+    return _titled(team_charts.all_teams(_chosen(team)), "Teams")
+
+
+def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
+    """The subsets that were tried for a member, counting from 1. By default the last."""
+    joined = _fitted(search)._joined
+    member = len(joined) if member is None else member
+    if member not in range(1, len(joined) + 1):
+        raise InputError(f"member must be a whole number from 1 to {len(joined)}; got {member!r}.")
+    chart = archive_chart(joined[member - 1].last_iteration, search._settings, is_final=True)
+    return _titled(chart, archive_title(member - 1, search._settings))
+
+
+def member_count(
+    search: MCSBFSClassifier, X: ArrayLike | None = None, y: ArrayLike | None = None
+) -> go.Figure:
+    """The scores of a search's first 1, 3, 5 and so on members, on held-out rows `X` and `y`.
+
+    Without those rows it shows the inner cross-validation that guided the search, which runs high.
+    """
+    joined, n_classes = _fitted(search)._joined, len(search.classes_)
+    if (X is None) != (y is None):
+        raise InputError("Give both X and y of some held-out rows, or neither.")
+    if X is None or y is None:
+        counts = [confusion(event.own.truth, event.own.vote, n_classes) for event in joined]
+        axis = "Inner cross-validation; runs high"
+    else:
+        labels, truth = (
+            search._staged_labels(X),
+            pd.Index(search.classes_).get_indexer(read_truth(y)),
+        )
+        if len(truth) != labels.shape[1] or (truth < 0).any():
+            raise InputError("y must hold one of the search's classes for each row of X.")
+        counts, axis = list(confusion(truth, labels, n_classes)), "Score on the given rows"
+    aim, sizes = search._settings.aim, pd.RangeIndex(1, len(joined) + 1, 2, name="members")
+    scores = pd.DataFrame([rates(each, search._positive_class) for each in counts[::2]], sizes)
+    curve = scores[list({**SCORES, aim: ""})]
+    chart = member_count_curve(curve.join(curve.add_suffix("_sd") * np.nan), len(joined), aim)
+    return _titled(chart, "Scores by member count").update_yaxes(title=axis)
+
+
+def _chosen(team: TeamResult | TeamClassifier) -> ChosenTeam:
+    if isinstance(team, TeamClassifier):
+        if not hasattr(team, "result_"):
+            raise InputError("The TeamClassifier is not fitted. Call its fit first.")
+        team = team.result_
+    if not isinstance(team, TeamResult):
+        raise _wrong_type(team, "choose_team, or a fitted TeamClassifier")
+    return team._chosen
+
+
+def _fitted(search: MCSBFSClassifier) -> MCSBFSClassifier:
+    if not isinstance(search, MCSBFSClassifier):
+        raise _wrong_type(search, "MCSBFSClassifier().fit")
+    if not hasattr(search, "_joined"):
+        raise InputError("The MCSBFSClassifier is not fitted. Call its fit first.")
+    return search
+
+
+def _wrong_type(given: object, source: str) -> InputError:
+    return InputError(f"This plot takes the result of {source}; got {type(given).__name__}.")
+
+
+def _titled(chart: Chart, title: str) -> go.Figure:
+    """In the app, the page gives a chart its title and its ground."""
+    return chart.figure.update_layout(
+        title={"text": title, "x": 0.01, "y": 0.99, "yanchor": "top", "font": {"size": 15}},
+        margin={"t": 70},
+        height=chart.figure.layout.height + 40,
+        paper_bgcolor="white",
+        font_color="#262b33",
+    )

@@ -1,0 +1,21 @@
+"""A search beside the catalogue's default classifiers, on the search's own folds."""
+
+from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Classifier
+from ensdiv_core.runs.kinds.searches import Snapshot
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.runs.store import Store
+from ensdiv_core.team.baseline import Baseline, against_best_single
+
+
+def training_for(store: Store, search: Snapshot) -> Training:
+    singles = [CatalogueCandidate.of(Classifier(key)) for key in DEFAULT_CLASSIFIERS]
+    return Training(store, search.run.owner, search.cross_validation, singles)
+
+
+def baseline_of(store: Store, search: Snapshot) -> Baseline | None:
+    """None until the search has a team, and the classifiers are trained."""
+    training = training_for(store, search)
+    if search.result is None or len(training.finished()) < len(training.candidates):
+        return None
+    return against_best_single(search.result, training.predictions())

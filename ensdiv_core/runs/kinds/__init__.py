@@ -1,0 +1,36 @@
+"""One module for each kind of run. Each has a typed `Request`, and what `Kind` describes."""
+
+from importlib import import_module
+from typing import Protocol, cast
+
+from ensdiv_core.runs.store import Run, Store
+
+_MODULES = {
+    "training": "trainings",
+    "refit": "refits",
+    "search": "searches",
+    "comparison": "comparisons",
+    "matching": "matchings",
+}
+
+
+class Kind(Protocol):
+    def work(self, store: Store, run: Run) -> None:
+        """Carry out whatever the run's steps still lack."""
+
+    def settings(self, run: Run) -> dict[str, str]:
+        """Under the titles that the pages give them."""
+
+
+def kind_of(run: Run) -> Kind:
+    """It is imported only now, so that a worker starts quickly."""
+    return cast(Kind, import_module(f"{__name__}.{_MODULES[run.kind]}"))
+
+
+def is_automatic(kind: str) -> bool:
+    """Whether ensdiv starts such runs by itself, because a page or command needs their results.
+
+    They have a queue and workers of their own, so that they never wait for a long search. Lists
+    of runs leave them out unless asked.
+    """
+    return kind in ("training", "refit")

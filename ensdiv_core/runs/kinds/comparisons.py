@@ -1,0 +1,87 @@
+"""A comparison as a run. A step is one method on one fold."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import lru_cache
+
+import msgspec
+
+from ensdiv_core.compare import execution
+from ensdiv_core.compare.design import METHODS, ComparisonDesign, Unit
+from ensdiv_core.compare.methods import Outcome
+from ensdiv_core.compare.results import ComparedTable, Comparison
+from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.clock import Clock
+from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import comparison as wording
+from ensdiv_core.wording.settings import of_design
+
+
+class Request(msgspec.Struct, frozen=True):
+    design: ComparisonDesign
+    names: list[str]
+    tasks: list[formats.StoredTask]
+    scheduler: str | None
+    command: str
+
+    @classmethod
+    def of(cls, run: Run) -> "Request":
+        design = formats.with_version(run.request["design"])
+        return msgspec.convert(run.request | {"design": design}, cls)
+
+
+def request(
+    tasks: Mapping[str, Task], design: ComparisonDesign, scheduler: str | None, command: str
+) -> queue.Submission:
+    written = [formats.write_task(task, []) for task in tasks.values()]
+    asked = Request(design, list(tasks), [stored for stored, _ in written], scheduler, command)
+    files = [data for _, both in written for data in both]
+    return queue.Submission("comparison", ", ".join(tasks), subject_of(tasks), asked, files)
+
+
+def settings(run: Run) -> dict[str, str]:
+    asked = Request.of(run)
+    return {"Tables": ", ".join(asked.names)} | of_design(asked.design)
+
+
+def subject_of(tasks: Mapping[str, Task]) -> str:
+    return " ".join(f"{task.digest}:{task.positive}" for task in tasks.values())
+
+
+def work(store: Store, run: Run) -> None:
+    found, asked = load(store, run), Request.of(run)
+    design, outcomes = found.design, dict(found.outcomes)
+    tasks = [formats.read_task(store.files, stored)[0] for stored in asked.tasks]
+    units = design.units([table.resampling for table in found.tables.values()])
+    to_do = {number: unit for number, unit in enumerate(units) if unit not in outcomes}
+    done, total = len(units) - len(to_do), len(units)
+    store.show(run, done / total, f"Fits done: {done:,} of {total:,}")
+    if asked.scheduler:
+        finished = execution.on_dask(tasks, design, to_do, asked.scheduler)
+    else:
+        finished = execution.locally(tasks, design, to_do, queue.cores_per_run())
+    clock, first_free = Clock(len(to_do)), max(store.steps(run.id), default=-1) + 1
+    for position, (number, outcome) in enumerate(finished, start=first_free):
+        unit, done = units[number], done + 1
+        outcomes[unit] = outcome
+        headline = wording.headline(Comparison(design, found.tables, outcomes), design.settings.aim)
+        store.add_step(run, position, json.dumps([unit, asdict(outcome)]).encode(), headline)
+        status = f"Fits done: {done:,} of {total:,}, the last by {METHODS[unit.method]}"
+        store.show(run, done / total, status + clock.tick())
+
+
+def load(store: Store, run: Run) -> Comparison:
+    asked = Request.of(run)
+    tables = [_table(store, task, asked.design) for task in asked.tasks]
+    steps = map(json.loads, store.steps(run.id).values())
+    outcomes = {Unit(*unit): Outcome(**outcome) for unit, outcome in steps}
+    return Comparison(asked.design, dict(zip(asked.names, tables, strict=True)), outcomes)
+
+
+@lru_cache(maxsize=64)
+def _table(store: Store, stored: formats.StoredTask, design: ComparisonDesign) -> ComparedTable:
+    """Remembered, since a live run is loaded more than once a second."""
+    task, _ = formats.read_task(store.files, stored)
+    return ComparedTable.of(task, design)

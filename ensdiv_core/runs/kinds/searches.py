@@ -1,0 +1,149 @@
+"""A search as a run: its request, its work, and what it has found. A step is a member."""
+
+import time
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.events import Iteration
+from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.models.folds import Fold
+from ensdiv_core.models.trainer import CrossValidation, Trainer, digest_of
+from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.clock import Clock
+from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import search as wording
+from ensdiv_core.wording.settings import of_search
+
+_SHOW_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a task came from, for its saved model and for the command that repeats the work."""
+
+    file: str
+    layout: Layout = field(default_factory=Layout)
+    flags: dict[str, Any] = field(default_factory=dict)
+
+
+class Request(msgspec.Struct, frozen=True):
+    task: formats.StoredTask
+    source: Source
+    design: SearchDesign = msgspec.field(name="plan")
+
+    @classmethod
+    def of(cls, run: Run) -> "Request":
+        source = run.request["source"]
+        if "read" in source:  # Schemas 1 and 2 kept only the reader's choices.
+            layout = Layout.from_options(Options(**source["read"]))
+            source = source | {"layout": msgspec.to_builtins(layout)}
+        upgraded = {"plan": formats.with_version(run.request["plan"]), "source": source}
+        return msgspec.convert(run.request | upgraded, cls)
+
+
+def request(source: Source, task: Task, design: SearchDesign) -> queue.Submission:
+    stored, files = formats.write_task(task, design.folds(task))
+    name = f"{source.file}: {design.settings.preset}, {design.settings.method}"
+    return queue.Submission("search", name, task.digest, Request(stored, source, design), files)
+
+
+def settings(run: Run) -> dict[str, str]:
+    asked = Request.of(run)
+    return of_search(asked.task.label, asked.task.positive_class, asked.design)
+
+
+def extend(store: Store, run: Run, n_members: int) -> Run:
+    """Go on from an ended run's finished members, up to `n_members`."""
+    if run.kind != "search" or run.is_active or n_members <= run.n_steps:
+        raise InputError("Only a search that has ended can be extended, and only to more members.")
+    asked = Request.of(run)
+    design = replace(asked.design, settings=replace(asked.design.settings, n_members=n_members))
+    return queue.resume(store, run, msgspec.structs.replace(asked, design=design))
+
+
+def on_folds(store: Store, owner: str, cv: CrossValidation) -> list[Run]:
+    """The searches that can stand beside the other candidates of `cv`, newest first."""
+    on_task = store.runs(owner=owner or None, kind="search", subject=cv.task.digest)
+    wanted = digest_of(cv.folds)
+    return [run for run in on_task if _digest_of_folds(store, Request.of(run).task) == wanted]
+
+
+@lru_cache(maxsize=256)
+def _digest_of_folds(store: Store, task: formats.StoredTask) -> str:
+    return digest_of(formats.read_folds(store.files, task))
+
+
+def work(store: Store, run: Run) -> None:
+    at_start = load(store, run.id)
+    task, design, folds, rounds = at_start.task, at_start.design, at_start.folds, at_start.rounds
+    members, iterations = (
+        design.settings.team_size(len(task.features)),
+        design.settings.n_iterations,
+    )
+    clock, shown = Clock((members - len(rounds)) * iterations), 0.0
+    for event in advance(task, design, folds, rounds, queue.cores_per_run()):
+        if isinstance(event, Round):
+            rounds += (event,)
+            headline = wording.in_brief(SearchResult(task, design, folds, rounds))
+            store.add_step(run, len(rounds) - 1, formats.write_round(event), headline)
+            continue
+        status = f"Member {event.member + 1} of {members}, iteration {event.number} of {iterations}"
+        status += clock.tick()
+        if time.monotonic() - shown > _SHOW_SECONDS:
+            share = (event.member + event.number / iterations) / members
+            store.show(run, share, status, formats.write_iteration(event))
+            shown = time.monotonic()
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A search as it stands."""
+
+    run: Run
+    task: Task
+    folds: list[Fold]
+    rounds: tuple[Round, ...]
+    iteration: Iteration | None
+    """The latest one, while a member is being built."""
+
+    @cached_property
+    def design(self) -> SearchDesign:
+        return Request.of(self.run).design
+
+    @property
+    def source(self) -> Source:
+        return Request.of(self.run).source
+
+    @property
+    def cross_validation(self) -> CrossValidation:
+        """For other candidates to be scored on the search's own folds."""
+        return CrossValidation(self.task, Trainer(seed=self.design.seed), self.folds)
+
+    @cached_property
+    def result(self) -> SearchResult | None:
+        return (
+            SearchResult(self.task, self.design, self.folds, self.rounds) if self.rounds else None
+        )
+
+
+def load(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
+    """Only what is new since the `last` snapshot of the same run is read."""
+    run = store.run(run_id)
+    if last and last.run.id == run_id:
+        task, folds, rounds = last.task, last.folds, last.rounds
+    else:
+        (task, folds), rounds = formats.read_task(store.files, Request.of(run).task), ()
+    rounds += tuple(map(formats.read_round, store.steps(run_id, first=len(rounds)).values()))
+    live = store.live(run_id) if run.is_active else None
+    iteration = formats.read_iteration(live) if live else None
+    # A finished member's round has its last iteration, which the live one may lag behind.
+    is_current = iteration is not None and iteration.member >= len(rounds)
+    return Snapshot(run, task, folds, rounds, iteration if is_current else None)

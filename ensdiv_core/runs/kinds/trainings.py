@@ -1,0 +1,195 @@
+"""Training as a run. A step is one candidate's predictions on one fold.
+
+There is one run for each task and set of folds. It is taken up again whenever a candidate is
+wanted that it lacks, so nothing is trained twice.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from ensdiv_core.candidates import stored
+from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.words import counted
+
+METHOD_VERSION = 1
+"""Raise it when a candidate would predict otherwise, so that stored predictions are not used."""
+
+
+class Request(msgspec.Struct, frozen=True):
+    task: formats.StoredTask
+    trainer: Trainer
+    n_folds: int
+    candidates: dict[str, str]
+    """Those that were last wanted: for the digest of each one's file, its name."""
+    version: int
+
+    @classmethod
+    def of(cls, run: Run) -> "Request":
+        return msgspec.convert(run.request, cls)
+
+
+def settings(run: Run) -> dict[str, str]:
+    asked = Request.of(run)
+    return {
+        "Label": asked.task.label,
+        "Classifiers": ", ".join(sorted(asked.candidates.values())),
+        "Folds": "the tutorial's one split" if asked.trainer.tutorial else str(asked.n_folds),
+        "Seed": str(asked.trainer.seed),
+        "Version of the method": str(asked.version),
+    }
+
+
+def id_of(candidate: StoredCandidate) -> str:
+    return digest_of(stored.to_bytes(candidate))
+
+
+def _position(candidate_id: str, fold: int) -> int:
+    """Where a step is stored. It follows from the candidate and the fold, in whatever order."""
+    return int(hashlib.sha256(f"{candidate_id} {fold}".encode()).hexdigest()[:15], 16)
+
+
+def _positions(candidate_id: str, n_folds: int) -> set[int]:
+    return {_position(candidate_id, fold) for fold in range(n_folds)}
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The out-of-fold predictions that someone wants, be they stored yet or not."""
+
+    store: Store
+    owner: str
+    cv: CrossValidation
+    candidates: Sequence[StoredCandidate]
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.cv.digest} {METHOD_VERSION}"
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return list(map(id_of, self.candidates))
+
+    def run(self) -> Run | None:
+        found = self.store.runs(owner=self.owner or None, kind="training", subject=self._subject)
+        return found[0] if found else None
+
+    def finished(self) -> list[StoredCandidate]:
+        """The candidates that were tried on every fold."""
+        run = self.run()
+        present = self.store.positions(run.id) if run else set()
+        return [
+            candidate
+            for candidate, id_ in zip(self.candidates, self._ids, strict=True)
+            if _positions(id_, len(self.cv.folds)) <= present
+        ]
+
+    def start(self, table_name: str, even_if_stopped: bool = False) -> Run | None:
+        """Have the missing candidates trained. Gives their run, or None if none is missing.
+
+        A run that was cut short while it worked on them stays so, unless the caller insists.
+        """
+        finished, run = self.finished(), self.run()
+        missing = {
+            id_: candidate
+            for id_, candidate in zip(self._ids, self.candidates, strict=True)
+            if candidate not in finished
+        }
+        if not missing:
+            return None
+        wanted = {id_: c.name for id_, c in zip(self._ids, self.candidates, strict=True)}
+        files = [stored.to_bytes(candidate) for candidate in self.candidates]
+        if run is None:
+            task, task_files = formats.write_task(self.cv.task, self.cv.folds)
+            asked = Request(task, self.cv.trainer, len(self.cv.folds), wanted, METHOD_VERSION)
+            name = f"{table_name}: classifiers"
+            submission = queue.Submission(
+                "training", name, self._subject, asked, files + task_files
+            )
+            return queue.submit(self.store, submission, self.owner)
+        earlier = Request.of(run)
+        is_asked_for = set(missing) <= set(earlier.candidates)
+        is_cut_short = not run.is_active and run.state != "done"
+        if is_asked_for and (run.is_active or (is_cut_short and not even_if_stopped)):
+            return run
+        # Another tab may be waiting for those of a run that is under way.
+        candidates = earlier.candidates | wanted if run.is_active else wanted
+        asked = msgspec.structs.replace(earlier, candidates=candidates)
+        # Writing the task again mends its stored files, should they be damaged.
+        files += formats.write_task(self.cv.task, self.cv.folds)[1] if is_cut_short else []
+        return queue.resume(self.store, run, asked, files)
+
+    def forget_failures(self) -> None:
+        """So that they are tried again, since their cause may have passed."""
+        if run := self.run():
+            results = self._results(run, self._ids)
+            failed = [at for at, result in results.items() if isinstance(result, str)]
+            self.store.drop_steps(run, failed)
+
+    def predictions(self, candidates: Sequence[StoredCandidate] | None = None) -> Predictions:
+        """Of some finished candidates; by default, of all that are finished."""
+        candidates = self.finished() if candidates is None else candidates
+        ids = list(map(id_of, candidates))
+        run, folds = self.run(), range(len(self.cv.folds))
+        results = self._results(run, ids) if run else {}
+        deleted = "Its predictions were deleted just now."
+        by_fold = [[results.get(_position(id_, fold), deleted) for fold in folds] for id_ in ids]
+        return assemble(self.cv, candidates, by_fold)
+
+    def _results(self, run: Run, ids: Sequence[str]) -> dict[int, FoldResult]:
+        positions = [at for id_ in ids for at in _positions(id_, len(self.cv.folds))]
+        steps = self.store.steps_at(run.id, positions)
+        return {position: formats.unpack(data)["result"] for position, data in steps.items()}
+
+
+def load(store: Store, run: Run) -> Training:
+    asked = Request.of(run)
+    task, folds = formats.read_task(store.files, asked.task)
+    candidates = [stored.from_bytes(store.files.get(id_)) for id_ in asked.candidates]
+    candidates.sort(key=lambda candidate: candidate.name)
+    return Training(store, run.owner, CrossValidation(task, asked.trainer, folds), candidates)
+
+
+def work(store: Store, run: Run) -> None:
+    asked = Request.of(run)
+    task, folds = formats.read_task(store.files, asked.task)
+    cv = CrossValidation(task, asked.trainer, folds)
+    # More candidates may be asked for meanwhile.
+    while fits := _missing_fits(store, store.run(run.id)):
+        with ThreadPoolExecutor(queue.cores_per_run()) as threads:
+            jobs = {threads.submit(try_fold, cv, *fit): at for at, fit in fits.items()}
+            waiting = dict(fits)
+            store.show(run, 0, _status(waiting, len(folds)))
+            for job in as_completed(jobs):
+                del waiting[jobs[job]]
+                headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"
+                store.add_step(run, jobs[job], formats.pack(result=job.result()), headline)
+                store.show(run, 1 - len(waiting) / len(fits), _status(waiting, len(folds)))
+
+
+def _missing_fits(store: Store, run: Run) -> dict[int, tuple[StoredCandidate, int]]:
+    """By position, the quick candidates first."""
+    asked, present = Request.of(run), store.positions(run.id)
+    candidates = {id_: stored.from_bytes(store.files.get(id_)) for id_ in asked.candidates}
+    fits = {
+        _position(id_, fold): (candidate, fold)
+        for id_, candidate in sorted(candidates.items(), key=lambda item: item[1].is_slow)
+        for fold in range(asked.n_folds)
+    }
+    return {position: fit for position, fit in fits.items() if position not in present}
+
+
+def _status(waiting: dict[int, tuple[StoredCandidate, int]], n_folds: int) -> str:
+    for candidate, fold in waiting.values():
+        return f"Training {candidate.name}, fold {fold + 1} of {n_folds}"
+    return "Finishing"

@@ -1,0 +1,50 @@
+"""The scores that a team can be chosen for."""
+
+import numpy as np
+from scipy.stats import rankdata
+
+from ensdiv_core.measures.rates import AIMS, aim_score, confusion
+from ensdiv_core.measures.significance import Difference
+
+TEAM_AIMS = AIMS | {"auc": "AUC", "log_loss": "Log loss"}
+# As in scikit-learn, so that a sure mistake costs much, but not infinitely much.
+_LEAST_PROBABILITY = np.finfo(np.float64).eps
+
+
+def is_loss(aim: str) -> bool:
+    return aim == "log_loss"
+
+
+def merit(aim: str, scores: np.ndarray) -> np.ndarray:
+    """The scores, turned so that higher is better. An undefined one is the worst."""
+    return np.nan_to_num(-scores if is_loss(aim) else scores, nan=-1e9)
+
+
+def outcome(aim: str, difference: Difference) -> str:
+    """Whether the first of the two that were compared is better, worse or unclear."""
+    opposites = {"better": "worse", "worse": "better"} if is_loss(aim) else {}
+    return opposites.get(difference.verdict, difference.verdict)
+
+
+def score(aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None) -> np.ndarray:
+    """For each team, from class shares of shape (teams, K, rows). Ties go to the first class."""
+    n_classes = shares.shape[1]
+    if aim == "log_loss":
+        return log_loss(shares[:, truth, np.arange(len(truth))])
+    if aim == "auc":
+        classes = np.unique(truth) if positive is None else [positive]
+        return np.mean([_auc(shares[:, k], truth == k) for k in classes], axis=0)
+    labels = shares[:, 1] > shares[:, 0] if n_classes == 2 else shares.argmax(axis=1)
+    return aim_score(confusion(truth, labels, n_classes), aim, positive)
+
+
+def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:
+    """The mean over the last axis."""
+    return -np.log(probabilities_of_truth.clip(_LEAST_PROBABILITY)).mean(axis=-1)
+
+
+def _auc(scores: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
+    """The chance that a positive row outranks a negative one. NaN if either kind is absent."""
+    positives, negatives = is_positive.sum(), (~is_positive).sum()
+    ranks = rankdata(scores, axis=1)[:, is_positive].sum(axis=1)
+    return (ranks - positives * (positives + 1) / 2) / (positives * negatives or np.nan)

@@ -1,0 +1,42 @@
+"""How a search stands against the best single classifier on the same folds."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ensdiv_core.candidates.searched import NAME
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.team.scorer import VoteScorer
+from ensdiv_core.team.suggestions import ranking
+from ensdiv_core.team.verdict import Splits, Verdict
+from ensdiv_core.team.votes import Team
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    verdict: Verdict
+    """With the search as the team."""
+    names: tuple[str, ...]
+    best: str
+    """The best of `names` on all the scored rows. The verdict picks afresh in each split."""
+
+
+def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
+    """`singles` are the other classifiers' predictions on the search's folds."""
+    search = len(singles.names)
+    one_hot = np.eye(len(result.task.classes))[result.held_out_labels]
+    together = replace(
+        singles,
+        task=result.task,
+        names=(*singles.names, NAME),
+        probabilities=np.concatenate([singles.probabilities, one_hot[None]]),
+    )
+
+    def best_other(scorer: VoteScorer) -> Team:
+        return (next(position for position in ranking(scorer) if position != search),)
+
+    scorer = VoteScorer(together, "hard", result.aim)
+    splits = Splits(scorer)
+    verdict = splits.verdict(splits.of_candidate(search), splits.of_rule(best_other))
+    return Baseline(verdict, singles.names, *scorer.names_of(best_other(scorer)))

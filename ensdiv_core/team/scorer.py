@@ -1,0 +1,124 @@
+"""Scores any team from its members' predictions, with nothing trained again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.measures.rates import confusion
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.team import aims
+from ensdiv_core.team.aims import TEAM_AIMS
+from ensdiv_core.team.votes import VOTES, Combiner, Team, vote_inputs
+from ensdiv_core.team.weights import fit_stacker, greedy_counts
+
+_CELLS_AT_ONCE = 2_000_000
+
+
+def check_vote_and_aim(vote: str, aim: str, has_probabilities: bool = True) -> None:
+    for name, value, allowed in [("vote", vote, VOTES), ("aim", aim, TEAM_AIMS)]:
+        if not isinstance(value, str) or value not in allowed:
+            raise InputError(f"The {name} must be one of {', '.join(allowed)}; got “{value}”.")
+    if vote == "soft" and not has_probabilities:
+        raise InputError("A soft vote needs probabilities from every model. Use another vote.")
+    if aims.is_loss(aim) and not has_probabilities:
+        raise InputError("Log loss needs probabilities from every model. Use another aim.")
+    if aims.is_loss(aim) and vote == "hard":
+        raise InputError("A hard vote gives no probabilities for the log loss. Use another vote.")
+
+
+@dataclass(frozen=True, eq=False)
+class VoteScorer:
+    """A vote and an aim on some rows. Whatever is fitted here sees only those rows."""
+
+    predictions: Predictions
+    vote: str = "hard"
+    aim: str = "accuracy"
+    _combiners: dict[Team, Combiner] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_vote_and_aim(self.vote, self.aim, self.predictions.has_probabilities)
+
+    @property
+    def size(self) -> int:
+        return len(self.predictions.names)
+
+    @property
+    def cost(self) -> int:
+        """The work of scoring one team, in cells."""
+        return self.predictions.probabilities[0].size * (10 if self.aim == "auc" else 1)
+
+    def on(self, positions: np.ndarray) -> "VoteScorer":
+        return VoteScorer(self.predictions.take(positions), self.vote, self.aim)
+
+    def team_of(self, names: Sequence[str]) -> Team:
+        known = {name.lower(): at for at, name in enumerate(self.predictions.names)}
+        known |= {name: at for at, name in enumerate(self.predictions.names)}
+        for name in names:
+            if name not in known:
+                raise InputError(f"“{name}” is not among {', '.join(self.predictions.names)}.")
+        return tuple(sorted({known[name] for name in names}))
+
+    def names_of(self, team: Team) -> list[str]:
+        return [self.predictions.names[member] for member in team]
+
+    def combiner(self, team: Team) -> Combiner:
+        """The team's vote, with its weights fitted on these rows. One member speaks for itself."""
+        if team not in self._combiners:
+            self._combiners[team] = self._fit(team)
+        return self._combiners[team]
+
+    def _fit(self, team: Team) -> Combiner:
+        if len(team) == 1:
+            return Combiner.equal("soft", 1)
+        if self.vote == "stacked":
+            return fit_stacker(self.predictions, team)
+        if self.vote == "weighted":
+            counts = greedy_counts(self.predictions, team, np.ones(len(team)), self.aim)
+            return Combiner("weighted", tuple(counts.tolist()))
+        return Combiner.equal(self.vote, len(team))
+
+    def probabilities(self, team: Team, combiner: Combiner) -> np.ndarray:
+        return combiner.combine(self.predictions.probabilities[list(team)])
+
+    def confusion(self, team: Team, combiner: Combiner) -> np.ndarray:
+        labels = self.probabilities(team, combiner).argmax(axis=1)
+        return confusion(self.predictions.truth, labels, len(self.predictions.task.classes))
+
+    def score(self, team: Team, combiner: Combiner | None = None) -> float:
+        """Without a `combiner` from other rows, the weights are fitted on the rows they score."""
+        probabilities = self.probabilities(team, combiner or self.combiner(team))
+        return float(self._score(probabilities.T[None])[0])
+
+    @cached_property
+    def singles(self) -> np.ndarray:
+        """Each candidate's own score."""
+        return np.array([self.score((member,)) for member in range(self.size)])
+
+    def unweighted_scores(self, teams: Sequence[Team]) -> np.ndarray:
+        """Many teams at once, each member with the same weight."""
+        at_once, scores = max(1, _CELLS_AT_ONCE // self._inputs[0].size), []
+        for start in range(0, len(teams), at_once):
+            members = membership(teams[start : start + at_once], self.size)
+            sums = np.tensordot(members.astype(self._inputs.dtype), self._inputs, axes=1)
+            scores.append(self._score(sums / members.sum(axis=1)[:, None, None]))
+        return np.concatenate(scores)
+
+    @cached_property
+    def _inputs(self) -> np.ndarray:
+        """Shape (candidates, K, rows)."""
+        inputs = vote_inputs(self.vote, self.predictions.probabilities)
+        return np.ascontiguousarray(inputs.transpose(0, 2, 1))
+
+    def _score(self, shares: np.ndarray) -> np.ndarray:
+        truth, positive = self.predictions.truth, self.predictions.task.positive
+        return aims.score(self.aim, shares, truth, positive).round(12)  # So that equal scores tie.
+
+
+def membership(teams: Sequence[Team], size: int) -> np.ndarray:
+    members = np.zeros((len(teams), size), bool)
+    for row, team in zip(members, teams, strict=True):
+        row[list(team)] = True
+    return members

@@ -1,0 +1,1 @@
+"""Results in words. The modules that compute them make no sentences."""

@@ -1,0 +1,45 @@
+"""Record matching in words."""
+
+from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
+from ensdiv_core.records.matches import Matches
+from ensdiv_core.records.pairs import Pairs
+from ensdiv_core.words import counted
+
+
+def headline(found: Matches) -> str:
+    held_out = found.held_out
+    count = f"{counted(len(found.chosen), 'match is', 'matches are')} found"
+    if found.n_only_listed:
+        count += f", {found.n_only_listed:,} of them by your list alone"
+    if found.linkage.assumes_non_matches:
+        return (
+            f"{count}. Held out, recall is {held_out.recall:.1%}. A list of only some "
+            "matches cannot tell the precision."
+        )
+    return (
+        f"{count}. Held out, F1 is {held_out.f1:.1%}: precision {held_out.precision:.1%} and "
+        f"recall {held_out.recall:.1%}."
+    )
+
+
+def blocking(linkage: Linkage, pairs: Pairs) -> str:
+    first, total = linkage.n_first, len(linkage.records)
+    possible = first * (first - 1) // 2 if linkage.is_one_table else first * (total - first)
+    return (
+        f"Nearest neighbours leave {pairs.about['is_candidate'].sum():,} of "
+        f"{possible:,} pairs, and keep "
+        f"{pairs.blocking_recall:.1%} of the {pairs.n_matches:,} known matches. Recall "
+        "counts the others as missed."
+    )
+
+
+def scope(linkage: Linkage) -> str:
+    if linkage.is_complete:
+        return "The list is taken as complete, so every other pair is a non-match."
+    if linkage.has_non_matches:
+        return "The scores cover the labelled pairs only."
+    return (
+        "The list is taken as partial. For training, a listed record's other pairs are assumed to "
+        "be non-matches, but they count in no score. To learn the precision, label the list's "
+        f"pairs 1, and add at least {FEWEST_MATCHES} that are labelled 0."
+    )

@@ -1,0 +1,98 @@
+"""Where a set of predictions comes from, and what to know of it."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+import numpy as np
+
+from ensdiv_core.models import notices as kinds
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.tables.guards import LOPSIDED
+from ensdiv_core.words import counted, listed
+
+
+def scope(predictions: Predictions) -> str:
+    """Which rows were scored, and how."""
+    task, trainer = predictions.task, predictions.trainer
+    n_scored = len(predictions.rows) + predictions.n_set_aside
+    which = counted(len(task.y), "row")
+    if n_scored < len(task.y):
+        which = f"{n_scored:,} of the {which}"
+    if trainer is None:
+        how = f"The {which} and their predictions are your own. Nothing is trained."
+    elif trainer.tutorial:
+        how = f"Scored on {which}, held out by one split, unscaled (seed {trainer.seed})."
+    else:
+        how = (
+            f"Scored on {which}, each by classifiers that were prepared and trained on "
+            f"{_training_rows(predictions)} (seed {trainer.seed})."
+        )
+    if not predictions.n_set_aside:
+        return how
+    hidden = counted(predictions.n_set_aside, "of them is", "of them are")
+    return f"{how} {hidden} set aside, and not shown."
+
+
+def _training_rows(predictions: Predictions) -> str:
+    if predictions.task.times is not None:
+        return "earlier rows"
+    if predictions.task.groups is not None:
+        return "other folds, related rows kept together"
+    return "the other folds"
+
+
+def notices(predictions: Predictions) -> list[str]:
+    return [*sentences(predictions.notices), *_rare_class(predictions)]
+
+
+def sentences(found: Iterable[kinds.Notice]) -> list[str]:
+    return [_sentence(notice) for notice in found]
+
+
+def _sentence(notice: kinds.Notice) -> str:
+    match notice:
+        case kinds.Failed(name, reason):
+            return f"{name} is left out: {reason}"
+        case kinds.Sampled(n_rows, sizes):
+            samples = ", ".join(f"{name} on {size:,}" for name, size in sizes.items())
+            return f"Trained on a sample of the {n_rows:,} rows: {samples}."
+        case kinds.CalibratedOnOneCluster(name):
+            return (
+                f"One fold trains on a single group or period, which cannot show how well the "
+                f"{name} carries over to another. Its probabilities there may be too sure."
+            )
+        case kinds.FeaturesLookLikePredictions():
+            return (
+                "Every feature holds only the label's classes. If they are models' predictions, "
+                "say so on the Data page, or with --predictions."
+            )
+        case kinds.NoPredictions(columns):
+            return (
+                f"Left out, as they hold no predictions: {listed(columns, 10)}. Probabilities of "
+                "several classes need a column for each, with the class in its name, and must sum "
+                "to 1."
+            )
+        case kinds.ProbabilityOf(class_name, columns):
+            return f"Read as the probability of “{class_name}”: {', '.join(columns)}."
+        case kinds.WorseThanChance(names):
+            return f"Worse than chance, so perhaps of the other class: {', '.join(names)}."
+        case kinds.ClassesByNumber(names):
+            return (
+                f"The columns of {listed(names)} are numbered from 0, and are taken as the "
+                "classes in sorted order."
+            )
+    assert_never(notice)
+
+
+def _rare_class(predictions: Predictions) -> list[str]:
+    """Where one class dwarfs the others, what accuracy hides."""
+    counts, names = np.bincount(predictions.truth), predictions.names
+    if counts.max() < LOPSIDED * counts.sum():
+        return []
+    rare = np.where(counts > 0, counts, counts.max() + 1).argmin()
+    recall = (predictions.classes[:, predictions.truth == rare] == rare).mean(axis=1)
+    return [
+        f"Of the {counted(counts[rare], 'row')} of “{predictions.task.classes[rare]}”, the "
+        f"classifiers find {recall.min():.0%} ({names[recall.argmin()]}) to {recall.max():.0%} "
+        f"({names[recall.argmax()]})."
+    ]

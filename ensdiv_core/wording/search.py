@@ -1,0 +1,128 @@
+"""A search's result in words."""
+
+from ensdiv_core.mcsbfs.held_out import SearchDesign
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.tables.task import Task
+from ensdiv_core.wording.scores import in_a_sentence
+from ensdiv_core.words import counted
+
+INTRODUCTION = (
+    "MCSBFS builds a team one member at a time. For each member, ants try subsets of the "
+    "features, and are drawn to those that make it accurate and unlike the members before it. "
+    "Press **Start** to watch. The search goes on if you leave or reload the page."
+)
+
+
+def design(design: SearchDesign) -> str:
+    settings = design.settings
+    base = f" ({design.base.name})" if design.base else ""
+    return (
+        f"The {settings.preset} preset, {settings.method}, a team of {settings.n_members}{base}; "
+        f"{counted(settings.n_iterations, 'iteration')} of {counted(settings.n_ants, 'ant')}; aim: "
+        f"{AIMS[settings.aim]}; seed {design.seed}."
+    )
+
+
+def archive_title(member: int, settings: Settings) -> str:
+    kind = "Pareto archive" if member and settings.method == "pareto" else "Candidates"
+    return f"{kind} of member {member + 1}"
+
+
+def archive(settings: Settings) -> str:
+    points = (
+        "Each point is a subset of the features, scored by inner cross-validation. The numbers "
+        "are subset sizes. Of the grey points, the least accurate fifth is not drawn."
+    )
+    if not settings.behaviour.has_log_odds:
+        return f"{points} Of a Pareto archive, the most accurate is chosen."
+    return (
+        f"{points} Smooth accuracy is 1 minus half the Brier score: it also rewards being sure "
+        "when right, and runs higher than accuracy. Of a Pareto archive, the subset that helps "
+        "the team most is chosen."
+    )
+
+
+def _aim(result: SearchResult) -> str:
+    if result.aim != "f1":
+        return in_a_sentence(AIMS[result.aim])
+    positive = result.task.positive_class
+    return "mean F1 over the classes" if positive is None else f"F1 for “{positive}”"
+
+
+def in_brief(result: SearchResult) -> str:
+    return f"{result.score:.1%} held-out {_aim(result)}, with a team of {result.size}"
+
+
+def headline(result: SearchResult) -> str:
+    rows = counted(len(result.rounds[0].held_out), "held-out row")
+    where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one split"
+    score = "right" if result.aim == "accuracy" else _aim(result)
+    return (
+        f"A team of {result.size} gets {result.score:.1%} {score} on {rows} ({where}), which had "
+        f"no part in the search. Their largest class makes up {result.largest_share:.1%}."
+    )
+
+
+def own_score(result: SearchResult) -> str:
+    return (
+        f"The search's own {_aim(result)} is {result.own_score:.1%}. It comes from the rows that "
+        "guided the choice of subsets, so expect the held-out score on new rows, not this one."
+    )
+
+
+def earlier_method(settings: Settings) -> list[str]:
+    """What a run of the first version of the method got wrong, if it matters to this one."""
+    if settings.version > 1:
+        return []
+    flaws = []
+    if settings.behaviour.has_log_odds:
+        flaws.append("its model's probabilities can be too sure")
+    if settings.aim == "f1":
+        flaws.append("it sought the mean F1 over the classes, not the positive class's")
+    advice = "Start a new search to mend that."
+    return (
+        [f"An earlier ensdiv made this search: {', and '.join(flaws)}. {advice}"] if flaws else []
+    )
+
+
+def plateau(result: SearchResult) -> str:
+    if result.size == 1:
+        return "One member is too few to show where the curve levels off."
+    if result.plateau == result.size:
+        where = f"{AIMS[result.aim]} has not levelled off by {result.size} members; more may help."
+    elif result.plateau == 1:
+        where = "The curve is level from the start: no team clearly beats its first member."
+    else:
+        where = (
+            f"The curve levels off at {result.plateau} members: no larger team is more than "
+            "one standard error better."
+        )
+    return f"{where} A count picked from this curve scores a little high."
+
+
+def limits(task: Task, design: SearchDesign) -> list[str]:
+    """Where the table keeps a search from doing all that its design asks for."""
+    settings, rows, features = design.settings, len(task.y), task.X.shape[1]
+    notes = []
+    if (size := settings.team_size(features)) < settings.n_members:
+        notes.append(
+            f"The team has {size}, not {settings.n_members}: no subset is taken twice, and "
+            "there are no more."
+        )
+    searched = min(settings.max_search_rows, settings.max_training_rows)
+    if rows > searched:
+        trained = settings.max_training_rows
+        training = f", and each member is trained on {trained:,}" if rows > trained else ""
+        notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
+    return notes
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time, no more exact than an estimate deserves."""
+    if seconds < 57:
+        return f"{max(5, 5 * round(seconds / 5))} s"
+    if seconds < 90 * 60:
+        return f"{round(seconds / 60)} min"
+    return f"{round(seconds / 3600)} h" if seconds < 48 * 3600 else f"{seconds / 86400:,.0f} days"

@@ -1,0 +1,182 @@
+"""A team, its verdict and its leaderboard in words."""
+
+import pandas as pd
+
+from ensdiv_core.measures.significance import Difference
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
+from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.verdict import Verdict
+from ensdiv_core.team.votes import FITTED_VOTES
+from ensdiv_core.wording.scores import difference, in_a_sentence, score
+from ensdiv_core.words import counted, listed
+
+_COMPARED = {
+    "better": "better than",
+    "worse": "worse than",
+    "unclear": "not clearly different from",
+}
+_ADVICE = {
+    "better": "",
+    "worse": " Keep the single model.",
+    "unclear": " The single model will do.",
+}
+
+
+def members(chosen: ChosenTeam) -> str:
+    """With their weights, if the vote has any."""
+    if chosen.combiner.vote not in FITTED_VOTES:
+        return ", ".join(chosen.names)
+    return ", ".join(f"{name} {share:.0%}" for name, share in chosen.weights.items())
+
+
+def verdict(found: Verdict) -> str:
+    if not found.is_held_out:
+        ours, theirs = score(found.aim, found.team_score), score(found.aim, found.single_score)
+        return (
+            f"No verdict: on rows that you have seen, this team's {_aim(found.aim)} is {ours}, "
+            f"and the best single classifier's is {theirs}."
+        )
+    if found.difference.low == found.difference.high == 0:
+        return (
+            f"No difference from the best single classifier: {_scores(found)}, p = 1. Keep the "
+            "single model."
+        )
+    return f"The team is {_standing(found)}.{_ADVICE[found.outcome]}"
+
+
+def baseline(found: Baseline) -> str:
+    return f"The search is {_standing(found.verdict)}."
+
+
+def baseline_grounds(found: Baseline) -> str:
+    return (
+        f"Of {listed(found.names, 12)}, with their default settings and on the same folds, the "
+        f"best is {found.best}. For the test, the best is picked on some rows and scored on the "
+        "others."
+    )
+
+
+def _standing(found: Verdict) -> str:
+    return (
+        f"{_COMPARED[found.outcome]} the best single classifier: {_scores(found)}, "
+        f"{difference(found.aim, found.difference)}"
+    )
+
+
+def _scores(found: Verdict) -> str:
+    ours, theirs = score(found.aim, found.team_score), score(found.aim, found.single_score)
+    return f"held-out {_aim(found.aim)} {ours} against {theirs}"
+
+
+def _aim(aim: str) -> str:
+    return in_a_sentence(TEAM_AIMS[aim])
+
+
+def grounds(chosen: ChosenTeam) -> str:
+    """Which rows the verdict comes from."""
+    what = "the team and its weights" if chosen.review.vote in FITTED_VOTES else "the team"
+    return {
+        "repeated": f"These are the scores of the rule that picks {what}, and of picking the "
+        "best single classifier. Each pick was made on some rows and scored on the others, "
+        f"{counted(len(chosen.verdict.teams), 'time')} in all.",
+        "seen": "This team was picked by eye, and is scored on the rows that guided the pick, "
+        "so it looks better than it is. For a fair check, take a suggestion, set rows aside "
+        "before your first pick on a table, or try the model on new rows.",
+        "set aside": "Scored on rows that were set aside. The check is fair if nothing that "
+        "you saw of those rows earlier guided the pick.",
+        "set aside but seen": "Scored on the rows that were set aside, but those rows were "
+        "seen: they have checked another pick, or were in view while you picked by eye. "
+        "A suggestion's own verdict is still fair.",
+    }[chosen.verdict.basis]
+
+
+def best_single(chosen: ChosenTeam) -> str:
+    """The verdict does not name it, since it may be another in each split."""
+    best = chosen.review.best_single
+    if chosen.names == [best]:
+        return f"On the rows in view, {best} alone is the best single one, and is this team."
+    return f"On the rows in view, the best single one is {best}."
+
+
+def why_scores_differ(chosen: ChosenTeam) -> str:
+    """Of the team's score on the rows in view, beside the one in its verdict."""
+    own = "This team is scored here on the rows that guided its choice, which flatters it."
+    found = chosen.verdict
+    held_out = score(found.aim, found.team_score)
+    if found.basis == "seen":
+        return own
+    if found.basis == "repeated":
+        return (
+            f"{own} The verdict's {held_out} is held out: it is the score of the rule, which may "
+            "pick other members on other rows."
+        )
+    return f"{own} The {held_out} above comes from the rows that were set aside."
+
+
+def leaderboard(chosen: ChosenTeam) -> pd.DataFrame:
+    aim = chosen.review.aim
+    own = "Your team" if chosen.rule else "Your team, on rows that you have seen"
+    titles = {"team": own, "best single": "Picking the best single one"}
+
+    def against(gap: Difference | None) -> str:
+        if gap is None:
+            return ""
+        is_clear = outcome(aim, gap) != "unclear"
+        return difference(aim, gap, is_brief=True) + (f", {outcome(aim, gap)}" if is_clear else "")
+
+    lines = [
+        {
+            "Model": titles.get(line.kind, line.name),
+            TEAM_AIMS[aim]: score(aim, line.score),
+            "Against your team": against(line.from_team),
+            "Against the best single one": against(line.from_best_single),
+        }
+        for line in chosen.leaderboard
+    ]
+    return pd.DataFrame(lines)
+
+
+def leaderboard_note(chosen: ChosenTeam) -> str:
+    unit = (
+        "Lower is better. Differences are"
+        if is_loss(chosen.review.aim)
+        else "Differences are in points,"
+    )
+    note = (
+        f"{unit} taken on the same held-out rows, with 95% intervals. The intervals do not allow "
+        "for making many comparisons at once."
+    )
+    if chosen.rule is None:
+        note += " A team that is picked by eye gets no interval."
+    if chosen.review.aside is not None:
+        note += " The rows that are set aside have no part in this table."
+    return note
+
+
+def moves(chosen: ChosenTeam) -> pd.DataFrame:
+    """For each classifier, what adding or removing it would do."""
+    aim, found = chosen.review.aim, chosen.moves
+    if is_loss(aim):
+        change = {TEAM_AIMS[aim]: found["score"].round(4)}
+    else:
+        change = {f"{TEAM_AIMS[aim]}, points": (100 * found["score"]).round(2)}
+    move = {"Move": found["is_member"].map({True: "Remove", False: "Add"})}
+    apart = {"Disagreement, points": (100 * found["disagreement"]).round(2)}
+    return pd.DataFrame(move | change | apart).rename_axis("Classifier")
+
+
+def suggestions(review: Review) -> pd.DataFrame:
+    teams = {suggestion.title: review.choose(key) for key, suggestion in SUGGESTIONS.items()}
+    rows = {
+        title: {
+            "Members": members(chosen),
+            "While choosing": score(review.aim, chosen.score),
+            "Held out": score(review.aim, chosen.verdict.team_score),
+            "Against the best single": difference(review.aim, chosen.verdict.difference),
+            "Verdict": chosen.verdict.outcome,
+        }
+        for title, chosen in teams.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Rule")

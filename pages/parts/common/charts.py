@@ -1,0 +1,88 @@
+"""One component draws every chart, because `st.plotly_chart` remounts when its data changes."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import plotly.offline
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ensdiv_core.figures.style import Chart
+from pages.parts.common import downloads
+from pages.parts.common.server import own_path
+from pages.parts.common.text import plain
+
+
+class Click(NamedTuple):
+    x: float
+    y: float
+    id: str | None
+
+
+def show(
+    chart: Chart,
+    title: str,
+    key: str,
+    help: str | None = None,
+    on_click: Callable[[Click], object] | None = None,
+    subject: str = "",
+) -> None:
+    """A chart under its title, with its numbers as a download.
+
+    `subject` changes whenever a point comes to stand for something else. A click on what a slow
+    browser still shows of an earlier subject is dropped.
+    """
+    with st.container(key=key, gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"**{plain(title)}**", help=help, width="content")
+            st.space("stretch")
+            downloads.csv(chart.numbers, key, "CSV")
+        data = {
+            "figure": chart.figure.to_json(),
+            "height": chart.figure.layout.height,
+            "title": title,
+            "clickable": on_click is not None,
+            "subject": hashlib.sha256(subject.encode()).hexdigest(),
+            "script": _script_path(),
+        }
+
+        def clicked() -> None:
+            point = st.session_state[f"{key}-drawn"].get("click")
+            if on_click and point and point["subject"] == data["subject"]:
+                on_click(Click(point["x"], point["y"], point["id"]))
+
+        _component()(key=f"{key}-drawn", data=data, on_click_change=clicked)
+
+
+def prepare() -> None:
+    """Have the browser load Plotly now, while the server works on what the charts will show."""
+    _component()(data={"script": _script_path()}, width="content")
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., object]:
+    return st.components.v2.component(
+        "chart",
+        html='<div class="ensdiv-chart" role="img"></div>',
+        js=Path(__file__).with_name("chart.js").read_text(encoding="utf-8"),
+        isolate_styles=False,
+    )
+
+
+def script_route() -> Route:
+    """Serves the Plotly script from the installed package, so that no other host is asked."""
+    script = cache(plotly.offline.get_plotlyjs)
+
+    def serve(request: Request) -> Response:
+        return Response(script(), 200, {"Cache-Control": "max-age=31536000"}, "text/javascript")
+
+    return Route(_script_path(), serve)
+
+
+def _script_path() -> str:
+    return own_path(f"plotly-{plotly.offline.get_plotlyjs_version()}.js")

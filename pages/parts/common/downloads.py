@@ -1,0 +1,80 @@
+"""Download buttons whose address stays the same while the page is drawn again.
+
+Streamlit's own button gets a new address at each refresh, and the old one stops working. During a
+live run, a click nearly always comes too late.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+from weakref import WeakValueDictionary
+
+import pandas as pd
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.tables import to_csv
+from pages.parts.common.server import own_path
+
+Look = Literal["primary", "secondary", "tertiary"]
+
+
+@dataclass
+class _File:
+    make: Callable[[], bytes]
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+
+
+# A visitor's session holds its files, so they go when it ends.
+_files: WeakValueDictionary[str, _File] = WeakValueDictionary()
+
+
+def button(
+    label: str,
+    make: Callable[[], bytes],
+    file_name: str,
+    key: str,
+    look: Look = "secondary",
+    help: str = "",
+) -> None:
+    """The file is made at the click, from what was last drawn under `key`."""
+    file = st.session_state.setdefault("downloads", {}).setdefault(key, _File(make))
+    file.make, _files[file.token] = make, file
+    address = own_path(f"download/{file.token}")
+    data = {"label": label, "address": address, "name": file_name, "look": look, "help": help}
+    _component()(key=key, data=data, width="content")
+
+
+def csv(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
+    button(label, lambda: to_csv(table), f"{name}.csv", f"{name}-download", look)
+
+
+def route() -> Route:
+    def serve(request: Request) -> Response:
+        file = _files.get(request.path_params["token"])
+        if file is None:
+            return PlainTextResponse("This page is out of date. Reload it.", 404)
+        try:
+            content = file.make()
+        except InputError as error:
+            return PlainTextResponse(str(error), 409)
+        headers = {"Cache-Control": "no-store", "Content-Disposition": "attachment"}
+        return Response(content, 200, headers, "application/octet-stream")
+
+    return Route(own_path("download/{token}"), serve)
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., object]:
+    return st.components.v2.component(
+        "download",
+        html='<button class="ensdiv-download"><i aria-hidden="true">download</i><span></span>'
+        '</button><small role="alert"></small>',
+        js=Path(__file__).with_name("download.js").read_text(encoding="utf-8"),
+        isolate_styles=False,
+    )

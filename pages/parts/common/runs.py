@@ -1,0 +1,110 @@
+"""What every kind of run shares on a page: starting it, its progress, and its end."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from ensdiv_core.runs import overview, queue
+from ensdiv_core.runs.kinds import is_automatic
+from ensdiv_core.runs.store import Run
+from ensdiv_core.wording.settings import differing
+from pages.parts.common import text, workspace
+
+QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.4, 0.6, 2
+
+
+def own(**equal: str) -> list[Run]:
+    """The visitor's runs, newest first."""
+    return workspace.store().runs(owner=workspace.owner() or None, **equal)
+
+
+def latest(kind: str, subject: str) -> Run | None:
+    """The run on this very data to show: the one last started here, or else the newest."""
+    found, preferred = own(kind=kind, subject=subject), workspace.get(f"{kind}-run")
+    return next((run for run in found if run.id == preferred), found[0] if found else None)
+
+
+def start_button(run: Run | None, submission: Callable[[], queue.Submission]) -> None:
+    if st.button("Start", "start", type="primary", disabled=bool(run and run.is_active)):
+        started = queue.submit(workspace.store(), submission(), workspace.owner())
+        workspace.keep(f"{started.kind}-run", started.id)
+        st.rerun()
+
+
+def follow(run: Run, draw: Callable[[Run], None]) -> None:
+    """Draw a run, and again and again while it is under way."""
+    every = {"running": REFRESH_SECONDS, "queued": WAITING_SECONDS}.get(run.state)
+
+    @st.fragment(run_every=every)
+    def refresh() -> None:
+        with text.explained():
+            now = workspace.store().run(run.id)
+            if now.state != run.state:
+                st.rerun()  # Only a run of the whole page changes the polling.
+            draw(now)
+
+    refresh()
+
+
+def wait_for(run: Run, progress: Callable[[], object] = lambda: None) -> None:
+    """The state of a run whose results the page needs.
+
+    While it is under way, the page is drawn again whenever `progress` gives something new.
+    """
+    at_start = run.state, progress()
+    every = {"running": QUICK_SECONDS, "queued": REFRESH_SECONDS}.get(run.state)
+
+    @st.fragment(run_every=every)
+    def refresh() -> None:
+        with text.explained():
+            now = workspace.store().run(run.id)
+            if (now.state, progress()) != at_start:
+                st.rerun()
+            state(now, None, key=f"{run.kind}-state")
+
+    refresh()
+
+
+def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
+    """Progress while it runs. Afterwards its outcome, and a way on if it was cut short."""
+    store = workspace.store()
+    with st.container(horizontal=True, vertical_alignment="center", key=key, wrap=False):
+        if run.is_active:
+            st.progress(min(1.0, run.share), text.plain(queue.status(store, run)))
+            action(
+                "Stop", run, "What is finished is kept.", "stop", partial(store.end, run, "stopped")
+            )
+            return
+        text.say(f"{'' if run.state == 'done' else run.ending} {outcome or ''}")
+        if run.state != "done" and action("Resume", run, None, "play_arrow"):
+            queue.resume(store, run)
+            st.rerun()
+
+
+def action(
+    label: str, run: Run, help: str | None, icon: str, on_click: Callable[[], None] | None = None
+) -> bool:
+    """A button for this very run. Once another is shown, a late click on it does nothing."""
+    name = label.lower()
+    # A page can show a search and a training at once.
+    with st.container(
+        key=f"{name}-{run.kind}" if is_automatic(run.kind) else name, width="content"
+    ):
+        return st.button(label, f"{name}-{run.id}", help, on_click, icon=f":material/{icon}:")
+
+
+def other_settings(run: Run, now: dict[str, str]) -> None:
+    """Say so if the run that is shown was not made with the settings that are shown."""
+    with st.container(key="other-settings"):
+        if differences := differing(overview.settings(run), now):
+            way_on = "" if run.is_active else " Press Start to use the present ones."
+            words = f"The run below has other settings than those above. {differences}.{way_on}"
+            st.info(text.plain(words), icon=":material/history:")
+
+
+def reminder() -> None:
+    if found := [run for run in own() if not is_automatic(run.kind)]:
+        active = sum(run.is_active for run in found)
+        label = f"Your runs: {len(found)} in all, {active or 'none'} under way"
+        st.page_link("pages/runs.py", label=label, icon=":material/history:")

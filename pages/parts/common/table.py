@@ -1,0 +1,257 @@
+"""The visitor's table and the task on it. The names of choices about it start with `table`."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.commands import Flags, reading_flags
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.reading import Table, read_with
+from ensdiv_core.tables.samples import SAMPLES
+from ensdiv_core.tables.task import (
+    Task,
+    default_label,
+    default_label_notices,
+    find_class,
+    make_task,
+    usable_features,
+)
+from ensdiv_core.words import counted, unused_name
+from pages.parts.common import reading, text, widgets, workspace
+from pages.parts.common.choices import Select, Several, as_options
+
+READING = "table-read-"
+FOLDS = Select(
+    "table-folds",
+    "Folds",
+    "random",
+    {
+        "random": "At random",
+        "split": "At random, also for copies of a row",
+        "group": "By group",
+        "time": "By time",
+    },
+    help="By group keeps rows that belong together, such as one patient's, on one side. "
+    "By time trains on earlier rows only.",
+)
+
+
+def name() -> str:
+    return workspace.get("table-name")
+
+
+def is_open() -> bool:
+    return workspace.get("table-file") is not None
+
+
+def open_file(file_name: str, data: bytes, **choices: Any) -> None:
+    digest = workspace.put_file(data)
+    values = {"file": digest, "name": file_name, **choices}
+    stored = {f"table-{choice}": value for choice, value in values.items()}
+    workspace.change(stored, forget=workspace.names("table"))
+
+
+def options() -> Options:
+    return reading.stored_options(READING)
+
+
+def reading_form(layout: Layout | None) -> reading.ReadingForm:
+    data = partial(workspace.store().files.get, workspace.get("table-file"))
+    return reading.ReadingForm(READING, layout, data, has_case=True)
+
+
+def read(digest: str, how: Options) -> Table:
+    return _read(digest, json.dumps(asdict(how)))
+
+
+def current() -> Table:
+    return read(workspace.get("table-file"), options())
+
+
+def without_kinds() -> Table:
+    """With each column of the kind that the reader finds."""
+    return read(workspace.get("table-file"), replace(options(), kinds={}))
+
+
+def label() -> Select:
+    table = current()
+    return Select(
+        "table-label",
+        "Label",
+        _default_label(*_file_and_options()),
+        as_options(list(table.frame.columns)),
+        help="The column that holds each row's class.",
+    )
+
+
+def label_notices() -> list[str]:
+    """Why the label is not the last column, until the user picks one."""
+    return [] if workspace.get("table-label") else _label_notices(*_file_and_options())
+
+
+def left_out() -> Several:
+    return Several(
+        "table-left-out",
+        "Features to leave out",
+        [],
+        as_options(usable_features(current(), label().value)),
+        help="Every other column of numbers or categories is a feature.",
+    )
+
+
+def folds_column() -> Select:
+    chosen = label().value
+    usable = [c for c in current().columns if c.kind not in ("empty", "constant")]
+    names = [column.name for column in usable if column.name != chosen]
+    return Select("table-folds-column", "Column", None, as_options(names))
+
+
+def positive() -> Select:
+    made = _made()
+    mean = {None: unused_name("Average over the classes", made.classes)}
+    return _Positive(
+        "table-positive",
+        "Positive class",
+        made.positive_class,
+        (mean if made.positive is None else {}) | as_options(made.classes),
+        help="The class that precision, recall and F1 speak of. Of two, the rarer by default.",
+    )
+
+
+def given_positive() -> str | None:
+    """None while the positive class is left to its default."""
+    # An earlier release stored a class such as 5% or +1 without its sign.
+    stored, classes = workspace.get("table-positive"), _made().classes
+    position = None if stored is None else find_class(stored, classes)
+    return None if position is None else classes[position]
+
+
+class _Positive(Select):
+    @property
+    def value(self) -> str | None:
+        return given_positive() or self.default
+
+
+def aim(page: str, options: Mapping[str, str], help: str | None = None) -> Select:
+    """A page's aim. A table that brings its own keeps it, and any change to it, to itself."""
+    if own := workspace.get("table-aim"):
+        return Select(f"table-{page}-aim", "Aim", own, options, help=help)
+    return Select(f"{page}-aim", "Aim", "accuracy", options, help=help)
+
+
+def choices() -> dict[str, Any]:
+    """What makes a task of the table, under the names of the command line's flags."""
+    rule, column = FOLDS.value, folds_column().value
+    return {
+        "label": label().value,
+        "leave_out": left_out().value,
+        "group": column if rule == "group" else None,
+        "time": column if rule == "time" else None,
+        "split_copies": rule == "split",
+    }
+
+
+def flags() -> Flags:
+    return choices() | {"positive": given_positive()} | reading_flags(options())
+
+
+def task() -> Task:
+    made, chosen = _made(), positive().value
+    if chosen == made.positive_class:
+        return made
+    return replace(made, positive=made.classes.index(chosen))
+
+
+def _made() -> Task:
+    """The task with its default positive class."""
+    rule, chosen = FOLDS.value, choices()
+    if rule in ("group", "time") and chosen[rule] is None:
+        raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
+    return _task(*_file_and_options(), **chosen)
+
+
+def _file_and_options() -> tuple[str, str]:
+    return workspace.get("table-file"), json.dumps(asdict(options()))
+
+
+def task_or_offer(question: str) -> Task:
+    """The task under the page's question or, if there is none, a way to get one."""
+    if not is_open():
+        text.heading(question)
+        st.write("Open a table first: your own, or a sample.")
+        uploader()
+        samples()
+        st.stop()
+    try:
+        made = task()
+    except InputError as error:
+        text.heading(question)
+        text.refuse(error)
+        st.page_link("pages/data.py", label="Change it on the Data page", icon=":material/table:")
+        st.stop()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        text.heading(question)
+        size = counted(len(made.y), "row"), counted(made.X.shape[1], "feature")
+        st.caption(text.plain(" · ".join([name(), made.label, *size])), width="content")
+    return made
+
+
+def uploader() -> None:
+    key = widgets.upload_key("table")
+    with st.container(key="upload"), text.explained():
+        file = st.file_uploader(
+            "A table with a row for each example: CSV, .xlsx, Parquet, ARFF or LIBSVM", key=key
+        )
+        if file and _may_replace(file.getvalue()):
+            open_file(file.name, file.getvalue())
+            widgets.empty_upload("table")
+            st.switch_page("pages/data.py")
+
+
+def _may_replace(data: bytes) -> bool:
+    """A file that cannot be read leaves the present table in place, unless the user insists."""
+    digest = workspace.put_file(data)
+    with text.explained():
+        read(digest, Options())
+        return True
+    return st.button(
+        "Say how to read it", "insist", help="Choose its encoding, separator or header row."
+    )
+
+
+def samples(then: str | None = None) -> None:
+    """A card for each sample. A click opens it, and goes on to the page `then` if there is one."""
+    for column, sample in zip(st.columns(len(SAMPLES), border=True), SAMPLES, strict=True):
+        with column:
+            if st.button(sample.title, f"sample-{sample.key}", type="primary", width="stretch"):
+                open_file(sample.path.name, sample.path.read_bytes())
+                st.switch_page(then) if then else st.rerun()
+            st.write(sample.shows)
+            st.caption(sample.credit)
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner="Reading the file")
+def _read(digest: str, how: str) -> Table:
+    data = workspace.store().files.get(digest)
+    return read_with(data, Options(**json.loads(how)), skip_absent_kinds=True)
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _default_label(digest: str, how: str) -> str:
+    return default_label(_read(digest, how))
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _label_notices(digest: str, how: str) -> list[str]:
+    return default_label_notices(_read(digest, how))
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner="Checking the label")
+def _task(digest: str, how: str, label: str, leave_out: list[str], **folds: Any) -> Task:
+    return make_task(_read(digest, how), label, None, leave_out, **folds)

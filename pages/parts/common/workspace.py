@@ -1,0 +1,110 @@
+"""A visitor's choices. They are stored under a token in the address, so a reload keeps them."""
+
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from ensdiv_core.locations import data_folder
+from ensdiv_core.runs import hosting, housekeeping, workspaces
+from ensdiv_core.runs.store import Store
+from ensdiv_core.runs.troubles import StoreError
+from ensdiv_core.tables.limits import check_bytes
+from pages.parts.common import text, widgets
+
+_open_store = st.cache_resource(show_spinner=False)(Store)
+
+
+@dataclass
+class _Unsaved:
+    """What the store could not take. The tab works on, so runs can still be read and deleted."""
+
+    names: set[str] = field(default_factory=set)
+    trouble: str = ""
+    is_due: bool = True
+    """At first, what is to be stored is the visit itself."""
+
+
+def store() -> Store:
+    return _open_store(data_folder())
+
+
+def attach() -> None:
+    """Find the visitor's choices, and store those that they have just made."""
+    if "token" not in st.session_state:
+        store().open()  # It may have been deleted since the server opened it.
+        asked = st.query_params.get("w", "")
+        # Only a token that this store gave out is taken up, so that none can be a weak one.
+        choices = workspaces.load(store(), asked)
+        token = secrets.token_urlsafe(16) if choices is None else asked
+        st.session_state.is_link_unknown = bool(asked) and choices is None
+        st.session_state.choices = choices or {}
+        st.session_state.unsaved = _Unsaved()
+        st.session_state.token = token
+    if st.session_state.unsaved.is_due:
+        change({})
+    # Streamlit drops query parameters at every page switch.
+    if st.query_params.get("w") != st.session_state.token:
+        st.query_params["w"] = st.session_state.token
+    widgets.take_changes()
+    with st.container():
+        if trouble := st.session_state.unsaved.trouble:
+            text.warn([trouble, "Meanwhile, your choices last only as long as this tab."])
+        if st.session_state.is_link_unknown and not st.session_state.choices:
+            text.warn(
+                [
+                    "No work is stored under this link, so you start afresh. The link may have "
+                    "been cut short, or its work may have expired. Ask for the whole link."
+                ]
+            )
+
+
+def owner() -> str:
+    """On a shared server runs belong to a visitor. Otherwise they are everyone's."""
+    return st.session_state.token if hosting.limits() else ""
+
+
+def put_file(data: bytes) -> str:
+    check_bytes(len(data))
+    housekeeping.check_room(store(), hosting.limits(), owner(), len(data))
+    return store().files.put(data)
+
+
+def get(name: str, default: Any = None) -> Any:
+    return st.session_state.choices.get(name, default)
+
+
+def get_from_any_tab(name: str, default: Any) -> Any:
+    """Each tab works with its own copy of the choices. This is what the store holds now."""
+    return (workspaces.load(store(), st.session_state.token) or {}).get(name, default)
+
+
+def names(*prefixes: str) -> list[str]:
+    """The stored choices whose names start so."""
+    return [name for name in st.session_state.choices if name.startswith(prefixes)]
+
+
+def keep(name: str, value: Any) -> None:
+    change({name: value})
+
+
+def change(values: Mapping[str, Any], forget: Collection[str] = ()) -> None:
+    """Put the choices in `forget` back to their defaults, and store `values`: all or nothing."""
+    # Streamlit can stop a script at any use of the session's state, so all of those come first.
+    choices, token, kept_in = st.session_state.choices, st.session_state.token, store()
+    unsaved = st.session_state.unsaved
+    changed = {name: value for name, value in choices.items() if name not in forget} | dict(values)
+    touched = {*unsaved.names, *forget, *values}
+    to_store = {name: value for name, value in changed.items() if name in touched}
+    try:
+        workspaces.update(kept_in, token, to_store, touched, in_tab=changed)
+    except StoreError as error:
+        unsaved.names, unsaved.trouble = touched, str(error)
+    else:
+        unsaved.names, unsaved.trouble = set(), ""
+    unsaved.is_due = bool(unsaved.trouble)
+    for name in forget:
+        choices.pop(name, None)
+    choices.update(values)

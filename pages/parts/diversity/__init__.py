@@ -1,0 +1,1 @@
+"""The Diversity page, whose candidates Team also uses."""

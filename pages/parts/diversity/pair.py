@@ -1,0 +1,27 @@
+"""Two classifiers in detail: their four counts, the formulas, and the rows that both miss."""
+
+import streamlit as st
+
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.wording.diversity import Pair
+from pages.parts.common import downloads, table, text
+
+MOST_ROWS, MOST_COLUMNS = 1000, 200
+
+
+def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
+    counts, formulas = st.columns([2, 5], gap="large")
+    with counts:
+        st.markdown(f"**{text.plain(f'{pair.first} and {pair.second}')}**")
+        st.dataframe(pair.table())
+    with formulas, st.container(horizontal=True, gap="large"):
+        for key in measures:
+            st.latex(pair.worked_formula(key), width="content")
+    if not len(pair.both_miss):
+        st.write("There is no row that both miss.")
+        return
+    rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second], table.current().typed)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
+        downloads.csv(rows, "both-miss", "CSV")
+    text.rows(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])

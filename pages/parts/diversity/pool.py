@@ -1,0 +1,141 @@
+"""The out-of-fold predictions of the visitor's candidates, as far as they are finished."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import streamlit as st
+
+from ensdiv_core.candidates.out_of_fold import check_count
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.commands import Flags, candidate_flags
+from ensdiv_core.models import own_predictions
+from ensdiv_core.models.notices import Failed
+from ensdiv_core.models.own_predictions import ModelColumns
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.runs.kinds.trainings import Training, id_of
+from ensdiv_core.tables.task import Task
+from pages.parts.common import charts, runs, table, workspace
+from pages.parts.common.choices import Select, as_options
+from pages.parts.diversity import classifiers, search_candidate
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """With the candidates that were trained, or else the columns of the user's own models."""
+
+    key: str
+    """Equal exactly when the predictions are."""
+    predictions: Predictions
+    candidates: Sequence[StoredCandidate] = ()
+    models: Sequence[ModelColumns] = ()
+
+    @cached_property
+    def _not_set_aside(self) -> Predictions:
+        return self.predictions.set_aside()[0]
+
+    @property
+    def in_view(self) -> Predictions:
+        return self._not_set_aside if workspace.get("table-set-aside") else self.predictions
+
+    @property
+    def flags(self) -> Flags:
+        trainer = self.predictions.trainer
+        return candidate_flags(self.candidates, trainer) if trainer else {"predictions": True}
+
+
+def current(task: Task, fills_in: bool) -> Pool:
+    """Starts whatever training is needed, and shows its progress.
+
+    The page goes no further until two candidates are finished or, unless it `fills_in`, until
+    no more are under way.
+    """
+    if classifiers.are_predictions(task).value:
+        _ask_for_the_truth(task)
+        is_positive_given = table.given_positive() is not None
+        return _own(task.digest, task.classes, task.positive, is_positive_given, task)
+    classifiers.panel().notice("Diversity")
+    candidates: list[StoredCandidate] = [*classifiers.from_the_catalogue()]
+    check_count(len(candidates) + classifiers.has_search())
+    cv = cross_validation(task)
+    with st.container():
+        search = search_candidate.run_on(cv) if classifiers.has_search() else None
+        if search and not search.is_active and search.n_steps:
+            candidates.append(search_candidate.of(search))
+        training = Training(workspace.store(), workspace.owner(), cv, candidates)
+        run = training.start(table.name())
+        finished = training.finished()
+        if run:
+            runs.wait_for(run, lambda: len(training.finished()) if fills_in else None)
+            charts.prepare()
+            if run.state == "done":  # It ended between the two readings.
+                st.rerun()
+        is_under_way = any(each and each.is_active for each in (search, run))
+        if is_under_way and (len(finished) < 2 or not fills_in):
+            st.stop()
+        return _finished_pool(training, finished)
+
+
+def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> Pool:
+    task, ids = training.cv.task, [id_of(candidate) for candidate in finished]
+    key = repr((training.cv.digest, task.classes, task.positive, ids))
+    try:
+        pool = _trained(key, training, finished)
+    except InputError:
+        if len(finished) > 1:
+            _offer_retry(training)
+        raise
+    if any(isinstance(notice, Failed) for notice in pool.predictions.notices):
+        _trained.clear(key, training, finished)  # A failure may be tried again, and then mended.
+        _offer_retry(training)
+    return pool
+
+
+def _offer_retry(training: Training) -> None:
+    st.button(
+        "Try the failed ones again", "retry", on_click=training.forget_failures, type="tertiary"
+    )
+
+
+def cross_validation(task: Task) -> CrossValidation:
+    return _cross_validation(task.digest, task.classes, task.positive, classifiers.trainer(), task)
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _cross_validation(
+    digest: str, classes: tuple[str, ...], positive: int | None, trainer: Trainer, _task: Task
+) -> CrossValidation:
+    return trainer.cross_validation(_task)
+
+
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
+def _trained(key: str, _training: Training, _finished: Sequence[StoredCandidate]) -> Pool:
+    predictions = _training.predictions(_finished)
+    candidates = [candidate for candidate in _finished if candidate.name in predictions.names]
+    return Pool(repr((key, predictions.names)), predictions, candidates)
+
+
+@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
+def _own(
+    digest: str,
+    classes: tuple[str, ...],
+    positive: int | None,
+    is_positive_given: bool,
+    _task: Task,
+) -> Pool:
+    models = own_predictions.find_models(_task, is_positive_given)
+    key = repr((digest, classes, positive, models))
+    return Pool(key, own_predictions.from_table(_task, models), models=models)
+
+
+def _ask_for_the_truth(task: Task) -> None:
+    """Where only its place in the file makes a column the label, the page goes no further."""
+    if workspace.get("table-label") == task.label or not own_predictions.is_truth_in_doubt(task):
+        return
+    st.write("Several columns hold the same classes, and no name says which of them is the truth.")
+    columns = as_options([*task.features, task.label])
+    question = Select("table-label", "Which column holds the true labels?", None, columns)
+    question.draw(320, "Pick one")
+    st.stop()

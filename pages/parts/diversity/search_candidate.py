@@ -1,0 +1,50 @@
+"""MCSBFS among the visitor's candidates: which search stands for it."""
+
+import streamlit as st
+
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.mcsbfs.held_out import SearchDesign
+from ensdiv_core.mcsbfs.settings import settings_for
+from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.runs import queue
+from ensdiv_core.runs.kinds import searches
+from ensdiv_core.runs.overview import title
+from ensdiv_core.runs.store import Run
+from ensdiv_core.wording import search as wording
+from pages.parts.common import runs, table, text, workspace
+from pages.parts.common.choices import Select
+
+
+def run_on(cv: CrossValidation) -> Run:
+    """Draws which search it is, and its progress. With none on these folds, one is started."""
+    store, owner = workspace.store(), workspace.owner()
+    found = {run.id: run for run in searches.on_folds(store, owner, cv)}
+    if not found:
+        source = searches.Source(table.name(), table.current().layout, table.flags())
+        design = SearchDesign(settings_for("recommended"), seed=cv.trainer.seed)
+        started = queue.submit(store, searches.request(source, cv.task, design), owner)
+        found = {started.id: started}
+    # The first that finished, so that a later search does not take its place unasked.
+    first = min(found.values(), key=lambda run: (run.state != "done", run.created))
+    titles = {run.id: title(run) for run in found.values()}
+    choice = Select("table-search", "The search that is MCSBFS here", first.id, titles)
+    run = found[choice.value]
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        if len(found) > 1:
+            choice.draw(380)
+        about = wording.design(searches.Request.of(run).design)
+        text.aside(f"MCSBFS is the search “{title(run)}”, on the same folds.", about)
+    if run.state != "done":
+        runs.wait_for(run)
+    return run
+
+
+def of(run: Run) -> SearchCandidate:
+    return _candidate(run.id, run.n_steps)
+
+
+@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
+def _candidate(run_id: str, n_steps: int) -> SearchCandidate:
+    result = searches.load(workspace.store(), run_id).result
+    assert result is not None
+    return SearchCandidate.of(result)

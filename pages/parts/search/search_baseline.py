@@ -1,0 +1,48 @@
+"""How a search that has ended stands against the best single classifier."""
+
+import streamlit as st
+
+from ensdiv_core.runs import baselines
+from ensdiv_core.runs.kinds.searches import Snapshot
+from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.wording import team as wording
+from pages.parts.common import runs, text, workspace
+from pages.parts.diversity import classifiers, pool
+
+
+def show(now: Snapshot, is_of_open_table: bool) -> None:
+    """The classifiers are trained by themselves only for a finished search on the open table."""
+    training = baselines.training_for(workspace.store(), now)
+    if len(training.finished()) < len(training.candidates):
+        under_way = training.run()
+        is_wanted = (is_of_open_table and now.run.state == "done") or bool(
+            under_way and under_way.is_active
+        )
+        if is_wanted or st.button("Compare it with single classifiers", f"baseline-{now.run.id}"):
+            run = training.start(now.source.file, even_if_stopped=not is_wanted)
+            if run is None or run.state == "done":
+                st.rerun()
+            runs.wait_for(run)
+        return
+    baseline = _baseline(now.run.id, len(now.rounds), now.task.positive, now)
+    if baseline is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="baseline"):
+        st.markdown(
+            f"**{text.plain(wording.baseline(baseline))}**",
+            help=text.plain(wording.baseline_grounds(baseline)),
+        )
+        if is_of_open_table and _has_the_same_folds(now):
+            help_ = "Puts it among the classifiers on Diversity and Team."
+            if st.button("Set it beside your team", f"to-team-{now.run.id}", help_):
+                classifiers.add_search(now.run.id)
+                st.switch_page("pages/team.py")
+
+
+def _has_the_same_folds(now: Snapshot) -> bool:
+    return pool.cross_validation(now.task).digest == now.cross_validation.digest
+
+
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
+def _baseline(run_id: str, n_rounds: int, positive: int | None, _now: Snapshot) -> Baseline | None:
+    return baselines.baseline_of(workspace.store(), _now)

@@ -1,0 +1,169 @@
+"""The choices before a search starts, and how long it would take."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from ensdiv_core.mcsbfs import estimate
+from ensdiv_core.mcsbfs.held_out import SearchDesign
+from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings, settings_for
+from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.folds import MAX_SEED
+from ensdiv_core.runs import queue
+from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import search as wording
+from pages.parts.common import table
+from pages.parts.common.choices import Number, Select
+from pages.parts.common.panels import Panel
+from pages.parts.diversity import classifiers
+
+PRESETS = {"recommended": "Recommended", "short": "Published, short", "published": "Published"}
+# For each of those, the preset and whether it has its short budget.
+_STARTING_POINTS = {
+    "recommended": ("recommended", False),
+    "short": ("published", True),
+    "published": ("published", False),
+}
+TIMING = "Timing it. The first time, this also compiles code."
+
+_METHOD = Select(
+    "search-method",
+    "Method",
+    "pareto",
+    {"pareto": "Pareto", "weighted": "Weighted"},
+    help="Pareto keeps the best trade-offs between accuracy and dissimilarity (the study's "
+    "Method 1). Weighted adds the two up (Method 2).",
+)
+_FOLDS = Select("search-folds", "Held-out rows", 5, {5: "5 folds", 1: "One split, for speed"})
+_SEED = Number("search-seed", "Seed", 0, 0, MAX_SEED)
+
+
+def preset(name: str) -> Select:
+    return Select(
+        name,
+        "Preset",
+        "recommended",
+        PRESETS,
+        help="Recommended picks a learner for each member, and does best on new rows. Published is "
+        "the study's search, and its short form has a budget that you can watch to the end.",
+    )
+
+
+def parameter(parameter: str, default: float, name: str) -> Number:
+    title, low, high, help_ = PARAMETERS[parameter]
+    return Number(
+        name, title, default, low, high, 2 if parameter == "n_members" else None, help=help_
+    )
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """A choice for each parameter of a preset. Each page and preset keeps its own values."""
+
+    page: str
+    preset: str
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.page}-expert-{self.preset}"
+
+    @property
+    def usual(self) -> Settings:
+        preset, is_short = _STARTING_POINTS[self.preset]
+        return settings_for(preset, is_short=is_short)
+
+    @property
+    def choices(self) -> dict[str, Number | Select]:
+        usual = self.usual
+        dissimilarity = Select(
+            f"{self.prefix}-dissimilarity",
+            "Dissimilarity",
+            usual.dissimilarity,
+            DISSIMILARITIES,
+            help="Sc compares rates of error. The others see which rows are missed.",
+        )
+        return {"dissimilarity": dissimilarity} | {
+            name: parameter(name, getattr(usual, name), f"{self.prefix}-{name}")
+            for name in PARAMETERS
+            if name not in ("n_members", *usual.behaviour.unused_parameters)
+        }
+
+    def draw(self) -> None:
+        with st.container(horizontal=True, width=680):
+            for choice in self.choices.values():
+                choice.draw(200)
+
+    def settings(self, **main: Any) -> Settings:
+        values = {name: choice.value for name, choice in self.choices.items()}
+        return settings_for(self.usual.preset, **values, **main)
+
+
+class SearchForm:
+    """Draws the main choices in a row, with the others folded away."""
+
+    def __init__(self) -> None:
+        self.row = st.container(horizontal=True, vertical_alignment="bottom")
+        with self.row:
+            self._parameters = Parameters("search", preset("search-preset").draw_segments())
+            self._main = {
+                "method": _METHOD.draw_segments(),
+                "n_members": parameter("n_members", 21, "search-members").draw(130),
+                "aim": table.aim("search", AIMS, "The last two suit a rare class.").draw(180),
+            }
+            fields: list[Select | Number] = [_FOLDS, _SEED, self._base]
+            fields += self._base_settings.values()
+            more = Panel.of(
+                "More", "search-settings", [*fields, *self._parameters.choices.values()]
+            )
+            with more.popover():
+                with st.container(horizontal=True, width=680):
+                    for field in fields:
+                        field.draw(200)
+                self._parameters.draw()
+        more.notice()
+
+    def design(self) -> SearchDesign:
+        values = {name: choice.value for name, choice in self._base_settings.items()}
+        base = Classifier(self._base.value, values) if self._base.value else None
+        return SearchDesign(
+            self._parameters.settings(**self._main), base, _FOLDS.value, _SEED.value
+        )
+
+    @property
+    def _base(self) -> Select:
+        names = {key: classifier.name for key, classifier in CATALOGUE.items()}
+        has_own_base = self._parameters.usual.behaviour.base is not None
+        options = names if has_own_base else {"": "Chosen for each member"} | names
+        return Select(
+            f"{self._parameters.prefix}-base",
+            "Members' classifier",
+            next(iter(options)),
+            options,
+            help="Most of these are scored through scikit-learn, which is far slower.",
+        )
+
+    @property
+    def _base_settings(self) -> dict[str, Number]:
+        if not self._base.value:
+            return {}
+        usual = self._parameters.usual.behaviour.base_classifier(self._base.value)
+        return classifiers.settings_of(usual, self._parameters.prefix)
+
+
+def time_needed(task: Task, design: SearchDesign) -> None:
+    with st.spinner(TIMING):
+        pace = _pace(task.digest, repr(estimate.to_time(design)), task, design)
+    if pace:
+        seconds = estimate.estimate_seconds(pace, task.X.shape[1], design, queue.cores_per_run())
+        st.caption(f"Takes about {wording.duration(seconds)}", width="content")
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _pace(digest: str, timed: str, _task: Task, _design: SearchDesign) -> estimate.Pace | None:
+    try:
+        return estimate.measure_pace(_task, estimate.to_time(_design))
+    except ValueError:  # A classifier that cannot be trained gives its reason when it is run.
+        return None

@@ -1,0 +1,96 @@
+"""The numbers of a search that has ended."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.export.commands import search_command
+from ensdiv_core.export.reports import search_report
+from ensdiv_core.figures.archive import archive_chart
+from ensdiv_core.figures.features import pheromone_chart
+from ensdiv_core.figures.heatmaps import member_heatmap
+from ensdiv_core.mcsbfs.events import Iteration
+from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
+from ensdiv_core.measures.rates import RATES
+from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.runs.baselines import baseline_of
+from ensdiv_core.runs.kinds.refits import Refit
+from ensdiv_core.runs.kinds.searches import Snapshot
+from ensdiv_core.team.votes import Combiner
+from ensdiv_core.wording import search as wording
+from ensdiv_core.wording.scores import by_class, scope_of_rates
+from pages.parts.common import charts, take_away, text, workspace
+
+
+def scores(result: SearchResult) -> None:
+    st.markdown(f"**Held-out scores of the team of {result.size}**")
+    values = asdict(result.held_out)
+    for column, (key, (title, meaning)) in zip(st.columns(len(RATES)), RATES.items(), strict=True):
+        column.metric(title, f"{values[key]:.1%}", help=meaning)
+    text.aside(scope_of_rates(result.task))
+    matrix, own = st.columns(2, gap="medium")
+    with matrix:
+        st.markdown(
+            "**Output distribution matrix**",
+            help="For each true class, the share of its held-out rows that went to each class.",
+        )
+        st.dataframe(by_class(result.distribution, result.task.classes).round(3))
+    with own:
+        st.markdown("**The search's own score**")
+        text.say(wording.own_score(result))
+
+
+def between_members(result: SearchResult) -> None:
+    if result.size < 2:
+        st.write("A team of one has no pairs to compare.")
+        return
+    means, heatmap = st.columns([2, 3], gap="large")
+    with means:
+        table = result.mean_similarities.rename(index=SIMILARITIES).round(3)
+        st.dataframe(table.set_axis(["Held-out rows", "Inner cross-validation"], axis=1))
+        st.caption(
+            "Means over all pairs of members; lower is more diverse. Sd is the overlap of two "
+            "subsets. Sc compares two members' rates of error and, unlike Q and double fault, "
+            "cannot see which rows they miss."
+        )
+        key = st.radio("Heatmap of", SIMILARITIES, format_func=SIMILARITIES.__getitem__)
+    with heatmap:
+        title = f"{SIMILARITIES[key]}, by inner cross-validation"
+        charts.show(member_heatmap(result.between_members[key]), title, "between-members")
+
+
+def replay(result: SearchResult) -> None:
+    settings = result.design.settings
+    first, second = st.columns(2, gap="medium")
+    member = first.selectbox("Member", range(1, result.size + 1), min(1, result.size - 1)) - 1
+    iterations = _iterations(result.task.digest, repr(result.design), member, result)
+    number = (
+        second.select_slider("Iteration", iterations) if len(iterations) > 1 else min(iterations)
+    )
+    with first:
+        chart = archive_chart(iterations[number], settings, number == settings.n_iterations)
+        charts.show(chart, wording.archive_title(member, settings), "replay-archive")
+    with second:
+        chart = pheromone_chart(iterations[number], result.task.features)
+        charts.show(chart, "Pheromone on each feature", "replay-pheromone")
+
+
+@st.cache_resource(max_entries=8, ttl="30m", show_spinner="Running this member's search again")
+def _iterations(task: str, design: str, member: int, _result: SearchResult) -> dict[int, Iteration]:
+    return _result.replay(member)
+
+
+def take(now: Snapshot, result: SearchResult) -> None:
+    source = now.source
+    command = search_command(
+        source.file, source.flags | {"positive": now.task.positive_class}, result
+    )
+    alone = Combiner.equal("soft", 1)
+    refit = Refit(
+        source.file, source.layout, now.task, Trainer(), [SearchCandidate.of(result)], alone
+    )
+    store = workspace.store()
+    take_away.show(
+        refit, lambda: search_report(source.file, result, baseline_of(store, now), command), command
+    )

@@ -1,0 +1,27 @@
+"""The blend of the user's own models' predictions for a test set."""
+
+import streamlit as st
+
+from ensdiv_core.tables.options import Options
+from ensdiv_core.team.blend import blend
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.wording.team import members
+from ensdiv_core.words import counted
+from pages.parts.common import downloads, text, uploads, workspace
+from pages.parts.diversity.pool import Pool
+
+MOST_ROWS, MOST_COLUMNS = 500, 50
+
+
+def show(chosen: ChosenTeam, pool: Pool) -> None:
+    st.markdown("**Blend your models' predictions for a test set**")
+    label = "In one file, or one for each model, laid out as those that you opened."
+    files = uploads.kept(label, "test-predictions", workspace.get("table-file"), is_multiple=True)
+    if not files:
+        return
+    with text.explained():
+        named = [(file.name, file.getvalue()) for file in files]
+        blended = blend(chosen, pool.models, named, Options())
+        downloads.csv(blended, "blend", f"The blend for {counted(len(blended), 'row')}", "primary")
+        text.aside(f"{members(chosen)}, by a {chosen.review.vote} vote.")
+        text.rows(blended.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)

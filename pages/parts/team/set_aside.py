@@ -1,0 +1,76 @@
+"""Rows that are set aside to check a pick, and the record of what has been seen of them."""
+
+import hashlib
+from typing import Any
+
+import streamlit as st
+
+from ensdiv_core.team.review import ChosenTeam
+from pages.parts.common import widgets, workspace
+from pages.parts.diversity.pool import Pool
+
+
+def is_on() -> bool:
+    return workspace.get("table-set-aside", False)
+
+
+def _record_name() -> str:
+    """It outlasts the table's own choices, since opening the file again unsees nothing."""
+    return f"seen-{workspace.get('table-file')[:16]}"
+
+
+def _record() -> dict[str, Any]:
+    """The `checks` that were made, and whether all rows were ever `in_view` of a pick by eye."""
+    return workspace.get_from_any_tab(_record_name(), {"checks": [], "in_view": False})
+
+
+def as_seen() -> dict[str, Any]:
+    """The change to the choices that records a pick by eye with all rows in view."""
+    return {_record_name(): _record() | {"in_view": True}}
+
+
+def toggle(has_pick_by_eye: bool) -> None:
+    def switch(is_wanted: bool) -> None:
+        changes = {"table-set-aside": is_wanted} | (as_seen() if has_pick_by_eye else {})
+        workspace.change(changes, forget=["table-team"] if is_wanted else [])
+
+    with widgets.tied("table-set-aside", is_on(), switch, width="content") as tie:
+        st.toggle(
+            "Set rows aside",
+            is_on(),
+            help="Hides 30% of the rows here and on the Diversity page, to check one pick on. "
+            "Switch it on before you first pick by eye. A pick that those rows guided is cleared.",
+            **tie,
+        )
+
+
+def checked(chosen: ChosenTeam, pool: Pool) -> ChosenTeam:
+    """With the check of this pick if it was asked for, and until then a button that asks for it."""
+    review, is_by_eye = chosen.review, chosen.rule is None
+    if review.aside is None:
+        return chosen
+    record, about = _record(), repr((pool.key, chosen.names, review.vote, review.aim))
+    this, checks = hashlib.sha256(about.encode()).hexdigest()[:16], record["checks"]
+    # The first check shows how those rows behave, and so guides every later pick.
+    is_first_check = checks[:1] in ([], [this])
+    were_seen = not is_first_check or (is_by_eye and record["in_view"])
+    if this in checks:
+        return chosen.checked(were_seen)
+
+    def ask() -> None:
+        now = _record()
+        workspace.keep(
+            _record_name(), now | {"checks": list(dict.fromkeys([*now["checks"], this]))}
+        )
+
+    with st.container(key="check", width="content"):
+        st.button(
+            "Score this team on them" if were_seen else "Check this team on them",
+            f"check-{this}",
+            "These rows were seen, so they give a score but no verdict."
+            if were_seen
+            else "Only the first check gives a verdict.",
+            on_click=ask,
+            type="secondary" if were_seen else "primary",
+        )
+    return chosen

@@ -1,0 +1,98 @@
+"""Which team is chosen: a suggestion, or members picked by eye."""
+
+from collections.abc import Collection
+
+import streamlit as st
+
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.votes import VOTES
+from pages.parts.common import table, text, widgets, workspace
+from pages.parts.common.choices import Select
+from pages.parts.diversity.pool import Pool
+from pages.parts.team import set_aside
+
+_MOST_TRIED = 30
+_ABOUT_VOTES = (
+    "A hard vote counts the members' answers, and a soft vote averages their probabilities. A "
+    "weighted vote gives more weight to the members that help. Stacking learns a small logistic "
+    "regression on their probabilities."
+)
+_ABOUT_AIMS = (
+    "Balanced accuracy, F1 and AUC suit a rare class. Log loss scores the probabilities, so it "
+    "does not go with a hard vote; lower is better."
+)
+
+
+def review(pool: Pool) -> Review:
+    """Draws the vote and the aim. Only those that go together are on offer."""
+    has_probabilities = pool.predictions.has_probabilities
+    aims = {key: title for key, title in TEAM_AIMS.items() if has_probabilities or not is_loss(key)}
+    aim = table.aim("team", aims, _ABOUT_AIMS)
+    unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
+    votes = {key: title for key, title in VOTES.items() if key != unusable}
+    vote = Select("team-vote", "Vote", next(iter(votes)), votes, help=_ABOUT_VOTES).draw_segments()
+    return _review(pool.key, vote, aim.draw(170), set_aside.is_on(), pool)
+
+
+@st.cache_resource(max_entries=32, ttl="30m", show_spinner=False)
+def _review(key: str, vote: str, aim: str, sets_rows_aside: bool, _pool: Pool) -> Review:
+    return Review(_pool.predictions, vote, aim, sets_rows_aside)
+
+
+def by_eye(names: Collection[str]) -> list[str]:
+    """The members that were picked by eye. None were while a suggestion is followed."""
+    return [name for name in workspace.get("table-team", []) if name in names]
+
+
+def rule(names: Collection[str]) -> str | None:
+    """None for a team that was picked by eye."""
+    return None if by_eye(names) else workspace.get("team-rule", "greedy")
+
+
+def chosen(review: Review) -> ChosenTeam:
+    names = review.predictions.names
+    return review.choose(rule(names) or "", by_eye(names))
+
+
+def suggestions(names: Collection[str]) -> None:
+    def follow(key: str) -> None:
+        workspace.change({"team-rule": key}, forget=["table-team"])
+
+    with widgets.tied("suggestion", rule(names), follow, width="content") as tie:
+        st.segmented_control(
+            "Suggestion",
+            SUGGESTIONS,
+            default=rule(names),
+            required=True,
+            format_func=lambda key: SUGGESTIONS[key].title,
+            help="Or pick by eye: click the members below, or the points on a chart.",
+            **tie,
+        )
+
+
+def members(current: ChosenTeam) -> None:
+    names = current.review.predictions.names
+    with widgets.tied("members", current.names, adopt, names) as tie:
+        st.pills(
+            "Members",
+            names,
+            selection_mode="multi",
+            default=current.names,
+            format_func=text.plain,
+            label_visibility="collapsed",
+            **tie,
+        )
+
+
+def adopt(names: Collection[str]) -> None:
+    """A team keeps its last member."""
+    if team := sorted(names):
+        earlier = [other for other in workspace.get("table-teams-tried", []) if other != team]
+        changes = {"table-team": team, "table-teams-tried": [team, *earlier][:_MOST_TRIED]}
+        workspace.change(changes | ({} if set_aside.is_on() else set_aside.as_seen()))
+
+
+def tried(names: Collection[str]) -> list[list[str]]:
+    return [team for team in workspace.get("table-teams-tried", []) if set(team) <= set(names)]

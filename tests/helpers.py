@@ -1,0 +1,50 @@
+"""Short ways to the things that many tests need."""
+
+import io
+import os
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
+from ensdiv_core.export.model import SavedModel
+from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.votes import Combiner
+
+
+def candidates(*classifiers):
+    """Each is a key of the catalogue, or a `Classifier`."""
+    return [CatalogueCandidate.of(Classifier(c) if isinstance(c, str) else c) for c in classifiers]
+
+
+def out_of_fold(task, classifiers, trainer=None):
+    cv = (trainer or Trainer()).cross_validation(task)
+    return predict_out_of_fold(cv, candidates(*classifiers))
+
+
+def saved_model(task, layout, classifiers, vote):
+    members = candidates(*classifiers)
+    return SavedModel.fit(task, members, Trainer(), Combiner.equal(vote, len(members)), layout)
+
+
+def predictions_of(truth, probabilities):
+    classes = tuple("abcdefghij"[: probabilities.shape[2]])
+    positive = 1 if len(classes) == 2 else None
+    task = Task(pd.DataFrame(index=range(len(truth))), truth, "y", classes, positive)
+    names = tuple(f"m{n}" for n in range(len(probabilities)))
+    return Predictions(task, np.arange(len(truth)), names, probabilities, True)
+
+
+def workers_of(store, run, starter=None):
+    """The living processes that hold the run's lock, but for the one that started them."""
+    pids = {int(path.suffix[1:]) for path in (store.folder / "locks").glob(f"{run.worker}.*")}
+    return [psutil.Process(p) for p in pids - {starter or os.getpid()} if psutil.pid_exists(p)]
+
+
+def read_csv(text):
+    return pd.read_csv(io.StringIO(text), keep_default_na=False)

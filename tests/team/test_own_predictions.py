@@ -1,0 +1,189 @@
+"""The predictions of the user's own models, in one file or several, and their blend."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+
+from ensdiv_core import InputError, choose_team
+from ensdiv_core.models import own_predictions
+from ensdiv_core.models.own_predictions import looks_like_predictions
+from ensdiv_core.tables.task import make_task
+from ensdiv_core.team.scorer import VoteScorer
+from ensdiv_core.wording.predictions import notices
+from tests.helpers import read_csv
+from tests.team.own_models import ANIMALS, files_for_each, simulated
+
+
+def from_table(task, is_positive_given=False):
+    return own_predictions.from_table(task, own_predictions.find_models(task, is_positive_given))
+
+
+def wide(models, form, classes=ANIMALS):
+    return pd.DataFrame(
+        {
+            form.format(model=model, label=label, number=number): probabilities[:, number].round(4)
+            for model, probabilities in models.items()
+            for number, label in reversed(list(enumerate(classes)))
+        }
+    )
+
+
+@pytest.mark.parametrize("classes", [ANIMALS, [0, 1], [1, 2, 10], list(range(12))], ids=len)
+@pytest.mark.parametrize(
+    "form", ["{model}_{label}", "{model}: p({label})", "proba_{label}_{model}", "{model}.p{number}"]
+)
+def test_probabilities_of_any_number_of_classes_are_found(as_table, classes, form):
+    truth, models = simulated(60, classes)
+    frame = wide(models, form, classes).assign(fold=np.arange(60) % 2)
+    frame.insert(0, "y_true", truth)
+    task = make_task(as_table(frame))
+    found = from_table(task)
+    assert looks_like_predictions(task)
+    assert (found.names, found.has_probabilities) == (tuple(models), True)
+    np.testing.assert_allclose(found.probabilities, list(models.values()), atol=1e-3)
+
+
+def test_a_class_with_no_chance_and_a_models_own_labels_do_not_disturb(as_table):
+    truth, models = simulated(60)
+    models["rf"] = softmax(np.log(models["rf"]) - [0, 0, 99], axis=1)
+    labels = np.array(ANIMALS)[models["svm"].argmax(axis=1)]
+    frame = wide(models, "{model}_{label}").assign(svm_prediction=labels, label=truth)
+    assert sorted(from_table(make_task(as_table(frame))).names) == sorted(models)
+
+
+def test_probabilities_that_do_not_sum_to_one_are_named(as_table):
+    truth, models = simulated(60)
+    models["svm"][4] = [0.5, 0.5, 0.5]
+    with pytest.raises(InputError, match=r"“svm” predicts “1\.5”, in sum instead of 1, in row 5"):
+        from_table(make_task(as_table(wide(models, "{model}_{label}").assign(y=truth))))
+
+
+def test_one_hot_features_are_no_predictions(as_table):
+    rng = np.random.default_rng(0)
+    frame = pd.get_dummies(pd.DataFrame(rng.integers(2, size=(40, 2)).astype(str)), dtype=int)
+    assert not looks_like_predictions(make_task(as_table(frame.assign(y=[0, 1] * 20))))
+
+
+@pytest.mark.parametrize("vote", ["soft", "weighted", "stacked"])
+def test_a_file_for_each_model_is_blended_as_in_python(ensdiv, ensdiv_json, tmp_path, vote):
+    (truth, models), (test_truth, test_models) = simulated(900), simulated(9, seed=1)
+    known = files_for_each(tmp_path, "oof", truth, models)
+    tests = files_for_each(tmp_path, "test", test_truth, test_models)
+    flags = ["--vote", vote, "--aim", "log_loss", *(w for path in tests for w in ("--apply", path))]
+    found = ensdiv_json("team", *known, *flags, "--output", tmp_path / "blend.csv")
+    assert (found["members"], found["verdict"]) == (list(models), "better")
+
+    blend = pd.read_csv(tmp_path / "blend.csv", dtype={"id": str}).sort_values("id")
+    expected = choose_team(truth, models, vote=vote).combine(test_models)
+    assert list(blend) == ["prediction", *(f"probability_{name}" for name in ANIMALS), "id"]
+    assert blend["id"].tolist() == [f"{number:05}" for number in range(9)]
+    np.testing.assert_allclose(blend.iloc[:, 1:4], expected, atol=1e-4)
+    assert blend["prediction"].tolist() == expected.idxmax(axis=1).tolist()
+    assert len(read_csv(ensdiv("team", *known, *flags)[1])) == 9
+
+
+def test_files_of_one_probability_take_their_truth_from_another(ensdiv, tmp_path):
+    truth, models = simulated(200, [0, 1])
+    tables = {f"{name}_oof": p[:, 1] for name, p in models.items()} | {"train_labels": truth}
+    for name, values in (tables | {f"sub_{name}": [0.2, 0.9] for name in models}).items():
+        pd.DataFrame({"target": values}).to_csv(tmp_path / f"{name}.csv", index=False)
+    tests = [word for name in models for word in ("--apply", tmp_path / f"sub_{name}.csv")]
+    known = [tmp_path / f"{name}.csv" for name in tables]
+    blend = read_csv(ensdiv("team", *known, "--vote", "weighted", *tests)[1])
+    assert blend["probability_1"].tolist() == pytest.approx([0.2, 0.9])
+
+
+def test_files_that_do_not_fit_together_say_why(ensdiv, tmp_path):
+    truth, models = simulated(30)
+    known = files_for_each(tmp_path, "oof", truth, models)
+    tests = files_for_each(tmp_path, "test", truth, models)
+    assert "lack “svm: cat”" in ensdiv("team", *known, "--rule", "everyone", "--apply", tests[0])[2]
+    second = pd.read_csv(known[1], dtype=str)
+    for table, cause in [
+        (second[1:], "has 29 rows"),
+        (second.assign(id="x" + second["id"]), "has no row whose “id” is"),
+        (second.drop(columns="id"), "“y_true” differs between"),
+    ]:
+        table.to_csv(known[1], index=False)
+        assert cause in ensdiv("team", *known)[2]
+
+
+def test_a_table_of_predictions_needs_no_training(as_table):
+    truth = ["cat", "dog"] * 6
+    frame = pd.DataFrame({"a": truth, "b": ["cat"] * 11 + ["dog"], "truth": truth})
+    assert looks_like_predictions(make_task(as_table(frame)))
+    frame = frame.assign(p=[0.2, 0.9, 0.7] * 4, age=[31, 55, 47] * 4)
+    found = from_table(make_task(as_table(frame), "truth"))
+    assert found.diversity.accuracy.to_dict() == pytest.approx({"a": 1, "b": 7 / 12, "p": 0.5})
+    with pytest.raises(InputError, match="soft vote needs probabilities"):
+        VoteScorer(found, "soft")
+    with pytest.raises(
+        InputError, match="“a” predicts “cow”, which is no class of the label, in row 1"
+    ):
+        from_table(make_task(as_table(frame.assign(a=["cow", *truth[1:]])), "truth"))
+
+
+def test_probabilities_are_of_the_class_that_they_rise_with_and_a_constant_model_counts(as_table):
+    truth = ["fraud", "ok", "ok"] * 4
+    table = as_table(pd.DataFrame({"p": [0.9, 0.2, 0.1] * 4, "q": [0.8, 0.6, 0.3] * 4, "y": truth}))
+    assert from_table(make_task(table)).diversity.accuracy.tolist() == [1, 2 / 3]
+    assert from_table(make_task(table, positive="ok")).diversity.accuracy.tolist() == [1, 2 / 3]
+    table = as_table(pd.DataFrame({"a": truth, "always": "ok", "y": truth}))
+    assert from_table(make_task(table)).names == ("a", "always")
+
+
+@pytest.mark.parametrize("name", ["y_true", "True label", "ground-truth", "target"])
+@pytest.mark.parametrize("soft", [False, True])
+def test_the_truth_is_found_before_the_models(as_table, name, soft):
+    truth = ["cat", "dog", "dog"] * 6
+    said = [[0.2, 0.9, 0.4] * 6, [0.1, 0.7, 0.8] * 6] if soft else [truth[::-1], truth]
+    frame = pd.DataFrame({"id": range(18), name: truth, "a": said[0], "b": said[1]})
+    assert make_task(as_table(frame)).label == name
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"class": ["1st", "2nd"], "fare": [5.5, 7.5], "last": ["y", "n"]},
+        {"Class": [0, 1, 2, 3], "Age": [0, 1], "Sex": [0, 0, 1], "last": [1, 0, 0]},
+        {"x": [0.1, 0.7], "y": [0, 1, 1], "z": [0.3, 0.2, 0.9], "last": [1, 0]},
+        {"gold": [0, 1], "a": [0, 1, 1], "b": [1, 1, 0], "last": [1, 0]},
+    ],
+)
+def test_a_feature_with_a_labels_name_does_not_become_the_label(as_table, columns):
+    frame = pd.DataFrame({name: np.resize(values, 24) for name, values in columns.items()})
+    assert make_task(as_table(frame)).label == "last"
+
+
+@pytest.mark.parametrize("last", [{"label": ["cat", "dog"] * 9}, {"fold": [1, 2, 3] * 6}])
+def test_y_true_is_the_label_whatever_comes_last(as_table, last):
+    truth = ["cat", "dog", "dog"] * 6
+    frame = pd.DataFrame({"y_true": truth, "a": truth[::-1], "b": truth} | last)
+    assert make_task(as_table(frame)).label == "y_true"
+
+
+@pytest.mark.parametrize("positive", [None, "churn"])
+def test_weak_probabilities_of_a_rare_class_are_not_read_backwards(as_table, positive):
+    rng, churns = np.random.default_rng(0), np.arange(40) < 4
+    for _ in range(10):
+        said = {name: rng.uniform(0.02, 0.3, 40) + 0.03 * churns for name in "abc"}
+        frame = pd.DataFrame(said | {"target": np.where(churns, "churn", "stay")})
+        found = from_table(make_task(as_table(frame), positive=positive), positive is not None)
+        assert found.diversity.accuracy.tolist() == [0.9] * 3
+
+
+def test_an_unnamed_truth_is_questioned(ensdiv, tmp_path):
+    (path := tmp_path / "said.csv").write_text("animal,a,b\n" + "cat,dog,cat\ndog,dog,dog\n" * 6)
+    assert "name it with --label" in ensdiv("diversity", path)[2]
+    assert "--label" not in ensdiv("diversity", path, "--label", "animal")[2]
+
+
+@pytest.mark.parametrize("positive", [None, "0", "1"])
+def test_probabilities_are_of_one_also_where_one_is_commoner(as_table, positive):
+    frame = pd.DataFrame(
+        {"a": [0.1, 0.8, 0.9] * 5, "b": [0.6, 0.7, 0.8] * 5, "target": [0, 1, 1] * 5}
+    )
+    found = from_table(make_task(as_table(frame), positive=positive), positive is not None)
+    assert found.diversity.accuracy.tolist() == [1, 2 / 3]
+    assert "probability of “1”" in notices(found)[0]
