@@ -101,7 +101,7 @@ def a_busy_neighbour(app: Served) -> None:
     page, neighbour = app.visit(), app.visit()
     button(page, "sample-sonar").click()
     chart(page, "heatmap-df").wait_for()
-    page.get_by_text("Stop").wait_for(state="hidden")
+    page.locator(".st-key-training-state").wait_for(state="hidden")
 
     def round_of_switches() -> list[float]:
         seconds = []
@@ -120,7 +120,7 @@ def a_busy_neighbour(app: Served) -> None:
     table.to_csv(path := app.store.folder / "large.csv", index=False)
     neighbour.locator(".st-key-upload input[type=file]").set_input_files(path)
     button(neighbour, "to-diversity").click()
-    neighbour.get_by_text("Training").wait_for()
+    neighbour.locator(".st-key-training-state").wait_for()
     beside = []
     while any(run.is_active for run in app.store.runs()):
         beside += round_of_switches()

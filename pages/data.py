@@ -21,9 +21,9 @@ if not table.is_open():
     table.uploader()
     st.write("Or click a sample to go straight to its heatmaps.")
     table.samples(then="pages/diversity.py")
-    with st.expander("Already have models? Upload their predictions, and blend them"):
-        own_files.uploader()
+    own_files.offer("Already have models? Upload their predictions, and blend them")
     runs.reminder()
+    charts.prepare()
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -32,8 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Open another table", icon=":material/folder_open:", key=another):
         table.uploader()
         table.samples()
-        with st.expander("Or your own models' predictions"):
-            own_files.uploader()
+        own_files.offer("Or your own models' predictions")
 try:
     read = table.current()
 except InputError as error:

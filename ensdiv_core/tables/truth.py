@@ -17,6 +17,7 @@ _SURE_NAME = re.compile(
     r"(ground)?truth|(y|label|class)(true|test)|(true|actual|gold|groundtruth)(y|labels?|class)"
 )
 _LIKELY_NAME = re.compile(r"y|labels?|class|target|outcome|true|actual|gold|observed|gt")
+_MOST_SPELLINGS = 5
 
 
 def is_surely_the_truth(name: str) -> bool:
@@ -48,8 +49,11 @@ def find_truth(features: pd.DataFrame, last: str) -> str | None:
 
 def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
     values = column.dropna().drop_duplicates()
-    are_classes = class_positions(values, classes).notna().all()
-    return are_classes or (len(classes) == 2 and are_probabilities(values))
+    if len(classes) == 2 and are_probabilities(values):
+        return True
+    # Matching spellings is slow, and a column with so many values holds measurements.
+    is_few = len(values) <= _MOST_SPELLINGS * len(classes)
+    return is_few and class_positions(values, classes).notna().all()
 
 
 def are_probabilities(column: pd.Series) -> bool:

@@ -57,7 +57,7 @@ def test_rename_repeat_and_delete_act_on_the_open_run(finished, visitor, served_
 
     visitor.select("runs-beside", "Nothing")
     visitor.double_click(visitor.part("repeat").locator("button:visible"))
-    repeated, *others = served_store.runs()
+    repeated, *others = served_store.runs(kind="search")
     assert (repeated.name, repeated.request, len(others)) == ("mine", oldest.request, 3)
     wait_for(lambda: served_store.run(repeated.id).state == "done")
     visitor.sees("A team of 1 gets")
@@ -67,7 +67,11 @@ def test_rename_repeat_and_delete_act_on_the_open_run(finished, visitor, served_
     visitor.sees(f"Delete “wine ({middle.id})”")
     visitor.double_click(visitor.page.get_by_role("button", name="Delete it for good"))
     visitor.sees("is deleted")
-    assert [run.id for run in served_store.runs()] == [repeated.id, newest.id, oldest.id]
+    assert [run.id for run in served_store.runs(kind="search")] == [
+        repeated.id,
+        newest.id,
+        oldest.id,
+    ]
 
 
 def test_a_live_run_gives_its_numbers_and_says_why_it_is_not_repeated(visitor, served_store):

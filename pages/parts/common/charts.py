@@ -60,7 +60,7 @@ def show(
 
 
 def prepare() -> None:
-    """Have the browser load Plotly now, while the server works on what the charts will show."""
+    """Have the browser load Plotly now, so that the first chart does not wait for it."""
     _component()(data={"script": _script_path()}, width="content")
 
 

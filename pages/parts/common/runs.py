@@ -1,5 +1,6 @@
 """What every kind of run shares on a page: starting it, its progress, and its end."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +12,9 @@ from ensdiv_core.runs.store import Run
 from ensdiv_core.wording.settings import differing
 from pages.parts.common import text, workspace
 
-QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.4, 0.6, 2
+QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2
+# Drawing a whole page takes time from the run that it waits for.
+REDRAW_SECONDS = 1.5
 
 
 def own(**equal: str) -> list[Run]:
@@ -52,14 +55,15 @@ def wait_for(run: Run, progress: Callable[[], object] = lambda: None) -> None:
 
     While it is under way, the page is drawn again whenever `progress` gives something new.
     """
-    at_start = run.state, progress()
+    at_start, drawn_at = progress(), time.monotonic()
     every = {"running": QUICK_SECONDS, "queued": REFRESH_SECONDS}.get(run.state)
 
     @st.fragment(run_every=every)
     def refresh() -> None:
         with text.explained():
             now = workspace.store().run(run.id)
-            if (now.state, progress()) != at_start:
+            is_due = time.monotonic() - drawn_at > REDRAW_SECONDS
+            if now.state != run.state or (is_due and progress() != at_start):
                 st.rerun()
             state(now, None, key=f"{run.kind}-state")
 

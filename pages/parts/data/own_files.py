@@ -17,7 +17,14 @@ such as `y_true`. Nothing is trained.
 """
 
 
-def uploader() -> None:
+def offer(title: str) -> None:
+    folded = st.expander(title, key="own-files", on_change="rerun")
+    if folded.open:
+        with folded:
+            _uploader()
+
+
+def _uploader() -> None:
     st.markdown(_LAYOUTS)
     with st.container(key="upload-predictions"), text.explained():
         key = widgets.upload_key("predictions")
