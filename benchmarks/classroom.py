@@ -128,7 +128,8 @@ def a_busy_neighbour(app: Served) -> None:
     for when, seconds in {"alone": alone, "while it trains": beside}.items():
         print(
             f"{len(seconds)} page switches {when}: median {np.median(seconds):.2f} s "
-            f"({np.median(seconds) / np.median(alone):.1f} times), at most {max(seconds):.2f} s"
+            f"({np.median(seconds) / np.median(alone):.1f} times), at most {max(seconds):.2f} s, "
+            f"{sum(each >= 1 for each in seconds)} of a second or more"
         )
 
 

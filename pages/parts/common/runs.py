@@ -15,6 +15,7 @@ from pages.parts.common import text, workspace
 QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2
 # Drawing a whole page takes time from the run that it waits for.
 REDRAW_SECONDS = 1.5
+SHORT_RUN_SECONDS = 5
 
 
 def own(**equal: str) -> list[Run]:
@@ -56,7 +57,8 @@ def wait_for(run: Run, progress: Callable[[], object] = lambda: None) -> None:
     While it is under way, the page is drawn again whenever `progress` gives something new.
     """
     at_start, drawn_at = progress(), time.monotonic()
-    every = {"running": QUICK_SECONDS, "queued": REFRESH_SECONDS}.get(run.state)
+    while_running = QUICK_SECONDS if run.worked < SHORT_RUN_SECONDS else REDRAW_SECONDS
+    every = {"running": while_running, "queued": REFRESH_SECONDS}.get(run.state)
 
     @st.fragment(run_every=every)
     def refresh() -> None:
