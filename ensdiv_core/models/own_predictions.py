@@ -13,16 +13,17 @@ from ensdiv_core.models import notices
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
-from ensdiv_core.tables.predicted import SUM_TOLERANCE, probability_columns
+from ensdiv_core.tables.predicted import FOLD_NAME, SUM_TOLERANCE, probability_columns, without_form
 from ensdiv_core.tables.task import Task, could_be_predictions
 from ensdiv_core.tables.truth import (
     are_names,
     are_probabilities,
+    could_be_probabilities,
     is_surely_the_truth,
     may_be_the_truth,
 )
 
-_FOLD_NAME = re.compile(r"(k|cv)?[ _]?(fold|split)", re.I)
+_FORM_WORDS = {"y", "p", "hat", "label", "labels", "class", "score"}
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def looks_like_predictions(task: Task) -> bool:
     """Not so columns of 0 and 1, or of yes and no, which may be features."""
     models = probability_columns(task.X, task.classes)
     grouped = [column for model in models for column in model.columns]
-    others = task.X.drop(columns=[*grouped, *filter(_FOLD_NAME.fullmatch, task.X)])
+    others = task.X.drop(columns=[*grouped, *filter(FOLD_NAME.fullmatch, task.X)])
     has_fractions = any(are_probabilities(task.X[name]) for name in grouped)
     is_telling = has_fractions or (are_names(task.classes) and not models)
     n_models = len(models) + others.shape[1]
@@ -93,10 +94,12 @@ def find_models(task: Task, is_positive_given: bool = False) -> list[ModelColumn
         for found in probability_columns(task.X, task.classes)
     ]
     grouped = [column for model in models for column in model.columns]
-    others = task.X.drop(columns=[*grouped, *filter(_FOLD_NAME.fullmatch, task.X)])
+    others = task.X.drop(columns=[*grouped, *filter(FOLD_NAME.fullmatch, task.X)])
     probable = _class_of_probabilities(task, others, is_positive_given)
+    has_fractions = bool(models) or any(are_probabilities(column) for _, column in others.items())
     for name, column in others.items():
-        if len(task.classes) == 2 and are_probabilities(column):
+        # An unpruned tree's probabilities are all 0.0 or 1.0.
+        if len(task.classes) == 2 and has_fractions and could_be_probabilities(column):
             models.append(ModelColumns(name, (name,), probable))
         elif class_positions(column, task.classes).count() > column.count() / 2:
             models.append(ModelColumns(name, (name,)))
@@ -119,15 +122,30 @@ def from_table(task: Task, models: Sequence[ModelColumns]) -> Predictions:
 
 def _repeats_another(model: ModelColumns, models: Sequence[ModelColumns], task: Task) -> bool:
     """A model's labels often stand beside its probabilities, under a name that starts alike."""
-    if model.has_probabilities:
+    if _is_graded(model, task):
         return False
-    others = [o for o in models if len(o.columns) > 1 and model.name.startswith(o.name)]
-    labels = class_positions(task.X[model.columns[0]], task.classes)
-    return any(
-        model.name == other.name
-        or (other.read(task.X, task.classes).argmax(axis=1) == labels).mean() > 0.99
-        for other in others
-    )
+    words = _words_of(model.name)
+    for other in (other for other in models if _is_graded(other, task)):
+        start = _words_of(other.name)
+        if words == start:
+            return True
+        if model.name.startswith(other.name) or (start and words[: len(start)] == start):
+            labels = class_positions(task.X[model.columns[0]], task.classes)
+            if (other.read(task.X, task.classes).argmax(axis=1) == labels).mean() > 0.99:
+                return True
+    return False
+
+
+def _is_graded(model: ModelColumns, task: Task) -> bool:
+    """Whether its columns cannot be labels, as a single one of 0.0 and 1.0 can."""
+    is_fractional = model.has_probabilities and are_probabilities(task.X[model.columns[0]])
+    return len(model.columns) > 1 or is_fractional
+
+
+def _words_of(name: str) -> list[str]:
+    """Those that tell models apart. rf_y_pred, rf_label and rf_proba all give rf."""
+    words = re.split(r"[\s_.:-]+", without_form(name).casefold())
+    return [word for word in words if word and word not in _FORM_WORDS]
 
 
 def _check_count(models: Sequence[ModelColumns], task: Task) -> None:
@@ -155,7 +173,7 @@ def _notices(
     if single:
         class_name = task.classes[next(iter(single.values())).probability_of or 0]
         found.append(notices.ProbabilityOf(class_name, tuple(m.name for m in single.values())))
-    backwards = [m.name for at, m in single.items() if _falls_with(probabilities[at, :, 1], task.y)]
+    backwards = [m.name for at, m in single.items() if falls_with(probabilities[at, :, 1], task.y)]
     return (*found, notices.WorseThanChance(tuple(backwards))) if backwards else tuple(found)
 
 
@@ -176,10 +194,10 @@ def _class_of_probabilities(task: Task, columns: pd.DataFrame, is_positive_given
         return fitting
     else:
         expected = 1
-    return fitting if _falls_with(mean, task.y == expected) else expected
+    return fitting if falls_with(mean, task.y == expected) else expected
 
 
-def _falls_with(values: np.ndarray, is_in_class: np.ndarray) -> bool:
+def falls_with(values: np.ndarray, is_in_class: np.ndarray) -> bool:
     is_in_class = is_in_class.astype(bool)
     test = mannwhitneyu(values[is_in_class], values[~is_in_class], alternative="less")
     return bool(test.pvalue < 0.01)

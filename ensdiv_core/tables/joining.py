@@ -1,48 +1,85 @@
 """One table of predictions from a file for each model."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.predicted import FOLD_NAME, bare_name
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.truth import are_probabilities, is_surely_the_truth, may_be_the_truth
-from ensdiv_core.words import counted
+from ensdiv_core.words import counted, letters_of
 
-# Without these, rf_oof.csv and rf_test.csv are both of the model rf.
-_PART = re.compile(
-    r"(?<![^\W_])(oof|cv|train|test|val|valid|validation|holdout|sub|submission|pred|preds|"
-    r"predictions?|proba?s?|probabilities)(?![^\W_])",
-    re.I,
-)
 _ID_NAME = re.compile(r"(?i:id|index|row|.*[\W_]id)|.*[a-z]I[dD]")
+_ENOUGH_ROWS = 10
+"""In fewer rows, a model's labels may well all differ, as ids do."""
 
 NamedFile = tuple[str, bytes]
+
+
+@dataclass(frozen=True)
+class _Ids:
+    """A column that tells rows apart, in the files that have it."""
+
+    cells: dict[int, pd.Series]
+    """By the file's position. Each has the name that it has in its file."""
+    is_marked: bool
+    """Whether its name or its kind says that it holds ids."""
+    has_fractions: bool
+
+    @property
+    def first(self) -> pd.Series:
+        return next(iter(self.cells.values()))
+
+    @property
+    def name(self) -> str:
+        return str(self.first.name)
+
+    @property
+    def has_same_values(self) -> bool:
+        values = set(self.first.tolist())
+        return all(set(cells.tolist()) == values for cells in self.cells.values())
 
 
 def join_files(files: Sequence[NamedFile], options: Options) -> bytes:
     """CSV with each file's own columns under its model's name, and shared columns once.
 
-    Rows are matched by an id column that every file has, or else by position.
+    Rows are matched by a column that tells them apart in every file, or else by position.
     """
     names = [name for name, _ in files]
     tables = [_read(name, data, options) for name, data in files]
-    key = _shared_id(tables)
-    cells = _aligned(names, [_cells(table) for table in tables], key)
-    holds_labels = [
-        {name for name, column in table.frame.items() if not are_probabilities(column)}
-        for table in tables
+    _check_lengths(names, tables)
+    found = _find_ids(tables)
+    ids = [each for each in found if each.has_same_values]
+    key = _key(ids, found, len(tables))
+    orders = [_order(names, key, at, len(table.frame)) for at, table in enumerate(tables)]
+    cells = [
+        _cells(table).iloc[order].reset_index(drop=True)
+        for table, order in zip(tables, orders, strict=True)
     ]
-    shared = _shared_columns(names, cells, holds_labels, key)
+    first = {}
+    for each in ids:
+        _check_order(names, each, key, orders)
+        copies = [cells[at].pop(column.name) for at, column in each.cells.items()]
+        first[each.name] = copies[0]
+    holds_labels = [
+        {name for name in kept if not are_probabilities(table.frame[name])}
+        for table, kept in zip(tables, cells, strict=True)
+    ]
+    shared = _shared_columns(names, cells, holds_labels)
     own = {}
     for model, table, labels in zip(_model_names(names), cells, holds_labels, strict=True):
-        columns = [name for name in table if not (name in shared and name in labels)]
+        # Each model may have had folds of its own, which are no predictions.
+        left_out = {name for name in labels if name in shared or FOLD_NAME.fullmatch(name)}
+        columns = [name for name in table if name not in left_out]
         for name in columns:
             own[model if len(columns) == 1 else f"{model}: {name}"] = table[name]
-    first = {key: shared.pop(key)} if key else {}
     # The last column is the default label.
     others = sorted([*own.items(), *shared.items()], key=lambda pair: may_be_the_truth(pair[0]))
     return pd.DataFrame(first | dict(others)).to_csv(index=False).encode()
@@ -63,38 +100,108 @@ def _cells(table: Table) -> pd.DataFrame:
     return table.typed.assign(**fractions.astype("str"))
 
 
-def _shared_id(tables: Sequence[Table]) -> str | None:
-    for column in tables[0].columns:
-        is_id = column.kind == "identifier" or _ID_NAME.fullmatch(column.name)
-        if is_id and all(column.name in t.frame and t.typed[column.name].is_unique for t in tables):
-            return column.name
+def _check_lengths(names: Sequence[str], tables: Sequence[Table]) -> None:
+    for name, table in zip(names, tables, strict=True):
+        if len(table.frame) != len(tables[0].frame):
+            raise InputError(
+                f"{name} has {counted(len(table.frame), 'row')}, and {names[0]} has "
+                f"{len(tables[0].frame):,}. Every file must hold the same rows."
+            )
+
+
+def _find_ids(tables: Sequence[Table]) -> list[_Ids]:
+    """Those that several files have, under names that differ at most in case and punctuation."""
+    by_letters: dict[str, dict[int, str]] = defaultdict(dict)
+    for at, table in enumerate(tables):
+        for name in table.frame:
+            if _tells_rows_apart(table, name):
+                by_letters[letters_of(name)].setdefault(at, name)
+    found = [
+        _Ids(
+            {at: _comparable(tables[at], name) for at, name in held.items()},
+            any(_is_marked(tables[at], name) for at, name in held.items()),
+            any(_has_fractions(tables[at].frame[name]) for at, name in held.items()),
+        )
+        for held in by_letters.values()
+        if len(held) >= min(2, len(tables))
+    ]
+    marked = [ids for ids in found if ids.is_marked]
+    if len(tables[0].frame) < _ENOUGH_ROWS:
+        return marked or [ids for ids in found if ids.has_same_values]
+    return marked + [ids for ids in found if not ids.is_marked]
+
+
+def _is_marked(table: Table, name: str) -> bool:
+    return table.column(name).kind == "identifier" or bool(_ID_NAME.fullmatch(name))
+
+
+def _tells_rows_apart(table: Table, name: str) -> bool:
+    if _is_marked(table, name):
+        return table.column(name).kind == "identifier" or table.typed[name].is_unique
+    column = table.frame[name]
+    is_prediction = (
+        (column.dtype.kind in "iuf" and column.dropna().between(0, 1).all())
+        or not bare_name(name)
+        or may_be_the_truth(name)
+        or all(other == name or _is_marked(table, other) for other in table.frame)
+    )
+    return not is_prediction and not FOLD_NAME.fullmatch(name) and table.typed[name].is_unique
+
+
+def _has_fractions(column: pd.Series) -> bool:
+    return bool(column.dtype.kind == "f" and (column % 1).any())
+
+
+def _comparable(table: Table, name: str) -> pd.Series:
+    """As typed, since a long id is too long for a float. But the number 7.0 is 7."""
+    cells = table.typed[name].fillna("").str.strip()
+    is_number = table.frame[name].dtype.kind in "iuf"
+    return cells.str.replace(r"\.0+$", "", regex=True) if is_number else cells
+
+
+def _key(with_same_values: Sequence[_Ids], found: Sequence[_Ids], n_files: int) -> _Ids | None:
+    """The ids to match rows by. Failing that, those that show which row a file lacks."""
+    for ids in [*with_same_values, *(ids for ids in found if not ids.has_fractions)]:
+        if len(ids.cells) == n_files and all(cells.is_unique for cells in ids.cells.values()):
+            return ids
     return None
 
 
-def _aligned(names: list[str], tables: list[pd.DataFrame], key: str | None) -> list[pd.DataFrame]:
-    first, aligned = tables[0], []
-    for name, table in zip(names, tables, strict=True):
-        if len(table) != len(first):
-            raise InputError(
-                f"{name} has {counted(len(table), 'row')}, and {names[0]} has {len(first):,}. "
-                "Every file must hold the same rows."
-            )
+def _order(names: Sequence[str], key: _Ids | None, at: int, n_rows: int) -> np.ndarray:
+    """For each row of the first file, its position in another."""
+    if key is None:
+        return np.arange(n_rows)
+    positions = pd.Index(key.cells[at]).get_indexer(pd.Index(key.first))
+    if (positions < 0).any():
+        raise InputError(
+            f"{names[at]} has no row whose “{key.name}” is {key.first[positions.argmin()]}, as "
+            f"{names[0]} has. Every file must hold the same rows."
+        )
+    return positions
+
+
+def _check_order(
+    names: Sequence[str], ids: _Ids, key: _Ids | None, orders: Sequence[np.ndarray]
+) -> None:
+    first, *others = ids.cells
+    for at in others:
+        if np.array_equal(ids.cells[at].iloc[orders[at]], ids.first.iloc[orders[first]]):
+            continue
         if key is not None:
-            positions = pd.Index(table[key]).get_indexer(first[key])
-            if (positions < 0).any():
-                raise InputError(
-                    f"{name} has no row whose “{key}” is {first[key][positions.argmin()]}, as "
-                    f"{names[0]} has. Every file must hold the same rows."
-                )
-            table = table.iloc[positions].reset_index(drop=True)
-        aligned.append(table)
-    return aligned
+            raise InputError(
+                f"“{key.name}” and “{ids.name}” pair the rows of {names[first]} and {names[at]} "
+                "differently. Remove the column that does not identify a row from the files."
+            )
+        raise InputError(
+            f"“{ids.name}” has another order in {names[at]} than in {names[first]}. Give every "
+            "file that column, with no value twice, or give all their rows in the same order."
+        )
 
 
 def _shared_columns(
-    names: list[str], tables: list[pd.DataFrame], holds_labels: list[set[str]], key: str | None
+    names: list[str], tables: list[pd.DataFrame], holds_labels: list[set[str]]
 ) -> dict[str, pd.Series]:
-    """The id, the truth, and whatever else all the files repeat beside their own predictions."""
+    """The truth, and whatever else all the files repeat beside their own predictions."""
     shared = {}
     for column in dict.fromkeys(name for table in tables for name in table):
         holders = [at for at, labels in enumerate(holds_labels) if column in labels]
@@ -105,14 +212,12 @@ def _shared_columns(
                 f"“{column}” differs between {names[holders[0]]} and {names[others[0]]}. Give "
                 "every file the same rows in the same order, or a column of ids."
             )
-        is_repeated = len(holders) == len(tables) > 1 and all(
-            len(table.columns.drop([key, column], errors="ignore")) for table in tables
-        )
-        if holders and not others and (column == key or may_be_the_truth(column) or is_repeated):
+        is_repeated = len(holders) == len(tables) > 1 and all(t.shape[1] > 1 for t in tables)
+        if holders and not others and (may_be_the_truth(column) or is_repeated):
             shared[column] = copies[0]
     return shared
 
 
 def _model_names(file_names: Sequence[str]) -> tuple[str, ...]:
     stems = [re.sub(r"(\.[a-z]\w*)+$", "", name, flags=re.I) for name in file_names]
-    return unique_names([_PART.sub("", stem).strip(" _-.") or stem for stem in stems])
+    return unique_names([bare_name(stem) or stem for stem in stems])

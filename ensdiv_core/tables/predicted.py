@@ -14,6 +14,14 @@ SUM_TOLERANCE = 0.03
 _FILLER = re.compile(
     r"(?<![^\W_])(p|pr|prob|proba|probability|pred|predict|prediction|class)(?![^\W_])[\W_]*", re.I
 )
+FOLD_NAME = re.compile(r"(k|cv)?[ _]?(fold|split)([ _]?id)?", re.I)
+_PARTS = "oof|cv|train|test|val|valid|validation|holdout|sub|submission"
+_PART = re.compile(rf"(?<![^\W_])({_PARTS})(?![^\W_])[\W_]*", re.I)
+_FORM = re.compile(
+    r"(?<![^\W_])(preds?|predicted|predictions?|proba?s?|probability|probabilities)(?![^\W_])[\W_]*",
+    re.I,
+)
+_CAPITAL_AFTER_SMALL = r"(?-i:(?<=[a-z])(?=[A-Z]))"
 
 
 @dataclass(frozen=True)
@@ -39,17 +47,52 @@ def probability_columns(frame: pd.DataFrame, classes: Sequence[str]) -> list[Pro
     return list(found.values())
 
 
+def in_class_order(names: Sequence[str], classes: Sequence[str]) -> list[str] | None:
+    """One model's headings, ordered by the classes, or else the positions, that they name."""
+    for labels in (classes, list(map(str, range(len(classes))))):
+        if orders := list(_named_alike(names, labels).values()):
+            return orders[0]
+    return None
+
+
+def without_part(name: str) -> str:
+    """Without words for a part of the data, so that oof_rf and rf_test are both rf."""
+    return _PART.sub("", name).strip(" _-.:")
+
+
+def without_form(name: str) -> str:
+    """Without words for a form of prediction, so that rf_pred and rf_proba are both rf."""
+    return _FORM.sub("", name).strip(" _-.:")
+
+
+def bare_name(name: str) -> str:
+    return without_form(without_part(name))
+
+
 def _named_alike(names: Sequence[str], labels: Sequence[str]) -> dict[tuple[str, str], list[str]]:
     """By what stands before and after the label, the names that exist for every label."""
     by_rest: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for label in labels:
-        # A number may follow a letter directly, as in p0.
-        start = r"(?<!\d)" if label[:1].isdigit() else r"(?<![^\W_])"
-        pattern = re.compile(rf"{start}{re.escape(label)}(?![^\W_])", re.I)
+        pattern = _label_in_a_name(label)
         for name in names:
             for match in pattern.finditer(name):
-                by_rest[name[: match.start()], name[match.end() :]][label] = name
-    return {rest: list(each.values()) for rest, each in by_rest.items() if len(each) == len(labels)}
+                named = by_rest[name[: match.start()], name[match.end() :]]
+                if label not in named or match[0] == label:
+                    named[label] = name
+    return {
+        rest: list(named.values())
+        for rest, named in by_rest.items()
+        if len(set(named.values())) == len(labels)
+    }
+
+
+def _label_in_a_name(label: str) -> re.Pattern[str]:
+    """Finds “High risk” in p_high_risk and in probHighRisk."""
+    words = re.split(r"(?<=[^\W_])[ _-]+(?=[^\W_])", label)
+    spelled = "[ _.-]*".join(map(re.escape, words))
+    # A number may follow a letter directly, as in p0.
+    start = r"(?<!\d)" if label[:1].isdigit() else rf"(?:(?<![^\W_])|{_CAPITAL_AFTER_SMALL})"
+    return re.compile(rf"{start}{spelled}(?:(?![^\W_])|{_CAPITAL_AFTER_SMALL})", re.I)
 
 
 def _sum_to_one(columns: pd.DataFrame) -> bool:

@@ -56,9 +56,16 @@ def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
     return is_few and class_positions(values, classes).notna().all()
 
 
-def are_probabilities(column: pd.Series) -> bool:
+def could_be_probabilities(column: pd.Series) -> bool:
+    """Also if all are 0.0 or 1.0, which could as well be labels."""
     filled = column.dropna()
-    return bool(column.dtype.kind == "f" and filled.between(0, 1).all() and (filled % 1).any())
+    # Gaps turn whole numbers into floats.
+    is_float = column.dtype.kind == "f" and (len(filled) == len(column) or (filled % 1).any())
+    return bool(is_float and filled.between(0, 1).all())
+
+
+def are_probabilities(column: pd.Series) -> bool:
+    return could_be_probabilities(column) and bool((column.dropna() % 1).any())
 
 
 def are_names(classes: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """A team of the user's own models, applied to those models' predictions for a test set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,9 @@ from ensdiv_core.models.own_predictions import ModelColumns
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.predicted import bare_name, without_part
 from ensdiv_core.tables.reading import Table, read_with
+from ensdiv_core.tables.truth import could_be_probabilities
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.words import letters_of, listed
 
@@ -24,40 +26,70 @@ def blend(
     """
     members = [model for model in models if model.name in chosen.names]
     needed = [column for member in members for column in member.columns]
-    table = _read(files, options, needed)
-    sources = _sources(table, needed)
+    table = _read(files, options, models, needed)
+    sources = _sources(table, models)
     if absent := [f"“{column}”" for column in needed if column not in sources]:
         raise InputError(
             f"The test predictions lack {listed(absent)}. They have "
             f"{listed([f'“{name}”' for name in table.frame], 6)}. Name their columns, or their "
             "files, as those that the team was chosen on."
         )
-    frame = pd.DataFrame({column: table.frame[source] for column, source in sources.items()})
+    frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     classes = chosen.review.predictions.task.classes
     probabilities = chosen.combiner.combine(np.array([m.read(frame, classes) for m in members]))
     are_shares = chosen.combiner.vote == "hard" or not all(m.has_probabilities for m in members)
     heading = "vote_share" if are_shares and chosen.combiner.vote != "stacked" else "probability"
     answers = pd.DataFrame(probabilities, columns=[f"{heading}_{name}" for name in classes])
     answers.insert(0, "prediction", np.array(classes)[probabilities.argmax(axis=1)])
-    of_models = _sources(table, [column for model in models for column in model.columns])
-    return beside(answers, table.typed.drop(columns=list(of_models.values())))
+    return beside(answers, table.typed.drop(columns=list(sources.values())))
 
 
-def _read(files: Sequence[NamedFile], options: Options, needed: Sequence[str]) -> Table:
+def _read(
+    files: Sequence[NamedFile],
+    options: Options,
+    models: Sequence[ModelColumns],
+    needed: Sequence[str],
+) -> Table:
     if len(files) == 1:
         table = read_with(files[0][1], options, may_have_one_column=True)
-        if _sources(table, needed):
+        if _sources(table, models).keys() & needed:
             return table
         # It may be the file of a team's only member, whose name its columns are yet to get.
         joined = read_with(join_files(files, options), Options(), may_have_one_column=True)
-        return joined if _sources(joined, needed) else table
+        return joined if _sources(joined, models).keys() & needed else table
     return read_with(join_files(files, options), Options(), may_have_one_column=True)
 
 
-def _sources(table: Table, wanted: Sequence[str]) -> dict[str, str]:
-    """For each wanted column that is there, its name there. Case and punctuation may differ."""
-    by_letters = {letters_of(name): name for name in table.frame if name not in wanted}
-    found = {
-        name: name if name in table.frame else by_letters.get(letters_of(name)) for name in wanted
-    }
-    return {name: source for name, source in found.items() if source is not None}
+def _sources(table: Table, models: Sequence[ModelColumns]) -> dict[str, str]:
+    """For each of the models' columns that is in the table, its name there.
+
+    Names are compared ever more loosely, and a match counts only if it is the only one.
+    """
+    owners = {column: model for model in models for column in model.columns}
+    found = dict[str, str]()
+
+    def match(plain: Callable[[str], str], checks_form: bool) -> None:
+        free = {name: plain(name) for name in table.frame if name not in found.values()}
+        wanted = {column: plain(column) for column in owners if column not in found}
+        for column, key in wanted.items():
+            alike = [name for name in free if free[name] == key]
+            if checks_form:
+                has_probabilities = owners[column].has_probabilities
+                alike = [
+                    n for n in alike if could_be_probabilities(table.frame[n]) == has_probabilities
+                ]
+            if key and len(alike) == 1 and list(wanted.values()).count(key) == 1:
+                found[column] = alike[0]
+
+    match(str, checks_form=False)
+    match(letters_of, checks_form=False)
+    match(lambda name: letters_of(without_part(name)), checks_form=False)
+    # From here on, a model's labels and its probabilities have the same name.
+    match(lambda name: letters_of(bare_name(name)), checks_form=True)
+    match(_file_of, checks_form=True)
+    return found
+
+
+def _file_of(column: str) -> str:
+    """In joined files, a column's name starts with the name of its file's model."""
+    return letters_of(column.partition(": ")[0])

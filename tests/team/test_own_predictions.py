@@ -8,6 +8,8 @@ from scipy.special import softmax
 from ensdiv_core import InputError, choose_team
 from ensdiv_core.models import own_predictions
 from ensdiv_core.models.own_predictions import looks_like_predictions
+from ensdiv_core.tables.joining import join_files
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.wording.predictions import notices
@@ -103,10 +105,106 @@ def test_files_that_do_not_fit_together_say_why(ensdiv, tmp_path):
     for table, cause in [
         (second[1:], "has 29 rows"),
         (second.assign(id="x" + second["id"]), "has no row whose “id” is"),
-        (second.drop(columns="id"), "“y_true” differs between"),
+        (second.drop(columns="id"), "“id” has another order in"),
+        (second.assign(y_true=second["y_true"].to_numpy()[::-1]), "“y_true” differs between"),
     ]:
         table.to_csv(known[1], index=False)
         assert cause in ensdiv("team", *known)[2]
+
+
+def joined(**tables):
+    files = [(f"{n}.csv", pd.DataFrame(t).to_csv(index=False).encode()) for n, t in tables.items()]
+    return read_csv(join_files(files, Options()).decode())
+
+
+@pytest.mark.parametrize("n_rows", [3, 40])
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [("SK_ID_CURR",) * 2 + (int,), ("customer", "Customer", float), ("id", "ID", int)],
+)
+def test_rows_are_matched_by_any_column_that_tells_them_apart(first, second, kind, n_rows):
+    ids, said = 500 + 7 * np.arange(n_rows), np.linspace(0.1, 0.9, n_rows)
+    table = joined(a={first: ids, "p": said}, b={second: ids[::-1].astype(kind), "p": said[::-1]})
+    assert list(table) == [first, "a", "b"]
+    assert table["a"].tolist() == table["b"].tolist()
+
+
+def test_keys_that_disagree_or_differ_are_refused():
+    ids, said = 500 + 7 * np.arange(20), np.linspace(0.1, 0.9, 20)
+    table = {"id": range(20), "customer": ids, "p": said}
+    with pytest.raises(InputError, match="“id” and “customer” pair the rows"):
+        joined(a=table, b=table | {"customer": ids[::-1]})
+    with pytest.raises(InputError, match="no row whose “customer” is 500"):
+        joined(a={"customer": ids, "p": said}, b={"customer": ids + 7, "p": said})
+
+
+@pytest.mark.parametrize("ids", [{}, {"id": [5, 6]}])
+def test_a_few_labels_that_all_differ_are_no_key(ids):
+    table = joined(a=ids | {"animal": ["cat", "dog"]}, b=ids | {"animal": ["dog", "cat"]})
+    assert table["b"].tolist() == ["dog", "cat"]
+
+
+def test_a_files_name_loses_its_part_and_no_more():
+    table = joined(lgbm_oof_preds_v2={"p": [0.1, 0.2]}, test_rf={"p": [0.3, 0.4]})
+    assert list(table) == ["lgbm_v2", "rf"]
+
+
+@pytest.mark.parametrize(
+    "headings", [("p_high_risk", "p_low_risk"), ("probHighRisk", "probLowRisk")]
+)
+def test_a_class_is_found_in_another_spelling(as_table, headings):
+    truth, models = simulated(60, ["High risk", "Low risk"])
+    frame = wide(models, "{model}_{label}", headings).assign(y_true=truth)
+    found = from_table(make_task(as_table(frame)))
+    assert found.names == tuple(models)
+    np.testing.assert_allclose(found.probabilities, list(models.values()), atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [int, float])
+@pytest.mark.parametrize("forms", [("{}_pred", "{}_proba"), ("{}: y_pred", "{}: y_prob")])
+def test_labels_beside_one_probability_are_no_second_model(as_table, forms, kind):
+    truth, models = simulated(60, [0, 1])
+    labels = {forms[0].format(n): (p[:, 1] > 0.3).astype(kind) for n, p in models.items()}
+    said = {forms[1].format(n): p[:, 1] for n, p in models.items()}
+    found = from_table(make_task(as_table(pd.DataFrame(labels | said | {"y_true": truth}))))
+    assert (found.names, found.has_probabilities) == (tuple(said), True)
+
+
+@pytest.mark.parametrize("classes", [[0, 1], [1, 2], ["no", "yes"]])
+def test_a_column_of_sure_probabilities_holds_no_labels(as_table, classes):
+    truth, models = simulated(60, classes)
+    said = {"rf": models["rf"][:, 1], "tree": models["svm"][:, 1].round()}
+    found = from_table(make_task(as_table(pd.DataFrame(said | {"y_true": truth}))))
+    assert found.has_probabilities
+    np.testing.assert_allclose(found.probabilities[:, :, 1], list(said.values()))
+
+
+@pytest.mark.parametrize("layout", ["wide", "folds", "more in known", "more in test"])
+def test_the_blend_finds_its_members_under_a_test_sets_names(ensdiv, tmp_path, layout):
+    truth, models = simulated(90, [0, 1])
+    rng, new = np.random.default_rng(0), {"rf": [0.1, 0.7], "svm": [0.2, 0.8], "net_1": [0.6, 0.9]}
+    if layout == "wide":
+        known = {"oof": {f"oof_{n}": p[:, 1] for n, p in models.items()} | {"y_true": truth}}
+        tests = {"test": {f"test_{n}": p for n, p in new.items()}}
+    else:
+        extra = {"folds": "fold", "more in known": "seconds"}.get(layout)
+        known = {
+            f"oof_{n}": (
+                {extra: rng.integers(0, 3 if extra == "fold" else 50, 90)} if extra else {}
+            )
+            | {"y_true": truth, "chance": p[:, 1]}
+            for n, p in models.items()
+        }
+        tests = {
+            f"sub_{n}": {"pred": p} | ({} if extra else {"said": (np.array(p) > 0.5) * 1})
+            for n, p in new.items()
+        }
+    for name, table in (known | tests).items():
+        pd.DataFrame(table).to_csv(tmp_path / f"{name}.csv", index_label="id")
+    flags = ["--predictions", "--vote", "soft", "--rule", "everyone"]
+    flags += [word for name in tests for word in ("--apply", tmp_path / f"{name}.csv")]
+    blend = read_csv(ensdiv("team", *(tmp_path / f"{name}.csv" for name in known), *flags)[1])
+    assert blend["probability_1"].tolist() == pytest.approx([0.3, 0.8])
 
 
 def test_a_table_of_predictions_needs_no_training(as_table):
