@@ -34,7 +34,8 @@ def heatmap(
         diversity = _chosen(diversity).review.predictions.diversity
     if not isinstance(diversity, DiversityReport):
         raise _wrong_type(diversity, "measure_diversity or choose_team, or a fitted TeamClassifier")
-    diversity.matrix(measure)  # Refuses a measure that is not pairwise.
+    if not isinstance(measure, str) or measure not in PAIRWISE:
+        raise InputError(f"measure must be one of {', '.join(PAIRWISE)}; got {measure!r}.")
     named = DiversityReport(tuple(map(str, diversity.names)), diversity.right)
     title = f"{PAIRWISE[measure].title}: {shown(named.overall(measure))} overall"
     return _titled(diversity_heatmap(named, measure), title)
@@ -54,7 +55,7 @@ def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
     """The subsets that were tried for a member, counting from 1. By default the last."""
     joined = _fitted(search)._joined
     member = len(joined) if member is None else member
-    if member not in range(1, len(joined) + 1):
+    if not isinstance(member, int | np.integer) or not 1 <= member <= len(joined):
         raise InputError(f"member must be a whole number from 1 to {len(joined)}; got {member!r}.")
     chart = archive_chart(joined[member - 1].last_iteration, search._settings, is_final=True)
     return _titled(chart, archive_title(member - 1, search._settings))

@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from html import escape
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -44,8 +45,7 @@ class LoadedModel:
         `reading` may hold `encoding`, `separator`, `decimal`, `header_row` and `sheet`, as for
         `read_table`. Each notice, such as a count of missing cells, is a warning.
         """
-        if unknown := set(reading) - set(_OPTIONS):
-            raise InputError(f"There is no option “{min(unknown)}”. Use {', '.join(_OPTIONS)}.")
+        _check_options(reading)
         is_frame = isinstance(source, pd.DataFrame)
         data = _as_parquet(source) if is_frame else read_bytes(source)
         rows = self._saved.read(data, Options(**reading))
@@ -65,11 +65,28 @@ class LoadedModel:
         return f"<p>{escape(repr(self))}</p>"
 
 
+def _check_options(reading: dict[str, Any]) -> None:
+    for name, value in reading.items():
+        if name not in _OPTIONS:
+            raise InputError(f"There is no option “{name}”. Use {', '.join(_OPTIONS)}.")
+        kind, in_words = (Integral, "a whole number") if name == "header_row" else (str, "text")
+        if value is not None and not isinstance(value, kind):
+            raise InputError(f"{name} must be {in_words} or None; got {value!r}.")
+
+
 def _as_parquet(frame: pd.DataFrame) -> bytes:
     if not frame.columns.is_unique:
         raise InputError("Two columns have the same name. Rename one.")
-    mixed = dict.fromkeys((name for name in frame if frame[name].dtype == object), "str")
-    return frame.astype(mixed).rename(columns=str).to_parquet(index=False)
+    columns = {name: _storable(column) for name, column in frame.reset_index(drop=True).items()}
+    return pd.DataFrame(columns).rename(columns=str).to_parquet(index=False)
+
+
+def _storable(column: pd.Series) -> pd.Series:
+    """Parquet takes only values of one plain type in a column, so any others become text."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        is_plain = column.cat.categories.dtype.kind in "biufM"
+        return column if is_plain else column.astype(object).astype("str").astype("category")
+    return column.astype("str") if column.dtype == object else column
 
 
 def load_model(source: Source) -> LoadedModel:

@@ -1,7 +1,8 @@
 """A team of the user's own models, from their out-of-fold predictions."""
 
+import warnings
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
@@ -14,6 +15,7 @@ from ensdiv_core.measures import inputs
 from ensdiv_core.measures.inputs import GivenPredictions
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.models.own_predictions import falls_with
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.task import Task, default_positive
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -45,6 +47,8 @@ class TeamResult:
     _names: Sequence[Hashable]
     """The models' names as the user gave them."""
     classes: np.ndarray = field(repr=False)
+    _gave_labels: frozenset[Hashable] = frozenset()
+    """The models that the team was chosen on the labels of."""
 
     @property
     def members(self) -> list[Hashable]:
@@ -85,7 +89,10 @@ class TeamResult:
                 f"The predictions lack {listed(absent)}. Give those of every member, under the "
                 f"names that the team was chosen with: {listed(list(map(str, self.members)), 20)}."
             )
-        members = [inputs.read_model(n, models[n], self.classes, None) for n in self.members]
+        members = [
+            inputs.read_model(name, models[name], self.classes, None, name not in self._gave_labels)
+            for name in self.members
+        ]
         if len(lengths := {len(values) for values in members}) > 1:
             raise InputError(
                 f"The members' predictions have from {min(lengths):,} to {max(lengths):,} rows. "
@@ -140,7 +147,8 @@ def choose_team(
     predictions : DataFrame or dict
         For rows that each model was not trained on, such as `cross_val_predict` gives. By name, a
         model's labels, or its probabilities of shape (rows, classes in sorted order). Of two
-        classes, the second's probability will do. Rows are matched by position.
+        classes, the second's probability will do. A DataFrame of probabilities must name the
+        classes in its headings. Rows are matched by position.
     vote : "weighted", "stacked", "soft" or "hard"
     aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
         None is log loss or, for labels or a hard vote, accuracy.
@@ -162,14 +170,17 @@ def choose_team(
     names = list(models)
     if len(set(map(str, names))) < max(2, len(names)):
         raise InputError("A team is chosen from at least two models, each with a name of its own.")
-    values = [inputs.read_model(name, models[name], classes, len(truth)) for name in names]
-    has_probabilities = all(each.ndim == 2 for each in values)
+    values = inputs.read_models(models, classes, len(truth))
+    gave_labels = frozenset(n for n, each in zip(names, values, strict=True) if each.ndim == 1)
     task = task_of(truth, classes, groups, pos_label)
     probabilities = _as_probabilities(names, values, classes)
     found = Predictions(
-        task, np.arange(len(truth)), tuple(map(str, names)), probabilities, has_probabilities
+        task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    return team_from(found, names, classes, vote, aim, rule)
+    team = team_from(found, names, classes, vote, aim, rule)
+    if len(classes) == 2:
+        _warn_of_the_other_class(names, values, classes, task.y)
+    return replace(team, _gave_labels=gave_labels)
 
 
 def team_from(
@@ -228,10 +239,22 @@ def _as_probabilities(
     return np.array(probabilities)
 
 
+def _warn_of_the_other_class(
+    names: Sequence[Hashable], values: Sequence[np.ndarray], classes: np.ndarray, y: np.ndarray
+) -> None:
+    first, second = classes.tolist()
+    for name, given in zip(names, values, strict=True):
+        if given.ndim == 2 and falls_with(given[:, 1], y):
+            warnings.warn(
+                f"“{name}” is clearly worse than chance. Its probabilities are read as those of "
+                f"{second!r}. If they are those of {first!r}, give 1 minus each.",
+                stacklevel=3,
+            )
+
+
 def _refuse_labels(names: Sequence[Hashable], values: Sequence[np.ndarray]) -> None:
     for name, given in zip(names, values, strict=True):
-        # Probabilities of one class that all happen to be 0 or 1 look like labels.
-        if given.ndim == 1 and given.dtype.kind != "f":
+        if given.ndim == 1:
             raise InputError(
                 f"The team was chosen on probabilities, but “{name}” now gives labels. Give its "
                 "probabilities, as from predict_proba."

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 from scipy.special import softmax
+from sklearn import get_config
 from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.models.frames import splits_by_groups
 from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.models.training import Trained, train
@@ -73,6 +76,17 @@ class OwnCandidate:
 
     def _train(self, task: Task, rows: np.ndarray) -> Trained:
         X = _safe_indexing(self.X, rows)
-        takes_groups = has_fit_parameter(self.estimator, "groups")
-        more = {"groups": task.groups[rows]} if takes_groups and task.groups is not None else {}
+        more = {}
+        if task.groups is not None:
+            more = dict.fromkeys(_group_parameters(self.estimator), task.groups[rows])
         return train(self.estimator, X, task.y[rows], len(task.classes), **more)
+
+
+def _group_parameters(estimator: Any) -> list[str]:
+    """The names under which its `fit` takes the rows' groups."""
+    if isinstance(estimator, Pipeline):
+        names = [f"{step}__{n}" for step, part in estimator.steps for n in _group_parameters(part)]
+        return ["groups"] if names and get_config()["enable_metadata_routing"] else names
+    # A search takes them among its other keywords, and hands them to its splitter.
+    takes_groups = splits_by_groups(getattr(estimator, "cv", None))
+    return ["groups"] if takes_groups or has_fit_parameter(estimator, "groups") else []

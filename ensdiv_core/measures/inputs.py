@@ -1,5 +1,6 @@
 """True labels and predictions, in the forms that a script gives them."""
 
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any, TypeAlias
 
@@ -8,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.words import counted
+from ensdiv_core.tables.predicted import in_class_order
+from ensdiv_core.words import counted, listed
 
 GivenPredictions: TypeAlias = pd.DataFrame | Mapping[Any, ArrayLike]
 _SUM_TOLERANCE = 0.03
@@ -49,8 +51,31 @@ def by_model(predictions: GivenPredictions) -> dict[Hashable, Any]:
     return dict(table.items())
 
 
-def read_model(name: Hashable, given: Any, classes: np.ndarray, n_rows: int | None) -> np.ndarray:
-    """Labels of shape (rows,), or probabilities of shape (rows, K)."""
+def read_models(
+    models: Mapping[Hashable, Any], classes: np.ndarray, n_rows: int
+) -> list[np.ndarray]:
+    """Where a column could hold labels or probabilities, it holds what the other models give."""
+    values = [read_model(name, given, classes, n_rows) for name, given in models.items()]
+    if all(each.ndim == 1 for each in values):
+        return values
+    return [
+        each if each.ndim == 2 else read_model(name, each, classes, n_rows, True)
+        for name, each in zip(models, values, strict=True)
+    ]
+
+
+def read_model(
+    name: Hashable,
+    given: Any,
+    classes: np.ndarray,
+    n_rows: int | None,
+    expects_probabilities: bool = False,
+) -> np.ndarray:
+    """Labels of shape (rows,), or probabilities of shape (rows, K).
+
+    An unpruned tree's probabilities are all 0.0 or 1.0. If those are classes too, they are read as
+    labels unless probabilities are expected.
+    """
     values = _as_array(name, given, classes)
     if n_rows is not None and len(values) != n_rows:
         raise InputError(
@@ -61,9 +86,7 @@ def read_model(name: Hashable, given: Any, classes: np.ndarray, n_rows: int | No
         raise InputError(f"“{name}” has no prediction for some rows. Fill them or leave them out.")
     if values.ndim == 2:
         return _checked_probabilities(name, values, classes)
-    are_fractions = values.dtype.kind == "f" and (values % 1).any()
-    # A label can be a fraction too.
-    if are_fractions and set(values[values % 1 > 0]).isdisjoint(classes):
+    if values.dtype.kind == "f" and _are_probabilities(values, classes, expects_probabilities):
         if len(classes) != 2:
             raise InputError(
                 f"“{name}” has one number for each row, but there are {len(classes)} classes. "
@@ -73,16 +96,41 @@ def read_model(name: Hashable, given: Any, classes: np.ndarray, n_rows: int | No
     return values
 
 
+def _are_probabilities(values: np.ndarray, classes: np.ndarray, are_expected: bool) -> bool:
+    if len(fractions := values[values % 1 > 0]):
+        # A label can be a fraction too.
+        return set(fractions).isdisjoint(classes)
+    distinct = set(np.unique(values).tolist())
+    could_be_labels = distinct <= set(classes.tolist())
+    return len(classes) == 2 and distinct <= {0, 1} and (are_expected or not could_be_labels)
+
+
+def _in_class_order(name: Hashable, table: pd.DataFrame, classes: np.ndarray) -> pd.DataFrame:
+    headings = [_spelled(heading) for heading in table.columns]
+    labels = [_spelled(label) for label in classes.tolist()]
+    order = labels if set(headings) == set(labels) else in_class_order(headings, labels)
+    if order is None:
+        raise InputError(
+            f"The columns of “{name}”, {listed(headings, 10)}, do not name the classes "
+            f"{listed(labels, 10)}. Name each after its class, or give an array whose columns are "
+            "in the classes' sorted order."
+        )
+    return table.iloc[:, [headings.index(heading) for heading in order]]
+
+
+def _spelled(label: object) -> str:
+    """So that the class 1.0 is found both in p_1 and in p_1.0."""
+    return re.sub(r"(?<=\d)\.0(?!\d)", "", str(label))
+
+
 def _as_array(name: Hashable, given: Any, classes: np.ndarray) -> np.ndarray:
     if hasattr(given, "fit"):
         raise InputError(
             f"“{name}” is a model, not its predictions. Use scikit-learn's cross_val_predict to "
             "get those, or let TeamClassifier do it."
         )
-    if isinstance(given, pd.DataFrame):
-        headings = {str(heading): heading for heading in given.columns}
-        if set(headings) == set(map(str, classes)):
-            given = given[[headings[str(label)] for label in classes]]
+    if isinstance(given, pd.DataFrame) and given.shape[1] == len(classes) > 1:
+        given = _in_class_order(name, given, classes)
     try:
         values = np.asarray(given) if np.ndim(given) != 1 else pd.Series(given).to_numpy()
     except ValueError as error:

@@ -8,10 +8,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import validate_data
 
+from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.tables.cells import as_typed
+
+_FORMS_OF_CV = (
+    "a whole number of folds from 2, a splitter, or pairs of training and test rows' positions"
+)
 
 
 class TakesTables(BaseEstimator):
@@ -43,13 +49,37 @@ class TakesTables(BaseEstimator):
         )
 
     def _seed(self) -> int:
-        rng = check_random_state(self.random_state)
         given = self.random_state
+        try:
+            rng = check_random_state(given)
+        except ValueError as error:
+            raise InputError(
+                "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or None; "
+                f"got {given!r}."
+            ) from error
         return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
 
     def _given_folds(self, X: Any, y: np.ndarray, groups: ArrayLike | None) -> list[Fold] | None:
         """None if `cv` is only a number of folds, or is left to its default."""
         if self.cv is None or (isinstance(self.cv, int) and self.cv >= 2):
             return None
-        rows, splitter = np.arange(len(y)), check_cv(self.cv, y, classifier=True)
-        return [Fold(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
+        try:
+            splitter = check_cv(self.cv, y, classifier=True)
+        except ValueError as error:
+            raise InputError(f"cv must be {_FORMS_OF_CV}; got {self.cv!r}.") from error
+        rows = np.arange(len(y))
+        try:
+            return [Fold(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
+        except (ValueError, TypeError, IndexError) as error:
+            if groups is None and splits_by_groups(splitter):
+                raise InputError(
+                    f"{type(splitter).__name__} needs each row's group. Call fit(X, y, groups=...)."
+                ) from error
+            raise InputError(
+                f"cv cannot split these rows: {first_line(error).rstrip('.')}. It must be "
+                f"{_FORMS_OF_CV}."
+            ) from error
+
+
+def splits_by_groups(splitter: object) -> bool:
+    return bool(get_routing_for_object(splitter).consumes("split", ["groups"]))

@@ -12,7 +12,13 @@ from nbclient import NotebookClient
 from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_predict
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    ShuffleSplit,
+    StratifiedKFold,
+    cross_val_predict,
+)
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -79,6 +85,36 @@ def test_one_probability_is_that_of_the_second_class():
     assert team.combine(given)["yes"][:2].tolist() == pytest.approx([0.3, 0.8])
 
 
+@pytest.mark.parametrize(
+    "headings", [["p_c", "p_a", "p_b"], ["probC", "probA", "probB"], [2, 0, 1], ["p2", "p0", "p1"]]
+)
+def test_headings_say_which_class_a_column_is_of(simulated, headings):
+    y, models = simulated
+    frames = {name: pd.DataFrame(p[:, [2, 0, 1]], columns=headings) for name, p in models.items()}
+    expected = choose_team(y, models).combine(models)
+    pd.testing.assert_frame_equal(choose_team(y, frames).combine(frames), expected)
+
+
+@pytest.mark.parametrize("classes", [[0, 1], [1, 2], ["no", "yes"]])
+def test_probabilities_that_are_all_sure_stay_probabilities(classes):
+    given = {"lr": [0.2, 0.7] * 10, "nb": [0.4, 0.9] * 10, "dt": [0.0, 1.0] * 10}
+    team = choose_team(classes * 10, given, vote="soft", aim="log_loss", rule="everyone")
+    combined = team.combine({"lr": [0.9], "nb": [0.9], "dt": [1.0]})
+    assert combined[classes[1]].tolist() == pytest.approx([2.8 / 3])
+
+
+def test_labels_that_are_floats_stay_labels():
+    y, given = [1.0, 2.0, 1.0] * 8, pd.DataFrame({"a": [1.0, 2.0, 2.0] * 8, "b": 1.0})
+    assert measure_diversity(y, given).accuracy.tolist() == pytest.approx([2 / 3, 2 / 3])
+    team = choose_team(y, given, vote="hard", rule="everyone")
+    assert team.combine({"a": [1.0], "b": [1.0]})[1.0].tolist() == [1]
+
+
+def test_probabilities_of_the_other_class_are_warned_of():
+    with pytest.warns(UserWarning, match="“b” is clearly worse than chance.*those of 'no'"):
+        choose_team(["no", "yes"] * 10, {"a": [0.2, 0.7] * 10, "b": [0.8, 0.1] * 10})
+
+
 def test_results_show_themselves_and_names_stay_text(simulated):
     team = choose_team(*simulated)
     for result in (team, team.diversity):
@@ -97,6 +133,7 @@ def test_results_show_themselves_and_names_stay_text(simulated):
         (lambda p: p.argmax(axis=1), "not among the classes"),
         (lambda p: np.where(p > 0.9, np.nan, p), "no prediction for some rows"),
         (lambda p: GaussianNB(), "is a model, not its predictions"),
+        (lambda p: pd.DataFrame(p, columns=["c", "a", "other"]), "do not name the classes"),
         (lambda p: None, "has the shape"),
     ],
 )
@@ -117,6 +154,13 @@ def test_other_mistakes_are_explained(simulated):
         (lambda: team.combine(models | {"x": y}), "now gives labels"),
         (lambda: TeamClassifier(["tree", "magic"]).fit(X, y), "“magic” is no classifier"),
         (lambda: TeamClassifier(OWN, cv=ShuffleSplit(20)).fit(X, y), "tests some rows twice"),
+        (lambda: TeamClassifier(OWN, cv=1).fit(X, y), "cv must be a whole number"),
+        (lambda: TeamClassifier(OWN, cv="5").fit(X, y), "cv must be a whole number"),
+        (lambda: TeamClassifier(OWN, cv=[([0], [900])]).fit(X, y), "cv cannot split"),
+        (lambda: TeamClassifier(OWN, cv=GroupKFold()).fit(X, y), "needs each row's group"),
+        (lambda: TeamClassifier(OWN, random_state="x").fit(X, y), "random_state must be"),
+        (lambda: TeamClassifier(OWN, random_state=-1).fit(X, y), "random_state must be"),
+        (lambda: plots.heatmap(team, ["q"]), "measure must be one of"),
         (lambda: plots.heatmap(models), "takes the result of measure_diversity"),
         (lambda: plots.archive(MCSBFSClassifier()), "not fitted"),
         (lambda: load_model(3), "path or a binary file"),
@@ -161,6 +205,14 @@ def test_groups_stay_together():
     assert model.fit(X, y, groups=patient).diversity_.accuracy.max() < 0.7
 
 
+def test_a_search_among_the_candidates_gets_the_groups(simulated):
+    y, models = simulated
+    search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [9]}, cv=GroupKFold(2))
+    candidates = {"search": search, "piped": make_pipeline("passthrough", search)} | OWN
+    model = TeamClassifier(candidates, rule="everyone", cv=2)
+    assert (model.fit(models["x"], y, groups=np.arange(900) // 30).weights_ > 0).all()
+
+
 def test_a_loaded_model_gives_the_table_that_the_command_writes(
     ensdiv, messy_file, messy_frame, tmp_path
 ):
@@ -173,6 +225,12 @@ def test_a_loaded_model_gives_the_table_that_the_command_writes(
     assert from_file["prediction"].tolist() == expected["prediction"].tolist()
     assert from_file["age<30"].fillna("").tolist() == expected["age<30"].tolist()
     assert from_frame["vote_share"].sort_index().tolist() == from_file["vote_share"].tolist()
+    mixed = pd.Categorical(([1, "a", None] * len(messy_frame))[: len(messy_frame)])
+    with pytest.warns(UserWarning, match="Missing"):
+        with_unused = model.predict(messy_frame.assign(unused=mixed))
+    assert with_unused["prediction"].tolist() == expected["prediction"].tolist()
+    with pytest.raises(InputError, match="header_row must be a whole number"):
+        model.predict(messy_file, header_row="x")
 
 
 @pytest.mark.parametrize("preset", ["recommended", "published"])
@@ -187,6 +245,8 @@ def test_a_searchs_plots_end_in_its_own_score(sonar, preset):
     assert "runs high" in plots.member_count(search).layout.yaxis.title.text
     [chosen] = plots.archive(search, 2).select_traces({"name": "Chosen"})
     assert int(chosen.text[0]) == len(search.subsets_[1])
+    with pytest.raises(InputError, match="member must be a whole number"):
+        plots.archive(search, 2.0)
 
 
 def test_the_example_notebook_runs():
