@@ -1,6 +1,7 @@
 """Held-out accuracy of the recommended preset, beside what a user would try instead.
 
     python -m benchmarks.accuracy FOLDER [--only sonar,madelon] [--set alpha=0 ...]
+    python -m benchmarks.accuracy FOLDER --team    # TeamClassifier() alone, on the same folds
 
 FOLDER holds the ten tables of the published study as NAME.csv or NAME.csv.gz, each with its label
 last. The folds are StratifiedKFold(5, shuffle=True, random_state=r), for three values of r on the
@@ -23,7 +24,7 @@ from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from benchmarks.peers import all_peers
-from ensdiv_core import MCSBFSClassifier, read_table
+from ensdiv_core import MCSBFSClassifier, TeamClassifier, read_table
 
 LARGE = 1000
 
@@ -52,6 +53,12 @@ def held_out(X: pd.DataFrame, y: pd.Series, **settings: Any) -> dict[str, Any]:
     }
 
 
+def team_held_out(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
+    team = TeamClassifier(random_state=0)
+    scores = cross_val_score(team, X, y, cv=study_folds(y), n_jobs=-1, error_score="raise")
+    return {"ensdiv": 100 * scores.mean()}
+
+
 def peers_held_out(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:
     codes, folds = pd.factorize(y, sort=True)[0], study_folds(y)
     scores = {
@@ -74,11 +81,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only")
     parser.add_argument("--set", nargs="*", default=[], metavar="PARAMETER=VALUE")
+    parser.add_argument("--team", action="store_true")
     arguments = parser.parse_args()
     settings = {k: ast.literal_eval(v) for k, v in (pair.split("=") for pair in arguments.set)}
     rows = {}
     for name, X, y in tables_in(arguments.folder, arguments.only):
-        rows[name] = peers_held_out(X, y) | held_out(X, y, **settings)
+        if arguments.team:
+            rows[name] = team_held_out(X, y)
+        else:
+            rows[name] = peers_held_out(X, y) | held_out(X, y, **settings)
         print(f"{name}: {rows[name]['ensdiv']:.1f}", file=sys.stderr)
     table = pd.DataFrame.from_dict(rows, orient="index")
     table.loc["mean"] = table.mean(numeric_only=True)

@@ -22,7 +22,7 @@ FULL_SCALE = Toggle(
 
 task = table.task_or_offer("Which classifiers fail on the same rows?")
 classifiers.choose(task)
-predictions = pool.current(task, fills_in=True).in_view
+predictions = pool.current(task).in_view
 report = predictions.diversity
 clicked = [name for name in workspace.get("table-pair", []) if name in report.names]
 selected = (clicked[0], clicked[1]) if len(clicked) == 2 else None

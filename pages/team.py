@@ -10,10 +10,11 @@ from ensdiv_core.wording import team as wording
 from ensdiv_core.wording.predictions import notices, scope
 from pages.parts.common import charts, table, text
 from pages.parts.diversity.pool import current
-from pages.parts.team import set_aside, team_choice, team_details, team_files
+from pages.parts.team import best_team, set_aside, team_choice, team_details, team_files
 
 task = table.task_or_offer("Which should you combine, and does it help?")
-pool = current(task, fills_in=False)
+best_team.offer(task)
+pool = current(task)
 names = pool.predictions.names
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     team_choice.suggestions(names)
@@ -65,6 +66,7 @@ text.tabs(
     {
         "Leaderboard": partial(team_details.leaderboard, chosen),
         "This team": partial(team_details.scores, chosen),
+        "What diversity is worth": partial(team_details.diversity_account, chosen),
         "Pairs": partial(team_details.pairs, chosen),
         "Missed rows": partial(team_details.misses, chosen),
         "Suggestions": partial(team_details.suggestions, chosen),

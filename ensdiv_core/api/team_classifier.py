@@ -1,8 +1,9 @@
 """The whole way from a table to a team, as a scikit-learn classifier."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
@@ -18,25 +19,26 @@ from sklearn.utils.validation import check_is_fitted, indexable, validate_data
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.api.teams import task_of, team_from
-from ensdiv_core.candidates import searched
+from ensdiv_core.candidates import keys, searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.own import OwnCandidate
+from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
-from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, Classifier
+from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.frames import TakesTables
 from ensdiv_core.models.notices import Failed
 from ensdiv_core.models.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.models.validation import Validation
+from ensdiv_core.strong.learners import SET_KEY, STRONG
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.scorer import check_vote_and_aim
 from ensdiv_core.wording.predictions import sentences
 
-_KEYS = (*CATALOGUE, searched.KEY)
 _FORMS = (
     "candidates must be a list of keys, or a dict from names to scikit-learn classifiers or keys. "
-    f"The keys are: {', '.join(_KEYS)}."
+    f"The keys are: {', '.join(keys.KEYS)}."
 )
 
 
@@ -46,10 +48,9 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     Parameters
     ----------
     candidates : list of str, dict or None
-        Keys of the catalogue, such as "svm", "random-forest" and "mcsbfs"; or a dict from names
-        to keys or to any scikit-learn classifiers. Your own get `X` as you give it, and the
-        classes as the numbers 0 to K − 1. None is a set that ensdiv recommends, which may change
-        between releases.
+        Keys, such as "svm", "random-forest", "mcsbfs" and "strong"; or a dict from names to keys
+        or to any scikit-learn classifiers. Your own get `X` as you give it, and the classes as
+        the numbers 0 to K − 1. None is the strong set, which may improve between releases.
     vote : "weighted", "stacked", "soft" or "hard"
     aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
         None is log loss or, for a hard vote, accuracy.
@@ -103,16 +104,18 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         """`X` has shape (rows, features). With `groups`, no fold splits a group."""
         check_vote_and_aim(self.vote, self.aim or "accuracy")
         named = self._named_candidates()
-        labels = validate_data(self, y=y)
-        check_classification_targets(labels)
-        self.classes_ = np.unique(labels)
         self._has_own = [not isinstance(candidate, str) for candidate in named.values()]
-        frame, X = self._read(X, reset=True)
-        check_consistent_length(X, labels)
+        with _as_input_error():
+            n_threads = effective_n_jobs(self.n_jobs)
+            labels = validate_data(self, y=y)
+            check_classification_targets(labels)
+            frame, X = self._read(X, reset=True)
+            check_consistent_length(X, labels)
+        self.classes_ = np.unique(labels)
         task = task_of(labels, self.classes_, groups, self.pos_label, frame)
         cv = self._cross_validation(task, X, groups)
         candidates = {name: self._candidate(name, c, X, cv) for name, c in named.items()}
-        with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
+        with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
             found = predict_out_of_fold(cv, list(candidates.values()), threads.map)
             self.result_ = team_from(
                 replace(found, task=replace(task, X=task.X[[]])),  # So that no rows are kept.
@@ -136,7 +139,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Shape (rows, n_classes). Under a hard vote, each class's share of the votes."""
         check_is_fitted(self)
-        frame, X = self._read(X, reset=False)
+        with _as_input_error():
+            frame, X = self._read(X, reset=False)
         by_member = {
             name: model.predict_proba(frame if self._takes_frame[str(name)] else X)
             for name, model in self._members.items()
@@ -149,18 +153,16 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         return self.classes_[best]
 
     def _named_candidates(self) -> dict[str, BaseEstimator | str]:
-        given = DEFAULT_CLASSIFIERS if self.candidates is None else self.candidates
+        given = [SET_KEY] if self.candidates in (None, SET_KEY) else self.candidates
         if isinstance(given, Mapping):
             named = {str(name): candidate for name, candidate in given.items()}
         elif isinstance(given, list | tuple) and all(isinstance(key, str) for key in given):
-            titles = {key: entry.name for key, entry in CATALOGUE.items()}
-            titles[searched.KEY] = searched.NAME
-            named = {titles.get(str(key), str(key)): key for key in given}
+            named = {keys.NAMES.get(key, key): key for key in keys.expanded(map(str, given))}
         else:
             raise InputError(_FORMS)
         for name, candidate in named.items():
             is_estimator = isinstance(candidate, BaseEstimator) and is_classifier(candidate)
-            if not (is_estimator or (isinstance(candidate, str) and candidate in _KEYS)):
+            if not (is_estimator or (isinstance(candidate, str) and candidate in keys.NAMES)):
                 raise InputError(f"“{name}” is no classifier. {_FORMS}")
         if len(named) < 2:
             raise InputError(f"A team is chosen from at least two candidates. {_FORMS}")
@@ -186,14 +188,20 @@ class TeamClassifier(ClassifierMixin, TakesTables):
                 "cv tests some rows twice, which the verdict would take for more evidence. Use a "
                 "splitter such as StratifiedKFold."
             )
+        if any(np.isin(fold.test, fold.train).any() for fold in folds):
+            raise InputError(
+                "cv tests some rows that it also trains on. Use a splitter such as StratifiedKFold."
+            )
         return CrossValidation(task, trainer, folds)
 
     def _candidate(
         self, name: str, given: BaseEstimator | str, X: Any, cv: CrossValidation
-    ) -> CatalogueCandidate | OwnCandidate:
+    ) -> CatalogueCandidate | KeptStrongCandidate | OwnCandidate:
         if given == searched.KEY:
             search = MCSBFSClassifier(random_state=cv.trainer.seed)
             return OwnCandidate(name, search, cv.task.X)
+        if given in list(STRONG):
+            return KeptStrongCandidate(name, StrongCandidate(str(given)), cv)
         if isinstance(given, str):
             return CatalogueCandidate.of(Classifier(given), alias=name)
         return OwnCandidate(name, self._with_numbered_classes(given), X)
@@ -221,3 +229,12 @@ def _is_array_without_text(X: Any) -> bool:
     if X.dtype == object:
         return X.ndim == 2 and not any(isinstance(cell, str) for cell in X.flat)
     return X.dtype.kind not in "SU"
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    """scikit-learn's own checks already say what they expect."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from error

@@ -30,8 +30,9 @@ class CatalogueCandidate(Struct, frozen=True, tag="catalogue", omit_defaults=Tru
         return CATALOGUE[self.classifier.key].most_rows
 
     @property
-    def is_slow(self) -> bool:
-        return CATALOGUE[self.classifier.key].is_slow
+    def turn(self) -> int:
+        """Candidates are trained in this order, so that the first results come soon."""
+        return int(CATALOGUE[self.classifier.key].is_slow)
 
     def columns(self, task: Task) -> list[str]:
         return list(task.features)

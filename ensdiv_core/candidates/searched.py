@@ -6,16 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from joblib import cpu_count
 from msgspec import Struct
-from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
+from ensdiv_core.candidates.calibration import cross_calibrated
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
 
 KEY, NAME = "mcsbfs", "MCSBFS"
@@ -42,8 +39,8 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return self.design.settings.max_training_rows
 
     @property
-    def is_slow(self) -> bool:
-        return True
+    def turn(self) -> int:
+        return 1
 
     def columns(self, task: Task) -> list[str]:
         used = {feature for member in self.teams[0] for feature in member.subset}
@@ -58,15 +55,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return np.array(scores, np.float64).mean(axis=0)
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-        """Each fold's temperature comes from those other folds whose rows it was trained on."""
-        scores, rows = np.concatenate(by_fold), scored_rows(cv.folds)
-        validation, parts = Validation.of(cv.task).take(rows), []
-        for fold, own_scores in zip(cv.folds, by_fold, strict=True):
-            known = np.flatnonzero(np.isin(rows, fold.train))
-            truth, clusters = cv.task.y[rows[known]], validation.take(known).clusters
-            factor = inverse_temperature(scores[known], truth, clusters) if len(known) else 1.0
-            parts.append(softmax(factor * own_scores, axis=1))
-        return np.concatenate(parts)
+        return cross_calibrated(cv, by_fold)
 
     def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
         """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""

@@ -1,11 +1,16 @@
 """The candidates that are plain data, and so can be stored and sent to a worker."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.models.notices import Notice
 
-StoredCandidate = CatalogueCandidate | SearchCandidate
+StoredCandidate = CatalogueCandidate | StrongCandidate | SearchCandidate
 
 
 def to_bytes(candidate: StoredCandidate) -> bytes:
@@ -15,3 +20,13 @@ def to_bytes(candidate: StoredCandidate) -> bytes:
 
 def from_bytes(data: bytes) -> StoredCandidate:
     return msgspec.json.decode(data, type=StoredCandidate)
+
+
+def sampling_in_model(members: Sequence[StoredCandidate], n_rows: int) -> list[Notice]:
+    """Which members of a saved model are trained on a sample."""
+    limited = [
+        member
+        for member in members
+        if not (isinstance(member, StrongCandidate) and member.learner.can_use_all_rows)
+    ]
+    return sampling(limited, n_rows)

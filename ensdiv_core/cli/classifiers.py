@@ -11,16 +11,18 @@ from typer import Exit, Option
 
 from ensdiv_core.candidates import searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.keys import KEYS, expanded
 from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.cli.options import Choices
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import changed, parse_changes, search_design
 from ensdiv_core.cli.waiting import train, wait
 from ensdiv_core.errors import InputError
 from ensdiv_core.models import own_predictions
-from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import TUTORIAL, CrossValidation, Trainer
 from ensdiv_core.runs import queue
@@ -28,6 +30,7 @@ from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError
+from ensdiv_core.strong.learners import STRONG
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import predictions as wording
 from ensdiv_core.wording import search as search_words
@@ -48,7 +51,7 @@ class Predicted:
 class Classifiers:
     classifiers: Annotated[
         str | None,
-        Option(help=f"With commas between, from: {', '.join([*CATALOGUE, searched.KEY])}."),
+        Option(help=f"With commas between, from: {', '.join(KEYS)}."),
     ] = None
     changes: Annotated[
         list[str] | None,
@@ -62,6 +65,7 @@ class Classifiers:
         bool | None,
         Option("--predictions/--features", help="Whether the columns are models' predictions."),
     ] = None
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None
 
     def are_own(self, task: Task, n_files: int) -> bool:
         """Whether the table holds the predictions of the user's own models."""
@@ -86,12 +90,16 @@ class Classifiers:
     def train(self, task: Task, source: searches.Source) -> Predicted:
         usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
         named = (self.classifiers or "").lower().replace(",", " ").split()
-        keys = list(dict.fromkeys(usual if self.classifiers is None else named))
+        keys = expanded(usual if self.classifiers is None else named)
+        if unknown := [key for key in keys if key not in KEYS]:
+            raise InputError(f"There is no classifier “{unknown[0]}”. Use {', '.join(KEYS)}.")
         has_search = searched.KEY in keys
         of_search = [p for p in self.changes or () if has_search and p.startswith(_SEARCH_PREFIX)]
         changes = parse_changes([pair for pair in self.changes or () if pair not in of_search])
         candidates: list[StoredCandidate] = [
-            CatalogueCandidate.of(changed(Classifier(key), changes))
+            StrongCandidate(key)
+            if key in STRONG
+            else CatalogueCandidate.of(changed(Classifier(key), changes))
             for key in keys
             if key != searched.KEY
         ]
@@ -103,7 +111,7 @@ class Classifiers:
             if has_search:
                 search = _search(store, source, cv, of_search)
                 candidates.insert(keys.index(searched.KEY), search)
-            training = Training(store, "", cv, candidates)
+            training = Training(store, "", cv, candidates, self.scheduler)
             train(training, source.file)
             predictions = training.predictions()
         notify(wording.notices(predictions))

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.out_of_fold import sampling
+from ensdiv_core.candidates.keys import NAMES
+from ensdiv_core.candidates.stored import sampling_in_model
 from ensdiv_core.cli.classifiers import Classifiers
 from ensdiv_core.cli.options import (
     Choices,
@@ -26,17 +26,14 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report
 from ensdiv_core.export.tables import to_csv
-from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.scorer import check_vote_and_aim
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.votes import VOTES
+from ensdiv_core.team.votes import FITTED_VOTES, VOTES
 from ensdiv_core.wording import team as wording
 from ensdiv_core.wording.predictions import scope, sentences
-
-_NAMES = {key: entry.name for key, entry in CATALOGUE.items()} | {searched.KEY: searched.NAME}
 
 
 def team(
@@ -52,7 +49,13 @@ def team(
         str | None,
         Option(help=f"One of: {', '.join(VOTES)}. By default hard or, for log loss, soft."),
     ] = None,
-    aim: Annotated[str, one_of(list(TEAM_AIMS))] = "accuracy",
+    aim: Annotated[
+        str | None,
+        Option(
+            help=f"One of: {', '.join(TEAM_AIMS)}. By default accuracy or, for a weighted or "
+            "stacked vote of probabilities, log loss."
+        ),
+    ] = None,
     set_aside: Annotated[
         bool, Option("--set-aside", help="Choose on 70% of the rows, and check on the others.")
     ] = False,
@@ -68,8 +71,8 @@ def team(
     as_json: Json = False,
 ) -> None:
     """Suggest a team, and say whether it beats the best single classifier."""
-    vote = vote or ("soft" if is_loss(aim) else "hard")
-    check_vote_and_aim(vote, aim)
+    vote = vote or ("soft" if aim and is_loss(aim) else "hard")
+    check_vote_and_aim(vote, aim or "accuracy")
     if output and not apply:
         raise InputError("--output is for the blend of test predictions. Name them with --apply.")
     if apply and as_json and not output:
@@ -88,8 +91,11 @@ def team(
                 "--predictions. To predict new rows, use --save and then ensdiv predict."
             )
         found = models.train(task, source_of(files[0], table, choices, reading))
-        names = [_NAMES.get(name, name) for name in member or ()]
+        names = [NAMES.get(name, name) for name in member or ()]
 
+    if aim is None:
+        weighs_probabilities = vote in FITTED_VOTES and found.predictions.has_probabilities
+        aim = "log_loss" if weighs_probabilities else "accuracy"
     chosen = Review(found.predictions, vote, aim, set_aside).choose(rule, names).checked()
     if as_json:
         print_json(_as_json(chosen))
@@ -102,7 +108,7 @@ def team(
         write_file(output, blended) if output else print_csv(blended.removeprefix(codecs.BOM_UTF8))
     if save:
         members = [candidate for candidate in found.candidates if candidate.name in chosen.names]
-        notify(sentences(sampling(members, len(task.y))))
+        notify(sentences(sampling_in_model(members, len(task.y))))
         model = SavedModel.fit(task, members, models.trainer, chosen.combiner, table.layout)
         write_file(save, model.to_bytes())
     if report:
@@ -118,6 +124,7 @@ def _as_text(chosen: ChosenTeam) -> str:
         wording.verdict(chosen.verdict),
         wording.grounds(chosen),
         scope(review.predictions),
+        wording.account(chosen.account),
         "",
         wording.leaderboard(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),

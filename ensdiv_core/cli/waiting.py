@@ -42,6 +42,9 @@ def train(training: Training, table_name: str) -> None:
     """Wait until all the candidates are trained. Those that failed earlier are tried again."""
     training.forget_failures()
     while run := training.start(table_name, even_if_stopped=True):
-        if (run := wait(training.store, run)).state != "done":
+        run = wait(training.store, run)
+        if run.state == "failed":
+            raise InputError(run.reason)
+        if run.state != "done":
             notify([f"{run.ending} To go on, give the same command again."])
             raise Exit(1)

@@ -8,8 +8,10 @@ from dataclasses import asdict
 from typing import Any
 
 from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.keys import shortened
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, Settings, settings_for
@@ -83,10 +85,12 @@ def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> 
         if isinstance(candidate, SearchCandidate):
             keys.append(searched.KEY)
             settings += [f"{searched.KEY}.{pair}" for pair in _search_settings(candidate)]
+        elif isinstance(candidate, StrongCandidate):
+            keys.append(candidate.key)
         else:
             keys.append(candidate.classifier.key)
             settings += classifier_settings(candidate.classifier)
-    flags = {"classifiers": ",".join(keys), "set": settings}
+    flags = {"classifiers": ",".join(shortened(keys)), "set": settings}
     return flags | {"tutorial": trainer.tutorial, "seed": trainer.seed}
 
 

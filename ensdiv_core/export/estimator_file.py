@@ -14,6 +14,8 @@ from ensdiv_core.export.library_versions import for_installed_version
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
     # Each of these functions goes by one of two names, as its library is older or newer.
+    "numpy._core._multiarray_umath.arcsinh",
+    "numpy.arcsinh",
     "numpy._core._multiarray_umath.log",
     "numpy.log",
     "numpy._core._multiarray_umath.sqrt",

@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.errors import InputError
 from ensdiv_core.export import card as cards
 from ensdiv_core.export.card import Card
@@ -85,6 +86,8 @@ class SavedModel:
 
 
 def _uses_xgboost(member: StoredCandidate) -> bool:
+    if isinstance(member, StrongCandidate):
+        return member.learner.uses_xgboost
     classifier = member.design.base if isinstance(member, SearchCandidate) else member.classifier
     return classifier is not None and classifier.key == "xgboost"
 

@@ -7,8 +7,10 @@ import pandas as pd
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.export.report import Report
 from ensdiv_core.figures import team as team_charts
+from ensdiv_core.figures.account import diversity_account
 from ensdiv_core.figures.archive import archive_chart
 from ensdiv_core.figures.curve import member_count_curve
 from ensdiv_core.figures.features import subset_map
@@ -38,6 +40,7 @@ def team_report(
         "Leaderboard": team_words.leaderboard(chosen),
         "The classifiers; members are filled": team_charts.classifier_map(chosen),
         "Teams, scored on the rows that guided the choice": team_charts.all_teams(chosen),
+        "What diversity is worth": diversity_account(chosen.account),
         "Q statistic": diversity_heatmap(predictions.diversity, "q"),
         "Double fault": diversity_heatmap(predictions.diversity, "df"),
         "Suggestions": team_words.suggestions(review),
@@ -47,6 +50,7 @@ def team_report(
     notes = [
         team_words.grounds(chosen),
         team_words.leaderboard_note(chosen),
+        team_words.account(chosen.account),
         prediction_words.scope(predictions),
         *predictions.task.notices,
         *prediction_words.notices(predictions),
@@ -66,6 +70,8 @@ def team_report(
 def _settings_of(candidate: StoredCandidate) -> str:
     if isinstance(candidate, SearchCandidate):
         return wording.design(candidate.design)
+    if isinstance(candidate, StrongCandidate):
+        return f"{candidate.learner.title}, with settings from its training rows"
     return candidate.classifier.describe()
 
 

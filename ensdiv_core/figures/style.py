@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.models.catalogue import CATALOGUE
+from ensdiv_core.candidates.keys import NAMES
 
 # From Okabe and Ito's palette, which does not rely on telling red from green.
 BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
@@ -88,6 +88,6 @@ def name_axis(names: Iterable[str], **axis: Any) -> dict[str, Any]:
 
 def colour_of(name: str) -> str:
     """A classifier's colour, the same on every page."""
-    known = [classifier.name for classifier in CATALOGUE.values()]
+    known = list(NAMES.values())
     at = known.index(name) if name in known else zlib.crc32(name.encode())
     return _CLASSIFIERS[at % len(_CLASSIFIERS)]

@@ -54,7 +54,7 @@ def _svm(gamma: float | None, **settings: Any) -> SVC:
     return SVC(gamma="scale" if gamma is None else gamma, **settings)
 
 
-def _logistic(C: float, max_iter: int) -> LogisticRegression:
+def logistic(C: float, max_iter: int) -> LogisticRegression:
     # From scikit-learn 1.10, C gives way to its inverse, alpha.
     has_alpha = "alpha" in LogisticRegression().get_params()
     penalty = {"alpha": 1 / C} if has_alpha else {"C": C}
@@ -66,7 +66,7 @@ def _network(units: int, epochs: int, batch_size: int) -> MLPClassifier:
     return MLPClassifier((units,), max_iter=epochs, n_iter_no_change=epochs, batch_size=batch_size)
 
 
-def _xgboost(**settings: Any) -> BaseEstimator:
+def xgboost(**settings: Any) -> BaseEstimator:
     # Imported late: on macOS it needs a system library, and the other classifiers do not.
     try:
         from xgboost import XGBClassifier
@@ -97,7 +97,7 @@ CATALOGUE = {
     "logistic": CatalogueEntry(
         "Logistic",
         "Logistic regression",
-        _logistic,
+        logistic,
         (_C, Setting("max_iter", "Most iterations", 1000, 10, 10_000, "The solver's limit.")),
         most_rows=200_000,
     ),
@@ -124,7 +124,7 @@ CATALOGUE = {
     "xgboost": CatalogueEntry(
         "XGBoost",
         "Gradient-boosted trees",
-        _xgboost,
+        xgboost,
         (
             _TREES,
             Setting("max_depth", "Greatest depth", 6, 1, 30, "Deeper trees fit more closely."),

@@ -1,7 +1,16 @@
-"""A stock scikit-learn classifier whose coefficients are set, not fitted."""
+"""Stock scikit-learn classifiers whose coefficients are set, not fitted."""
+
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
+from scipy.special import logit
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import StackingClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 
 def fixed_softmax(coefficients: np.ndarray, intercepts: np.ndarray) -> LogisticRegression:
@@ -13,3 +22,38 @@ def fixed_softmax(coefficients: np.ndarray, intercepts: np.ndarray) -> LogisticR
     model.coef_, model.intercept_ = coefficients, intercepts
     model.n_features_in_ = coefficients.shape[1]
     return model
+
+
+def log_pool(
+    members: list[tuple[str, FrozenEstimator]],
+    weights: Sequence[float],
+    intercepts: Sequence[float],
+    floor: float,
+) -> StackingClassifier:
+    """Its log-odds are the weighted sum of its members' log-probabilities, plus `intercepts`.
+
+    Probabilities are first kept `floor` away from 0 and 1. Its own `fit` learns only the labels.
+    """
+    if len(intercepts) == 2:
+        # Of two probabilities only the second is passed on. Its logit is log p1 − log p0.
+        logarithm, coefficients = logit, np.array([np.zeros(len(weights)), weights])
+    else:
+        logarithm, coefficients = np.log, np.kron(weights, np.eye(len(intercepts)))
+    zeros_and_ones = np.tile([[0.0], [1.0]], coefficients.shape[1])
+    last_steps = make_pipeline(
+        MinMaxScaler((floor, 1 - floor), clip=True).fit(zeros_and_ones),
+        FunctionTransformer(logarithm),
+        fixed_softmax(coefficients, np.array(intercepts)),
+    )
+    frozen = FrozenEstimator(last_steps.set_output(transform="default"))
+    pool = StackingClassifier(members, frozen, cv="prefit", stack_method="predict_proba")
+    return pool.set_output(transform="default")
+
+
+def with_labels(
+    team: BaseEstimator, X: pd.DataFrame, y: np.ndarray, labels: np.ndarray
+) -> BaseEstimator:
+    """Fit a team of frozen parts, which learns only what the classes of `y` are called."""
+    _, one_of_each = np.unique(y, return_index=True)
+    # With one row for each class, scikit-learn would warn that the labels look like measurements.
+    return team.fit(X.iloc[np.tile(one_of_each, 2)], np.tile(labels, 2))

@@ -7,10 +7,17 @@ import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    OneHotEncoder,
+    OrdinalEncoder,
+    StandardScaler,
+)
 
 # Rarer values share one column, so that a category cannot blow up the width.
 MAX_CATEGORIES = 30
+_MOST_CODES = 250
 
 Scaling = Literal["none", "range", "standard", "root"]
 """For numbers: as they are; from 0 to 1; standardised; or the square root of their height above
@@ -41,6 +48,19 @@ def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
     )
     prepare = ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
     return prepare.set_output(transform="default")
+
+
+def ordinal_preparation(X: pd.DataFrame) -> ColumnTransformer:
+    """An unfitted step for trees: numbers as they are, and then each category as a whole number.
+
+    What is missing stays missing, and so does a category that the training rows lack.
+    """
+    numbers, categories = by_kind(X)
+    encode = OrdinalEncoder(
+        handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=_MOST_CODES
+    )
+    parts = [("numbers", FunctionTransformer(), numbers), ("categories", encode, categories)]
+    return ColumnTransformer(parts).set_output(transform="default")
 
 
 def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:

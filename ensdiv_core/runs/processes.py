@@ -146,7 +146,8 @@ def _start(words: list[str], outlives_console: bool, **options: Any) -> subproce
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         options["creationflags"] = flags | (subprocess.CREATE_NO_WINDOW if outlives_console else 0)
     else:
-        options["start_new_session"] = True
+        # Not a session of its own, since Linux would give that a full share of the cores.
+        options["process_group"] = 0
     return subprocess.Popen(
         [sys.executable, "-m", *words],
         cwd=PACKAGE.parent,  # Finds the package in a checkout that is not installed.

@@ -14,6 +14,7 @@ from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.team.account import Account, account_of
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
 from ensdiv_core.team.scorer import VoteScorer
@@ -142,6 +143,13 @@ class ChosenTeam:
     def diversity(self) -> DiversityReport:
         right = self.review.predictions.diversity.right
         return DiversityReport(tuple(self.names), right[:, list(self.team)])
+
+    @cached_property
+    def account(self) -> Account:
+        found = self.review.predictions
+        return account_of(
+            self.combiner, self.names, found.probabilities[list(self.team)], found.truth
+        )
 
     @property
     def ceiling(self) -> float:

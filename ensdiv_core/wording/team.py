@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.team.account import Account
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
 from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -17,6 +18,7 @@ _COMPARED = {
     "worse": "worse than",
     "unclear": "not clearly different from",
 }
+LOSSES = {"brier": "Brier score", "log_loss": "log loss"}
 _ADVICE = {
     "better": "",
     "worse": " Keep the single model.",
@@ -180,3 +182,40 @@ def suggestions(review: Review) -> pd.DataFrame:
         for title, chosen in teams.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Rule")
+
+
+def account(found: Account) -> str:
+    loss = LOSSES[found.loss]
+    if len(found.members) == 1:
+        return (
+            f"A team of one has no diversity, so its {loss} is its member's: {found.team_loss:.4f}."
+        )
+    part = found.diversity / found.mean_loss if found.mean_loss else 0
+    return (
+        f"The members' mean {loss} is {found.mean_loss:.4f}. Their diversity takes "
+        f"{found.diversity:.4f} off it ({part:.1%}), which leaves the team's {found.team_loss:.4f}."
+    )
+
+
+def account_note(found: Account) -> str:
+    terms = {
+        "brier": "The Brier score is the squared error of the probabilities, or of the shares of a "
+        "hard vote. Diversity is the members' mean squared distance from the team.",
+        "log_loss": "Each member is first made as sure as stacking makes the team. Diversity is "
+        "the mean Kullback-Leibler divergence of the members from the team.",
+    }
+    return (
+        f"{terms[found.loss]} Means are weighted as in the vote, and come from the rows that "
+        "guided the choice. A team beats its best member only if diversity makes up for the others."
+    )
+
+
+def account_table(found: Account) -> pd.DataFrame:
+    titles = {
+        "weight": "Weight",
+        "loss": f"Own {LOSSES[found.loss]}",
+        "distance": "Distance from the team",
+    }
+    shares = {"loss": "Share of the mean", "diversity": "Share of the diversity"}
+    table = found.members.rename(columns=titles).join(found.shares.rename(columns=shares))
+    return table.rename_axis("Member")

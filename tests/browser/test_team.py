@@ -52,3 +52,30 @@ def test_own_predictions_are_blended_for_a_test_set(visitor, tmp_path):
     assert blend["id"].tolist() == [f"{number:05}" for number in range(9)]
     shares = blend[[f"probability_{name}" for name in ANIMALS]].to_numpy()
     assert shares == pytest.approx(expected.to_numpy(), abs=1e-4)
+
+
+def test_from_an_upload_through_the_button_to_a_model(
+    visitor, served_store, messy_file, predict_elsewhere
+):
+    visitor.upload(messy_file)
+    visitor.go("Team")
+    expect(visitor.chart("classifier-map")).to_contain_text("Forest")
+    visitor.double_click(visitor.part("best-team").locator("button:visible"))
+    expect(visitor.chart("classifier-map")).to_contain_text("Tuned linear")
+    visitor.wait_for_training()
+    visitor.sees("held-out log loss")
+    visitor.tab("What diversity is worth")
+    expect(visitor.chart("account")).to_contain_text("less diversity")
+
+    visitor.tab("Take it away")
+    visitor.sees("--classifiers strong")
+    model = visitor.download("model").read_bytes()
+    visitor.upload(messy_file, "new-rows")
+    in_app = pd.read_csv(visitor.download("predictions-download"), keep_default_na=False)
+    visitor.page.get_by_text("Load the model in Python").click()
+    lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
+    assert predict_elsewhere(model, lines, messy_file) == in_app["prediction"].tolist()
+
+    visitor.press("own-classifiers")
+    visitor.sees("held-out accuracy")
+    assert set(visitor.stored(served_store)) == {"table-file", "table-name", "table-strong"}

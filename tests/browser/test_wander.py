@@ -19,7 +19,7 @@ MAIN, PANEL = "[data-testid=stMain]", "[data-testid=stPopoverBody]"
 
 # A widget stores one choice, under its own name, except for these.
 STORED_AS = {
-    "suggestion": ("team-rule", "table-team"),
+    "suggestion": ("team-rule", "table-strong-rule", "table-team"),
     "members": ("table-team", "table-teams-tried", "seen-"),
     "table-set-aside": ("table-set-aside", "table-team", "seen-"),
     "lesson": (),
@@ -132,7 +132,11 @@ class Walk:
         button, name = self.any_of("[class*='-settings-reset'] button")
         if button:
             button.click()
-            self.check(name, ["classifiers-", "tutorial-", "search-", "compare-"], must_change=True)
+            self.check(
+                name,
+                ["classifiers-", "training-", "tutorial-", "search-", "compare-"],
+                must_change=True,
+            )
 
     def open_a_tab(self):
         tab, name = self.any_of("[role=tab][aria-selected=false]")

@@ -7,9 +7,13 @@ from dataclasses import replace
 import distributed
 import pytest
 
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.compare import execution
 from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.strong.learners import STRONG
 
 pytestmark = pytest.mark.slow
 
@@ -75,3 +79,19 @@ def test_an_unreachable_scheduler_gets_a_clear_error(ensdiv, messy_file):
         )
     assert status == 2
     assert f"No Dask scheduler answers at {address}" in messages
+
+
+def test_the_strong_set_is_the_same_on_a_cluster(cluster, messy, store, runs_in_this_process):
+    cv, strong = Trainer().cross_validation(messy), list(map(StrongCandidate, STRONG))
+    remote, local = Training(store, "a", cv, strong, cluster[0]), Training(store, "b", cv, strong)
+    for training in (remote, local):
+        training.start("grades")
+    assert remote.predictions().probabilities == pytest.approx(local.predictions().probabilities)
+
+
+def test_a_training_names_its_unreachable_scheduler(ensdiv, messy_file):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        status, _, messages = ensdiv("team", messy_file, "--scheduler", address)
+    assert (status, f"No Dask scheduler answers at {address}" in messages) == (2, True)

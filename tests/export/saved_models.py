@@ -14,6 +14,7 @@ import pandas as pd
 import xgboost
 
 from ensdiv_core import read_table
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.export.estimator_file import dump_estimator
 from ensdiv_core.mcsbfs.by_preset import SEARCHES
 from ensdiv_core.mcsbfs.events import Member
@@ -21,7 +22,8 @@ from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
 from ensdiv_core.models.learners import BASE
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.models.trainer import TUTORIAL, Trainer
+from ensdiv_core.strong.learners import STRONG
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.model import fit_team
 from ensdiv_core.team.votes import Combiner
@@ -62,6 +64,12 @@ def catalogue_team(task, vote, keys=CATALOGUE):
     return fit_team(task, candidates(*classifiers), Trainer(), Combiner.equal(vote, len(keys)))
 
 
+def strong_team(task):
+    """On one split, so that each member is a single model."""
+    members = list(map(StrongCandidate, STRONG))
+    return fit_team(task, members, TUTORIAL, Combiner("weighted", (1, 2, 3, 4, 5, 6)))
+
+
 def searched_team(task, preset, base=None):
     """Members on the first features, with no search for them. Each kind of learner has one."""
     search = SEARCHES[preset](Dataset.of(task), settings_for(preset), base, (0, 0))
@@ -95,10 +103,14 @@ def main():
         "catalogue": catalogue_team(three, "soft"),
         "recommended": searched_team(two, "recommended"),
         "published": searched_team(three, "published"),
+        "strong": strong_team(three),
     }
     record = {name: version(name) for name in ("scikit-learn", "numpy", "skops")}
     for name, team in teams.items():
-        versions = record | ({"xgboost": xgboost.__version__} if name == "catalogue" else {})
+        if (folder / f"{name}.skops").exists():  # It stands for what a user saved back then.
+            continue
+        has_xgboost = name in ("catalogue", "strong")
+        versions = record | ({"xgboost": xgboost.__version__} if has_xgboost else {})
         labels, shares = team.predict(new_rows()), stock_shares(team, new_rows()).round(9)
         recorded = {"versions": versions, "labels": labels.tolist(), "shares": shares.tolist()}
         write_tightly(dump_estimator(team), folder / f"{name}.skops")

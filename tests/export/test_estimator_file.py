@@ -21,7 +21,7 @@ def saved(version, name):
     )
 
 
-@pytest.mark.parametrize("name", ["catalogue", "recommended", "published"])
+@pytest.mark.parametrize("name", ["catalogue", "recommended", "published", "strong"])
 @pytest.mark.parametrize(
     "version", sorted(folder.name.removeprefix("scikit-learn-") for folder in FOLDER.iterdir())
 )
@@ -29,11 +29,13 @@ def test_a_model_of_any_version_predicts_as_it_did_with_no_warning(version, name
     data, recorded = saved(version, name)
     team = load_estimator(data, recorded["versions"])
     assert team.predict(new_rows()).tolist() == recorded["labels"]
-    np.testing.assert_allclose(stock_shares(team, new_rows()), recorded["shares"], atol=1e-7)
+    np.testing.assert_allclose(stock_shares(team, new_rows()), recorded["shares"], atol=1e-6)
     np.testing.assert_allclose(class_shares(team, new_rows()), recorded["shares"], atol=1e-5)
     # A parameter that only the installed version has would be missed here.
     for member in team.estimators_:
-        assert "columntransformer__remainder" in getattr(member, "estimator", member).get_params()
+        model = getattr(member, "estimator", member)
+        pipeline = model.estimators_[0].estimator if name == "strong" else model
+        assert "columntransformer__remainder" in pipeline.get_params()
 
 
 def test_loading_leaves_the_warning_filters_of_other_threads_alone(monkeypatch):

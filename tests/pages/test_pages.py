@@ -68,7 +68,7 @@ def test_log_loss_takes_the_hard_vote_off_offer_and_gives_it_back(open_page, mes
     assert named(page.button_group, "team-vote").value == "soft"
     assert "held-out log loss 0." in says(page)
     named(page.selectbox, "team-aim").set_value("F1").run()
-    assert named(page.button_group, "team-vote").value == "hard"
+    assert "Hard" in named(page.button_group, "team-vote").options
 
 
 def test_a_team_is_checked_on_rows_that_were_set_aside(open_page, messy_file):

@@ -64,7 +64,20 @@ def test_a_stopped_training_stays_stopped_until_more_is_wanted(wine, store, shar
     store.end(first.start("wine"), "stopped")
     assert first.start("wine").state == "stopped"
     assert training(wine, "tree", "knn").start("wine").state == "queued"
-    assert sorted(first.start("wine").request["candidates"].values()) == ["LDA", "Tree", "kNN"]
+    assert sorted(first.start("wine").request["candidates"].values()) == ["LDA", "Tree"]
+
+
+def test_a_candidate_that_is_unpicked_meanwhile_is_not_trained(wine, fits, monkeypatch):
+    counted = Trainer.fit
+
+    def unpick_the_forest(self, *given):
+        training(wine, "tree", "lda").start("wine")
+        return counted(self, *given)
+
+    monkeypatch.setattr(queue, "cores_per_run", lambda: 1)
+    monkeypatch.setattr(Trainer, "fit", unpick_the_forest)
+    training(wine, "tree", "random-forest").start("wine")
+    assert fits == ["tree"] * 5 + ["lda"] * 5
 
 
 def test_a_training_does_not_wait_for_searches(wine, store, shared):

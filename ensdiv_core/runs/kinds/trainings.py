@@ -5,7 +5,7 @@ wanted that it lacks, so nothing is trained twice.
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ import msgspec
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.models.cluster import on_cluster
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs import formats, queue
@@ -25,6 +26,9 @@ from ensdiv_core.words import counted
 METHOD_VERSION = 1
 """Raise it when a candidate would predict otherwise, so that stored predictions are not used."""
 
+Fits = dict[int, tuple[StoredCandidate, int]]
+"""By the position of its step, a candidate and a fold, in the order of training."""
+
 
 class Request(msgspec.Struct, frozen=True):
     task: formats.StoredTask
@@ -33,6 +37,7 @@ class Request(msgspec.Struct, frozen=True):
     candidates: dict[str, str]
     """Those that were last wanted: for the digest of each one's file, its name."""
     version: int
+    scheduler: str | None = None
 
     @classmethod
     def of(cls, run: Run) -> "Request":
@@ -71,6 +76,8 @@ class Training:
     owner: str
     cv: CrossValidation
     candidates: Sequence[StoredCandidate]
+    scheduler: str | None = None
+    """The address of a Dask scheduler for the fits. None is this machine."""
 
     @property
     def _subject(self) -> str:
@@ -111,20 +118,24 @@ class Training:
         files = [stored.to_bytes(candidate) for candidate in self.candidates]
         if run is None:
             task, task_files = formats.write_task(self.cv.task, self.cv.folds)
-            asked = Request(task, self.cv.trainer, len(self.cv.folds), wanted, METHOD_VERSION)
+            asked = Request(
+                task, self.cv.trainer, len(self.cv.folds), wanted, METHOD_VERSION, self.scheduler
+            )
             name = f"{table_name}: classifiers"
             submission = queue.Submission(
                 "training", name, self._subject, asked, files + task_files
             )
             return queue.submit(self.store, submission, self.owner)
         earlier = Request.of(run)
-        is_asked_for = set(missing) <= set(earlier.candidates)
+        is_asked_for = (
+            set(missing) <= set(earlier.candidates) and earlier.scheduler == self.scheduler
+        )
         is_cut_short = not run.is_active and run.state != "done"
-        if is_asked_for and (run.is_active or (is_cut_short and not even_if_stopped)):
+        is_under_way = run.is_active and set(earlier.candidates) == set(wanted)
+        if is_asked_for and (is_under_way or (is_cut_short and not even_if_stopped)):
             return run
-        # Another tab may be waiting for those of a run that is under way.
-        candidates = earlier.candidates | wanted if run.is_active else wanted
-        asked = msgspec.structs.replace(earlier, candidates=candidates)
+        # Those that are no longer wanted are dropped. Whoever still waits for them asks again.
+        asked = msgspec.structs.replace(earlier, candidates=wanted, scheduler=self.scheduler)
         # Writing the task again mends its stored files, should they be damaged.
         files += formats.write_task(self.cv.task, self.cv.folds)[1] if is_cut_short else []
         return queue.resume(self.store, run, asked, files)
@@ -164,32 +175,49 @@ def work(store: Store, run: Run) -> None:
     asked = Request.of(run)
     task, folds = formats.read_task(store.files, asked.task)
     cv = CrossValidation(task, asked.trainer, folds)
-    # More candidates may be asked for meanwhile.
+    headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"
+    # Other candidates may be asked for meanwhile.
     while fits := _missing_fits(store, store.run(run.id)):
-        with ThreadPoolExecutor(queue.cores_per_run()) as threads:
-            jobs = {threads.submit(try_fold, cv, *fit): at for at, fit in fits.items()}
-            waiting = dict(fits)
-            store.show(run, 0, _status(waiting, len(folds)))
-            for job in as_completed(jobs):
-                del waiting[jobs[job]]
-                headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"
-                store.add_step(run, jobs[job], formats.pack(result=job.result()), headline)
-                store.show(run, 1 - len(waiting) / len(fits), _status(waiting, len(folds)))
+        _show_progress(store, run, len(fits))
+        if scheduler := Request.of(store.run(run.id)).scheduler:
+            jobs = {position: (0, *fit) for position, fit in fits.items()}
+            results = on_cluster(scheduler, try_fold, [cv], jobs)
+        else:
+            results = _locally(store, run, cv, fits)
+        for position, result in results:
+            store.add_step(run, position, formats.pack(result=result), headline)
+            _show_progress(store, run, len(fits))
 
 
-def _missing_fits(store: Store, run: Run) -> dict[int, tuple[StoredCandidate, int]]:
-    """By position, the quick candidates first."""
+def _locally(
+    store: Store, run: Run, cv: CrossValidation, fits: Fits
+) -> Iterator[tuple[int, FoldResult]]:
+    def if_still_wanted(candidate: StoredCandidate, fold: int) -> FoldResult | None:
+        is_wanted = id_of(candidate) in Request.of(store.run(run.id)).candidates
+        return try_fold(cv, candidate, fold) if is_wanted else None
+
+    with ThreadPoolExecutor(queue.cores_per_run()) as threads:
+        jobs = {threads.submit(if_still_wanted, *fit): position for position, fit in fits.items()}
+        for job in as_completed(jobs):
+            if (result := job.result()) is not None:
+                yield jobs[job], result
+
+
+def _missing_fits(store: Store, run: Run) -> Fits:
     asked, present = Request.of(run), store.positions(run.id)
     candidates = {id_: stored.from_bytes(store.files.get(id_)) for id_ in asked.candidates}
     fits = {
         _position(id_, fold): (candidate, fold)
-        for id_, candidate in sorted(candidates.items(), key=lambda item: item[1].is_slow)
+        for id_, candidate in sorted(candidates.items(), key=lambda item: item[1].turn)
         for fold in range(asked.n_folds)
     }
     return {position: fit for position, fit in fits.items() if position not in present}
 
 
-def _status(waiting: dict[int, tuple[StoredCandidate, int]], n_folds: int) -> str:
-    for candidate, fold in waiting.values():
-        return f"Training {candidate.name}, fold {fold + 1} of {n_folds}"
-    return "Finishing"
+def _show_progress(store: Store, run: Run, n_fits: int) -> None:
+    now = store.run(run.id)
+    waiting, status = _missing_fits(store, now), "Finishing"
+    if waiting:
+        candidate, fold = next(iter(waiting.values()))
+        status = f"Training {candidate.name}, fold {fold + 1} of {Request.of(now).n_folds}"
+    store.show(run, max(0, 1 - len(waiting) / n_fits), status)

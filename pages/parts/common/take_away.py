@@ -48,7 +48,9 @@ def model(run: Run, beside: DeltaGenerator) -> None:
         runs.wait_for(run)
         return
     data, saved = _loaded(run.id, run)
-    downloads.button("Model", lambda: data, MODEL_FILE, "model", "primary")
+    downloads.button(
+        f"Model, {max(0.1, len(data) / 1e6):.1f} MB", lambda: data, MODEL_FILE, "model", "primary"
+    )
     with beside:
         job = new_rows.read(run.id, saved, file)
     with st.expander("Load the model in Python, without ensdiv"):

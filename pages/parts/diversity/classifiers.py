@@ -1,16 +1,22 @@
 """Which candidates the visitor has chosen, and their settings."""
 
+from collections.abc import Collection
+
 import streamlit as st
 
 from ensdiv_core.candidates import searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
 from ensdiv_core.models.folds import MAX_SEED
 from ensdiv_core.models.own_predictions import looks_like_predictions
 from ensdiv_core.models.trainer import TUTORIAL, Trainer
+from ensdiv_core.runs import hosting
+from ensdiv_core.strong.learners import STRONG
 from ensdiv_core.tables.task import Task
 from pages.parts.common import workspace
-from pages.parts.common.choices import Number, Several, Toggle
+from pages.parts.common.choices import Number, Several, Text, Toggle
 from pages.parts.common.panels import Panel
 
 _TUTORIAL = Toggle(
@@ -20,6 +26,15 @@ _TUTORIAL = Toggle(
     help="The six classifiers of the tutorial on diversity, with its settings: one 70/30 split, "
     "no scaling and seed 1. Your own come back when you switch it off.",
 )
+STRONG_SET = Toggle(
+    "table-strong",
+    "Strong set",
+    False,
+    help="Six classifiers that fit their settings to this table, as under “Find the best team”. "
+    "Your own come back when you switch it off.",
+)
+STRONG_PREFIX = "table-strong-"
+_SCHEDULER = Text("training-scheduler", "Dask scheduler", "")
 
 
 def are_predictions(task: Task) -> Toggle:
@@ -34,13 +49,29 @@ def are_predictions(task: Task) -> Toggle:
 
 
 def trainer() -> Trainer:
-    return Trainer(_TUTORIAL.value, _seed().value)
+    return Trainer(_is_tutorial(), _seed().value)
 
 
-def from_the_catalogue() -> list[CatalogueCandidate]:
+def scheduler() -> str | None:
+    return None if hosting.limits() else _SCHEDULER.value.strip() or None
+
+
+def candidates() -> list[StoredCandidate]:
+    """All that are chosen but a search."""
+    strong = [StrongCandidate(key) for key in STRONG if key in _chosen().value]
+    return [*strong, *_from_the_catalogue(_chosen().value)]
+
+
+def before_the_strong_set() -> list[StoredCandidate]:
+    """The visitor's own classifiers, which make the team until two of the strong set are ready."""
+    keys = workspace.get("classifiers", DEFAULT_CLASSIFIERS) if STRONG_SET.value else ()
+    return [*_from_the_catalogue(keys)]
+
+
+def _from_the_catalogue(keys: Collection[str]) -> list[CatalogueCandidate]:
     return [
         CatalogueCandidate.of(Classifier(key, {name: c.value for name, c in settings.items()}))
-        for key, settings in _settings().items()
+        for key, settings in _settings(keys).items()
     ]
 
 
@@ -55,28 +86,35 @@ def may_add_search() -> bool:
 def add_search(run_id: str | None = None) -> None:
     """By default the search that was chosen before, or else the first on the same folds."""
     keys = list(dict.fromkeys([*_chosen().value, searched.KEY]))
-    workspace.change({_prefix(): keys} | ({"table-search": run_id} if run_id else {}))
+    workspace.change({_chosen().name: keys} | ({"table-search": run_id} if run_id else {}))
+
+
+def _is_tutorial() -> bool:
+    return _TUTORIAL.value and not STRONG_SET.value
 
 
 def _prefix() -> str:
     """The tutorial's classifiers and settings are kept apart from the user's own."""
-    return "tutorial-classifiers" if _TUTORIAL.value else "classifiers"
+    return "tutorial-classifiers" if _is_tutorial() else "classifiers"
 
 
 def _chosen() -> Several:
-    usual = TUTORIAL_SIX if _TUTORIAL.value else DEFAULT_CLASSIFIERS
     names = {key: classifier.name for key, classifier in CATALOGUE.items()}
-    names |= {} if _TUTORIAL.value else {searched.KEY: searched.NAME}
-    return Several(_prefix(), "Classifiers", list(usual), names)
+    if _is_tutorial():
+        return Several(_prefix(), "Classifiers", list(TUTORIAL_SIX), names)
+    names[searched.KEY] = searched.NAME
+    if STRONG_SET.value:
+        strong = {key: learner.name for key, learner in STRONG.items()}
+        return Several(f"{STRONG_PREFIX}classifiers", "Classifiers", list(STRONG), strong | names)
+    return Several(_prefix(), "Classifiers", list(DEFAULT_CLASSIFIERS), names)
 
 
 def _seed() -> Number:
-    return Number(f"{_prefix()}-seed", "Seed", TUTORIAL.seed if _TUTORIAL.value else 0, 0, MAX_SEED)
+    return Number(f"{_prefix()}-seed", "Seed", TUTORIAL.seed if _is_tutorial() else 0, 0, MAX_SEED)
 
 
-def _settings() -> dict[str, dict[str, Number]]:
-    chosen = _chosen().value
-    return {key: settings_of(Classifier(key), _prefix()) for key in CATALOGUE if key in chosen}
+def _settings(keys: Collection[str]) -> dict[str, dict[str, Number]]:
+    return {key: settings_of(Classifier(key), _prefix()) for key in CATALOGUE if key in keys}
 
 
 def settings_of(usual: Classifier, prefix: str) -> dict[str, Number]:
@@ -97,10 +135,14 @@ def settings_of(usual: Classifier, prefix: str) -> dict[str, Number]:
 def panel() -> Panel:
     titled = [
         (f"{CATALOGUE[key].name}, {choice.label}", choice)
-        for key, settings in _settings().items()
+        for key, settings in _settings(_chosen().value).items()
         for choice in settings.values()
     ]
-    return Panel("Settings", "classifier-settings", [("Seed", _seed()), *titled])
+    return Panel(
+        "Settings",
+        "classifier-settings",
+        [("Seed", _seed()), *titled, (_SCHEDULER.label, _SCHEDULER)],
+    )
 
 
 def choose(task: Task) -> None:
@@ -111,11 +153,14 @@ def choose(task: Task) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _chosen().draw_pills()
         st.space("stretch")
-        _TUTORIAL.draw()
+        if not STRONG_SET.draw():
+            _TUTORIAL.draw()
         with panel().popover():
             _seed().draw()
-            for key, settings in _settings().items():
+            for key, settings in _settings(_chosen().value).items():
                 st.markdown(f"**{CATALOGUE[key].title}**")
                 with st.container(horizontal=True):
                     for choice in settings.values():
                         choice.draw()
+            if not hosting.limits():
+                _SCHEDULER.draw(414, "Empty uses this machine")

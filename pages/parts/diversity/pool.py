@@ -1,8 +1,7 @@
 """The out-of-fold predictions of the visitor's candidates, as far as they are finished."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -31,14 +30,13 @@ class Pool:
     predictions: Predictions
     candidates: Sequence[StoredCandidate] = ()
     models: Sequence[ModelColumns] = ()
-
-    @cached_property
-    def _not_set_aside(self) -> Predictions:
-        return self.predictions.set_aside()[0]
+    is_growing: bool = False
+    """Whether more candidates are being trained."""
 
     @property
     def in_view(self) -> Predictions:
-        return self._not_set_aside if workspace.get("table-set-aside") else self.predictions
+        is_set_aside = workspace.get("table-set-aside")
+        return _not_set_aside(self.key, self.predictions) if is_set_aside else self.predictions
 
     @property
     def flags(self) -> Flags:
@@ -46,36 +44,40 @@ class Pool:
         return candidate_flags(self.candidates, trainer) if trainer else {"predictions": True}
 
 
-def current(task: Task, fills_in: bool) -> Pool:
+def current(task: Task) -> Pool:
     """Starts whatever training is needed, and shows its progress.
 
-    The page goes no further until two candidates are finished or, unless it `fills_in`, until
-    no more are under way.
+    The page goes no further until two candidates are finished.
     """
     if classifiers.are_predictions(task).value:
         _ask_for_the_truth(task)
         is_positive_given = table.given_positive() is not None
         return _own(task.digest, task.classes, task.positive, is_positive_given, task)
     classifiers.panel().notice("Diversity")
-    candidates: list[StoredCandidate] = [*classifiers.from_the_catalogue()]
+    candidates = classifiers.candidates()
     check_count(len(candidates) + classifiers.has_search())
     cv = cross_validation(task)
     with st.container():
         search = search_candidate.run_on(cv) if classifiers.has_search() else None
         if search and not search.is_active and search.n_steps:
             candidates.append(search_candidate.of(search))
-        training = Training(workspace.store(), workspace.owner(), cv, candidates)
+        training = Training(
+            workspace.store(), workspace.owner(), cv, candidates, classifiers.scheduler()
+        )
         run = training.start(table.name())
         finished = training.finished()
         if run:
-            runs.wait_for(run, lambda: len(training.finished()) if fills_in else None)
+            runs.wait_for(run, lambda: len(training.finished()))
             charts.prepare()
             if run.state == "done":  # It ended between the two readings.
                 st.rerun()
+        if len(finished) < 2:
+            earlier = replace(training, candidates=classifiers.before_the_strong_set()).finished()
+            finished += [candidate for candidate in earlier if candidate not in finished]
         is_under_way = any(each and each.is_active for each in (search, run))
-        if is_under_way and (len(finished) < 2 or not fills_in):
+        if is_under_way and len(finished) < 2:
             st.stop()
-        return _finished_pool(training, finished)
+        return replace(_finished_pool(training, finished), is_growing=is_under_way)
 
 
 def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> Pool:
@@ -128,6 +130,11 @@ def _own(
     models = own_predictions.find_models(_task, is_positive_given)
     key = repr((digest, classes, positive, models))
     return Pool(key, own_predictions.from_table(_task, models), models=models)
+
+
+@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
+def _not_set_aside(key: str, _predictions: Predictions) -> Predictions:
+    return _predictions.set_aside()[0]
 
 
 def _ask_for_the_truth(task: Task) -> None:

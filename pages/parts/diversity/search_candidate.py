@@ -11,19 +11,24 @@ from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.overview import title
 from ensdiv_core.runs.store import Run
 from ensdiv_core.wording import search as wording
+from ensdiv_core.words import counted
 from pages.parts.common import runs, table, text, workspace
 from pages.parts.common.choices import Select
 
 
-def run_on(cv: CrossValidation) -> Run:
+def run_on(cv: CrossValidation) -> Run | None:
     """Draws which search it is, and its progress. With none on these folds, one is started."""
     store, owner = workspace.store(), workspace.owner()
     found = {run.id: run for run in searches.on_folds(store, owner, cv)}
     if not found:
+        if workspace.get("table-searched") == cv.digest and not _is_wanted_again():
+            return None
         source = searches.Source(table.name(), table.current().layout, table.flags())
         design = SearchDesign(settings_for("recommended"), seed=cv.trainer.seed)
         started = queue.submit(store, searches.request(source, cv.task, design), owner)
         found = {started.id: started}
+    if workspace.get("table-searched") != cv.digest:
+        workspace.keep("table-searched", cv.digest)
     # The first that finished, so that a later search does not take its place unasked.
     first = min(found.values(), key=lambda run: (run.state != "done", run.created))
     titles = {run.id: title(run) for run in found.values()}
@@ -33,10 +38,20 @@ def run_on(cv: CrossValidation) -> Run:
         if len(found) > 1:
             choice.draw(380)
         about = wording.design(searches.Request.of(run).design)
+        if run.n_steps and not run.is_active and run.state != "done":
+            about += (
+                f" It was cut short, so it votes with {counted(len(of(run).teams[0]), 'member')}."
+            )
         text.aside(f"MCSBFS is the search “{title(run)}”, on the same folds.", about)
     if run.state != "done":
         runs.wait_for(run)
     return run
+
+
+def _is_wanted_again() -> bool:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.aside("MCSBFS is left out, since its search was deleted.")
+        return st.button("Search again", "search-again")
 
 
 def of(run: Run) -> SearchCandidate:

@@ -1,6 +1,7 @@
 """Which team is chosen: a suggestion, or members picked by eye."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team.votes import VOTES
 from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Select
+from pages.parts.diversity import classifiers
 from pages.parts.diversity.pool import Pool
 from pages.parts.team import set_aside
 
@@ -25,14 +27,25 @@ _ABOUT_AIMS = (
 )
 
 
+def _is_strong_set() -> bool:
+    return classifiers.STRONG_SET.value and not classifiers.are_predictions(table.task()).value
+
+
+def _name(choice: str) -> str:
+    """The strong set has a vote, an aim and a rule of its own, apart from the visitor's."""
+    return f"{classifiers.STRONG_PREFIX if _is_strong_set() else 'team-'}{choice}"
+
+
 def review(pool: Pool) -> Review:
     """Draws the vote and the aim. Only those that go together are on offer."""
     has_probabilities = pool.predictions.has_probabilities
     aims = {key: title for key, title in TEAM_AIMS.items() if has_probabilities or not is_loss(key)}
-    aim = table.aim("team", aims, _ABOUT_AIMS)
+    aim, usual_vote = table.aim("team", aims, _ABOUT_AIMS), "soft" if has_probabilities else "hard"
+    if _is_strong_set():
+        aim, usual_vote = replace(aim, name=_name("aim"), default="log_loss"), "weighted"
     unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
     votes = {key: title for key, title in VOTES.items() if key != unusable}
-    vote = Select("team-vote", "Vote", next(iter(votes)), votes, help=_ABOUT_VOTES).draw_segments()
+    vote = Select(_name("vote"), "Vote", usual_vote, votes, help=_ABOUT_VOTES).draw_segments()
     return _review(pool.key, vote, aim.draw(170), set_aside.is_on(), pool)
 
 
@@ -48,7 +61,7 @@ def by_eye(names: Collection[str]) -> list[str]:
 
 def rule(names: Collection[str]) -> str | None:
     """None for a team that was picked by eye."""
-    return None if by_eye(names) else workspace.get("team-rule", "greedy")
+    return None if by_eye(names) else workspace.get(_name("rule"), "greedy")
 
 
 def chosen(review: Review) -> ChosenTeam:
@@ -58,7 +71,7 @@ def chosen(review: Review) -> ChosenTeam:
 
 def suggestions(names: Collection[str]) -> None:
     def follow(key: str) -> None:
-        workspace.change({"team-rule": key}, forget=["table-team"])
+        workspace.change({_name("rule"): key}, forget=["table-team"])
 
     with widgets.tied("suggestion", rule(names), follow, width="content") as tie:
         st.segmented_control(

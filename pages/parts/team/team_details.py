@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.figures import account
 from ensdiv_core.figures import team as figures
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -61,6 +62,19 @@ def scores(chosen: ChosenTeam) -> None:
         st.markdown("**What one move would change**")
         signed, moves = st.column_config.NumberColumn(format="%+g"), wording.moves(chosen)
         st.dataframe(moves, column_config=dict.fromkeys(moves.columns[1:], signed))
+
+
+def diversity_account(chosen: ChosenTeam) -> None:
+    found = chosen.account
+    text.say(wording.account(found))
+    left, right = st.columns(2, gap="large")
+    with left:
+        charts.show(
+            account.diversity_account(found), "From the members' loss to the team's", "account"
+        )
+    with right:
+        st.dataframe(wording.account_table(found).round(4), height="content")
+    text.aside(wording.account_note(found))
 
 
 def pairs(chosen: ChosenTeam) -> None:

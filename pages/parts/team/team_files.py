@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from ensdiv_core.candidates.out_of_fold import sampling
+import streamlit as st
+
+from ensdiv_core.candidates.stored import sampling_in_model
 from ensdiv_core.export.commands import Flags, command
 from ensdiv_core.export.reports import team_report
 from ensdiv_core.runs.kinds.refits import Refit
@@ -14,6 +16,9 @@ from pages.parts.team import blending
 
 
 def show(chosen: ChosenTeam, pool: Pool) -> None:
+    if pool.is_growing:
+        st.write("The team may still change. Wait for the training, or press **Stop** to keep it.")
+        return
     task, trainer, repeat = pool.predictions.task, pool.predictions.trainer, _command(chosen, pool)
     report = partial(team_report, table.name(), chosen, pool.candidates, repeat)
     if trainer is None:
@@ -26,7 +31,7 @@ def show(chosen: ChosenTeam, pool: Pool) -> None:
     members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]
     refit = Refit(table.name(), table.current().layout, task, trainer, members, chosen.combiner)
     take_away.show(refit, report, repeat)
-    text.aside(*sentences(sampling(members, len(task.y))))
+    text.aside(*sentences(sampling_in_model(members, len(task.y))))
 
 
 def _command(chosen: ChosenTeam, pool: Pool) -> str:
