@@ -66,7 +66,7 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     ignore_training_limits()
     if hasattr(os, "nice"):
-        os.nice(15)  # Pages stay quick while every core is busy.
+        os.nice(5)  # Pages stay quick while every core is busy.
     if "--warm" in sys.argv:
         load_libraries()
     for line in sys.stdin:

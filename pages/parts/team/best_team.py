@@ -23,12 +23,9 @@ def offer(task: Task) -> None:
             icon=":material/auto_awesome:",
             disabled=is_on and not (changed or workspace.get("table-team")),
         )
-        if is_on:
-            text.aside(
-                "These are the strong set: six classifiers that fit their settings to your table."
-            )
-        else:
-            text.aside("Trains six strong classifiers, and picks their weights by log loss.")
+        text.aside(
+            "It weighs the strong set, six classifiers that fit their settings to your table."
+        )
         if is_on:
             st.button(
                 "Back to my classifiers",

@@ -67,13 +67,9 @@ def scores(chosen: ChosenTeam) -> None:
 def diversity_account(chosen: ChosenTeam) -> None:
     found = chosen.account
     text.say(wording.account(found))
-    left, right = st.columns(2, gap="large")
-    with left:
-        charts.show(
-            account.diversity_account(found), "From the members' loss to the team's", "account"
-        )
-    with right:
-        st.dataframe(wording.account_table(found).round(4), height="content")
+    chart = account.diversity_account(found)
+    charts.show(chart, "From the members' loss to the team's", "account")
+    st.dataframe(chart.numbers.round(4), height="content")
     text.aside(wording.account_note(found))
 
 
