@@ -11,7 +11,7 @@ import pytest
 from ensdiv_core import InputError
 from ensdiv_core.runs import database, formats, hosting, housekeeping, queue, workspaces
 from ensdiv_core.runs import store as store_module
-from ensdiv_core.runs.kinds import searches
+from ensdiv_core.runs.kinds import refits, searches, trainings
 from ensdiv_core.runs.store import Store
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -117,6 +117,20 @@ def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):
     assert predicted_labels(ensdiv, model, tmp_path) == ["01", "02", "03"]
     assert ensdiv_json("runs", "show", runs["matching"], "--output", matches)["matches"] == 25
     assert {line[-4:] for line in matches.read_text("utf-8").splitlines()[1:]} == {",007"}
+
+
+def test_its_out_of_fold_predictions_and_refitted_model_open_too(home, ensdiv, tmp_path):
+    shutil.copytree(ASSETS / "store-3", home)
+    store = Store()
+    training = trainings.load(store, *store.runs(kind="training"))
+    assert training.predictions().diversity.accuracy.round(4).to_dict() == {
+        "LDA": 0.8708,
+        "MCSBFS": 0.8652,
+        "Naive Bayes": 0.8202,
+        "Tuned linear": 0.9101,
+    }
+    (model := tmp_path / "model.skops").write_bytes(refits.load(store, *store.runs(kind="refit")))
+    assert predicted_labels(ensdiv, model, tmp_path) == ["01", "02", "03"]
 
 
 def test_a_model_of_format_2_predicts(ensdiv, tmp_path):
