@@ -176,6 +176,12 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             # Such as a list of texts, which only the user's pipelines can check.
             return None, indexable(validate_data(self, X, reset=reset, skip_check_array=True))[0]
         frame = self._as_frame(X, reset)
+        is_infinite = np.isinf(frame.select_dtypes("number")).any()
+        if is_infinite.any():
+            raise InputError(
+                f"The column “{is_infinite.idxmax()}” holds infinity. Replace it with a number, or "
+                "with NaN to mark it as missing."
+            )
         return frame, X if isinstance(X, pd.DataFrame) else np.asarray(X)
 
     def _cross_validation(self, task: Task, X: Any, groups: ArrayLike | None) -> CrossValidation:

@@ -39,7 +39,7 @@ for name in card["numbers"]:
 {numbers}
     X[name] = numbers.where(numbers.abs() < 1e38)
     if X[name].hasnans:
-        print(name, "has", X[name].isna().sum(), "cells without a number. The mean is put in.")
+        print(name, "has", X[name].isna().sum(), "cells without a number. They count as missing.")
 for name, known in card["categories"].items():
 {categories}
     X[name] = cells.mask(cells.isin(["", "?"])).astype("str")

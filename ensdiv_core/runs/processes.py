@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import PACKAGE
-from ensdiv_core.runs import presence
+from ensdiv_core.runs import hosting, presence
 from ensdiv_core.runs.store import Run, Store
 
 _MOST_IDLE = 2
@@ -34,11 +34,13 @@ _WORKER_ENVIRONMENT = {
 
 class _Worker:
     def __init__(self, store: Store, *flags: str) -> None:
+        # joblib counts the cores for whatever starts threads, and a shared server allows one.
+        cores = {"LOKY_MAX_CPU_COUNT": "1"} if hosting.limits() else {}
         with _open_log(store) as log:
             self._process = _start(
                 ["ensdiv_core.runs.worker", *flags],
                 outlives_console=True,
-                env=os.environ | _WORKER_ENVIRONMENT,
+                env=os.environ | _WORKER_ENVIRONMENT | cores,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

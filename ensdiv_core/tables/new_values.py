@@ -37,13 +37,13 @@ def read_features(
     ]
     categories = [_read_category(name, cells[name], schema) for name in schema.categories]
     notices = [
-        *_stray_notices(numbers, "hold no number", "The training rows' mean is put in."),
+        *_stray_notices(numbers, "hold no number", "They are treated as missing."),
         *_stray_notices(
             categories,
             "hold a value that was never trained on",
             "The model goes by the other columns there.",
         ),
-        *_missing_notice(numbers, "Missing numbers are filled in with the training rows' mean"),
+        *_missing_notice(numbers, "Missing numbers are filled in as they were in training"),
         *_missing_notice(categories, "Missing categories count as a category of their own"),
         *_remarks(numbers),
         *_range_notice(numbers, schema),

@@ -60,6 +60,10 @@ def test_from_an_upload_through_the_button_to_a_model(
     visitor.upload(messy_file)
     visitor.go("Team")
     expect(visitor.chart("classifier-map")).to_contain_text("Forest")
+    visitor.wait_for_training()
+    visitor.part("members").locator("[aria-pressed=false]").first.click()
+    visitor.sees("picked by eye")
+    before = visitor.stored(served_store)
     visitor.double_click(visitor.part("best-team").locator("button:visible"))
     expect(visitor.chart("classifier-map")).to_contain_text("Tuned linear")
     visitor.wait_for_training()
@@ -77,5 +81,5 @@ def test_from_an_upload_through_the_button_to_a_model(
     assert predict_elsewhere(model, lines, messy_file) == in_app["prediction"].tolist()
 
     visitor.press("own-classifiers")
-    visitor.sees("held-out accuracy")
-    assert set(visitor.stored(served_store)) == {"table-file", "table-name", "table-strong"}
+    visitor.sees("picked by eye")
+    assert visitor.stored(served_store) == before | {"table-strong": False}

@@ -19,9 +19,9 @@ MAIN, PANEL = "[data-testid=stMain]", "[data-testid=stPopoverBody]"
 
 # A widget stores one choice, under its own name, except for these.
 STORED_AS = {
-    "suggestion": ("team-rule", "table-strong-rule", "table-team"),
-    "members": ("table-team", "table-teams-tried", "seen-"),
-    "table-set-aside": ("table-set-aside", "table-team", "seen-"),
+    "suggestion": ("team-rule", "table-team", "table-strong-"),
+    "members": ("table-team", "table-strong-team", "table-teams-tried", "seen-"),
+    "table-set-aside": ("table-set-aside", "table-team", "table-strong-team", "seen-"),
     "lesson": (),
 }
 # The walk needs its table to stay readable, and its run to stay in view.

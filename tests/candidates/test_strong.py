@@ -77,6 +77,7 @@ def test_by_time_the_last_period_is_trained_on_too():
     assert model.predict(task.X[100:]).tolist() == y[100:].tolist()
 
 
+@pytest.mark.slow
 def test_on_noise_the_team_is_unsure():
     rng = np.random.default_rng(0)
     X, new = rng.normal(size=(2, 150, 30))
@@ -84,6 +85,7 @@ def test_on_noise_the_team_is_unsure():
     assert model.predict_proba(new).max(axis=1).mean() < 0.6
 
 
+@pytest.mark.slow
 def test_python_and_the_command_give_one_team(messy_file, ensdiv_json, tmp_path):
     flags = ["--classifiers", "strong", "--vote", "weighted", "--rule", "everyone"]
     found = ensdiv_json("team", messy_file, *flags, "--save", tmp_path / "team.skops")

@@ -104,6 +104,7 @@ def test_a_finished_search_joins_the_team_and_is_not_run_again(
         search["held_out"]["accuracy"]
     )
     flags = "--classifiers", "tree,mcsbfs,lda", "--vote", "stacked", "--rule", "everyone"
+    flags += "--aim", "accuracy"
     found = ensdiv_json("team", messy_file, *flags, "--save", tmp_path / "model.skops")
     scores = {line["name"]: line["score"] for line in found["leaderboard"]}
     assert scores["MCSBFS"] == pytest.approx(search["held_out"]["accuracy"])

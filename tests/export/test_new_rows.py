@@ -84,8 +84,7 @@ def test_whatever_is_filled_in_or_unknown_is_counted(model):
         "Cells in “smoker” that hold no number: 2 of 3, such as “often” in row 1",
         "Cells in “colour” that hold a value that was never trained on: 1 of 3, such as “green” "
         "in row 1",
-        "Missing numbers are filled in with the training rows' mean: 2 cells, "
-        "in “body weight” (2).",
+        "Missing numbers are filled in as they were in training: 2 cells, in “body weight” (2).",
         "Missing categories count as a category of their own: 1 cell, in “colour” (1).",
     ]
 

@@ -95,7 +95,9 @@ def test_only_a_first_look_at_unseen_rows_gives_a_verdict(open_page, messy_file)
         named(page.button, "check").click().run()
         return says(page)
 
-    page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
+    page = open_page(
+        "team", messy_file, classifiers=["tree", "lda", "knn"], **{"team-vote": "hard"}
+    )
     named(page.toggle, "table-set-aside").set_value(True).run()
     other_tab = open_page("team", token=page.session_state.token)
     pick("kNN", "LDA")

@@ -16,7 +16,7 @@ from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
-from pages.parts.common import charts, runs, table, workspace
+from pages.parts.common import charts, runs, table, text, workspace
 from pages.parts.common.choices import Select, as_options
 from pages.parts.diversity import classifiers, search_candidate
 
@@ -64,7 +64,7 @@ def current(task: Task) -> Pool:
         training = Training(
             workspace.store(), workspace.owner(), cv, candidates, classifiers.scheduler()
         )
-        run = training.start(table.name())
+        run = training.start(table.name(), st.session_state.pop("is_to_resume", False))
         finished = training.finished()
         if run:
             runs.wait_for(run, lambda: len(training.finished()))
@@ -73,11 +73,26 @@ def current(task: Task) -> Pool:
                 st.rerun()
         if len(finished) < 2:
             earlier = replace(training, candidates=classifiers.before_the_strong_set()).finished()
-            finished += [candidate for candidate in earlier if candidate not in finished]
+            if stand_ins := [candidate for candidate in earlier if candidate not in finished]:
+                text.warn(
+                    ["Until two of the strong set are trained, your own classifiers stand in."]
+                )
+                finished += stand_ins
         is_under_way = any(each and each.is_active for each in (search, run))
         if is_under_way and len(finished) < 2:
             st.stop()
         return replace(_finished_pool(training, finished), is_growing=is_under_way)
+
+
+def resume_if_stopped() -> None:
+    """For a click that asks for classifiers. Otherwise a training that was stopped stays so."""
+    st.session_state.is_to_resume = True
+
+
+def stop_training(task: Task) -> None:
+    run = Training(workspace.store(), workspace.owner(), cross_validation(task), []).run()
+    if run and run.is_active:
+        workspace.store().end(run, "stopped")
 
 
 def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> Pool:

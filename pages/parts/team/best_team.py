@@ -4,24 +4,32 @@ import streamlit as st
 
 from ensdiv_core.tables.task import Task
 from pages.parts.common import text, workspace
-from pages.parts.diversity import classifiers
+from pages.parts.diversity import classifiers, pool
 
 
 def offer(task: Task) -> None:
     if classifiers.are_predictions(task).value:
         return
     # What the visitor has changed since the last press. Their other choices are kept apart.
-    changed = workspace.names(classifiers.STRONG_PREFIX)
-    is_on = classifiers.STRONG_SET.value
+    changed, is_on = workspace.names(classifiers.STRONG_PREFIX), classifiers.STRONG_SET.value
+
+    def find() -> None:
+        pool.resume_if_stopped()
+        workspace.change({classifiers.STRONG_SET.name: True}, forget=changed)
+
+    def go_back() -> None:
+        pool.stop_training(task)
+        pool.resume_if_stopped()
+        classifiers.STRONG_SET.keep(False)
+
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.button(
             "Find the best team",
             "best-team",
-            on_click=workspace.change,
-            args=[{classifiers.STRONG_SET.name: True}, [*changed, "table-team"]],
+            on_click=find,
             type="secondary" if is_on else "primary",
             icon=":material/auto_awesome:",
-            disabled=is_on and not (changed or workspace.get("table-team")),
+            disabled=is_on and not changed,
         )
         text.aside(
             "It weighs the strong set, six classifiers that fit their settings to your table."
@@ -30,8 +38,7 @@ def offer(task: Task) -> None:
             st.button(
                 "Back to my classifiers",
                 "own-classifiers",
-                on_click=classifiers.STRONG_SET.keep,
-                args=[False],
+                on_click=go_back,
                 type="tertiary",
                 icon=":material/undo:",
             )

@@ -7,7 +7,10 @@ import streamlit as st
 
 from ensdiv_core.team.review import ChosenTeam
 from pages.parts.common import widgets, workspace
+from pages.parts.diversity.classifiers import STRONG_PREFIX
 from pages.parts.diversity.pool import Pool
+
+_PICKS = ["table-team", f"{STRONG_PREFIX}team"]
 
 
 def is_on() -> bool:
@@ -32,7 +35,7 @@ def as_seen() -> dict[str, Any]:
 def toggle(has_pick_by_eye: bool) -> None:
     def switch(is_wanted: bool) -> None:
         changes = {"table-set-aside": is_wanted} | (as_seen() if has_pick_by_eye else {})
-        workspace.change(changes, forget=["table-team"] if is_wanted else [])
+        workspace.change(changes, forget=_PICKS if is_wanted else [])
 
     with widgets.tied("table-set-aside", is_on(), switch, width="content") as tie:
         st.toggle(

@@ -32,8 +32,12 @@ def _is_strong_set() -> bool:
 
 
 def _name(choice: str) -> str:
-    """The strong set has a vote, an aim and a rule of its own, apart from the visitor's."""
+    """The strong set has a vote, an aim, a rule and a pick of its own."""
     return f"{classifiers.STRONG_PREFIX if _is_strong_set() else 'team-'}{choice}"
+
+
+def _pick_name() -> str:
+    return _name("team") if _is_strong_set() else "table-team"
 
 
 def review(pool: Pool) -> Review:
@@ -56,7 +60,7 @@ def _review(key: str, vote: str, aim: str, sets_rows_aside: bool, _pool: Pool) -
 
 def by_eye(names: Collection[str]) -> list[str]:
     """The members that were picked by eye. None were while a suggestion is followed."""
-    return [name for name in workspace.get("table-team", []) if name in names]
+    return [name for name in workspace.get(_pick_name(), []) if name in names]
 
 
 def rule(names: Collection[str]) -> str | None:
@@ -71,7 +75,7 @@ def chosen(review: Review) -> ChosenTeam:
 
 def suggestions(names: Collection[str]) -> None:
     def follow(key: str) -> None:
-        workspace.change({_name("rule"): key}, forget=["table-team"])
+        workspace.change({_name("rule"): key}, forget=[_pick_name()])
 
     with widgets.tied("suggestion", rule(names), follow, width="content") as tie:
         st.segmented_control(
@@ -103,7 +107,7 @@ def adopt(names: Collection[str]) -> None:
     """A team keeps its last member."""
     if team := sorted(names):
         earlier = [other for other in workspace.get("table-teams-tried", []) if other != team]
-        changes = {"table-team": team, "table-teams-tried": [team, *earlier][:_MOST_TRIED]}
+        changes = {_pick_name(): team, "table-teams-tried": [team, *earlier][:_MOST_TRIED]}
         workspace.change(changes | ({} if set_aside.is_on() else set_aside.as_seen()))
 
 
