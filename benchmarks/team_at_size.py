@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.datasets import make_classification
 from xgboost import XGBClassifier
 
@@ -33,7 +34,7 @@ def simulated(n_rows: int) -> tuple[pd.DataFrame, np.ndarray]:
 
 if __name__ == "__main__":
     X, y = simulated(ROWS + TEST_ROWS)
-    models = {
+    models: dict[str, BaseEstimator] = {
         "XGBoost": XGBClassifier(enable_categorical=True),
         "ensdiv": TeamClassifier(random_state=0, n_jobs=-1),
     }

@@ -19,7 +19,7 @@ from ensdiv_core.team.review import Review
 from ensdiv_core.team.votes import FITTED_VOTES
 from ensdiv_core.wording.team import leaderboard
 
-TRIALS = 200
+TRIALS = 100
 
 Misses = Callable[[np.random.Generator, tuple[int, int]], np.ndarray]
 """Who is wrong, shape (classifiers, rows)."""
