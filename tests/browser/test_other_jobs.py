@@ -15,6 +15,8 @@ def test_a_team_is_clicked_together_and_taken_away(
     visitor.upload(messy_file)
     visitor.sees("Class balance")
     visitor.go("Team")
+    visitor.chart("all-teams")
+    visitor.wait_for_training()
     teams = pd.read_csv(visitor.download("all-teams-download"))
     adopted = teams[teams["on_front"]].nlargest(1, "disagreement").iloc[0]
     visitor.click_point("all-teams", adopted["disagreement"], adopted["score"])
