@@ -26,12 +26,19 @@ from sklearn.model_selection import train_test_split
 from benchmarks.accuracy import tables_in
 from benchmarks.peers import tree_peers
 from ensdiv_core import TeamClassifier
+from ensdiv_core.measures.reliability import Reliability
 
 
 def scores(probabilities: np.ndarray, truth: np.ndarray, seconds: float) -> dict[str, float]:
     of_truth = probabilities[np.arange(len(truth)), truth].clip(1e-6)
     accuracy = 100 * np.mean(probabilities.argmax(axis=1) == truth)
-    return {"accuracy": accuracy, "log loss": -np.log(of_truth).mean(), "CPU s": seconds}
+    reliability = Reliability.of(probabilities, truth, 1 if probabilities.shape[1] == 2 else None)
+    return {
+        "accuracy": accuracy,
+        "log loss": -np.log(of_truth).mean(),
+        "calibration error": reliability.error,
+        "CPU s": seconds,
+    }
 
 
 def measured(model: BaseEstimator, train: pd.DataFrame, test: pd.DataFrame) -> dict[str, float]:

@@ -11,6 +11,7 @@ from ensdiv_core.strong.rows import TrainingRows, with_early_stopping
 _MOST_FEATURES = 150
 _MOST_ROUNDS, _MOST_TREES, _PATIENCE = 1000, 4000, 20
 _FEW_ROWS, _MANY_ROWS = 2000, 200_000
+_MOST_ROUNDS_ON_MANY_ROWS = 200
 
 
 def by_leaf(rows: TrainingRows) -> Pipeline:
@@ -35,7 +36,7 @@ def by_depth(rows: TrainingRows) -> Pipeline:
         rows,
         learning_rate=0.09,
         max_depth=3 if has_few_rows else 7,
-        max_bin=64 if has_few_rows else 1024,
+        max_bin=64 if has_few_rows else 256 if len(rows.y) > _MANY_ROWS else 1024,
         colsample_bynode=0.8,
     )
 
@@ -47,7 +48,7 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
     numbers, categories = by_kind(rows.X)
     # Each round grows a tree for each class, so more classes get fewer and larger steps.
     trees_a_round = rows.n_classes if rows.n_classes > 2 else 1
-    learning_rate *= trees_a_round**0.5 * (1.7 if len(y) > _MANY_ROWS else 1)
+    learning_rate *= trees_a_round**0.5 * (3 if len(y) > _MANY_ROWS else 1)
 
     def grow(
         train: np.ndarray, watched: np.ndarray | None, rounds: int
@@ -67,5 +68,6 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
         model.fit(matrix[train], y[train], eval_set=[(matrix[watched], y[watched])], verbose=False)
         return model, model.get_booster().best_iteration + 1
 
-    most_rounds = int(np.clip(_MOST_TREES // trees_a_round, 20, _MOST_ROUNDS))
+    limit = _MOST_ROUNDS_ON_MANY_ROWS if len(y) > _MANY_ROWS else _MOST_ROUNDS
+    most_rounds = int(np.clip(_MOST_TREES // trees_a_round, 20, limit))
     return make_pipeline(prepare, with_early_stopping(rows, grow, most_rounds))

@@ -30,13 +30,13 @@ class StrongLearner:
 # In the order of training. The first two already make a good team.
 STRONG = {
     "leaf-boosting": StrongLearner(
-        "Leaf boost", "Boosted trees that grow leaf by leaf", boosting.by_leaf, 100_000, True
+        "Leaf boost", "Boosted trees that grow leaf by leaf", boosting.by_leaf, 50_000, True
     ),
     "wide-network": StrongLearner(
-        "Wide network", "Neural network with two hidden layers", network.fit, 100_000, True
+        "Wide network", "Neural network with two hidden layers", network.fit, 50_000, True
     ),
     "depth-boosting": StrongLearner(
-        "Depth boost", "Boosted trees that grow level by level", boosting.by_depth, 100_000, True
+        "Depth boost", "Boosted trees that grow level by level", boosting.by_depth, 50_000, True
     ),
     "tuned-forest": StrongLearner("Tuned forest", "Extremely randomised trees", forest.fit, 15_000),
     "kernel-ridge": StrongLearner(

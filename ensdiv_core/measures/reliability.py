@@ -1,0 +1,51 @@
+"""Whether probabilities can be taken at their word: do things happen as often as they say?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+N_BINS = 10
+TOLERATED_ERROR = 0.03
+_SIMULATIONS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    bins: pd.DataFrame
+    """For each tenth of the scale that has rows: `predicted`, `observed` and `rows`."""
+
+    @classmethod
+    def of(
+        cls, probabilities: np.ndarray, truth: np.ndarray, of_class: int | None
+    ) -> "Reliability":
+        """Of one class's probability or, with None, of the probability of each row's likeliest."""
+        classes = probabilities.argmax(axis=1) if of_class is None else of_class
+        predicted = probabilities[np.arange(len(truth)), classes]
+        rows = pd.DataFrame({"predicted": predicted, "observed": truth == classes})
+        by_bin = rows.groupby(np.minimum((predicted * N_BINS).astype(int), N_BINS - 1))
+        return cls(by_bin.mean().assign(rows=by_bin.size()).reset_index(drop=True))
+
+    @property
+    def error(self) -> float:
+        """The expected calibration error: the mean gap between predicted and observed."""
+        return float(self._error_of(self.bins["observed"].to_numpy()))
+
+    @cached_property
+    def error_by_chance(self) -> float:
+        """True probabilities stay below this error on 19 of 20 tables of this size."""
+        rows, predicted = self.bins["rows"].to_numpy(), self.bins["predicted"].clip(0, 1)
+        counts = np.random.default_rng(0).binomial(rows, predicted, (_SIMULATIONS, len(rows)))
+        return float(np.quantile(self._error_of(counts / rows), 0.95))
+
+    @property
+    def outcome(self) -> Literal["reliable", "too few rows", "unreliable"]:
+        if self.error <= TOLERATED_ERROR:
+            return "reliable"
+        return "too few rows" if self.error <= self.error_by_chance else "unreliable"
+
+    def _error_of(self, observed: np.ndarray) -> np.ndarray:
+        gaps = np.abs(observed - self.bins["predicted"].to_numpy())
+        return np.average(gaps, axis=-1, weights=self.bins["rows"])
