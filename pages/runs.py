@@ -20,6 +20,7 @@ VIEWS = {
     "matching": matching_run.draw,
     "training": automatic_runs.training,
     "refit": automatic_runs.refit,
+    "importance": automatic_runs.importance,
 }
 LIST_SECONDS = 3
 AUTOMATIC = Toggle(

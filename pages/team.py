@@ -10,6 +10,7 @@ from ensdiv_core.wording import team as wording
 from ensdiv_core.wording.predictions import notices, scope
 from pages.parts.common import charts, table, text
 from pages.parts.diversity.pool import current
+from pages.parts.last_steps import tabs as last_steps
 from pages.parts.team import best_team, set_aside, team_choice, team_details, team_files
 
 task = table.task_or_offer("Which should you combine, and does it help?")
@@ -61,17 +62,19 @@ with right:
         repr((pool.key, review.vote, review.aim, set_aside.is_on())),
     )
 
+subject = team_files.subject_of(chosen, pool)
 text.tabs(
     "team-tabs",
     {
         "Leaderboard": partial(team_details.leaderboard, chosen),
+        **last_steps.views(subject),
+        "Missed rows": partial(team_details.misses, chosen, subject),
+        "Take it away": partial(team_files.show, chosen, pool, subject),
         "This team": partial(team_details.scores, chosen),
         "What diversity is worth": partial(team_details.diversity_account, chosen),
         "Pairs": partial(team_details.pairs, chosen),
-        "Missed rows": partial(team_details.misses, chosen),
         "Suggestions": partial(team_details.suggestions, chosen),
         "Tried so far": partial(team_details.tried, review),
-        "Take it away": partial(team_files.show, chosen, pool),
     },
 )
 with st.container(horizontal=True, vertical_alignment="center"):

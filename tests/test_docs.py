@@ -30,7 +30,7 @@ def test_the_commands_run(ensdiv):
     lines = [
         line for block in blocks("sh") for line in block.splitlines() if line.startswith("ensdiv")
     ]
-    assert [ensdiv(*shlex.split(line)[1:])[0] for line in lines] == [0] * 4
+    assert [ensdiv(*shlex.split(line)[1:])[0] for line in lines] == [0] * 5
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -28,7 +28,7 @@ class LoadedModel:
 
     @property
     def estimator(self) -> BaseEstimator:
-        """The team, in stock scikit-learn parts."""
+        """The team and its decision, in stock scikit-learn parts."""
         return self._saved.estimator
 
     @property
@@ -39,9 +39,12 @@ class LoadedModel:
     def features(self) -> list[str]:
         return list(self._saved.card.schema.features)
 
-    def predict(self, source: Source | pd.DataFrame, **reading: Any) -> pd.DataFrame:
+    def predict(
+        self, source: Source | pd.DataFrame, *, reasons: bool = False, **reading: Any
+    ) -> pd.DataFrame:
         """The table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
 
+        With `reasons`, it also has the three values that push each row most towards its class.
         `reading` may hold `encoding`, `separator`, `decimal`, `header_row` and `sheet`, as for
         `read_table`. Each notice, such as a count of missing cells, is a warning.
         """
@@ -51,15 +54,16 @@ class LoadedModel:
         rows = self._saved.read(data, Options(**reading))
         for notice in rows.notices:
             warnings.warn(notice, stacklevel=2)
-        predicted = pd.concat(self._saved.predict(rows))
+        predicted = pd.concat(self._saved.predict(rows, with_reasons=reasons))
         return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
 
     def __repr__(self) -> str:
         features = self.features
         return (
             f"A model that predicts “{self._saved.card.schema.label}” ({listed(self.classes, 10)}) "
-            f"from {counted(len(features), 'feature')}: {listed(features, 10)}."
-        )
+            f"from {counted(len(features), 'feature')}: {listed(features, 10)}. "
+            f"{self._saved.card.decision}"
+        ).strip()
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(repr(self))}</p>"

@@ -1,7 +1,7 @@
 """The whole way from a table to a team, as a scikit-learn classifier."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,7 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, indexable, validate_data
 from threadpoolctl import threadpool_limits
 
-from ensdiv_core.api.teams import task_of, team_from
+from ensdiv_core.api.teams import Costs, goal_of, task_of, team_from
 from ensdiv_core.candidates import keys, searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
@@ -58,6 +58,9 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         How the members are picked.
     pos_label : class or None
         The class whose F1 or AUC is the aim. None is the rarer of two, or the mean over more.
+    costs : dict, array of shape (n_classes, n_classes) or None
+        `{"miss": 5, "false_alarm": 1}`, which speak of `pos_label`; or a row for each true class
+        and a column for each decision, in sorted order. `predict` then gives the cheapest class.
     cv : int, splitter or iterable of splits
         The folds for the out-of-fold predictions. No row may be tested twice. None is five
         shuffled, stratified folds.
@@ -75,7 +78,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     diversity_
         Of the candidates' out-of-fold predictions, as `measure_diversity` gives it.
     result_
-        All of these and the leaderboard, as `choose_team` gives them.
+        All of these and the leaderboard, as `choose_team` gives them. Its `decision` has the
+        cut-off and the held-out cost.
     classes_ : array of shape (n_classes,)
     """
 
@@ -87,6 +91,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         aim: str | None = None,
         rule: str = "greedy",
         pos_label: Any = None,
+        costs: Costs = None,
         cv: Any = None,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
@@ -96,6 +101,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.aim = aim
         self.rule = rule
         self.pos_label = pos_label
+        self.costs = costs
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -113,7 +119,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             check_consistent_length(X, labels)
         self.classes_ = np.unique(labels)
         task = task_of(labels, self.classes_, groups, self.pos_label, frame)
-        cv = self._cross_validation(task, X, groups)
+        goal, cv = goal_of(self.costs, task), self._cross_validation(task, X, groups)
         candidates = {name: self._candidate(name, c, X, cv) for name, c in named.items()}
         with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
             found = predict_out_of_fold(cv, list(candidates.values()), threads.map)
@@ -124,6 +130,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
                 self.vote,
                 self.aim,
                 self.rule,
+                goal,
             )
             members = [candidates[str(name)] for name in self.result_.members]
             fitted = threads.map(lambda member: member.fit(task, cv.trainer), members)
@@ -135,22 +142,25 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
         return self
 
-    @config_context(transform_output="default")
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Shape (rows, n_classes). Under a hard vote, each class's share of the votes."""
-        check_is_fitted(self)
-        with _as_input_error():
-            frame, X = self._read(X, reset=False)
-        by_member = {
-            name: model.predict_proba(frame if self._takes_frame[str(name)] else X)
-            for name, model in self._members.items()
-        }
+        """Shape (rows, n_classes). Under a hard vote without costs, the shares of the votes."""
+        by_member = self._by_member(X)
         return self.result_.combine(by_member).to_numpy(copy=True)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Shape (rows,). A tie goes to the first of `classes_`."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        """Shape (rows,). With costs, or under balanced accuracy or F1, not always the likeliest."""
+        by_member = self._by_member(X)
+        return np.array(self.result_.predict(by_member), self.classes_.dtype)
+
+    @config_context(transform_output="default")
+    def _by_member(self, X: Any) -> dict[Hashable, ArrayLike]:
+        check_is_fitted(self)
+        with _as_input_error():
+            frame, X = self._read(X, reset=False)
+        return {
+            name: model.predict_proba(frame if self._takes_frame[str(name)] else X)
+            for name, model in self._members.items()
+        }
 
     def _named_candidates(self) -> dict[str, BaseEstimator | str]:
         given = [SET_KEY] if self.candidates in (None, SET_KEY) else self.candidates

@@ -1,8 +1,9 @@
 """A team of the user's own models, from their out-of-fold predictions."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -10,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures import inputs
 from ensdiv_core.measures.inputs import GivenPredictions
@@ -18,9 +21,14 @@ from ensdiv_core.measures.significance import Difference
 from ensdiv_core.models.own_predictions import falls_with
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.task import Task, default_positive
+from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.team.votes import Combiner
+from ensdiv_core.wording import decision as decision_words
 from ensdiv_core.wording import team as wording
 from ensdiv_core.words import counted, listed
+
+Costs = Mapping[str, float] | ArrayLike | None
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,20 @@ class TeamVerdict:
         return self.sentence
 
 
+@dataclass(frozen=True)
+class TeamDecision:
+    """How a team decides on a class, and how that does on rows that did not choose it."""
+
+    cut_off: float | None
+    """On the positive class's probability. None for more than two classes, or a hard vote."""
+    cost: float | None
+    """Summed over the held-out rows. None without costs."""
+    sentence: str
+
+    def __repr__(self) -> str:
+        return self.sentence
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class TeamResult:
     """Made by `choose_team`."""
@@ -49,6 +71,7 @@ class TeamResult:
     classes: np.ndarray = field(repr=False)
     _gave_labels: frozenset[Hashable] = frozenset()
     """The models that the team was chosen on the labels of."""
+    _goal: Goal = field(default_factory=Goal)
 
     @property
     def members(self) -> list[Hashable]:
@@ -66,6 +89,20 @@ class TeamResult:
         found = self._chosen.verdict
         scores = found.team_score, found.single_score
         return TeamVerdict(found.outcome, *scores, found.difference, wording.verdict(found))
+
+    @property
+    def decision(self) -> TeamDecision:
+        found = self._outcome
+        return TeamDecision(found.cut_off, found.cost, decision_words.headline(found))
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        return decide(of_team(self._chosen), self._goal)
+
+    @property
+    def _combiner(self) -> Combiner:
+        decision = None if self._goal.is_the_aim else self._outcome.decision
+        return self._chosen.combiner.deciding(decision)
 
     @property
     def diversity(self) -> DiversityReport:
@@ -103,26 +140,36 @@ class TeamResult:
         probabilities = _as_probabilities(self.members, members, self.classes)
         index = getattr(models[self.members[0]], "index", None)
         return pd.DataFrame(
-            self._chosen.combiner.combine(probabilities),
+            self._combiner.combine(probabilities),
             index=index if isinstance(index, pd.Index) else None,
             columns=self.classes,
         )
+
+    def predict(self, predictions: GivenPredictions) -> pd.Series:
+        """The class that the costs, or else the aim, decide on. It takes what `combine` does."""
+        probabilities = self.combine(predictions)
+        labels = self.classes[self._combiner.decide(probabilities.to_numpy())]
+        return pd.Series(labels, probabilities.index, name="prediction")
 
     @property
     def _predictions(self) -> Predictions:
         return self._chosen.review.predictions
 
     def __repr__(self) -> str:
-        return f"{self._members_in_words}\n{self.verdict}"
+        return f"{self._members_in_words}\n{self.verdict}\n{self._costs_in_words}".strip()
 
     def _repr_html_(self) -> str:
         notes = f"{wording.grounds(self._chosen)} {wording.leaderboard_note(self._chosen)}"
         return (
             f"<p><strong>{escape(self.verdict.sentence)}</strong></p>"
-            f"<p>{escape(self._members_in_words)}</p>"
+            f"<p>{escape(f'{self._members_in_words} {self._costs_in_words}'.strip())}</p>"
             f"{wording.leaderboard(self._chosen).to_html(index=False)}"
             f"<p><small>{escape(notes)}</small></p>"
         )
+
+    @property
+    def _costs_in_words(self) -> str:
+        return "" if self._goal.is_the_aim else self.decision.sentence
 
     @property
     def _members_in_words(self) -> str:
@@ -138,6 +185,7 @@ def choose_team(
     rule: str = "greedy",
     groups: ArrayLike | None = None,
     pos_label: Any = None,
+    costs: Costs = None,
 ) -> TeamResult:
     """Choose a team from models' predictions, and test it against the best single model.
 
@@ -158,6 +206,9 @@ def choose_team(
         Rows that share a group stay on one side when the verdict splits them.
     pos_label : class or None
         The class whose F1 or AUC is the aim. None is the rarer of two, or the mean over more.
+    costs : dict, array of shape (n_classes, n_classes) or None
+        `{"miss": 5, "false_alarm": 1}`, which speak of `pos_label`; or a row for each true class
+        and a column for each decision, in sorted order. `predict` then gives the cheapest class.
 
     Examples
     --------
@@ -177,7 +228,7 @@ def choose_team(
     found = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    team = team_from(found, names, classes, vote, aim, rule)
+    team = team_from(found, names, classes, vote, aim, rule, goal_of(costs, task))
     if len(classes) == 2:
         _warn_of_the_other_class(names, values, classes, task.y)
     return replace(team, _gave_labels=gave_labels)
@@ -190,10 +241,22 @@ def team_from(
     vote: str,
     aim: str | None,
     rule: str,
+    goal: Goal,
 ) -> TeamResult:
+    check_goal(goal, predictions.has_probabilities)
     if aim is None:
         aim = "log_loss" if predictions.has_probabilities and vote != "hard" else "accuracy"
-    return TeamResult(Review(predictions, vote, aim).choose(rule), names, classes)
+    return TeamResult(Review(predictions, vote, aim).choose(rule), names, classes, _goal=goal)
+
+
+def goal_of(costs: Costs, task: Task) -> Goal:
+    if costs is None:
+        return Goal()
+    if not isinstance(costs, Mapping):
+        return Goal.of_matrix(costs, task)
+    if set(costs) != {"miss", "false_alarm"}:
+        raise InputError('costs must be a matrix, or a dict such as {"miss": 5, "false_alarm": 1}.')
+    return Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
 
 
 def task_of(

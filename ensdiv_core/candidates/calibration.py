@@ -3,29 +3,35 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
 
+from ensdiv_core.mcsbfs.true_probabilities import Calibration
 from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.trainer import CrossValidation
 from ensdiv_core.models.validation import Validation
 
 
-def cross_calibrated(cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-    """Each fold's temperature comes from those other folds whose rows it was trained on."""
+def cross_calibrated(
+    cv: CrossValidation, by_fold: Sequence[np.ndarray], are_shifted: bool = False
+) -> np.ndarray:
+    """Each fold's calibration comes from those other folds whose rows it was trained on."""
     parts = [
-        softmax(factor_from(cv, by_fold, fold.train) * log_odds, axis=1)
+        calibration_from(cv, by_fold, fold.train, are_shifted).probabilities(log_odds)
         for fold, log_odds in zip(cv.folds, by_fold, strict=True)
     ]
     return np.concatenate(parts)
 
 
-def factor_from(cv: CrossValidation, by_fold: Sequence[np.ndarray], rows: np.ndarray) -> float:
-    """The inverse temperature that the scored ones among `rows` give, or 1 if there are none."""
-    scored = scored_rows(cv.folds)
+def calibration_from(
+    cv: CrossValidation, by_fold: Sequence[np.ndarray], rows: np.ndarray, are_shifted: bool = False
+) -> Calibration:
+    """What the scored ones among `rows` give."""
+    scored, n_classes = scored_rows(cv.folds), len(cv.task.classes)
     is_known = np.isin(scored, rows)
     if not is_known.any():
-        return 1.0
+        # With nothing to fit on, the shift is taken to have made the classes' shares equal.
+        counts = np.bincount(cv.task.y[rows], minlength=n_classes).clip(1)
+        return Calibration(1.0, np.log(counts / counts.max()) * are_shifted)
     known = scored[is_known]
     clusters = Validation.of(cv.task).take(known).clusters
-    return inverse_temperature(np.concatenate(by_fold)[is_known], cv.task.y[known], clusters)
+    log_odds = np.concatenate(by_fold)[is_known]
+    return Calibration.fit(log_odds, cv.task.y[known], clusters, are_shifted)

@@ -1,11 +1,15 @@
 """What every candidate can do, be it from the catalogue, a whole search, or the user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 
 from ensdiv_core.models.trainer import CrossValidation
+
+FoldModel = Callable[[pd.DataFrame], np.ndarray]
+"""A candidate as it was trained for one fold. It gives probabilities of shape (rows, K)."""
 
 
 class Candidate(Protocol):

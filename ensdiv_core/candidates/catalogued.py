@@ -6,8 +6,10 @@ import numpy as np
 from msgspec import Struct
 from sklearn.base import BaseEstimator
 
+from ensdiv_core.candidates.candidate import FoldModel
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
 from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.predicting.class_shares import sped_up
 from ensdiv_core.tables.task import Task
 
 
@@ -44,6 +46,13 @@ class CatalogueCandidate(Struct, frozen=True, tag="catalogue", omit_defaults=Tru
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return np.concatenate(by_fold)
+
+    def fold_model(
+        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
+    ) -> FoldModel:
+        """`by_fold` is what `predict_fold` gave for every fold."""
+        trained = cv.trainer.fit(cv.task, self.classifier, cv.folds[number].train)
+        return sped_up(trained).decision_values
 
     def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
         """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""

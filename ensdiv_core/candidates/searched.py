@@ -1,18 +1,24 @@
 """A whole MCSBFS search as one candidate. Each fold has the team that was found without it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
+import pandas as pd
 from joblib import cpu_count
 from msgspec import Struct
 from sklearn.base import BaseEstimator
 
-from ensdiv_core.candidates.calibration import cross_calibrated
+from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
+from ensdiv_core.candidates.candidate import FoldModel
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import SearchDesign
+from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.true_probabilities import Calibration
 from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.predicting.class_shares import sped_up
 from ensdiv_core.tables.task import Task
 
 KEY, NAME = "mcsbfs", "MCSBFS"
@@ -55,17 +61,53 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return np.array(scores, np.float64).mean(axis=0)
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-        return cross_calibrated(cv, by_fold)
+        return cross_calibrated(cv, by_fold, self.design.settings.shifts_scores)
+
+    def fold_model(
+        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
+    ) -> FoldModel:
+        with_members = self.fold_model_with_members(cv, number, by_fold)
+        return lambda X: with_members(X)[0]
+
+    def fold_model_with_members(
+        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
+    ) -> Callable[[pd.DataFrame], np.ndarray]:
+        """It gives the team's probabilities and then each member's: (1 + members, rows, K)."""
+        train, team = cv.folds[number].train, self.teams[number + 1]
+        search = self.design.search(cv.task, train, number + 1)
+        models = [sped_up(search.train(member, at)) for at, member in enumerate(team)]
+        calibration = calibration_from(cv, by_fold, train, self.design.settings.shifts_scores)
+
+        def predict(X: pd.DataFrame) -> np.ndarray:
+            scores = list(map(search.scores_of, team, models, [X] * len(team)))
+            return calibration.probabilities(np.array([np.mean(scores, axis=0), *scores]))
+
+        return predict
+
+    def calibration(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> Calibration:
+        """Of the all-rows team."""
+        if not self.design.settings.shifts_scores:
+            return Calibration.temperature(self.inverse_temperature, len(cv.task.classes))
+        return calibration_from(cv, by_fold, np.arange(len(cv.task.y)), are_shifted=True)
 
     def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
         """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""
         with ThreadPoolExecutor(cpu_count()) as threads:
-            search = self.design.search(task)
-            return search.probability_model(self.teams[0], threads.map, self.inverse_temperature)
+            calibration = self._calibration_for(task, threads.map)
+            team = calibration.with_offsets(self.teams[0])
+            return self.design.search(task).probability_model(team, threads.map, calibration.factor)
 
     def fit_alone(self, task: Task) -> BaseEstimator:
-        """The search's own model, which predicts the task's labels."""
+        """The search's own model, which predicts the task's labels as its aim decides."""
         with ThreadPoolExecutor(cpu_count()) as threads:
-            search = self.design.search(task)
-            team, factor = self.teams[0], self.inverse_temperature
-            return search.team_model(team, task.labels, threads.map, factor)
+            calibration = self._calibration_for(task, threads.map)
+            team, search = calibration.with_offsets(self.teams[0]), self.design.search(task)
+            model = search.team_model(team, task.labels, threads.map, calibration.factor)
+        return calibration.decision(task.positive).around(model, task.X[self.columns(task)])
+
+    def _calibration_for(self, task: Task, parallel_map: ParallelMap) -> Calibration:
+        """A run stores only a temperature, so for more than that the folds are scored again."""
+        n_folds = len(self.teams) - 1 if self.design.settings.shifts_scores else 0
+        cv = CrossValidation(task, Trainer(), self.design.folds(task)[:n_folds])
+        by_fold = parallel_map(partial(self.predict_fold, cv), range(len(cv.folds)))
+        return self.calibration(cv, list(by_fold))

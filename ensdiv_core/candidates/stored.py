@@ -22,6 +22,11 @@ def from_bytes(data: bytes) -> StoredCandidate:
     return msgspec.json.decode(data, type=StoredCandidate)
 
 
+def lone_search(members: Sequence[StoredCandidate]) -> SearchCandidate | None:
+    """The search that is the whole team, if it is one."""
+    return members[0] if len(members) == 1 and isinstance(members[0], SearchCandidate) else None
+
+
 def sampling_in_model(members: Sequence[StoredCandidate], n_rows: int) -> list[Notice]:
     """Which members of a saved model are trained on a sample."""
     limited = [

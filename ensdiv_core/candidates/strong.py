@@ -13,7 +13,8 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Bunch
 from threadpoolctl import threadpool_limits
 
-from ensdiv_core.candidates.calibration import cross_calibrated, factor_from
+from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
+from ensdiv_core.candidates.candidate import FoldModel
 from ensdiv_core.models.fixed import log_pool, with_labels
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.models.training import Trained
@@ -54,6 +55,13 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return cross_calibrated(cv, by_fold)
 
+    def fold_model(
+        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
+    ) -> FoldModel:
+        model = self.fit_fold(cv, number)
+        calibration = calibration_from(cv, by_fold, cv.folds[number].train)
+        return lambda X: calibration.probabilities(_logarithms(model.decision_values(X)))
+
     def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
         """In stock parts. It gives probabilities of the classes 0 to K − 1."""
         cv = trainer.cross_validation(task)
@@ -71,7 +79,7 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
         """
         task, all_rows = cv.task, np.arange(len(cv.task.y))
         by_fold = [_log_probabilities(model, cv, at) for at, model in enumerate(fold_models)]
-        factor, n_classes = factor_from(cv, by_fold, all_rows), len(task.classes)
+        factor, n_classes = calibration_from(cv, by_fold, all_rows).factor, len(task.classes)
         know_all_classes = all(len(model.classes) == n_classes for model in fold_models)
         cover_all_rows = np.isin(all_rows, np.concatenate([f.train for f in cv.folds])).all()
         is_sampled = max(len(fold.train) for fold in cv.folds) > self.most_rows
@@ -124,5 +132,8 @@ class KeptStrongCandidate:
 
 
 def _log_probabilities(model: Trained, cv: CrossValidation, number: int) -> np.ndarray:
-    probabilities = model.decision_values(cv.task.X.iloc[cv.folds[number].test])
+    return _logarithms(model.decision_values(cv.task.X.iloc[cv.folds[number].test]))
+
+
+def _logarithms(probabilities: np.ndarray) -> np.ndarray:
     return np.log(_FLOOR + (1 - 2 * _FLOOR) * probabilities.astype(np.float64))

@@ -10,9 +10,11 @@ from typer import Argument, Option
 
 from ensdiv_core.cli.options import File, Reading
 from ensdiv_core.cli.output import notify, print_csv, progress_bar, writing
-from ensdiv_core.export.model import load_model
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.model import load_model, ranked
 from ensdiv_core.export.tables import csv_chunks
 from ensdiv_core.tables.reading import read_bytes
+from ensdiv_core.words import listed
 
 
 def predict(
@@ -20,12 +22,23 @@ def predict(
     file: File,
     reading: Reading,
     output: Annotated[Path | None, Option(help="By default, standard output.")] = None,
+    reasons: Annotated[
+        bool,
+        Option("--reasons", help="Add the three values that push each row most."),
+    ] = False,
+    rank_by: Annotated[
+        str | None, Option(help="A class. The rows that are likeliest to be of it come first.")
+    ] = None,
 ) -> None:
-    """Predict new rows. Writes CSV: the prediction, its share of the vote, and the row as typed."""
+    """Predict new rows. Writes CSV: the prediction, the row as typed, and the probabilities."""
     saved, notices = load_model(read_bytes(model))
+    classes = saved.card.classes
+    if rank_by is not None and rank_by not in classes:
+        raise InputError(f"--rank-by must be one of {listed(classes, 20)}; got “{rank_by}”.")
     rows = saved.read(read_bytes(file), reading.options())
-    notify([*notices, *rows.notices])
-    chunks = csv_chunks(_with_progress(saved.predict(rows), len(rows.X)))
+    notify([*notices, *rows.notices, *filter(None, [saved.card.decision])])
+    parts = _with_progress(saved.predict(rows, with_reasons=reasons), len(rows.X))
+    chunks = csv_chunks(parts if rank_by is None else [ranked(parts, rank_by)])
     if output is None:
         print_csv(next(chunks).removeprefix(codecs.BOM_UTF8))
         for chunk in chunks:

@@ -6,6 +6,7 @@ import pandas as pd
 from typer import Argument, Option, Typer
 
 from ensdiv_core.cli import compare, match, search
+from ensdiv_core.cli.goals import Deciding
 from ensdiv_core.cli.options import Json, Output, Report, Save, with_shared_flags
 from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
@@ -23,7 +24,7 @@ runs = Typer(help="Earlier and running work.", no_args_is_help=True, rich_markup
 @runs.command("list")
 def list_runs(
     everything: Annotated[
-        bool, Option("--all", help="Also the trainings and refits that ensdiv started by itself.")
+        bool, Option("--all", help="Also the runs that ensdiv started by itself.")
     ] = False,
     as_json: Json = False,
 ) -> None:
@@ -40,6 +41,7 @@ def list_runs(
 def show(
     run: Id,
     cut: match.Cut,
+    deciding: Deciding,
     save: Save = None,
     report: Report = None,
     output: Output = None,
@@ -56,12 +58,15 @@ def show(
         "comparison": save or of_pairs,
         "matching": save or report,
         "training": save or report or output or of_pairs,
+        "importance": save or report or output or of_pairs,
         "refit": report or output or of_pairs,
     }[found.kind]
     if lacking:
         raise InputError(f"A {found.kind} has nothing to write to {lacking}. See --help.")
+    if deciding.is_given and found.kind != "search":
+        raise InputError("Only a search takes costs or another goal here. Leave them out.")
     if found.kind == "search":
-        search.present(store, found, as_json, save, report)
+        search.present(store, found, as_json, save, report, deciding)
     elif found.kind == "comparison":
         compare.present(store, found, as_json, output, report)
     elif found.kind == "matching":
@@ -80,7 +85,8 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
 
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:
-    follow(store, run, lambda ended: show(run=ended.id, as_json=as_json, **vars(match.Cut())))
+    usual = vars(match.Cut()) | vars(Deciding())
+    follow(store, run, lambda ended: show(run=ended.id, as_json=as_json, **usual))
     notify([f"To write its files: ensdiv runs show {run.id} --help"])
 
 

@@ -1,17 +1,23 @@
 """`ensdiv search`"""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.cli import goals
 from ensdiv_core.cli.options import Choices, File, Json, Reading, Report, Save, one_of, source_of
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.settings import changed, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train
-from ensdiv_core.export.commands import search_command
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.decision.outcome import Outcome, decide
+from ensdiv_core.export.commands import goal_flags, search_command
 from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.reports import search_report
+from ensdiv_core.export.reports import search_report, with_decision
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import CHOICES, Settings, settings_for
@@ -21,6 +27,7 @@ from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.held_out import of_search
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording import team as team_words
 from ensdiv_core.wording.scores import scope_of_rates
@@ -54,6 +61,7 @@ def search(
     choices: Choices,
     colony: Colony,
     reading: Reading,
+    deciding: goals.Deciding,
     method: Annotated[str, one_of(CHOICES["method"])] = "pareto",
     base: Annotated[str | None, one_of(list(CATALOGUE))] = None,
     folds: Annotated[int, Option(help="Held-out folds. 1 is a single 70/30 split.")] = 5,
@@ -69,6 +77,7 @@ def search(
     design = SearchDesign(colony.settings(changes, method), classifier, folds, seed)
     table = reading.read(file)
     task = choices.task(table)
+    deciding.goal(task)  # So that a mistake shows before the search.
     notify(wording.limits(task, design))
     source, store = source_of(file, table, choices, reading), Store()
     run = queue.submit(store, searches.request(source, task, design))
@@ -78,29 +87,45 @@ def search(
             if ended.state == "done":
                 train(baselines.training_for(store, searches.load(store, ended.id)), file.name)
         finally:
-            present(store, ended, as_json, save, report)
+            present(store, ended, as_json, save, report, deciding)
 
     follow(store, run, conclude)
 
 
 def present(
-    store: Store, run: Run, as_json: bool, save: Save = None, report: Report = None
+    store: Store, run: Run, as_json: bool, save: Save, report: Report, deciding: goals.Deciding
 ) -> None:
     found = searches.load(store, run.id)
-    result, source, baseline = found.result, found.source, baselines.baseline_of(store, found)
+    result, source, goal = found.result, found.source, deciding.goal(found.task)
     notify(wording.earlier_method(found.design.settings))
+    about: dict[str, object] = {"run": run.id, "state": run.state}
+    if result is None:
+        if as_json:
+            print_json(about)
+        return
+    baseline = baselines.baseline_of(store, found)
+    outcome = _outcome(found, result, goal) if deciding.is_given or report else None
+    asked = outcome if deciding.is_given else None
     if as_json:
-        about = _as_json(result, baseline) if result else {}
-        print_json({"run": run.id, "state": run.state} | about)
-    elif result:
-        _print_as_text(result, baseline)
-    if result and save:
-        model = SavedModel.of_search(result, source.layout)
-        write_from_run(run.id, "save", save, model.to_bytes())
-    if result and report:
-        command = search_command(source.file, source.flags, result)
-        page = search_report(source.file, result, baseline, command).to_html()
-        write_from_run(run.id, "report", report, page)
+        print_json(about | _as_json(result, baseline) | (goals.as_json(asked) if asked else {}))
+    else:
+        _print_as_text(result, baseline, asked)
+    flags = goal_flags(goal, found.task)
+    if save:
+        model = SavedModel.of_search(result, source.layout).deciding(outcome)
+        write_from_run(run.id, "save", save, model.to_bytes(), **flags)
+    if report and outcome:
+        command = search_command(source.file, source.flags, result, goal)
+        page = with_decision(search_report(source.file, result, baseline, command), outcome)
+        write_from_run(run.id, "report", report, page.to_html(), **flags)
+
+
+def _outcome(found: searches.Snapshot, result: SearchResult, goal: Goal) -> Outcome:
+    """The members are trained here, so that this also works on a store that is read-only."""
+    cv, search = found.cross_validation, SearchCandidate.of(result)
+    with ThreadPoolExecutor(queue.cores_per_run()) as threads:
+        by_fold = list(threads.map(partial(search.predict_fold, cv), range(len(cv.folds))))
+    return decide(of_search(result, cv, by_fold), goal)
 
 
 def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, object]:
@@ -128,11 +153,15 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
     }
 
 
-def _print_as_text(result: SearchResult, baseline: Baseline | None) -> None:
+def _print_as_text(
+    result: SearchResult, baseline: Baseline | None, outcome: Outcome | None
+) -> None:
     print(wording.headline(result))
     if baseline:
         print(team_words.baseline(baseline), team_words.baseline_grounds(baseline), sep="\n")
     print(wording.own_score(result))
+    if outcome:
+        print(goals.as_text(outcome))
     print(f"\nHeld-out scores by member count. {scope_of_rates(result.task)}")
     print(
         result.curve[list(result.curve_scores)].round(3).to_string(),

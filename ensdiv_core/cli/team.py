@@ -1,7 +1,7 @@
 """`ensdiv team`"""
 
 import codecs
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from typer import Option
 
 from ensdiv_core.candidates.keys import NAMES
 from ensdiv_core.candidates.stored import sampling_in_model
+from ensdiv_core.cli import goals
 from ensdiv_core.cli.classifiers import Classifiers
 from ensdiv_core.cli.options import (
     Choices,
@@ -22,12 +23,15 @@ from ensdiv_core.cli.options import (
     source_of,
 )
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
+from ensdiv_core.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.reports import team_report
+from ensdiv_core.export.reports import team_report, with_decision
 from ensdiv_core.export.tables import to_csv
+from ensdiv_core.strong.learners import SET_KEY
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
 from ensdiv_core.team.blend import blend
+from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.scorer import check_vote_and_aim
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
@@ -41,13 +45,17 @@ def team(
     choices: Choices,
     models: Classifiers,
     reading: Reading,
+    deciding: goals.Deciding,
     rule: Annotated[str, one_of(list(SUGGESTIONS))] = "greedy",
     member: Annotated[
         list[str] | None, Option(help="A member of your own pick. May be repeated.")
     ] = None,
     vote: Annotated[
         str | None,
-        Option(help=f"One of: {', '.join(VOTES)}. By default hard or, for log loss, soft."),
+        Option(
+            help=f"One of: {', '.join(VOTES)}. By default hard; for log loss, soft; and for a goal "
+            "such as costs, weighted."
+        ),
     ] = None,
     aim: Annotated[
         str | None,
@@ -71,7 +79,7 @@ def team(
     as_json: Json = False,
 ) -> None:
     """Suggest a team, and say whether it beats the best single classifier."""
-    vote = vote or ("soft" if aim and is_loss(aim) else "hard")
+    vote = vote or ("weighted" if deciding.is_given else "soft" if is_loss(aim or "") else "hard")
     check_vote_and_aim(vote, aim or "accuracy")
     if output and not apply:
         raise InputError("--output is for the blend of test predictions. Name them with --apply.")
@@ -79,7 +87,7 @@ def team(
         raise InputError("JSON and the blend cannot both be printed. Add --output FILE.")
     table = reading.read(*files)
     task = choices.task(table)
-    test_files = named_files(apply or ())
+    goal, test_files = deciding.goal(task), named_files(apply or ())
     if models.are_own(task, len(files)):
         if save:
             raise InputError("A table of predictions holds no model to save. Leave out --save.")
@@ -90,33 +98,40 @@ def team(
                 "--apply blends your own models' predictions: if the table holds those, add "
                 "--predictions. To predict new rows, use --save and then ensdiv predict."
             )
+        if deciding.is_given and not (
+            models.classifiers or models.tutorial or models.changes or member
+        ):
+            models = replace(models, classifiers=SET_KEY)  # A goal needs the truest probabilities.
         found = models.train(task, source_of(files[0], table, choices, reading))
         names = [NAMES.get(name, name) for name in member or ()]
 
+    has_probabilities = found.predictions.has_probabilities
+    check_goal(goal, has_probabilities)
     if aim is None:
-        weighs_probabilities = vote in FITTED_VOTES and found.predictions.has_probabilities
-        aim = "log_loss" if weighs_probabilities else "accuracy"
+        aim = "log_loss" if vote in FITTED_VOTES and has_probabilities else "accuracy"
     chosen = Review(found.predictions, vote, aim, set_aside).choose(rule, names).checked()
+    outcome = decide(of_team(chosen), goal)
     if as_json:
-        print_json(_as_json(chosen))
+        print_json(_as_json(chosen) | goals.as_json(outcome))
     elif apply and not output:
-        notify([_as_text(chosen)])
+        notify([_as_text(chosen, outcome)])
     else:
-        print(_as_text(chosen))
+        print(_as_text(chosen, outcome))
     if apply:
-        blended = to_csv(blend(chosen, found.models, test_files, reading.options()))
+        how = reading.options(), outcome.own_decision
+        blended = to_csv(blend(chosen, found.models, test_files, *how))
         write_file(output, blended) if output else print_csv(blended.removeprefix(codecs.BOM_UTF8))
     if save:
         members = [candidate for candidate in found.candidates if candidate.name in chosen.names]
         notify(sentences(sampling_in_model(members, len(task.y))))
         model = SavedModel.fit(task, members, models.trainer, chosen.combiner, table.layout)
-        write_file(save, model.to_bytes())
+        write_file(save, model.deciding(outcome).to_bytes())
     if report:
         page = team_report(files[0].name, chosen, found.candidates, this_command())
-        write_file(report, page.to_html())
+        write_file(report, with_decision(page, outcome).to_html())
 
 
-def _as_text(chosen: ChosenTeam) -> str:
+def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
     review = chosen.review
     lines = [
         f"Team: {wording.members(chosen)} ({review.vote} vote). "
@@ -125,6 +140,7 @@ def _as_text(chosen: ChosenTeam) -> str:
         wording.grounds(chosen),
         scope(review.predictions),
         wording.account(chosen.account),
+        *goals.as_text(outcome).splitlines(),
         "",
         wording.leaderboard(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),

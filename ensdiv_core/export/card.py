@@ -4,13 +4,14 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import msgspec
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.reasons.columns import Typical
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES
 from ensdiv_core.tables.options import Options
@@ -27,10 +28,16 @@ class Card:
     """As typed, in the order of the estimator's own."""
     versions: dict[str, str]
     """Of the libraries that saved the estimator."""
+    typical: Typical = field(default_factory=dict)
+    """For the reasons. Format 1 has none."""
+    inverse_temperature: float | None = None
+    """What makes probabilities of the shares of a published search's votes."""
+    decision: str = ""
+    """The user's goal and the rule that meets it, in words. The estimator holds the rule itself."""
 
     def to_json(self) -> str:
-        own = {"classes": self.classes, "versions": self.versions, "format": FORMAT}
-        return json.dumps(asdict(self.schema) | own, indent=1)
+        own = asdict(self)
+        return json.dumps(own.pop("schema") | own | {"format": FORMAT}, indent=1)
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any], estimator: BaseEstimator) -> "Card":
@@ -38,7 +45,14 @@ class Card:
             return _from_format_1(fields, estimator)
         layout = msgspec.convert(fields["layout"], Layout)
         schema = Schema(fields["label"], fields["numbers"], fields["categories"], layout)
-        return cls(schema, tuple(fields["classes"]), fields["versions"])
+        return cls(
+            schema,
+            tuple(fields["classes"]),
+            fields["versions"],
+            msgspec.convert(fields.get("typical", {}), Typical),
+            fields.get("inverse_temperature"),
+            fields.get("decision", ""),
+        )
 
 
 def read_fields(data: bytes) -> dict[str, Any]:

@@ -7,17 +7,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from ensdiv_core.candidates import searched
 from ensdiv_core.candidates.keys import shortened
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.compare.design import ComparisonDesign
+from ensdiv_core.decision.goals import Goal, positive_of
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, Settings, settings_for
 from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.task import Task
 
 Flags = dict[str, Any]
 """By name, with underscores. None and False are left out, and a list repeats its flag."""
@@ -106,7 +110,20 @@ def _search_settings(search: SearchCandidate) -> list[str]:
     return [*pairs, f"base={base.key}", *of_base]
 
 
-def search_command(file: str, table: Flags, result: SearchResult) -> str:
+def goal_flags(goal: Goal, task: Task) -> Flags:
+    flags: Flags = {"cut_off": goal.cut_off}
+    if goal.kind == "costs" and len(task.classes) == 2 and not np.diagonal(goal.costs).any():
+        miss, false_alarm = goal.extra_costs(positive_of(task))
+        return {"miss_cost": f"{miss:.15g}", "false_alarm_cost": f"{false_alarm:.15g}"} | flags
+    if goal.kind == "costs":
+        rows = (",".join(f"{cost:.15g}" for cost in row) for row in goal.costs)
+        return {"costs": "/".join(rows)} | flags
+    if goal.kind == "aim":
+        return flags
+    return {"act_on" if goal.kind == "capacity" else goal.kind: goal.target} | flags
+
+
+def search_command(file: str, table: Flags, result: SearchResult, goal: Goal) -> str:
     design = result.design
     flags = settings_flags(design.settings)
     flags.update(method=design.settings.method, members=result.size)
@@ -115,7 +132,8 @@ def search_command(file: str, table: Flags, result: SearchResult) -> str:
         flags["set"] += classifier_settings(
             design.base, design.settings.behaviour.base_classifier(design.base.key)
         )
-    return command("search", [file], table | flags | {"folds": design.n_folds, "seed": design.seed})
+    flags.update(folds=design.n_folds, seed=design.seed)
+    return command("search", [file], table | flags | goal_flags(goal, result.task))
 
 
 def compare_command(files: Sequence[str], table: Flags, design: ComparisonDesign) -> str:

@@ -6,8 +6,8 @@ import textwrap
 from typing import Any
 
 from ensdiv_core.export import card as cards
-from ensdiv_core.export.card import Card
 from ensdiv_core.export.estimator_file import TRUSTED
+from ensdiv_core.export.model import SavedModel
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.units import PERCENT
@@ -45,7 +45,7 @@ for name, known in card["categories"].items():
     X[name] = cells.mask(cells.isin(["", "?"])).astype("str")
     if not X[name].isin(known).all():
         print(name, "has", (~X[name].isin(known)).sum(), "cells that are empty or new.")
-labels = model.predict(pd.DataFrame(X))"""
+labels = model.predict(pd.DataFrame(X)){probabilities}"""
 _KEEPING_CASE = '    cells = rows[name].astype("str").str.strip()'
 _IGNORING_CASE = """\
     cells = rows[name].astype("str").str.strip()
@@ -53,8 +53,11 @@ _IGNORING_CASE = """\
     cells = cells.where(cells.isin(known) | spelled.isna(), spelled)"""
 
 
-def loading_lines(card: Card, model_file: str, table_file: str, rows: NewRows | None = None) -> str:
+def loading_lines(
+    model: SavedModel, model_file: str, table_file: str, rows: NewRows | None = None
+) -> str:
     """`table_file` is the name of the file that `rows` came from, or else of the training table."""
+    card = model.card
     trained = card.schema.layout
     layout, names = (rows.layout, rows.names) if rows else (trained, trained.columns)
     pins = [f"{name}=={number}" for name, number in card.versions.items()]
@@ -67,7 +70,15 @@ def loading_lines(card: Card, model_file: str, table_file: str, rows: NewRows | 
         demands=_comment(_demands(trained, layout)),
         numbers=textwrap.indent(_conversion(trained, layout), "    "),
         categories=_KEEPING_CASE if trained.decided.keep_case else _IGNORING_CASE,
+        probabilities=_probabilities(model),
     )
+
+
+def _probabilities(model: SavedModel) -> str:
+    if not hasattr(model.team, "predict_proba"):
+        return ""
+    method = "predict_proba" if hasattr(model.estimator, "predict_proba") else "transform"
+    return f"\nprobabilities = model.{method}(pd.DataFrame(X))  # In the order of model.classes_."
 
 
 def _reading(file: str, layout: Layout, names: tuple[str, ...]) -> str:

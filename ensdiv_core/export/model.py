@@ -3,35 +3,43 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
 from msgspec import ValidationError
+from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.stored import StoredCandidate, lone_search
 from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.errors import InputError
 from ensdiv_core.export import card as cards
 from ensdiv_core.export.card import Card
-from ensdiv_core.export.class_shares import class_shares
 from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.models.decisions import Decision, taken_apart
 from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.tables.beside import beside
+from ensdiv_core.predicting.class_shares import class_shares
+from ensdiv_core.reasons.columns import typical_values, worth_trying
+from ensdiv_core.reasons.pushes import pushes
+from ensdiv_core.tables.beside import around
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_rows import NewRows, read_new_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.model import columns_used, fit_team
+from ensdiv_core.team.model import columns_used, deciding, fit_team, with_probabilities
 from ensdiv_core.team.votes import Combiner
+from ensdiv_core.wording.decision import decided, goal
+from ensdiv_core.wording.reasons import reasons
 
 _MOST_ROWS_AT_ONCE, _MOST_CELLS_AT_ONCE = 50_000, 2_000_000
+_MOST_ROWS_WITH_REASONS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +63,53 @@ class SavedModel:
             import xgboost
 
             versions["xgboost"] = xgboost.__version__
-        schema = Schema.of(task.X[columns_used(task, members)], task.label, layout)
-        return cls(estimator, Card(schema, task.classes, versions))
+        columns = columns_used(task, members)
+        schema = Schema.of(task.X[columns], task.label, layout)
+        typical = typical_values(task.X[worth_trying(task, columns)])
+        search = lone_search(members)
+        factor = search.inverse_temperature if search else None
+        return cls(estimator, Card(schema, task.classes, versions, typical, factor))
 
     @classmethod
     def of_search(cls, result: SearchResult, layout: Layout) -> "SavedModel":
         alone = Combiner.equal("soft", 1)
         return cls.fit(result.task, [SearchCandidate.of(result)], Trainer(), alone, layout)
+
+    def deciding(self, outcome: Outcome | None) -> "SavedModel":
+        """The same team, with the decision that meets the user's goal in place of the aim's."""
+        if outcome is None or outcome.goal.is_the_aim:
+            return self
+        card = replace(self.card, decision=f"{goal(outcome)}. {decided(outcome)}")
+        example, factor = card.schema.example, card.inverse_temperature
+        return SavedModel(deciding(self.team, outcome.decision, example, factor), card)
+
+    @property
+    def team(self) -> BaseEstimator:
+        return taken_apart(self.estimator)[0]
+
+    @property
+    def decision(self) -> Decision:
+        return taken_apart(self.estimator)[1]
+
+    @property
+    def has_probabilities(self) -> bool:
+        """A hard vote of format 1 may have only its shares of the votes."""
+        if hasattr(self.team, "predict_proba") or self.card.inverse_temperature is not None:
+            return True
+        return all(hasattr(member, "predict_proba") for member in self.team.estimators_)
+
+    def shares(self, X: pd.DataFrame) -> np.ndarray:
+        """What the decision rests on: the probabilities, or the shares of a hard vote."""
+        return class_shares(self.team, X, self.decision)
+
+    def probabilities(self, X: pd.DataFrame, shares: np.ndarray | None = None) -> np.ndarray:
+        """Shape (rows, K). They are what `team.model.with_probabilities` would give, but sooner."""
+        team, factor = self.team, self.card.inverse_temperature
+        is_hard_vote = not hasattr(team, "predict_proba")
+        if is_hard_vote and factor is None and self.has_probabilities:
+            return class_shares(with_probabilities(team, None), X)
+        shares = self.shares(X) if shares is None else shares
+        return softmax(factor * shares, axis=1) if is_hard_vote and factor is not None else shares
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO(dump_estimator(self.estimator))
@@ -72,17 +120,46 @@ class SavedModel:
     def read(self, data: bytes, options: Options) -> NewRows:
         return read_new_rows(data, options, self.card.schema)
 
-    def predict(self, rows: NewRows, start: int = 0) -> Iterator[pd.DataFrame]:
-        """Chunk by chunk from the row `start`: the label, its share of the vote, and the row."""
-        size = np.clip(_MOST_CELLS_AT_ONCE // rows.typed.shape[1], 1, _MOST_ROWS_AT_ONCE)
+    def predict(
+        self, rows: NewRows, start: int = 0, with_reasons: bool = False
+    ) -> Iterator[pd.DataFrame]:
+        """Chunk by chunk from the row `start`.
+
+        Each has the label and its share of the vote, the row as typed, and the probabilities.
+        """
+        most_rows = _MOST_ROWS_WITH_REASONS if with_reasons else _MOST_ROWS_AT_ONCE
+        size = np.clip(_MOST_CELLS_AT_ONCE // rows.typed.shape[1], 1, most_rows)
+        headings = [probability_heading(name) for name in self.card.classes]
         for first in range(start, len(rows.X), size):
-            X, typed = (table.iloc[first : first + size] for table in (rows.X, rows.typed))
-            shares = class_shares(self.estimator, X)
+            chunk = rows.take(slice(first, first + size))
+            shares, index = self.shares(chunk.X), chunk.X.index
+            labels = self.decision.decide(shares)
             answers = {
-                "prediction": np.array(self.card.classes)[shares.argmax(axis=1)],
-                "vote_share": shares.max(axis=1).round(4),
+                "prediction": np.array(self.card.classes)[labels],
+                "vote_share": shares[np.arange(len(labels)), labels].round(4),
             }
-            yield beside(pd.DataFrame(answers, X.index), typed)
+            more = pd.DataFrame(self.probabilities(chunk.X, shares).round(6), index, headings)
+            if with_reasons:
+                more = more.join(reasons(self.pushes(chunk.X, labels), chunk.typed_features))
+            yield around(pd.DataFrame(answers, index), chunk.typed, more)
+
+    def pushes(self, X: pd.DataFrame, towards: np.ndarray) -> pd.DataFrame:
+        if not self.card.typical:
+            raise InputError(
+                "An earlier ensdiv saved this model, without the typical values that reasons "
+                "need. Save it again, or predict without reasons."
+            )
+        return pushes(self.probabilities, X, self.card.typical, towards)
+
+
+def probability_heading(class_name: str) -> str:
+    return f"probability_{class_name}"
+
+
+def ranked(chunks: Iterable[pd.DataFrame], class_name: str) -> pd.DataFrame:
+    """The predictions, with the rows that are likeliest to be of this class first."""
+    heading = probability_heading(class_name)
+    return pd.concat(chunks).sort_values(heading, ascending=False, kind="stable")
 
 
 def _uses_xgboost(member: StoredCandidate) -> bool:
@@ -93,7 +170,7 @@ def _uses_xgboost(member: StoredCandidate) -> bool:
 
 
 def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
-    """The model, and a notice if scikit-learn's version differs. Nothing is unpickled."""
+    """The model, and notices, as when scikit-learn's version differs. Nothing is unpickled."""
     try:
         fields = cards.read_fields(data)
         estimator = load_estimator(data, fields["versions"])
@@ -111,4 +188,7 @@ def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
         ) from error
     saved, installed = card.versions["scikit-learn"], version("scikit-learn")
     differs = f"The model was saved with scikit-learn {saved}, and this is {installed}."
-    return SavedModel(estimator, card), [differs] if saved != installed else []
+    model, notices = SavedModel(estimator, card), [differs] if saved != installed else []
+    if not model.has_probabilities:
+        notices.append("This model's members only vote, so its probabilities are their shares.")
+    return model, notices

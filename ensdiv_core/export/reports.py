@@ -1,30 +1,36 @@
 """What goes into the report of each kind of work."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pandas as pd
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.export.report import Report
 from ensdiv_core.figures import team as team_charts
 from ensdiv_core.figures.account import diversity_account
 from ensdiv_core.figures.archive import archive_chart
 from ensdiv_core.figures.curve import member_count_curve
+from ensdiv_core.figures.decision import cut_off_chart
 from ensdiv_core.figures.features import subset_map
 from ensdiv_core.figures.heatmaps import diversity_heatmap
+from ensdiv_core.figures.probabilities import ranking_charts, reliability_chart
 from ensdiv_core.figures.style import Chart
 from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.reasons.misses import Misses
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.votes import VOTES
 from ensdiv_core.views.comparison import T_TEST, ComparisonView
+from ensdiv_core.wording import decision as decision_words
 from ensdiv_core.wording import predictions as prediction_words
+from ensdiv_core.wording import reasons as reason_words
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording import settings
 from ensdiv_core.wording import team as team_words
@@ -108,6 +114,33 @@ def search_report(
         _about(task) | settings.of_search(task.label, task.positive_class, design),
         command,
     )
+
+
+def with_decision(report: Report, outcome: Outcome) -> Report:
+    """A team's or a search's report, with its last steps. A goal's come before all the rest."""
+    held_out, misses = outcome.held_out, Misses(outcome.held_out)
+    notes = [f"{decision_words.headline(outcome)} {decision_words.grounds(outcome)}"]
+    parts: dict[str, Chart | pd.DataFrame] = {"The decisions": decision_words.confusion(outcome)}
+    if outcome.goal.costs:
+        parts["The cost of each decision"] = decision_words.costs(outcome)
+    if held_out.has_probabilities:
+        task = held_out.task
+        notes += [
+            f"{decision_words.trust(held_out)} {decision_words.probability_grounds(held_out)}"
+        ]
+        if len(task.classes) == 2:
+            parts["What each cut-off gives"] = cut_off_chart(outcome)
+        parts["Reliability"] = reliability_chart(held_out)
+        if task.positive is not None:
+            parts |= ranking_charts(held_out, task.positive)
+    notes.append(reason_words.missed_by_all(misses))
+    if misses.rules:
+        parts["Where every member misses"] = reason_words.rules(misses)
+    decision = {"Goal": decision_words.goal(outcome), "Decision": decision_words.decided(outcome)}
+    report = replace(report, settings={**report.settings, **decision})
+    if outcome.goal.is_the_aim:
+        return replace(report, notes=[*report.notes, *notes], parts={**report.parts, **parts})
+    return replace(report, notes=[*notes, *report.notes], parts={**parts, **report.parts})
 
 
 def comparison_report(view: ComparisonView, command: str) -> Report:

@@ -21,7 +21,7 @@ from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.votes import FITTED_VOTES
 
 HEIGHT = 330
-_MOST_PATTERNS = 30
+_MOST_PATTERNS, _BARS_HEIGHT = 20, 150
 _LONGEST_LABEL = 12
 _PERCENT = {"tickformat": ".1~%"}
 
@@ -220,13 +220,26 @@ def missed_patterns(chosen: ChosenTeam) -> Chart:
         ygap=3,
         hoverinfo="skip",
     )
+    counts = drawn.index.tolist()
+    bars = go.Bar(
+        x=list(range(len(counts))),
+        y=counts,
+        yaxis="y2",
+        marker_color=[ORANGE if is_wrong else GREY for is_wrong in drawn.iloc[:, -1]],
+        text=[f"{count:,}" for count in counts],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    cells_height = 24 * drawn.shape[1]
+    parting = cells_height / (cells_height + _BARS_HEIGHT)
     chart = figure(
-        [cells],
-        height=80 + 26 * drawn.shape[1],
-        xaxis=name_axis(
-            drawn.index.astype(str), title="Rows with this pattern of misses", fixedrange=True
-        ),
-        yaxis=name_axis(drawn.columns, autorange="reversed", fixedrange=True),
-        margin={"t": 4},
+        [cells, bars],
+        height=30 + _BARS_HEIGHT + cells_height,
+        xaxis={"visible": False, "fixedrange": True},
+        yaxis=name_axis(drawn.columns, autorange="reversed", fixedrange=True, domain=[0, parting]),
+        yaxis2={"title": "Rows", "domain": [parting + 0.02, 1], "fixedrange": True},
+        showlegend=False,
+        margin={"t": 20},
     )
     return Chart(chart, chosen.misses)

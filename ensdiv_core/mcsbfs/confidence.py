@@ -14,20 +14,21 @@ from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.recommended import RecommendedSearch
 from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.mcsbfs.true_probabilities import Calibration
 from ensdiv_core.models.folds import Fold, scored_rows, stratified_sample
-from ensdiv_core.models.temperature import LEAST_FACTOR, inverse_temperature
+from ensdiv_core.models.temperature import LEAST_FACTOR
 
 FOLDS, MEMBERS = 3, 3
 ENOUGH_ROWS = 2000
 
 
-def nested_inverse_temperature(
+def nested_calibration(
     dataset: Dataset,
     settings: Settings,
     base: BaseEstimator | None,
     seed: int,
     parallel_map: ParallelMap,
-) -> float:
+) -> Calibration:
     small = replace(settings, n_members=min(MEMBERS, settings.n_members))
     folds, log_odds = _folds(dataset, seed), []
     for number, fold in enumerate(folds, start=1):
@@ -42,10 +43,11 @@ def nested_inverse_temperature(
             )
         )
     if not folds:
-        return LEAST_FACTOR
+        return Calibration.temperature(LEAST_FACTOR, dataset.n_classes)
     scored = scored_rows(folds)
     clusters = dataset.validation.take(scored).clusters
-    return inverse_temperature(np.concatenate(log_odds), dataset.y[scored], clusters)
+    truth = dataset.y[scored]
+    return Calibration.fit(np.concatenate(log_odds), truth, clusters, settings.shifts_scores)
 
 
 def _folds(dataset: Dataset, seed: int) -> list[Fold]:

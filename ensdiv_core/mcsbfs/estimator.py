@@ -17,11 +17,12 @@ from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.by_preset import SEARCHES
-from ensdiv_core.mcsbfs.confidence import nested_inverse_temperature
+from ensdiv_core.mcsbfs.confidence import nested_calibration
 from ensdiv_core.mcsbfs.events import Joined
 from ensdiv_core.mcsbfs.presets import PRESETS
 from ensdiv_core.mcsbfs.search import INNER_FOLDS, Dataset
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
+from ensdiv_core.mcsbfs.true_probabilities import Calibration
 from ensdiv_core.models.frames import TakesTables
 from ensdiv_core.models.learners import public_name
 from ensdiv_core.models.training import Trained
@@ -157,12 +158,16 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
             search = SEARCHES[self.preset](dataset, settings, self.estimator, (seed, 0))
             joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
             team = [event.member for event in joined]
-            factor = (
-                nested_inverse_temperature(dataset, settings, self.estimator, seed, threads.map)
+            calibration = (
+                nested_calibration(dataset, settings, self.estimator, seed, threads.map)
                 if settings.behaviour.has_log_odds
-                else 1.0
+                else Calibration.temperature(1.0, dataset.n_classes)
             )
-            self.team_ = search.team_model(team, np.arange(len(self.classes_)), threads.map, factor)
+            classes = np.arange(dataset.n_classes)
+            self._team = search.team_model(
+                calibration.with_offsets(team), classes, threads.map, calibration.factor
+            )
+        self.team_ = calibration.decision(dataset.validation.positive).around(self._team, frame)
         self._settings, self._joined, self._positive_class = (
             settings,
             joined,
@@ -183,13 +188,14 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Probabilities or, as published, vote shares. Shape (rows, n_classes).
 
-        How sure the probabilities are is set on rows that had no part in a search.
+        How sure the probabilities are is set on rows that had no part in a search. They stay true
+        under every aim, so under balanced accuracy or F1, `predict` may give a less likely class.
         """
         check_is_fitted(self)
         frame = self._as_frame(X, reset=False)
-        if hasattr(self.team_, "predict_proba"):
-            return self.team_.predict_proba(frame)
-        votes = self.team_.transform(frame)
+        if hasattr(self._team, "predict_proba"):
+            return self._team.predict_proba(frame)
+        votes = self._team.transform(frame)
         return (votes[:, :, None] == np.arange(len(self.classes_))).mean(axis=1)
 
     @_with_arrays
@@ -197,7 +203,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         """What the first 1, 2, 3 and so on members predict, as positions in `classes_`."""
         frame, classes = self._as_frame(X, reset=False), np.arange(len(self.classes_))
         scores = []
-        for event, model in zip(self._joined, self.team_.estimators_, strict=True):
+        for event, model in zip(self._joined, self._team.estimators_, strict=True):
             trained, member = Trained(model, classes, len(classes)), event.member
             if self._settings.behaviour.has_log_odds:
                 scores.append(member.scale * trained.decision_values(frame) + member.offsets)

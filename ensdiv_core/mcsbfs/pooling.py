@@ -10,15 +10,9 @@ from sklearn.frozen import FrozenEstimator
 
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.models.decisions import POWERS_OF_SHARES
 from ensdiv_core.models.fixed import fixed_softmax
 from ensdiv_core.scoring.calibration import log_shares
-
-# A class's share is raised to this power: 1 keeps the real shares, and 0 makes them equal.
-_POWERS_OF_SHARES = {
-    "accuracy": [1],
-    "balanced_accuracy": [0],
-    "f1": np.linspace(1, 0, 11).tolist(),
-}
 
 
 def offsets_for_aim(
@@ -31,7 +25,7 @@ def offsets_for_aim(
     """
     n_classes = log_odds.shape[1]
     real, sampled = log_shares(all_rows, n_classes), log_shares(truth, n_classes)
-    powers = _POWERS_OF_SHARES[aim]
+    powers = POWERS_OF_SHARES[aim]
     # A class with no rows keeps its tiny share, or it would win wherever the others are unsure.
     unseen = np.bincount(truth, minlength=n_classes) == 0
     options = np.where(unseen, 0, np.outer(powers, real - real.max()) - sampled + sampled.max())

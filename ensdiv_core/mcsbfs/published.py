@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import VotingClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
 
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.heuristic import fisher_ratio
@@ -16,10 +14,11 @@ from ensdiv_core.mcsbfs.objectives import HardObjective, Proposal
 from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
 from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.fixed import fixed_softmax
+from ensdiv_core.models.fixed import calibrated_votes
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import given
 from ensdiv_core.models.preparation import Encoded
+from ensdiv_core.models.training import Trained
 from ensdiv_core.scoring.cache import PredictionCache
 from ensdiv_core.scoring.scorers import scorer_for
 
@@ -67,8 +66,8 @@ class PublishedSearch(Search):
     def training_rows(self, number: int) -> np.ndarray:
         return self._rows
 
-    def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
-        return self._train(member, number).votes(X)
+    def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
+        return trained.votes(X)
 
     def team_model(
         self,
@@ -85,9 +84,6 @@ class PublishedSearch(Search):
         self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
     ) -> BaseEstimator:
         classes = np.arange(self.dataset.n_classes)
-        majority = self.team_model(team, classes, parallel_map, 1.0).set_output(transform="default")
-        every_vote = np.tile(classes[:, None], len(team))
-        one_hot = OneHotEncoder(sparse_output=False).set_output(transform="default").fit(every_vote)
-        weights = np.full(len(team), inverse_temperature / len(team))
-        coefficients = np.kron(weights, np.eye(len(classes)))
-        return make_pipeline(majority, one_hot, fixed_softmax(coefficients, np.zeros(len(classes))))
+        return calibrated_votes(
+            self.team_model(team, classes, parallel_map, 1.0), inverse_temperature
+        )

@@ -18,6 +18,7 @@ from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import given, learners_of
 from ensdiv_core.models.preparation import Encoded
+from ensdiv_core.models.training import Trained
 from ensdiv_core.scoring.calibration import calibrate
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.scorers import Scorer, scorer_for
@@ -105,8 +106,8 @@ class RecommendedSearch(Search):
         rng = self._rng(number, _TRAINING)
         return stratified_sample(self.dataset.y, self.settings.max_training_rows, rng, True)
 
-    def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
-        return member.scale * self._train(member, number).decision_values(X) + member.offsets
+    def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
+        return member.scale * trained.decision_values(X) + member.offsets
 
     def team_model(
         self,
@@ -115,7 +116,7 @@ class RecommendedSearch(Search):
         parallel_map: ParallelMap,
         inverse_temperature: float,
     ) -> BaseEstimator:
-        models = [trained.model for trained in parallel_map(self._train, team, range(len(team)))]
+        models = [trained.model for trained in parallel_map(self.train, team, range(len(team)))]
         _, one_of_each = np.unique(self.dataset.y, return_index=True)
         return pooled_team(
             team, models, self.dataset.X.iloc[one_of_each], labels, inverse_temperature

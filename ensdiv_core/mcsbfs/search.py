@@ -92,9 +92,13 @@ class Search(ABC):
     def training_rows(self, number: int) -> np.ndarray:
         """The rows that a member is trained on once it is chosen."""
 
-    @abstractmethod
     def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
-        """Train a member and score new rows, shape (rows, K): log-odds, or 1 for its label.
+        """Train a member, and score new rows."""
+        return self.scores_of(member, self.train(member, number), X)
+
+    @abstractmethod
+    def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
+        """Shape (rows, K): the member's log-odds, or 1 for its label.
 
         The team predicts the class with the highest sum.
         """
@@ -128,7 +132,7 @@ class Search(ABC):
         model = learner.make(len(member.subset), self._seed(number))
         return make_pipeline(preparation(columns, learner.scaling), model)
 
-    def _train(self, member: Member, number: int) -> Trained:
+    def train(self, member: Member, number: int) -> Trained:
         rows, dataset = self.training_rows(number), self.dataset
         X = dataset.X.iloc[:, list(member.subset)].iloc[rows]
         return train(self.member_model(member, number), X, dataset.y[rows], dataset.n_classes)

@@ -111,6 +111,11 @@ class Settings:
     def behaviour(self) -> Preset:
         return PRESETS[self.preset]
 
+    @property
+    def shifts_scores(self) -> bool:
+        """Whether the aim moves the members' log-odds away from the classes' real shares."""
+        return self.behaviour.has_log_odds and self.aim != "accuracy"
+
     def sizes(self, n_features: int) -> list[int]:
         return self.behaviour.sizes(n_features, self.max_subset_size)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import StackingClassifier
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
 
 
 def fixed_softmax(coefficients: np.ndarray, intercepts: np.ndarray) -> LogisticRegression:
@@ -48,6 +48,17 @@ def log_pool(
     frozen = FrozenEstimator(last_steps.set_output(transform="default"))
     pool = StackingClassifier(members, frozen, cv="prefit", stack_method="predict_proba")
     return pool.set_output(transform="default")
+
+
+def calibrated_votes(majority: VotingClassifier, inverse_temperature: float) -> Pipeline:
+    """Its log-odds are each class's share of a hard vote, times `inverse_temperature`."""
+    n_classes, n_members = len(majority.classes_), len(majority.estimators_)
+    every_vote = np.tile(np.arange(n_classes)[:, None], n_members)
+    one_hot = OneHotEncoder(sparse_output=False).set_output(transform="default").fit(every_vote)
+    weights = np.full(n_members, inverse_temperature / n_members)
+    last_step = fixed_softmax(np.kron(weights, np.eye(n_classes)), np.zeros(n_classes))
+    last_step.classes_ = majority.classes_
+    return make_pipeline(majority.set_output(transform="default"), one_hot, last_step)
 
 
 def with_labels(

@@ -1,8 +1,9 @@
-"""Each pair's probability of being a match, from a team that has not seen its label."""
+"""Each pair's score as a match, from a team that has not seen its label."""
 
 import numpy as np
 
 from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.models.decisions import CutOff, taken_apart
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.records.pairs import GROUP, MATCH, UNKNOWN, Pairs
@@ -26,4 +27,9 @@ def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
         return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
     model = MCSBFSClassifier(n_members=n_members, aim="f1", pos_label=MATCH, random_state=seed)
     model.fit(pairs.features.iloc[part.train], known["label"], groups=known[GROUP])
-    return model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]
+    probability = model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]
+    # The odds are scaled so that a score of one half is the cut-off with the best F1.
+    _, decision = taken_apart(model.team_)
+    cut_off = decision.value if isinstance(decision, CutOff) else 0.5
+    for_match, against = probability * (1 - cut_off), (1 - probability) * cut_off
+    return for_match / (for_match + against)

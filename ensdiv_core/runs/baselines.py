@@ -1,16 +1,31 @@
 """A search beside the catalogue's default classifiers, on the search's own folds."""
 
+from dataclasses import replace
+
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Classifier
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.team.baseline import Baseline, against_best_single
+from ensdiv_core.team.held_out import HeldOut, of_search
 
 
 def training_for(store: Store, search: Snapshot) -> Training:
     singles = [CatalogueCandidate.of(Classifier(key)) for key in DEFAULT_CLASSIFIERS]
     return Training(store, search.run.owner, search.cross_validation, singles)
+
+
+def training_with_search(store: Store, search: Snapshot, result: SearchResult) -> Training:
+    """The same run also gives the search's own held-out probabilities."""
+    singles = training_for(store, search)
+    return replace(singles, candidates=[*singles.candidates, SearchCandidate.of(result)])
+
+
+def held_out_of(training: Training, result: SearchResult) -> HeldOut:
+    return of_search(result, training.cv, training.scores(SearchCandidate.of(result)))
 
 
 def baseline_of(store: Store, search: Snapshot) -> Baseline | None:

@@ -12,3 +12,9 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
             renamed[name] += " (file)"
         taken.add(renamed[name])
     return pd.concat([ours, theirs.rename(columns=renamed).set_axis(ours.index)], axis=1)
+
+
+def around(before: pd.DataFrame, theirs: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """The same, with some of our columns after theirs."""
+    joined = beside(pd.concat([before, after], axis=1), theirs)
+    return joined[[*joined.columns.drop(after.columns), *after.columns]]

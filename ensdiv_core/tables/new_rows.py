@@ -33,6 +33,16 @@ class NewRows:
     layout: Layout
     notices: tuple[str, ...]
 
+    def take(self, rows: slice) -> "NewRows":
+        return replace(self, typed=self.typed.iloc[rows], X=self.X.iloc[rows])
+
+    @property
+    def typed_features(self) -> pd.DataFrame:
+        """The cells behind `X`, under its names. LIBSVM leaves out a feature that is always 0."""
+        return self.typed.set_axis(self.names, axis=1).reindex(
+            columns=self.X.columns, fill_value="0"
+        )
+
 
 def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     """Whatever `options` leaves open is decided from the file and from the training table."""

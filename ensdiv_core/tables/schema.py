@@ -35,3 +35,13 @@ class Schema:
     @property
     def features(self) -> list[str]:
         return [*self.numbers, *self.categories]
+
+    @property
+    def example(self) -> pd.DataFrame:
+        """One row that a model of this table takes."""
+        numbers = {name: [lowest] for name, (lowest, _) in self.numbers.items()}
+        categories = {
+            name: pd.Series(known[:1], dtype="str").reindex([0])
+            for name, known in self.categories.items()
+        }
+        return pd.DataFrame(numbers | categories)

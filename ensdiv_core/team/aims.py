@@ -26,16 +26,37 @@ def outcome(aim: str, difference: Difference) -> str:
     return opposites.get(difference.verdict, difference.verdict)
 
 
-def score(aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None) -> np.ndarray:
-    """For each team, from class shares of shape (teams, K, rows). Ties go to the first class."""
-    n_classes = shares.shape[1]
+def score(
+    aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None, class_weights: np.ndarray
+) -> np.ndarray:
+    """For each team, from class shares of shape (teams, K, rows).
+
+    It is the best score under any of the `class_weights`, which have shape (options, K).
+    """
     if aim == "log_loss":
         return log_loss(shares[:, truth, np.arange(len(truth))])
     if aim == "auc":
         classes = np.unique(truth) if positive is None else [positive]
         return np.mean([_auc(shares[:, k], truth == k) for k in classes], axis=0)
-    labels = shares[:, 1] > shares[:, 0] if n_classes == 2 else shares.argmax(axis=1)
+    return np.max(
+        [score_of_labels(aim, shares, truth, positive, weights) for weights in class_weights],
+        axis=0,
+    )
+
+
+def score_of_labels(
+    aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None, weights: np.ndarray
+) -> np.ndarray:
+    """Each row gets the class whose share times its weight is highest, or of equals the first."""
+    n_classes = shares.shape[1]
+    weighted = shares if np.ptp(weights) == 0 else shares * weights[:, None]
+    labels = weighted[:, 1] > weighted[:, 0] if n_classes == 2 else weighted.argmax(axis=1)
     return aim_score(confusion(truth, labels, n_classes), aim, positive)
+
+
+def cost_of(aim: str) -> int:
+    """The work of scoring, against that of accuracy."""
+    return 10 if aim in ("auc", "f1") else 1
 
 
 def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:

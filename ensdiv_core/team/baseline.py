@@ -36,7 +36,9 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     def best_other(scorer: VoteScorer) -> Team:
         return (next(position for position in ranking(scorer) if position != search),)
 
-    scorer = VoteScorer(together, "hard", result.aim)
+    # The aim moves the classifiers' decisions exactly when it has moved the search's.
+    vote = "soft" if result.design.settings.shifts_scores else "hard"
+    scorer = VoteScorer(together, vote, result.aim)
     splits = Splits(scorer)
     verdict = splits.verdict(splits.of_candidate(search), splits.of_rule(best_other))
     return Baseline(verdict, singles.names, *scorer.names_of(best_other(scorer)))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.models.decisions import Decision
 from ensdiv_core.models.own_predictions import ModelColumns
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_files
@@ -18,11 +19,16 @@ from ensdiv_core.words import letters_of, listed
 
 
 def blend(
-    chosen: ChosenTeam, models: Sequence[ModelColumns], files: Sequence[NamedFile], options: Options
+    chosen: ChosenTeam,
+    models: Sequence[ModelColumns],
+    files: Sequence[NamedFile],
+    options: Options,
+    decision: Decision | None = None,
 ) -> pd.DataFrame:
     """The team's label and probabilities, and beside them the columns that are no model's.
 
     The test predictions are in one file, or in a file for each model. Only members are needed.
+    A `decision` takes the place of the aim's.
     """
     members = [model for model in models if model.name in chosen.names]
     needed = [column for member in members for column in member.columns]
@@ -36,11 +42,12 @@ def blend(
         )
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     classes = chosen.review.predictions.task.classes
-    probabilities = chosen.combiner.combine(np.array([m.read(frame, classes) for m in members]))
-    are_shares = chosen.combiner.vote == "hard" or not all(m.has_probabilities for m in members)
-    heading = "vote_share" if are_shares and chosen.combiner.vote != "stacked" else "probability"
+    combiner = chosen.combiner.deciding(decision)
+    probabilities = combiner.combine(np.array([m.read(frame, classes) for m in members]))
+    are_shares = combiner.vote == "hard" or not all(m.has_probabilities for m in members)
+    heading = "vote_share" if are_shares and combiner.vote != "stacked" else "probability"
     answers = pd.DataFrame(probabilities, columns=[f"{heading}_{name}" for name in classes])
-    answers.insert(0, "prediction", np.array(classes)[probabilities.argmax(axis=1)])
+    answers.insert(0, "prediction", np.array(classes)[combiner.decide(probabilities)])
     return beside(answers, table.typed.drop(columns=list(sources.values())))
 
 

@@ -137,7 +137,7 @@ class ChosenTeam:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        return self._scorer.probabilities(self.team, self.combiner).argmax(axis=1)
+        return self.combiner.decide(self._scorer.probabilities(self.team, self.combiner))
 
     @cached_property
     def diversity(self) -> DiversityReport:

@@ -1,13 +1,14 @@
 """Scores any team from its members' predictions, with nothing trained again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.measures.rates import confusion
+from ensdiv_core.measures.rates import AIMS, aim_score, confusion
+from ensdiv_core.models.decisions import Decision, by_class_weights, class_weights_to_try
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.team import aims
 from ensdiv_core.team.aims import TEAM_AIMS
@@ -48,7 +49,14 @@ class VoteScorer:
     @property
     def cost(self) -> int:
         """The work of scoring one team, in cells."""
-        return self.predictions.probabilities[0].size * (10 if self.aim == "auc" else 1)
+        return self.predictions.probabilities[0].size * aims.cost_of(self.aim)
+
+    @cached_property
+    def class_weights(self) -> np.ndarray:
+        """Those that the aim may decide by. Counted votes are no probabilities, and get none."""
+        is_movable = self.predictions.has_probabilities and self.vote != "hard"
+        aim, n_classes = self.aim if is_movable else "accuracy", len(self.predictions.task.classes)
+        return class_weights_to_try(aim, self.predictions.truth, n_classes)
 
     def on(self, positions: np.ndarray) -> "VoteScorer":
         return VoteScorer(self.predictions.take(positions), self.vote, self.aim)
@@ -65,9 +73,10 @@ class VoteScorer:
         return [self.predictions.names[member] for member in team]
 
     def combiner(self, team: Team) -> Combiner:
-        """The team's vote, with its weights fitted on these rows. One member speaks for itself."""
+        """The team's vote, with its weights and decision fitted on these rows."""
         if team not in self._combiners:
-            self._combiners[team] = self._fit(team)
+            combiner = self._fit(team)
+            self._combiners[team] = replace(combiner, decision=self._decision(team, combiner))
         return self._combiners[team]
 
     def _fit(self, team: Team) -> Combiner:
@@ -76,21 +85,36 @@ class VoteScorer:
         if self.vote == "stacked":
             return fit_stacker(self.predictions, team)
         if self.vote == "weighted":
-            counts = greedy_counts(self.predictions, team, np.ones(len(team)), self.aim)
+            counts = self.greedy_counts(team, np.ones(len(team)))
             return Combiner("weighted", tuple(counts.tolist()))
         return Combiner.equal(self.vote, len(team))
+
+    def greedy_counts(self, team: Team, start: np.ndarray) -> np.ndarray:
+        return greedy_counts(self.predictions, team, start, self.aim, self.class_weights)
+
+    def _decision(self, team: Team, combiner: Combiner) -> Decision:
+        truth, positive = self.predictions.truth, self.predictions.task.positive
+        best, *others = options = self.class_weights
+        if others:
+            shares = self.probabilities(team, combiner).T[None]
+            scores = [aims.score_of_labels(self.aim, shares, truth, positive, w) for w in options]
+            best = options[np.argmax(scores)]
+        return by_class_weights(best, positive)
 
     def probabilities(self, team: Team, combiner: Combiner) -> np.ndarray:
         return combiner.combine(self.predictions.probabilities[list(team)])
 
     def confusion(self, team: Team, combiner: Combiner) -> np.ndarray:
-        labels = self.probabilities(team, combiner).argmax(axis=1)
+        labels = combiner.decide(self.probabilities(team, combiner))
         return confusion(self.predictions.truth, labels, len(self.predictions.task.classes))
 
     def score(self, team: Team, combiner: Combiner | None = None) -> float:
         """Without a `combiner` from other rows, the weights are fitted on the rows they score."""
-        probabilities = self.probabilities(team, combiner or self.combiner(team))
-        return float(self._score(probabilities.T[None])[0])
+        combiner = combiner or self.combiner(team)
+        if self.aim not in AIMS:
+            return float(self._score(self.probabilities(team, combiner).T[None])[0])
+        counts = self.confusion(team, combiner)
+        return float(aim_score(counts, self.aim, self.predictions.task.positive).round(12))
 
     @cached_property
     def singles(self) -> np.ndarray:
@@ -114,7 +138,8 @@ class VoteScorer:
 
     def _score(self, shares: np.ndarray) -> np.ndarray:
         truth, positive = self.predictions.truth, self.predictions.task.positive
-        return aims.score(self.aim, shares, truth, positive).round(12)  # So that equal scores tie.
+        scores = aims.score(self.aim, shares, truth, positive, self.class_weights)
+        return scores.round(12)  # So that equal scores tie.
 
 
 def membership(teams: Sequence[Team], size: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.votes import Team
-from ensdiv_core.team.weights import fit_stacker, greedy_counts
+from ensdiv_core.team.weights import fit_stacker
 
 SMALL_TEAM = 3
 _SHORTLIST = 14
@@ -33,7 +33,7 @@ def greedy(scorer: VoteScorer) -> Team:
     shortlist = tuple(ranking(scorer)[: 2 * _SHORTLIST])
     if scorer.vote == "weighted":
         only_the_best = np.eye(len(shortlist))[0]
-        is_member = greedy_counts(scorer.predictions, shortlist, only_the_best, scorer.aim) > 0
+        is_member = scorer.greedy_counts(shortlist, only_the_best) > 0
     elif scorer.vote == "stacked":
         is_member = fit_stacker(scorer.predictions, shortlist).shares >= _LEAST_STACKING_SHARE
     else:

@@ -78,6 +78,8 @@ class Splits:
 
     def of_candidate(self, position: int) -> SplitScores:
         alone, n_splits = (position,), len(self._folds)
+        if np.ptp(self._scorer.class_weights):  # Its decision is fitted, as a team's is.
+            return self.of_rule(lambda _: alone)
         combiner = self._scorer.combiner(alone)
         return _split_scores(self._test_parts, [alone] * n_splits, [combiner] * n_splits)
 

@@ -1,9 +1,11 @@
 """The ways in which a team makes one prediction of its members'."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import softmax
+
+from ensdiv_core.models.decisions import Decision, Likeliest
 
 VOTES = {"hard": "Hard", "soft": "Soft", "weighted": "Weighted", "stacked": "Stacked"}
 FITTED_VOTES = ("weighted", "stacked")
@@ -23,6 +25,8 @@ class Combiner:
     weights: tuple[float, ...]
     intercepts: tuple[float, ...] = ()
     """For stacking: what is added to each class's log-odds."""
+    decision: Decision | None = None
+    """How the aim decides on a class. None is the likeliest or, for a search alone, its own way."""
 
     @classmethod
     def equal(cls, vote: str, n_members: int) -> "Combiner":
@@ -44,6 +48,19 @@ class Combiner:
             return softmax(log_odds + self.intercepts, axis=1)
         inputs = vote_inputs(self.vote, probabilities)
         return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
+
+    @property
+    def with_probabilities(self) -> "Combiner":
+        """Those of a hard vote are the mean of its members'."""
+        return replace(self, vote="soft") if self.vote == "hard" else self
+
+    def deciding(self, decision: Decision | None) -> "Combiner":
+        """With this decision on its probabilities or, given none, as it is."""
+        return self if decision is None else replace(self.with_probabilities, decision=decision)
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Each row's class, from the team's probabilities."""
+        return (self.decision or Likeliest()).decide(probabilities)
 
 
 def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:

@@ -14,13 +14,15 @@ GREEDY_STEPS = 25
 _MOST_CELLS, _FEWEST_SAMPLED_ROWS = 100_000, 3000
 
 
-def greedy_counts(predictions: Predictions, team: Team, start: np.ndarray, aim: str) -> np.ndarray:
+def greedy_counts(
+    predictions: Predictions, team: Team, start: np.ndarray, aim: str, class_weights: np.ndarray
+) -> np.ndarray:
     """Caruana's selection with replacement: how often each member is taken, from `start` on.
 
     Each step adds the member with which the mean of the probabilities does best by the aim, or
     of equals the one with the least log loss. The best of all the steps is kept.
     """
-    probabilities, truth = _sample(predictions, team, cost=10 if aim == "auc" else 1)
+    probabilities, truth = _sample(predictions, team, aims.cost_of(aim))
     of_truth = probabilities[:, np.arange(len(truth)), truth]
     by_class = np.ascontiguousarray(probabilities.transpose(0, 2, 1))
 
@@ -31,7 +33,7 @@ def greedy_counts(predictions: Predictions, team: Team, start: np.ndarray, aim: 
             scores = losses
         else:
             shares = np.tensordot(weights, by_class, axes=1)
-            scores = aims.score(aim, shares, truth, predictions.task.positive)
+            scores = aims.score(aim, shares, truth, predictions.task.positive, class_weights)
         return list(zip(aims.merit(aim, scores).round(12), -losses.round(12), strict=True))
 
     counts = best = start

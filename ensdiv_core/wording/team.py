@@ -1,5 +1,6 @@
 """A team, its verdict and its leaderboard in words."""
 
+import numpy as np
 import pandas as pd
 
 from ensdiv_core.measures.significance import Difference
@@ -150,6 +151,8 @@ def leaderboard_note(chosen: ChosenTeam) -> str:
         f"{unit} taken on the same held-out rows, with 95% intervals. The intervals do not allow "
         "for making many comparisons at once."
     )
+    if np.ptp(chosen.review.scorer.class_weights):
+        note += " Every line decides on a class as the aim asks, and not by the likeliest."
     if chosen.rule is None:
         note += " A team that is picked by eye gets no interval."
     if chosen.review.aside is not None:

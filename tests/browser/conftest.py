@@ -138,7 +138,9 @@ class Visitor:
         self.settle()
 
     def upload(self, path, key="upload"):
-        self.part(key).locator("input[type=file]").set_input_files(path)
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            self.part(key).locator("input[type=file]").set_input_files(path)
+        self.settle()  # The page runs only some time after the file has arrived.
         self.settle()
 
     def select(self, key, option):

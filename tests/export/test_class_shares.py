@@ -9,9 +9,9 @@ from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
-from ensdiv_core.export.class_shares import class_shares
-from ensdiv_core.export.fast_svm import FastSVM, tally_with_error
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.predicting.class_shares import class_shares
+from ensdiv_core.predicting.fast_svm import FastSVM, tally_with_error
 from ensdiv_core.tables.task import make_task
 from tests.export.saved_models import catalogue_team, searched_team, stock_shares
 from tests.models.global_settings import OTHER_SETTINGS

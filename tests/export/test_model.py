@@ -45,7 +45,7 @@ def test_every_classifier_loads_where_ensdiv_cannot_be_imported(
 ):
     model = saved_team(read_table(messy_file), CATALOGUE, vote)
     expected = predictions(model, messy_frame)["prediction"].tolist()
-    lines = loading_lines(model.card, "model.skops", messy_file.name)
+    lines = loading_lines(model, "model.skops", messy_file.name)
     assert predict_elsewhere(model.to_bytes(), lines, messy_file) == expected
     assert np.mean(expected == messy_frame["grade"]) > 0.85
     assert "xgboost" in model.card.versions

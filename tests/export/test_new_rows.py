@@ -43,8 +43,9 @@ def new_rows(model, data, **options):
 
 
 def written(model, rows):
+    """Without the probabilities at the end of each line."""
     text = b"".join(csv_chunks(model.predict(rows))).decode("utf-8-sig")
-    return list(csv.reader(io.StringIO(text, newline="")))
+    return [row[: -len(model.card.classes)] for row in csv.reader(io.StringIO(text, newline=""))]
 
 
 def predicted(model, data, **options):
@@ -329,9 +330,7 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
         (tmp_path / name).write_bytes(data)
         rows = new_rows(model, data)
         expected[name] = [row[0] for row in written(model, rows)[1:]]
-        script += [
-            loading_lines(model.card, "model.skops", name, None if data is training else rows)
-        ]
+        script += [loading_lines(model, "model.skops", name, None if data is training else rows)]
         script += [f"found[{name!r}] = labels.tolist()"]
     (tmp_path / "load.py").write_text("\n".join([*script, "print(json.dumps(found))"]), "utf-8")
     printed = subprocess.check_output([sys.executable, "load.py"], cwd=tmp_path, text=True)

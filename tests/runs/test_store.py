@@ -105,7 +105,7 @@ def test_a_store_of_version_2_opens_whole(home, ensdiv_json):
 def test_a_model_of_format_1_predicts(ensdiv, sample_path):
     _, output, _ = ensdiv("predict", ASSETS / "model-1.skops", sample_path["wine"])
     rows = [line.split(",") for line in output.splitlines()[1:]]
-    assert sum(row[0] == row[-1] for row in rows) == 178
+    assert sum(row[0] == row[-4] for row in rows) == 178
 
 
 def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):

@@ -53,11 +53,17 @@ def test_every_teams_scores_are_scikit_learns(random, vote):
     teams = [team for size in (2, 3, 4) for team in combinations(range(5), size)]
     inputs = random.probabilities if vote == "soft" else np.eye(k)[random.classes]
     shares = [inputs[list(team)].mean(axis=0) for team in teams]
+    counts, f1_of = np.bincount(truth), "binary" if k == 2 else "macro"
+
+    def decided(shares, power):
+        """As if the classes' sizes were raised to this power. A hard vote is left as it is."""
+        return (shares * counts ** (power - 1.0) if vote == "soft" else shares).argmax(axis=1)
+
     measures = {
         "accuracy": lambda s: metrics.accuracy_score(truth, s.argmax(axis=1)),
-        "balanced_accuracy": lambda s: metrics.balanced_accuracy_score(truth, s.argmax(axis=1)),
-        "f1": lambda s: metrics.f1_score(
-            truth, s.argmax(axis=1), average="binary" if k == 2 else "macro"
+        "balanced_accuracy": lambda s: metrics.balanced_accuracy_score(truth, decided(s, 0)),
+        "f1": lambda s: max(
+            metrics.f1_score(truth, decided(s, tenths / 10), average=f1_of) for tenths in range(11)
         ),
         "auc": lambda s: metrics.roc_auc_score(truth, s[:, 1] if k == 2 else s, multi_class="ovr"),
     }

@@ -8,15 +8,15 @@ from sklearn.metrics import log_loss
 
 from benchmarks.verdict import coin_flips, each_knows_a_part, labels_of, one_knows
 from ensdiv_core import InputError, read_table
-from ensdiv_core.export.class_shares import class_shares
 from ensdiv_core.export.loading_lines import loading_lines
 from ensdiv_core.export.model import SavedModel, load_model
 from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.predicting.class_shares import class_shares
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.votes import FITTED_VOTES, STACKING_FLOOR
-from ensdiv_core.team.weights import GREEDY_STEPS, greedy_counts
+from ensdiv_core.team.weights import GREEDY_STEPS
 from tests.helpers import candidates, out_of_fold, predictions_of
 
 
@@ -37,7 +37,7 @@ def test_greedy_weights_are_those_of_a_plain_loop(n_classes):
     steps = [[3]]
     for _ in range(GREEDY_STEPS):
         steps.append(min(([*steps[-1], member] for member in range(4)), key=loss))
-    counts = greedy_counts(found, (0, 1, 2, 3), np.eye(4)[3], "log_loss")
+    counts = VoteScorer(found, "weighted", "log_loss").greedy_counts((0, 1, 2, 3), np.eye(4)[3])
     assert counts.tolist() == np.bincount(min(steps, key=loss), minlength=4).tolist()
     assert VoteScorer(found, "soft", "log_loss").score((0, 2)) == pytest.approx(loss([0, 2]))
 
@@ -137,5 +137,5 @@ def test_the_saved_model_combines_its_members_as_the_team_does(
     np.testing.assert_allclose(model.estimator.predict_proba(task.X), expected, atol=1e-9)
     np.testing.assert_allclose(class_shares(model.estimator, task.X), expected, atol=1e-4)
     if n_classes == 2:
-        lines = loading_lines(model.card, "model.skops", path.name)
+        lines = loading_lines(model, "model.skops", path.name)
         assert predict_elsewhere(data, lines, path) == task.labels[expected.argmax(axis=1)].tolist()

@@ -10,15 +10,12 @@ import msgspec
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.runs import formats, housekeeping, queue
+from ensdiv_core.runs import formats, kept, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.votes import VOTES, Combiner
-
-KEPT_FOR_A_TASK = 3
-"""A model is quickly made again, and a user may try many teams. So older ones make room."""
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -64,15 +61,8 @@ class Refit:
 
     def start(self, store: Store, owner: str) -> Run:
         """The run that has made this model or is making it. If there is none, one is started."""
-        refits = store.runs(owner=owner or None, kind="refit")
-        on_task = [run for run in refits if run.subject.startswith(self.task.digest)]
-        for run in on_task:
-            if run.subject == self._subject:
-                return run
-        for run in on_task[KEPT_FOR_A_TASK - 1 :]:
-            is_renamed = run.name != _name(Request.of(run))
-            if not (run.is_active or is_renamed):
-                housekeeping.delete(store, run)
+        if run := kept.find_or_make_room(store, owner, "refit", self._subject, _first_name):
+            return run
         task, files = formats.write_task(self.task, [])
         members = [stored.to_bytes(member) for member in self.members]
         asked = Request(
@@ -90,6 +80,10 @@ class Refit:
 
 def _name(asked: Request) -> str:
     return f"{asked.file}: model of {', '.join(asked.names)}"
+
+
+def _first_name(run: Run) -> str:
+    return _name(Request.of(run))
 
 
 def load(store: Store, run: Run) -> bytes | None:

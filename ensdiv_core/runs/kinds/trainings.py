@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
+import numpy as np
 
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.errors import InputError
 from ensdiv_core.models.cluster import on_cluster
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import CrossValidation, Trainer
@@ -150,12 +152,21 @@ class Training:
     def predictions(self, candidates: Sequence[StoredCandidate] | None = None) -> Predictions:
         """Of some finished candidates; by default, of all that are finished."""
         candidates = self.finished() if candidates is None else candidates
+        return assemble(self.cv, candidates, self._by_fold(candidates))
+
+    def scores(self, candidate: StoredCandidate) -> list[np.ndarray]:
+        """What a finished candidate gave for each fold."""
+        [by_fold] = self._by_fold([candidate])
+        if reasons := [result for result in by_fold if isinstance(result, str)]:
+            raise InputError(f"{candidate.name} is not trained on every fold. {reasons[0]}")
+        return [np.asarray(result) for result in by_fold]
+
+    def _by_fold(self, candidates: Sequence[StoredCandidate]) -> list[list[FoldResult]]:
         ids = list(map(id_of, candidates))
         run, folds = self.run(), range(len(self.cv.folds))
         results = self._results(run, ids) if run else {}
         deleted = "Its predictions were deleted just now."
-        by_fold = [[results.get(_position(id_, fold), deleted) for fold in folds] for id_ in ids]
-        return assemble(self.cv, candidates, by_fold)
+        return [[results.get(_position(id_, fold), deleted) for fold in folds] for id_ in ids]
 
     def _results(self, run: Run, ids: Sequence[str]) -> dict[int, FoldResult]:
         positions = [at for id_ in ids for at in _positions(id_, len(self.cv.folds))]

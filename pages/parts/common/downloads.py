@@ -18,6 +18,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.export.report import Report
 from ensdiv_core.export.tables import to_csv
 from pages.parts.common.server import own_path
 
@@ -52,6 +53,11 @@ def button(
 
 def csv(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
     button(label, lambda: to_csv(table), f"{name}.csv", f"{name}-download", look)
+
+
+def report(make: Callable[[], Report]) -> None:
+    help_ = "One HTML file that opens offline."
+    button("Report", lambda: make().to_html(), "report.html", "report", help=help_)
 
 
 def route() -> Route:

@@ -51,7 +51,7 @@ def follow(run: Run, draw: Callable[[Run], None]) -> None:
     refresh()
 
 
-def wait_for(run: Run, progress: Callable[[], object] = lambda: None) -> None:
+def wait_for(run: Run, progress: Callable[[], object] = lambda: None, key: str = "") -> None:
     """The state of a run whose results the page needs.
 
     While it is under way, the page is drawn again whenever `progress` gives something new.
@@ -67,7 +67,7 @@ def wait_for(run: Run, progress: Callable[[], object] = lambda: None) -> None:
             is_due = time.monotonic() - drawn_at > REDRAW_SECONDS
             if now.state != run.state or (is_due and progress() != at_start):
                 st.rerun()
-            state(now, None, key=f"{run.kind}-state")
+            state(now, None, key=key or f"{run.kind}-state")
 
     refresh()
 

@@ -13,7 +13,7 @@ from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.runs.kinds import comparisons
 from ensdiv_core.runs.store import Run
 from ensdiv_core.views.comparison import T_TEST, ComparisonView
-from pages.parts.common import charts, downloads, runs, take_away, text, workspace
+from pages.parts.common import charts, downloads, runs, text, workspace
 from pages.parts.common.choices import Select, as_options
 
 
@@ -68,7 +68,7 @@ def _member_count(view: ComparisonView, table: str) -> None:
 
 def _take(view: ComparisonView, command: str) -> None:
     with st.container(horizontal=True):
-        take_away.report_button(partial(comparison_report, view, command))
+        downloads.report(partial(comparison_report, view, command))
         downloads.csv(view.found.summary, "comparison", "Means", "secondary")
         downloads.csv(view.found.by_fold, "comparison-folds", "Every fold", "secondary")
     st.caption("The command that repeats this work:")

@@ -1,11 +1,12 @@
-"""The runs that ensdiv starts by itself: trainings and refits."""
+"""The runs that ensdiv starts by itself: trainings, refits and importances."""
 
 import streamlit as st
 
-from ensdiv_core.runs.kinds import trainings
+from ensdiv_core.runs.kinds import importances, trainings
 from ensdiv_core.runs.store import Run
 from ensdiv_core.wording.predictions import notices, scope
-from pages.parts.common import runs, take_away, text, workspace
+from pages.parts.common import runs, text, workspace
+from pages.parts.last_steps import reasons, take_away
 
 
 def training(run: Run) -> None:
@@ -19,5 +20,12 @@ def training(run: Run) -> None:
 
 def refit(run: Run) -> None:
     left, right = st.columns(2, gap="large")
+    below = st.container()
     with left:
-        take_away.model(run, right)
+        take_away.model(run, right, below)
+
+
+def importance(run: Run) -> None:
+    runs.state(run, None)
+    if found := importances.load(workspace.store(), run):
+        reasons.importance(found)

@@ -28,6 +28,10 @@ _STARTING_POINTS = {
     "published": ("published", False),
 }
 TIMING = "Timing it. The first time, this also compiles code."
+_ABOUT_AIMS = (
+    "The last two suit a rare class. They also move the cut-off, unless the vote is hard, as it is "
+    "in the published search. For costs, open Decide once the search has ended."
+)
 
 _METHOD = Select(
     "search-method",
@@ -111,7 +115,7 @@ class SearchForm:
             self._main = {
                 "method": _METHOD.draw_segments(),
                 "n_members": parameter("n_members", 21, "search-members").draw(130),
-                "aim": table.aim("search", AIMS, "The last two suit a rare class.").draw(180),
+                "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
             }
             fields: list[Select | Number] = [_FOLDS, _SEED, self._base]
             fields += self._base_settings.values()

@@ -1,10 +1,14 @@
 """The numbers of a search that has ended."""
 
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import search_command
 from ensdiv_core.export.reports import search_report
 from ensdiv_core.figures.archive import archive_chart
@@ -14,13 +18,18 @@ from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.runs.baselines import baseline_of
+from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team.votes import Combiner
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording.scores import by_class, scope_of_rates
-from pages.parts.common import charts, take_away, text, workspace
+from pages.parts.common import charts, runs, table, text, workspace
+from pages.parts.last_steps import take_away
+from pages.parts.last_steps.subject import Subject
 
 
 def scores(result: SearchResult) -> None:
@@ -81,16 +90,42 @@ def _iterations(task: str, design: str, member: int, _result: SearchResult) -> d
     return _result.replay(member)
 
 
-def take(now: Snapshot, result: SearchResult) -> None:
-    source = now.source
-    command = search_command(
-        source.file, source.flags | {"positive": now.task.positive_class}, result
-    )
-    alone = Combiner.equal("soft", 1)
-    refit = Refit(
-        source.file, source.layout, now.task, Trainer(), [SearchCandidate.of(result)], alone
-    )
-    store = workspace.store()
+def subject_of(now: Snapshot, result: SearchResult) -> Subject:
+    source, task, search = now.source, now.task, SearchCandidate.of(result)
+    key = repr((now.run.id, len(now.rounds), task.classes, task.positive))
+    training = baselines.training_with_search(workspace.store(), now, result)
+
+    def held_out() -> HeldOut | None:
+        if search not in training.finished():
+            run = training.start(source.file)
+            if run is None or run.state == "done":
+                st.rerun()
+            runs.wait_for(run, lambda: search in training.finished(), "held-out-state")
+            return None
+        return _held_out(key, training, result)
+
+    refit = Refit(source.file, source.layout, task, Trainer(), [search], Combiner.equal("soft", 1))
+    return Subject(key, "search", task, held_out, _typed(task), refit, training)
+
+
+@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
+def _held_out(key: str, _training: Training, _result: SearchResult) -> HeldOut:
+    return baselines.held_out_of(_training, _result)
+
+
+def _typed(task: Task) -> pd.DataFrame | None:
+    """The open table, if the search was made on it."""
+    with suppress(InputError):
+        if table.is_open() and table.task().digest == task.digest:
+            return table.current().typed
+    return None
+
+
+def take(now: Snapshot, result: SearchResult, subject: Subject) -> None:
+    source, store = now.source, workspace.store()
+    flags = source.flags | {"positive": now.task.positive_class}
     take_away.show(
-        refit, lambda: search_report(source.file, result, baseline_of(store, now), command), command
+        subject,
+        lambda: search_report(source.file, result, baselines.baseline_of(store, now), ""),
+        partial(search_command, source.file, flags, result),
     )

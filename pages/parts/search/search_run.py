@@ -18,6 +18,7 @@ from ensdiv_core.runs.store import Run
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import search as wording
 from pages.parts.common import charts, runs, text, workspace
+from pages.parts.last_steps import tabs as last_steps
 from pages.parts.search import search_baseline, search_result
 
 
@@ -42,10 +43,15 @@ def draw(run: Run, task: Task | None = None) -> None:
         "Subsets": partial(_subsets, now.result),
     }
     if now.result and not run.is_active:
-        views = {"Scores": partial(search_result.scores, now.result)} | views
+        subject = search_result.subject_of(now, now.result)
+        views = {
+            "Scores": partial(search_result.scores, now.result),
+            **last_steps.views(subject),
+            "Take it away": partial(search_result.take, now, now.result, subject),
+            **views,
+        }
         views["Between members"] = partial(search_result.between_members, now.result)
         views["Replay"] = partial(search_result.replay, now.result)
-        views["Take it away"] = partial(search_result.take, now, now.result)
     text.tabs(f"search-tabs-{len(views)}", views)
     text.aside(wording.design(now.design), *wording.limits(now.task, now.design), f"Run {run.id}.")
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ensdiv_core.models.decisions import Decision
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.review import ChosenTeam
@@ -13,7 +14,7 @@ from pages.parts.diversity.pool import Pool
 MOST_ROWS, MOST_COLUMNS = 500, 50
 
 
-def show(chosen: ChosenTeam, pool: Pool) -> None:
+def show(chosen: ChosenTeam, pool: Pool, decision: Decision | None) -> None:
     st.markdown("**Blend your models' predictions for a test set**")
     label = "In one file, or one for each model, laid out as those that you opened."
     files = uploads.kept(label, "test-predictions", workspace.get("table-file"), is_multiple=True)
@@ -21,7 +22,7 @@ def show(chosen: ChosenTeam, pool: Pool) -> None:
         return
     with text.explained():
         named = [(file.name, file.getvalue()) for file in files]
-        blended = blend(chosen, pool.models, named, Options())
+        blended = blend(chosen, pool.models, named, Options(), decision)
         downloads.csv(blended, "blend", f"The blend for {counted(len(blended), 'row')}", "primary")
         text.aside(f"{members(chosen)}, by a {chosen.review.vote} vote.")
         text.rows(blended.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)

@@ -22,8 +22,9 @@ _ABOUT_VOTES = (
     "regression on their probabilities."
 )
 _ABOUT_AIMS = (
-    "Balanced accuracy, F1 and AUC suit a rare class. Log loss scores the probabilities, so it "
-    "does not go with a hard vote; lower is better."
+    "Balanced accuracy, F1 and AUC suit a rare class. The first two also move the cut-off, unless "
+    "the vote is hard. Log loss scores the probabilities, so it does not go with a hard vote; "
+    "lower is better. For costs, open Decide below."
 )
 
 

@@ -15,6 +15,8 @@ from ensdiv_core.wording.scores import by_class, scope_of_rates, score
 from ensdiv_core.words import counted
 from pages.parts.common import charts, downloads, table, text, widgets
 from pages.parts.diversity import classifiers
+from pages.parts.last_steps import misses as missed_by_all
+from pages.parts.last_steps.subject import Subject
 from pages.parts.team import team_choice
 
 _NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells": []}}
@@ -92,19 +94,24 @@ def pairs(chosen: ChosenTeam) -> None:
     )
 
 
-def misses(chosen: ChosenTeam) -> None:
+def misses(chosen: ChosenTeam, subject: Subject) -> None:
+    missed_by_all.show(subject)
+    if chosen.misses.empty:
+        return
+    charts.show(
+        figures.missed_patterns(chosen),
+        "Who misses together: a filled cell is a miss",
+        "misses",
+        "Each bar counts the rows that exactly the members below it miss. It is orange if the vote "
+        "misses them too.",
+    )
     st.write(
         f"The vote is right on {chosen.rates.accuracy:.1%} of the rows. If any one right member "
-        f"sufficed, it would be right on {chosen.ceiling:.1%}: that is the ceiling."
+        f"sufficed, it would be right on {chosen.ceiling:.1%}."
     )
-    if not chosen.misses.empty:
-        charts.show(
-            figures.missed_patterns(chosen),
-            "Who misses together: a filled cell is a miss",
-            "misses",
-        )
-        rows = chosen.missed_rows(table.current().typed)
-        downloads.csv(rows, "missed-rows", f"The {counted(len(rows), 'row')} that a member misses")
+    rows = chosen.missed_rows(table.current().typed)
+    downloads.csv(rows, "missed-rows", f"The {counted(len(rows), 'row')} that a member misses")
+    with st.expander("Show them"):
         text.rows(rows.iloc[:500, :100], height=260)
 
 

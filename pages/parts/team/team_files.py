@@ -1,44 +1,69 @@
-"""What a user takes away from the Team page."""
+"""The chosen team as the subject of the last steps, and what a user takes away of it."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from ensdiv_core.candidates.stored import sampling_in_model
-from ensdiv_core.export.commands import Flags, command
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.export.commands import Flags, command, goal_flags
 from ensdiv_core.export.reports import team_report
 from ensdiv_core.runs.kinds.refits import Refit
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.team.held_out import HeldOut, of_team
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.wording.predictions import sentences
-from pages.parts.common import table, take_away, text, workspace
-from pages.parts.diversity.pool import Pool
+from pages.parts.common import table, text, workspace
+from pages.parts.diversity import classifiers
+from pages.parts.diversity.pool import Pool, cross_validation
+from pages.parts.last_steps import take_away
+from pages.parts.last_steps.subject import Subject
 from pages.parts.team import blending
 
 
-def show(chosen: ChosenTeam, pool: Pool) -> None:
-    if pool.is_growing:
-        st.write("The team may still change. Wait for the training, or press **Stop** to keep it.")
-        return
-    task, trainer, repeat = pool.predictions.task, pool.predictions.trainer, _command(chosen, pool)
-    report = partial(team_report, table.name(), chosen, pool.candidates, repeat)
+def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
+    review, task, trainer = chosen.review, pool.predictions.task, pool.predictions.trainer
+    key = repr((pool.key, review.vote, review.aim, review.aside is None, chosen.rule, chosen.team))
+    subject = Subject(key, "team", task, partial(_held_out, key, chosen), table.current().typed)
     if trainer is None:
+        return subject
+    members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]
+    return replace(
+        subject,
+        refit=Refit(table.name(), table.current().layout, task, trainer, members, chosen.combiner),
+        training=Training(workspace.store(), workspace.owner(), cross_validation(task), members),
+        is_growing=pool.is_growing,
+        could_be_stronger=not classifiers.STRONG_SET.value,
+    )
+
+
+@st.cache_resource(max_entries=16, ttl="30m", show_spinner=False)
+def _held_out(key: str, _chosen: ChosenTeam) -> HeldOut:
+    return of_team(_chosen)
+
+
+def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
+    report = partial(team_report, table.name(), chosen, pool.candidates, "")
+    if pool.is_growing:
+        st.write(take_away.STILL_GROWING)
+    elif subject.refit:
+        take_away.show(subject, report, partial(_command, chosen, pool))
+        text.aside(*sentences(sampling_in_model(subject.refit.members, len(subject.task.y))))
+    elif outcome := take_away.decision(subject):
         left, right = take_away.columns()
         with left:
-            take_away.report_and_command(report, repeat)
+            take_away.report_and_command(report, outcome, _command(chosen, pool, outcome.goal))
         with right:
-            blending.show(chosen, pool)
-        return
-    members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]
-    refit = Refit(table.name(), table.current().layout, task, trainer, members, chosen.combiner)
-    take_away.show(refit, report, repeat)
-    text.aside(*sentences(sampling_in_model(members, len(task.y))))
+            blending.show(chosen, pool, outcome.own_decision)
 
 
-def _command(chosen: ChosenTeam, pool: Pool) -> str:
+def _command(chosen: ChosenTeam, pool: Pool, goal: Goal) -> str:
     review = chosen.review
     how: Flags = {"rule": chosen.rule} if chosen.rule else {"member": chosen.names}
     # The command cannot know that rows were seen, and would give a verdict on them.
     is_fair = review.aside is not None and chosen.verdict.basis != "set aside but seen"
     how |= {"vote": review.vote, "aim": review.aim, "set_aside": is_fair}
     files = workspace.get("table-joined", [table.name()])
+    how |= goal_flags(goal, pool.predictions.task)
     return command("team", files, table.flags() | pool.flags | how)

@@ -1,6 +1,7 @@
 """Each class's share of a saved team's vote, with fast twins in the place of its SVMs."""
 
 from copy import copy
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,24 +14,35 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
-from ensdiv_core.export.fast_svm import FastSVM, has_fast_twin
+from ensdiv_core.models.decisions import Decision, Likeliest
+from ensdiv_core.models.training import Trained
+from ensdiv_core.predicting.fast_svm import FastSVM, has_fast_twin
 
 # The most that an SVM's decision values may be off: for all rows, and then for those near a tie.
 _TOLERANCES = (2e-3, 1e-7)
 
 
-def class_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
+def class_shares(
+    team: BaseEstimator, X: pd.DataFrame, decision: Decision | None = None
+) -> np.ndarray:
     """Probabilities or, for a hard vote, shares of the votes. Shape (rows, classes).
 
-    The first of the highest shares is always that of the class which the team predicts.
+    They give exactly the classes that the team's own do: by the `decision`, or the likeliest.
     """
     # Otherwise each member would turn the text into Python's strings again.
     X = X.astype(dict.fromkeys(X.select_dtypes("str"), object)).copy()
     with config_context(transform_output="default"):
         if not hasattr(team, "predict_proba"):
-            return _vote_shares(_with_fast_svms(team, tolerance=np.inf), X)
-        steepness = _steepness(team)
-        return _probabilities(team, X, steepness) if steepness else team.predict_proba(X)
+            return _vote_shares(with_fast_svms(team, tolerance=np.inf), X)
+        steepness, decision = _steepness(team), decision or Likeliest()
+        return _probabilities(team, X, steepness, decision) if steepness else team.predict_proba(X)
+
+
+def sped_up(trained: Trained) -> Trained:
+    """For many predictions of which only the mean matters, so that none is computed again."""
+    if trained.model is None:
+        return trained
+    return replace(trained, model=with_fast_svms(trained.model, _TOLERANCES[0]))
 
 
 def _vote_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
@@ -38,14 +50,15 @@ def _vote_shares(team: BaseEstimator, X: pd.DataFrame) -> np.ndarray:
     return np.column_stack([(votes == k).mean(axis=1) for k in range(len(team.classes_))])
 
 
-def _probabilities(team: BaseEstimator, X: pd.DataFrame, steepness: float) -> np.ndarray:
-    """Rows whose two likeliest classes are too close to call are computed again, more exactly."""
+def _probabilities(
+    team: BaseEstimator, X: pd.DataFrame, steepness: float, decision: Decision
+) -> np.ndarray:
+    """Rows whose decision is too close to call are computed again, more exactly."""
     shares, in_doubt = np.empty((len(X), len(team.classes_))), np.arange(len(X))
     for most_error in _TOLERANCES:
         tolerance = most_error / max(1, steepness)
-        shares[in_doubt] = _with_fast_svms(team, tolerance).predict_proba(X.iloc[in_doubt])
-        second, first = np.sort(shares[in_doubt], axis=1)[:, -2:].T
-        in_doubt = in_doubt[first - second <= tolerance * steepness]
+        shares[in_doubt] = with_fast_svms(team, tolerance).predict_proba(X.iloc[in_doubt])
+        in_doubt = in_doubt[decision.margin(shares[in_doubt]) <= tolerance * steepness]
         if not len(in_doubt):
             return shares
     shares[in_doubt] = team.predict_proba(X.iloc[in_doubt])
@@ -73,9 +86,9 @@ def _steepness(model: BaseEstimator) -> float:
     return 2 * steepest_member * float(np.abs(last_step.coef_).sum(axis=1).max())
 
 
-def _with_fast_svms(model: BaseEstimator, tolerance: float) -> BaseEstimator:
+def with_fast_svms(model: BaseEstimator, tolerance: float) -> BaseEstimator:
     """A copy with a fast twin for each SVM that it knows how to reach. All else is shared."""
-    model, faster = _thawed(model), partial(_with_fast_svms, tolerance=tolerance)
+    model, faster = _thawed(model), partial(with_fast_svms, tolerance=tolerance)
     if has_fast_twin(model):
         return FastSVM(model, tolerance)
     if type(model) is Pipeline:

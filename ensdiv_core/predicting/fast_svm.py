@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_array
 from threadpoolctl import ThreadpoolController
 
-from ensdiv_core.export.svm_votes import GROUP, Machine, Tally, count_votes
+from ensdiv_core.predicting.svm_votes import GROUP, Machine, Tally, count_votes
 
 # An estimate of the error is this many times its usual size, and a vote is taken as sure only
 # at a distance of several estimates from a tie. In trials no error reached its estimate.

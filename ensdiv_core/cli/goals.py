@@ -1,0 +1,72 @@
+"""The flags that say what the decisions are for, and the outcome as text or JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+from typer import Option
+
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.decision.outcome import Outcome
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import decision as wording
+
+Number = float | None
+
+
+@dataclass(frozen=True)
+class Deciding:
+    miss_cost: Annotated[Number, Option(help="Of a positive row that is not flagged.")] = None
+    false_alarm_cost: Annotated[Number, Option(help="Either cost is 1 if left out.")] = None
+    costs: Annotated[
+        str | None,
+        Option(help="A matrix, such as 0,1,2/5,0,1/9,3,0: a row for each true class, in order."),
+    ] = None
+    recall: Annotated[Number, Option(help="Flag enough rows for this recall, such as 0.8.")] = None
+    precision: Annotated[Number, Option(help="Flag as many rows as this precision allows.")] = None
+    act_on: Annotated[Number, Option(help="Flag this share of the rows, such as 0.1.")] = None
+    cut_off: Annotated[Number, Option(help="Flag every row from this probability on.")] = None
+
+    @property
+    def is_given(self) -> bool:
+        return any(value is not None for value in asdict(self).values())
+
+    def goal(self, task: Task) -> Goal:
+        goals = []
+        if self.miss_cost is not None or self.false_alarm_cost is not None:
+            miss, alarm = (1 if c is None else c for c in (self.miss_cost, self.false_alarm_cost))
+            goals.append(Goal.of_two_costs(miss, alarm, task))
+        if self.costs is not None:
+            goals.append(Goal.of_matrix([row.split(",") for row in self.costs.split("/")], task))
+        targets = {"recall": self.recall, "precision": self.precision, "capacity": self.act_on}
+        goals += [
+            Goal.of_target(k, value, task) for k, value in targets.items() if value is not None
+        ]
+        if len(goals) > 1:
+            raise InputError(
+                "Give one goal: two costs, --costs, --recall, --precision or --act-on."
+            )
+        return (goals[0] if goals else Goal()).by_hand(self.cut_off, task)
+
+
+def as_text(outcome: Outcome) -> str:
+    held_out = outcome.held_out
+    lines = [] if outcome.goal.is_the_aim else [wording.headline(outcome), wording.grounds(outcome)]
+    return "\n".join([*lines, wording.trust(held_out)] if held_out.has_probabilities else lines)
+
+
+def as_json(outcome: Outcome) -> dict[str, object]:
+    held_out = outcome.held_out
+    alone = outcome.costs_of_one_answer.tolist() if outcome.goal.costs else None
+    decision = {
+        "goal": outcome.goal.kind,
+        "cut_off": outcome.cut_off,
+        "is_held_out": outcome.goal.cut_off is None and held_out.picked_by != "eye",
+        "cost": outcome.cost,
+        "cost_of_one_answer": alone and dict(zip(held_out.task.classes, alone, strict=True)),
+        "confusion": outcome.counts.tolist(),
+        "recall": outcome.rates.recall,
+        "precision": outcome.rates.precision,
+    }
+    error = held_out.reliability.error if held_out.has_probabilities else None
+    return {"decision": decision, "calibration_error": error}

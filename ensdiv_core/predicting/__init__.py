@@ -1,0 +1,1 @@
+"""Fast predictions from fitted stock models."""

@@ -1,0 +1,116 @@
+"""A model's held-out predictions, be it a single classifier, a team or a search.
+
+The last steps take this alone: the decision, the check of the probabilities, and the misses.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.measures.reliability import Reliability
+from ensdiv_core.models.decisions import Decision, Likeliest
+from ensdiv_core.models.folds import Fold, scored_rows
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.votes import Combiner, Team
+
+FOLDS = 5
+
+
+class Answers(NamedTuple):
+    probabilities: np.ndarray
+    """Shape (rows, K)."""
+    labels: np.ndarray
+    """As the aim decides."""
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    members: Predictions
+    answers: Answers
+    aim: str
+    decision: Decision
+    """The aim's."""
+    is_hard_vote: bool
+    picked_by: Literal["rule", "eye", "search"]
+    splits: Sequence[tuple[Fold, Answers]]
+    """For each, the answers on all rows of the team that is picked and weighed without its test
+    rows. A pick by eye keeps its members."""
+
+    @property
+    def task(self) -> Task:
+        return self.members.task
+
+    @property
+    def truth(self) -> np.ndarray:
+        return self.members.truth
+
+    @property
+    def probabilities(self) -> np.ndarray:
+        return self.answers.probabilities
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.members.has_probabilities
+
+    @cached_property
+    def reliability(self) -> Reliability:
+        of_class = self.task.positive if len(self.task.classes) == 2 else None
+        return Reliability.of(self.probabilities, self.truth, of_class)
+
+
+def of_team(chosen: ChosenTeam) -> HeldOut:
+    scorer, everyone = chosen.review.scorer, chosen.review.predictions
+
+    def answers(team: Team, combiner: Combiner) -> Answers:
+        labels = combiner.decide(scorer.probabilities(team, combiner))
+        return Answers(scorer.probabilities(team, combiner.with_probabilities), labels)
+
+    def picked_on(rows: np.ndarray) -> Answers:
+        part = scorer.on(rows)
+        team = SUGGESTIONS[chosen.rule].pick(part) if chosen.rule else chosen.team
+        return answers(team, part.combiner(team))
+
+    members = replace(
+        everyone, names=tuple(chosen.names), probabilities=everyone.probabilities[list(chosen.team)]
+    )
+    return HeldOut(
+        members,
+        answers(chosen.team, chosen.combiner),
+        chosen.review.aim,
+        chosen.combiner.decision or Likeliest(),
+        is_hard_vote=chosen.combiner.vote == "hard",
+        picked_by="rule" if chosen.rule else "eye",
+        splits=[(fold, picked_on(fold.train)) for fold in _folds(members)],
+    )
+
+
+def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> HeldOut:
+    """`by_fold` is what the search gives as a candidate. Its members give only their labels."""
+    search, task = SearchCandidate.of(result), result.task
+    labels = np.array([round_.held_out for round_ in result.rounds[: result.size]])
+    names = tuple(f"Member {number + 1}" for number in range(result.size))
+    one_hot = np.eye(len(task.classes), dtype=np.float32)[labels]
+    members = Predictions(task, scored_rows(cv.folds), names, one_hot, True, cv.trainer)
+    answers = Answers(search.probabilities(cv, by_fold), result.held_out_labels)
+    return HeldOut(
+        members,
+        answers,
+        result.aim,
+        search.calibration(cv, by_fold).decision(task.positive),
+        is_hard_vote=not result.design.settings.behaviour.has_log_odds,
+        picked_by="search",
+        splits=[(fold, answers) for fold in _folds(members)],
+    )
+
+
+def _folds(predictions: Predictions) -> list[Fold]:
+    return predictions.validation.calibration(predictions.truth, FOLDS, seed=0)

@@ -1,0 +1,157 @@
+"""A decision, what it costs, and whether the probabilities can be trusted, in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.decision.goals import positive_of
+from ensdiv_core.decision.outcome import Outcome
+from ensdiv_core.models.decisions import CutOff, Decision, LeastCost
+from ensdiv_core.team.aims import TEAM_AIMS
+from ensdiv_core.team.held_out import HeldOut
+from ensdiv_core.wording.scores import by_class, in_a_sentence
+from ensdiv_core.words import counted
+
+
+def amount(cost: float) -> str:
+    return (f"{cost:,.0f}" if abs(cost) >= 100 else f"{cost:.3g}").replace("-", "−")
+
+
+def rule(decision: Decision, classes: Sequence[str]) -> str:
+    if isinstance(decision, LeastCost):
+        return "Each row gets the class whose expected cost is least."
+    if not isinstance(decision, CutOff):
+        return "Each row gets its likeliest class."
+    name = classes[decision.positive]
+    if decision.value > 1 or decision.value == 0:
+        return f"{'No' if decision.value else 'Every'} row is flagged as “{name}”."
+    return (
+        f"A row is flagged as “{name}” if its probability is {100 * decision.value:.3g}% or more."
+    )
+
+
+def decided(outcome: Outcome) -> str:
+    """How a row's class is decided on."""
+    held_out, is_the_aim = outcome.held_out, outcome.goal.is_the_aim
+    if is_the_aim and (held_out.is_hard_vote or not held_out.has_probabilities):
+        return "Each row gets the class that wins the vote."
+    if is_the_aim and isinstance(outcome.decision, LeastCost):
+        return "Each row gets its likeliest class, once rare classes are given more weight."
+    return rule(outcome.decision, held_out.task.classes)
+
+
+def result(outcome: Outcome) -> str:
+    task, counts, rates = outcome.held_out.task, outcome.counts, outcome.rates
+    rows = counted(counts.sum(), "row")
+    scope = f"On {rows} held out," if outcome.goal.cut_off is None else f"On the {rows} in view,"
+    if outcome.cost is not None:
+        alone = outcome.costs_of_one_answer
+        if len(counts) == 2:
+            positive = positive_of(task)
+            others = (
+                f"{amount(alone[positive])} for flagging everyone and "
+                f"{amount(alone[1 - positive])} for doing nothing"
+            )
+        else:
+            others = f"{amount(alone.min())} for calling every row “{task.classes[alone.argmin()]}”"
+        advice = "" if outcome.cost < alone.min() else " At these costs, the model saves nothing."
+        return f"{scope} that costs {amount(outcome.cost)}, against {others}.{advice}"
+    if len(counts) > 2:
+        return (
+            f"{scope} the accuracy is {rates.accuracy:.1%}, and the balanced accuracy "
+            f"{rates.balanced_accuracy:.1%}."
+        )
+    flagged = counts[:, positive_of(task)].sum()
+    return (
+        f"{scope} that flags {flagged:,}, with a recall of {rates.recall:.1%} and a precision of "
+        f"{rates.precision:.1%}."
+    )
+
+
+def headline(outcome: Outcome) -> str:
+    return f"{decided(outcome)} {result(outcome)}"
+
+
+def goal(outcome: Outcome) -> str:
+    wanted, task = outcome.goal, outcome.held_out.task
+    if wanted.kind == "costs" and len(task.classes) == 2:
+        miss, false_alarm = (f"{cost:,.10g}" for cost in wanted.extra_costs(positive_of(task)))
+        words = f"The least cost, where a miss costs {miss} and a false alarm {false_alarm}"
+    else:
+        words = {
+            "aim": f"The aim, which is {in_a_sentence(TEAM_AIMS[outcome.held_out.aim])}",
+            "costs": "The least cost, by a matrix of costs",
+            "recall": f"A recall of {wanted.target:.1%}",
+            "precision": f"A precision of {wanted.target:.1%}",
+            "capacity": f"To act on {100 * wanted.target:.3g}% of the rows",
+        }[wanted.kind]
+    return words if wanted.cut_off is None else f"{words}; but the cut-off is set by hand"
+
+
+def grounds(outcome: Outcome) -> str:
+    """Which rows the figures come from."""
+    held_out, wanted = outcome.held_out, outcome.goal
+    if wanted.cut_off is not None:
+        how = "You set the cut-off by hand. If these rows guided you, they flatter it."
+    else:
+        how = {
+            "rule": "The team, its weights and the decision were chosen on some rows and judged on "
+            "the others, in turn.",
+            "eye": "The decision was chosen on some rows and judged on the others, in turn.",
+            "search": "Each row was predicted by a search, and decided by a rule, that had not "
+            "seen it.",
+        }[held_out.picked_by]
+    notes = [how]
+    if held_out.picked_by == "eye":
+        notes.append(
+            "You picked the members on these rows, so the figures may be a little too good."
+        )
+    if held_out.is_hard_vote and not wanted.is_the_aim:
+        notes.append(f"{_source(held_out)} The model then decides by them, and not by a majority.")
+    return " ".join(notes)
+
+
+def _source(held_out: HeldOut) -> str:
+    if held_out.picked_by == "search":
+        return "A hard vote has no probabilities, so they are made from its shares of the votes."
+    return "A hard vote has no probabilities, so they are the mean of its members'."
+
+
+def confusion(outcome: Outcome) -> pd.DataFrame:
+    return by_class(outcome.counts, outcome.held_out.task.classes)
+
+
+def costs(outcome: Outcome) -> pd.DataFrame:
+    return by_class(np.array(outcome.goal.costs), outcome.held_out.task.classes)
+
+
+def trust(held_out: HeldOut) -> str:
+    found = held_out.reliability
+    gap = f"{100 * found.error:.1f} points"
+    if found.outcome == "reliable":
+        return (
+            "The probabilities can be taken at their word: on average, they are "
+            f"{gap} from how often it happens."
+        )
+    if found.outcome == "too few rows":
+        return (
+            "There are too few rows to tell whether the probabilities can be taken at their word: "
+            f"they are {gap} from how often it happens, and chance alone gives up to "
+            f"{100 * found.error_by_chance:.1f}."
+        )
+    return (
+        f"The probabilities cannot be taken at their word: on average, they are {gap} from how "
+        "often it happens. They can still rank the rows. For truer ones, try a stacked vote on "
+        "Team, with log loss as the aim."
+    )
+
+
+def probability_grounds(held_out: HeldOut) -> str:
+    notes = [
+        f"That is the expected calibration error, on {counted(len(held_out.truth), 'row')} that "
+        "the members were not trained on."
+    ]
+    if held_out.picked_by != "search":
+        notes.append("The same rows guided the choice of the members and their weights.")
+    return " ".join([*notes, _source(held_out)] if held_out.is_hard_vote else notes)

@@ -1,0 +1,1 @@
+"""The tabs that every model shares: its decision, probabilities, reasons and misses."""

@@ -1,0 +1,72 @@
+"""From probabilities to decisions."""
+
+import streamlit as st
+
+from ensdiv_core.decision.outcome import Outcome, decide
+from ensdiv_core.figures.decision import cut_off_chart
+from ensdiv_core.wording import decision as wording
+from pages.parts.common import charts, text, widgets
+from pages.parts.last_steps.goal import GoalForm
+from pages.parts.last_steps.subject import Subject
+
+
+def outcome_of(subject: Subject) -> Outcome | None:
+    held_out = subject.held_out()
+    return decide(held_out, GoalForm(subject).goal()) if held_out else None
+
+
+def show(subject: Subject) -> None:
+    form = GoalForm(subject)
+    form.draw()
+    with text.explained():
+        if outcome := outcome_of(subject):
+            _show(outcome, form)
+
+
+def _show(outcome: Outcome, form: GoalForm) -> None:
+    held_out = outcome.held_out
+    with st.container(key="decision", gap=None):
+        st.markdown(f"**{text.plain(wording.headline(outcome))}**")
+        text.aside(wording.grounds(outcome))
+    if outcome.goal.costs and form.subject.could_be_stronger:
+        st.write("Truer probabilities cost less. **Find the best team**, above, often gives those.")
+    if len(held_out.task.classes) > 2 or not held_out.has_probabilities:
+        _counts(outcome)
+        return
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        charts.show(
+            cut_off_chart(outcome),
+            f"{'Cost' if outcome.goal.costs else 'Rates'} by cut-off: click to move it",
+            "cut-offs",
+            "The orange line is the cut-off. The curve takes each cut-off on all the rows, so its "
+            "best point is a little better than new rows would give.",
+            lambda click: form.by_hand.keep(float(click.x)),
+            form.subject.key,
+        )
+    with right:
+        _counts(outcome)
+        _slider(outcome, form)
+
+
+def _counts(outcome: Outcome) -> None:
+    with st.container(key="decision-counts"):
+        st.dataframe(wording.confusion(outcome))
+
+
+def _slider(outcome: Outcome, form: GoalForm) -> None:
+    by_hand = form.by_hand
+    # A browser reports a value between two steps as a change.
+    percent = round(100 * min(1, 0.5 if outcome.cut_off is None else outcome.cut_off))
+    with widgets.tied(
+        "cut-off", percent, lambda moved: by_hand.keep(moved / 100), by_hand.name
+    ) as tie:
+        st.slider("Move the cut-off by hand", 0, 100, percent, format="%d%%", **tie)
+    if by_hand.value is not None:
+        st.button(
+            "Back to the goal's own cut-off",
+            "cut-off-back",
+            on_click=by_hand.keep,
+            args=[None],
+            icon=":material/undo:",
+        )

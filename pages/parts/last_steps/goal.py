@@ -1,0 +1,104 @@
+"""The choices that say what the decisions are for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ensdiv_core.decision.goals import GOALS, MOST_COST, Goal
+from ensdiv_core.wording.scores import by_class
+from pages.parts.common import text, widgets
+from pages.parts.common.choices import Choice, Number, Select
+from pages.parts.last_steps.subject import Subject
+
+_MOST_ROWS = 10**9
+
+
+@dataclass(frozen=True, eq=False)
+class GoalForm:
+    subject: Subject
+
+    @property
+    def by_hand(self) -> Choice:
+        """A cut-off fits one model's probabilities, so each page has its own."""
+        return Choice(f"{self.subject.prefix}-{self.subject.page}-cut-off", "Cut-off", None)
+
+    def goal(self) -> Goal:
+        task, kind = self.subject.task, self._kind.value
+        values = [field.value for field in self._fields()]
+        if kind == "aim":
+            goal = Goal()
+        elif kind == "costs" and self._is_binary:
+            goal = Goal.of_two_costs(values[0], values[1], task)
+        elif kind == "costs":
+            goal = Goal.of_matrix(self._matrix.value, task)
+        else:
+            whole = values[1] if kind == "capacity" else 100
+            goal = Goal.of_target(kind, min(1, values[0] / whole), task)
+        return goal.by_hand(self.by_hand.value, task)
+
+    def draw(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="goal"):
+            self._kind.draw_segments()
+            for field in self._fields():
+                field.draw(190)
+        if self._kind.value == "costs" and not self._is_binary:
+            self._draw_matrix()
+
+    @property
+    def _is_binary(self) -> bool:
+        return len(self.subject.task.classes) == 2
+
+    @property
+    def _kind(self) -> Select:
+        options = GOALS if self._is_binary else {key: GOALS[key] for key in ("aim", "costs")}
+        help_ = "The goal changes which class a row gets. It never changes the probabilities."
+        return Select(f"{self.subject.prefix}-kind", "Decide for", "aim", options, help=help_)
+
+    def _fields(self) -> list[Number]:
+        task, prefix = self.subject.task, self.subject.prefix
+        if not self._is_binary:
+            return []
+        name, n_rows = text.plain(f"“{task.positive_class}”"), len(task.y)
+
+        def field(key: str, label: str, *limits: Any, help: str | None = None) -> Number:
+            return Number(f"{prefix}-{key}", label, *limits, help=help)
+
+        cost, percent = (0.0, MOST_COST, 1.0), (0.1, 100.0, 5.0)
+        return {
+            "aim": [],
+            "costs": [
+                field("miss", "Cost of a miss", 1.0, *cost, help=f"A {name} that is not flagged."),
+                field("false-alarm", "Cost of a false alarm", 1.0, *cost),
+            ],
+            "recall": [field("recall", "Recall, %", 80.0, *percent, help=f"Of the {name} rows.")],
+            "precision": [field("precision", "Precision, %", 80.0, *percent)],
+            "capacity": [
+                field("rows", "Rows you can act on", max(1, n_rows // 10), 1, _MOST_ROWS),
+                field("among", "Among how many", n_rows, 1, _MOST_ROWS),
+            ],
+        }[self._kind.value]
+
+    @property
+    def _matrix(self) -> Choice:
+        usual = 1 - np.eye(len(self.subject.task.classes))
+        return Choice(f"{self.subject.prefix}-matrix", "Costs", usual.tolist())
+
+    def _draw_matrix(self) -> None:
+        matrix = self._matrix
+        shown = by_class(np.array(matrix.value), self.subject.task.classes)
+
+        def keep(edits: dict[str, Any]) -> None:
+            costs = [list(row) for row in matrix.value]
+            for row, cells in edits["edited_rows"].items():
+                for heading, cost in cells.items():
+                    if heading in shown.columns:
+                        costs[int(row)][shown.columns.get_loc(heading)] = float(cost or 0)
+            matrix.keep(costs)
+
+        st.caption("The cost of each decision. Click a cell to change it.")
+        with widgets.tied(
+            "cost-matrix", widgets.NO_EDITS, keep, (matrix.name, matrix.value)
+        ) as tie:
+            st.data_editor(shown, disabled=["_index"], **tie)

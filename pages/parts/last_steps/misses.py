@@ -1,0 +1,37 @@
+"""The rows that every member misses."""
+
+import streamlit as st
+
+from ensdiv_core.reasons.misses import Misses
+from ensdiv_core.team.held_out import HeldOut
+from ensdiv_core.wording import reasons as wording
+from ensdiv_core.words import counted
+from pages.parts.common import downloads, text
+from pages.parts.last_steps import reasons
+from pages.parts.last_steps.subject import Subject
+
+
+def show(subject: Subject) -> None:
+    if (held_out := subject.held_out()) is None:
+        return
+    found = _misses(subject.key, held_out)
+    st.markdown(f"**{text.plain(wording.missed_by_all(found))}**")
+    if found.rules:
+        with st.container(key="miss-rules"):
+            st.dataframe(wording.rules(found), hide_index=True)
+        st.caption(
+            "The rules describe these rows, and may overlap. A member misses a row if its "
+            "likeliest class is wrong, whatever your goal is."
+        )
+    if not (held_out.has_probabilities and found.is_missed.any()):
+        return
+    text.say(wording.doubtful(found))
+    if len(found.doubtful):
+        rows = found.doubtful_rows(subject.typed)
+        downloads.csv(rows, "doubtful-labels", f"The {counted(len(rows), 'row')} to check")
+        reasons.explain_clicked(subject, held_out, rows, "doubtful-rows")
+
+
+@st.cache_resource(max_entries=16, ttl="30m", show_spinner=False)
+def _misses(key: str, _held_out: HeldOut) -> Misses:
+    return Misses(_held_out)

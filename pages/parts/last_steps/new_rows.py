@@ -1,0 +1,100 @@
+"""An uploaded file of new rows: how it is read, and its predictions."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.model import SavedModel, ranked
+from ensdiv_core.export.tables import csv_chunks
+from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.tables.options import Options
+from ensdiv_core.words import counted
+from pages.parts.common import downloads, reading, text, workspace
+from pages.parts.common.choices import Select, Toggle
+from pages.parts.last_steps import one_row
+
+_PREFIX = "new-rows-read-"
+_REASONS = Toggle(
+    "table-predictions-reasons",
+    "Add reasons",
+    False,
+    help="Adds the three values that push each row most towards its class. It takes longer.",
+)
+
+
+@dataclass(eq=False)
+class Job:
+    """It is kept in the session, so that a click during a long prediction loses no chunk."""
+
+    subject: tuple[str, str, Options]
+    model: SavedModel
+    rows: NewRows
+    chunks: dict[bool, list[pd.DataFrame]] = field(default_factory=dict)
+    """With reasons, and without."""
+
+
+def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | None:
+    """Draws the reader's controls. None if there is no file, or if it cannot be read."""
+    if file is None:
+        st.session_state.pop("new-rows-job", None)
+        return None
+    # The choices about one file must not carry over to the next.
+    if st.session_state.get("new-rows-file") != file.file_id:
+        workspace.change({}, forget=workspace.names(_PREFIX))
+        st.session_state["new-rows-file"] = file.file_id
+    job, outcome = st.session_state.get("new-rows-job"), st.container()
+    try:
+        options = reading.stored_options(_PREFIX)
+        if job is None or job.subject != (model_key, file.file_id, options):
+            with outcome, st.spinner("Reading the file", show_time=True):
+                rows = model.read(file.getvalue(), options)
+            job = Job((model_key, file.file_id, options), model, rows)
+            st.session_state["new-rows-job"] = job
+    except InputError as error:
+        job = None
+        with outcome:
+            text.refuse(error)
+    form = reading.ReadingForm(
+        _PREFIX, job.rows.layout if job else None, file.getvalue, has_dates=False
+    )
+    form.draw_folded()
+    text.warn(form.other_notices(job.rows.notices) if job else ())
+    return job
+
+
+def predict(job: Job) -> None:
+    classes, n_rows = job.model.card.classes, len(job.rows.X)
+    orders = {"": "As in the file"} | {f"={name}": f"Likeliest “{name}” first" for name in classes}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        order = Select("table-predictions-order", "Order of the rows", "", orders).draw(260)
+        with_reasons, for_download = _REASONS.draw(), st.container(width="content")
+    chunks, bar = job.chunks.setdefault(with_reasons, []), st.empty()
+    n_done = sum(map(len, chunks))
+    if n_done < n_rows:
+        bar.progress(n_done / n_rows, "Predicting")
+    for chunk in job.model.predict(job.rows, n_done, with_reasons):
+        chunks.append(chunk)
+        n_done += len(chunk)
+        bar.progress(n_done / n_rows, f"Predicted {n_done:,} of {n_rows:,} rows")
+    bar.empty()
+    parts = [ranked(chunks, order[1:])] if order else chunks
+    with for_download:
+        downloads.button(
+            f"Predictions for {counted(n_rows, 'row')}",
+            lambda: b"".join(csv_chunks(parts)),
+            "predictions.csv",
+            "predictions-download",
+            "primary",
+        )
+    # On the page our columns come first, where a wide table would hide them.
+    shown, first_added = parts[0], 2 + job.rows.typed.shape[1]
+    ours = [shown.columns[0], *shown.columns[first_added:]]
+    st.caption("Click a row for its reasons.")
+    row = one_row.clicked(shown[[*ours, *shown.columns[2:first_added]]], "predicted-rows", True)
+    if row is not None:
+        at = job.rows.X.index.get_loc(row)
+        one = job.rows.take(slice(at, at + 1))
+        one_row.reasons(job.model, one.X, one.typed_features.iloc[0], f"Row {at + 1:,}:")

@@ -1,0 +1,45 @@
+"""A table whose rows can be clicked, and the reasons for the row that was."""
+
+import hashlib
+
+import pandas as pd
+import streamlit as st
+
+from ensdiv_core.export.model import SavedModel
+from ensdiv_core.export.one_row import explain_row
+from ensdiv_core.wording.reasons import PUSHES
+from pages.parts.common import charts, text
+
+MOST_ROWS, MOST_COLUMNS = 500, 50
+
+
+def clicked(rows: pd.DataFrame, key: str, hide_index: bool = False) -> int | None:
+    """Draws the first rows, and gives the index of the one that is clicked."""
+    shown = rows.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    # A click belongs to these very rows, in this order.
+    subject = hashlib.sha256(shown.index.to_numpy().tobytes()).hexdigest()[:12]
+    with st.container(key=key):
+        state = st.dataframe(
+            shown,
+            height=min(280, 38 + 35 * len(shown)),
+            hide_index=hide_index,
+            placeholder="",
+            key=f"{key}-{subject}",
+            on_select="rerun",
+            selection_mode="single-cell",
+        )
+    cells = state["selection"]["cells"]
+    return int(shown.index[cells[0][0]]) if cells else None
+
+
+def reasons(model: SavedModel, X: pd.DataFrame, typed: pd.Series, title: str, *notes: str) -> None:
+    found = explain_row(model, X, typed)
+    with st.container(key="row-reasons"):
+        st.markdown(f"**{text.plain(f'{title} {found.sentence}')}**")
+        left, right = st.columns([3, 2], gap="large")
+        with left:
+            charts.show(found.pushes, "The values that push it most", "pushes", PUSHES)
+        with right, st.container(key="opinions"):
+            st.dataframe(found.opinions, height=min(280, 38 + 35 * len(found.opinions)))
+        if notes:
+            text.aside(*notes)

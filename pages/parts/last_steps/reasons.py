@@ -1,0 +1,111 @@
+"""Which features the model relies on, and why it decides one of the table's rows as it does."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ensdiv_core.figures import reasons as figures
+from ensdiv_core.reasons.importance import N_EFFECTS, Importance
+from ensdiv_core.runs.kinds import importances
+from ensdiv_core.runs.kinds.refits import Refit
+from ensdiv_core.team.held_out import HeldOut
+from ensdiv_core.wording import reasons as wording
+from pages.parts.common import charts, runs, text, workspace
+from pages.parts.common.choices import Text
+from pages.parts.last_steps import decide, one_row, probabilities, take_away
+from pages.parts.last_steps.subject import Subject
+
+
+def show(subject: Subject) -> None:
+    if subject.refit is None:
+        st.write("Reasons need the features and the models, and this table has only predictions.")
+    elif subject.is_growing:
+        st.write(take_away.STILL_GROWING)
+    elif held_out := subject.held_out():
+        views = {"Which features matter": _features, "Why this row": _rows}
+        given = subject, held_out, subject.refit
+        text.tabs("reasons-tabs", {title: partial(view, *given) for title, view in views.items()})
+
+
+def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
+    assert subject.training is not None
+    run = importances.start(
+        subject.training, refit.file, refit.members, refit.combiner, held_out.members.rows
+    )
+    if found := importances.load(workspace.store(), run):
+        importance(found)
+        _effects(found, subject)
+    else:
+        runs.wait_for(run)
+
+
+def importance(found: Importance) -> None:
+    with st.container(key="reliance", gap=None):
+        st.markdown(f"**{text.plain(wording.reliance(found))}**")
+        text.aside(wording.reliance_grounds(found))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        charts.show(figures.importance_chart(found), "What the model relies on", "importance")
+    if len(found.members) > 1:
+        with right:
+            chart = figures.member_importance_chart(found)
+            charts.show(chart, "What each member relies on: darker is more", "member-importance")
+            text.aside(wording.members_note(found))
+    for sentence in wording.shared_credit(found):
+        text.say(sentence)
+
+
+def _effects(found: Importance, subject: Subject) -> None:
+    classes, of_class = subject.task.classes, probabilities.class_in_view(subject)
+    st.markdown(
+        f"**{text.plain(f'How the probability of “{classes[of_class]}” moves with a value')}**",
+        help="The mean over the rows, if every row had that value and all else stayed as it is. "
+        "It shows what the model does, and not what causes the outcome.",
+    )
+    highest = max(row[of_class] for effect in found.effects for row in effect.probabilities)
+    for number, place in enumerate(st.columns(N_EFFECTS)[: len(found.effects)]):
+        effect = found.effects[number]
+        with place:
+            chart = figures.effect_chart(effect, classes, of_class, (0, 1.08 * highest))
+            charts.show(chart, effect.column, f"effect-{number}")
+
+
+def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
+    typed, members = subject.typed, held_out.members
+    wanted = Text(f"{subject.prefix}-row", "Find a row", "").draw(320, "An id, or any other cell")
+    positions = np.arange(len(members.rows))
+    if wanted.strip():
+        holds_it = typed.apply(lambda cells: cells.str.strip() == wanted.strip()).any(axis=1)
+        positions = positions[holds_it[subject.task.X.index[members.rows]].to_numpy()]
+    first = positions[np.argsort(members.rows[positions])[: one_row.MOST_ROWS]]
+    if not len(first):
+        st.write("No cell of the rows in view holds exactly that.")
+        return
+    st.caption("Click a row for its reasons.")
+    explain_clicked(subject, held_out, members.show_rows(first, [], typed), "table-rows")
+
+
+def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key: str) -> None:
+    """`rows` are the table's, numbered from 1."""
+    number = one_row.clicked(rows, key)
+    if number is None or subject.refit is None or subject.is_growing:
+        return
+    run = subject.refit.start(workspace.store(), workspace.owner())
+    if not run.n_steps:
+        runs.wait_for(run)
+        return
+    task, row = subject.task, number - 1
+    model = take_away.loaded(run)[1].deciding(decide.outcome_of(subject))
+    [position] = np.flatnonzero(task.X.index[held_out.members.rows] == row)
+    truth, members = held_out.truth[position], held_out.members
+    n_right = members.diversity.right[position].sum()
+    note = (
+        "This is the saved model, which was trained on this row and may remember it. Without the "
+        f"row, its true class, “{task.classes[truth]}”, got a probability of "
+        f"{held_out.probabilities[position, truth]:.1%}, and {n_right} of {len(members.names)} "
+        "members named it."
+    )
+    X = task.X.loc[[row], model.card.schema.features]
+    one_row.reasons(model, X, subject.typed.loc[row], f"Row {number:,}:", note)

@@ -1,0 +1,17 @@
+"""The last steps as tabs, in the same order on every page."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pages.parts.last_steps import decide, misses, probabilities, reasons
+from pages.parts.last_steps.subject import Subject
+
+
+def views(subject: Subject) -> dict[str, Callable[[], None]]:
+    tabs = {
+        "Decide": decide,
+        "Probabilities": probabilities,
+        "Reasons": reasons,
+        "Missed rows": misses,
+    }
+    return {title: partial(tab.show, subject) for title, tab in tabs.items()}

@@ -1,0 +1,101 @@
+"""A team's model, its predictions for new rows, and its report."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.decision.outcome import Outcome
+from ensdiv_core.errors import InputError
+from ensdiv_core.export.loading_lines import loading_lines
+from ensdiv_core.export.model import SavedModel, load_model
+from ensdiv_core.export.report import Report
+from ensdiv_core.export.reports import with_decision
+from ensdiv_core.runs.kinds import refits
+from ensdiv_core.runs.store import Run
+from ensdiv_core.wording.decision import decided, goal
+from pages.parts.common import downloads, runs, text, uploads, workspace
+from pages.parts.last_steps import decide, new_rows
+from pages.parts.last_steps.subject import Subject
+
+MODEL_FILE = "model.skops"
+STILL_GROWING = "The team may still change. Wait for the training, or press **Stop** to keep it."
+
+
+def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """One for the files, and one for new rows."""
+    left, right = st.columns(2, gap="large")
+    left.markdown("**Files**")
+    return left, right
+
+
+def report_and_command(report: Callable[[], Report], outcome: Outcome, command: str) -> None:
+    downloads.report(lambda: with_decision(replace(report(), command=command), outcome))
+    st.caption("The command that repeats this work:")
+    st.code(command, "bash", wrap_lines=True)
+
+
+def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal], str]) -> None:
+    """`command` gives the one that repeats the work, for a goal."""
+    assert subject.refit is not None
+    run = subject.refit.start(workspace.store(), workspace.owner())
+    if outcome := decision(subject):
+        left, right = columns()
+        below = st.container()
+        with left:
+            for_model = st.container()
+            report_and_command(report, outcome, command(outcome.goal))
+        with for_model, text.explained():
+            model(run, right, below, outcome)
+
+
+def decision(subject: Subject) -> Outcome | None:
+    """Says what the files will decide by. None until that is known."""
+    try:
+        outcome = decide.outcome_of(subject)
+    except InputError as error:
+        text.refuse(InputError(f"{error} The goal is set under Decide."))
+        return None
+    if outcome:
+        text.aside(decided(outcome), f"The goal, which you set under Decide: {goal(outcome)}.")
+    return outcome
+
+
+def model(
+    run: Run, beside: DeltaGenerator, below: DeltaGenerator, outcome: Outcome | None = None
+) -> None:
+    """A refit's model, with the upload of new rows `beside` it, and their predictions `below`."""
+    table_file = refits.Request.of(run).file
+    with beside:
+        st.markdown("**Predictions for new rows**")
+        label = "A table with the same columns. It needs no label."
+        file = next(iter(uploads.kept(label, "new-rows", table_file)), None)
+    if not run.n_steps:
+        runs.wait_for(run)
+        return
+    data, stored = loaded(run)
+    saved = stored.deciding(outcome)
+    make = (lambda: data) if saved is stored else saved.to_bytes
+    downloads.button(
+        f"Model, {max(0.1, len(data) / 1e6):.1f} MB", make, MODEL_FILE, "model", "primary"
+    )
+    with beside:
+        job = new_rows.read(repr((run.id, saved.decision)), saved, file)
+    with st.expander("Load the model in Python, without ensdiv"):
+        name, rows = (file.name, job.rows) if file and job else (table_file, None)
+        st.code(loading_lines(saved, MODEL_FILE, name, rows), "python")
+    if job:
+        with below, text.explained():
+            new_rows.predict(job)
+
+
+def loaded(run: Run) -> tuple[bytes, SavedModel]:
+    return _loaded(run.id, run)
+
+
+@st.cache_resource(max_entries=6, ttl="30m", show_spinner="Loading the model")
+def _loaded(run_id: str, _run: Run) -> tuple[bytes, SavedModel]:
+    data = refits.load(workspace.store(), _run) or b""
+    return data, load_model(data)[0]
