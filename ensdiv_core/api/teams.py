@@ -252,6 +252,13 @@ def team_from(
 def goal_of(costs: Costs, task: Task) -> Goal:
     if costs is None:
         return Goal()
+    if isinstance(costs, pd.DataFrame):
+        by_name, classes = costs.rename(index=str, columns=str), list(task.classes)
+        if not sorted(by_name.index) == sorted(by_name.columns) == sorted(classes):
+            raise InputError(
+                f"A DataFrame of costs must name its rows and columns {listed(classes, 10)}."
+            )
+        return Goal.of_matrix(by_name.loc[classes, classes], task)
     if not isinstance(costs, Mapping):
         return Goal.of_matrix(costs, task)
     if set(costs) != {"miss", "false_alarm"}:

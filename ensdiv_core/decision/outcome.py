@@ -23,7 +23,7 @@ class Outcome:
     decision: Decision
     """Fitted on all the held-out rows. It goes into the model."""
     counts: np.ndarray
-    """By true and decided class. Each row was decided without itself."""
+    """By true and decided class. No row had a part in its own decision, unless it is by hand."""
 
     @property
     def rates(self) -> Rates:
@@ -53,9 +53,9 @@ class Outcome:
 
     @cached_property
     def curve(self) -> pd.DataFrame:
-        """Of two classes: by cut-off, what it gives on all the held-out rows."""
-        positive, truth = positive_of(self.held_out.task), self.held_out.truth
-        probability = self.held_out.probabilities[:, positive]
+        """Of two classes: by cut-off, what this very team gives on the rows that are counted."""
+        positive, rows = positive_of(self.held_out.task), self.held_out.counted
+        truth, probability = self.held_out.truth[rows], self.held_out.probabilities[rows, positive]
         even = np.linspace(0, 1, _CURVE_POINTS)
         # A rare class has nearly all of its probabilities below the first even step.
         low = [float(f"{value:.2g}") for value in np.quantile(probability, even) if value < 0.05]
@@ -95,6 +95,10 @@ def decide(held_out: HeldOut, goal: Goal) -> Outcome:
     """The whole choice is repeated without each split's test rows, and counted on those."""
     check_goal(goal, held_out.has_probabilities)
     truth, n_classes = held_out.truth, len(held_out.task.classes)
+    if goal.cut_off is not None:  # Nothing is left to choose, so this very team is counted.
+        by_hand, rows = CutOff(positive_of(held_out.task), goal.cut_off), held_out.counted
+        labels = by_hand.decide(held_out.probabilities[rows])
+        return Outcome(held_out, goal, by_hand, confusion(truth[rows], labels, n_classes))
     counts = np.zeros((n_classes, n_classes), int)
     for (train, test), answers in held_out.splits:
         labels = answers.labels[test]
@@ -103,7 +107,7 @@ def decide(held_out: HeldOut, goal: Goal) -> Outcome:
         counts += confusion(truth[test], labels, n_classes)
     if goal.is_the_aim:
         return Outcome(held_out, goal, held_out.decision, counts)
-    if goal.kind == "precision" and goal.cut_off is None:
+    if goal.kind == "precision":
         _check_precision(held_out, goal.target)
     decision = _fit(goal, held_out, held_out.answers, np.arange(len(truth)))
     return Outcome(held_out, goal, decision, counts)
@@ -113,8 +117,6 @@ def _fit(goal: Goal, held_out: HeldOut, answers: Answers, rows: np.ndarray) -> D
     if len(held_out.task.classes) > 2:
         return LeastCost([list(row) for row in goal.costs])
     positive = positive_of(held_out.task)
-    if goal.cut_off is not None:
-        return CutOff(positive, goal.cut_off)
     probability = answers.probabilities[rows, positive]
     return CutOff(positive, cut_off_for(goal, probability, held_out.truth[rows], positive))
 

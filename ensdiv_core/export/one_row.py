@@ -38,6 +38,7 @@ def _opinions(model: SavedModel, X: pd.DataFrame, of_class: int) -> pd.DataFrame
     classes, heading = model.card.classes, f"Probability of {model.card.classes[of_class]}"
     opinions = {}
     for (name, _), member in zip(team.estimators, team.estimators_, strict=True):
+        name = name.replace("member ", "Member ")
         opinions[name] = {"Says": classes[int(member.predict(X)[0])]}
         if hasattr(member, "predict_proba"):
             opinions[name][heading] = f"{member.predict_proba(X)[0, of_class]:.1%}"

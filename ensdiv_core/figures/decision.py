@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
 from ensdiv_core.decision.goals import positive_of
@@ -25,7 +24,7 @@ def cut_off_chart(outcome: Outcome) -> Chart:
     if outcome.goal.costs:
         cost, hover = curve["cost"], f"%{{y:,.6~r}}: {_COUNTS}"
         traces = [_line("Cost", x, cost.tolist(), BLUE, "solid", counts, hover)]
-        alone = np.array(outcome.goal.costs)[outcome.held_out.truth].sum(axis=0).tolist()
+        alone = outcome.costs_of_one_answer.tolist()
         traces.append(_line("Flagging everyone", [0, 1], [alone[positive]] * 2, GREY, "dash"))
         traces.append(_line("Doing nothing", [0, 1], [alone[1 - positive]] * 2, GREY, "dot"))
         y_axis = {"title": "Cost on all these rows", "rangemode": "tozero", "tickformat": ",~r"}

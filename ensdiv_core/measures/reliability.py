@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 N_BINS = 10
-TOLERATED_ERROR = 0.03
+TOLERATED_ERROR, _TOLERATED_PART_OF_SHARE = 0.03, 0.3
 _SIMULATIONS = 1000
 
 
@@ -16,6 +16,8 @@ _SIMULATIONS = 1000
 class Reliability:
     bins: pd.DataFrame
     """For each tenth of the scale that has rows: `predicted`, `observed` and `rows`."""
+    tolerance: float
+    """Less for a rare class, whose probabilities are all small."""
 
     @classmethod
     def of(
@@ -26,7 +28,9 @@ class Reliability:
         predicted = probabilities[np.arange(len(truth)), classes]
         rows = pd.DataFrame({"predicted": predicted, "observed": truth == classes})
         by_bin = rows.groupby(np.minimum((predicted * N_BINS).astype(int), N_BINS - 1))
-        return cls(by_bin.mean().assign(rows=by_bin.size()).reset_index(drop=True))
+        bins = by_bin.mean().assign(rows=by_bin.size()).reset_index(drop=True)
+        share = 0.5 if of_class is None else rows["observed"].mean()
+        return cls(bins, min(TOLERATED_ERROR, _TOLERATED_PART_OF_SHARE * min(share, 1 - share)))
 
     @property
     def error(self) -> float:
@@ -42,7 +46,7 @@ class Reliability:
 
     @property
     def outcome(self) -> Literal["reliable", "too few rows", "unreliable"]:
-        if self.error <= TOLERATED_ERROR:
+        if self.error <= self.tolerance:
             return "reliable"
         return "too few rows" if self.error <= self.error_by_chance else "unreliable"
 

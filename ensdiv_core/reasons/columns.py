@@ -29,13 +29,19 @@ def worth_trying(task: Task, columns: list[str]) -> list[str]:
 
 
 def typical_values(X: pd.DataFrame, count: int = _TYPICAL_VALUES) -> Typical:
-    """Evenly spaced quantiles of a number, and the commonest values of a category."""
+    """Evenly spaced quantiles of a number, and the commonest values of a category.
+
+    In both, a missing cell is a value with a share of its own.
+    """
     numbers, typical = by_kind(X)[0], Typical()
     for name, cells in X.items():
+        counts = cells.value_counts(dropna=False).head(count)
         if name in numbers:
             middles = (np.arange(count) + 0.5) / count
-            cells = cells.astype(float).quantile(middles, interpolation="nearest")
-        counts = cells.value_counts(dropna=False).head(count)
+            quantiles = cells.astype(float).quantile(middles, interpolation="nearest")
+            counts = quantiles.value_counts(normalize=True) * cells.count()
+            if cells.hasnans:
+                counts[np.nan] = cells.isna().sum()
         values = [None if pd.isna(value) else value for value in counts.index.tolist()]
         typical[name] = list(zip(values, (counts / counts.sum()).tolist(), strict=True))
     return typical
@@ -52,19 +58,20 @@ def with_value(X: pd.DataFrame, name: str, value: Value) -> pd.DataFrame:
 def correlated_groups(X: pd.DataFrame) -> list[list[str]]:
     """Sets of columns in which every two have an association of `CORRELATED` or more.
 
-    For two numbers it is Spearman's correlation, without its sign. Otherwise it is Cramér's V.
+    For two numbers that most rows have, it is Spearman's correlation, without its sign. Otherwise
+    it is Cramér's V.
     """
     if X.shape[1] < 2:
         return []
     X = X.sample(min(len(X), _MOST_ROWS), random_state=0)
     numbers = by_kind(X)[0]
-    spearman = X[numbers].astype(float).corr("spearman").abs().fillna(0)
+    spearman = X[numbers].astype(float).corr("spearman", min_periods=len(X) // 2).abs()
     # Few rows in a cell would make any two columns look associated.
     n_levels = int(np.clip(np.sqrt(len(X) / 5), 2, _MOST_LEVELS))
     levels = {name: _levels(X[name], name in numbers, n_levels) for name in X}
 
     def between(first: str, second: str) -> float:
-        if first in numbers and second in numbers:
+        if first in numbers and second in numbers and not np.isnan(spearman.loc[first, second]):
             return float(spearman.loc[first, second])
         counts = crosstab(levels[first], levels[second]).count
         return float(association(counts)) if min(counts.shape) > 1 else 0.0

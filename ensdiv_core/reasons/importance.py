@@ -121,8 +121,10 @@ def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
     values = [value for value, _ in typical_values(X[[name]], _EFFECT_VALUES)[name]]
     if pd.api.types.is_numeric_dtype(X[name]):
         # Quantiles would pass over the rare value of a column such as a yes or no.
-        few = X[name].dropna().astype(float).unique().tolist()
-        values = sorted(few if len(few) <= _EFFECT_VALUES else values)  # type: ignore[type-var]
+        filled = X[name].dropna().astype(float)
+        has_few = filled.nunique() <= _EFFECT_VALUES
+        drawn = filled if has_few else [value for value in values if value is not None]
+        values = np.unique(np.array(drawn, float)).tolist() or [None]
     by_part = []
     for part in parts:
         rows = part.X.sample(min(len(part.X), _EFFECT_ROWS // len(parts)), random_state=0)

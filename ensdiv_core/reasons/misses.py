@@ -114,14 +114,14 @@ class Misses:
 
 
 def _best_rule(meets: np.ndarray, is_missed: np.ndarray, is_left: np.ndarray) -> list[int]:
-    """Adds the condition under which the misses are least likely to be so many by chance."""
+    """Adds the condition under which the misses most exceed what chance would give."""
     chosen, is_covered = list[int](), is_left
     while len(chosen) < _MOST_CONDITIONS and is_missed[is_covered].sum() >= _FEWEST_MISSES:
         n_rows = meets[:, is_covered].sum(axis=1)
         n_missed = meets[:, is_covered & is_missed].sum(axis=1)
         rate = is_missed[is_covered].mean()
-        # The z-score ranks them, since the binomial tail of a large table rounds to zero.
-        gains = (n_missed - rate * n_rows) / np.sqrt(n_rows.clip(1))
+        # Dividing by the square root would give the z-score, which favours narrow rules.
+        gains = (n_missed - rate * n_rows) / n_rows.clip(1) ** 0.25
         best = int(np.where(n_missed >= _FEWEST_MISSES, gains, -np.inf).argmax())
         if binom.sf(n_missed[best] - 1, n_rows[best], rate) > _SIGNIFICANCE:
             break

@@ -62,6 +62,11 @@ class HeldOut:
         return self.members.has_probabilities
 
     @cached_property
+    def counted(self) -> np.ndarray:
+        """The positions that a decision is judged on. By time, the earliest are left out."""
+        return np.sort(scored_rows([fold for fold, _ in self.splits]))
+
+    @cached_property
     def reliability(self) -> Reliability:
         of_class = self.task.positive if len(self.task.classes) == 2 else None
         return Reliability.of(self.probabilities, self.truth, of_class)

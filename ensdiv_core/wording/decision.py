@@ -55,7 +55,10 @@ def result(outcome: Outcome) -> str:
             )
         else:
             others = f"{amount(alone.min())} for calling every row “{task.classes[alone.argmin()]}”"
-        advice = "" if outcome.cost < alone.min() else " At these costs, the model saves nothing."
+        what = "the model" if outcome.goal.cut_off is None else "this cut-off"
+        advice = "" if outcome.cost < alone.min() else f" At these costs, {what} saves nothing."
+        if (counts.sum(axis=0) == counts.sum()).any():
+            advice += " It gives every row the same class."
         return f"{scope} that costs {amount(outcome.cost)}, against {others}.{advice}"
     if len(counts) > 2:
         return (
@@ -63,6 +66,8 @@ def result(outcome: Outcome) -> str:
             f"{rates.balanced_accuracy:.1%}."
         )
     flagged = counts[:, positive_of(task)].sum()
+    if not flagged:
+        return f"{scope} that flags none."
     return (
         f"{scope} that flags {flagged:,}, with a recall of {rates.recall:.1%} and a precision of "
         f"{rates.precision:.1%}."
@@ -93,7 +98,7 @@ def grounds(outcome: Outcome) -> str:
     """Which rows the figures come from."""
     held_out, wanted = outcome.held_out, outcome.goal
     if wanted.cut_off is not None:
-        how = "You set the cut-off by hand. If these rows guided you, they flatter it."
+        how = "You set the cut-off by hand, with these rows in view, so they flatter it."
     else:
         how = {
             "rule": "The team, its weights and the decision were chosen on some rows and judged on "

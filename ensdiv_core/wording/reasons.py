@@ -82,7 +82,9 @@ def reasons(pushes: pd.DataFrame, typed: pd.DataFrame) -> pd.DataFrame:
         for row, columns in enumerate(strongest)
     ]
     headings = [f"reason_{number + 1}" for number in range(N_REASONS)]
-    padded = [row + [""] * (N_REASONS - len(row)) for row in texts]
+    padded = [
+        [*(row or ["no single value stands out"]), *[""] * N_REASONS][:N_REASONS] for row in texts
+    ]
     return pd.DataFrame(padded, pushes.index, headings)
 
 
@@ -93,6 +95,16 @@ def missed_by_all(found: Misses) -> str:
     common = "" if found.rules else " They have nothing clear in common."
     share = f"{n_missed / n_rows:.1%}"
     return f"Every member misses {n_missed:,} of the {n_rows:,} rows ({share}).{common}"
+
+
+def what_a_miss_is(found: Misses) -> str:
+    held_out = found.held_out
+    if held_out.picked_by == "search" and held_out.aim != "accuracy":
+        return (
+            "A member misses a row if it names a wrong class. Under this aim, members name a rare "
+            "class more readily, so they miss more rows of the common one."
+        )
+    return "A member misses a row if its likeliest class is wrong, whatever your goal is."
 
 
 def _rule(rule: Rule) -> str:

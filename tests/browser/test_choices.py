@@ -20,6 +20,8 @@ def choices_but_the_table(visitor, store):
 
 def test_settings_stay_as_set_and_one_click_resets_them(visitor, served_store):
     visitor.press("sample-wine")
+    expect(visitor.chart("heatmap-q").locator(".ytick")).to_have_count(7)
+    visitor.wait_for_training()
     visitor.click_point("heatmap-q", 1, 0)
     visitor.press("classifier-settings")
     expect(field(visitor, "classifiers-xgboost-n_estimators")).to_have_value("100")
@@ -81,11 +83,19 @@ def test_the_columns_of_a_matching_stay(visitor, served_store, side, tmp_path):
     if side == "a":
         tables = {"a": pd.concat([tables["a"], tables["b"]]), "known": tables["known"]}
     visitor.go("Match records")
-    for name, table in tables.items():  # Each is chosen while the one before is being read.
+    for name, table in tables.items():
         table.to_csv(tmp_path / f"{name}.csv", index=False)
-        visitor.part(f"upload-{name}").locator("input").set_input_files(tmp_path / f"{name}.csv")
-    for name in tables:
+    # The known matches are still on their way while the tables are chosen and read.
+    held = []
+    visitor.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
+    with visitor.page.expect_request("**/upload_file/**"):
+        visitor.part("upload-known").locator("input").set_input_files(tmp_path / "known.csv")
+    visitor.settle()
+    for name in sorted(tables.keys() - {"known"}):
+        visitor.upload(tmp_path / f"{name}.csv", f"upload-{name}")
         visitor.sees(f"{name}.csv: ")
+    held[0].continue_()
+    visitor.sees("known.csv: ")
     visitor.page.get_by_role("radio", name="Only some").click()
     visitor.settle()
     visitor.press("match-pairing")

@@ -35,7 +35,14 @@ def give_costs(visitor):
 
 
 def click_first_row(visitor, key):
-    visitor.part(key).locator(".dvn-scroller").click(position={"x": 120, "y": 52})
+    visitor.cells(key)
+    table = visitor.part(key).locator(".dvn-scroller")
+    table.scroll_into_view_if_needed()
+    table.hover(
+        position={"x": 120, "y": 52}
+    )  # The table takes a click only after it has seen this.
+    visitor.settle()
+    table.click(position={"x": 120, "y": 52})
     visitor.chart("pushes")
 
 

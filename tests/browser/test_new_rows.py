@@ -28,5 +28,5 @@ def test_new_rows_are_read_as_the_training_rows_and_come_back_as_typed(visitor, 
     visitor.tab("Pairs")
     visitor.tab("Take it away")
     written = pd.read_csv(visitor.download("predictions-download"), dtype=str, na_filter=False)
-    assert written.iloc[:, 2:].to_numpy().tolist() == [line.split("#") for line in lines[1:]]
+    assert written.iloc[:, 2:-2].to_numpy().tolist() == [line.split("#") for line in lines[1:]]
     assert written["prediction"][[0, 2]].tolist() == ["5%", "0%"]

@@ -1,6 +1,7 @@
 """Decisions from probabilities, against brute force and scikit-learn."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import balanced_accuracy_score, precision_recall_curve, roc_curve
@@ -167,6 +168,7 @@ def test_a_cut_off_by_hand_is_not_called_held_out():
     found = held_out(truth, probabilities, probabilities)
     outcome = decide(found, Goal().by_hand(0.3, found.task))
     assert outcome.counts[:, 1].sum() == (probabilities[:, 1] >= 0.3).sum()
+    assert outcome.counts[0, 1] == outcome.curve["false_alarms"][0.3]
     assert "held out" not in wording.headline(outcome)
     assert "by hand" in wording.grounds(outcome)
 
@@ -182,3 +184,18 @@ def test_reliability_agrees_with_scikit_learn_and_tells_true_from_false():
     few = [Reliability.of(*true_probabilities(80, seed), 1).outcome for seed in range(100)]
     assert few.count("unreliable") <= 10
     assert few.count("too few rows") > 50
+
+
+def test_a_small_error_is_still_too_much_for_a_rare_class():
+    truth = (np.arange(20_000) % 100 == 0).astype(int)
+    assert Reliability.of(two_columns(np.full(20_000, 0.03)), truth, 1).outcome == "unreliable"
+    assert Reliability.of(two_columns(np.full(20_000, 0.011)), truth, 1).outcome == "reliable"
+
+
+def test_a_table_of_costs_is_read_by_its_names():
+    probabilities, truth = true_probabilities(300)
+    models = {"a": probabilities, "b": probabilities}
+    costs = pd.DataFrame([[0, 5], [1, 0]], index=[1, 0], columns=[1, 0])
+    assert choose_team(truth, models, costs=costs).decision.cut_off == pytest.approx(1 / 6)
+    with pytest.raises(InputError, match="must name its rows and columns"):
+        choose_team(truth, models, costs=costs.rename({1: 2}))

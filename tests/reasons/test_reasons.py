@@ -13,7 +13,7 @@ from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.one_row import explain_row
 from ensdiv_core.figures.team import missed_patterns
 from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.reasons.columns import correlated_groups
+from ensdiv_core.reasons.columns import correlated_groups, typical_values
 from ensdiv_core.reasons.fold_teams import importance_of
 from ensdiv_core.reasons.importance import Part, measure
 from ensdiv_core.reasons.misses import Misses
@@ -189,3 +189,12 @@ def test_no_rule_names_a_column_that_has_no_part_in_the_misses(frame, as_table):
     _, found = misses_of(make_task(as_table(shuffled)))
     assert found.is_missed.sum() > 80
     assert not {"noise", "age", "debt"} & {c.column for r in found.rules for c in r.conditions}
+
+
+def test_a_mostly_empty_number_is_typically_missing_and_is_correlated_with_nothing(frame):
+    X = frame[["age", "noise"]].assign(rare=frame["age"][:3], empty=np.nan)
+    typical = typical_values(X)
+    assert dict(typical["rare"])[None] == pytest.approx(1197 / 1200)
+    assert typical["empty"] == [(None, 1.0)]
+    assert [weight for _, weight in typical["age"]] == pytest.approx([0.2] * 5)
+    assert correlated_groups(X) == []

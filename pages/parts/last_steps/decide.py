@@ -39,10 +39,10 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
             cut_off_chart(outcome),
             f"{'Cost' if outcome.goal.costs else 'Rates'} by cut-off: click to move it",
             "cut-offs",
-            "The orange line is the cut-off. The curve takes each cut-off on all the rows, so its "
-            "best point is a little better than new rows would give.",
+            "The orange line is the cut-off. The curve is of this very team, on rows that guided "
+            "its choice, so it can differ a little from the held-out figures above.",
             lambda click: form.by_hand.keep(float(click.x)),
-            form.subject.key,
+            form.by_hand.name,
         )
     with right:
         _counts(outcome)

@@ -1,5 +1,6 @@
 """The choices that say what the decisions are for."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,22 +22,25 @@ class GoalForm:
 
     @property
     def by_hand(self) -> Choice:
-        """A cut-off fits one model's probabilities, so each page has its own."""
-        return Choice(f"{self.subject.prefix}-{self.subject.page}-cut-off", "Cut-off", None)
+        """A cut-off belongs to the model and the goal that it was set for."""
+        about = repr((self.subject.key, self._without_cut_off()))
+        digest = hashlib.sha256(about.encode()).hexdigest()[:12]
+        return Choice(f"{self.subject.prefix}-cut-off-{digest}", "Cut-off", None)
 
     def goal(self) -> Goal:
+        return self._without_cut_off().by_hand(self.by_hand.value, self.subject.task)
+
+    def _without_cut_off(self) -> Goal:
         task, kind = self.subject.task, self._kind.value
         values = [field.value for field in self._fields()]
         if kind == "aim":
-            goal = Goal()
-        elif kind == "costs" and self._is_binary:
-            goal = Goal.of_two_costs(values[0], values[1], task)
-        elif kind == "costs":
-            goal = Goal.of_matrix(self._matrix.value, task)
-        else:
-            whole = values[1] if kind == "capacity" else 100
-            goal = Goal.of_target(kind, min(1, values[0] / whole), task)
-        return goal.by_hand(self.by_hand.value, task)
+            return Goal()
+        if kind == "costs" and self._is_binary:
+            return Goal.of_two_costs(values[0], values[1], task)
+        if kind == "costs":
+            return Goal.of_matrix(self._matrix.value, task)
+        whole = values[1] if kind == "capacity" else 100
+        return Goal.of_target(kind, min(1, values[0] / whole), task)
 
     def draw(self) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="goal"):

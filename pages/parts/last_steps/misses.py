@@ -16,13 +16,11 @@ def show(subject: Subject) -> None:
         return
     found = _misses(subject.key, held_out)
     st.markdown(f"**{text.plain(wording.missed_by_all(found))}**")
+    text.aside(wording.what_a_miss_is(found))
     if found.rules:
         with st.container(key="miss-rules"):
             st.dataframe(wording.rules(found), hide_index=True)
-        st.caption(
-            "The rules describe these rows, and may overlap. A member misses a row if its "
-            "likeliest class is wrong, whatever your goal is."
-        )
+        st.caption("The rules describe these rows, and may overlap.")
     if not (held_out.has_probabilities and found.is_missed.any()):
         return
     text.say(wording.doubtful(found))

@@ -84,7 +84,8 @@ def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
         st.write("No cell of the rows in view holds exactly that.")
         return
     st.caption("Click a row for its reasons.")
-    explain_clicked(subject, held_out, members.show_rows(first, [], typed), "table-rows")
+    rows = members.show_rows(first, [], typed.drop(columns=subject.task.label, errors="ignore"))
+    explain_clicked(subject, held_out, rows, "table-rows")
 
 
 def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key: str) -> None:

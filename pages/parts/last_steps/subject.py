@@ -17,7 +17,6 @@ from ensdiv_core.wording.reasons import value
 class Subject:
     key: str
     """Equal exactly when the held-out predictions are."""
-    page: str
     task: Task
     held_out: Callable[[], HeldOut | None]
     """While they are being made, it shows their progress and gives None."""

@@ -105,7 +105,7 @@ def subject_of(now: Snapshot, result: SearchResult) -> Subject:
         return _held_out(key, training, result)
 
     refit = Refit(source.file, source.layout, task, Trainer(), [search], Combiner.equal("soft", 1))
-    return Subject(key, "search", task, held_out, _typed(task), refit, training)
+    return Subject(key, task, held_out, _typed(task), refit, training)
 
 
 @st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)

@@ -25,7 +25,7 @@ from pages.parts.team import blending
 def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
     review, task, trainer = chosen.review, pool.predictions.task, pool.predictions.trainer
     key = repr((pool.key, review.vote, review.aim, review.aside is None, chosen.rule, chosen.team))
-    subject = Subject(key, "team", task, partial(_held_out, key, chosen), table.current().typed)
+    subject = Subject(key, task, partial(_held_out, key, chosen), table.current().typed)
     if trainer is None:
         return subject
     members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]
