@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from ensdiv_core import read_table
 from ensdiv_core.cli.main import main
@@ -145,7 +146,8 @@ def runs_in_this_process(monkeypatch):
     """A run is carried out at once, so that a test can see what it trains."""
 
     def start_worker(store, run, on_exit):
-        worker.carry_out(store, run)
+        with threadpool_limits(1):  # As in a worker, so that sums are taken in the same order.
+            worker.carry_out(store, run)
         on_exit(0)
 
     monkeypatch.setattr(processes, "start_worker", start_worker)

@@ -19,6 +19,7 @@ def test_a_search_stands_beside_the_classifiers_on_the_leaderboard(visitor, serv
     expect(visitor.part("baseline")).to_contain_text("the best single classifier")
     visitor.part("baseline").get_by_role("button", name="Set it beside your team").click()
     expect(visitor.chart("classifier-map")).to_contain_text("MCSBFS")
+    expect(visitor.part("leaderboard")).to_contain_text("MCSBFS")
 
     [run] = served_store.runs(kind="search")
     held_out = searches.load(served_store, run.id).result.held_out.accuracy
