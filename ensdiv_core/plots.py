@@ -57,7 +57,8 @@ def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
     member = len(joined) if member is None else member
     if not isinstance(member, int | np.integer) or not 1 <= member <= len(joined):
         raise InputError(f"member must be a whole number from 1 to {len(joined)}; got {member!r}.")
-    chart = archive_chart(joined[member - 1].last_iteration, search._settings, is_final=True)
+    iteration = joined[member - 1].last_iteration
+    chart = archive_chart(iteration, search._settings, True, search._features)
     return _titled(chart, archive_title(member - 1, search._settings))
 
 

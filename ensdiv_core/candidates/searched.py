@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
 from ensdiv_core.candidates.candidate import FoldModel
-from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.events import Member, features_of, total_weight
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.result import SearchResult
@@ -36,6 +36,10 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         teams = [result.team_of_fit(fit) for fit in range(1 + len(result.folds))]
         return cls(result.design, teams, result.inverse_temperature)
 
+    def with_members(self, team: Sequence[Member]) -> "SearchCandidate":
+        """Only to be refitted: its folds' teams, and so its calibration, are still the search's."""
+        return SearchCandidate(self.design, [list(team), *self.teams[1:]], self.inverse_temperature)
+
     @property
     def name(self) -> str:
         return NAME
@@ -49,8 +53,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return 1
 
     def columns(self, task: Task) -> list[str]:
-        used = {feature for member in self.teams[0] for feature in member.subset}
-        return [task.features[feature] for feature in sorted(used)]
+        return [task.features[feature] for feature in features_of(self.teams[0])]
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
         """The members' mean class scores. They are trained, but nothing is searched for again."""
@@ -58,7 +61,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         search, X = self.design.search(cv.task, fold.train, fit), cv.task.X.iloc[fold.test]
         team = self.teams[fit]
         scores = [search.class_scores(member, at, X) for at, member in enumerate(team)]
-        return np.array(scores, np.float64).mean(axis=0)
+        return np.array(scores, np.float64).sum(axis=0) / total_weight(team)
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return cross_calibrated(cv, by_fold, self.design.settings.shifts_scores)
@@ -80,7 +83,8 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
 
         def predict(X: pd.DataFrame) -> np.ndarray:
             scores = list(map(search.scores_of, team, models, [X] * len(team)))
-            return calibration.probabilities(np.array([np.mean(scores, axis=0), *scores]))
+            weights = np.array([total_weight(team), *(member.weight for member in team)])
+            return calibration.probabilities([sum(scores), *scores] / weights[:, None, None])
 
         return predict
 

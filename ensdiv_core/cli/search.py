@@ -20,6 +20,7 @@ from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import search_report, with_decision
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.selection import by_column_count, stability
 from ensdiv_core.mcsbfs.settings import CHOICES, Settings, settings_for
 from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.models.learners import public_name
@@ -28,6 +29,7 @@ from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.held_out import of_search
+from ensdiv_core.wording import features as feature_words
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording import team as team_words
 from ensdiv_core.wording.scores import scope_of_rates
@@ -40,6 +42,9 @@ class Colony:
     preset: Annotated[str, one_of(CHOICES["preset"])] = "recommended"
     members: Annotated[int, Option(help="An odd number.")] = 21
     aim: Annotated[str, one_of(CHOICES["aim"])] = "accuracy"
+    max_features: Annotated[
+        int | None, Option(help="The most columns that the whole team may use.")
+    ] = None
     dissimilarity: Annotated[str | None, one_of(CHOICES["dissimilarity"])] = None
     short: Annotated[bool, Option("--short", help="A short budget for the published preset.")] = (
         False
@@ -51,6 +56,7 @@ class Colony:
     def settings(self, changes: dict[str, float | None], method: str = "pareto") -> Settings:
         check_parameters(changes)
         chosen = {"n_members": self.members, "aim": self.aim, "dissimilarity": self.dissimilarity}
+        chosen["max_features"] = self.max_features
         return settings_for(
             self.preset, is_short=self.short, method=method, **{**chosen, **changes}
         )
@@ -141,6 +147,9 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
     return {
         "members": result.size,
         "subsets": result.subsets,
+        "features": result.features,
+        "by_column_count": by_column_count(result).reset_index().to_dict("records"),
+        "stability": stability(result),
         "learners": result.learner_names(public_name),
         "positive": result.task.positive_class,
         "aim": result.aim,
@@ -168,6 +177,10 @@ def _print_as_text(
         wording.plateau(result),
         sep="\n",
     )
+    if result.design.settings.max_features:
+        print("\nHeld-out score by the number of columns.")
+        print(by_column_count(result).round(3).to_string(), feature_words.plateau(result), sep="\n")
+    print(feature_words.needed(result.features), feature_words.stability(result))
     print("\nThe members, found on all rows:")
     for number, (learner, size, features) in result.members.iterrows():
         print(f"{number:3}  {learner} on {size}: {features[:200]}{'…' * (len(features) > 200)}")

@@ -1,16 +1,29 @@
 """Ants draw feature subsets. A subset is a sorted row of feature positions."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
 
-def draw(log_weights: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+class Quota(NamedTuple):
+    """A subset may hold at most `most` of the `features`, which are positions."""
+
+    features: np.ndarray
+    most: int
+
+
+def draw(
+    log_weights: np.ndarray, size: int, rng: np.random.Generator, quota: Quota | None = None
+) -> np.ndarray:
     """For each row of weights, `size` features drawn in proportion and without replacement.
 
     Adding Gumbel noise and keeping the largest is the same as drawing one at a time.
     """
     keys = log_weights + rng.gumbel(size=log_weights.shape)
+    if quota is not None:
+        beyond = quota.features[np.argsort(-keys[:, quota.features], axis=1)[:, quota.most :]]
+        np.put_along_axis(keys, beyond, -np.inf, axis=1)
     return np.sort(np.argpartition(keys, -size, axis=1)[:, -size:], axis=1)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ensdiv_core.colony.ants import avoid, draw
+from ensdiv_core.colony.ants import Quota, avoid, draw
 from ensdiv_core.colony.archives import Archive, keep_best, keep_converged, keep_spread
 
 CONVERGENCE_CAPACITY = 5
@@ -35,8 +35,9 @@ class Colony:
         rules: Rules,
         rng: np.random.Generator,
         taken: Collection[tuple[int, ...]] = (),
+        quota: Quota | None = None,
     ) -> None:
-        self.size, self._rules, self._rng = size, rules, rng
+        self.size, self._rules, self._rng, self._quota = size, rules, rng, quota
         self._taken = {subset for subset in taken if len(subset) == size}
         self._log_heuristic = rules.beta * np.log(heuristic)
         self.pheromone = np.full(
@@ -52,7 +53,7 @@ class Colony:
         """One subset for each ant, shape (ants, size)."""
         log_pheromone = self._rules.alpha * np.log(self.pheromone + _TRACE)
         log_weights = np.einsum("ak,kf->af", self._trust, log_pheromone) + self._log_heuristic
-        subsets = draw(log_weights, self.size, self._rng)
+        subsets = draw(log_weights, self.size, self._rng, self._quota)
         return avoid(subsets, self._taken, len(self._log_heuristic), self._rng)
 
     def tell(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> None:

@@ -19,7 +19,7 @@ from ensdiv_core.colony.colonies import Colony
 from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.errors import first_line
-from ensdiv_core.mcsbfs.by_preset import SEARCHES
+from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.events import Joined, Member
 from ensdiv_core.mcsbfs.published import PublishedSearch
 from ensdiv_core.mcsbfs.search import Dataset, Search
@@ -65,13 +65,13 @@ class Trial:
 
     @cached_property
     def trainer(self) -> Search:
-        return SEARCHES[self.settings.preset](self.known, self.settings, None, self.stream)
+        return search_for(self.settings)(self.known, self.settings, None, self.stream)
 
     @cached_property
     def chooser(self) -> Search:
         if not self.is_optimistic:
             return self.trainer
-        return SEARCHES[self.settings.preset](self.guide, self.settings, None, self.stream)
+        return search_for(self.settings)(self.guide, self.settings, None, self.stream)
 
     def score(self, class_scores: np.ndarray) -> dict[str, float]:
         counts = confusion(

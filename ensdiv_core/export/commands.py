@@ -77,6 +77,7 @@ def settings_flags(settings: Settings) -> Flags:
     return {
         "preset": settings.preset,
         "members": changed.pop("n_members", None),
+        "max_features": changed.pop("max_features", None),
         "aim": changed.get("aim"),
         "dissimilarity": changed.get("dissimilarity"),
         "set": [f"{name}={value}" for name, value in changed.items() if name in PARAMETERS],

@@ -13,13 +13,14 @@ from ensdiv_core.export.report import Report
 from ensdiv_core.figures import team as team_charts
 from ensdiv_core.figures.account import diversity_account
 from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.curve import member_count_curve
+from ensdiv_core.figures.curve import column_count_curve, member_count_curve
 from ensdiv_core.figures.decision import cut_off_chart
-from ensdiv_core.figures.features import subset_map
+from ensdiv_core.figures.features import MOST_FEATURES, subset_map
 from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.probabilities import ranking_charts, reliability_chart
 from ensdiv_core.figures.style import Chart
 from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
+from ensdiv_core.mcsbfs.selection import by_column_count
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.reasons.misses import Misses
 from ensdiv_core.tables.task import Task
@@ -29,6 +30,7 @@ from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.votes import VOTES
 from ensdiv_core.views.comparison import T_TEST, ComparisonView
 from ensdiv_core.wording import decision as decision_words
+from ensdiv_core.wording import features as feature_words
 from ensdiv_core.wording import predictions as prediction_words
 from ensdiv_core.wording import reasons as reason_words
 from ensdiv_core.wording import search as wording
@@ -86,19 +88,27 @@ def search_report(
 ) -> Report:
     design, task = result.design, result.task
     scores = {RATES[key][0]: [value] for key, value in asdict(result.held_out).items()}
-    last = result.rounds[result.size - 1].last_iteration
+    last, ranking = result.rounds[result.size - 1].last_iteration, feature_words.ranking(result)
     parts = {
         "Held-out scores": pd.DataFrame(scores),
         "Held-out scores by member count": member_count_curve(
             result.curve, result.size, result.aim
         ),
         "Output distribution matrix": by_class(result.distribution, task.classes),
-        f"The archive of member {result.size}": archive_chart(last, design.settings, True),
-        "The features of each member": subset_map(result.subsets, task.features),
+        f"The archive of member {result.size}": archive_chart(
+            last, design.settings, True, task.features
+        ),
+        "The features of each member": subset_map(result.subsets, list(ranking.index)),
+        "The most chosen features": ranking[:MOST_FEATURES],
         "Members": result.members,
         "Between members": result.mean_similarities.rename(index=SIMILARITIES).rename_axis("Mean"),
     }
     notes = [wording.own_score(result), wording.plateau(result), scope_of_rates(task)]
+    notes += [feature_words.needed(result.features), feature_words.stability(result)]
+    if budget := min(design.settings.max_features, len(task.features)):
+        curve = column_count_curve(by_column_count(result), budget, result.aim, result.size, None)
+        parts = {"Held-out score by columns": curve} | parts
+        notes.append(feature_words.plateau(result))
     if baseline:
         notes = [team_words.baseline(baseline), team_words.baseline_grounds(baseline), *notes]
     return Report(

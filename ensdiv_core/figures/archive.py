@@ -1,49 +1,64 @@
 """A member's archive, over the candidates that were tried."""
 
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.colony.archives import non_dominated
-from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, figure
+from ensdiv_core.figures.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
 from ensdiv_core.mcsbfs.events import POINT_FIELDS, Iteration
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.models.learners import BASE, TITLES
+from ensdiv_core.wording.search import first_objective
+from ensdiv_core.words import listed
 
-HEIGHT = 340
+HEIGHT, _NAMES_IN_HOVER = 340, 12
 
 
-def archive_chart(iteration: Iteration | None, settings: Settings, is_final: bool) -> Chart:
-    """Accuracy against dissimilarity or, for the first member, which has none, against size."""
+def archive_chart(
+    iteration: Iteration | None, settings: Settings, is_final: bool, features: Sequence[str]
+) -> Chart:
+    """Accuracy against dissimilarity or, for the first member, which has none, against size.
+
+    A point's id is its position among the iteration's `points`.
+    """
     if iteration is None:
         axes = {"xaxis": {"title": "Subset size", "range": [0, 20]}, "yaxis": {"visible": False}}
         return Chart(figure([], HEIGHT, **axes), pd.DataFrame(columns=[*POINT_FIELDS, "point"]))
     across = "dissimilarity" if iteration.member else "size"
     is_front = settings.method == "pareto" and across == "dissimilarity"
     kept = "Pareto archive" if is_front else "Best of each colony"
-    best = "Chosen" if is_final else "Best so far"
-    first = "Smooth accuracy" if settings.behaviour.has_log_odds else AIMS[settings.aim]
+    best, first = "Chosen" if is_final else "Best so far", first_objective(settings)
+    table = pd.DataFrame(iteration.points)
+    subsets = [[features[at] for at in iteration.subset(position)] for position in table.index]
+    archive, tried = table[: len(iteration.archive)], table[len(iteration.archive) :]
+    # The front is of all points, also those that a full archive has dropped.
+    front = non_dominated(table[["accuracy", "dissimilarity"]].to_numpy()) if is_front else None
     groups = {
-        "Tried": _without_worst(iteration.tried),
-        kept: _front(iteration) if is_front else iteration.archive,
-        best: iteration.archive[:1],
+        "Tried": _without_worst(tried),
+        kept: (archive if front is None else table.iloc[front]).sort_values(across),
+        best: archive[:1],
     }
 
     def dots(name: str, **style: Any) -> go.Scatter:
-        points = np.sort(groups[name], order=across) if name == kept else groups[name]
+        points = groups[name]
         apart = "<br>Dissimilarity %{x:.4f}" if iteration.member else ""
         return go.Scatter(
             name=f"{name}, with subset sizes" if name == kept else name,
             x=points[across].tolist(),
             y=points["accuracy"].tolist(),
+            ids=points.index.astype(str).tolist(),
             text=points["size"].tolist(),
-            customdata=["" if id_ == BASE else f"{TITLES[id_]} on " for id_ in points["learner"]],
-            hovertemplate=f"%{{customdata}}%{{text}} features<br>{first} %{{y:.1%}}{apart}"
-            "<extra></extra>",
+            customdata=[
+                ["" if id_ == BASE else f"{TITLES[id_]} on ", _in_lines(subsets[position])]
+                for position, id_ in points["learner"].items()
+            ],
+            hovertemplate=f"%{{customdata[0]}}%{{text}} features%{{customdata[1]}}<br>{first} "
+            f"%{{y:.1%}}{apart}<extra></extra>",
             **style,
         )
 
@@ -69,21 +84,22 @@ def archive_chart(iteration: Iteration | None, settings: Settings, is_final: boo
         traces,
         HEIGHT,
         xaxis={"title": unlike} if iteration.member else {"title": "Subset size"} | wide,
-        yaxis={"title": f"{first}, inner cross-validation", "tickformat": ".1~%"},
+        yaxis={"title": f"{first}, inner cross-validation", "tickformat": ".2~%"},
         uirevision=across,
     )
-    groups["Tried"] = iteration.tried
-    numbers = pd.concat(pd.DataFrame(points).assign(point=name) for name, points in groups.items())
-    return Chart(chart, numbers.assign(learner=numbers["learner"].map(TITLES)))
+    groups["Tried"] = tried
+    numbers = pd.concat(points.assign(point=name) for name, points in groups.items())
+    names = [", ".join(subsets[position]) for position in numbers.index]
+    return Chart(chart, numbers.assign(learner=numbers["learner"].map(TITLES), features=names))
 
 
-def _front(iteration: Iteration) -> np.ndarray:
-    """Of all points, also those that a full archive has dropped. Of equals, the archive's."""
-    points = np.concatenate([iteration.archive, iteration.tried])
-    return points[non_dominated(np.column_stack([points["accuracy"], points["dissimilarity"]]))]
+def _in_lines(names: Sequence[str]) -> str:
+    words = listed([short(name) for name in names[:_NAMES_IN_HOVER]], _NAMES_IN_HOVER)
+    more = f" and {len(names) - _NAMES_IN_HOVER:,} more" * (len(names) > _NAMES_IN_HOVER)
+    return "".join(f"<br>{line}" for line in as_text(textwrap.wrap(words + more, 50)))
 
 
-def _without_worst(tried: np.ndarray) -> np.ndarray:
+def _without_worst(tried: pd.DataFrame) -> pd.DataFrame:
     """A few hopeless subsets would squeeze all the others into a corner."""
     accuracy = tried["accuracy"]
-    return tried[accuracy >= np.quantile(accuracy, 0.2)] if len(tried) > 20 else tried
+    return tried[accuracy >= accuracy.quantile(0.2)] if len(tried) > 20 else tried

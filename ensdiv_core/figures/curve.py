@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from ensdiv_core.figures.archive import HEIGHT
-from ensdiv_core.figures.style import BLUE, CLEAR, ORANGE, PINK, TEAL, VIOLET, Chart, figure
+from ensdiv_core.figures.style import BLUE, CLEAR, GREY, ORANGE, PINK, TEAL, VIOLET, Chart, figure
 from ensdiv_core.measures.rates import RATES
 
 LOOKS = {
@@ -17,13 +17,18 @@ LOOKS = {
 }
 
 
-def member_count_curve(curve: pd.DataFrame | None, n_members: int, aim: str) -> Chart:
+def member_count_curve(
+    curve: pd.DataFrame | None,
+    n_members: int,
+    aim: str,
+    best_single: tuple[str, float] | None = None,
+    shows_all: bool = True,
+) -> Chart:
     """Each score with a band of one standard deviation over the folds. None is no members yet."""
-    traces = []
+    traces = _level(best_single, n_members)
     if curve is not None:
-        traces = [
-            t for score in LOOKS if score in curve for t in _traces(curve, score, score == aim)
-        ]
+        scores = [score for score in LOOKS if score in curve and (shows_all or score == aim)]
+        traces += [trace for score in scores for trace in _traces(curve, score, score == aim)]
     chart = figure(
         traces,
         HEIGHT,
@@ -36,9 +41,58 @@ def member_count_curve(curve: pd.DataFrame | None, n_members: int, aim: str) -> 
         yaxis={"title": "Held-out score", "tickformat": ".1~%"}
         | ({"range": [0.5, 1]} if curve is None else {}),
         hovermode="x unified",
+        showlegend=True,
         uirevision=f"{n_members} {curve is None}",
     )
     return Chart(chart, pd.DataFrame(columns=["members"]) if curve is None else curve)
+
+
+def column_count_curve(
+    table: pd.DataFrame | None,
+    budget: int,
+    aim: str,
+    taken: int,
+    best_single: tuple[str, float] | None,
+) -> Chart:
+    """`taken` is the size of the team in use. A point's id is the size of its own team."""
+    traces = _level(best_single, budget)
+    if table is not None:
+        *band, line = _traces(
+            table.rename(columns={"score": aim, "score_sd": f"{aim}_sd"}), aim, True
+        )
+        is_taken = table["members"] == taken
+        line.update(
+            ids=table["members"].astype(str).tolist(),
+            marker_size=[15 if taken else 9 for taken in is_taken],
+            marker_color=[ORANGE if taken else LOOKS[aim][0] for taken in is_taken],
+        )
+        traces += [*band, line]
+    chart = figure(
+        traces,
+        HEIGHT,
+        xaxis={"title": "Columns", "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
+        yaxis={"title": "Held-out score", "tickformat": ".1~%"},
+        showlegend=True,
+        uirevision=f"{budget} {table is None}",
+    )
+    return Chart(chart, pd.DataFrame(columns=["columns"]) if table is None else table)
+
+
+def _level(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:
+    if best_single is None:
+        return []
+    name, score = best_single
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    return [
+        go.Scatter(
+            name=f"{name}, all features: {score:.1%}",
+            x=[0, end + 1],
+            y=[score] * 2,
+            mode="lines",
+            line=line,
+            hoverinfo="skip",
+        )
+    ]
 
 
 def _traces(curve: pd.DataFrame, score: str, is_main: bool) -> list[go.Scatter]:

@@ -60,7 +60,11 @@ def frames() -> list[Frame]:
         groups = {"Tried now": set(map(tuple, measured.tolist())) - now, "Kept": now & before}
         groups |= {"Entered": now - before, "Left": before - now}
         state = Iteration(1, number, 0, measured, measured, colony.pheromone.copy())
-        charts = _picks(subsets, X.columns), pheromone_chart(state, X.columns), _archive(groups)
+        charts = (
+            _picks(subsets, X.columns),
+            pheromone_chart(state, X.columns, is_sorted=False),
+            _archive(groups),
+        )
         found.append(Frame(*charts, len(now - before), len(before - now)))
         before = now
     return found

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from ensdiv_core.mcsbfs.events import Joined
+from ensdiv_core.mcsbfs.by_preset import search_for
+from ensdiv_core.mcsbfs.events import Joined, total_weight
 from ensdiv_core.mcsbfs.member_search import ParallelMap
-from ensdiv_core.mcsbfs.recommended import RecommendedSearch
 from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.mcsbfs.true_probabilities import Calibration
@@ -29,19 +29,17 @@ def nested_calibration(
     seed: int,
     parallel_map: ParallelMap,
 ) -> Calibration:
-    small = replace(settings, n_members=min(MEMBERS, settings.n_members))
+    n_members = min(MEMBERS, settings.n_members)
+    small = replace(settings, n_members=n_members, n_growing=min(n_members, settings.n_growing))
     folds, log_odds = _folds(dataset, seed), []
     for number, fold in enumerate(folds, start=1):
-        search = RecommendedSearch(dataset.take(fold.train), small, base, (seed, number))
+        search = search_for(small)(dataset.take(fold.train), small, base, (seed, number))
         team = [
             event.member for event in search.grow([], parallel_map) if isinstance(event, Joined)
         ]
         new_rows = [dataset.X.iloc[fold.test]] * len(team)
-        log_odds.append(
-            np.mean(
-                list(parallel_map(search.class_scores, team, range(len(team)), new_rows)), axis=0
-            )
-        )
+        scores = parallel_map(search.class_scores, team, range(len(team)), new_rows)
+        log_odds.append(sum(scores) / total_weight(team))
     if not folds:
         return Calibration.temperature(LEAST_FACTOR, dataset.n_classes)
     scored = scored_rows(folds)

@@ -33,7 +33,7 @@ def to_time(design: SearchDesign) -> SearchDesign:
     """The design without the choices that do not change its pace."""
     kept = {
         name: getattr(design.settings, name)
-        for name in ("max_subset_size", "max_search_rows", "max_training_rows")
+        for name in ("max_subset_size", "max_features", "max_search_rows", "max_training_rows")
     }
     return SearchDesign(replace(settings_for(design.settings.preset), **kept), design.base)
 

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.by_preset import SEARCHES
+from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.confidence import nested_calibration
 from ensdiv_core.mcsbfs.events import Joined
 from ensdiv_core.mcsbfs.presets import PRESETS
@@ -54,8 +54,10 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         The last two suit a rare class.
     pos_label : class or None
         The class whose F1 is the aim. None is the rarer of two classes, or the mean over more.
+    max_features : int or None
+        The most columns that the whole team may use. Not for the published preset.
     n_iterations, n_ants, n_colonies, max_subset_size : int
-        The budget. As published, each size has a colony, and `n_colonies` is not used.
+        The effort. As published, each size has a colony, and `n_colonies` is not used.
     alpha, beta, rho, deposit_divisor, initial_pheromone, archive_size : number
         The colony's rules. See docs/methods.md.
     accuracy_weight, dissimilarity_weight : float
@@ -93,6 +95,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         dissimilarity: str | None = None,
         aim: str = "accuracy",
         pos_label: Any = None,
+        max_features: int | None = None,
         n_iterations: int | None = None,
         n_ants: int | None = None,
         n_colonies: int | None = None,
@@ -118,6 +121,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         self.dissimilarity = dissimilarity
         self.aim = aim
         self.pos_label = pos_label
+        self.max_features = max_features
         self.n_iterations = n_iterations
         self.n_ants = n_ants
         self.n_colonies = n_colonies
@@ -143,7 +147,8 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         `X`, of shape (rows, features), is a numeric array or a DataFrame that may hold
         categories and missing values. With `groups`, no inner fold splits a group.
         """
-        settings = settings_for(**{name: getattr(self, name) for name in CHOICES | PARAMETERS})
+        own = self.get_params(deep=False)
+        settings = settings_for(**{name: own[name] for name in CHOICES | PARAMETERS if name in own})
         codes = self._encode_labels(y)
         frame = self._as_frame(X, reset=True)
         check_consistent_length(frame, codes, groups)
@@ -155,7 +160,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         )
         # The search has threads of its own, and one for BLAS keeps its sums in one order.
         with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
-            search = SEARCHES[self.preset](dataset, settings, self.estimator, (seed, 0))
+            search = search_for(settings)(dataset, settings, self.estimator, (seed, 0))
             joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
             team = [event.member for event in joined]
             calibration = (
@@ -173,6 +178,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
             joined,
             dataset.validation.positive,
         )
+        self._features = [str(name) for name in frame.columns]
         self.subsets_ = [np.array(member.subset) for member in team]
         self.learners_ = [public_name(member.learner) for member in team]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
@@ -206,7 +212,8 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         for event, model in zip(self._joined, self._team.estimators_, strict=True):
             trained, member = Trained(model, classes, len(classes)), event.member
             if self._settings.behaviour.has_log_odds:
-                scores.append(member.scale * trained.decision_values(frame) + member.offsets)
+                log_odds = member.scale * trained.decision_values(frame) + member.offsets
+                scores.append(member.weight * log_odds)
             else:
                 scores.append(trained.votes(frame))
         return np.cumsum(scores, axis=0).argmax(axis=2)

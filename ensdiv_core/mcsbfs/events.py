@@ -1,6 +1,7 @@
 """What a search yields: its state after each iteration, and each finished member."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +15,14 @@ def points(measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarr
     records["accuracy"], records["dissimilarity"] = measured.T
     records["size"], records["learner"] = size, learner
     return records
+
+
+def as_bits(subsets: Sequence[np.ndarray], n_features: int) -> np.ndarray:
+    """A row for each subset, with one bit for each feature."""
+    is_used = np.zeros((len(subsets), n_features), bool)
+    for row, subset in zip(is_used, subsets, strict=True):
+        row[subset] = True
+    return np.packbits(is_used, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,18 @@ class Iteration:
     colony's best and the best scout. The first is the one that would be chosen."""
     pheromone: np.ndarray
     """Shape (objectives, features): the mean over the colonies."""
+    bits: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.uint8))
+    """The features of each of `points`. Runs of schemas 1 and 2 did not keep them."""
+
+    @property
+    def points(self) -> np.ndarray:
+        return np.concatenate([self.archive, self.tried])
+
+    def subset(self, position: int) -> tuple[int, ...]:
+        """Of one of `points`. Empty if the run did not keep it."""
+        if not len(self.bits):
+            return ()
+        return tuple(np.flatnonzero(np.unpackbits(self.bits[position])).tolist())
 
 
 @dataclass(frozen=True)
@@ -42,6 +63,17 @@ class Member:
     scale: float = 1.0
     offsets: tuple[float, ...] = ()
     """In a soft vote, the member's log-odds are `scale` times its decision values, plus these."""
+    weight: float = 1.0
+    """In the team's mean. Only within a budget of columns do the weights differ."""
+
+
+def total_weight(team: Sequence[Member]) -> float:
+    return sum(member.weight for member in team)
+
+
+def features_of(team: Sequence[Member]) -> list[int]:
+    """All that the team needs, in the table's order."""
+    return sorted({feature for member in team for feature in member.subset})
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +84,8 @@ class OwnScore:
     predictions: np.ndarray
     """Shape (members, rows)."""
     vote: np.ndarray
+    earlier_vote: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))
+    """Without the last member. Empty for the first, and in runs of schemas 1 and 2."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.by_preset import SEARCHES
+from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.events import Iteration, Joined, Member, OwnScore
 from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.search import Dataset, Search
@@ -52,7 +52,7 @@ class SearchDesign:
         """The fit on all rows or, counting from 1, that on a fold's training rows."""
         dataset = Dataset.of(task)
         base = self.base and self.base.build(self.seed)
-        kind = SEARCHES[self.settings.preset]
+        kind = search_for(self.settings)
         known = dataset if rows is None else dataset.take(rows)
         return kind(known, self.settings, base, (self.seed, fold))
 
@@ -127,7 +127,7 @@ class _HeldOutRows:
     ) -> None:
         self._task, self._folds, self._searches, self._map = task, folds, searches, parallel_map
         self._total: np.ndarray | float = 0.0
-        self._n_members = 0
+        self._n_members, self._weights = 0, np.zeros(len(folds))
 
     def add(self, members: Sequence[Member]) -> np.ndarray:
         """Train one more member in each fold, and give the labels that they predict."""
@@ -138,6 +138,7 @@ class _HeldOutRows:
 
         scores = np.concatenate(list(self._map(score, self._searches, members, self._folds)))
         self._total, self._n_members = self._total + scores, self._n_members + 1
+        self._weights += [member.weight for member in members]
         return scores.argmax(axis=1).astype(np.int16)
 
     def team_labels(self) -> np.ndarray:
@@ -148,5 +149,6 @@ class _HeldOutRows:
             return 1.0
         scored = scored_rows(self._folds)
         clusters = Validation.of(self._task).take(scored).clusters
-        log_odds = np.divide(self._total, self._n_members)
+        weights = np.repeat(self._weights, [len(fold.test) for fold in self._folds])
+        log_odds = self._total / weights[:, None]
         return inverse_temperature(log_odds, self._task.y[scored], clusters)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ensdiv_core.colony.archives import best_first, non_dominated
 from ensdiv_core.colony.colonies import Colony
-from ensdiv_core.mcsbfs.events import Iteration, points
+from ensdiv_core.mcsbfs.events import Iteration, as_bits, points
 from ensdiv_core.mcsbfs.objectives import Objective, Proposal
 
 ParallelMap = Callable[..., Iterable[Any]]
@@ -58,24 +58,32 @@ class MemberSearch:
         self.best: Proposal
 
     def run(self, member: int, n_iterations: int, parallel_map: ParallelMap) -> Iterator[Iteration]:
-        samples, n_candidates = [found.points for found in self._scouted], len(self._scouted)
+        n_features, n_candidates = self._colonies[0].colony.pheromone.shape[1], len(self._scouted)
+        samples = [found.points for found in self._scouted]
+        sample_bits = [as_bits([found.subsets[0] for found in self._scouted], n_features)]
         for number in range(1, n_iterations + 1):
-            scored = np.concatenate(list(parallel_map(self._step, self._colonies)))
+            steps = list(parallel_map(self._step, self._colonies))
+            scored = np.concatenate([found.points for found in steps])
             n_candidates += len(scored)
             stride = ceil(len(scored) * n_iterations / _POINTS_SHOWN)
-            samples = [np.concatenate([*samples, scored[number % stride :: stride]])]
-            self.best, archive = self._merged_archive()
+            shown = slice(number % stride, None, stride)
+            subsets = [subset for found in steps for subset in found.subsets]
+            samples = [np.concatenate([*samples, scored[shown]])]
+            sample_bits = [np.concatenate([*sample_bits, as_bits(subsets[shown], n_features)])]
+            kept, archive = self._merged_archive()
+            self.best = kept[0]
+            bits = np.concatenate([as_bits([p.subset for p in kept], n_features), *sample_bits])
             pheromone = np.mean([each.colony.pheromone for each in self._colonies], axis=0)
-            yield Iteration(member, number, n_candidates, samples[0], archive, pheromone)
+            yield Iteration(member, number, n_candidates, samples[0], archive, pheromone, bits)
 
-    def _step(self, each: LearnerColony) -> np.ndarray:
+    def _step(self, each: LearnerColony) -> Scored:
         subsets = each.colony.ask()
         measured = self.objective.measure(each.learner, subsets)
         each.colony.tell(subsets, self.objective.to_maximise(measured), measured)
-        return points(measured, each.colony.size, each.learner)
+        return Scored(each.learner, subsets, measured)
 
-    def _merged_archive(self) -> tuple[Proposal, np.ndarray]:
-        """The subset to choose, and the points with its own first. Of equals, the smallest."""
+    def _merged_archive(self) -> tuple[list[Proposal], np.ndarray]:
+        """Its subsets and their points, with the one to choose first. Of equals, the smallest."""
         kept = [
             Scored(n.learner, n.colony.archive.subsets, n.colony.archive.notes)
             for n in self._colonies
@@ -89,7 +97,8 @@ class MemberSearch:
             order.insert(0, order.pop(self.objective.prefer([proposals[at] for at in order])))
         else:
             order = best_first(objectives).tolist()
-        return proposals[order[0]], np.concatenate([found.points for found in sources])[order]
+        all_points = np.concatenate([found.points for found in sources])
+        return [proposals[at] for at in order], all_points[order]
 
     def _best_scout(self) -> list[Scored]:
         if not self._offered:

@@ -27,6 +27,7 @@ class Objective(ABC):
 
     def __init__(self, data: ScoringData, team: Sequence[Member], settings: Settings) -> None:
         self._data, self._settings = data, settings
+        self._weights = [member.weight for member in team]
         self._member_scores = [
             self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
         ]
@@ -71,9 +72,22 @@ class Objective(ABC):
             return (measured * weights).sum(axis=1, keepdims=True)
         return measured[:, :1]
 
+    @property
+    def truth(self) -> np.ndarray:
+        return self._data.truth
+
+    def vote_of(self, team: Sequence[Member]) -> np.ndarray:
+        """What any team predicts for the scored rows."""
+        scores = [
+            m.weight * self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
+        ]
+        return np.sum(scores, axis=0).argmax(axis=1)
+
     def own_score(self, chosen: Proposal) -> OwnScore:
         scores = np.array([*self._member_scores, self.class_scores(chosen)])
-        classes = self._data.truth, scores.argmax(axis=2), scores.sum(axis=0).argmax(axis=1)
+        weights = np.array([*self._weights, self._settings.weight_of(len(chosen.subset))])
+        *earlier, vote = np.cumsum(weights[:, None, None] * scores, axis=0).argmax(axis=2)
+        classes = self._data.truth, scores.argmax(axis=2), vote, *earlier[-1:]
         return OwnScore(*(array.astype(np.int16) for array in classes))
 
 
@@ -147,3 +161,21 @@ class SoftObjective(Objective):
         errors = softmax(scores.astype(np.float64), axis=2)
         errors[:, np.arange(scores.shape[1]), self._data.truth] -= 1
         return 1 - (errors**2).sum(axis=2).mean(axis=1) / 2
+
+
+class TeamObjective(SoftObjective):
+    """The first objective is the smooth accuracy of the whole team, with the candidate in it."""
+
+    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        own = np.array([self.class_scores(Proposal(learner, subset)) for subset in subsets])
+        earlier = sum(map(np.multiply, self._weights, self._member_scores))
+        teams = []
+        for total in earlier + self._settings.weight_of(subsets.shape[1]) * own:
+            # Members that know different things add up to a team that is surer than their mean.
+            centred = total - total.mean(axis=1, keepdims=True)
+            scale, offsets = calibrate(centred, self._data.truth)
+            teams.append(scale * centred + offsets)
+        return self._smooth_accuracy(np.array(teams)), own.argmax(axis=2)
+
+    def prefer(self, front: Sequence[Proposal]) -> int:
+        return 0

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import StackingClassifier
 from sklearn.frozen import FrozenEstimator
 
-from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.events import Member, features_of, total_weight
 from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.models.decisions import POWERS_OF_SHARES
 from ensdiv_core.models.fixed import fixed_softmax
@@ -42,8 +42,9 @@ def pooled_team(
 ) -> StackingClassifier:
     """Trained members under a last step that is set, not fitted. `X` has a row for each label."""
     n_classes = len(labels)
-    offsets = inverse_temperature * np.mean([member.offsets for member in team], axis=0)
-    scales = inverse_temperature * np.array([member.scale for member in team]) / len(team)
+    weights = inverse_temperature * np.array([m.weight for m in team]) / total_weight(team)
+    offsets = weights @ np.array([member.offsets for member in team])
+    scales = weights * [member.scale for member in team]
     if n_classes > 2:
         vote = fixed_softmax(np.kron(scales, np.eye(n_classes)), offsets)
     else:
@@ -56,6 +57,5 @@ def pooled_team(
     stack = StackingClassifier(members, FrozenEstimator(vote), cv="prefit")
     stack.set_output(transform="default").fit(X, labels)
     # scikit-learn would list the columns of the last member alone.
-    used = sorted({feature for member in team for feature in member.subset})
-    stack.feature_names_in_ = X.columns[used].to_numpy(object)
+    stack.feature_names_in_ = X.columns[features_of(team)].to_numpy(object)
     return stack

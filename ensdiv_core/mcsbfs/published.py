@@ -60,7 +60,7 @@ class PublishedSearch(Search):
             [self._colony(self._learner.id, q, team, objective) for q in sizes], objective
         )
 
-    def _member(self, chosen: Proposal, number: int) -> Member:
+    def member_of(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), chosen.learner)
 
     def training_rows(self, number: int) -> np.ndarray:

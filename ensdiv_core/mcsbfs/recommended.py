@@ -29,6 +29,8 @@ _SEARCHING, _CALIBRATING, _TRAINING = range(3)
 
 
 class RecommendedSearch(Search):
+    objective_kind: type[SoftObjective] = SoftObjective
+
     def __init__(
         self,
         dataset: Dataset,
@@ -52,7 +54,7 @@ class RecommendedSearch(Search):
 
     def objective(self, team: Sequence[Member]) -> SoftObjective:
         data = self._sample(self.settings.max_search_rows, len(team), _SEARCHING)
-        return SoftObjective(
+        return self.objective_kind(
             data, team, self.settings, cache(partial(self._scorer, data, len(team)))
         )
 
@@ -66,7 +68,7 @@ class RecommendedSearch(Search):
         objective = self.objective(team)
         colonies = [
             self._colony(learner.id, size, team, objective)
-            for size in self.settings.sizes(len(self.heuristic))
+            for size in self._sizes(team)
             for learner in self.learners.values()
             if size <= learner.widest
         ]
@@ -77,7 +79,10 @@ class RecommendedSearch(Search):
         may_win = self.settings.version > 1
         return MemberSearch([colonies[at] for at in settled], objective, scouted, may_win)
 
-    def _member(self, chosen: Proposal, number: int) -> Member:
+    def _sizes(self, team: Sequence[Member]) -> list[int]:
+        return self.settings.sizes(len(self.heuristic))
+
+    def member_of(self, chosen: Proposal, number: int) -> Member:
         """Calibrated on new folds, since those that it won on flatter it."""
         rows = max(CALIBRATION_ROWS, self.settings.max_search_rows)
         data = self._sample(rows, number, _CALIBRATING)
@@ -91,7 +96,8 @@ class RecommendedSearch(Search):
             self.settings.aim,
             self.positive,
         )
-        return Member(tuple(chosen.subset.tolist()), chosen.learner, scale, tuple(offsets.tolist()))
+        subset, weight = tuple(chosen.subset.tolist()), self.settings.weight_of(len(chosen.subset))
+        return Member(subset, chosen.learner, scale, tuple(offsets.tolist()), weight)
 
     def _sample(self, size: int, number: int, purpose: int) -> ScoringData:
         rng = self._rng(number, purpose)
@@ -107,7 +113,7 @@ class RecommendedSearch(Search):
         return stratified_sample(self.dataset.y, self.settings.max_training_rows, rng, True)
 
     def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
-        return member.scale * trained.decision_values(X) + member.offsets
+        return member.weight * (member.scale * trained.decision_values(X) + member.offsets)
 
     def team_model(
         self,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from ensdiv_core.mcsbfs.events import Iteration, Member
+from ensdiv_core.mcsbfs.events import Iteration, Member, features_of
 from ensdiv_core.mcsbfs.held_out import Round, SearchDesign
 from ensdiv_core.measures.rates import AIMS, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
@@ -54,6 +54,11 @@ class SearchResult:
         """The feature names of each voting member of the all-rows fit."""
         features = self.task.features
         return [[features[at] for at in member.subset] for member in self.team]
+
+    @property
+    def features(self) -> list[str]:
+        """The names of all that the team needs."""
+        return [self.task.features[at] for at in features_of(self.team)]
 
     @property
     def members(self) -> pd.DataFrame:
@@ -134,7 +139,10 @@ class SearchResult:
     @property
     def plateau(self) -> int:
         """The fewest members whose score is within one standard error of the curve's best."""
-        scores = self.curve[self.aim]
+        return self.levels_off(self.curve[self.aim])
+
+    def levels_off(self, scores: pd.Series) -> int:
+        """The first in the index whose score is within one standard error of the best."""
         best = scores.max()
         error = np.sqrt(best * (1 - best) / self._rows_behind_score)
         return int((scores >= best - error).idxmax())

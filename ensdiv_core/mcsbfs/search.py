@@ -74,7 +74,7 @@ class Search(ABC):
             search = self.member_search(team, parallel_map)
             for iteration in search.run(len(team), self.settings.n_iterations, parallel_map):
                 yield iteration
-            team.append(self._member(search.best, len(team)))
+            team.append(self.member_of(search.best, len(team)))
             yield Joined(team[-1], search.objective.own_score(search.best), iteration)
 
     @abstractmethod
@@ -86,7 +86,7 @@ class Search(ABC):
         """The search for the member that is to join `team`."""
 
     @abstractmethod
-    def _member(self, chosen: Proposal, number: int) -> Member: ...
+    def member_of(self, chosen: Proposal, number: int) -> Member: ...
 
     @abstractmethod
     def training_rows(self, number: int) -> np.ndarray:
@@ -98,7 +98,7 @@ class Search(ABC):
 
     @abstractmethod
     def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
-        """Shape (rows, K): the member's log-odds, or 1 for its label.
+        """Shape (rows, K): the member's log-odds times its weight, or 1 for its label.
 
         The team predicts the class with the highest sum.
         """

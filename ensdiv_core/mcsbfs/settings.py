@@ -1,6 +1,7 @@
 """The parameters of a search, their limits, and the presets."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from math import ceil
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -39,6 +40,12 @@ PARAMETERS = {
     "max_subset_size": Parameter(
         "Largest subset", 1, 100_000, "The most features that a member may have."
     ),
+    "max_features": Parameter(
+        "Most columns", 0, 100_000, "The most that the whole team may use. 0 is no limit."
+    ),
+    "n_growing": Parameter(
+        "Members until all columns", 0, 199, "A budget of columns is spent over so many members."
+    ),
     "alpha": Parameter("Pheromone weight, alpha", 0.0, 100.0, "0 ignores the pheromone."),
     "beta": Parameter(
         "Heuristic weight, beta", 0.0, 100.0, "0 ignores how promising a feature looks."
@@ -64,6 +71,7 @@ PARAMETERS = {
         "Most rows to train on", 10, 10**9, "On more rows, members are trained on a sample."
     ),
 }
+BUDGET_PARAMETERS = ("max_features", "n_growing")
 
 
 @dataclass(frozen=True)
@@ -79,6 +87,8 @@ class Settings:
     n_ants: int = 20
     n_colonies: int = 3
     max_subset_size: int = 20
+    max_features: int = 0
+    n_growing: int = 0
     alpha: float = 1.0
     beta: float = 2.0
     rho: float = 0.2
@@ -97,6 +107,11 @@ class Settings:
                 raise InputError(f"{name} must be one of {', '.join(allowed)}; got {value!r}.")
         for name, parameter in PARAMETERS.items():
             _check(name, getattr(self, name), parameter)
+        if self.max_features and not self.behaviour.has_log_odds:
+            raise InputError(
+                "The published search has no budget of columns. Use the recommended preset, or "
+                "leave out the budget."
+            )
         if self.n_members % 2 == 0:
             raise InputError(
                 f"The number of members must be odd, so that a vote cannot tie; got "
@@ -117,7 +132,16 @@ class Settings:
         return self.behaviour.has_log_odds and self.aim != "accuracy"
 
     def sizes(self, n_features: int) -> list[int]:
-        return self.behaviour.sizes(n_features, self.max_subset_size)
+        largest = min(self.max_subset_size, self.max_features or n_features)
+        return self.behaviour.sizes(n_features, largest)
+
+    def columns_allowed(self, n_members: int) -> int:
+        """To the first so many members. It grows, so that smaller teams show smaller budgets."""
+        return min(self.max_features, ceil(self.max_features * n_members / max(1, self.n_growing)))
+
+    def weight_of(self, size: int) -> float:
+        """Within a budget, the early members have few columns, and must not hold the team back."""
+        return float(size**3) if self.max_features else 1.0
 
     def team_size(self, n_features: int) -> int:
         return self.behaviour.team_size(self.n_members, n_features, self.sizes(n_features))
@@ -142,4 +166,9 @@ def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Sett
         raise InputError(f"preset must be {' or '.join(PRESETS)}; got {preset!r}.")
     usual = {**PRESETS[preset].defaults, **(PRESETS[preset].short_budget if is_short else {})}
     given = {name: value for name, value in changes.items() if value is not None}
-    return Settings(preset=preset, **usual | given)
+    settings = Settings(preset=preset, **usual | given)
+    if settings.max_features and not settings.n_growing:
+        # Recorded, so that a run that is extended or cut short keeps its first members.
+        n_growing = min(2 * settings.max_features, ceil(settings.n_members * 2 / 3))
+        return replace(settings, n_growing=n_growing)
+    return settings

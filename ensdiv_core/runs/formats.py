@@ -85,7 +85,7 @@ def read_round(data: bytes) -> Round:
     stored = msgspec.json.decode(arrays.pop("members"), type=list[Member])
     members = tuple(replace(m, learner=_LEARNER_IDS.get(m.learner, m.learner)) for m in stored)
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
-    own = OwnScore(*(arrays.pop(field.name) for field in fields(OwnScore)))
+    own = OwnScore(**{f.name: arrays.pop(f.name) for f in fields(OwnScore) if f.name in arrays})
     factor = arrays.pop("inverse_temperature", 1.0)  # Schema 1 has none.
     return Round(members, held_out, vote, own, _as_iteration(arrays), factor)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ensdiv_core.candidates.searched import NAME
 from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import ranking
@@ -22,6 +23,18 @@ class Baseline:
     """The best of `names` on all the scored rows. The verdict picks afresh in each split."""
 
 
+def best_single_score(singles: Predictions, settings: Settings) -> tuple[str, float]:
+    """Its name, and its score by the search's aim."""
+    scorer = VoteScorer(singles, _vote(settings), settings.aim)
+    best = ranking(scorer)[0]
+    return singles.names[best], float(scorer.singles[best])
+
+
+def _vote(settings: Settings) -> str:
+    """So that the aim moves the classifiers' decisions exactly when it has moved the search's."""
+    return "soft" if settings.shifts_scores else "hard"
+
+
 def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     """`singles` are the other classifiers' predictions on the search's folds."""
     search = len(singles.names)
@@ -36,9 +49,7 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     def best_other(scorer: VoteScorer) -> Team:
         return (next(position for position in ranking(scorer) if position != search),)
 
-    # The aim moves the classifiers' decisions exactly when it has moved the search's.
-    vote = "soft" if result.design.settings.shifts_scores else "hard"
-    scorer = VoteScorer(together, vote, result.aim)
+    scorer = VoteScorer(together, _vote(result.design.settings), result.aim)
     splits = Splits(scorer)
     verdict = splits.verdict(splits.of_candidate(search), splits.of_rule(best_other))
     return Baseline(verdict, singles.names, *scorer.names_of(best_other(scorer)))

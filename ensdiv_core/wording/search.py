@@ -18,8 +18,10 @@ INTRODUCTION = (
 def design(design: SearchDesign) -> str:
     settings = design.settings
     base = f" ({design.base.name})" if design.base else ""
+    budget = f" within {counted(settings.max_features, 'column')}" * bool(settings.max_features)
     return (
-        f"The {settings.preset} preset, {settings.method}, a team of {settings.n_members}{base}; "
+        f"The {settings.preset} preset, {settings.method}, a team of {settings.n_members}{base}"
+        f"{budget}; "
         f"{counted(settings.n_iterations, 'iteration')} of {counted(settings.n_ants, 'ant')}; aim: "
         f"{AIMS[settings.aim]}; seed {design.seed}."
     )
@@ -28,6 +30,12 @@ def design(design: SearchDesign) -> str:
 def archive_title(member: int, settings: Settings) -> str:
     kind = "Pareto archive" if member and settings.method == "pareto" else "Candidates"
     return f"{kind} of member {member + 1}"
+
+
+def first_objective(settings: Settings) -> str:
+    if settings.max_features:
+        return "Team's smooth accuracy"
+    return "Smooth accuracy" if settings.behaviour.has_log_odds else AIMS[settings.aim]
 
 
 def archive(settings: Settings) -> str:
@@ -52,7 +60,13 @@ def _aim(result: SearchResult) -> str:
 
 
 def in_brief(result: SearchResult) -> str:
-    return f"{result.score:.1%} held-out {_aim(result)}, with a team of {result.size}"
+    return f"{result.score:.1%} held-out {_aim(result)}, with a team of {_team(result)}"
+
+
+def _team(result: SearchResult) -> str:
+    if not result.design.settings.max_features:
+        return str(result.size)
+    return f"{result.size} on {counted(len(result.features), 'column')}"
 
 
 def headline(result: SearchResult) -> str:
@@ -60,8 +74,8 @@ def headline(result: SearchResult) -> str:
     where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one split"
     score = "right" if result.aim == "accuracy" else _aim(result)
     return (
-        f"A team of {result.size} gets {result.score:.1%} {score} on {rows} ({where}), which had "
-        f"no part in the search. Their largest class makes up {result.largest_share:.1%}."
+        f"A team of {_team(result)} gets {result.score:.1%} {score} on {rows} ({where}), which "
+        f"had no part in the search. Their largest class makes up {result.largest_share:.1%}."
     )
 
 

@@ -75,7 +75,7 @@ def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
     settings = settings_for(**{"preset": "recommended"} | QUICK | changes)
     for event in SearchDesign(settings).search(sonar).grow([]):
         if isinstance(event, Iteration) and event.member:
-            numbers = archive_chart(event, settings, True).numbers
+            numbers = archive_chart(event, settings, True, sonar.features).numbers
             front = numbers[numbers["point"] == "Pareto archive"]
             on_front = numbers[~beaten(numbers, numbers)]
             columns = ["accuracy", "dissimilarity"]

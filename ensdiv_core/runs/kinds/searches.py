@@ -21,6 +21,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording.settings import of_search
+from ensdiv_core.words import counted
 
 _SHOW_SECONDS = 0.25
 
@@ -52,6 +53,8 @@ class Request(msgspec.Struct, frozen=True):
 def request(source: Source, task: Task, design: SearchDesign) -> queue.Submission:
     stored, files = formats.write_task(task, design.folds(task))
     name = f"{source.file}: {design.settings.preset}, {design.settings.method}"
+    if budget := design.settings.max_features:
+        name += f", {counted(budget, 'column')}"
     return queue.Submission("search", name, task.digest, Request(stored, source, design), files)
 
 

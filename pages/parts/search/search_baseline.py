@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.searches import Snapshot
-from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.team.baseline import Baseline, best_single_score
 from ensdiv_core.wording import team as wording
 from pages.parts.common import runs, text, workspace
 from pages.parts.diversity import classifiers, pool
@@ -32,11 +35,32 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
             f"**{text.plain(wording.baseline(baseline))}**",
             help=text.plain(wording.baseline_grounds(baseline)),
         )
-        if is_of_open_table and _has_the_same_folds(now):
+        if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
             help_ = "Puts it among the classifiers on Diversity and Team."
             if st.button("Set it beside your team", f"to-team-{now.run.id}", help_):
                 classifiers.add_search(now.run.id)
                 st.switch_page("pages/team.py")
+
+
+def best_single(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
+    """For the curves. The classifiers start once the search has a member to show."""
+    training = baselines.training_for(workspace.store(), now)
+    if len(training.finished()) == len(training.candidates):
+        about = training.cv.digest, now.task.positive, now.design.settings
+        return _best_single(repr(about), training, now.design.settings)
+    under_way = training.run()  # Another page may be waiting for other classifiers.
+    is_free = under_way is None or not under_way.is_active
+    if is_free and is_of_open_table and now.run.is_active and now.rounds:
+        training.start(now.source.file)
+    return None
+
+
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
+def _best_single(key: str, _training: Training, _settings: Settings) -> tuple[str, float] | None:
+    try:
+        return best_single_score(_training.predictions(), _settings)
+    except InputError:  # The comparison above the charts says why.
+        return None
 
 
 def _has_the_same_folds(now: Snapshot) -> bool:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from ensdiv_core.mcsbfs import estimate
 from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings, settings_for
+from ensdiv_core.mcsbfs.settings import BUDGET_PARAMETERS, PARAMETERS, Settings, settings_for
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
@@ -41,6 +41,15 @@ _METHOD = Select(
     help="Pareto keeps the best trade-offs between accuracy and dissimilarity (the study's "
     "Method 1). Weighted adds the two up (Method 2).",
 )
+_GOAL = Select(
+    "search-goal",
+    "Look for",
+    "accurate",
+    {"accurate": "Most accurate", "few": "Few columns"},
+    help="With few columns, the whole team keeps to a budget, and its model asks only for those. "
+    "To limit each member too, set the largest subset under More.",
+)
+_BUDGET = Number("search-max-features", "Most columns", 10, 1, PARAMETERS["max_features"].high)
 _FOLDS = Select("search-folds", "Held-out rows", 5, {5: "5 folds", 1: "One split, for speed"})
 _SEED = Number("search-seed", "Seed", 0, 0, MAX_SEED)
 
@@ -92,7 +101,7 @@ class Parameters:
         return {"dissimilarity": dissimilarity} | {
             name: parameter(name, getattr(usual, name), f"{self.prefix}-{name}")
             for name in PARAMETERS
-            if name not in ("n_members", *usual.behaviour.unused_parameters)
+            if name not in ("n_members", *BUDGET_PARAMETERS, *usual.behaviour.unused_parameters)
         }
 
     def draw(self) -> None:
@@ -113,6 +122,7 @@ class SearchForm:
         with self.row:
             self._parameters = Parameters("search", preset("search-preset").draw_segments())
             self._main = {
+                "max_features": self._draw_budget(),
                 "method": _METHOD.draw_segments(),
                 "n_members": parameter("n_members", 21, "search-members").draw(130),
                 "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
@@ -128,6 +138,11 @@ class SearchForm:
                         field.draw(200)
                 self._parameters.draw()
         more.notice()
+
+    def _draw_budget(self) -> int | None:
+        if not self._parameters.usual.behaviour.has_log_odds:
+            return None
+        return _BUDGET.draw(130) if _GOAL.draw_segments() == "few" else None
 
     def design(self) -> SearchDesign:
         values = {name: choice.value for name, choice in self._base_settings.items()}

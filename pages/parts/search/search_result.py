@@ -78,7 +78,8 @@ def replay(result: SearchResult) -> None:
         second.select_slider("Iteration", iterations) if len(iterations) > 1 else min(iterations)
     )
     with first:
-        chart = archive_chart(iterations[number], settings, number == settings.n_iterations)
+        is_final = number == settings.n_iterations
+        chart = archive_chart(iterations[number], settings, is_final, result.task.features)
         charts.show(chart, wording.archive_title(member, settings), "replay-archive")
     with second:
         chart = pheromone_chart(iterations[number], result.task.features)

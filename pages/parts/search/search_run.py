@@ -6,20 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.figures.features import MOST_FEATURES, pheromone_chart, subset_map
+from ensdiv_core.figures.features import pheromone_chart, picks_chart, subset_map
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.store import Run
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import features as feature_words
 from ensdiv_core.wording import search as wording
-from pages.parts.common import charts, runs, text, workspace
+from pages.parts.common import charts, downloads, runs, text, workspace
 from pages.parts.last_steps import tabs as last_steps
-from pages.parts.search import search_baseline, search_result
+from pages.parts.search import picks, search_baseline, search_charts, search_result
 
 
 def draw(run: Run, task: Task | None = None) -> None:
@@ -28,99 +26,81 @@ def draw(run: Run, task: Task | None = None) -> None:
     st.session_state.snapshot = now
     if task and now.design.settings.aim != "f1":  # A search for F1 was made for its own class.
         now = replace(now, task=task)
-    runs.state(run, wording.headline(now.result) if now.result and not run.is_active else None)
+    chosen = picks.Picks(now)
+    taken, by_eye = chosen.taken, chosen.by_eye
+    result = None if run.is_active or by_eye else taken.result
+    runs.state(run, wording.headline(result) if result else None)
     with st.container(), text.explained():
-        if now.result and not run.is_active:
-            search_baseline.show(now, is_of_open_table=task is not None)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        iteration = _archive(now)
-    with right:
-        _curve(now)
+        picks.notice(chosen)
+        if run.is_active and now.rounds:
+            text.say(feature_words.just_found(now.rounds, now.task.features))
+        if result:
+            search_baseline.show(taken, is_of_open_table=task is not None)
+    best_single = search_baseline.best_single(now, is_of_open_table=task is not None)
+    has_budget = bool(now.design.settings.max_features)
+    places, under_charts = st.columns(2 + has_budget, gap="medium"), st.container()
+    with places[0]:
+        iteration = search_charts.archive(chosen, under_charts)
+    with places[1]:
+        search_charts.by_members(now, best_single, is_by_eye=by_eye is not None)
+    if has_budget:
+        with places[2]:
+            search_charts.by_columns(chosen, best_single)
     text.warn([*now.task.notices, *wording.earlier_method(now.design.settings)])
-    views: dict[str, Callable[[], None]] = {
-        "Pheromone": partial(_pheromone, now, iteration),
-        "Subsets": partial(_subsets, now.result),
-    }
-    if now.result and not run.is_active:
-        subject = search_result.subject_of(now, now.result)
-        views = {
-            "Scores": partial(search_result.scores, now.result),
-            **last_steps.views(subject),
-            "Take it away": partial(search_result.take, now, now.result, subject),
-            **views,
-        }
-        views["Between members"] = partial(search_result.between_members, now.result)
-        views["Replay"] = partial(search_result.replay, now.result)
+    views = _views(chosen, iteration)
     text.tabs(f"search-tabs-{len(views)}", views)
     text.aside(wording.design(now.design), *wording.limits(now.task, now.design), f"Run {run.id}.")
 
 
-def _archive(now: Snapshot) -> Iteration | None:
-    """Draws the archive of the member being built or of the one called up, and returns it."""
-    iteration, place = now.iteration, st.container()
-    if iteration is None and now.rounds:
-        number = len(now.rounds)
-        if not now.run.is_active and number > 1:
-            number = st.slider(
-                "Member to show", 1, number, number, key=f"member-{now.run.id}-{number}"
-            )
-        iteration = now.rounds[number - 1].last_iteration
-    with place:
-        is_final = iteration is not None and iteration.member < len(now.rounds)
-        archive(iteration, now.design.settings, is_final, "archive")
-    return iteration
+def _views(chosen: picks.Picks, iteration: Iteration | None) -> dict[str, Callable[[], None]]:
+    now, result, by_eye = chosen.taken, chosen.taken.result, chosen.by_eye
+    ants = partial(_ants, now, iteration)
+    if result is None or now.run.is_active:
+        return {"Ants": ants, "Subsets": partial(_subsets, result)}
+    if by_eye:
+        return {
+            "Members": partial(picks.members, by_eye, result),
+            "Take it away": partial(picks.take, by_eye, now, result),
+            "Ants": ants,
+        }
+    subject = search_result.subject_of(now, result)
+    return {
+        "Scores": partial(search_result.scores, result),
+        "Subsets": partial(_subsets, result),
+        **last_steps.views(subject),
+        "Take it away": partial(search_result.take, now, result, subject),
+        "Ants": ants,
+        "Between members": partial(search_result.between_members, result),
+        "Replay": partial(search_result.replay, result),
+    }
 
 
-def archive(iteration: Iteration | None, settings: Settings, is_final: bool, key: str) -> None:
-    title = wording.archive_title(iteration.member if iteration else 0, settings)
-    charts.show(archive_chart(iteration, settings, is_final), title, key, wording.archive(settings))
-
-
-def _curve(now: Snapshot) -> None:
-    result, settings = now.result, now.design.settings
-    charts.show(
-        member_count_curve(
-            result and result.curve, settings.team_size(len(now.task.features)), settings.aim
-        ),
-        "Held-out scores by member count",
-        "curve",
-        "Each fold's team is scored on rows that had no part in its search. The bands are one "
-        "standard deviation over the folds.",
-    )
-    if result and not now.run.is_active:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.aside(wording.plateau(result))
-            _extend(now, result)
-
-
-def _extend(now: Snapshot, result: SearchResult) -> None:
-    least, most = result.size + 2, int(PARAMETERS["n_members"].high)
-    if now.run.state != "done" or least > most or result.size < now.design.settings.n_members:
-        return
-    with st.popover("Extend", icon=":material/add:", key=f"extend-{now.run.id}"), text.explained():
-        counts = range(least, most + 1, 2)
-        usual = counts.index(41 if least <= 41 else min(most, result.size + 20))
-        count = st.selectbox("Members in all", counts, usual, key=f"extend-to-{now.run.id}-{least}")
-        if st.button("Build the further members", f"extend-start-{now.run.id}", type="primary"):
-            searches.extend(workspace.store(), now.run, count)
-            st.rerun()
-
-
-def _pheromone(now: Snapshot, iteration: Iteration | None) -> None:
+def _ants(now: Snapshot, iteration: Iteration | None) -> None:
     if iteration is None:
         st.caption("This fills in once the ants are out.")
         return
-    title = f"Pheromone on each feature, for member {iteration.member + 1}"
-    chart = pheromone_chart(iteration, now.task.features, MOST_FEATURES)
-    charts.show(chart, title, "pheromone", "Ants favour features with more pheromone.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        title = f"Pheromone on each feature, for member {iteration.member + 1}"
+        chart = pheromone_chart(iteration, now.task.features)
+        charts.show(chart, title, "pheromone", "Ants favour features with more pheromone.")
+    if len(iteration.bits):
+        with right:
+            charts.show(
+                picks_chart(iteration, now.task.features), "The latest ants' picks", "picks"
+            )
 
 
 def _subsets(result: SearchResult | None) -> None:
     if result is None:
         st.caption("This fills in as members are built.")
         return
-    charts.show(
-        subset_map(result.subsets, result.task.features), "The features of each member", "subsets"
-    )
-    st.dataframe(result.members)
+    ranking = feature_words.ranking(result)
+    text.say(f"{feature_words.needed(result.features)} {feature_words.stability(result)}")
+    chart = subset_map(result.subsets, list(ranking.index))
+    charts.show(chart, "The features of each member, the most chosen first", "subsets")
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="ranking"):
+        st.dataframe(ranking)
+        downloads.csv(ranking, "feature-ranking", "The ranking")
+    right.dataframe(result.members)

@@ -1,0 +1,51 @@
+"""A search's team, changed by the user. The folds did not repeat that, so it is never held out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+
+from ensdiv_core.mcsbfs.events import Member, features_of
+from ensdiv_core.mcsbfs.objectives import Proposal
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.measures.rates import aim_score, confusion
+
+
+class Change(Struct, frozen=True):
+    """Another subset in a member's place. With no subset, the member is dropped."""
+
+    member: int
+    learner: str = ""
+    subset: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class TeamByEye:
+    members: dict[int, Member]
+    """By their places in the search's team, from 0."""
+    features: list[str]
+    score: float
+    automatic_score: float
+    """Both are by the aim, on the same inner folds of rows that guided the search."""
+
+
+def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
+    """Later changes overrule earlier ones. A team keeps its last member."""
+    task, search = result.task, result.design.search(result.task)
+    members = dict(enumerate(result.team))
+    for change in {change.member: change for change in changes}.values():
+        if change.subset:
+            proposal = Proposal(change.learner, np.array(change.subset))
+            members[change.member] = search.member_of(proposal, change.member)
+        elif len(members) > 1:
+            del members[change.member]
+    objective = search.objective([])
+
+    def score(team: Sequence[Member]) -> float:
+        counts = confusion(objective.truth, objective.vote_of(team), len(task.classes))
+        return float(aim_score(counts, result.aim, task.positive))
+
+    team = list(members.values())
+    features = [task.features[at] for at in features_of(team)]
+    return TeamByEye(members, features, score(team), score(result.team))

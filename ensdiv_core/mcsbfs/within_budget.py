@@ -1,0 +1,41 @@
+"""The search for a team that needs few columns. Each member is chosen for what it adds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ensdiv_core.colony.ants import Quota
+from ensdiv_core.colony.colonies import Colony, ParetoColony
+from ensdiv_core.mcsbfs.events import Member, features_of
+from ensdiv_core.mcsbfs.member_search import LearnerColony
+from ensdiv_core.mcsbfs.objectives import Objective, SoftObjective, TeamObjective
+from ensdiv_core.mcsbfs.recommended import RecommendedSearch
+
+
+class BudgetSearch(RecommendedSearch):
+    objective_kind: type[SoftObjective] = TeamObjective
+
+    def _sizes(self, team: Sequence[Member]) -> list[int]:
+        """As many columns as the member may have and, once none is to be added, also fewer."""
+        allowed = min(self.settings.columns_allowed(len(team) + 1), len(self.heuristic))
+        largest = min(allowed, self.settings.max_subset_size)
+        if largest < allowed or allowed > len(features_of(team)):
+            return [largest]
+        return sorted({max(1, round(0.75 * largest)), largest})
+
+    def _colony(
+        self, learner: str, size: int, team: Sequence[Member], objective: Objective
+    ) -> LearnerColony:
+        used, allowed = features_of(team), self.settings.columns_allowed(len(team) + 1)
+        unused = np.setdiff1d(np.arange(len(self.heuristic)), used)
+        heuristic = self.heuristic.copy()
+        if size < allowed:
+            # Small members would all take the most promising features, and so be alike.
+            for member in team:
+                heuristic[list(member.subset)] /= 2
+        else:
+            heuristic[used] = heuristic.max()
+        kind = ParetoColony if objective.has_front else Colony
+        rng = self._rng(len(team), size, self.learners[learner].stream)
+        quota = Quota(unused, allowed - len(used))
+        return LearnerColony(learner, kind(heuristic, size, self.settings.rules, rng, (), quota))

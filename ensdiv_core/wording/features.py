@@ -1,0 +1,98 @@
+"""The features that a search chooses, in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.mcsbfs import selection
+from ensdiv_core.mcsbfs.by_eye import TeamByEye
+from ensdiv_core.mcsbfs.events import Iteration, features_of
+from ensdiv_core.mcsbfs.held_out import Round
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.models.learners import TITLES
+from ensdiv_core.wording.scores import in_a_sentence
+from ensdiv_core.wording.search import first_objective
+from ensdiv_core.words import counted, listed
+
+
+def needed(features: Sequence[str]) -> str:
+    return f"The team needs {counted(len(features), 'column')}: {listed(features, 12)}."
+
+
+def just_found(rounds: Sequence[Round], features: Sequence[str]) -> str:
+    """What the last member brings, on the rows that chose it."""
+    *earlier, member = (round_.members[0] for round_ in rounds)
+    new = [features[at] for at in member.subset if at not in set(features_of(earlier))]
+    if not earlier:
+        return f"Member 1 starts with {listed(new)}."
+    what = f"adds {listed(new)}" if new else f"takes {len(member.subset)} of the team's columns"
+    own = rounds[-1].own
+    if not len(own.earlier_vote):
+        return f"Member {len(rounds)} {what}."
+    is_right, was_right = own.vote == own.truth, own.earlier_vote == own.truth
+    return (
+        f"Member {len(rounds)} {what}. Of the {counted(len(is_right), 'row')} that chose it, it "
+        f"mends {(is_right & ~was_right).sum():,} that the team missed, and spoils "
+        f"{(was_right & ~is_right).sum():,}."
+    )
+
+
+def plateau(result: SearchResult) -> str:
+    scores = selection.by_column_count(result)["score"]
+    if len(scores) == 1:
+        return "One point is too few to show where the curve levels off."
+    count = result.levels_off(scores)
+    where = (
+        f"The score has not levelled off by {count} columns; more may help."
+        if count == scores.index[-1]
+        else f"The curve levels off at {counted(count, 'column')}: more are not clearly better."
+    )
+    return f"{where} A point picked from this curve scores a little high."
+
+
+def stability(result: SearchResult) -> str:
+    index = selection.stability(result)
+    if len(result.folds) < 2:
+        return "One split cannot show how stable the choice of features is."
+    if np.isnan(index):
+        return "Every fold's team uses every feature, so the stability of the choice is undefined."
+    return (
+        f"The stability of the folds' choices is {index:.2f}, where 1 is the same features in "
+        "every fold, and 0 is no more alike than chance."
+    )
+
+
+def ranking(result: SearchResult) -> pd.DataFrame:
+    found = selection.ranking(result)
+    table = {
+        "Chosen by folds, %": (100 * found["folds"]).round().astype(int),
+        "By their members, %": (100 * found["members"]).round().astype(int),
+        "In the model": found["in_model"],
+    }
+    return pd.DataFrame(table).rename_axis("Feature")
+
+
+def by_eye(team: TeamByEye, result: SearchResult) -> list[str]:
+    """The answer, and then its grounds."""
+    aim, budget = in_a_sentence(AIMS[result.aim]), result.design.settings.max_features
+    sentences = [
+        f"This team of {len(team.members)} is picked by eye, so it has no held-out score.",
+        f"On rows that guided the search, its {aim} is {team.score:.1%}, and the search's own "
+        f"team's is {team.automatic_score:.1%}; both run high.",
+        needed(team.features),
+    ]
+    return sentences + [f"That is more than your budget of {budget}."] * (
+        0 < budget < len(team.features)
+    )
+
+
+def point(iteration: Iteration, position: int, result: SearchResult) -> str:
+    found, features = iteration.points[position], result.task.features
+    names = [features[at] for at in iteration.subset(position)]
+    apart = f", and a dissimilarity of {found['dissimilarity']:.3f}" if iteration.member else ""
+    return (
+        f"{TITLES[found['learner']]} on {listed(names, 40) or counted(found['size'], 'feature')}. "
+        f"{first_objective(result.design.settings)}: {found['accuracy']:.1%}{apart}."
+    )

@@ -1,0 +1,103 @@
+"""A search's live charts: a member's archive, and held-out scores by members and by columns."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ensdiv_core.figures.archive import archive_chart
+from ensdiv_core.figures.curve import column_count_curve, member_count_curve
+from ensdiv_core.mcsbfs.events import Iteration
+from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.mcsbfs.selection import by_column_count
+from ensdiv_core.mcsbfs.settings import PARAMETERS
+from ensdiv_core.runs.kinds import searches
+from ensdiv_core.runs.kinds.searches import Snapshot
+from ensdiv_core.wording import features as feature_words
+from ensdiv_core.wording import search as wording
+from pages.parts.common import charts, text, workspace
+from pages.parts.common.choices import Toggle
+from pages.parts.search import picks
+
+_OTHER_MEASURES = Toggle("search-other-measures", "Other measures", False)
+
+
+def archive(chosen: picks.Picks, under_charts: DeltaGenerator) -> Iteration | None:
+    """Draws the archive of the member being built or of the one called up, and returns it."""
+    now, place = chosen.taken, st.container()
+    iteration, settings, has_ended = now.iteration, now.design.settings, not now.run.is_active
+    if iteration is None and now.rounds:
+        number = len(now.rounds)
+        if has_ended and number > 1:
+            number = st.slider(
+                "Member to show", 1, number, number, key=f"member-{now.run.id}-{number}"
+            )
+        iteration = now.rounds[number - 1].last_iteration
+    member = iteration.member if iteration else 0
+    subject = f"point-{now.run.id}-{member}"
+
+    def inspect(click: charts.Click) -> None:
+        st.session_state[subject] = None if click.id is None else int(click.id)
+
+    with place:
+        charts.show(
+            archive_chart(iteration, settings, member < len(now.rounds), now.task.features),
+            wording.archive_title(member, settings),
+            "archive",
+            wording.archive(settings),
+            inspect if has_ended else None,
+            subject if has_ended else "",
+        )
+    if iteration and has_ended:
+        with under_charts:
+            text.aside(feature_words.just_found(now.rounds[: member + 1], now.task.features))
+            picks.point_and_actions(chosen, iteration, st.session_state.get(subject))
+    return iteration
+
+
+def by_columns(chosen: picks.Picks, best_single: tuple[str, float] | None) -> None:
+    now, result, taken = chosen.whole, chosen.whole.result, chosen.taken.result
+    settings, has_ended = now.design.settings, not now.run.is_active
+    budget = min(settings.max_features, len(now.task.features))
+    table, size = by_column_count(result) if result else None, taken.size if taken else 0
+    charts.show(
+        column_count_curve(table, budget, settings.aim, size, best_single),
+        "By columns: click a team" if has_ended else "By columns",
+        "column-curve",
+        "Each point is the first members of the team, scored on held-out rows. The dashed line is "
+        "the best single classifier on all features.",
+        (lambda click: chosen.take(int(click.id or size))) if has_ended else None,
+        now.run.id,
+    )
+    if result and has_ended:
+        text.aside(feature_words.plateau(result))
+
+
+def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: bool) -> None:
+    result, settings, place = now.result, now.design.settings, st.container()
+    shows_all, n_members = _OTHER_MEASURES.draw(), settings.team_size(len(now.task.features))
+    with place:
+        charts.show(
+            member_count_curve(
+                result and result.curve, n_members, settings.aim, best_single, shows_all
+            ),
+            "The search's own team" if is_by_eye else "Held-out scores by member count",
+            "curve",
+            "Each fold's team is scored on rows that had no part in its search. The bands are one "
+            "standard deviation over the folds. The dashed line is the best single classifier.",
+        )
+    if result and not now.run.is_active:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.aside(wording.plateau(result))
+            _extend(now, result)
+
+
+def _extend(now: Snapshot, result: SearchResult) -> None:
+    least, most = result.size + 2, int(PARAMETERS["n_members"].high)
+    if now.run.state != "done" or least > most or result.size < now.design.settings.n_members:
+        return
+    with st.popover("Extend", icon=":material/add:", key=f"extend-{now.run.id}"), text.explained():
+        counts = range(least, most + 1, 2)
+        usual = counts.index(41 if least <= 41 else min(most, result.size + 20))
+        count = st.selectbox("Members in all", counts, usual, key=f"extend-to-{now.run.id}-{least}")
+        if st.button("Build the further members", f"extend-start-{now.run.id}", type="primary"):
+            searches.extend(workspace.store(), now.run, count)
+            st.rerun()
