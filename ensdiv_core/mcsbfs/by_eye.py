@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ensdiv_core.mcsbfs.events import Member, features_of
 from ensdiv_core.mcsbfs.objectives import Proposal
+from ensdiv_core.mcsbfs.pooling import offsets_for_aim
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.measures.rates import aim_score, confusion
 
@@ -40,10 +41,13 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
             members[change.member] = search.member_of(proposal, change.member)
         elif len(members) > 1:
             del members[change.member]
-    objective = search.objective([])
+    objective = search.objective(result.team[:-1])
 
     def score(team: Sequence[Member]) -> float:
-        counts = confusion(objective.truth, objective.vote_of(team), len(task.classes))
+        scores, truth = objective.scores_of(team), objective.truth
+        if result.design.settings.shifts_scores:
+            scores += offsets_for_aim(scores, truth, task.y, result.aim, search.positive)
+        counts = confusion(truth, scores.argmax(axis=1), len(task.classes))
         return float(aim_score(counts, result.aim, task.positive))
 
     team = list(members.values())

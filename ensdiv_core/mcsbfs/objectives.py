@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from ensdiv_core.mcsbfs.events import Member, OwnScore
+from ensdiv_core.mcsbfs.events import Member, OwnScore, total_weight
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.measures.similarity import dissimilarity
@@ -76,12 +76,12 @@ class Objective(ABC):
     def truth(self) -> np.ndarray:
         return self._data.truth
 
-    def vote_of(self, team: Sequence[Member]) -> np.ndarray:
-        """What any team predicts for the scored rows."""
+    def scores_of(self, team: Sequence[Member]) -> np.ndarray:
+        """Any team's mean class scores for the scored rows."""
         scores = [
             m.weight * self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
         ]
-        return np.sum(scores, axis=0).argmax(axis=1)
+        return np.sum(scores, axis=0) / total_weight(team)
 
     def own_score(self, chosen: Proposal) -> OwnScore:
         scores = np.array([*self._member_scores, self.class_scores(chosen)])

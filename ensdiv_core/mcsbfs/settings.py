@@ -135,9 +135,10 @@ class Settings:
         largest = min(self.max_subset_size, self.max_features or n_features)
         return self.behaviour.sizes(n_features, largest)
 
-    def columns_allowed(self, n_members: int) -> int:
+    def columns_allowed(self, n_members: int, n_features: int) -> int:
         """To the first so many members. It grows, so that smaller teams show smaller budgets."""
-        return min(self.max_features, ceil(self.max_features * n_members / max(1, self.n_growing)))
+        budget = min(self.max_features, n_features)
+        return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
 
     def weight_of(self, size: int) -> float:
         """Within a budget, the early members have few columns, and must not hold the team back."""

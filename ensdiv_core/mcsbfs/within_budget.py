@@ -15,9 +15,12 @@ from ensdiv_core.mcsbfs.recommended import RecommendedSearch
 class BudgetSearch(RecommendedSearch):
     objective_kind: type[SoftObjective] = TeamObjective
 
+    def _columns_allowed(self, team: Sequence[Member]) -> int:
+        return self.settings.columns_allowed(len(team) + 1, len(self.heuristic))
+
     def _sizes(self, team: Sequence[Member]) -> list[int]:
         """As many columns as the member may have and, once none is to be added, also fewer."""
-        allowed = min(self.settings.columns_allowed(len(team) + 1), len(self.heuristic))
+        allowed = self._columns_allowed(team)
         largest = min(allowed, self.settings.max_subset_size)
         if largest < allowed or allowed > len(features_of(team)):
             return [largest]
@@ -26,7 +29,7 @@ class BudgetSearch(RecommendedSearch):
     def _colony(
         self, learner: str, size: int, team: Sequence[Member], objective: Objective
     ) -> LearnerColony:
-        used, allowed = features_of(team), self.settings.columns_allowed(len(team) + 1)
+        used, allowed = features_of(team), self._columns_allowed(team)
         unused = np.setdiff1d(np.arange(len(self.heuristic)), used)
         heuristic = self.heuristic.copy()
         if size < allowed:

@@ -49,6 +49,8 @@ def design(found: Comparison) -> str:
                 f"{counted(own.n_iterations, 'iteration')} of {counted(own.n_ants, 'ant')} "
                 f"on at most {own.max_search_rows:,} rows."
             )
+    if budget := found.design.settings.max_features:
+        words += f" MCSBFS keeps to {counted(budget, 'column')}; the other methods have no budget."
     return words
 
 

@@ -44,11 +44,12 @@ def plateau(result: SearchResult) -> str:
     if len(scores) == 1:
         return "One point is too few to show where the curve levels off."
     count = result.levels_off(scores)
-    where = (
-        f"The score has not levelled off by {count} columns; more may help."
-        if count == scores.index[-1]
-        else f"The curve levels off at {counted(count, 'column')}: more are not clearly better."
-    )
+    if count < scores.index[-1]:
+        where = f"The curve levels off at {counted(count, 'column')}: more are not clearly better."
+    elif count < len(result.task.features):
+        where = f"The score has not levelled off by {count} columns; more may help."
+    else:
+        where = "The best team uses every column."
     return f"{where} A point picked from this curve scores a little high."
 
 

@@ -36,6 +36,12 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     expect(visitor.page.get_by_text("held-out rows (5 folds)")).to_have_count(0)
     assert visitor.cells("members-by-eye")[-1][2] == other["features"]
 
+    visitor.page.get_by_role("button", name="Drop member").click()
+    visitor.sees(f"This team of {curve['members'][3] - 1} is picked by eye")
+    visitor.settle()
+    visitor.page.get_by_role("button", name="Undo").click()
+    visitor.sees(f"This team of {curve['members'][3]} is picked by eye")
+
     visitor.tab("Take it away")
     features = load_model(visitor.download("model")).features
     assert set(other["features"].split(", ")) <= set(features)

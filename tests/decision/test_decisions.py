@@ -176,7 +176,9 @@ def test_a_cut_off_by_hand_is_not_called_held_out():
 def test_reliability_agrees_with_scikit_learn_and_tells_true_from_false():
     probabilities, truth = true_probabilities(5000)
     found = Reliability.of(probabilities, truth, 1)
-    observed, predicted = calibration_curve(truth, probabilities[:, 1], n_bins=10)
+    observed, predicted = calibration_curve(
+        truth, probabilities[:, 1], n_bins=10, strategy="uniform"
+    )
     assert found.bins["observed"].tolist() == pytest.approx(observed)
     assert found.error == pytest.approx(np.abs(observed - predicted) @ found.bins["rows"] / 5000)
     assert found.outcome == "reliable"

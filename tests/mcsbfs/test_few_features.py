@@ -122,7 +122,7 @@ def test_each_point_keeps_its_features_and_scores_as_they_do(task, preset):
 
 def test_the_line_on_a_new_member_counts_what_it_mends(result, task):
     own, objective = result.rounds[3].own, result.design.search(task).objective(result.team[:3])
-    before, after = (objective.vote_of(result.team[:n]) == own.truth for n in (3, 4))
+    before, after = (objective.scores_of(result.team[:n]).argmax(1) == own.truth for n in (3, 4))
     [added] = set(features_of(result.team[:4])) - set(features_of(result.team[:3]))
     line = wording.just_found(result.rounds[:4], task.features)
     assert line.startswith(f"Member 4 adds x{added}.")
@@ -134,7 +134,15 @@ def test_a_team_by_eye_has_its_own_members_and_no_held_out_score(result, task):
     team = team_by_eye(result, changes)
     assert team.features == ["x0", "x1"]
     assert team.score < 0.65 < 0.85 < team.automatic_score
+    assert team.automatic_score == result.own_score
     assert "no held-out score" in wording.by_eye(team, result)[0]
     model = SearchCandidate.of(result).with_members(team.members.values()).fit_alone(task)
     assert len(model.predict(task.X[["x0", "x1"]])) == 300
     assert len(team_by_eye(result, [Change(member) for member in range(9)]).members) == 1
+
+
+def test_a_budget_above_the_tables_width_still_gives_a_curve(task):
+    narrow = replace(task, X=task.X[sorted(PLANTED)])
+    result = result_of(narrow, n_members=7, max_features=50, n_growing=7)
+    assert selection.by_column_count(result).index.tolist() == [1, 2, 3]
+    assert "uses every column" in wording.plateau(result)

@@ -51,13 +51,17 @@ class Picks:
         workspace.keep(self._name("size"), None if is_whole else size)
 
     def change(self, change: Change) -> None:
-        others = [other for other in self._stored() if other.member != change.member]
-        workspace.keep(
-            self._name("changes"), msgspec.json.decode(msgspec.json.encode([*others, change]))
-        )
+        if self._stored()[-1:] != [change]:
+            self._keep([*self._stored(), change])
 
     def undo(self) -> None:
-        workspace.keep(self._name("changes"), workspace.get(self._name("changes"), [])[:-1])
+        """The last change that is in view. A smaller team hides those to later members."""
+        stored, in_view = self._stored(), self.changes
+        positions = [at for at, change in enumerate(stored) if change in in_view]
+        self._keep([change for at, change in enumerate(stored) if at not in positions[-1:]])
+
+    def _keep(self, changes: list[Change]) -> None:
+        workspace.keep(self._name("changes"), msgspec.json.decode(msgspec.json.encode(changes)))
 
     def forget(self) -> None:
         workspace.change({}, forget=[self._name("size"), self._name("changes")])

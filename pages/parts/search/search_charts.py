@@ -17,6 +17,10 @@ from pages.parts.common import charts, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.search import picks
 
+_ABOUT_THE_LINE = (
+    "The dashed line is the single classifier that did best on all features. It is picked with "
+    "hindsight, so it can lie above the figure in the verdict."
+)
 _OTHER_MEASURES = Toggle("search-other-measures", "Other measures", False)
 
 
@@ -62,8 +66,7 @@ def by_columns(chosen: picks.Picks, best_single: tuple[str, float] | None) -> No
         column_count_curve(table, budget, settings.aim, size, best_single),
         "By columns: click a team" if has_ended else "By columns",
         "column-curve",
-        "Each point is the first members of the team, scored on held-out rows. The dashed line is "
-        "the best single classifier on all features.",
+        f"Each point is the first members of the team, scored on held-out rows. {_ABOUT_THE_LINE}",
         (lambda click: chosen.take(int(click.id or size))) if has_ended else None,
         now.run.id,
     )
@@ -82,7 +85,7 @@ def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: 
             "The search's own team" if is_by_eye else "Held-out scores by member count",
             "curve",
             "Each fold's team is scored on rows that had no part in its search. The bands are one "
-            "standard deviation over the folds. The dashed line is the best single classifier.",
+            f"standard deviation over the folds. {_ABOUT_THE_LINE}",
         )
     if result and not now.run.is_active:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -100,4 +103,5 @@ def _extend(now: Snapshot, result: SearchResult) -> None:
         count = st.selectbox("Members in all", counts, usual, key=f"extend-to-{now.run.id}-{least}")
         if st.button("Build the further members", f"extend-start-{now.run.id}", type="primary"):
             searches.extend(workspace.store(), now.run, count)
+            picks.Picks(now).take(result.size)
             st.rerun()
