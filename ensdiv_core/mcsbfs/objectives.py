@@ -166,16 +166,17 @@ class SoftObjective(Objective):
 class TeamObjective(SoftObjective):
     """The first objective is the smooth accuracy of the whole team, with the candidate in it."""
 
+    # Members that know different things make a team that may be surer than their mean. Only a
+    # factor is tried, and no offsets, so that the decisions that are scored are the team's own.
+    _FACTORS = (1, 1.5, 2.25, 3.4)
+
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         own = np.array([self.class_scores(Proposal(learner, subset)) for subset in subsets])
         earlier = sum(map(np.multiply, self._weights, self._member_scores))
-        teams = []
-        for total in earlier + self._settings.weight_of(subsets.shape[1]) * own:
-            # Members that know different things add up to a team that is surer than their mean.
-            centred = total - total.mean(axis=1, keepdims=True)
-            scale, offsets = calibrate(centred, self._data.truth)
-            teams.append(scale * centred + offsets)
-        return self._smooth_accuracy(np.array(teams)), own.argmax(axis=2)
+        weight = self._settings.weight_of(subsets.shape[1])
+        teams = (earlier + weight * own) / (sum(self._weights) + weight)
+        scores = [self._smooth_accuracy(factor * teams) for factor in self._FACTORS]
+        return np.max(scores, axis=0), own.argmax(axis=2)
 
     def prefer(self, front: Sequence[Proposal]) -> int:
         return 0
