@@ -89,5 +89,5 @@ def test_a_live_run_gives_its_numbers_and_says_why_it_is_not_repeated(visitor, s
     visitor.go("Runs")
     visitor.press("repeat")
     visitor.sees("is still under way")
-    assert len(served_store.runs()) == 1
+    assert len(served_store.runs(kind="search")) == 1
     expect(visitor.part("stop")).to_be_visible()
