@@ -10,7 +10,7 @@ import numpy as np
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.events import Iteration, Joined, Member, OwnScore
-from ensdiv_core.mcsbfs.member_search import ParallelMap
+from ensdiv_core.mcsbfs.member_search import MemberSearch, ParallelMap
 from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.catalogue import Classifier
@@ -19,7 +19,7 @@ from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
 
-Event = Iteration | Joined
+Event = MemberSearch | Joined
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ def advance(
             for fit, search in enumerate(searches)
         ]
         for final, per_fold in _in_lockstep(streams, across_fits):
-            if isinstance(final, Iteration):
-                yield final
+            if isinstance(final, MemberSearch):
+                yield final.state()
                 continue
             fold_members = [event.member for event in per_fold if isinstance(event, Joined)]
             member_labels = held_out.add(fold_members)

@@ -38,43 +38,72 @@ class Scored:
     def size(self) -> int:
         return self.subsets.shape[1]
 
-    @property
-    def points(self) -> np.ndarray:
-        return points(self.measured, self.size, self.learner)
+
+def _points(sources: Sequence[Scored]) -> np.ndarray:
+    counts = [len(found.subsets) for found in sources]
+    return points(
+        np.concatenate([np.empty((0, 2)), *(found.measured for found in sources)]),
+        np.repeat([found.size for found in sources], counts),
+        np.repeat(np.array([found.learner for found in sources], str), counts),
+    )
 
 
 class MemberSearch:
-    """`scouted` are subsets that were tried before the colonies in `colonies` were chosen."""
+    """The search for member `number`. `scouted` were tried before the colonies were chosen."""
 
     def __init__(
         self,
+        number: int,
+        n_iterations: int,
         colonies: Sequence[LearnerColony],
         objective: Objective,
         scouted: Sequence[Scored] = (),
         scouts_may_win: bool = True,
     ) -> None:
-        self._colonies, self.objective, self._scouted = colonies, objective, scouted
+        self._number, self._n_iterations = number, n_iterations
+        self._colonies, self.objective = colonies, objective
         self._offered = list(scouted) if scouts_may_win else []
-        self.best: Proposal
+        self._shown = list(scouted)
+        self._n_candidates, self._n_done = len(scouted), 0
 
-    def run(self, member: int, n_iterations: int, parallel_map: ParallelMap) -> Iterator[Iteration]:
-        n_features, n_candidates = self._colonies[0].colony.pheromone.shape[1], len(self._scouted)
-        samples = [found.points for found in self._scouted]
-        sample_bits = [as_bits([found.subsets[0] for found in self._scouted], n_features)]
-        for number in range(1, n_iterations + 1):
+    def run(self, parallel_map: ParallelMap) -> Iterator[int]:
+        """Gives the number of each iteration when it is done."""
+        while self._n_done < self._n_iterations:
             steps = list(parallel_map(self._step, self._colonies))
-            scored = np.concatenate([found.points for found in steps])
-            n_candidates += len(scored)
-            stride = ceil(len(scored) * n_iterations / _POINTS_SHOWN)
-            shown = slice(number % stride, None, stride)
-            subsets = [subset for found in steps for subset in found.subsets]
-            samples = [np.concatenate([*samples, scored[shown]])]
-            sample_bits = [np.concatenate([*sample_bits, as_bits(subsets[shown], n_features)])]
-            kept, archive = self._merged_archive()
-            self.best = kept[0]
-            bits = np.concatenate([as_bits([p.subset for p in kept], n_features), *sample_bits])
-            pheromone = np.mean([each.colony.pheromone for each in self._colonies], axis=0)
-            yield Iteration(member, number, n_candidates, samples[0], archive, pheromone, bits)
+            self._n_done += 1
+            self._n_candidates += sum(len(found.subsets) for found in steps)
+            self._shown += self._sample(steps)
+            yield self._n_done
+
+    @property
+    def best(self) -> Proposal:
+        return self._merged_archive()[0][0]
+
+    def state(self) -> Iteration:
+        n_features = self._colonies[0].colony.pheromone.shape[1]
+        kept, archive = self._merged_archive()
+        subsets = [proposal.subset for proposal in kept]
+        subsets += [subset for found in self._shown for subset in found.subsets]
+        return Iteration(
+            member=self._number,
+            number=self._n_done,
+            n_candidates=self._n_candidates,
+            tried=_points(self._shown),
+            archive=archive,
+            pheromone=np.mean([each.colony.pheromone for each in self._colonies], axis=0),
+            bits=as_bits(subsets, n_features),
+        )
+
+    def _sample(self, steps: Sequence[Scored]) -> list[Scored]:
+        """An even share of one iteration, so that a whole search has few enough points to draw."""
+        n_ants = len(steps[0].subsets)
+        stride = ceil(len(steps) * n_ants * self._n_iterations / _POINTS_SHOWN)
+        firsts = [(self._n_done - at * n_ants) % stride for at in range(len(steps))]
+        return [
+            Scored(found.learner, found.subsets[first::stride], found.measured[first::stride])
+            for found, first in zip(steps, firsts, strict=True)
+            if first < n_ants
+        ]
 
     def _step(self, each: LearnerColony) -> Scored:
         subsets = each.colony.ask()
@@ -97,8 +126,7 @@ class MemberSearch:
             order.insert(0, order.pop(self.objective.prefer([proposals[at] for at in order])))
         else:
             order = best_first(objectives).tolist()
-        all_points = np.concatenate([found.points for found in sources])
-        return [proposals[at] for at in order], all_points[order]
+        return [proposals[at] for at in order], _points(sources)[order]
 
     def _best_scout(self) -> list[Scored]:
         if not self._offered:

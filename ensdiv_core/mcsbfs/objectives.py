@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from ensdiv_core.mcsbfs.events import Member, OwnScore, total_weight
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.measures.similarity import dissimilarity
 from ensdiv_core.scoring.cache import PredictionCache
-from ensdiv_core.scoring.calibration import calibrate
+from ensdiv_core.scoring.calibration import calibrated, log_shares, smooth_accuracy
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.scorers import Scorer
 
@@ -130,21 +129,25 @@ class SoftObjective(Objective):
     ) -> None:
         self._scorer = scorer
         self._known: dict[tuple[str, bytes], np.ndarray] = {}
+        self._prior = log_shares(data.truth, data.n_classes)
         super().__init__(data, team, settings)
 
     def class_scores(self, proposal: Proposal) -> np.ndarray:
-        key = proposal.learner, proposal.subset.tobytes()
-        if key not in self._known:
-            [decision_values] = self._scorer(proposal.learner, len(proposal.subset))(
-                proposal.subset[None]
-            )
-            scale, offsets = calibrate(decision_values, self._data.truth)
-            self._known[key] = (scale * decision_values + offsets).astype(np.float32)
-        return self._known[key]
+        return self._log_odds(proposal.learner, proposal.subset[None])[0]
+
+    def _log_odds(self, learner: str, subsets: np.ndarray) -> np.ndarray:
+        """Shape (n, scored rows, K). They are scored together, so other threads wait less."""
+        keys = [(learner, subset.tobytes()) for subset in subsets]
+        new = {key: position for position, key in enumerate(keys) if key not in self._known}
+        if new:
+            decision_values = self._scorer(learner, subsets.shape[1])(subsets[list(new.values())])
+            values = np.ascontiguousarray(decision_values, np.float64)
+            self._known.update(zip(new, calibrated(values, self._prior, self.truth), strict=True))
+        return np.array([self._known[key] for key in keys])
 
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        scores = np.array([self.class_scores(Proposal(learner, subset)) for subset in subsets])
-        return self._smooth_accuracy(scores), scores.argmax(axis=2)
+        scores = self._log_odds(learner, subsets)
+        return smooth_accuracy(scores, self.truth), scores.argmax(axis=2)
 
     def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
         return from_each.mean(axis=1)
@@ -154,13 +157,7 @@ class SoftObjective(Objective):
         teams = sum(self._member_scores) + np.array(
             [self.class_scores(proposal) for proposal in front]
         )
-        return int(self._smooth_accuracy(teams / (len(self._member_scores) + 1)).argmax())
-
-    def _smooth_accuracy(self, scores: np.ndarray) -> np.ndarray:
-        """1 − Brier score / 2. For a classifier that is always certain, it is the accuracy."""
-        errors = softmax(scores.astype(np.float64), axis=2)
-        errors[:, np.arange(scores.shape[1]), self._data.truth] -= 1
-        return 1 - (errors**2).sum(axis=2).mean(axis=1) / 2
+        return int(smooth_accuracy(teams / (len(self._member_scores) + 1), self.truth).argmax())
 
 
 class TeamObjective(SoftObjective):
@@ -171,11 +168,11 @@ class TeamObjective(SoftObjective):
     _FACTORS = (1, 1.5, 2.25, 3.4)
 
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        own = np.array([self.class_scores(Proposal(learner, subset)) for subset in subsets])
+        own = self._log_odds(learner, subsets)
         earlier = sum(map(np.multiply, self._weights, self._member_scores))
         weight = self._settings.weight_of(subsets.shape[1])
         teams = (earlier + weight * own) / (sum(self._weights) + weight)
-        scores = [self._smooth_accuracy(factor * teams) for factor in self._FACTORS]
+        scores = [smooth_accuracy(factor * teams, self.truth) for factor in self._FACTORS]
         return np.max(scores, axis=0), own.argmax(axis=2)
 
     def prefer(self, front: Sequence[Proposal]) -> int:

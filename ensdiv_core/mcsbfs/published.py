@@ -56,9 +56,8 @@ class PublishedSearch(Search):
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
         objective = self.objective(team)
         sizes = [size for size in self._caches if self._has_free(size, team)]
-        return MemberSearch(
-            [self._colony(self._learner.id, q, team, objective) for q in sizes], objective
-        )
+        colonies = [self._colony(self._learner.id, size, team, objective) for size in sizes]
+        return MemberSearch(len(team), self.settings.n_iterations, colonies, objective)
 
     def member_of(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), chosen.learner)

@@ -74,10 +74,12 @@ class RecommendedSearch(Search):
         ]
         scouted = list(parallel_map(scout, colonies))
         ranking = np.argsort([-found.measured[0, 0] for found in scouted], kind="stable")
-        settled = sorted(ranking[: self.settings.n_colonies])
+        settled = [colonies[at] for at in sorted(ranking[: self.settings.n_colonies])]
         # In the first version of the method, a scout's subset could not be chosen.
         may_win = self.settings.version > 1
-        return MemberSearch([colonies[at] for at in settled], objective, scouted, may_win)
+        return MemberSearch(
+            len(team), self.settings.n_iterations, settled, objective, scouted, may_win
+        )
 
     def _sizes(self, team: Sequence[Member]) -> list[int]:
         return self.settings.sizes(len(self.heuristic))

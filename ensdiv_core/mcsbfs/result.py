@@ -184,8 +184,8 @@ class SearchResult:
         total = self.design.settings.n_iterations
         with ThreadPoolExecutor(cpu_count()) as threads:
             search = self.design.search(self.task).member_search(self.team[:member], threads.map)
-            steps = search.run(member, total, threads.map)
-            return {s.number: s for s in steps if (total - s.number) % (1 + total // 100) == 0}
+            numbers, stride = search.run(threads.map), 1 + total // 100
+            return {n: search.state() for n in numbers if (total - n) % stride == 0}
 
     @property
     def _rows_behind_score(self) -> float:

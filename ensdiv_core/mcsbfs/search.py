@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import comb
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from ensdiv_core.colony.colonies import Colony, ParetoColony
-from ensdiv_core.mcsbfs.events import Iteration, Joined, Member
+from ensdiv_core.mcsbfs.events import Joined, Member
 from ensdiv_core.mcsbfs.member_search import LearnerColony, MemberSearch, ParallelMap
 from ensdiv_core.mcsbfs.objectives import Objective, Proposal
 from ensdiv_core.mcsbfs.settings import Settings
@@ -67,15 +68,16 @@ class Search(ABC):
 
     def grow(
         self, team: Sequence[Member], parallel_map: ParallelMap = map
-    ) -> Iterator[Iteration | Joined]:
-        """Build the members that `team` still lacks."""
+    ) -> Iterator[MemberSearch | Joined]:
+        """Build the members that `team` still lacks. A search is given after each iteration."""
         team = list(team)
         while len(team) < self.settings.team_size(len(self.heuristic)):
             search = self.member_search(team, parallel_map)
-            for iteration in search.run(len(team), self.settings.n_iterations, parallel_map):
-                yield iteration
-            team.append(self.member_of(search.best, len(team)))
-            yield Joined(team[-1], search.objective.own_score(search.best), iteration)
+            for _ in search.run(parallel_map):
+                yield search
+            best = search.best
+            team.append(self.member_of(best, len(team)))
+            yield Joined(team[-1], search.objective.own_score(best), search.state())
 
     @abstractmethod
     def objective(self, team: Sequence[Member]) -> Objective:
@@ -151,7 +153,16 @@ class Search(ABC):
         return len(taken) < comb(len(self.heuristic), size)
 
     def _rng(self, *purpose: int) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self._stream, spawn_key=purpose))
+        return _rng(self._stream, purpose)
 
     def _seed(self, *purpose: int) -> int:
-        return int(self._rng(*purpose).integers(MAX_SEED))
+        return _seed(self._stream, purpose)
+
+
+def _rng(stream: tuple[int, int], purpose: tuple[int, ...]) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(stream, spawn_key=purpose))
+
+
+@lru_cache(maxsize=64)
+def _seed(stream: tuple[int, int], purpose: tuple[int, ...]) -> int:
+    return int(_rng(stream, purpose).integers(MAX_SEED))

@@ -45,14 +45,14 @@ def _disagreement(c: Counts) -> np.ndarray:
 
 
 def _correlation(c: Counts) -> np.ndarray:
-    decision_values = (c.n11 + c.n10) * (c.n01 + c.n00) * (c.n11 + c.n01) * (c.n10 + c.n00)
-    return ratio(c.n11 * c.n00 - c.n10 * c.n01, np.sqrt(decision_values))
+    marginals = (c.n11 + c.n10) * (c.n01 + c.n00) * (c.n11 + c.n01) * (c.n10 + c.n00)
+    return ratio(c.n11 * c.n00 - c.n10 * c.n01, np.sqrt(marginals))
 
 
 def kappa(c: Counts) -> np.ndarray:
     """Agreement on who is right beyond chance, as in a kappa-error diagram."""
-    decision_values = (c.n11 + c.n10) * (c.n10 + c.n00) + (c.n11 + c.n01) * (c.n01 + c.n00)
-    return ratio(2 * (c.n11 * c.n00 - c.n10 * c.n01), decision_values)
+    marginals = (c.n11 + c.n10) * (c.n10 + c.n00) + (c.n11 + c.n01) * (c.n01 + c.n00)
+    return ratio(2 * (c.n11 * c.n00 - c.n10 * c.n01), marginals)
 
 
 @dataclass(frozen=True)

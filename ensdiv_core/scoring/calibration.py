@@ -72,12 +72,49 @@ def log_shares(y: np.ndarray, n_classes: int) -> np.ndarray:
     return np.log((np.bincount(y, minlength=n_classes) + 0.01) / len(y))
 
 
+@_compile
+def _fit(decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+    values = decision_values.astype(np.float64)
+    spread = values.std() or 1.0
+    scale, lean = _newton(values / spread, prior, truth)
+    # On noise, cross-validated values point the wrong way. That is no skill to be reversed.
+    return (scale / spread, lean) if scale > 0 else (0.0, 1.0)
+
+
 def calibrate(decision_values: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
     """The scale, and each class's offset, that fit decision values of shape (rows, K) best."""
     prior = log_shares(truth, decision_values.shape[1])
-    spread = float(decision_values.std()) or 1.0
-    scale, lean = _newton(
-        decision_values.astype(np.float64) / spread, prior, truth.astype(np.int64)
-    )
-    # On noise, cross-validated values point the wrong way. That is no skill to be reversed.
-    return (scale / spread, lean * prior) if scale > 0 else (0.0, prior)
+    values = np.ascontiguousarray(decision_values, np.float64)
+    scale, lean = _fit(values, prior, truth.astype(np.int64))
+    return scale, lean * prior
+
+
+@_compile
+def calibrated(decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The log-odds of n learners, each calibrated by itself. Both have shape (n, rows, K)."""
+    log_odds = np.empty(decision_values.shape, np.float32)
+    for at in range(len(log_odds)):
+        scale, lean = _fit(decision_values[at], prior, truth)
+        for row in range(len(truth)):
+            for k in range(len(prior)):
+                log_odds[at, row, k] = scale * decision_values[at, row, k] + lean * prior[k]
+    return log_odds
+
+
+@_compile
+def smooth_accuracy(log_odds: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """1 − Brier score / 2, for each of (n, rows, K). If always certain, it is the accuracy."""
+    n, n_rows, n_classes = log_odds.shape
+    brier = np.zeros(n)
+    for at in range(n):
+        for row in range(n_rows):
+            top = -np.inf
+            for k in range(n_classes):
+                top = max(top, log_odds[at, row, k])
+            total = squares = true = 0.0
+            for k in range(n_classes):
+                odds = np.exp(log_odds[at, row, k] - top)
+                total, squares = total + odds, squares + odds**2
+                true = odds if k == truth[row] else true
+            brier[at] += squares / total**2 - 2 * true / total + 1
+    return 1 - brier / (2 * n_rows)

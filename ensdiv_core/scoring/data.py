@@ -38,15 +38,18 @@ class ScoringData:
     @cached_property
     def truth(self) -> np.ndarray:
         """The true classes, in the order of a scorer's decision values."""
-        return self.y[self.layout.tests]
+        return self.layout.y[self.layout.tests]
 
     @cached_property
     def layout(self) -> Layout:
+        trains = np.zeros((len(self.folds), len(self.y)), bool)
+        for is_trained_on, fold in zip(trains, self.folds, strict=True):
+            is_trained_on[fold.train] = True
         return Layout(
             np.concatenate([[0], np.bincount(self.encoded.owners).cumsum()]),
             self.y.astype(np.int64),
             self.n_classes,
-            np.array([np.isin(np.arange(len(self.y)), fold.train) for fold in self.folds]),
+            trains,
             scored_rows(self.folds).astype(np.int64),
             np.cumsum([0, *(len(fold.test) for fold in self.folds)]),
         )

@@ -11,8 +11,9 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.mcsbfs.events import Iteration, Joined
+from ensdiv_core.mcsbfs.events import Joined
 from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
+from ensdiv_core.mcsbfs.member_search import MemberSearch
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.folds import scored_rows
@@ -73,8 +74,8 @@ def beaten(points, by):
 )
 def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
     settings = settings_for(**{"preset": "recommended"} | QUICK | changes)
-    for event in SearchDesign(settings).search(sonar).grow([]):
-        if isinstance(event, Iteration) and event.member:
+    for step in SearchDesign(settings).search(sonar).grow([]):
+        if isinstance(step, MemberSearch) and (event := step.state()).member:
             numbers = archive_chart(event, settings, True, sonar.features).numbers
             front = numbers[numbers["point"] == "Pareto archive"]
             on_front = numbers[~beaten(numbers, numbers)]
@@ -86,7 +87,8 @@ def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
 def test_no_scout_beats_the_first_member(sonar):
     settings = settings_for("recommended", n_members=1, n_iterations=1, n_ants=1)
     for seed in range(4):
-        iteration, _ = SearchDesign(settings, seed=seed).search(sonar).grow([])
+        _, joined = SearchDesign(settings, seed=seed).search(sonar).grow([])
+        iteration = joined.last_iteration
         assert iteration.archive[0]["accuracy"] == iteration.tried["accuracy"].max()
 
 

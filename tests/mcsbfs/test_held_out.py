@@ -7,8 +7,8 @@ from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier
 from ensdiv_core.mcsbfs import estimate
-from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
+from ensdiv_core.mcsbfs.member_search import MemberSearch
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.catalogue import Classifier
@@ -106,7 +106,7 @@ def test_any_catalogue_classifier_can_be_the_base(messy):
 @pytest.mark.parametrize("method", ["pareto", "weighted"])
 def test_the_published_choice_follows_its_method(sonar, method):
     search = design_of("published", method=method).search(sonar)
-    iterations = [event for event in search.grow([]) if isinstance(event, Iteration)]
+    iterations = [event.state() for event in search.grow([]) if isinstance(event, MemberSearch)]
     assert np.isnan(iterations[0].archive["dissimilarity"]).all()
     tried, chosen = iterations[-1].tried, iterations[-1].archive[0]
     weight = 0.4 / 0.6 if method == "weighted" else 0
