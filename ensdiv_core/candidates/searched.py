@@ -17,6 +17,7 @@ from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.true_probabilities import Calibration
+from ensdiv_core.models.learners import BOOSTED, BY_ID
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.predicting.class_shares import sped_up
 from ensdiv_core.tables.task import Task
@@ -46,7 +47,16 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
 
     @property
     def most_rows(self) -> float:
-        return self.design.settings.max_training_rows
+        """Of the member that takes the most."""
+        learners = (BY_ID.get(member.learner) for member in self.teams[0])
+        settings = self.design.settings
+        return max(settings.training_rows(one) if one else settings.pool_rows for one in learners)
+
+    @property
+    def uses_xgboost(self) -> bool:
+        if self.design.base:
+            return self.design.base.key == "xgboost"
+        return any(member.learner == BOOSTED.id for member in self.teams[0])
 
     @property
     def turn(self) -> int:

@@ -65,13 +65,13 @@ class Trial:
 
     @cached_property
     def trainer(self) -> Search:
-        return search_for(self.settings)(self.known, self.settings, None, self.stream)
+        return search_for(self.known, self.settings, None, self.stream)
 
     @cached_property
     def chooser(self) -> Search:
         if not self.is_optimistic:
             return self.trainer
-        return search_for(self.settings)(self.guide, self.settings, None, self.stream)
+        return search_for(self.guide, self.settings, None, self.stream)
 
     def score(self, class_scores: np.ndarray) -> dict[str, float]:
         counts = confusion(
@@ -124,9 +124,7 @@ def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) 
     assert isinstance(search, PublishedSearch)
     assert isinstance(trainer, PublishedSearch)
     encoded, merit = trainer.data.encoded, np.full(len(search.heuristic), -np.inf)
-    np.maximum.at(
-        merit, encoded.owners, rank(encoded.matrix, trial.known.y[trainer.training_rows(0)])
-    )
+    np.maximum.at(merit, encoded.owners, rank(encoded.matrix, trial.known.y[trainer.trained_rows]))
     order = np.argsort(-merit, kind="stable")
     tops = [np.sort(order[:size]) for size in trial.settings.sizes(len(merit))]
     return trial.one_svm(tops[trial.best(search.data, [search.scorer(q[None])[0] for q in tops])])

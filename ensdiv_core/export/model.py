@@ -165,8 +165,9 @@ def ranked(chunks: Iterable[pd.DataFrame], class_name: str) -> pd.DataFrame:
 def _uses_xgboost(member: StoredCandidate) -> bool:
     if isinstance(member, StrongCandidate):
         return member.learner.uses_xgboost
-    classifier = member.design.base if isinstance(member, SearchCandidate) else member.classifier
-    return classifier is not None and classifier.key == "xgboost"
+    if isinstance(member, SearchCandidate):
+        return member.uses_xgboost
+    return member.classifier.key == "xgboost"
 
 
 def load_model(data: bytes) -> tuple[SavedModel, list[str]]:

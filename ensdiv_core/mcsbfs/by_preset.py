@@ -1,7 +1,11 @@
 """The search that some settings stand for."""
 
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.mcsbfs.large_tables import LARGE, LargeTableSearch
 from ensdiv_core.mcsbfs.published import PublishedSearch
 from ensdiv_core.mcsbfs.recommended import RecommendedSearch
+from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.mcsbfs.within_budget import BudgetSearch
 
@@ -11,5 +15,17 @@ SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
 }
 
 
-def search_for(settings: Settings) -> type[RecommendedSearch | PublishedSearch]:
-    return BudgetSearch if settings.max_features else SEARCHES[settings.preset]
+def tries_learners(settings: Settings, has_base: bool, table_rows: int) -> bool:
+    """It goes by the whole table, so that the folds search in the same way as all rows do."""
+    chooses_learners = not has_base and settings.behaviour.base is None
+    is_for_accuracy = settings.version > 2 and not settings.max_features
+    return chooses_learners and is_for_accuracy and table_rows >= LARGE
+
+
+def search_for(
+    dataset: Dataset, settings: Settings, base: BaseEstimator | None, stream: tuple[int, int]
+) -> Search:
+    if tries_learners(settings, base is not None, dataset.table_rows):
+        return LargeTableSearch(dataset, settings, base, stream)
+    kind = BudgetSearch if settings.max_features else SEARCHES[settings.preset]
+    return kind(dataset, settings, base, stream)

@@ -33,7 +33,7 @@ def nested_calibration(
     small = replace(settings, n_members=n_members, n_growing=min(n_members, settings.n_growing))
     folds, log_odds = _folds(dataset, seed), []
     for number, fold in enumerate(folds, start=1):
-        search = search_for(small)(dataset.take(fold.train), small, base, (seed, number))
+        search = search_for(dataset.take(fold.train), small, base, (seed, number))
         team = [
             event.member for event in search.grow([], parallel_map) if isinstance(event, Joined)
         ]

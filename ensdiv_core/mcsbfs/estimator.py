@@ -64,6 +64,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         The weights of the "weighted" method.
     max_search_rows, max_training_rows : int
         On more rows than these, subsets are scored, and members trained, on a sample.
+        `max_training_rows=0` is as many as each learner can take.
     cv : int, splitter or iterable of splits
         The inner folds that score a subset. None is five shuffled, stratified folds.
     random_state : int, RandomState or None
@@ -160,7 +161,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         )
         # The search has threads of its own, and one for BLAS keeps its sums in one order.
         with threadpool_limits(1), ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as threads:
-            search = search_for(settings)(dataset, settings, self.estimator, (seed, 0))
+            search = search_for(dataset, settings, self.estimator, (seed, 0))
             joined = [e for e in search.grow([], threads.map) if isinstance(e, Joined)]
             team = [event.member for event in joined]
             calibration = (

@@ -52,9 +52,8 @@ class SearchDesign:
         """The fit on all rows or, counting from 1, that on a fold's training rows."""
         dataset = Dataset.of(task)
         base = self.base and self.base.build(self.seed)
-        kind = search_for(self.settings)
         known = dataset if rows is None else dataset.take(rows)
-        return kind(known, self.settings, base, (self.seed, fold))
+        return search_for(known, self.settings, base, (self.seed, fold))
 
 
 @dataclass(frozen=True, eq=False)

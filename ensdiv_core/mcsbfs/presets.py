@@ -90,7 +90,7 @@ class Recommended(Preset):
         "accuracy_weight": 0.9,
         "dissimilarity_weight": 0.1,
         "max_search_rows": 600,
-        "max_training_rows": 6000,
+        "max_training_rows": 0,
     }
     baseline_budget: ClassVar = {"n_iterations": 20, "n_ants": 10, "max_search_rows": 600}
     has_log_odds = True

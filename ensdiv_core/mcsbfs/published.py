@@ -38,8 +38,8 @@ class PublishedSearch(Search):
         self._learner = given(base, "range")
         super().__init__(dataset, settings, [self._learner], stream)
         rng = self._rng()
-        self._rows = stratified_sample(dataset.y, settings.max_training_rows, rng)
-        pool = dataset.take(self._rows)
+        self.trained_rows = stratified_sample(dataset.y, settings.pool_rows, rng)
+        pool = dataset.take(self.trained_rows)
         encoded = Encoded(pool.X)
         self.heuristic = fisher_ratio(encoded, pool.y)
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
@@ -62,8 +62,8 @@ class PublishedSearch(Search):
     def member_of(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), chosen.learner)
 
-    def training_rows(self, number: int) -> np.ndarray:
-        return self._rows
+    def training_rows(self, member: Member, number: int) -> np.ndarray:
+        return self.trained_rows
 
     def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
         return trained.votes(X)
@@ -76,7 +76,7 @@ class PublishedSearch(Search):
         inverse_temperature: float,
     ) -> BaseEstimator:
         members = [(f"member {n + 1}", self.member_model(m, n)) for n, m in enumerate(team)]
-        pool = self.dataset.take(self._rows)
+        pool = self.dataset.take(self.trained_rows)
         return VotingClassifier(members).fit(pool.X, labels[pool.y])
 
     def probability_model(

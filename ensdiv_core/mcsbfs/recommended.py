@@ -1,6 +1,7 @@
 """The search that we recommend. Each member gets new folds, its own learner and log-odds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -11,12 +12,12 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.heuristic import fisher_or_trees
 from ensdiv_core.mcsbfs.member_search import LearnerColony, MemberSearch, ParallelMap, Scored
-from ensdiv_core.mcsbfs.objectives import Proposal, SoftObjective
+from ensdiv_core.mcsbfs.objectives import Objective, Proposal, SoftObjective
 from ensdiv_core.mcsbfs.pooling import offsets_for_aim, pooled_team
 from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.learners import given, learners_of
+from ensdiv_core.models.learners import Learner, given, learners_of
 from ensdiv_core.models.preparation import Encoded
 from ensdiv_core.models.training import Trained
 from ensdiv_core.scoring.calibration import calibrate
@@ -26,6 +27,15 @@ from ensdiv_core.scoring.scorers import Scorer, scorer_for
 CALIBRATION_ROWS = 2000
 # What a member's random streams are for. Those of its colonies have three numbers.
 _SEARCHING, _CALIBRATING, _TRAINING = range(3)
+
+Pair = tuple[str, int]
+"""A learner's id and a subset size."""
+
+
+def scout(objective: Objective, trial: LearnerColony) -> Scored:
+    """One subset of a colony that has learnt nothing yet."""
+    subsets = trial.colony.ask()[:1]
+    return Scored(trial.learner, subsets, objective.measure(trial.learner, subsets))
 
 
 class RecommendedSearch(Search):
@@ -47,7 +57,7 @@ class RecommendedSearch(Search):
             )
         learners = learners_of(settings.version) if base is None else [given(base, "standard")]
         super().__init__(dataset, settings, learners, stream)
-        rows = stratified_sample(dataset.y, settings.max_training_rows, self._rng(), True)
+        rows = stratified_sample(dataset.y, settings.pool_rows, self._rng(), True)
         self._pool = dataset.take(rows)
         self._encoded = Encoded(self._pool.X)
         self.heuristic = fisher_or_trees(self._encoded, self._pool.y, self._seed())
@@ -59,20 +69,23 @@ class RecommendedSearch(Search):
         )
 
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
-        """One scout tries each learner at each size, and colonies settle where they do best."""
+        return self._search_among(self._pairs(self.learners.values(), team), team, parallel_map)
 
-        def scout(trial: LearnerColony) -> Scored:
-            subsets = trial.colony.ask()[:1]
-            return Scored(trial.learner, subsets, objective.measure(trial.learner, subsets))
-
-        objective = self.objective(team)
-        colonies = [
-            self._colony(learner.id, size, team, objective)
+    def _pairs(self, learners: Collection[Learner], team: Sequence[Member]) -> list[Pair]:
+        return [
+            (learner.id, size)
             for size in self._sizes(team)
-            for learner in self.learners.values()
+            for learner in learners
             if size <= learner.widest
         ]
-        scouted = list(parallel_map(scout, colonies))
+
+    def _search_among(
+        self, pairs: Sequence[Pair], team: Sequence[Member], parallel_map: ParallelMap
+    ) -> MemberSearch:
+        """One scout tries each pair, and colonies settle where the scouts do best."""
+        objective = self.objective(team)
+        colonies = [self._colony(*pair, team, objective) for pair in pairs]
+        scouted = list(parallel_map(partial(scout, objective), colonies))
         ranking = np.argsort([-found.measured[0, 0] for found in scouted], kind="stable")
         settled = [colonies[at] for at in sorted(ranking[: self.settings.n_colonies])]
         # In the first version of the method, a scout's subset could not be chosen.
@@ -91,7 +104,7 @@ class RecommendedSearch(Search):
         scorer = self._scorer(data, number, chosen.learner, len(chosen.subset))
         [decision_values] = scorer(chosen.subset[None])
         scale, offsets = calibrate(decision_values, data.truth)
-        offsets += offsets_for_aim(
+        for_aim = offsets_for_aim(
             scale * decision_values + offsets,
             data.truth,
             self.dataset.y,
@@ -99,7 +112,13 @@ class RecommendedSearch(Search):
             self.positive,
         )
         subset, weight = tuple(chosen.subset.tolist()), self.settings.weight_of(len(chosen.subset))
-        return Member(subset, chosen.learner, scale, tuple(offsets.tolist()), weight)
+        member = Member(subset, chosen.learner, scale, tuple(offsets.tolist()), weight)
+        member = self._as_trained(member, number, data.truth)
+        return replace(member, offsets=tuple((for_aim + member.offsets).tolist()))
+
+    def _as_trained(self, member: Member, number: int, sample: np.ndarray) -> Member:
+        """From a calibration of its scorer on the classes `sample`, that of its own model."""
+        return member
 
     def _sample(self, size: int, number: int, purpose: int) -> ScoringData:
         rng = self._rng(number, purpose)
@@ -110,9 +129,9 @@ class RecommendedSearch(Search):
         learner = self.learners[name]
         return scorer_for(data, learner.scaling, learner.make(size, self._seed(number)), soft=True)
 
-    def training_rows(self, number: int) -> np.ndarray:
-        rng = self._rng(number, _TRAINING)
-        return stratified_sample(self.dataset.y, self.settings.max_training_rows, rng, True)
+    def training_rows(self, member: Member, number: int) -> np.ndarray:
+        most = self.settings.training_rows(self.learners[member.learner])
+        return stratified_sample(self.dataset.y, most, self._rng(number, _TRAINING), True)
 
     def scores_of(self, member: Member, trained: Trained, X: pd.DataFrame) -> np.ndarray:
         return member.weight * (member.scale * trained.decision_values(X) + member.offsets)

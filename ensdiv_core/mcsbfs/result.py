@@ -183,7 +183,7 @@ class SearchResult:
         """A member's iterations by number, at most about 100. The same seed gives them again."""
         total = self.design.settings.n_iterations
         with ThreadPoolExecutor(cpu_count()) as threads:
-            search = self.design.search(self.task).member_search(self.team[:member], threads.map)
+            search = self.design.search(self.task).search_again(self.team, member, threads.map)
             numbers, stride = search.run(threads.map), 1 + total // 100
             return {n: search.state() for n in numbers if (total - n) % stride == 0}
 

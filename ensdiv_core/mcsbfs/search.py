@@ -35,13 +35,20 @@ class Dataset:
     y: np.ndarray
     n_classes: int
     validation: Validation = field(default_factory=Validation)
+    taken_from: int = 0
+    """How many rows the whole table has, if these are only some of them."""
+
+    @property
+    def table_rows(self) -> int:
+        return self.taken_from or len(self.y)
 
     @classmethod
     def of(cls, task: Task) -> "Dataset":
         return cls(task.X, task.y, len(task.classes), Validation.of(task))
 
     def take(self, rows: np.ndarray) -> "Dataset":
-        return Dataset(self.X.iloc[rows], self.y[rows], self.n_classes, self.validation.take(rows))
+        validation = self.validation.take(rows)
+        return Dataset(self.X.iloc[rows], self.y[rows], self.n_classes, validation, self.table_rows)
 
     def scoring_data(self, encoded: Encoded, rows: np.ndarray, seed: int) -> ScoringData:
         """Some of the rows, already `encoded`, with inner folds of their own."""
@@ -87,11 +94,17 @@ class Search(ABC):
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
         """The search for the member that is to join `team`."""
 
+    def search_again(
+        self, team: Sequence[Member], number: int, parallel_map: ParallelMap
+    ) -> MemberSearch:
+        """The search that found a member of `team`, from its start."""
+        return self.member_search(team[:number], parallel_map)
+
     @abstractmethod
     def member_of(self, chosen: Proposal, number: int) -> Member: ...
 
     @abstractmethod
-    def training_rows(self, number: int) -> np.ndarray:
+    def training_rows(self, member: Member, number: int) -> np.ndarray:
         """The rows that a member is trained on once it is chosen."""
 
     def class_scores(self, member: Member, number: int, X: pd.DataFrame) -> np.ndarray:
@@ -135,9 +148,11 @@ class Search(ABC):
         return make_pipeline(preparation(columns, learner.scaling), model)
 
     def train(self, member: Member, number: int) -> Trained:
-        rows, dataset = self.training_rows(number), self.dataset
-        X = dataset.X.iloc[:, list(member.subset)].iloc[rows]
-        return train(self.member_model(member, number), X, dataset.y[rows], dataset.n_classes)
+        return self._train_on(self.training_rows(member, number), member, number)
+
+    def _train_on(self, rows: np.ndarray, member: Member, number: int) -> Trained:
+        X, y = self.dataset.X.iloc[:, list(member.subset)].iloc[rows], self.dataset.y[rows]
+        return train(self.member_model(member, number), X, y, self.dataset.n_classes)
 
     def _colony(
         self, learner: str, size: int, team: Sequence[Member], objective: Objective

@@ -10,9 +10,12 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.presets import PRESETS, Preset
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.models.learners import USUAL_ROWS, Learner
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 """A run records it, and is resumed, replayed and refitted by the method that it was made with."""
+
+_FEWEST_ROWS = 10
 
 CHOICES = {
     "preset": tuple(PRESETS),
@@ -65,10 +68,16 @@ PARAMETERS = {
         "Dissimilarity weight, r2", 0.0, 1.0, "For the weighted method."
     ),
     "max_search_rows": Parameter(
-        "Most rows to search on", 10, 10**9, "On more rows, subsets are scored on a sample."
+        "Most rows to search on",
+        _FEWEST_ROWS,
+        10**9,
+        "On more rows, subsets are scored on a sample.",
     ),
     "max_training_rows": Parameter(
-        "Most rows to train on", 10, 10**9, "On more rows, members are trained on a sample."
+        "Most rows to train on",
+        0,
+        10**9,
+        "On more rows, members are trained on a sample. 0 is as many as each learner can take.",
     ),
 }
 BUDGET_PARAMETERS = ("max_features", "n_growing")
@@ -107,6 +116,11 @@ class Settings:
                 raise InputError(f"{name} must be one of {', '.join(allowed)}; got {value!r}.")
         for name, parameter in PARAMETERS.items():
             _check(name, getattr(self, name), parameter)
+        if 0 < self.max_training_rows < _FEWEST_ROWS:
+            raise InputError(
+                f"max_training_rows must be at least {_FEWEST_ROWS}, or 0 for as many as each "
+                f"learner can take; got {self.max_training_rows}."
+            )
         if self.max_features and not self.behaviour.has_log_odds:
             raise InputError(
                 "The published search has no budget of columns. Use the recommended preset, or "
@@ -130,6 +144,14 @@ class Settings:
     def shifts_scores(self) -> bool:
         """Whether the aim moves the members' log-odds away from the classes' real shares."""
         return self.behaviour.has_log_odds and self.aim != "accuracy"
+
+    def training_rows(self, learner: Learner) -> int:
+        return self.max_training_rows or learner.most_rows
+
+    @property
+    def pool_rows(self) -> int:
+        """The most rows that the heuristic sees, and that samples for scoring are drawn from."""
+        return self.max_training_rows or USUAL_ROWS
 
     def sizes(self, n_features: int) -> list[int]:
         largest = min(self.max_subset_size, self.max_features or n_features)

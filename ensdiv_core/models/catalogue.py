@@ -75,6 +75,14 @@ def xgboost(**settings: Any) -> BaseEstimator:
     return XGBClassifier(n_jobs=1, **settings)
 
 
+def can_load_xgboost() -> bool:
+    try:
+        xgboost()
+    except InputError:
+        return False
+    return True
+
+
 def _discriminant(shrinkage: float | None) -> LinearDiscriminantAnalysis:
     return LinearDiscriminantAnalysis("svd" if shrinkage is None else "lsqr", shrinkage)
 

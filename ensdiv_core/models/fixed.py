@@ -11,11 +11,19 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder
+from sklearn.svm import LinearSVC
+
+_LEAST_PROBABILITY = 1e-6
 
 
 def fixed_softmax(coefficients: np.ndarray, intercepts: np.ndarray) -> LogisticRegression:
     """Its log-odds are `coefficients`, of shape (K, inputs), times a row, plus `intercepts`."""
-    model = LogisticRegression()
+    return _with_coefficients(LogisticRegression(), coefficients, intercepts)
+
+
+def _with_coefficients(
+    model: BaseEstimator, coefficients: np.ndarray, intercepts: np.ndarray
+) -> BaseEstimator:
     model.classes_ = np.arange(len(intercepts))
     if len(intercepts) == 2:  # scikit-learn keeps only the second class's lead over the first.
         coefficients, intercepts = np.diff(coefficients, axis=0), np.diff(intercepts)
@@ -29,6 +37,7 @@ def log_pool(
     weights: Sequence[float],
     intercepts: Sequence[float],
     floor: float,
+    linear_model: type[BaseEstimator] = LogisticRegression,
 ) -> StackingClassifier:
     """Its log-odds are the weighted sum of its members' log-probabilities, plus `intercepts`.
 
@@ -43,11 +52,21 @@ def log_pool(
     last_steps = make_pipeline(
         MinMaxScaler((floor, 1 - floor), clip=True).fit(zeros_and_ones),
         FunctionTransformer(logarithm),
-        fixed_softmax(coefficients, np.array(intercepts)),
+        _with_coefficients(linear_model(), coefficients, np.array(intercepts)),
     )
     frozen = FrozenEstimator(last_steps.set_output(transform="default"))
     pool = StackingClassifier(members, frozen, cv="prefit", stack_method="predict_proba")
     return pool.set_output(transform="default")
+
+
+def log_probabilities(model: BaseEstimator, X: pd.DataFrame, y: np.ndarray) -> BaseEstimator:
+    """A fitted model's log-probabilities as decision values.
+
+    It has no `predict_proba`, which a stack above it would take in their place.
+    """
+    classes, members = np.unique(y), [("model", FrozenEstimator(model))]
+    pool = log_pool(members, [1.0], [0.0] * len(classes), _LEAST_PROBABILITY, LinearSVC)
+    return with_labels(pool, X, y, classes)
 
 
 def calibrated_votes(majority: VotingClassifier, inverse_temperature: float) -> Pipeline:

@@ -14,6 +14,8 @@ from ensdiv_core.models.preparation import Scaling
 
 BASE = "base"
 """The id of the one classifier that every member is, where the user or the preset names one."""
+USUAL_ROWS = 6000
+"""The time that an SVM takes grows with the square of its rows."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Learner:
     """From a subset's size and a seed, an unfitted classifier."""
     widest: float = float("inf")
     """The most features that it is given. Past this it costs more time than it earns."""
+    most_rows: int = USUAL_ROWS
+    """The most rows that it trains on, unless the user sets a number for all learners."""
     since_version: int = 1
     """The version of the method that added it. Runs of earlier versions never try it."""
 
@@ -55,10 +59,15 @@ LEARNERS = (
     _svm(stream=1, gamma=0.3, cost=3),
     _svm(stream=2, gamma=1, cost=10),
     _svm(stream=3, gamma=4, cost=3),
-    Learner("ridge", "Ridge", 4, "root", _ridge),
-    Learner("extra-trees", "Extra trees", 5, "range", _trees, widest=64),
+    Learner("ridge", "Ridge", 4, "root", _ridge, most_rows=20_000),
+    Learner("extra-trees", "Extra trees", 5, "range", _trees, widest=64, most_rows=20_000),
 )
-TITLES = {learner.id: learner.title for learner in LEARNERS} | {BASE: "Base classifier"}
+BOOSTED = Learner(
+    "boosted-trees", "Boosted trees", 6, "range", _trees, widest=150, most_rows=50_000
+)
+"""For large tables only. Boosting every subset would be too slow, so extra trees score them."""
+BY_ID = {learner.id: learner for learner in (*LEARNERS, BOOSTED)}
+TITLES = {learner.id: learner.title for learner in BY_ID.values()} | {BASE: "Base classifier"}
 FIRST_NAMES = {
     "svm-gamma-0.05": "Flat SVM",
     "svm-gamma-0.3": "Smooth SVM",
@@ -66,6 +75,7 @@ FIRST_NAMES = {
     "svm-gamma-4": "Sharp SVM",
     "ridge": "Ridge",
     "extra-trees": "Extra trees",
+    "boosted-trees": "Boosted trees",
     BASE: "Base",
 }
 """What older stores hold in place of ids, and what `learners_` and JSON go on giving."""

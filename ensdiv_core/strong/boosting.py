@@ -41,6 +41,20 @@ def by_depth(rows: TrainingRows) -> Pipeline:
     )
 
 
+def as_one_of_many(rows: TrainingRows) -> Pipeline:
+    """In fewer and larger steps. The mean over a team of them evens out what that adds."""
+    return _fit(
+        rows,
+        learning_rate=0.15,
+        grow_policy="lossguide",
+        max_leaves=24,
+        max_depth=8,
+        colsample_bynode=0.5,
+        subsample=0.9,
+        min_child_weight=0.5,
+    )
+
+
 def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> Pipeline:
     rows = rows.with_best_features(_MOST_FEATURES)
     prepare = ordinal_preparation(rows.X)

@@ -1,9 +1,11 @@
 """A search's result in words."""
 
+from ensdiv_core.mcsbfs.by_preset import tries_learners
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.models.learners import BOOSTED, learners_of
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording.scores import in_a_sentence
 from ensdiv_core.words import counted
@@ -125,12 +127,32 @@ def limits(task: Task, design: SearchDesign) -> list[str]:
             f"The team has {size}, not {settings.n_members}: no subset is taken twice, and "
             "there are no more."
         )
-    searched = min(settings.max_search_rows, settings.max_training_rows)
+    searched = min(settings.max_search_rows, settings.pool_rows)
     if rows > searched:
-        trained = settings.max_training_rows
-        training = f", and each member is trained on {trained:,}" if rows > trained else ""
+        training = _training_samples(design, rows)
         notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
+    if tries_learners(settings, design.base is not None, rows):
+        notes.append(
+            "After the first member, the search pauses to try each learner on many more rows, "
+            "which decides what the other members are. Wherever a sample is scored, extra trees "
+            "stand in for boosted trees."
+        )
     return notes
+
+
+def _training_samples(design: SearchDesign, rows: int) -> str:
+    settings = design.settings
+    if rows <= settings.pool_rows:
+        return ""
+    if settings.max_training_rows or design.base or settings.behaviour.base:
+        return f", and each member is trained on {settings.pool_rows:,}"
+    has_boosting = tries_learners(settings, False, rows)
+    learners = [*learners_of(settings.version), *([BOOSTED] if has_boosting else [])]
+    most = max(learner.most_rows for learner in learners)
+    longest = "all" if rows <= most else f"{most:,}"
+    return (
+        f", and members are trained on from {settings.pool_rows:,} to {longest}, by their learner"
+    )
 
 
 def duration(seconds: float) -> str:
