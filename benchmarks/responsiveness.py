@@ -7,10 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Page
-
 from benchmarks.reading import simulated
-from benchmarks.served import button, chart, go, served, until_shown
+from benchmarks.served import button, chart, go, served, until_drawn, until_shown
 
 LANDMARKS = {
     "Data": "Class balance",
@@ -29,11 +27,6 @@ def timed(what: str) -> Iterator[None]:
     start = time.perf_counter()
     yield
     print(f"{what}: {time.perf_counter() - start:.2f} s")
-
-
-def until_drawn(page: Page, selector: str) -> None:
-    """Looks every 50 ms, where Playwright's own waiting looks only twice a second."""
-    page.wait_for_function("s => document.querySelector(s)", arg=selector, polling=50)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,13 @@ PATIENCE = 600_000
 class Served:
     address: str
     process: psutil.Process
-    store: Store
+    home: Path
     browser: Browser
+
+    @property
+    def store(self) -> Store:
+        """Opened only on demand, since opening upgrades the store of an earlier release."""
+        return Store(self.home)
 
     def visit(self, path: str = "") -> Page:
         page = self.browser.new_page(viewport={"width": 1366, "height": 768})
@@ -36,7 +41,7 @@ class Served:
 
 
 @contextmanager
-def served(*flags: str) -> Iterator[Served]:
+def served(*flags: str, checkout: Path = Path()) -> Iterator[Served]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [
@@ -48,15 +53,18 @@ def served(*flags: str) -> Iterator[Served]:
         f"--port={port}",
     ]
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        environment = os.environ | {"ENSDIV_HOME": home}
-        server = subprocess.Popen([*command, *flags], env=environment, stdout=subprocess.DEVNULL)
-        address, store = f"http://127.0.0.1:{port}", Store(Path(home))
+        environment = os.environ | {"ENSDIV_HOME": home, "PYTHONPATH": str(checkout.resolve())}
+        server = subprocess.Popen(
+            [*command, *flags], env=environment, cwd=checkout, stdout=subprocess.DEVNULL
+        )
+        address = f"http://127.0.0.1:{port}"
         try:
             while not _answers(address):
                 time.sleep(0.2)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            yield Served(address, psutil.Process(server.pid), store, browser)
+            yield Served(address, psutil.Process(server.pid), Path(home), browser)
         finally:
+            store = Store(Path(home))
             for run in store.runs():
                 store.end(run, "stopped")
             server.terminate()
@@ -85,3 +93,7 @@ def chart(page: Page, key: str, drawn: str = ".main-svg") -> Locator:
 def until_shown(page: Page, words: str) -> None:
     """Looks every 50 ms, where Playwright's own waiting looks only twice a second."""
     page.wait_for_function("w => document.body.innerText.includes(w)", arg=words, polling=50)
+
+
+def until_drawn(page: Page, selector: str) -> None:
+    page.wait_for_function("s => document.querySelector(s)", arg=selector, polling=50)

@@ -83,7 +83,9 @@ def short(name: str, longest: int = 22) -> str:
 def name_axis(names: Iterable[str], **axis: Any) -> dict[str, Any]:
     """An axis that has these names at 0, 1, 2 and so on, cut short if they are long."""
     ticks = as_text(map(short, names))
-    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False} | axis
+    places = {"tickvals": list(range(len(ticks))), "ticktext": ticks}
+    # Otherwise Plotly measures every name in order to hide some, which is most of its drawing time.
+    return places | {"showgrid": False, "ticklabeloverflow": "allow"} | axis
 
 
 def colour_of(name: str) -> str:

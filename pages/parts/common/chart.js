@@ -19,6 +19,14 @@ const CONFIG = {
   modeBarButtons: [["resetScale2d", "toImage"]],
 };
 
+// Longer than the pause between two refreshes of a live run.
+const OUT_OF_VIEW_MILLISECONDS = 2000;
+
+function isInView(box) {
+  const { top, bottom } = box.getBoundingClientRect();
+  return bottom > 0 && top < window.innerHeight;
+}
+
 async function draw(box, { data, setTriggerValue }) {
   const Plotly = await loadPlotly(data.script);
   if (box.drawn === data.subject + data.figure || !box.isConnected) return;
@@ -46,8 +54,12 @@ export default function (component) {
   box.style.height = `${component.data.height}px`;
   box.classList.toggle("clickable", component.data.clickable);
   box.setAttribute("aria-label", component.data.title);
-  draw(box, component);
+  // Drawing takes time from a run, so a chart that nobody can see waits until its data rests.
+  clearTimeout(box.waiting);
+  if (!box.drawn || isInView(box)) draw(box, component);
+  else box.waiting = setTimeout(draw, OUT_OF_VIEW_MILLISECONDS, box, component);
   return () => {
+    clearTimeout(box.waiting);
     box.watcher?.disconnect();
     box.drawn = null;
     window.Plotly?.purge(box);

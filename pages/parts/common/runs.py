@@ -13,6 +13,8 @@ from ensdiv_core.wording.settings import differing
 from pages.parts.common import text, workspace
 
 QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2
+# Each drawing of a run's charts takes time from the run itself.
+LIVE_SECONDS = 1
 # Drawing a whole page takes time from the run that it waits for.
 REDRAW_SECONDS = 1.5
 SHORT_RUN_SECONDS = 5
@@ -38,7 +40,7 @@ def start_button(run: Run | None, submission: Callable[[], queue.Submission]) ->
 
 def follow(run: Run, draw: Callable[[Run], None]) -> None:
     """Draw a run, and again and again while it is under way."""
-    every = {"running": REFRESH_SECONDS, "queued": WAITING_SECONDS}.get(run.state)
+    every = {"running": LIVE_SECONDS, "queued": WAITING_SECONDS}.get(run.state)
 
     @st.fragment(run_every=every)
     def refresh() -> None:
