@@ -1,6 +1,7 @@
 """`TeamClassifier()` beside AutoGluon and XGBoost, on one split of each table.
 
     python -m benchmarks.everyday FOLDER [--autogluon PYTHON] [--recorded FILE] [--only adult,bank]
+    python -m benchmarks.everyday FOLDER --search    # MCSBFSClassifier() in the team's place
 
 FOLDER holds tables as NAME.csv or NAME.csv.gz, each with its label last. A quarter of the rows is
 tested: train_test_split(test_size=0.25, stratify=y, random_state=0). Every method has one core.
@@ -20,12 +21,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import train_test_split
 
 from benchmarks.accuracy import tables_in
 from benchmarks.peers import tree_peers
-from ensdiv_core import TeamClassifier
+from ensdiv_core import MCSBFSClassifier, TeamClassifier
 from ensdiv_core.measures.reliability import Reliability
 
 
@@ -58,17 +59,18 @@ def of_autogluon(python: str, train: pd.DataFrame, test: pd.DataFrame) -> dict[s
     return scores(np.array(found["probabilities"]), test.iloc[:, -1].to_numpy(), found["seconds"])
 
 
-def one_table(name: str, X: pd.DataFrame, y: pd.Series, autogluon: str | None) -> pd.Series:
+def one_table(
+    name: str, X: pd.DataFrame, y: pd.Series, ours: BaseEstimator, autogluon: str | None
+) -> pd.Series:
     table = X.assign(label_=pd.factorize(y, sort=True)[0])
     train, test = train_test_split(table, test_size=0.25, stratify=table["label_"], random_state=0)
-    team = TeamClassifier(random_state=0)
     found = {
-        "ensdiv": measured(team, train, test),
+        "ensdiv": measured(clone(ours), train, test),
         "XGBoost": measured(tree_peers(X)["XGBoost"], train, test),
     }
     if autogluon:
         found["AutoGluon"] = of_autogluon(autogluon, train, test)
-    print(name, found, team.weights_.round(2).to_dict(), file=sys.stderr, flush=True)
+    print(name, found, file=sys.stderr, flush=True)
     return pd.DataFrame(found).T.stack().dropna().rename(name)
 
 
@@ -78,10 +80,12 @@ def main() -> None:
     parser.add_argument("--autogluon")
     parser.add_argument("--recorded", type=Path)
     parser.add_argument("--only")
+    parser.add_argument("--search", action="store_true")
     parser.add_argument("--jobs", type=int, default=-1, help="How many tables at once.")
     arguments = parser.parse_args()
     tables = tables_in(arguments.folder, arguments.only)
-    jobs = (delayed(one_table)(*table, arguments.autogluon) for table in tables)
+    model = (MCSBFSClassifier if arguments.search else TeamClassifier)(random_state=0)
+    jobs = (delayed(one_table)(*table, model, arguments.autogluon) for table in tables)
     table = pd.DataFrame(Parallel(arguments.jobs)(jobs))
     if arguments.recorded:
         recorded = pd.read_csv(arguments.recorded, index_col=["method", "data"]).loc["autogluon"]

@@ -111,18 +111,27 @@ def on_table(X: pd.DataFrame, y: pd.Series, scores: Callable[..., dict[Any, floa
     return pd.DataFrame([scores(dataset.take(a), dataset.take(b)) for a, b in folds]).mean()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_of_tables(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--only")
-    parser.add_argument("--small-members", action="store_true")
-    arguments = parser.parse_args()
-    tables = {
+    return parser
+
+
+def wide_tables(arguments: argparse.Namespace) -> dict[str, tuple[pd.DataFrame, pd.Series]]:
+    return {
         name: (X, y)
         for folder in arguments.folders
         for name, X, y in tables_in(folder, None)
         if X.shape[1] >= FEWEST_FEATURES and name in (arguments.only or name).split(",")
     }
+
+
+def main() -> None:
+    parser = parser_of_tables(__doc__)
+    parser.add_argument("--small-members", action="store_true")
+    arguments = parser.parse_args()
+    tables = wide_tables(arguments)
     scores = small_members if arguments.small_members else with_peers
     found = Parallel(-1)(delayed(on_table)(*table, scores) for table in tables.values())
     table = pd.DataFrame(found, list(tables))

@@ -38,7 +38,11 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     checkouts = {"this": Path(), "other": arguments.other}
     turns = [
-        {(name, what): seconds for name, checkout in checkouts.items() for what, seconds in waits(checkout).items()}
+        {
+            (name, what): seconds
+            for name, checkout in checkouts.items()
+            for what, seconds in waits(checkout).items()
+        }
         for _ in range(1 + arguments.turns)
     ]
     table = pd.DataFrame(turns[1:]).agg(["median", "min", "max"]).T
