@@ -27,7 +27,7 @@ from ensdiv_core.mcsbfs.within_budget import BudgetSearch
 from ensdiv_core.models.learners import BY_ID
 
 ONE_LEARNER = BY_ID["svm-gamma-1"]
-LONG = {"n_members": 7, "n_iterations": 30}
+LONG: dict[str, Any] = {"n_members": 7, "n_iterations": 30}
 
 
 def team_of(search: Search) -> list[Member]:
@@ -89,7 +89,7 @@ def main() -> None:
     parser.add_argument("--long", action="store_true")
     arguments = parser.parse_args()
     length = LONG if arguments.long else {}
-    settings = settings_for("recommended", max_features=arguments.columns, **length)
+    settings = replace(settings_for("recommended", max_features=arguments.columns), **length)
     tables, scores = wide_tables(arguments), partial(accuracies, settings, arguments.long)
     found = Parallel(-1)(delayed(on_table)(*table, scores) for table in tables.values())
     table = pd.DataFrame(found, list(tables))

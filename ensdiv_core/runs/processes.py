@@ -23,7 +23,8 @@ _MOST_IDLE = 2
 # After a longer run a worker is let go, and with it whatever memory the run left behind.
 _LONGEST_RUN_SECONDS = 60
 # A spare worker starts only this long after another, so as not to slow a short run down.
-_SPARE_DELAY_SECONDS = 6
+# On a shared server, another visitor may need it soon.
+_SPARE_DELAY_SECONDS, _SHARED_SPARE_DELAY_SECONDS = 30, 6
 _WORKER_ENVIRONMENT = {
     # A run has threads of its own, so the numerical libraries get one each.
     "OMP_NUM_THREADS": "1",
@@ -91,8 +92,9 @@ class _Pool:
             other.dismiss()
 
     def keep_one_ready(self, store: Store) -> None:
+        delay = _SHARED_SPARE_DELAY_SECONDS if hosting.limits() else _SPARE_DELAY_SECONDS
         with self._lock, suppress(OSError):  # A run that gets no worker says why.
-            if not self._idle and time.monotonic() - self._last_busy > _SPARE_DELAY_SECONDS:
+            if not self._idle and time.monotonic() - self._last_busy > delay:
                 self._last_busy = time.monotonic()
                 self._idle.append(_Worker(store, "--warm"))
 
