@@ -1,9 +1,11 @@
 """A search's team, changed by the user. The folds did not repeat that, so it is never held out."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
+from joblib import cpu_count
 from msgspec import Struct
 
 from ensdiv_core.mcsbfs.events import Member, features_of
@@ -53,3 +55,14 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
     team = list(members.values())
     features = [task.features[at] for at in features_of(team)]
     return TeamByEye(members, features, score(team), score(result.team))
+
+
+def searched_again(result: SearchResult, team: TeamByEye, place: int) -> Change:
+    """What the ants find for one place, beside the members that are in the other places now."""
+    others = [member for other, member in team.members.items() if other != place]
+    last = team.members.get(place, result.team[place])
+    with ThreadPoolExecutor(cpu_count()) as threads:
+        whole = result.design.search(result.task)
+        search = whole.search_again([*others, last], len(others), threads.map)
+        list(search.run(threads.map))
+    return Change(place, search.best.learner, tuple(search.best.subset.tolist()))

@@ -10,6 +10,7 @@ import numpy as np
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import Settings, settings_for
+from ensdiv_core.models.learners import BOOSTED
 from ensdiv_core.tables.task import Task
 
 _WORKER_START = 3.0
@@ -61,9 +62,9 @@ def measure_pace(task: Task, design: SearchDesign) -> Pace:
         objective.measure(name, best_first[None, -1:])
     timed = [per_subset(size) for size in sizes]
     middle = np.sort(best_first[: min(20, every_size[len(every_size) // 2])])
-    member = Member(
-        tuple(middle.tolist()), next(iter(search.learners)), 1, (0,) * len(task.classes)
-    )
+    # Boosting takes about as long as an SVM, but with no limit that keeps this timing short.
+    learner = next(name for name in search.learners if name != BOOSTED.id)
+    member = Member(tuple(middle.tolist()), learner, 1, (0,) * len(task.classes))
     stride = 1 + len(task.y) // 10_000
     some = task.X.iloc[:: 5 * stride]
     per_member = _seconds(partial(search.class_scores, member, 0, some)) * (1 + stride) / 2

@@ -16,7 +16,8 @@ class BudgetSearch(RecommendedSearch):
     objective_kind: type[SoftObjective] = TeamObjective
 
     def _columns_allowed(self, team: Sequence[Member]) -> int:
-        return self.settings.columns_allowed(len(team) + 1, len(self.heuristic))
+        opened = self.settings.columns_allowed(len(team) + 1, len(self.heuristic))
+        return max(opened, len(features_of(team)))  # A team picked by eye may already have more.
 
     def _sizes(self, team: Sequence[Member]) -> list[int]:
         """As many columns as the member may have and, once none is to be added, also fewer."""

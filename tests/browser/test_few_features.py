@@ -42,6 +42,16 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.page.get_by_role("button", name="Undo").click()
     visitor.sees(f"This team of {curve['members'][3]} is picked by eye")
 
+    visitor.page.get_by_role("button", name="Drop member").click()
+    visitor.sees(f"This team of {curve['members'][3] - 1} is picked by eye")
+    visitor.settle()
+    visitor.page.get_by_role("button", name="Search again for member").click()
+    visitor.sees(f"This team of {curve['members'][3]} is picked by eye")
+    for size in (curve["members"][3] - 1, curve["members"][3]):
+        visitor.settle()
+        visitor.page.get_by_role("button", name="Undo").click()
+        visitor.sees(f"This team of {size} is picked by eye")
+
     visitor.tab("Take it away")
     features = load_model(visitor.download("model")).features
     assert set(other["features"].split(", ")) <= set(features)

@@ -14,7 +14,7 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.colony.ants import Quota, draw
 from ensdiv_core.figures.archive import archive_chart
 from ensdiv_core.mcsbfs import selection
-from ensdiv_core.mcsbfs.by_eye import Change, team_by_eye
+from ensdiv_core.mcsbfs.by_eye import Change, searched_again, team_by_eye
 from ensdiv_core.mcsbfs.events import features_of
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs import formats
@@ -146,3 +146,17 @@ def test_a_budget_above_the_tables_width_still_gives_a_curve(task):
     result = result_of(narrow, n_members=7, max_features=50, n_growing=7)
     assert selection.by_column_count(result).index.tolist() == [1, 2, 3]
     assert "uses every column" in wording.plateau(result)
+
+
+def test_the_ants_go_on_from_a_team_by_eye(result):
+    changes = [Change(place, "ridge", (3, 11)) for place in range(9)]
+    without_x17 = team_by_eye(result, changes)
+    mended = team_by_eye(result, [*changes, searched_again(result, without_x17, 8)])
+    assert set(mended.features) >= PLANTED
+    assert len(mended.features) <= 5
+    assert mended.score > without_x17.score
+
+
+def test_beside_a_team_by_eye_that_is_over_the_budget_no_column_is_added(result):
+    team = team_by_eye(result, [Change(0, "ridge", tuple(range(8))), Change(4)])
+    assert set(searched_again(result, team, 4).subset) <= set(features_of(team.members.values()))

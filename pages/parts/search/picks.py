@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.by_eye import Change, TeamByEye, team_by_eye
+from ensdiv_core.mcsbfs.by_eye import Change, TeamByEye, searched_again, team_by_eye
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.models.learners import TITLES
@@ -128,6 +128,11 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
                 args=[Change(member)],
                 icon=":material/close:",
             )
+        help_ = "The ants look for the subset that best suits the other members as they are now."
+        if team and st.button(f"Search again for member {member + 1}", f"again-{key}", help_):
+            with st.spinner("The ants are searching"):
+                picks.change(searched_again(result, team, member))
+            st.rerun()
 
 
 def members(team: TeamByEye, result: SearchResult) -> None:
