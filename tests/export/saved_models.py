@@ -18,6 +18,7 @@ from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.export.estimator_file import dump_estimator
 from ensdiv_core.mcsbfs.by_preset import SEARCHES
 from ensdiv_core.mcsbfs.events import Member
+from ensdiv_core.mcsbfs.large_tables import LargeTableSearch
 from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
@@ -82,6 +83,14 @@ def searched_team(task, preset, base=None):
     return search.team_model(members, task.labels, map, 0.9)
 
 
+def boosted_team(task):
+    """As on a large table, whose boosted members have last steps of their own."""
+    search = LargeTableSearch(Dataset.of(task), settings_for("recommended"), None, (0, 0))
+    learners = ["boosted-trees", "svm-gamma-1"]
+    members = [Member((0, 1, 2), learner, 1.0, (0.0, 0.3)) for learner in learners]
+    return search.team_model(members, task.labels, map, 0.9)
+
+
 def write_tightly(data, path):
     """The same files in a smaller zip."""
     with zipfile.ZipFile(io.BytesIO(data)) as loose, zipfile.ZipFile(path, "w") as tight:
@@ -104,12 +113,13 @@ def main():
         "recommended": searched_team(two, "recommended"),
         "published": searched_team(three, "published"),
         "strong": strong_team(three),
+        "boosted": boosted_team(two),
     }
     record = {name: version(name) for name in ("scikit-learn", "numpy", "skops")}
     for name, team in teams.items():
         if (folder / f"{name}.skops").exists():  # It stands for what a user saved back then.
             continue
-        has_xgboost = name in ("catalogue", "strong")
+        has_xgboost = name in ("catalogue", "strong", "boosted")
         versions = record | ({"xgboost": xgboost.__version__} if has_xgboost else {})
         labels, shares = team.predict(new_rows()), stock_shares(team, new_rows()).round(9)
         recorded = {"versions": versions, "labels": labels.tolist(), "shares": shares.tolist()}

@@ -21,7 +21,7 @@ def saved(version, name):
     )
 
 
-@pytest.mark.parametrize("name", ["catalogue", "recommended", "published", "strong"])
+@pytest.mark.parametrize("name", ["catalogue", "recommended", "published", "strong", "boosted"])
 @pytest.mark.parametrize(
     "version", sorted(folder.name.removeprefix("scikit-learn-") for folder in FOLDER.iterdir())
 )
@@ -34,7 +34,8 @@ def test_a_model_of_any_version_predicts_as_it_did_with_no_warning(version, name
     # A parameter that only the installed version has would be missed here.
     for member in team.estimators_:
         model = getattr(member, "estimator", member)
-        pipeline = model.estimators_[0].estimator if name == "strong" else model
+        assert model.get_params()
+        pipeline = model.estimators_[0].estimator if hasattr(model, "estimators_") else model
         assert "columntransformer__remainder" in pipeline.get_params()
 
 
