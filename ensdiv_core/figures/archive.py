@@ -84,7 +84,7 @@ def archive_chart(
         traces,
         HEIGHT,
         xaxis={"title": unlike} if iteration.member else {"title": "Subset size"} | wide,
-        yaxis={"title": f"{first}, inner cross-validation", "tickformat": ".2~%"},
+        yaxis={"title": f"{first}, inner folds", "tickformat": ".2~%"},
         uirevision=across,
     )
     groups["Tried"] = tried

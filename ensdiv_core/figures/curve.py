@@ -38,8 +38,7 @@ def member_count_curve(
             "tick0": 1,
             "dtick": 2 * (1 + n_members // 28),
         },
-        yaxis={"title": "Held-out score", "tickformat": ".1~%"}
-        | ({"range": [0.5, 1]} if curve is None else {}),
+        yaxis=_score_axis(is_empty=curve is None),
         hovermode="x unified",
         showlegend=True,
         uirevision=f"{n_members} {curve is None}",
@@ -71,11 +70,19 @@ def column_count_curve(
         traces,
         HEIGHT,
         xaxis={"title": "Columns", "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
-        yaxis={"title": "Held-out score", "tickformat": ".1~%"},
+        yaxis=_score_axis(is_empty=table is None),
         showlegend=True,
         uirevision=f"{budget} {table is None}",
     )
     return Chart(chart, pd.DataFrame(columns=["columns"]) if table is None else table)
+
+
+def _score_axis(is_empty: bool) -> dict[str, object]:
+    return {
+        "title": "Held-out score",
+        "tickformat": ".1~%",
+        "range": [0.5, 1] if is_empty else None,
+    }
 
 
 def _level(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:

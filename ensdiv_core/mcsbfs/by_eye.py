@@ -31,6 +31,7 @@ class TeamByEye:
     score: float
     automatic_score: float
     """Both are by the aim, on the same inner folds of rows that guided the search."""
+    n_scored_rows: int
 
 
 def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
@@ -54,15 +55,14 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
 
     team = list(members.values())
     features = [task.features[at] for at in features_of(team)]
-    return TeamByEye(members, features, score(team), score(result.team))
+    return TeamByEye(members, features, score(team), score(result.team), len(objective.truth))
 
 
 def searched_again(result: SearchResult, team: TeamByEye, place: int) -> Change:
     """What the ants find for one place, beside the members that are in the other places now."""
     others = [member for other, member in team.members.items() if other != place]
-    last = team.members.get(place, result.team[place])
     with ThreadPoolExecutor(cpu_count()) as threads:
         whole = result.design.search(result.task)
-        search = whole.search_again([*others, last], len(others), threads.map)
+        search = whole.search_again(result.team[place], others, threads.map)
         list(search.run(threads.map))
     return Change(place, search.best.learner, tuple(search.best.subset.tolist()))

@@ -57,9 +57,10 @@ class LargeTableSearch(RecommendedSearch):
         return self._search_for(self._plan[len(team)], team, parallel_map)
 
     def search_again(
-        self, team: Sequence[Member], number: int, parallel_map: ParallelMap
+        self, member: Member, others: Sequence[Member], parallel_map: ParallelMap
     ) -> MemberSearch:
-        return self._search_for(team[number].learner, team[:number], parallel_map)
+        """The place keeps its learner, so the trial is not repeated."""
+        return self._search_for(member.learner, others, parallel_map)
 
     def _search_for(
         self, learner: str, team: Sequence[Member], parallel_map: ParallelMap

@@ -72,9 +72,12 @@ class SearchResult:
         )
 
     def learner_names(self, name_of: Callable[[str], str]) -> list[str]:
+        return [self.learner_name(member.learner, name_of) for member in self.team]
+
+    def learner_name(self, learner: str, name_of: Callable[[str], str] = TITLES.__getitem__) -> str:
         """A base classifier goes by its name in the catalogue."""
         base = self.design.base or self.design.settings.behaviour.base
-        return [base.name if base else name_of(member.learner) for member in self.team]
+        return base.name if base else name_of(learner)
 
     @property
     def held_out_labels(self) -> np.ndarray:
@@ -183,7 +186,8 @@ class SearchResult:
         """A member's iterations by number, at most about 100. The same seed gives them again."""
         total = self.design.settings.n_iterations
         with ThreadPoolExecutor(cpu_count()) as threads:
-            search = self.design.search(self.task).search_again(self.team, member, threads.map)
+            whole = self.design.search(self.task)
+            search = whole.search_again(self.team[member], self.team[:member], threads.map)
             numbers, stride = search.run(threads.map), 1 + total // 100
             return {n: search.state() for n in numbers if (total - n) % stride == 0}
 

@@ -95,10 +95,10 @@ class Search(ABC):
         """The search for the member that is to join `team`."""
 
     def search_again(
-        self, team: Sequence[Member], number: int, parallel_map: ParallelMap
+        self, member: Member, others: Sequence[Member], parallel_map: ParallelMap
     ) -> MemberSearch:
-        """The search that found a member of `team`, from its start."""
-        return self.member_search(team[:number], parallel_map)
+        """The search for `member`'s place beside `others`, from its start."""
+        return self.member_search(others, parallel_map)
 
     @abstractmethod
     def member_of(self, chosen: Proposal, number: int) -> Member: ...

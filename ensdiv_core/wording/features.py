@@ -11,7 +11,7 @@ from ensdiv_core.mcsbfs.events import Iteration, features_of
 from ensdiv_core.mcsbfs.held_out import Round
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.models.learners import TITLES
+from ensdiv_core.models.learners import BOOSTED
 from ensdiv_core.wording.scores import in_a_sentence
 from ensdiv_core.wording.search import first_objective
 from ensdiv_core.words import counted, listed
@@ -78,22 +78,35 @@ def ranking(result: SearchResult) -> pd.DataFrame:
 def by_eye(team: TeamByEye, result: SearchResult) -> list[str]:
     """The answer, and then its grounds."""
     aim, budget = in_a_sentence(AIMS[result.aim]), result.design.settings.max_features
+    size = len(team.members)
     sentences = [
-        f"This team of {len(team.members)} is picked by eye, so it has no held-out score.",
-        f"On rows that guided the search, its {aim} is {team.score:.1%}, and the search's own "
-        f"team's is {team.automatic_score:.1%}; both run high.",
+        f"This team of {size} is picked by eye, so it has no held-out score.",
+        f"On {team.n_scored_rows:,} rows that guided the search, its {aim} is {team.score:.1%}, "
+        f"against {team.automatic_score:.1%} before your changes.",
+        _trust_in_scores(team, result),
         needed(team.features),
     ]
-    return sentences + [f"That is more than your budget of {budget}."] * (
-        0 < budget < len(team.features)
-    )
+    if 0 < budget < len(team.features):
+        sentences.append(f"That is more than your budget of {budget}.")
+    if size % 2 == 0 and not result.design.settings.behaviour.has_log_odds:
+        sentences.append("An even team's vote can tie, and then the class that sorts first wins.")
+    return sentences
+
+
+def _trust_in_scores(team: TeamByEye, result: SearchResult) -> str:
+    if any(member.learner == BOOSTED.id for member in result.team):
+        return "Both are only a rough guide, since extra trees stand in for boosted trees there."
+    if team.n_scored_rows < len(result.task.y):
+        return "Both are only a rough guide, since they come from a sample."
+    return "Both run high."
 
 
 def point(iteration: Iteration, position: int, result: SearchResult) -> str:
     found, features = iteration.points[position], result.task.features
     names = [features[at] for at in iteration.subset(position)]
+    learner = result.learner_name(found["learner"])
     apart = f", and a dissimilarity of {found['dissimilarity']:.3f}" if iteration.member else ""
     return (
-        f"{TITLES[found['learner']]} on {listed(names, 40) or counted(found['size'], 'feature')}. "
+        f"{learner} on {listed(names, 40) or counted(found['size'], 'feature')}. "
         f"{first_objective(result.design.settings)}: {found['accuracy']:.1%}{apart}."
     )

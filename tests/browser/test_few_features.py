@@ -46,10 +46,10 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.sees(f"This team of {curve['members'][3] - 1} is picked by eye")
     visitor.settle()
     visitor.page.get_by_role("button", name="Search again for member").click()
-    visitor.sees(f"This team of {curve['members'][3]} is picked by eye")
+    visitor.sees("Your changes leave the members as the search chose them")
     for size in (curve["members"][3] - 1, curve["members"][3]):
         visitor.settle()
-        visitor.page.get_by_role("button", name="Undo").click()
+        visitor.double_click(visitor.page.get_by_role("button", name="Undo"))
         visitor.sees(f"This team of {size} is picked by eye")
 
     visitor.tab("Take it away")

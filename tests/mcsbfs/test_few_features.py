@@ -160,3 +160,11 @@ def test_the_ants_go_on_from_a_team_by_eye(result):
 def test_beside_a_team_by_eye_that_is_over_the_budget_no_column_is_added(result):
     team = team_by_eye(result, [Change(0, "ridge", tuple(range(8))), Change(4)])
     assert set(searched_again(result, team, 4).subset) <= set(features_of(team.members.values()))
+
+
+def test_an_even_team_of_hard_votes_is_told_of_its_ties(task, result):
+    published = result_of(task, "published", max_subset_size=3)
+    even = team_by_eye(published, [Change(0)])
+    assert "can tie" in wording.by_eye(even, published)[-1]
+    assert "can tie" not in wording.by_eye(team_by_eye(result, [Change(0)]), result)[-1]
+    assert wording.point(published.rounds[0].last_iteration, 0, published).startswith("SVM on")

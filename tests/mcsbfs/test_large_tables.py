@@ -1,6 +1,5 @@
 """The search where a trial on all rows picks each member's learner."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,12 +9,14 @@ from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.mcsbfs import large_tables
+from ensdiv_core.mcsbfs.by_eye import Change, team_by_eye
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.large_tables import greedy_order
 from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.predicting.class_shares import class_shares
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording import features as wording
 from tests.mcsbfs.test_claims import QUICK
 from tests.mcsbfs.test_held_out import result_of
 
@@ -96,3 +97,10 @@ def test_the_order_takes_what_completes_the_team_rather_than_a_copy_of_the_best(
     truth = np.ones(4, int)
     assert greedy_order(log_odds, truth, [], 2) == [0, 2]
     assert greedy_order(log_odds, truth, [2], 2) == [2, 0]
+
+
+def test_a_team_by_eye_says_that_its_score_comes_from_a_stand_in(result):
+    words = " ".join(wording.by_eye(team_by_eye(result, [Change(1)]), result))
+    assert "On 600 rows" in words
+    assert "extra trees stand in" in words
+    assert "run high" not in words

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.mcsbfs.by_preset import tries_learners
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
 from ensdiv_core.mcsbfs.result import SearchResult
@@ -24,6 +25,7 @@ from ensdiv_core.wording.settings import of_search
 from ensdiv_core.words import counted
 
 _SHOW_SECONDS = 0.25
+_TRIAL_STATUS = "Trying each learner on many more rows, to decide what the next members are"
 
 
 @dataclass(frozen=True)
@@ -92,11 +94,16 @@ def work(store: Store, run: Run) -> None:
         design.settings.n_iterations,
     )
     clock, shown = Clock((members - len(rounds)) * iterations), 0.0
+    has_trial = tries_learners(design.settings, design.base is not None, len(task.y))
+    if has_trial and rounds:
+        store.show(run, len(rounds) / members, _TRIAL_STATUS)
     for event in advance(task, design, folds, rounds, queue.cores_per_run()):
         if isinstance(event, Round):
             rounds += (event,)
             headline = wording.in_brief(SearchResult(task, design, folds, rounds))
             store.add_step(run, len(rounds) - 1, formats.write_round(event), headline)
+            if has_trial and len(rounds) == 1:
+                store.show(run, 1 / members, _TRIAL_STATUS)
             continue
         status = f"Member {event.member + 1} of {members}, iteration {event.number} of {iterations}"
         status += clock.tick()

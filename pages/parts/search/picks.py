@@ -10,7 +10,6 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.mcsbfs.by_eye import Change, TeamByEye, searched_again, team_by_eye
 from ensdiv_core.mcsbfs.events import Iteration
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.models.learners import TITLES
 from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
@@ -71,7 +70,8 @@ class Picks:
         result, changes = self.taken.result, self.changes
         if not (result and changes):
             return None
-        return _by_eye(repr((self.whole.run.id, result.size, changes)), result, changes)
+        team = _by_eye(repr((self.whole.run.id, result.size, changes)), result, changes)
+        return None if list(team.members.values()) == result.team else team
 
 
 @st.cache_resource(max_entries=24, ttl="30m", show_spinner="Scoring your team")
@@ -81,18 +81,24 @@ def _by_eye(key: str, _result: SearchResult, _changes: list[Change]) -> TeamByEy
 
 def notice(picks: Picks) -> None:
     result, team, run_id = picks.taken.result, picks.by_eye, picks.whole.run.id
-    if result is None or (team is None and len(picks.taken.rounds) == len(picks.whole.rounds)):
+    is_from_curve, n_changes = len(picks.taken.rounds) < len(picks.whole.rounds), len(picks.changes)
+    if result is None or not (n_changes or is_from_curve):
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="picked"):
         if team:
             answer, *grounds = wording.by_eye(team, result)
             st.markdown(f"**{text.plain(answer)}** {text.plain(' '.join(grounds))}")
-            st.button("Undo", f"pick-undo-{run_id}", on_click=picks.undo, icon=":material/undo:")
         else:
-            text.say(
+            unchanged = "Your changes leave the members as the search chose them."
+            from_curve = (
                 f"You took this team from the curve, so it scores a little high. "
                 f"{wording.needed(result.features)}"
             )
+            text.say(" ".join([unchanged] * bool(n_changes) + [from_curve] * is_from_curve))
+        if n_changes:
+            # With the count in its key, the second half of a double click finds no button.
+            key = f"pick-undo-{run_id}-{n_changes}"
+            st.button("Undo", key, on_click=picks.undo, icon=":material/undo:")
         st.button("Back to the search's team", f"pick-forget-{run_id}", on_click=picks.forget)
 
 
@@ -128,7 +134,7 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
                 args=[Change(member)],
                 icon=":material/close:",
             )
-        help_ = "The ants look for the subset that best suits the other members as they are now."
+        help_ = "The ants look for the features that best suit the other members as they are now."
         if team and st.button(f"Search again for member {member + 1}", f"again-{key}", help_):
             with st.spinner("The ants are searching"):
                 picks.change(searched_again(result, team, member))
@@ -138,9 +144,9 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
 def members(team: TeamByEye, result: SearchResult) -> None:
     lines = {
         place + 1: {
-            "Learner": TITLES[member.learner],
+            "Learner": result.learner_name(member.learner),
             "Features": ", ".join(result.task.features[at] for at in member.subset),
-            "Picked by": "the search" if member == result.team[place] else "you",
+            "From": "the search" if member == result.team[place] else "your change",
         }
         for place, member in team.members.items()
     }
