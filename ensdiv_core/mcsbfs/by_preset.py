@@ -15,17 +15,19 @@ SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
 }
 
 
-def tries_learners(settings: Settings, has_base: bool, table_rows: int) -> bool:
+def tries_learners(settings: Settings, has_base: bool, shape: tuple[int, int]) -> bool:
     """It goes by the whole table, so that the folds search in the same way as all rows do."""
     chooses_learners = not has_base and settings.behaviour.base is None
     is_for_accuracy = settings.version > 2 and not settings.max_features
-    return chooses_learners and is_for_accuracy and table_rows >= LARGE
+    # With more features than rows, the trial was slower and no more accurate.
+    rows, features = shape
+    return chooses_learners and is_for_accuracy and rows >= max(LARGE, features)
 
 
 def search_for(
     dataset: Dataset, settings: Settings, base: BaseEstimator | None, stream: tuple[int, int]
 ) -> Search:
-    if tries_learners(settings, base is not None, dataset.table_rows):
+    if tries_learners(settings, base is not None, (dataset.table_rows, dataset.X.shape[1])):
         return LargeTableSearch(dataset, settings, base, stream)
     kind = BudgetSearch if settings.max_features else SEARCHES[settings.preset]
     return kind(dataset, settings, base, stream)

@@ -129,9 +129,9 @@ def limits(task: Task, design: SearchDesign) -> list[str]:
         )
     searched = min(settings.max_search_rows, settings.pool_rows)
     if rows > searched:
-        training = _training_samples(design, rows)
+        training = _training_samples(task, design)
         notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
-    if tries_learners(settings, design.base is not None, rows):
+    if tries_learners(settings, design.base is not None, task.X.shape):
         notes.append(
             "After the first member, the search pauses to try each learner on many more rows, "
             "which decides what the other members are. Wherever a sample is scored, extra trees "
@@ -140,18 +140,18 @@ def limits(task: Task, design: SearchDesign) -> list[str]:
     return notes
 
 
-def _training_samples(design: SearchDesign, rows: int) -> str:
-    settings = design.settings
+def _training_samples(task: Task, design: SearchDesign) -> str:
+    settings, rows = design.settings, len(task.y)
     if rows <= settings.pool_rows:
         return ""
     if settings.max_training_rows or design.base or settings.behaviour.base:
         return f", and each member is trained on {settings.pool_rows:,}"
-    has_boosting = tries_learners(settings, False, rows)
+    has_boosting = tries_learners(settings, False, task.X.shape)
     learners = [*learners_of(settings.version), *([BOOSTED] if has_boosting else [])]
     most = max(learner.most_rows for learner in learners)
-    longest = "all" if rows <= most else f"{most:,}"
+    others = "all of them" if rows <= most else f"up to {most:,}"
     return (
-        f", and members are trained on from {settings.pool_rows:,} to {longest}, by their learner"
+        f". An SVM is then trained on {settings.pool_rows:,}, and some other learners on {others}"
     )
 
 

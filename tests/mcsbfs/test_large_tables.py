@@ -10,6 +10,7 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.mcsbfs import large_tables
 from ensdiv_core.mcsbfs.by_eye import Change, team_by_eye
+from ensdiv_core.mcsbfs.by_preset import tries_learners
 from ensdiv_core.mcsbfs.events import Member
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.large_tables import greedy_order
@@ -73,6 +74,7 @@ def test_it_is_resumed_and_replayed_as_it_ran(result):
 def test_older_runs_small_tables_and_machines_without_xgboost_get_no_boosting(monkeypatch):
     assert "boosted-trees" not in learners_for(simulated(2), version=2, n_members=1)
     assert "boosted-trees" not in learners_for(simulated(2, rows=1999), n_members=1)
+    assert not tries_learners(design_of().settings, False, (2000, 2001))
     monkeypatch.setattr(large_tables, "can_load_xgboost", lambda: False)
     assert "boosted-trees" not in learners_for(simulated(2), n_members=1)
 

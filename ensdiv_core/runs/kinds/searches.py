@@ -94,7 +94,7 @@ def work(store: Store, run: Run) -> None:
         design.settings.n_iterations,
     )
     clock, shown = Clock((members - len(rounds)) * iterations), 0.0
-    has_trial = tries_learners(design.settings, design.base is not None, len(task.y))
+    has_trial = tries_learners(design.settings, design.base is not None, task.X.shape)
     if has_trial and rounds:
         store.show(run, len(rounds) / members, _TRIAL_STATUS)
     for event in advance(task, design, folds, rounds, queue.cores_per_run()):
