@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 import skops.io
 from sklearn.datasets import make_classification
+from sklearn.pipeline import Pipeline
 
 from ensdiv_core.export.estimator_file import TRUSTED
 
@@ -71,7 +72,10 @@ def main(folder: Path) -> None:
     own = model.predict(checked)
     peer_seconds = (time.perf_counter() - start) * NEW_ROWS / len(checked)
 
-    members = Counter(type(member[-1]).__name__ for member in model.estimators_)
+    members = Counter(
+        type(member[-1]).__name__ if isinstance(member, Pipeline) else "boosted trees"
+        for member in model.estimators_
+    )
     print(f"Members: {dict(members)}")
     print(
         f"{len(written):,} rows in {seconds:.0f} s and {gigabytes:.2f} GB: "

@@ -51,14 +51,6 @@ if __name__ == "__main__":
                 until_shown(page, landmark)
             page.wait_for_selector("[data-test-script-state=notRunning]")
 
-        go(page, "Search")
-        print(page.get_by_text("Takes about").inner_text())
-        with timed("From Start to the result"):
-            with timed("From Start to the first live points"):
-                button(page, "start").click()
-                until_drawn(page, ".st-key-archive .point")
-            page.get_by_text("A team of 21 gets").wait_for()
-
         page, wide = app.visit(), app.store.folder / "wide.csv"
         wide.write_bytes(simulated(1000, 5000))
         button(page, "sample-sonar").wait_for()
