@@ -39,4 +39,5 @@ def test_links_lead_somewhere(page):
         path = page.parent / target if target else page
         assert path.exists(), target
         headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor else [""]
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        unpunctuated = [re.sub(r"[^\w -]", "", heading) for heading in headings]
+        assert anchor in [heading.lower().replace(" ", "-") for heading in unpunctuated]

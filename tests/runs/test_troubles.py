@@ -185,6 +185,7 @@ def test_a_run_does_without_its_log(store, wine, wait_for):
 
 
 def test_a_worker_that_cannot_be_started_says_so(store, wine, monkeypatch):
+    monkeypatch.setattr(processes, "_pool", processes._Pool())  # No idle worker takes the run.
     monkeypatch.setattr(processes.sys, "executable", str(store.folder / "absent"))
     assert "did not start a process" in queue.submit(store, long_search(wine)).ending
 
