@@ -29,8 +29,9 @@ function isInView(box) {
 
 async function draw(box, { data, setTriggerValue }) {
   const Plotly = await loadPlotly(data.script);
-  if (box.drawn === data.subject + data.figure || !box.isConnected) return;
-  box.drawn = data.subject + data.figure;
+  const wanted = [data.clickable, data.subject, data.figure].join();
+  if (box.drawn === wanted || !box.isConnected) return;
+  box.drawn = wanted;
   const figure = JSON.parse(data.figure);
   await Plotly.react(box, figure.data, figure.layout, CONFIG);
   box.removeAllListeners("plotly_click");
@@ -55,8 +56,9 @@ export default function (component) {
   box.classList.toggle("clickable", component.data.clickable);
   box.setAttribute("aria-label", component.data.title);
   // Drawing takes time from a run, so a chart that nobody can see waits until its data rests.
+  // One that takes clicks does not wait, or a click just after scrolling to it would be lost.
   clearTimeout(box.waiting);
-  if (!box.drawn || isInView(box)) draw(box, component);
+  if (!box.drawn || component.data.clickable || isInView(box)) draw(box, component);
   else box.waiting = setTimeout(draw, OUT_OF_VIEW_MILLISECONDS, box, component);
   return () => {
     clearTimeout(box.waiting);
