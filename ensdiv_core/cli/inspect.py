@@ -5,7 +5,7 @@ import pandas as pd
 from ensdiv_core.cli.options import File, Json, ReadingFlags, TaskFlags
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.task import default_label
+from ensdiv_core.tables.label import default_label
 
 
 def inspect(

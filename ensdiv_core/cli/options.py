@@ -14,10 +14,11 @@ from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import reading_flags
 from ensdiv_core.runs.kinds.searches import Source
-from ensdiv_core.tables.joining import NamedFile, join_files
+from ensdiv_core.tables.joining import join_files, named_files
+from ensdiv_core.tables.label import default_label_notices
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.tables.task import Task, default_label_notices, make_task
+from ensdiv_core.tables.task import Task, make_task
 
 File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")]
 Files = Annotated[
@@ -95,10 +96,6 @@ class ReadingFlags:
             table = read_with(join_files(named_files(files), self.options()), Options())
         notify(table.notices)
         return table
-
-
-def named_files(paths: Sequence[Path]) -> list[NamedFile]:
-    return [(path.name, read_bytes(path)) for path in paths]
 
 
 def source_of(file: Path, table: Table, task_flags: "TaskFlags", reading: ReadingFlags) -> Source:

@@ -18,7 +18,6 @@ from ensdiv_core.cli.options import (
     Report,
     Save,
     TaskFlags,
-    named_files,
     one_of,
     source_of,
 )
@@ -29,6 +28,7 @@ from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report, with_decision
 from ensdiv_core.export.tables import to_csv
 from ensdiv_core.strong.learners import SET_KEY
+from ensdiv_core.tables.joining import named_files
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.held_out import of_team

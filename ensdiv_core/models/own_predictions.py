@@ -13,8 +13,14 @@ from ensdiv_core.models import notices
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
-from ensdiv_core.tables.predicted import FOLD_NAME, SUM_TOLERANCE, probability_columns, without_form
-from ensdiv_core.tables.task import Task, could_be_predictions
+from ensdiv_core.tables.predicted import (
+    FOLD_NAME,
+    SUM_TOLERANCE,
+    could_be_predictions,
+    probability_columns,
+    without_form,
+)
+from ensdiv_core.tables.task import Task
 from ensdiv_core.tables.truth import (
     are_names,
     are_probabilities,

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.predicted import FOLD_NAME, bare_name
-from ensdiv_core.tables.reading import Table, read_with
+from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.truth import are_probabilities, is_surely_the_truth, may_be_the_truth
 from ensdiv_core.words import counted, letters_of
 
@@ -21,6 +22,10 @@ _ENOUGH_ROWS = 10
 """In fewer rows, a model's labels may well all differ, as ids do."""
 
 NamedFile = tuple[str, bytes]
+
+
+def named_files(paths: Sequence[Path]) -> list[NamedFile]:
+    return [(path.name, read_bytes(path)) for path in paths]
 
 
 @dataclass(frozen=True)

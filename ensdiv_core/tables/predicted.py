@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ensdiv_core.tables.classes import class_positions
+from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.words import unused_name
 
 SUM_TOLERANCE = 0.03
@@ -45,6 +47,27 @@ def probability_columns(frame: pd.DataFrame, classes: Sequence[str]) -> list[Pro
                 found[model] = ProbabilityColumns(model, tuple(columns), are_numbered)
                 free = [name for name in free if name not in columns]
     return list(found.values())
+
+
+def constant_predictions(
+    frame: pd.DataFrame, features: list[str], constant: list[str], classes: Sequence[str]
+) -> list[str]:
+    """A model that always gives one answer, or gives some class no chance, is still a model."""
+    if not constant:
+        return []
+    if could_be_predictions(frame[features], classes):
+        return [name for name in constant if could_be_predictions(frame[[name]], classes)]
+    models = probability_columns(frame[[*features, *constant]], classes)
+    return [name for model in models for name in model.columns if name in constant]
+
+
+def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:
+    return X.shape[1] <= MAX_MODELS and all(_names_only_classes(X[name], classes) for name in X)
+
+
+def _names_only_classes(column: pd.Series, classes: Sequence[str]) -> bool:
+    values = column.drop_duplicates()
+    return len(values) <= len(classes) and bool(class_positions(values, classes).notna().all())
 
 
 def in_class_order(names: Sequence[str], classes: Sequence[str]) -> list[str] | None:

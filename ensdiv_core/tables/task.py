@@ -13,14 +13,9 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables import guards
 from ensdiv_core.tables.classes import as_labels, class_positions, first_rows_of_classes, in_order
-from ensdiv_core.tables.columns import Column
-from ensdiv_core.tables.limits import MAX_MODELS
-from ensdiv_core.tables.predicted import probability_columns
+from ensdiv_core.tables.label import default_label
+from ensdiv_core.tables.predicted import constant_predictions
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.tables.truth import are_probabilities, find_truth, may_be_the_truth
-from ensdiv_core.words import listed
-
-_NEARLY_EMPTY = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,41 +67,6 @@ class Task:
     def take(self, rows: np.ndarray) -> "Task":
         groups, times = (None if key is None else key[rows] for key in (self.groups, self.times))
         return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, times=times)
-
-
-def default_label(table: Table) -> str:
-    """The last column that could hold classes, unless the others predict one named as the truth."""
-    last, features = last_column(table), [c.name for c in table.columns if c.is_feature]
-    if len(features) > 2 * MAX_MODELS and not are_probabilities(table.frame[last]):
-        return last
-    return find_truth(table.frame[features], last) or last
-
-
-def last_column(table: Table) -> str:
-    """Comments, ids and dates at the end of a table are passed over."""
-
-    def could_hold_classes(column: Column) -> bool:
-        if may_be_the_truth(column.name):
-            return True
-        is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
-        return column.kind not in ("text", "identifier", "date") and not is_nearly_empty
-
-    filled = [column for column in table.columns if column.kind != "empty"] or table.columns
-    return next(filter(could_hold_classes, reversed(filled)), filled[-1]).name
-
-
-def default_label_notices(table: Table) -> list[str]:
-    """Why the default label is not simply the last column."""
-    label = default_label(table)
-    if label != last_column(table):
-        return [f"The label is “{label}”, which the other columns predict."]
-    later = table.columns[table.frame.columns.get_loc(label) + 1 :]
-    if passed_over := [f"“{column.name}”" for column in later if column.kind != "empty"]:
-        return [
-            f"The label is “{label}”, because the columns after it are nearly empty or hold no "
-            f"classes: {listed(passed_over)}."
-        ]
-    return []
 
 
 def usable_features(table: Table, label: str) -> list[str]:
@@ -167,28 +127,7 @@ def _features(
             "Keep at least one column of numbers or categories besides the label."
         )
     constant = [c.name for c in table.columns if c.kind == "constant" and c.name not in unwanted]
-    return features + _constant_predictions(frame, features, constant, classes)
-
-
-def _constant_predictions(
-    frame: pd.DataFrame, features: list[str], constant: list[str], classes: Sequence[str]
-) -> list[str]:
-    """A model that always gives one answer, or gives some class no chance, is still a model."""
-    if not constant:
-        return []
-    if could_be_predictions(frame[features], classes):
-        return [name for name in constant if could_be_predictions(frame[[name]], classes)]
-    models = probability_columns(frame[[*features, *constant]], classes)
-    return [name for model in models for name in model.columns if name in constant]
-
-
-def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:
-    return X.shape[1] <= MAX_MODELS and all(_names_only_classes(X[name], classes) for name in X)
-
-
-def _names_only_classes(column: pd.Series, classes: Sequence[str]) -> bool:
-    values = column.drop_duplicates()
-    return len(values) <= len(classes) and bool(class_positions(values, classes).notna().all())
+    return features + constant_predictions(frame, features, constant, classes)
 
 
 def check_column(table: Table, name: str) -> None:

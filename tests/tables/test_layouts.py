@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.tables.task import default_label_notices, make_task
+from ensdiv_core.tables.label import default_label_notices
+from ensdiv_core.tables.task import make_task
 from tests.tables.files import read, workbook
 
 

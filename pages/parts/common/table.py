@@ -10,14 +10,13 @@ import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, reading_flags
+from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import (
     Task,
-    default_label,
-    default_label_notices,
     find_class,
     make_task,
     usable_features,
