@@ -21,7 +21,6 @@ from ensdiv_core.cli.search import SearchFlags
 from ensdiv_core.cli.settings import parse_changes
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.compare.design import PROTOCOLS, ComparisonDesign
-from ensdiv_core.compare.estimate import total_seconds
 from ensdiv_core.compare.keys import DEFAULT_METHODS, METHODS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
@@ -35,6 +34,7 @@ from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.views.comparison import ComparisonView
 from ensdiv_core.wording.comparison import T_TEST
 from ensdiv_core.wording.search import duration
+from ensdiv_core.workflows.comparison_time import total_seconds
 
 _ABOUT_METHODS = (
     f"The methods to compare, separated by commas. Choose from: {', '.join(METHODS)}. The default "

@@ -5,24 +5,18 @@ optimistic one they are scored on the test fold itself. Either way, the classifi
 finally scored are trained on the training part alone.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
 
 from ensdiv_core.candidates.keys import candidate_for
 from ensdiv_core.colony.colonies import Colony
-from ensdiv_core.compare import software
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, TEAMS
-from ensdiv_core.compare.rankings import information_gain, relieff
-from ensdiv_core.compare.teams import team_labels
-from ensdiv_core.errors import first_line
+from ensdiv_core.compare.keys import CANDIDATES
 from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.events import Joined, Member
 from ensdiv_core.mcsbfs.published import PublishedSearch
@@ -97,7 +91,7 @@ class Trial:
         return Outcome(self.score(self.trainer.class_scores(member, 0, self.X_test)), len(subset))
 
 
-def _mcsbfs(trial: Trial) -> Outcome:
+def mcsbfs(trial: Trial) -> Outcome:
     team = [event.member for event in trial.chooser.grow([]) if isinstance(event, Joined)]
     scores = [trial.trainer.class_scores(member, n, trial.X_test) for n, member in enumerate(team)]
     curve = [trial.score(total) for total in np.cumsum(scores, axis=0)[::2]]
@@ -105,7 +99,7 @@ def _mcsbfs(trial: Trial) -> Outcome:
     return Outcome(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
 
 
-def _fsbaco(trial: Trial) -> Outcome:
+def fsbaco(trial: Trial) -> Outcome:
     """One subset from the same colony, for the mean of precision and recall."""
     search, settings = trial.chooser, trial.settings
     assert isinstance(search, PublishedSearch)
@@ -126,7 +120,7 @@ def _fsbaco(trial: Trial) -> Outcome:
     return trial.one_svm(max(best, key=lambda archive: archive.objectives[0, 0]).subsets[0])
 
 
-def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) -> Outcome:
+def ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) -> Outcome:
     """The top q features. The ranking never sees the test fold; only q is chosen by protocol."""
     search, trainer = trial.chooser, trial.trainer
     assert isinstance(search, PublishedSearch)
@@ -138,18 +132,13 @@ def _ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) 
     return trial.one_svm(tops[trial.best(search.data, [search.scorer(q[None])[0] for q in tops])])
 
 
-def _candidate(trial: Trial) -> Outcome:
+def candidate(trial: Trial) -> Outcome:
     one_fold = CrossValidation(trial.task, Trainer(seed=trial.stream[0]), [trial.fold])
     class_scores = candidate_for(CANDIDATES[trial.method]).predict_fold(one_fold, 0)
     return Outcome(trial.score(class_scores), trial.task.X.shape[1])
 
 
-def _team(trial: Trial) -> Outcome:
-    labels = team_labels(trial.method, trial.task, trial.fold, trial.settings.aim, trial.stream[0])
-    return Outcome(trial.score_labels(labels), trial.task.X.shape[1])
-
-
-def _tuned_svm(trial: Trial) -> Outcome:
+def tuned_svm(trial: Trial) -> Outcome:
     """An RBF SVM on all features, standardised, with the best of a few values of C."""
     rng, most = np.random.default_rng(trial.stream), CATALOGUE["svm"].most_rows
     guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
@@ -161,26 +150,3 @@ def _tuned_svm(trial: Trial) -> Outcome:
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
     return Outcome(trial.score(trained.votes(trial.X_test)), everything.size)
-
-
-_METHODS: dict[str, Callable[[Trial], Outcome]] = {
-    **dict.fromkeys(MCSBFS, _mcsbfs),
-    "fsbaco": _fsbaco,
-    "ig": partial(_ranked, information_gain),
-    "relieff": partial(_ranked, relieff),
-    "svm": _tuned_svm,
-    **dict.fromkeys(CANDIDATES, _candidate),
-    **dict.fromkeys(TEAMS, _team),
-}
-
-
-def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> Outcome:
-    """Needs nothing but its arguments, so it can run on any machine."""
-    start = time.perf_counter()
-    try:
-        with threadpool_limits(1):
-            trial = Trial(task, design, unit)
-            outcome = _METHODS[trial.method](trial)
-    except Exception as error:  # Whatever stops one method, the others go on.
-        return Outcome(failure=first_line(error))
-    return replace(outcome, seconds=time.perf_counter() - start, software=software.versions())

@@ -9,7 +9,7 @@ from sklearn.metrics import mutual_info_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from skrebate import ReliefF
 
-from ensdiv_core.compare import execution, methods
+from ensdiv_core.compare import methods
 from ensdiv_core.compare.design import PROTOCOLS, ComparisonDesign, Unit
 from ensdiv_core.compare.keys import DEFAULT_METHODS, METHODS, TEAMS
 from ensdiv_core.compare.rankings import information_gain, relieff
@@ -22,6 +22,7 @@ from ensdiv_core.models.preparation import Encoded
 from ensdiv_core.tables.task import Task
 from ensdiv_core.views.comparison import ComparisonView
 from ensdiv_core.wording import comparison as wording
+from ensdiv_core.workflows import comparison as workflow
 
 QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)
 
@@ -29,7 +30,7 @@ QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)
 def compared(tasks, design):
     tables = {name: ComparedTable.of(t, design) for name, t in zip("AB", tasks, strict=False)}
     units = dict(enumerate(design.units([table.resampling for table in tables.values()])))
-    outcomes = {units[n]: found for n, found in execution.locally(tasks, design, units, 2)}
+    outcomes = {units[n]: found for n, found in workflow.locally(tasks, design, units, 2)}
     return Comparison(design, tables, outcomes)
 
 
@@ -92,7 +93,7 @@ def test_the_folds_are_scikit_learns_for_every_method(wine):
 
 @pytest.mark.slow
 def test_every_method_runs_and_one_failure_loses_no_other(messy, wine, monkeypatch):
-    monkeypatch.setitem(methods._METHODS, "adaboost", lambda trial: 1 / 0)
+    monkeypatch.setitem(workflow._METHODS, "adaboost", lambda trial: 1 / 0)
     keys = tuple(key for key in METHODS if key not in TEAMS)
     found = compared([messy, wine], ComparisonDesign(keys, QUICK, n_folds=2))
     assert len(found.summary) == 2 * (len(keys) - 1)
@@ -104,7 +105,7 @@ def test_every_method_runs_and_one_failure_loses_no_other(messy, wine, monkeypat
 
 def test_the_sensitivity_figure_goes_on_past_the_compared_team(wine):
     settings = Settings(n_members=3, n_iterations=1, n_ants=2, max_subset_size=3)
-    outcome = methods.carry_out(
+    outcome = workflow.carry_out(
         wine,
         ComparisonDesign(("weighted",), settings, sensitivity=True),
         Unit(0, "weighted", "held-out", 0, 0),

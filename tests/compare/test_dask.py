@@ -8,12 +8,12 @@ import distributed
 import pytest
 
 from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.compare import execution
 from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.strong.learners import STRONG
+from ensdiv_core.workflows.comparison import locally, on_dask
 
 pytestmark = pytest.mark.slow
 
@@ -61,11 +61,11 @@ def test_a_cluster_gives_the_local_results_though_its_workers_are_killed(cluster
         ("pareto", "relieff"), Settings(n_members=3, n_iterations=2, n_ants=3), n_folds=3
     )
     units, remote = dict(enumerate(design.units([design.resampling(t) for t in (wine, messy)]))), {}
-    for number, outcome in execution.on_dask([wine, messy], design, units, address):
+    for number, outcome in on_dask([wine, messy], design, units, address):
         remote[number] = replace(outcome, seconds=0)
         if len(remote) == 2:
             replace_workers()
-    local = execution.locally([wine, messy], design, units, 2)
+    local = locally([wine, messy], design, units, 2)
     assert remote == {number: replace(outcome, seconds=0) for number, outcome in local}
     assert not any(outcome.failure for outcome in remote.values())
 

@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from ensdiv_core import InputError, TeamClassifier
 from ensdiv_core.compare.design import PROTOCOLS, ComparisonDesign, Unit
 from ensdiv_core.compare.keys import METHODS
-from ensdiv_core.compare.methods import Outcome, carry_out
+from ensdiv_core.compare.methods import Outcome
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.compare.sweep import Sweep, parameters_in_use, suggested_values
 from ensdiv_core.export.commands import compare_command
@@ -27,6 +27,7 @@ from ensdiv_core.mcsbfs.settings import Settings, settings_for
 from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS
 from ensdiv_core.views.comparison import ComparisonView
 from ensdiv_core.wording.references import REFERENCES
+from ensdiv_core.workflows.comparison import carry_out
 
 QUICK = Settings(n_members=3, n_iterations=2, n_ants=3, max_subset_size=4)
 

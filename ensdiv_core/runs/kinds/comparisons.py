@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import msgspec
 
-from ensdiv_core.compare import execution
 from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.methods import Outcome
 from ensdiv_core.compare.results import ComparedTable, Comparison
@@ -17,6 +16,7 @@ from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import comparison as wording
 from ensdiv_core.wording.settings import of_design
+from ensdiv_core.workflows.comparison import locally, on_dask
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -64,9 +64,9 @@ def work(store: Store, run: Run) -> None:
     done, total = len(units) - len(to_do), len(units)
     store.show(run, done / total, f"Fits done: {done:,} of {total:,}")
     if asked.scheduler:
-        finished = execution.on_dask(tasks, design, to_do, asked.scheduler)
+        finished = on_dask(tasks, design, to_do, asked.scheduler)
     else:
-        finished = execution.locally(tasks, design, to_do, queue.cores_per_run())
+        finished = locally(tasks, design, to_do, queue.cores_per_run())
     countdown, first_free = Countdown(len(to_do)), max(store.steps(run.id), default=-1) + 1
     for position, (number, outcome) in enumerate(finished, start=first_free):
         unit, done = units[number], done + 1

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from ensdiv_core.compare import estimate
 from ensdiv_core.compare.design import MOST_REPEATS, MOST_SEEDS, PROTOCOLS, ComparisonDesign
 from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use, suggested_values
@@ -14,6 +13,7 @@ from ensdiv_core.runs import hosting, queue
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording.glossary import explain
 from ensdiv_core.wording.search import duration
+from ensdiv_core.workflows import comparison_time
 from pages.parts.common import table
 from pages.parts.common.choices import Number, Select, Several, Text, Toggle
 from pages.parts.common.panels import Panel
@@ -163,9 +163,9 @@ def _total_seconds(
     def time_unit(task: Task, method: str, settings: Settings) -> float:
         return _unit_seconds(task.digest, method, repr(settings), task, settings)
 
-    return estimate.total_seconds(_tasks.values(), _design, queue.cores_per_run(), time_unit)
+    return comparison_time.total_seconds(_tasks.values(), _design, queue.cores_per_run(), time_unit)
 
 
 @st.cache_data(max_entries=1000, show_spinner=False)
 def _unit_seconds(digest: str, method: str, key: str, _task: Task, _settings: Settings) -> float:
-    return estimate.unit_seconds(_task, method, _settings)
+    return comparison_time.unit_seconds(_task, method, _settings)

@@ -7,12 +7,12 @@ import numpy as np
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit, Variant
 from ensdiv_core.compare.keys import MCSBFS
-from ensdiv_core.compare.methods import carry_out
 from ensdiv_core.mcsbfs.estimate import fit_seconds, measure_pace
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.comparison import carry_out
 
 _WORKER_START = 3
 _ROWS_TIMED = 200
