@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from ensdiv_core.wording import glossary
 
@@ -32,7 +31,7 @@ PAGES = {
 }
 
 
-def navigation() -> StreamlitPage:
+def navigation() -> st.Page:
     """Draws the bar at the top, and gives the page that is asked for."""
     st.set_page_config(page_title="ensdiv", page_icon=ICON, layout="wide")
     st.logo(str(LOGO), size="large")
