@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import tomllib
 from typing import Annotated
 
 from joblib import cpu_count
@@ -105,7 +106,21 @@ def app(
         notify([limits.describe()])
         if not address:
             notify(["To let other machines in, add --address and --host."])
+    _drop_overriding_variables()
     _hand_over(command)
+
+
+def _drop_overriding_variables() -> None:
+    """Keep our config in force, which a variable such as STREAMLIT_SERVER_ENABLE_CORS overrides."""
+    config = tomllib.loads((app_folder() / ".streamlit/config.toml").read_text(encoding="utf-8"))
+    ours = {
+        f"streamlit{section}{option}".upper()
+        for section in ("global", "server", "browser", "client")
+        for option in config[section]
+    }
+    for variable in list(os.environ):
+        if variable.replace("_", "") in ours:
+            del os.environ[variable]
 
 
 def _hand_over(command: list[str]) -> None:

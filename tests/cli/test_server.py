@@ -17,6 +17,13 @@ HANDSHAKE = {
     "Sec-WebSocket-Version": "13",
     "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
 }
+# What the user may have set for another app.
+LAX_CONFIG = """
+[server]
+enableCORS = false
+enableXsrfProtection = false
+corsAllowedOrigins = ["http://other.test"]
+"""
 # `ensdiv app`, except that Streamlit starts in this process, where its lookups are replaced.
 SERVER = """
 import os, runpy, sys
@@ -36,13 +43,16 @@ main()
 
 
 @pytest.mark.slow
-def test_only_allowed_names_and_origins_are_served_and_ctrl_c_is_quiet(wait_for):
+def test_only_allowed_names_and_origins_are_served_and_ctrl_c_is_quiet(wait_for, tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit/config.toml").write_text(LAX_CONFIG)
+    lax = {"HOME": str(tmp_path), "STREAMLIT_SERVER_ENABLE_CORS": "false"}
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
-    def status(path, host, **headers):
+    def status(path, host, method="GET", **headers):
         with suppress(OSError), closing(HTTPConnection("127.0.0.1", port)) as connection:
-            connection.request("GET", path, headers={"Host": f"{host}:{port}", **headers})
+            connection.request(method, path, headers={"Host": f"{host}:{port}", **headers})
             return connection.getresponse().status
 
     def handshake(host, origin):
@@ -52,6 +62,7 @@ def test_only_allowed_names_and_origins_are_served_and_ctrl_c_is_quiet(wait_for)
     server = subprocess.Popen(
         [sys.executable, "-c", SERVER, *flags],
         cwd=Path(__file__).parents[2],
+        env=os.environ | lax,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,
@@ -64,6 +75,7 @@ def test_only_allowed_names_and_origins_are_served_and_ctrl_c_is_quiet(wait_for)
             assert status(path, "other.test") == 400
         assert handshake("other.test", "other.test") == 400
         assert handshake("lab.test", "other.test") == 403
+        assert status("/_stcore/upload_file/x/y", "lab.test", "DELETE") == 403  # No XSRF token.
     finally:
         os.killpg(server.pid, signal.SIGINT)  # As a console does: to the server's whole group.
         log = server.communicate()[0].decode()
