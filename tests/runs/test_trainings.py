@@ -9,7 +9,7 @@ from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.runs import hosting, processes, queue
 from ensdiv_core.runs.hosting import Limits
-from ensdiv_core.runs.kinds import refits
+from ensdiv_core.runs.kinds import importances, refits, trainings
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.layout import Layout
@@ -103,3 +103,37 @@ def test_a_model_is_refitted_once_and_older_ones_make_room(wine, fits, store):
         *(f"wine: model of {name}" for name in ("Logistic", "Naive Bayes", "kNN")),
         "mine",
     ]
+
+
+def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits, monkeypatch):
+    members, alone = candidates("tree"), Combiner.equal("soft", 1)
+
+    def make_all():
+        wanted = training(wine, "tree", "lda")
+        wanted.start("wine")
+        refit = refits.Refit("wine", Layout(), wine, Trainer(), members, alone).start(Store(), "")
+        importance = importances.start(wanted, "wine", members, alone, np.arange(len(wine.y)))
+        return [wanted.run().id, refit.id, importance.id]
+
+    old = make_all()
+    assert make_all() == old
+    monkeypatch.setattr(trainings, "METHOD_VERSION", trainings.METHOD_VERSION + 1)
+    store = Store()
+    assert trainings.load(store, store.run(old[0])).predictions().names == ("LDA", "Tree")
+    assert set(make_all()).isdisjoint(old)
+    assert refits.load(store, store.run(old[1]))
+
+
+def test_a_training_of_another_method_is_repeated_but_not_resumed(wine, fits, store, monkeypatch):
+    old = training(wine, "tree").start("wine")
+    store.drop_steps(old, sorted(store.positions(old.id))[:1])
+    monkeypatch.setattr(trainings, "METHOD_VERSION", 99)
+    resumed, repeated = queue.resume(store, old), queue.repeat(store, old)
+    assert (resumed.n_steps, "Repeat the run" in resumed.ending) == (4, True)
+    assert (repeated.n_steps, trainings.settings(repeated)["Version of the method"]) == (5, "99")
+
+
+def test_the_owner_does_not_train_in_a_visitors_run(wine, fits, store):
+    theirs = training(wine, "tree", owner="visitor").start("wine")
+    training(wine, "tree", "lda").start("wine")
+    assert (store.run(theirs.id).n_steps, len(store.runs(owner=""))) == (5, 1)

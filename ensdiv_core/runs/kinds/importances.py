@@ -15,7 +15,7 @@ from ensdiv_core.reasons.fold_teams import importance_of
 from ensdiv_core.reasons.importance import Importance
 from ensdiv_core.runs import formats, kept, queue
 from ensdiv_core.runs.files import digest_of
-from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.team.votes import VOTES, Combiner
 from ensdiv_core.wording.reasons import reliance
@@ -47,7 +47,7 @@ def settings(run: Run) -> dict[str, str]:
 
 
 def start(
-    training: Training,
+    training: trainings.Training,
     file: str,
     members: Sequence[StoredCandidate],
     combiner: Combiner,
@@ -56,7 +56,8 @@ def start(
     """The run that measures this team on these `rows`. If there is none, one is started."""
     store, owner, cv = training.store, training.owner, training.cv
     combiner = replace(combiner, decision=None)
-    about = msgspec.json.encode([cv.digest, members, combiner]) + rows.tobytes()
+    team = members, combiner, trainings.METHOD_VERSION
+    about = msgspec.json.encode([cv.digest, team]) + rows.tobytes()
     subject = f"{cv.task.digest} {hashlib.sha256(about).hexdigest()}"
     if run := kept.find_or_make_room(store, owner, "importance", subject, _first_name):
         return run

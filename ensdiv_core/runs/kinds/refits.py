@@ -12,6 +12,7 @@ from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.runs import formats, kept, queue
 from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
@@ -56,8 +57,9 @@ class Refit:
 
     @cached_property
     def _subject(self) -> str:
-        about = self.layout, self.task.classes, self.trainer, self.members, self.combiner
-        return f"{self.task.digest} {hashlib.sha256(msgspec.json.encode(about)).hexdigest()}"
+        team = self.trainer, self.members, self.combiner, trainings.METHOD_VERSION
+        about = msgspec.json.encode([self.layout, self.task.classes, self.task.positive, team])
+        return f"{self.task.digest} {hashlib.sha256(about).hexdigest()}"
 
     def start(self, store: Store, owner: str) -> Run:
         """The run that has made this model or is making it. If there is none, one is started."""

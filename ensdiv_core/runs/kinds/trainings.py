@@ -25,8 +25,11 @@ from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.words import counted
 
-METHOD_VERSION = 1
-"""Raise it when a candidate would predict otherwise, so that stored predictions are not used."""
+METHOD_VERSION = 2
+"""Raise it when a candidate or a team would predict otherwise.
+
+It is part of the key of trainings, refits and importances, so all of them are then made again.
+"""
 
 Fits = dict[int, tuple[StoredCandidate, int]]
 """By the position of its step, a candidate and a fold, in the order of training."""
@@ -80,6 +83,8 @@ class Training:
     candidates: Sequence[StoredCandidate]
     scheduler: str | None = None
     """The address of a Dask scheduler for the fits. None is this machine."""
+    run_id: str | None = None
+    """The one run to read, whichever version of the method made it. None finds the current one."""
 
     @property
     def _subject(self) -> str:
@@ -90,7 +95,9 @@ class Training:
         return list(map(id_of, self.candidates))
 
     def run(self) -> Run | None:
-        found = self.store.runs(owner=self.owner or None, kind="training", subject=self._subject)
+        if self.run_id:
+            return self.store.run(self.run_id)
+        found = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
         return found[0] if found else None
 
     def finished(self) -> list[StoredCandidate]:
@@ -181,11 +188,19 @@ def load(store: Store, run: Run) -> Training:
     task, folds = formats.read_task(store.files, asked.task)
     candidates = [stored.from_bytes(store.files.get(id_)) for id_ in asked.candidates]
     candidates.sort(key=lambda candidate: candidate.name)
-    return Training(store, run.owner, CrossValidation(task, asked.trainer, folds), candidates)
+    cv = CrossValidation(task, asked.trainer, folds)
+    return Training(store, run.owner, cv, candidates, run_id=run.id)
 
 
 def work(store: Store, run: Run) -> None:
     asked = Request.of(run)
+    if asked.version != METHOD_VERSION:
+        if store.positions(run.id):
+            raise InputError(
+                "Another version of ensdiv began this training, and its predictions cannot be "
+                "mixed with new ones. Repeat the run instead."
+            )
+        store.requeue(run.id, run.request | {"version": METHOD_VERSION})
     task, folds = formats.read_task(store.files, asked.task)
     cv = CrossValidation(task, asked.trainer, folds)
     headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"
