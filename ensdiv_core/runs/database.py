@@ -21,7 +21,8 @@ class Database:
     def open(self) -> None:
         """Create or migrate it. An older one that cannot be written to can still be read."""
         with diagnosed(self._folder):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            # It holds users' tables, so other accounts on this machine may not read a new one.
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
             with closing(_connect(self._path)) as db:
                 version = self._version(db)
                 if version == 0:

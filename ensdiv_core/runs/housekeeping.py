@@ -1,71 +1,86 @@
 """Deleting, and what a shared server lets each visitor store."""
 
-import re
 import sqlite3
 import time
+from collections import Counter
+from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.runs import workspaces
+from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.runs.usage import files_in_use, uses_by_token
 
-_DIGEST = re.compile(r'"([0-9a-f]{64})"')
 # A file this new may be about to be named by a run or a visitor.
 _GRACE_SECONDS = 60
+_SECONDS_A_DAY = 86_400
 
 
 def delete(store: Store, run: Run) -> None:
     """Also stops its worker, and frees the files that nothing else uses. A full disk is no bar."""
 
     def remove(db: sqlite3.Connection) -> None:
-        used_before = _files_in_use(db)
+        used_before = files_in_use(db)
         db.execute("DELETE FROM runs WHERE id = ?", [run.id])
-        for digest in (used_before | store.files.older_than(_GRACE_SECONDS)) - _files_in_use(db):
-            store.files.remove(digest)
+        store.remove_unused(db, used_before | store.files.older_than(_GRACE_SECONDS))
 
     store.db.change_even_if_full(remove)
 
 
 def sweep(store: Store, limits: Limits | None) -> None:
-    """Remove files that nothing names and, on a shared server, visitors who have not come back."""
-    with store.db.writing() as db:
+    """Remove files that nothing names and, on a shared server, visitors who have not come back.
+
+    The work of the store's owner never expires. A full disk is no bar.
+    """
+
+    def remove(db: sqlite3.Connection) -> None:
         if limits:
-            absent = [time.time() - limits.keep_days * 86_400]
-            db.execute(
-                "DELETE FROM runs WHERE owner IN (SELECT id FROM workspaces WHERE used < ?)", absent
-            )
-            db.execute("DELETE FROM workspaces WHERE used < ?", absent)
-        for digest in store.files.older_than(_GRACE_SECONDS) - _files_in_use(db):
-            store.files.remove(digest)
+            since = time.time() - limits.keep_days * _SECONDS_A_DAY
+            idle = db.execute("SELECT id FROM workspaces WHERE used < ?", [since]).fetchall()
+            for token in workspaces.visitors(db).intersection(row["id"] for row in idle):
+                db.execute("DELETE FROM runs WHERE owner = ?", [token])
+                db.execute("DELETE FROM workspaces WHERE id = ?", [token])
+        store.remove_unused(db, store.files.older_than(_GRACE_SECONDS))
+
+    store.db.change_even_if_full(remove)
 
 
-def check_room(store: Store, limits: Limits | None, owner: str, more: int = 0) -> None:
+def check_room(
+    store: Store,
+    limits: Limits | None,
+    visitor: str,
+    files: Sequence[bytes] = (),
+    replaced: str | None = None,
+) -> None:
+    """Refuse `files` if this visitor, or all visitors together, would then store too much.
+
+    `replaced` is the digest of a file that the visitor gives up for them. A file counts once,
+    however often it is used. The work of the store's owner does not count.
+    """
     if limits is None:
         return
     with store.db.reading() as db:
-        steps = "SELECT TOTAL(LENGTH(data)) FROM steps JOIN runs ON run = id WHERE owner = ?"
-        own = db.execute(steps, [owner]).fetchone()[0] + store.files.size(_files_in_use(db, owner))
-    if own + more > limits.visitor_mb * 2**20:
+        uses, visitors = uses_by_token(db), workspaces.visitors(db)
+        query = "SELECT owner, TOTAL(LENGTH(data)) FROM steps JOIN runs ON run = id GROUP BY owner"
+        step_bytes = dict(db.execute(query).fetchall())
+    given_up = {replaced} if replaced else set()
+    uses[visitor] -= Counter(given_up)
+    new_sizes = {digest_of(data): len(data) for data in files}
+
+    def megabytes(tokens: set[str], other_files: set[str]) -> float:
+        stored = other_files.union(*(uses[token] for token in tokens)) - set(new_sizes)
+        steps = sum(step_bytes.get(token, 0) for token in tokens)
+        return (steps + store.files.size(stored) + sum(new_sizes.values())) / 2**20
+
+    if megabytes({visitor}, set()) > limits.visitor_mb:
         raise InputError(
-            f"That would exceed the {limits.visitor_mb:g} MB that you can store here. Delete a "
-            "run on the Runs page, or use a smaller table."
+            f"That would exceed the {limits.visitor_mb:g} MB that you can store here. Use a "
+            "smaller table, or delete a run on the Runs page. Trainings and models count too."
         )
-    total = store.db.size() + store.files.size(store.files.names())
-    if total + more > limits.total_mb * 2**20:
+    # Uploads that were refused or replaced take up room until the next sweep.
+    unused = store.files.names().difference(given_up, *uses.values())
+    if megabytes(visitors | {visitor}, unused) > limits.total_mb:
         raise InputError(
             "This server's store is full. Delete a run, or ask whoever runs the server."
         )
-
-
-def _files_in_use(db: sqlite3.Connection, owner: str | None = None) -> set[str]:
-    texts = db.execute(
-        "SELECT request FROM runs WHERE :owner IS NULL OR owner = :owner "
-        "UNION ALL SELECT choices FROM workspaces WHERE :owner IS NULL OR id = :owner",
-        {"owner": owner},
-    )
-    named = {digest for (text,) in texts for digest in _DIGEST.findall(text)}
-    large_steps = db.execute(
-        "SELECT digest FROM steps JOIN runs ON run = id "
-        "WHERE is_file AND (:owner IS NULL OR owner = :owner)",
-        {"owner": owner},
-    )
-    return named | {digest for (digest,) in large_steps}

@@ -13,7 +13,7 @@ def find_or_make_room(
 ) -> Run | None:
     """A `subject` starts with its task's digest. A run that the user has renamed is kept."""
     task = subject.split()[0]
-    on_task = [r for r in store.runs(owner=owner or None, kind=kind) if r.subject.startswith(task)]
+    on_task = [r for r in store.runs(owner=owner, kind=kind) if r.subject.startswith(task)]
     for run in on_task:
         if run.subject == subject:
             return run

@@ -4,8 +4,8 @@ import sys
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -13,9 +13,9 @@ from joblib import cpu_count
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.runs import hosting, housekeeping, processes
-from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.kinds import is_automatic
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.runs.troubles import StoreError, Trouble
 from ensdiv_core.words import counted
 
 _SCHEDULE_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS = 0.5, 10, 300
@@ -40,41 +40,36 @@ def submit(store: Store, submission: Submission, owner: str = "") -> Run:
     """Asking for a run that is already under way returns that one."""
     _check_allowance(store, owner, submission.kind, submission.files)
     request = msgspec.to_builtins(submission.request)
-    with _storing(store, submission.files):
+    with store.storing(submission.files):
         run = store.create(submission.kind, submission.name, owner, submission.subject, request)
-    return _start_or_wait(store, run)
+    try:
+        return _start_or_wait(store, run)
+    except StoreError as error:
+        if error.trouble is Trouble.FULL and not run.started:
+            housekeeping.delete(store, run)
+        raise
 
 
 def repeat(store: Store, run: Run) -> Run:
-    return submit(store, Submission(run.kind, run.name, run.subject, run.request), run.owner)
+    """What the store's owner repeats is their own, even if a visitor made the first run."""
+    owner = run.owner if hosting.limits() else ""
+    return submit(store, Submission(run.kind, run.name, run.subject, run.request), owner)
 
 
 def resume(store: Store, run: Run, request: object = None, files: Sequence[bytes] = ()) -> Run:
     """Go on from a run's finished steps, perhaps with another request and its further files."""
     if not run.is_active:
         _check_allowance(store, run.owner, run.kind, files)
-    with _storing(store, files):
+    with store.storing(files):
         run = store.requeue(run.id, msgspec.to_builtins(request or run.request))
     return _start_or_wait(store, run)
-
-
-@contextmanager
-def _storing(store: Store, files: Sequence[bytes]) -> Iterator[None]:
-    """Again after the block, since a twin that was deleted meanwhile took its files with it."""
-    for data in files:
-        store.files.put(data)
-    yield
-    for data in files:
-        store.files.put(data)
 
 
 def _check_allowance(store: Store, owner: str, kind: str, files: Sequence[bytes]) -> None:
     limits = hosting.limits()
     if limits is None:
         return
-    stored = store.files.names()
-    new_bytes = sum(len(data) for data in files if digest_of(data) not in stored)
-    housekeeping.check_room(store, limits, owner, new_bytes)
+    housekeeping.check_room(store, limits, owner, files)
     own = [run for run in store.runs(owner=owner) if is_automatic(run.kind) == is_automatic(kind)]
     if sum(run.is_active for run in own) >= limits.waiting_runs:
         raise InputError(
@@ -90,9 +85,14 @@ def _start_or_wait(store: Store, run: Run) -> Run:
     return store.run(run.id)
 
 
-def waiting(store: Store) -> list[Run]:
+def _scheduled_here(store: Store, limits: hosting.Limits | None, state: str) -> list[Run]:
+    """A shared server schedules only visitors' runs, and any other app only the owner's."""
+    return [run for run in store.runs(state=state) if bool(run.owner) == bool(limits)]
+
+
+def waiting(store: Store, limits: hosting.Limits | None) -> list[Run]:
     """In the order in which they will start: visitors take turns, the least lately served first."""
-    queued = sorted(store.runs(state="queued"), key=lambda run: run.queued)
+    queued = sorted(_scheduled_here(store, limits, "queued"), key=lambda run: run.queued)
     if not queued:
         return []
     served: dict[tuple[str, bool], float] = {}
@@ -113,7 +113,7 @@ def status(store: Store, run: Run) -> str:
     if run.state == "queued":
         line = [
             other.id
-            for other in waiting(store)
+            for other in waiting(store, hosting.limits())
             if is_automatic(other.kind) == is_automatic(run.kind)
         ]
         if run.id in line:
@@ -125,15 +125,15 @@ def status(store: Store, run: Run) -> str:
 
 def schedule(store: Store, limits: hosting.Limits | None) -> None:
     """End the runs that are over their time, and start as many as there is room for."""
-    running = [run for run in store.runs(state="running") if run.is_active]
+    running = [run for run in _scheduled_here(store, limits, "running") if run.is_active]
     for run in running:
-        if limits and run.owner and run.worked >= 60 * limits.run_minutes:
+        if limits and run.worked >= 60 * limits.run_minutes:
             reason = f"It reached this server's limit of {counted(limits.run_minutes, 'minute')}."
             store.end(run, "stopped", reason)
     # A worker that was stopped keeps its place until it has really gone.
     working = {run.worker: run.kind for run in running} | _alive.copy()
     busy = Counter(map(is_automatic, working.values()))
-    for run in waiting(store):
+    for run in waiting(store, limits):
         if limits is None or busy[is_automatic(run.kind)] < limits.workers:
             busy[is_automatic(run.kind)] += 1
             _launch(store, run)

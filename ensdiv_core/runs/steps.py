@@ -21,10 +21,9 @@ class Columns(NamedTuple):
     is_file: bool
 
 
-def write(files: Files, data: bytes) -> Columns:
-    if len(data) > MOST_BYTES_IN_A_ROW:
-        return Columns(b"", files.put(data), is_file=True)
-    return Columns(data, digest_of(data), is_file=False)
+def columns_for(data: bytes) -> Columns:
+    is_file = len(data) > MOST_BYTES_IN_A_ROW
+    return Columns(b"" if is_file else data, digest_of(data), is_file)
 
 
 def read(files: Files, row: sqlite3.Row) -> bytes:

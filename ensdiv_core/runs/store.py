@@ -4,7 +4,8 @@ import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,8 +14,9 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.locations import data_folder
 from ensdiv_core.runs import presence, steps
 from ensdiv_core.runs.database import Database
-from ensdiv_core.runs.files import Files
+from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.troubles import StoreError, Trouble
+from ensdiv_core.runs.usage import files_in_use
 
 State = Literal["queued", "running", "stopped", "interrupted", "failed", "done"]
 
@@ -80,6 +82,27 @@ class Store:
         with self.db.writing() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             db.execute(f"PRAGMA user_version = {version}")
+
+    @contextmanager
+    def storing(self, files: Sequence[bytes]) -> Iterator[None]:
+        """Store the files that the block is to name. If that fails, the new ones are removed."""
+        new = set(map(digest_of, files)) - self.files.names() if files else set()
+        try:
+            for data in files:
+                self.files.put(data)
+            yield
+        except BaseException:  # Ctrl-C must not leave them behind either.
+            with suppress(StoreError):  # The first error is the one that says what is wrong.
+                if written := new & self.files.names():
+                    self.db.change_even_if_full(lambda db: self.remove_unused(db, written))
+            raise
+        for data in files:  # A run that was deleted meanwhile may have taken the same files along.
+            self.files.put(data)
+
+    def remove_unused(self, db: sqlite3.Connection, digests: set[str]) -> None:
+        """Remove those of these files that nothing names, while `db` locks other writers out."""
+        for digest in digests - files_in_use(db):
+            self.files.remove(digest)
 
     def create(
         self, kind: str, name: str, owner: str, subject: str, request: dict[str, Any]
@@ -176,16 +199,14 @@ class Store:
 
     def add_step(self, run: Run, position: int, data: bytes, headline: str = "") -> None:
         """The data may be of any size."""
-        columns, mine = steps.write(self.files, data), (run.id, run.worker)
-        with self.db.writing() as db:
+        columns, mine = steps.columns_for(data), (run.id, run.worker)
+        with self.storing([data] if columns.is_file else []), self.db.writing() as db:
             db.execute(
                 "INSERT INTO steps (run, position, data, digest, is_file) "
                 f"SELECT id, ?, ?, ?, ? FROM runs WHERE {_OWNED}",
                 (position, *columns, *mine),
             )
             db.execute(f"UPDATE runs SET headline = ? WHERE {_OWNED}", (headline, *mine))
-        if columns.is_file:  # A twin that was deleted meanwhile took the file with it.
-            self.files.put(data)
 
     def end(self, run: Run, state: State, reason: str = "") -> None:
         """End a run that is under way. Its worker can write nothing more, and soon exits."""

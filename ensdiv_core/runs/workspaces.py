@@ -1,12 +1,16 @@
-"""Each visitor's choices, kept under a token."""
+"""Choices, kept under a token. A workspace is the store's owner's, or a visitor's."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from ensdiv_core.runs import hosting
 from ensdiv_core.runs.store import Store
 
+# A shared server stores this beside the choices of each visitor.
+_VISITOR_MARK = "is-visitor"
 # For the choice that names a file, how the names of all choices about that file start.
 _ABOUT_A_FILE = {
     "table-file": ("table-",),
@@ -37,6 +41,8 @@ def update(
                 # Another tab has opened another file, and the choices about the two must not mix.
                 choices = {name: v for name, v in choices.items() if not name.startswith(prefixes)}
                 choices |= {name: v for name, v in in_tab.items() if name.startswith(prefixes)}
+        if hosting.limits():
+            choices[_VISITOR_MARK] = True
         values = (token, json.dumps(choices), time.time())
         db.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?)", values)
 
@@ -44,4 +50,22 @@ def update(
 def load(store: Store, token: str) -> dict[str, Any] | None:
     with store.db.reading() as db:
         row = db.execute("SELECT choices FROM workspaces WHERE id = ?", [token]).fetchone()
-        return json.loads(row["choices"]) if row else None
+        if row is None:
+            return None
+        choices = json.loads(row["choices"])
+    return {name: value for name, value in choices.items() if name != _VISITOR_MARK}
+
+
+def visitors(db: sqlite3.Connection) -> set[str]:
+    """Give the tokens that a shared server has marked, or under which it has started a run.
+
+    Every other workspace counts as the owner's, since that never shows or deletes their work.
+    """
+    with_runs = {owner for (owner,) in db.execute("SELECT DISTINCT owner FROM runs") if owner}
+    rows = db.execute("SELECT id, choices FROM workspaces")
+    return with_runs | {token for token, choices in rows if _VISITOR_MARK in json.loads(choices)}
+
+
+def is_visitor(store: Store, token: str) -> bool:
+    with store.db.reading() as db:
+        return token in visitors(db)

@@ -16,6 +16,7 @@ from ensdiv_core.runs import database, housekeeping, processes, queue, steps, wo
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
+from ensdiv_core.runs.troubles import StoreError, Trouble
 
 ASSETS = Path(__file__).parents[1] / "assets"
 
@@ -65,7 +66,7 @@ def test_a_read_only_store_says_so_and_loses_nothing(open_home, forbidden, writa
 def test_a_folder_of_files_that_is_read_only_says_so(open_home, forbidden):
     files = Store().files
     digest = files.put(b"table")
-    with forbidden([open_home / "files"]):
+    with forbidden([open_home, open_home / "files"]):
         for write in (lambda: files.put(b"new"), lambda: files.remove(digest)):
             with pytest.raises(InputError, match="is read-only"):
                 write()
@@ -159,6 +160,49 @@ def test_on_a_full_disk_a_run_of_an_older_store_can_be_deleted(small_disk, ensdi
     assert ensdiv("runs", "delete", first["run"])[0] == 0
     assert ensdiv_json("runs", "list") == others
     assert shutil.disk_usage(os.environ["ENSDIV_HOME"]).free > 0
+
+
+@pytest.mark.parametrize("sizes", [(1_000_000, 20_000_000), (1_000_000, 0)], ids=["file", "row"])
+def test_a_start_that_meets_a_full_disk_frees_what_it_wrote(small_disk, sizes):
+    store = Store()
+    add_run(store, file=(shared := store.files.put(b"in use")))
+    free = shutil.disk_usage(store.folder).free
+    request = {"file": shared, "padding": "x" * free}
+    files = [b"in use", *map(os.urandom, sizes)]
+    with pytest.raises(InputError, match="disk is full"):
+        queue.submit(store, queue.Submission("search", "large", "", request, files))
+    assert (store.files.names(), len(store.runs())) == ({shared}, 1)
+    assert shutil.disk_usage(store.folder).free == free
+
+
+def test_a_start_that_cannot_leave_the_queue_frees_what_it_wrote(store, wine, monkeypatch):
+    def claim(run):
+        raise StoreError(Trouble.FULL, store.folder)
+
+    monkeypatch.setattr(store, "claim", claim)
+    with pytest.raises(InputError, match="disk is full"):
+        queue.submit(store, long_search(wine))
+    assert (store.files.names(), store.runs()) == (set(), [])
+
+
+def test_a_step_that_cannot_be_recorded_leaves_no_file(store):
+    run = add_run(store, data=[b"in this position already"])
+    with pytest.raises(InputError):
+        store.add_step(run, 0, bytes(2 * steps.MOST_BYTES_IN_A_ROW))
+    assert store.files.names() == set()
+
+
+def test_a_sweep_makes_room_on_a_full_disk(small_disk):
+    store = Store()
+    workspaces.update(store, "absent", {})
+    store.add_step(store.create("search", "x", "absent", "", {}), 0, os.urandom(900_000))
+    small_disk()
+    housekeeping.sweep(store, Limits(workers=1, keep_days=0))
+    assert shutil.disk_usage(store.folder).free > 800_000
+
+
+def test_other_accounts_cannot_read_a_new_store(store):
+    assert store.folder.stat().st_mode & 0o077 == 0
 
 
 def long_search(task):

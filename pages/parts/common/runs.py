@@ -21,13 +21,14 @@ SHORT_RUN_SECONDS = 5
 
 
 def own(**equal: str) -> list[Run]:
-    """The visitor's runs, newest first."""
+    """The visitor's runs, newest first. The store's owner sees everyone's."""
     return workspace.store().runs(owner=workspace.owner() or None, **equal)
 
 
 def latest(kind: str, subject: str) -> Run | None:
     """The run on this very data to show: the one last started here, or else the newest."""
-    found, preferred = own(kind=kind, subject=subject), workspace.get(f"{kind}-run")
+    found = workspace.store().runs(owner=workspace.owner(), kind=kind, subject=subject)
+    preferred = workspace.get(f"{kind}-run")
     return next((run for run in found if run.id == preferred), found[0] if found else None)
 
 

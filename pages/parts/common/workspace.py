@@ -14,6 +14,15 @@ from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.limits import check_bytes
 from pages.parts.common import text, widgets
 
+_UNKNOWN_LINK = (
+    "No work is stored under this link, so you start afresh. The link may have been cut short, "
+    "or its work may have expired. Ask for the whole link."
+)
+_PRIVATE_LINK = (
+    "A shared server does not show the work under this link, so you start afresh. That work is "
+    "kept. Whoever runs this server can open the link in an app that is not shared."
+)
+
 _open_store = st.cache_resource(show_spinner=False)(Store)
 
 
@@ -35,14 +44,7 @@ def attach() -> None:
     """Find the visitor's choices, and store those that they have just made."""
     if "token" not in st.session_state:
         store().open()  # It may have been deleted since the server opened it.
-        asked = st.query_params.get("w", "")
-        # Only a token that this store gave out is taken up, so that none can be a weak one.
-        choices = workspaces.load(store(), asked)
-        token = secrets.token_urlsafe(16) if choices is None else asked
-        st.session_state.is_link_unknown = bool(asked) and choices is None
-        st.session_state.choices = choices or {}
-        st.session_state.unsaved = _Unsaved()
-        st.session_state.token = token
+        _open(st.query_params.get("w", ""))
     if st.session_state.unsaved.is_due:
         change({})
     # Streamlit drops query parameters at every page switch.
@@ -52,13 +54,29 @@ def attach() -> None:
     with st.container():
         if trouble := st.session_state.unsaved.trouble:
             text.warn([trouble, "Meanwhile, your choices last only as long as this tab."])
-        if st.session_state.is_link_unknown and not st.session_state.choices:
-            text.warn(
-                [
-                    "No work is stored under this link, so you start afresh. The link may have "
-                    "been cut short, or its work may have expired. Ask for the whole link."
-                ]
-            )
+        if st.session_state.link_notice and not st.session_state.choices:
+            text.warn([st.session_state.link_notice])
+
+
+def _open(asked: str) -> None:
+    """Take up the workspace in the address, or else start one.
+
+    Only a token that this store gave out is taken up, so that none can be a weak one. A shared
+    server never opens the owner's workspace. The owner gets a copy of a visitor's, so that nothing
+    of their own ends up where it is shown to others and expires.
+    """
+    choices, is_shared = workspaces.load(store(), asked), hosting.limits() is not None
+    token, notice = secrets.token_urlsafe(16), ""
+    if choices is None:
+        choices, notice = {}, _UNKNOWN_LINK if asked else ""
+    elif workspaces.is_visitor(store(), asked) == is_shared:
+        token = asked
+    elif is_shared:
+        choices, notice = {}, _PRIVATE_LINK
+    st.session_state.link_notice = notice
+    st.session_state.choices = choices
+    st.session_state.unsaved = _Unsaved(set() if token == asked else set(choices))
+    st.session_state.token = token
 
 
 def owner() -> str:
@@ -66,9 +84,10 @@ def owner() -> str:
     return st.session_state.token if hosting.limits() else ""
 
 
-def put_file(data: bytes) -> str:
+def put_file(data: bytes, replaced: str | None = None) -> str:
+    """Store an upload, and give its digest. `replaced` is that of the file whose place it takes."""
     check_bytes(len(data))
-    housekeeping.check_room(store(), hosting.limits(), owner(), len(data))
+    housekeeping.check_room(store(), hosting.limits(), owner(), [data], replaced)
     return store().files.put(data)
 
 

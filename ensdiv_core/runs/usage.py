@@ -1,0 +1,26 @@
+"""Which runs and workspaces use each stored file."""
+
+import re
+import sqlite3
+from collections import Counter, defaultdict
+
+_DIGEST = re.compile(r'"([0-9a-f]{64})"')
+
+
+def uses_by_token(db: sqlite3.Connection) -> defaultdict[str, Counter[str]]:
+    """For each token, count how often its workspace and its runs name each file.
+
+    The runs that belong to no visitor stand under the empty token.
+    """
+    uses = defaultdict[str, Counter[str]](Counter)
+    texts = "SELECT owner, request FROM runs UNION ALL SELECT id, choices FROM workspaces"
+    for token, text in db.execute(texts):
+        uses[token].update(_DIGEST.findall(text))
+    large_steps = "SELECT owner, digest FROM steps JOIN runs ON run = id WHERE is_file"
+    for token, digest in db.execute(large_steps):
+        uses[token][digest] += 1
+    return uses
+
+
+def files_in_use(db: sqlite3.Connection) -> set[str]:
+    return set().union(*uses_by_token(db).values())
