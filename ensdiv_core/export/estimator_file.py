@@ -10,6 +10,9 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.export.library_versions import for_installed_version
+from ensdiv_core.export.soundness.description import check_description
+from ensdiv_core.export.soundness.estimators import check_estimator
+from ensdiv_core.export.soundness.rules import ForeignTypeError, UnsoundError
 
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
@@ -43,13 +46,24 @@ def dump_estimator(estimator: BaseEstimator) -> bytes:
 
 
 def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
-    """The estimator in a file, given the version of each library that saved it."""
+    """Load the estimator in a file, given the version of each library that saved it.
+
+    A file whose arrays do not fit together is refused, before any compiled code reads them.
+    """
     try:
+        check_description(data)
         if versions.get("scikit-learn") != sklearn.__version__:
             data = for_installed_version(data)
         with _reading_boosters(versions["xgboost"]) if "xgboost" in versions else nullcontext():
-            return skops.io.loads(data, trusted=[*TRUSTED, *OWN_TYPES])
-    except skops.io.exceptions.UntrustedTypesFoundException as error:
+            estimator = skops.io.loads(data, trusted=[*TRUSTED, *OWN_TYPES])
+        check_estimator(estimator)
+        return estimator
+    except UnsoundError as error:
+        raise InputError(
+            "The model's file is damaged: its arrays do not fit together, so it is not loaded. "
+            "Copy, download or save it again."
+        ) from error
+    except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
             "The file holds types that no ensdiv model has, so it is not loaded. "
             "Save the model again from ensdiv."

@@ -21,7 +21,7 @@ from sklearn.tree._tree import NODE_DTYPE
 Node: TypeAlias = dict[str, Any]
 """One object's description in the schema."""
 
-_SCHEMA = "schema.json"
+SCHEMA = "schema.json"
 # From 1.10, trees can split on categories. Ours never do, since categories are one-hot encoded.
 _TREES_KNOW_CATEGORIES = "split_kind" in NODE_DTYPE.names
 _NOT_A_CATEGORY, _LEAF, _NUMERIC_SPLIT = -1, -1, 0
@@ -51,13 +51,13 @@ def for_installed_version(data: bytes) -> bytes:
     """A skops file of any supported scikit-learn, as the installed one can load it."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    schema = json.loads(files[_SCHEMA])
-    for node in list(_nodes(schema)):
+    schema = json.loads(files[SCHEMA])
+    for node in list(nodes_in(schema)):
         if node["__loader__"] == "TreeNode":
             _adapt_tree(node, files)
         elif node["__loader__"] == "ObjectNode" and node["__module__"].startswith("sklearn."):
             _adapt_estimator(node)
-    files[_SCHEMA] = json.dumps(schema).encode()
+    files[SCHEMA] = json.dumps(schema).encode()
     adapted = io.BytesIO()
     with zipfile.ZipFile(adapted, "w") as archive:
         for name in list(files):
@@ -65,14 +65,15 @@ def for_installed_version(data: bytes) -> bytes:
     return adapted.getvalue()
 
 
-def _nodes(part: object) -> Iterator[Node]:
+def nodes_in(part: object) -> Iterator[Node]:
+    """Yield the description of every object in this part of a schema."""
     if isinstance(part, dict):
         if "__loader__" in part:
             yield part
         part = list(part.values())
     if isinstance(part, list):
         for inner in part:
-            yield from _nodes(inner)
+            yield from nodes_in(inner)
 
 
 def _adapt_estimator(node: Node) -> None:
