@@ -38,6 +38,11 @@ class Combiner:
         weights = np.array(self.weights)
         return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
 
+    @property
+    def coefficients(self) -> np.ndarray:
+        """The weights as `combine` applies them. Only those of stacking need not sum to 1."""
+        return np.array(self.weights) if self.vote == "stacked" else self.shares
+
     def combine(self, probabilities: np.ndarray) -> np.ndarray:
         """From the members' probabilities, shape (members, rows, K), to the team's, (rows, K).
 

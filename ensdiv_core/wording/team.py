@@ -12,7 +12,7 @@ from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team.verdict import Verdict
-from ensdiv_core.team.votes import FITTED_VOTES
+from ensdiv_core.team.votes import FITTED_VOTES, STACKING_FLOOR
 from ensdiv_core.wording.scores import difference, in_a_sentence, score
 from ensdiv_core.words import counted, listed
 
@@ -34,7 +34,24 @@ def members(chosen: ChosenTeam) -> str:
     """With their weights, if the vote has any."""
     if chosen.combiner.vote not in FITTED_VOTES:
         return ", ".join(chosen.names)
-    return ", ".join(f"{name} {share:.0%}" for name, share in chosen.weights.items())
+    # The weights of stacking are no parts of a whole, so they are not shown as percentages.
+    form = ".4f" if chosen.combiner.vote == "stacked" else ".0%"
+    weights = zip(chosen.names, chosen.combiner.coefficients, strict=True)
+    return ", ".join(f"{name} {weight:{form}}" for name, weight in weights)
+
+
+def stacking(chosen: ChosenTeam) -> str:
+    """Say how a stacked vote's probabilities follow from its weights. Other votes get ""."""
+    if chosen.combiner.vote != "stacked":
+        return ""
+    by_class = zip(chosen.review.predictions.task.classes, chosen.combiner.intercepts, strict=True)
+    intercepts = ", ".join(f"{intercept:z.4f} for “{name}”" for name, intercept in by_class)
+    return (
+        "A stacked vote is not a weighted mean. A class's score is its intercept, plus each "
+        f"member's weight times ln({STACKING_FLOOR:g} + {1 - 2 * STACKING_FLOOR:g} p), where p is "
+        "the member's probability of that class. The team's probabilities are the softmax of the "
+        f"scores. The intercepts are {intercepts}."
+    )
 
 
 def answer(found: Verdict) -> Answer:
@@ -243,7 +260,7 @@ def account_note(found: Account) -> str:
 
 def account_table(found: Account) -> pd.DataFrame:
     titles = {
-        "weight": "Weight",
+        "weight": "Share of the weights" if found.loss == "log_loss" else "Weight",
         "loss": f"Own {LOSSES[found.loss]}",
         "distance": "Distance from the team",
     }
