@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from ensdiv_core.tables.encoding import Readings
+
 
 @dataclass(frozen=True, eq=False)
 class Contents:
@@ -14,6 +16,8 @@ class Contents:
     encoding: str | None = None
     words: tuple[str, ...] = ()
     """A few words as they were read, if the encoding is not Unicode."""
+    readings: Readings = field(default_factory=dict)
+    """In that case, its first words under each of the usual encodings."""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     kinds: dict[str, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -13,8 +13,18 @@ from typing import Any
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.dialect import Dialect, Row, split_rows
-from ensdiv_core.tables.limits import check_shape
+from ensdiv_core.tables.dialect import (
+    ROWS_SEEN,
+    Dialect,
+    Expected,
+    Row,
+    find_dialect,
+    find_separator,
+    split_rows,
+)
+from ensdiv_core.tables.limits import MAX_CELLS_IF_SPARSE, check_shape, is_too_sparse
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.raw_rows import check_quotation_marks, without_spare_cells
 from ensdiv_core.words import counted
 
 _WAY_ON = (
@@ -29,18 +39,19 @@ class Delimited:
 
     data: bytes
     dialect: Dialect
-    n_repeated_headers: int
+    notices: tuple[str, ...]
 
     @classmethod
-    def of(cls, data: bytes, dialect: Dialect) -> "Delimited":
-        check_shape(data.count(b"\n") - dialect.lines_above_data, dialect.width)
-        if not dialect.header or dialect.width == 1:
-            return cls(data, dialect, 0)
-        # Files that were joined end to end repeat their header.
-        start, end = (_start_of_line(data, dialect.header_row + later) for later in (0, 1))
-        header = b"\n" + data[start:end].rstrip(b"\n") + b"\n"
-        repeats = data.count(header, end - 1)
-        return cls(data.replace(header, b"\n\n") if repeats else data, dialect, repeats)
+    def of(cls, data: bytes, options: Options, expected: Expected) -> "Delimited":
+        separator, usual_width = find_separator(data, options, expected)
+        data, notices = without_spare_cells(data, separator, usual_width)
+        dialect = find_dialect(data, replace(options, separator=separator), expected)
+        data, repeats = _without_repeated_headers(data, dialect)
+        if repeats:
+            notices.append(f"Lines left out because they repeat the header: {repeats:,}.")
+        table = cls(data, dialect, (*dialect.notices, *notices))
+        table._check_size()
+        return table
 
     def parsed(self, as_text: Collection[int], n_rows: int | None) -> pd.DataFrame:
         """With numbers read where pandas can. An empty cell is NaN."""
@@ -63,19 +74,38 @@ class Delimited:
 
     def check_rows(self, cells: pd.DataFrame, n_rows: int) -> list[str]:
         """Notices about rows that may be misread. `n_rows` counts those with values, less notes."""
-        notices = self._swallowed_lines(cells)
-        if self.n_repeated_headers:
-            notices.append(
-                f"Lines left out because they repeat the header: {self.n_repeated_headers:,}."
-            )
+        may_have_joined_lines = b'"' in self.data and self._n_lines > len(cells)
+        if may_have_joined_lines and self.dialect.width > 1:
+            check_quotation_marks(self.data, self.dialect.separator, self.dialect.width)
         last = next((at for at in reversed(cells.columns) if cells[at].count()), 0)
-        if last and cells[last].hasnans:
-            notices += self._short_rows(last + 1, n_rows)
-        return notices
+        return self._short_rows(last + 1, n_rows) if last and cells[last].hasnans else []
+
+    def _check_size(self) -> None:
+        """pandas makes every row as long as the longest of the first rows."""
+        width, widest = self.dialect.width, self.dialect.widest
+        n_lines = self._n_lines
+        check_shape(n_lines, width)
+        if widest > width and any(
+            _has_surplus(row, width) for row in islice(self._rows(), ROWS_SEEN)
+        ):
+            raise self._too_long()
+        if n_lines * widest <= MAX_CELLS_IF_SPARSE:
+            return
+        separators = b" \t" if self.dialect.separator == " " else self.dialect.separator.encode()
+        n_stored = n_lines + sum(map(self.data.count, separators))
+        if is_too_sparse(n_lines, widest, n_stored):
+            raise InputError(
+                f"One of the first lines has {widest:,} cells, but most of the {n_lines:,} lines "
+                "below have far fewer. Shorten that line, or choose the header row."
+            )
 
     @cached_property
     def _start(self) -> int:
         return _start_of_line(self.data, self.dialect.lines_above_data + 1)
+
+    @cached_property
+    def _n_lines(self) -> int:
+        return self.data.count(b"\n", self._start, -1) + 1
 
     def _read(self, **how: Any) -> Any:
         dialect, file = self.dialect, io.BytesIO(self.data)
@@ -121,28 +151,13 @@ class Delimited:
     def _too_long(self) -> InputError:
         width = self.dialect.width
         long_rows = (row for row in self._rows() if len(row.cells) > width)
-        row = max(long_rows, key=lambda row: any(row.cells[width:]), default=None)
+        row = max(long_rows, key=lambda row: _has_surplus(row, width), default=None)
         found = (
             f"Line {row.first_line:,} has {counted(len(row.cells), 'value')}"
             if row
             else "A line has too many values"
         )
         return InputError(f"{found}, but the table has {counted(width, 'column')}. {_WAY_ON}")
-
-    def _swallowed_lines(self, cells: pd.DataFrame) -> list[str]:
-        """Two stray quotation marks make one value of all the rows between them."""
-        if b'"' not in self.data or self.data.count(b"\n", self._start) <= len(cells):
-            return []
-        separator, width = self.dialect.separator, self.dialect.width
-        for _, column in cells.select_dtypes(exclude="number").items():
-            for row, value in column[column.astype("str").str.contains("\n", regex=False)].items():
-                if value.count(separator) >= (width - 1) * (breaks := value.count("\n")):
-                    return [
-                        f"A quoted value in row {row + 1:,} runs over {breaks + 1:,} lines that "
-                        "look like rows. If they are rows, they are lost: remove the stray "
-                        "quotation marks."
-                    ]
-        return []
 
     def _short_rows(self, width: int, n_rows: int) -> list[str]:
         """pandas fills a short row from the left, which is wrong if it lacks a middle value."""
@@ -164,6 +179,20 @@ class Delimited:
             f"Line {line:,} has {count} of the table's {self.dialect.width} values, and it is not "
             "clear which are missing. Add a separator for each empty value, or remove the line."
         )
+
+
+def _has_surplus(row: Row, width: int) -> bool:
+    return bool("".join(row.cells[width:]).strip())
+
+
+def _without_repeated_headers(data: bytes, dialect: Dialect) -> tuple[bytes, int]:
+    """Files that were joined end to end repeat their header. Those lines become blank."""
+    if not dialect.header or dialect.width == 1:
+        return data, 0
+    start, end = (_start_of_line(data, dialect.header_row + later) for later in (0, 1))
+    header = b"\n" + data[start:end].rstrip(b"\n") + b"\n"
+    repeats = data.count(header, end - 1)
+    return data.replace(header, b"\n\n") if repeats else data, repeats
 
 
 def _start_of_line(data: bytes, line: int) -> int:

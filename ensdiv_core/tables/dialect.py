@@ -13,12 +13,14 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import is_missing_number, looks_like_date, to_numbers
+from ensdiv_core.tables.cells import is_missing_number, looks_like_date, other_mark, to_numbers
 from ensdiv_core.tables.header import FirstRows, Header, has_header, read_header
+from ensdiv_core.tables.limits import check_shape
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.words import letters_of
 
-_ROWS_SEEN, _FEWEST_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 60, 8, 50_000, 8_000_000
+ROWS_SEEN = 60
+_FEWEST_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 8, 50_000, 8_000_000
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,15 @@ class Row(NamedTuple):
     last_line: int
 
 
+def find_separator(data: bytes, options: Options, expected: Expected) -> tuple[str, int]:
+    """The separator, and the number of cells that it gives most of the first rows."""
+    separator, rows = _split_most_evenly(_head(data), options, expected)
+    return separator, _usual_width(rows)
+
+
 def find_dialect(data: bytes, options: Options, expected: Expected) -> Dialect:
     """`data` is UTF-8, with line feeds for line ends."""
-    head = data[:_BYTES_SEEN].decode(errors="ignore")
+    head = _head(data)
     separator, rows = _split_most_evenly(head, options, expected)
     options = replace(options, separator=separator)
     dialect = _lay_out(rows if options.header_row else _below_titles(rows), head, options, expected)
@@ -81,17 +89,22 @@ def find_dialect(data: bytes, options: Options, expected: Expected) -> Dialect:
     return dialect
 
 
+def _head(data: bytes) -> str:
+    return data[:_BYTES_SEEN].decode(errors="ignore")
+
+
 def _lay_out(rows: list[Row], head: str, options: Options, expected: Expected) -> Dialect:
     """`rows` start at the header, if there is one."""
     separator = options.separator or ","
     rows, notices = _with_name_for_each_column(rows, options)
     width = max(len(rows[0].cells), _usual_width(rows))
+    check_shape(len(rows), width)
     cells = np.array([(row.cells + [""] * width)[:width] for row in rows], dtype=object)
     codes, distinct = pd.factorize(cells.ravel())
     text, codes = pd.Series(distinct, dtype="str"), codes.reshape(cells.shape)
     decimal, doubt = options.decimal, ""
     if decimal is None:
-        decimal, doubt = _decimal_mark(_with_marks(text, head, separator), separator)
+        decimal, doubt = _decimal_mark(_with_marks(text, head, separator), separator, cells)
     numbers = to_numbers(text, decimal).to_numpy()[codes]
     is_missing, is_date = (
         test(text).to_numpy()[codes] for test in (is_missing_number, looks_like_date)
@@ -196,7 +209,7 @@ def _first_rows(text: str, separator: str, from_line: int) -> list[Row]:
         for row in split_rows(text, separator):
             if row.first_line >= from_line:
                 rows.append(row._replace(cells=[cell.strip() for cell in row.cells]))
-            if len(rows) >= np.clip(_CELLS_SEEN // len(row.cells), _FEWEST_ROWS_SEEN, _ROWS_SEEN):
+            if len(rows) >= np.clip(_CELLS_SEEN // len(row.cells), _FEWEST_ROWS_SEEN, ROWS_SEEN):
                 break
     except csv.Error:
         pass  # With the wrong separator a long line is one value, and the rows so far must do.
@@ -232,8 +245,8 @@ def _with_marks(cells: pd.Series, head: str, separator: str) -> pd.Series:
     return pd.Series([found[0] for found in islice(later, 500)], dtype="str")
 
 
-def _decimal_mark(cells: pd.Series, separator: str) -> tuple[str, str]:
-    """The mark under which more cells are numbers. Where both fit, as in 1,234, custom decides."""
+def _decimal_mark(cells: pd.Series, separator: str, first_rows: np.ndarray) -> tuple[str, str]:
+    """The mark under which more cells are numbers, and a sentence if both fit, as in 1,234."""
     with_point, with_comma = (to_numbers(cells, mark) for mark in ".,")
     if with_point.count() != with_comma.count():
         return ("," if with_comma.count() > with_point.count() else "."), ""
@@ -242,10 +255,20 @@ def _decimal_mark(cells: pd.Series, separator: str) -> tuple[str, str]:
     unclear = cells[with_point.notna() & with_comma.notna() & cells.str.contains(marks)]
     if unclear.empty:
         return ".", ""
-    mark, read = (
-        (",", with_comma) if separator == ";" and "," in unclear.iloc[0] else (".", with_point)
-    )
+    seen = "," if "," in unclear.iloc[0] else "."
+    if any(_counts_thousands(column, seen) for column in first_rows.T):
+        mark = other_mark(seen)
+    else:
+        # Semicolons are the custom where the comma is the decimal mark.
+        mark = seen if separator == ";" else "."
+    read = with_comma if mark == "," else with_point
     return mark, (
         f"The mark in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
         f"{read[unclear.index[0]]:.10g}; if that is wrong, choose the decimal mark."
     )
+
+
+def _counts_thousands(column: np.ndarray, mark: str) -> bool:
+    """Whether a column has both 980 and 1.250. A program that writes 1.250 would write 980.000."""
+    has_hundreds = any(re.fullmatch(r"[1-9]\d\d", cell) for cell in column)
+    return has_hundreds and any(re.fullmatch(rf"\d+[{mark}]\d\d0", cell) for cell in column)

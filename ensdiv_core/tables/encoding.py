@@ -2,19 +2,35 @@
 
 import codecs
 import re
-from itertools import islice
+from contextlib import suppress
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import charset_normalizer
 
 from ensdiv_core.errors import InputError
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+# Big5, Shift-JIS and EUC-KR are taken as Windows writes them, with the characters that it adds.
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "gb18030": "GBK",
+    "cp1252": "Windows-1252",
+    "cp950": "Big5",
+    "cp932": "Shift-JIS",
+    "cp949": "EUC-KR",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+}
 FORMS = "Choose a table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM."
 # GB2312 holds GBK's common characters. All of GBK would also fit most German or Spanish text.
 _USUAL = ("gb2312", "cp1252")
 _LETTER = r"[A-Za-z\x80-\U0010ffff]"
 _WORDS_SHOWN, _LONGEST_WORD = 4, 16
+_BYTES_SHOWN_FROM = 65_536
+
+Readings = dict[str, tuple[str, ...]]
+"""By encoding, a file's first words as that encoding reads them."""
 
 
 class Text(NamedTuple):
@@ -24,6 +40,8 @@ class Text(NamedTuple):
     """What the file itself is in."""
     words: tuple[str, ...]
     """If that is not Unicode, a few words by which a reader can tell whether it is right."""
+    readings: Readings
+    """In that case, the same under each of the usual encodings."""
 
 
 def is_unicode(encoding: str) -> bool:
@@ -38,7 +56,7 @@ def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"The file cannot be read as {ENCODINGS.get(encoding, encoding)}. Choose another "
-            "encoding."
+            f"encoding.{as_choices(readings(data))}"
         ) from error
     if "\0" in text:
         raise InputError(
@@ -50,7 +68,39 @@ def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text
         raise InputError("The file is empty. Choose a table with a row for each example.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Text(text.encode(), encoding, () if is_unicode(encoding) else _telling_words(text))
+    if is_unicode(encoding):
+        return Text(text.encode(), encoding, (), {})
+    return Text(text.encode(), encoding, _telling_words(text), readings(data))
+
+
+def readings(data: bytes) -> Readings:
+    """The first words under each usual encoding that can read them, for the user to pick from.
+
+    There are none for a file that is valid UTF-8, or that has zero bytes, as UTF-16 does.
+    """
+    try:
+        data.decode()
+        return {}
+    except UnicodeDecodeError as error:
+        first_odd_byte = error.start
+    line_start = max(data.rfind(line_end, 0, first_odd_byte) for line_end in b"\r\n") + 1
+    sample = data[line_start : first_odd_byte + _BYTES_SHOWN_FROM]
+    found: Readings = {}
+    for encoding in () if b"\0" in sample else filterfalse(is_unicode, ENCODINGS):
+        with suppress(UnicodeError):
+            # Unlike `bytes.decode`, this allows the sample to end within a character.
+            found[encoding] = _telling_words(
+                codecs.getincrementaldecoder(encoding)().decode(sample)
+            )
+    return found
+
+
+def as_choices(found: Readings) -> str:
+    """Lines to add to a message, one for each encoding, with the flag that picks it."""
+    return "".join(
+        f"\n  --encoding {encoding} ({ENCODINGS[encoding]}): {', '.join(words)}"
+        for encoding, words in found.items()
+    )
 
 
 def _detect(data: bytes, likely: str | None) -> str:
@@ -62,7 +112,7 @@ def _detect(data: bytes, likely: str | None) -> str:
         _opening(data), steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise _not_text(candidates)
+        raise _not_text(data, candidates)
     return _widened(match.encoding)
 
 
@@ -81,8 +131,13 @@ def _widened(encoding: str) -> str:
     return "gb18030" if encoding == "gb2312" else encoding
 
 
-def _not_text(encodings: list[str]) -> InputError:
+def _not_text(data: bytes, encodings: list[str]) -> InputError:
     names = " or ".join(ENCODINGS.get(_widened(name), name) for name in encodings)
+    if choices := as_choices(readings(data)):
+        return InputError(
+            f"The file is not text in {names}. Choose the encoding under which its first words "
+            f"look right.{choices}"
+        )
     return InputError(
         f"The file is not text in {names}. If it is text, choose its encoding. {FORMS}"
     )

@@ -9,7 +9,7 @@ from ensdiv_core.tables.cells import to_numbers
 
 _MOST_LINES = 5
 _FEWEST_ROWS_SUMMED, _COLUMNS_SUMMED = 3, 8
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt\w*|total[ei]|average|mean|median|sd|std"
     r"|итого|[合总總][计計])\W*(n ?= ?\d+\W*)?",
     re.IGNORECASE,
@@ -41,12 +41,12 @@ def _is_note(row: pd.Series, above: pd.DataFrame) -> bool:
 def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
     """It calls itself a total and leaves cells empty, or its numbers are their columns' sums."""
     is_named = any(
-        isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) and not (above[at] == cell).any()
+        isinstance(cell, str) and SUMMARY.fullmatch(cell.strip()) and not (above[at] == cell).any()
         for at, cell in row.iloc[:3].items()
     )
     # A row that has both a name of its own and a label may merely hold a word such as "average".
     first, last = row.iloc[0], row.iloc[-1]
-    if isinstance(first, str) and not _SUMMARY.fullmatch(first.strip()) and pd.notna(last):
+    if isinstance(first, str) and not SUMMARY.fullmatch(first.strip()) and pd.notna(last):
         is_named = is_named and not (above.iloc[:, -1] == last).any()
     has_gaps = row.isna().any()
     if is_named and has_gaps:

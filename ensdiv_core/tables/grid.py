@@ -9,7 +9,8 @@ import pyarrow as pa
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
-from ensdiv_core.tables.dialect import Expected, find_dialect
+from ensdiv_core.tables.dialect import Expected
+from ensdiv_core.tables.encoding import as_choices
 from ensdiv_core.tables.footer import count_footer
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
@@ -31,14 +32,15 @@ class Grid:
         layout = Layout(contents.form, decided, sheets=contents.sheets, words=contents.words)
         notices = contents.notices
         if layout.encoding_notice and options.encoding is None:
-            notices += (layout.encoding_notice,)
+            notices += (layout.encoding_notice + as_choices(contents.readings),)
         if isinstance(contents.data, pd.DataFrame):
             names = unique_names(list(contents.data.columns))
             layout = replace(layout, decided=replace(decided, header_row=None), columns=names)
             return cls(contents.data.set_axis(range(len(names)), axis=1), layout, notices)
         is_sheet = contents.form == "workbook"
         given = replace(options, separator=",") if is_sheet else options
-        dialect = find_dialect(contents.data, given, expected)
+        source = Delimited.of(contents.data, given, expected)
+        dialect = source.dialect
         layout = replace(
             layout,
             decided=replace(
@@ -51,8 +53,7 @@ class Grid:
             lines_above_data=dialect.lines_above_data,
             n_header_rows=dialect.n_header_rows,
         )
-        source = Delimited.of(contents.data, dialect)
-        return cls(source, layout, notices + dialect.notices, dialect.doubt)
+        return cls(source, layout, notices + source.notices, dialect.doubt)
 
     def parsed(self, kinds: Mapping[str, str], n_rows: int | None = None) -> pd.DataFrame:
         """Numbers where they are plain, unless `kinds` says otherwise. Columns go by position."""

@@ -3,6 +3,7 @@
 import io
 import re
 
+import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError, first_line
@@ -12,6 +13,10 @@ from ensdiv_core.tables.limits import check_shape
 _NUMBER = r"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
 _LINE = re.compile(rf"{_NUMBER}(?:\s+(?:qid|\d+):{_NUMBER})*+")
 _LINES_SEEN, _BYTES_SEEN = 20, 2_000_000
+# A feature that no line names is a column of zeros. Many of them would only take up memory.
+_FEW_UNUSED = 100
+# These cells take 8 bytes each, so the limit is 400 MB. A larger table must be 1% filled.
+_MAX_CELLS_IF_SPARSE, _MOST_CELLS_FOR_A_VALUE = 50_000_000, 100
 
 
 def is_libsvm(text: bytes) -> bool:
@@ -32,9 +37,33 @@ def read(text: bytes) -> Contents:
             f"{first_line(error).rstrip('.')}. Correct it or, if it is another kind of table, "
             "choose its separator."
         ) from error
-    check_shape(*features.shape)
-    # Features are named by the file's own numbers, which mostly start at 1.
-    first = 0 if 0 in features.indices else 1
-    frame = pd.DataFrame(features.toarray()).iloc[:, first:].add_prefix("feature ")
+    if not features.nnz:
+        raise InputError("No line of the LIBSVM file has a feature. Add pairs such as 3:0.5.")
+    numbers, notices = _feature_numbers(features.indices)
+    _check_size(features.shape[0], len(numbers), features.nnz)
+    values = np.zeros((features.shape[0], len(numbers)), order="F")
+    stored = features.tocoo()
+    values[stored.row, np.searchsorted(numbers, stored.col)] = stored.data
+    frame = pd.DataFrame(values, columns=[f"feature {number}" for number in numbers], copy=False)
     labels = re.findall(r"(?m)^[ \t]*([^\s#]+)", text.decode())
-    return Contents("LIBSVM", frame.assign(label=pd.array(labels, dtype="str")))
+    return Contents("LIBSVM", frame.assign(label=pd.array(labels, dtype="str")), notices=notices)
+
+
+def _feature_numbers(stored: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The file's own numbers for the features that get a column, and a notice on the others."""
+    used = np.unique(stored)
+    first = min(used[0], 1)  # Most files count from 1.
+    n_unused = int(used[-1]) + 1 - int(first) - len(used)
+    if n_unused <= max(_FEW_UNUSED, len(used) / 10):
+        return np.arange(first, used[-1] + 1), ()
+    return used, (f"Features left out because no line has a value for them: {n_unused:,}.",)
+
+
+def _check_size(rows: int, columns: int, n_stored: int) -> None:
+    check_shape(rows, columns)
+    if rows * columns > max(_MAX_CELLS_IF_SPARSE, n_stored * _MOST_CELLS_FOR_A_VALUE):
+        raise InputError(
+            f"The file has {rows:,} rows and {columns:,} features, and nearly all of its values "
+            f"are 0. ensdiv keeps every 0 in memory, which would take {rows * columns // 2**17:,} "
+            "MB. Keep a sample of the rows, or only the features that are used most often."
+        )

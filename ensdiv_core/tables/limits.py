@@ -9,6 +9,10 @@ MAX_CELLS = 250_000_000
 MAX_CLASSES = 200
 MAX_MODELS = 60
 """In a table of predictions."""
+# A cell takes up to 60 bytes while it is read, even one that the file does not hold. So a table
+# with more cells than this must hold a fair share of them.
+MAX_CELLS_IF_SPARSE = 5_000_000
+_FAIR_SHARE = 0.1
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
@@ -19,8 +23,9 @@ def check_bytes(size: int, what: str = "The file") -> None:
         )
 
 
-def fits_shape(rows: int, columns: int) -> bool:
-    return rows <= MAX_ROWS and columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS
+def is_too_sparse(rows: int, columns: int, n_stored: int) -> bool:
+    """Whether the table would take far more memory than the `n_stored` cells in its file."""
+    return rows * columns > max(MAX_CELLS_IF_SPARSE, n_stored / _FAIR_SHARE)
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -14,6 +14,7 @@ from ensdiv_core.tables.limits import check_bytes, check_shape
 MARK = b"PAR1"
 # With a gap among them, long ids would otherwise become floats, and lose their last digits.
 _WHOLE_NUMBERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+_ROWS_AT_ONCE, _ROWS_IF_EXPANDED = 65_536, 1024
 
 
 def read(data: bytes) -> Contents:
@@ -30,10 +31,16 @@ def read(data: bytes) -> Contents:
         raise InputError(
             f"The Parquet file is damaged. Save it again. {first_line(error)}"
         ) from error
+    frame.columns = [_flat_name(name) for name in frame.columns]
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     declared = {str(name): "category" for name in frame.select_dtypes("category")}
     notices = tuple(f"“{name}” holds binary data, and is left out." for name in binary)
     return Contents("Parquet", frame.rename(columns=str), kinds=declared, notices=notices)
+
+
+def _flat_name(name: object) -> str:
+    """The name of a column that pandas saved under several levels, such as ("age", "mean")."""
+    return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
 
 
 def _check_size(data: bytes) -> None:
@@ -42,10 +49,18 @@ def _check_size(data: bytes) -> None:
     check_shape(about.num_rows, about.num_columns)
     groups = [about.row_group(number) for number in range(about.num_row_groups)]
     check_bytes(sum(group.total_byte_size for group in groups), "Once expanded, the file")
-    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
-    unexpanded = ParquetFile(io.BytesIO(data), read_dictionary=texts)
+    texts = {at: c.path for at, c in enumerate(about.schema) if c.physical_type == "BYTE_ARRAY"}
+    # Arrow cannot read delta-encoded text as a dictionary. That is expanded a few rows at a time.
+    deltas = {
+        at
+        for at in texts
+        if any("DELTA" in "".join(group.column(at).encodings) for group in groups)
+    }
+    as_dictionary = [path for at, path in texts.items() if at not in deltas]
+    unexpanded = ParquetFile(io.BytesIO(data), read_dictionary=as_dictionary)
+    rows_at_once = _ROWS_IF_EXPANDED if deltas else _ROWS_AT_ONCE
     size = 0
-    for batch in unexpanded.iter_batches(columns=texts) if texts else ():
+    for batch in unexpanded.iter_batches(rows_at_once, columns=[*texts.values()]) if texts else ():
         size += sum(map(_expanded_size, batch.columns))
         check_bytes(size, "Once expanded, the file")
 

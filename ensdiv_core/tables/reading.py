@@ -12,6 +12,7 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.columns import Column, describe
 from ensdiv_core.tables.containers import unpack
+from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid, text_of
 from ensdiv_core.tables.layout import Layout
@@ -144,8 +145,10 @@ def read_with(
     rows = grid.rows_of(cells)
     if rows.index.empty:
         raise InputError("Every row of the file is empty. Add a row for each example.")
-    frame, columns = {}, list[Column]()
-    cells_by_name = grid.named(cells.loc[rows.index].reset_index(drop=True))
+    if len(rows.index) < len(cells):
+        cells = cells.loc[rows.index]
+    cells_by_name = grid.named(cells.reset_index(drop=True))
+    read, columns = dict[str, pd.Series](), list[Column]()
     for name, column in cells_by_name.items():
         chosen_kind, how = options.kinds.get(name), grid.layout.decided
         if name in contents.case_sensitive:
@@ -153,9 +156,23 @@ def read_with(
         values = read_values(column, how, chosen_kind or contents.kinds.get(name))
         may_be_index = not columns and grid.layout.has_names  # It is first, under a header.
         columns.append(describe(name, values, chosen_kind, may_be_index))
-        frame[name] = values.series.array
+        read[name] = values.series
     footer = rows.footer and f"A note or total below the table is left out: “{rows.footer}”."
     notices = tuple(filter(None, [*grid.notices, *rows.notices, footer, grid.doubt]))
     units = {column.name: column.unit for column in columns if column.unit}
-    layout = replace(grid.layout, columns=tuple(frame), units=units)
-    return Table(pd.DataFrame(frame), tuple(columns), notices, layout, grid, rows.index)
+    layout = replace(grid.layout, columns=tuple(read), units=units)
+    frame = (
+        pd.DataFrame(read)
+        if isinstance(grid.source, Delimited)
+        else _as_one_frame(read, cells_by_name)
+    )
+    return Table(frame, tuple(columns), notices, layout, grid, rows.index)
+
+
+def _as_one_frame(read: Mapping[str, pd.Series], stored: pd.DataFrame) -> pd.DataFrame:
+    """The columns as they were read. Those that did not change share the memory of `stored`."""
+    frame = stored.copy(deep=False)
+    for name, column in stored.items():
+        if not read[name].equals(column):
+            frame[name] = read[name]
+    return frame

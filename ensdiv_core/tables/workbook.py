@@ -5,43 +5,60 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import zip_longest
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from functools import cache, partial
+from itertools import groupby, islice
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.tables import xlsx
 from ensdiv_core.tables.contents import Contents
-from ensdiv_core.tables.limits import check_bytes, check_shape, fits_shape
+from ensdiv_core.tables.dialect import ROWS_SEEN, Expected, find_dialect
+from ensdiv_core.tables.limits import check_bytes, check_shape
+from ensdiv_core.tables.merged import fill_merged
+from ensdiv_core.tables.number_formats import date_as_shown, number_as_shown
+from ensdiv_core.tables.options import Options
 
-_XLSX, _XLS = MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ZIP_MARK, _XLS_MARK = MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MORE_THAN_NOTES = 20
-_ROWS_WITH_OWN_FORMATS = 1000
-_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'<c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)><(?:v|is|f)\b')
-# Formats that change what a number reads as: percentages, and codes with zeros in front.
-_TELLING_FORMAT = re.compile(rb'numFmtId="(?:9|10)"|formatCode="(?:[^"]*%|00+[";])')
+# So many empty rows together are the way down to a stray cell, and no rows of the table.
+_LONG_GAP = 1000
 _DECIMAL_COMMA = re.compile(r"\d,\d")
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_LITERALS = re.compile(r'"[^"]*"|\\.')
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
+    *(ExpatError, ParseError, KeyError, ValueError, OverflowError),
+)
 
 
-def read(data: bytes, sheet: str | None) -> Contents:
+def read(data: bytes, options: Options) -> Contents:
     with _opened(data) as book:
-        sheets = tuple(book.sheet_names)
-        if sheet is not None and sheet not in sheets:
-            raise InputError(f"There is no sheet “{sheet}”. The sheets are: {', '.join(sheets)}.")
-        sheet = sheet or _default_sheet(book)
-        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
-        formats = _number_formats(data, sheet)
-    if not rows:
-        raise InputError(f"The sheet “{sheet}” is empty. Choose another sheet or file.")
-    first = min(next((n for n, cell in enumerate(row) if cell != ""), len(row)) for row in rows)
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(row[first:] for row in _as_shown(rows, formats))
-    return Contents("workbook", text.getvalue().encode(), sheet=sheet, sheets=sheets)
+        sheets, name = tuple(book.sheet_names), options.sheet
+        if name is not None and name not in sheets:
+            raise InputError(f"There is no sheet “{name}”. The sheets are: {', '.join(sheets)}.")
+        survey_of = cache(partial(_survey, data))
+        name = name or _default_sheet(book, survey_of)
+        if survey := survey_of(name):
+            survey.check()
+        sheet = book.get_sheet_by_name(name)
+        cells = _cells(sheet)
+    formats = np.full(cells.shape, "", object)
+    if survey:
+        survey.put_formats(formats, sheet.start or (0, 0))
+    text = _as_shown(sheet, cells, formats, options)
+    return Contents("workbook", text, sheet=name, sheets=sheets)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
@@ -52,92 +69,120 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 @contextmanager
 def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        if data.startswith(_XLSX):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)))
+        if data.startswith(ZIP_MARK):
+            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            check_bytes(sum(part.file_size for part in parts), "Once expanded, the workbook")
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except InputError:
+        raise
+    except PasswordError as error:
         raise InputError(
-            "The file is an archive, or a workbook that is damaged or locked. "
-            "Unpack it, or save it again as .xlsx or CSV."
+            "The workbook is locked with a password. Save a copy without one."
+        ) from error
+    except BaseException as error:
+        # A crash inside calamine arrives as a PanicException, which cannot be imported.
+        if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
+            raise
+        raise InputError(
+            "The file is no workbook, or one that is damaged or locked. Open it in a spreadsheet "
+            "program, and save it again as .xlsx or CSV."
         ) from error
 
 
-def _default_sheet(book: CalamineWorkbook) -> str:
+def _survey(data: bytes, sheet: str) -> xlsx.Survey | None:
+    """None for the other kinds of workbook, such as .xls and .ods."""
+    if not data.startswith(ZIP_MARK):
+        return None
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return xlsx.survey(archive, sheet) if xlsx.is_xlsx(archive) else None
+
+
+def _default_sheet(book: CalamineWorkbook, survey_of: Callable[[str], xlsx.Survey | None]) -> str:
     """The first visible sheet with more rows than a page of notes has, or else the longest."""
-
-    def length(name: str) -> int:
-        sheet = book.get_sheet_by_name(name)
-        return min(sheet.height, _MORE_THAN_NOTES) if sheet.width > 1 else 0
-
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    return max(visible or book.sheet_names, key=length)
+    lengths = {}
+    for name in visible or book.sheet_names:
+        if survey := survey_of(name):
+            height, width = len(np.unique(survey.rows)), survey.shape[1]
+        else:
+            sheet = book.get_sheet_by_name(name)
+            height, width = sheet.height, sheet.width
+        lengths[name] = height if width > 1 else 0
+        if lengths[name] >= _MORE_THAN_NOTES:
+            break
+    return max(lengths, key=lengths.__getitem__)
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a whole rectangle, so one value far out could fill the memory."""
-    check_bytes(sum(part.file_size for part in archive.infolist()), "Once expanded, the workbook")
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with archive.open(name) as part:
-                declared = _LAST_CELL.findall(part.read(4096))
-            # The declared size also counts cells that have a format but no value.
-            if not fits_shape(*_extent(declared)):
-                check_shape(*_extent(_FILLED_CELL.findall(archive.read(name))))
+def _cells(sheet: CalamineSheet) -> np.ndarray:
+    """The rectangle around the sheet's values. An empty cell is ""."""
+    check_shape(sheet.height, sheet.width)
+    cells = np.array(sheet.to_python(), object)
+    if not (cells != "").any():
+        raise InputError(f"The sheet “{sheet.name}” is empty. Choose another sheet or file.")
+    return cells
 
 
-def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
-    """The rows and columns up to the farthest of some cells, each given as letters and a number."""
-    letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
-    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-    return max((int(row) for _, row in cells), default=0), columns
+def _as_shown(
+    sheet: CalamineSheet, cells: np.ndarray, formats: np.ndarray, options: Options
+) -> bytes:
+    """The text of the sheet. It starts with the sheet's first row, and its first filled column."""
+    top, left = sheet.start or (0, 0)
+    _spell_numbers(cells, formats)
+    merged = sheet.merged_cell_ranges or []
+    dates = [at for at, cell in np.ndenumerate(cells[:ROWS_SEEN]) if isinstance(cell, date)]
+    # In the header, a date is a name, and merged cells name a group of columns.
+    n_above = _count_rows_above_data(cells, top, options) if merged or dates else 0
+    for at in dates:
+        if at[0] < n_above:
+            cells[at] = date_as_shown(cells[at], formats[at])
+    ranges = [
+        (slice(first[0] - top, last[0] - top + 1), slice(first[1] - left, last[1] - left + 1))
+        for first, last in merged
+        if first[0] >= top + n_above and first[1] >= left
+    ]
+    fill_merged(cells, ranges)
+    first_column = (cells != "").any(axis=0).argmax()
+    return _as_text(cells[:, first_column:], top)
 
 
-def _number_formats(data: bytes, sheet: str) -> list[dict[int, str]]:
-    """For each of the first rows, the formats of its numbers by column."""
-    if not data.startswith(_XLSX):
-        return []
-    styles = zipfile.Path(zipfile.ZipFile(io.BytesIO(data)), "xl/styles.xml")
-    if not (styles.exists() and _TELLING_FORMAT.search(styles.read_bytes())):
-        return []
-    # Calamine, which reads the values many times faster, does not give their formats.
-    import openpyxl
-
-    with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-        book[sheet].reset_dimensions()
-        return [
-            {at: cell.number_format for at, cell in enumerate(row) if _is_number(cell.value)}
-            for row in book[sheet].iter_rows(max_row=_ROWS_WITH_OWN_FORMATS)
-        ]
+def _spell_numbers(cells: np.ndarray, formats: np.ndarray) -> None:
+    """Turn the numbers and truth values into text, in place."""
+    filled = np.flatnonzero(cells != "")
+    values = cells.flat[filled].tolist()
+    has_commas = any(_DECIMAL_COMMA.search(value) for value in values if isinstance(value, str))
+    for at, form in enumerate(formats.flat[filled].tolist()):
+        if isinstance(values[at], bool):
+            values[at] = str(values[at]).upper()
+        elif isinstance(values[at], int | float):
+            values[at] = number_as_shown(values[at], form, has_commas)
+    cells.flat[filled] = np.array(values, object)
 
 
-def _as_shown(rows: list[list[Any]], formats: list[dict[int, str]]) -> Iterator[list[Any]]:
-    """Below the rows whose formats are known, a column keeps the last one that it had."""
-    current: dict[int, str] = {}
-    texts = (cell for row in rows for cell in row if isinstance(cell, str))
-    has_commas = any(map(_DECIMAL_COMMA.search, texts))
-    for row, own in zip_longest(rows, formats[: len(rows)]):
-        current |= {at: _LITERALS.sub("", form) for at, form in (own or {}).items()}
-        row = [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
-        yield [
-            _number_as_shown(cell, current.get(at, ""), has_commas) if _is_number(cell) else cell
-            for at, cell in enumerate(row)
-        ]
+def _count_rows_above_data(cells: np.ndarray, top: int, options: Options) -> int:
+    """How many rows of `cells` are titles or the header. `top` empty rows stand above them."""
+    text = _as_text(cells[: ROWS_SEEN + (options.header_row or 0)], top)
+    try:
+        given = replace(options, separator=",")
+        n_lines = find_dialect(text, given, Expected(may_have_one_column=True)).lines_above_data
+    except InputError:
+        return 0  # The reading of the whole sheet will say what is wrong.
+    lines = islice(io.StringIO(text.decode()), top, max(top, n_lines))
+    return sum(1 for _ in csv.reader(lines))  # A cell can hold several lines.
 
 
-def _is_number(cell: object) -> bool:
-    return type(cell) in (int, float)
-
-
-def _number_as_shown(number: float, form: str, has_commas: bool) -> str:
-    """With all its digits, since a format's rounding is only for the eye.
-
-    `has_commas` says that the sheet's text may have decimal commas. Beside those, 55.125 would
-    pass for a whole number, and so becomes 55.1250.
-    """
-    if "%" in form:
-        return f"{number * 100:.15g}%"
-    if number % 1:
-        is_ambiguous = has_commas and _LIKE_THOUSANDS.fullmatch(str(number))
-        return f"{number}0" if is_ambiguous else str(number)
-    digits = form.partition(";")[0]
-    return str(int(number)).zfill(len(digits) if set(digits) == {"0"} else 0)
+def _as_text(cells: np.ndarray, top: int) -> bytes:
+    file = io.BytesIO()
+    text = io.TextIOWrapper(file, "utf-8", newline="", write_through=True)
+    writer = csv.writer(text, lineterminator="\n")
+    text.write("\n" * top)
+    is_filled = (cells != "").any(axis=1)
+    for are_filled, run in groupby(range(len(cells)), is_filled.__getitem__):
+        rows = list(run)
+        if not are_filled and len(rows) >= _LONG_GAP:
+            text.write("\n" * len(rows))
+            continue
+        for row in rows:
+            writer.writerow(cells[row].tolist())
+            # A text that fills many cells is stored only once.
+            check_bytes(file.tell(), "Once expanded, the workbook")
+    return file.getvalue()

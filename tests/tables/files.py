@@ -1,6 +1,8 @@
 """Small files to read."""
 
 import io
+import re
+import zipfile
 
 import openpyxl
 
@@ -32,3 +34,15 @@ def with_formats(**formats):
                 cell.number_format = form
 
     return change
+
+
+def edited(data, part, changes):
+    """A workbook with patterns replaced in the XML of each part whose name holds `part`."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode()
+            for pattern, replacement in changes.items() if part in name else ():
+                xml = re.sub(pattern, replacement, xml)
+            new.writestr(name, xml)
+    return file.getvalue()

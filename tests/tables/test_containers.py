@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -29,7 +30,7 @@ def test_only_values_count_towards_the_size_of_a_sheet():
         book["data"]["XFD1048576"] = 1
 
     assert read(workbook(formatted, data=ROWS)).frame.shape == (30, 2)
-    with pytest.raises(InputError, match="cells, and the limit is"):
+    with pytest.raises(InputError, match="has a value in cell XFD1048576"):
         read(workbook(filled, data=ROWS))
 
 
@@ -122,3 +123,25 @@ def test_libsvm_comes_back_as_scikit_learn_wrote_it(zero_based):
 def test_a_faulty_libsvm_file_names_its_format():
     with pytest.raises(InputError, match="LIBSVM's format"):
         read("+1 1:0.5 2:1\n-1 2:1 1:0.5\n")
+
+
+@pytest.mark.parametrize("encoding", ["DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"])
+def test_delta_encoded_text_is_read_and_measured(encoding, monkeypatch):
+    columns, file = {"x": [0.5, 1.5] * 500, "y": ["a" * 200, "b" * 200] * 500}, io.BytesIO()
+    pq.write_table(pa.table(columns), file, use_dictionary=False, column_encoding={"y": encoding})
+    assert read(file.getvalue()).frame.to_dict("list") == columns
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**5)
+    with pytest.raises(InputError, match="Once expanded"):
+        read(file.getvalue())
+
+
+def test_names_of_two_levels_are_joined():
+    frame = pd.DataFrame({("age", "min"): [1, 2], ("age", "max"): [3, 5], ("y", ""): ["a", "b"]})
+    table = read(frame.rename_axis("shop").to_parquet(index=True))
+    assert list(table.frame) == ["shop", "age min", "age max", "y"]
+    assert table.frame["age max"].tolist() == [3, 5]
+
+
+def test_a_parquet_file_that_was_cut_short_is_named():
+    with pytest.raises(InputError, match="Parquet file is damaged"):
+        read(parquet(x=[1, 2], y=[3, 4])[:-20])

@@ -174,3 +174,23 @@ def test_long_ids_that_are_stored_as_floats_keep_their_digits():
 def test_one_rare_character_does_not_hide_gbk():
     text = lines("姓名,城市,y", lambda n: f"{'刘玥' if n == 3 else '张三'},北京,{n % 2}")
     assert read(text.encode("gbk")).frame["姓名"][3] == "刘玥"
+
+
+@pytest.mark.parametrize(("opened", "closed"), [('"big', '"big'), ('"big', '12"'), ('"', '"')])
+def test_rows_between_two_stray_quotation_marks_are_never_lost(opened, closed):
+    notes = {3: opened, 8: closed}
+    with pytest.raises(InputError, match="on line 5 is only closed on line 10"):
+        read(lines("x,note,y", lambda n: f"{n}.5,{notes.get(n, 'plain')},{'ab'[n % 2]}"))
+
+
+@pytest.mark.parametrize("value", ["12 High St, Flat 2\nLondon, UK", "good,\nbut, well,\nsmall"])
+def test_a_value_of_several_lines_is_no_fault(value):
+    table = read(lines("x,note,y", lambda n: f'{n}.5,"{value if n == 3 else "-"}",{"ab"[n % 2]}'))
+    assert (len(table.frame), table.frame["note"][3], table.notices) == (20, value, ())
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_mark_is_for_thousands_where_smaller_numbers_have_none(mark):
+    table = read(f"x;y\n980;a\n1{mark}250;b\n12{mark}507;a\n")
+    assert table.frame["x"].tolist() == [980, 1250, 12507]
+    assert read(f"x;y\n1{mark}250;b\n12{mark}507;a\n").frame["x"].tolist() == [1.25, 12.507]

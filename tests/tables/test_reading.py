@@ -279,15 +279,14 @@ def test_utf_8_is_never_taken_for_another_encoding(word):
 @pytest.mark.parametrize(
     ("rows", "first", "notice"),
     [
-        (["1.250", "980", "12.500"], 1.25, "“1.250” could mark decimals or thousands"),
+        (["1.250", "980", "12.500"], 1250, "“1.250” could mark decimals or thousands"),
         ([*map(str, range(0, 210, 3)), "1,297"], 0, "“1,297” could mark decimals or thousands"),
-        (['"big', "2", "3", '"big', "5"], None, "runs over 4 lines that look like rows"),
     ],
 )
 def test_what_may_be_misread_is_pointed_out(rows, first, notice):
     table = read("x;class\n" + "".join(f"{row};{'ab'[n % 2]}\n" for n, row in enumerate(rows)))
     assert notice in " ".join(table.notices)
-    assert first is None or table.frame["x"][0] == first
+    assert table.frame["x"][0] == first
 
 
 @pytest.mark.parametrize(

@@ -6,26 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from ensdiv_core.tables.containers import sheet_names
+from ensdiv_core.tables.containers import encoding_readings, sheet_names
 from ensdiv_core.tables.encoding import ENCODINGS
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.words import unused_name
-from pages.parts.common import text, workspace
+from pages.parts.common import text, widgets, workspace
 from pages.parts.common.choices import Number, Select, Toggle, as_options
 from pages.parts.common.panels import Panel
 
-_MORE_ENCODINGS = (
-    "big5",
-    "shift_jis",
-    "euc_kr",
-    "cp1250",
-    "cp1251",
-    "koi8_r",
-    "mac_roman",
-    "utf_16_le",
-)
+_MORE_ENCODINGS = ("koi8_r", "mac_roman", "utf_16_le")
 _WIDTH = 190
+_WORDS_SHOWN = 3
 
 
 def stored_options(prefix: str) -> Options:
@@ -43,8 +35,11 @@ class ReadingForm:
         has_dates: bool = True,
         has_case: bool = False,
     ) -> None:
-        """`layout` is None for a file that could not be read. Only then is `data` called."""
-        self._prefix, self._layout = prefix, layout
+        """`layout` is None for a file that could not be read.
+
+        `data` is called only then, or for a file that is not Unicode.
+        """
+        self._prefix, self._layout, self._data = prefix, layout, data
         sheets = layout.sheets if layout else sheet_names(data())
         form = layout.form if layout else "workbook" if sheets else "text"
         encodings = ENCODINGS | as_options(_MORE_ENCODINGS)
@@ -55,7 +50,7 @@ class ReadingForm:
         days = {True: "1 February", False: "January 2"}
         by_form: list[tuple[Select | Number, bool]] = [
             (self._select("sheet", "Sheet", as_options(sheets)), form == "workbook"),
-            (self._encoding, form not in ("workbook", "Parquet") and not self._has_words),
+            (self._encoding, form not in ("workbook", "Parquet")),
             (self._select("separator", "Separator", SEPARATORS, True), form in ("text", "LIBSVM")),
             (
                 self._select("decimal", "Decimal mark", {".": "point", ",": "comma"}),
@@ -68,10 +63,6 @@ class ReadingForm:
         every = [field for field, _ in by_form]
         self.panel = Panel.of("How it was read", f"{prefix}panel", [*every, *self._keep_case])
 
-    @property
-    def _has_words(self) -> bool:
-        return bool(self._layout and self._layout.words)
-
     def _select(
         self, option: str, label: str, titles: dict[Any, str], takes_any_text: bool = False
     ) -> Select:
@@ -83,18 +74,40 @@ class ReadingForm:
         return Select(name, label, None, {None: automatic} | titles, takes_any_text)
 
     def draw_encoding(self) -> None:
-        """No detector is always right, so a file that is not Unicode has this control in view."""
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if self._layout and self._has_words:
-                self._encoding.draw(_WIDTH)
-                st.container(width="stretch").caption(text.plain(self._layout.encoding_notice))
+        """Show the first words under each usual encoding, since no detector is always right."""
+        if self._layout and not self._layout.words:
+            return
+        readings, in_use = encoding_readings(self._data()), None
+        if self._layout:
+            in_use = self._layout.decided.encoding or ""
+            readings = readings | {in_use: self._layout.words}
+        if not readings:
+            return
+        encodings = list(readings)
+        with widgets.tied(f"{self._prefix}words", in_use, self._encoding.keep, readings) as tie:
+            st.radio(
+                "The file is not Unicode. Under which encoding do its words look right?",
+                encodings,
+                None if in_use is None else encodings.index(in_use),
+                lambda encoding: text.plain(ENCODINGS.get(encoding, encoding)),
+                horizontal=True,
+                captions=[
+                    text.plain(", ".join(words[:_WORDS_SHOWN])) for words in readings.values()
+                ],
+                **tie,
+            )
 
     def other_notices(self, notices: Iterable[str]) -> list[str]:
-        """Without the one that `draw_encoding` shows."""
+        """Without the one that `draw_encoding` stands for."""
         shown = self._layout.encoding_notice if self._layout else ""
-        return [notice for notice in notices if notice != shown]
+        return [notice for notice in notices if not (shown and notice.startswith(shown))]
 
     def draw(self) -> None:
+        if self._layout is None:
+            self.draw_encoding()
+        self._draw_fields()
+
+    def _draw_fields(self) -> None:
         found = f"Found: {self._layout.decided.header_row}" if self._layout else "Automatic"
         with st.container(horizontal=True):
             for field in self._fields:
@@ -107,7 +120,7 @@ class ReadingForm:
         with st.container(horizontal=True, vertical_alignment="center"):
             if self._fields:
                 with self.panel.popover(), st.container(width=2 * _WIDTH + 20):
-                    self.draw()
+                    self._draw_fields()
             if self._layout:
                 text.aside(f"It is {self._layout.describe()}.")
         self.panel.notice()
