@@ -1,16 +1,19 @@
 """A saved model, for predicting files and tables."""
 
+import re
 import warnings
 from dataclasses import dataclass
+from decimal import Decimal
 from html import escape
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, Notice
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
 from ensdiv_core.words import counted, listed
 
@@ -49,11 +52,13 @@ class LoadedModel:
         `read_table`. Each notice, such as a count of missing cells, is a warning.
         """
         _check_options(reading)
+        if hasattr(source, "__arrow_c_stream__") and hasattr(source, "to_pandas"):
+            source = source.to_pandas()  # It is a table of polars or pyarrow.
         is_frame = isinstance(source, pd.DataFrame)
         data = _as_parquet(source) if is_frame else read_bytes(source)
         rows = self._saved.read(data, Options(**reading))
         for notice in rows.notices:
-            warnings.warn(notice, stacklevel=2)
+            warnings.warn(notice, Notice, stacklevel=2)
         predicted = pd.concat(self._saved.predict(rows, with_reasons=reasons))
         return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
 
@@ -90,17 +95,27 @@ def _storable(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.CategoricalDtype):
         is_plain = column.cat.categories.dtype.kind in "biufM"
         return column if is_plain else column.astype(object).astype("str").astype("category")
-    return column.astype("str") if column.dtype == object else column
+    return column.map(_unambiguous).astype("str") if column.dtype == object else column
+
+
+def _unambiguous(cell: object) -> object:
+    """Write the float 1.234 as 1.2340, whose point cannot be taken for a mark of thousands."""
+    if isinstance(cell, Real | Decimal) and not pd.isna(cell):
+        return f"{cell}0" if re.fullmatch(EITHER_MARK, str(cell)) else str(cell)
+    return cell
 
 
 def load_model(source: Source) -> LoadedModel:
     """Load a model that the app or `--save` wrote, from a path or a binary file.
 
-    Nothing is unpickled. Still, load only models from a source that you trust.
+    Nothing is unpickled. Still, load only models from a source that you trust. Each notice, such
+    as one on another version of scikit-learn, is a warning.
 
     >>> load_model("team.skops").predict("new.csv")
     """
     from ensdiv_core.export import model  # Slow to import, and most scripts do not need it.
 
-    saved, _ = model.load_model(read_bytes(source))
+    saved, notices = model.load_model(read_bytes(source))
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=2)
     return LoadedModel(saved)

@@ -9,6 +9,7 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.limits import check_shape
+from ensdiv_core.tables.options import DATE_IN_FORMAT
 from ensdiv_core.words import counted
 
 _START = re.compile(rb"(?:\s*%[^\n]*\n)*+\s*@relation\s", re.I)
@@ -16,6 +17,13 @@ _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 _BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_DATE_PART = re.compile(r"'[^']*'|(?P<letter>[A-Za-z])(?P=letter)*|.")
+_DATE_FIELDS = {
+    **{"yyyy": "%Y", "y": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
+    **{"dd": "%d", "d": "%d", "DDD": "%j", "D": "%j", "EEEE": "%A", "EEE": "%a", "E": "%a"},
+    **{"HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p", "mm": "%M", "m": "%M"},
+    **{"ss": "%S", "s": "%S", "SSS": "%f", "Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z"},
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class _Attribute:
     name: str
     values: tuple[str, ...] | None
     """None unless it is nominal."""
+    kind: str | None
+    """As `values.read_values` takes it. None leaves it to the cells."""
 
     @property
     def omitted(self) -> str:
@@ -55,7 +65,7 @@ def read(text: str) -> Contents:
     return Contents(
         "ARFF",
         pd.DataFrame(rows, columns=[attribute.name for attribute in attributes], dtype="str"),
-        kinds={a.name: "category" for a in attributes if a.values is not None},
+        kinds={a.name: a.kind for a in attributes if a.kind},
         case_sensitive=frozenset(a.name for a in attributes if a.is_case_sensitive),
         notices=("The file has row weights. They are not used.",) * has_weights,
     )
@@ -76,10 +86,25 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
                 "table. Flatten it, and save the file again."
             )
         values = tuple(_value(token) for token in rest if token not in ("", "}"))
-        attributes.append(_Attribute(_value(name), values if kind == "{" else None))
+        if kind == "{":
+            attributes.append(_Attribute(_value(name), values, "category"))
+        else:
+            declared = _date_kind(" ".join(values)) if kind.lower() == "date" else None
+            attributes.append(_Attribute(_value(name), None, declared))
     if not attributes:
         raise InputError("This ARFF file declares no attributes. Save it again, or as CSV.")
     return attributes
+
+
+def _date_kind(java_format: str) -> str | None:
+    """Translate a format such as dd/MM/yyyy. Return None if there is none, or none for Python."""
+    parts = []
+    for found in _DATE_PART.finditer(java_format):
+        part = found[0]
+        if found["letter"] and part not in _DATE_FIELDS:
+            return None
+        parts.append(_DATE_FIELDS.get(part, part.strip("'").replace("%", "%%")))
+    return DATE_IN_FORMAT + "".join(parts) if parts else None
 
 
 def _tokens(line: str) -> list[str]:

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 # These mean "missing" among numbers. Among categories only a blank and "?" do, because
 # "None" and "NA" can be answers.
@@ -14,18 +13,56 @@ MISSING_NUMBERS = (
 )
 MISSING_CATEGORIES = ("", "?")
 
-_SIGNS = "\\s*(?:[%$€£¥￥₹₩₽]|r\\$|usd|eur|gbp|chf|元)[\\s\u00a0\u202f]*"
-_GROUPING = " '’\u00a0\u202f"
+# Each currency under one name, with its spellings in lower case.
+CURRENCIES = {
+    "$": ("$", "us$", "usd", "美元"),
+    "€": ("€", "eur", "欧元"),
+    "£": ("£", "gbp", "英镑"),
+    "¥": ("¥", "cn¥", "cny", "rmb", "元"),
+    "JPY": ("jpy", "jp¥", "円", "日元"),
+    "HK$": ("hk$", "hkd", "港元", "港币"),
+    "₹": ("₹", "inr"),
+    **{sign: (sign.lower(),) for sign in ("₩", "₽", "₺", "R$", "A$", "C$", "NT$", "CHF")},
+}
+SIGN_NAMES = {"%": "%"} | {sign: name for name, signs in CURRENCIES.items() for sign in signs}
+SIGN = "|".join(map(re.escape, sorted(SIGN_NAMES, key=len, reverse=True)))
+_GROUPING = " '’"
+_INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
-_YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](?:\d{4}|\d\d)"
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
 _DAYS = (
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d{4}(?:-[01]\d|年\d\d?月)",
-    _YEAR_LAST,
-    rf"(?:\d\d?(?:st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ,]*(?:\d{{4}}|\d\d)",
-    rf"{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}",
+    r"\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)",
+    rf"(?:\d\d?(?:st|nd|rd|th|\.)?[-/ ]?)?{MONTH}[-/ ,]*(?:\d{{4}}|\d\d)",
+    rf"{MONTH} \d\d?(?:st|nd|rd|th)?,? (?:\d{{4}}|\d\d)",
 )
-_DATE = rf"(?:[a-z]{{3,9}}, )?(?:{'|'.join(_DAYS)})(?:,?[ t]+\d\d?:\d\d.*)?"
+_WEEKDAY = "(?:[a-z]{3,9}, |(?:mon|tue|wed|thu|fri|sat|sun) )"
+_DATE = rf"{_WEEKDAY}?(?:{'|'.join(_DAYS)})(?:,?[ t]+\d\d?:\d\d.*)?"
+
+
+def trimmed(cells: pd.Series) -> pd.Series:
+    """Remove outer spaces, and the formula ="…" that keeps a spreadsheet from changing a cell."""
+    cells = cells.str.strip()
+    if not cells.str.startswith('="').any():
+        return cells
+    return cells.str.replace(r'^="([^"]*)"$', r"\1", regex=True).str.strip()
+
+
+def normalized(cells: pd.Series) -> pd.Series:
+    """Give one text to cells that look alike: with plain spaces, and letters of normal width."""
+    cells = trimmed(cells)
+    if (is_unusual := cells.str.contains(r"[^ -~]|  ")).any():
+        cells = cells.mask(
+            is_unusual,
+            cells[is_unusual]
+            .str.replace(r"(\d)([⁰¹²³⁴-⁹])", r"\1^\2", regex=True)  # 10² must not become 102.
+            .str.normalize("NFKC")
+            .str.replace(_INVISIBLE, "", regex=True)
+            .str.replace("−", "-")
+            .str.replace(r"\s+", " ", regex=True)
+            .str.strip(),
+        )
+    return cells
 
 
 def _number_pattern(decimal: str) -> str:
@@ -51,13 +88,7 @@ def plain_numbers(cells: pd.Series, decimal: str) -> pd.Series:
 
 
 def _respelled(cells: pd.Series, decimal: str) -> pd.Series:
-    bare = (
-        cells.str.normalize("NFKC")
-        .str.lower()
-        .str.replace(_SIGNS, "", regex=True)
-        .str.strip()
-        .str.replace("−", "-")
-    )
+    bare = normalized(cells).str.lower().str.replace(rf" ?(?:{SIGN}) ?", "", regex=True)
     for loss in (r"^\((.+)\)$", r"^(.*\d)-$"):  # As accountants write one.
         bare = bare.str.replace(loss, r"-\1", regex=True)
     plain = bare.where(bare.str.fullmatch(_number_pattern(decimal)))
@@ -70,50 +101,11 @@ def other_mark(decimal: str) -> str:
 
 
 def is_missing_number(cells: pd.Series) -> pd.Series:
-    return cells.isna() | cells.str.strip().str.lower().isin(MISSING_NUMBERS)
+    return cells.isna() | trimmed(cells).str.lower().isin(MISSING_NUMBERS)
 
 
 def looks_like_date(cells: pd.Series) -> pd.Series:
     return cells.str.lower().str.fullmatch(_DATE)
-
-
-def is_day_first(cells: pd.Series) -> bool | None:
-    """None if dates such as 01/02/2024 could be read both ways."""
-    dates = cells[cells.str.match(_YEAR_LAST + r"\b")]
-    starts = dates.str.slice(0, 6).drop_duplicates()
-    first, second = (starts.str.extract(r"(\d+)\D(\d+)")[part].astype(int) for part in (0, 1))
-    day_first, month_first = (first > 12).any(), (second > 12).any()
-    could_be_year_first = dates.str.match(r"\d\d-\d\d-\d\d\b").any()
-    if (day_first and month_first) or could_be_year_first:
-        return None
-    if day_first or month_first:
-        return bool(day_first)
-    # Those who write dates with points put the day first.
-    return True if starts.str.contains(".", regex=False).any() or (first == second).all() else None
-
-
-def to_dates(cells: pd.Series, day_first: bool) -> pd.Series:
-    """NaT where a cell is no date. Times with a zone become UTC."""
-    cells = cells.str.replace("[年月]", "-", regex=True).str.replace("-$|日", "", regex=True)
-    cells = cells.where(looks_like_date(cells))
-    day_first = day_first and not cells.str.match(r"\d{4}").any()
-    dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    rest = cells[dates.isna()].dropna()
-    # One format for the whole column is quick. The few cells that differ are read one by one.
-    for form in filter(None, [_usual_format(rest, day_first), "mixed"]):
-        found = pd.to_datetime(rest, format=form, dayfirst=day_first, errors="coerce", utc=True)
-        dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
-    return dates.dt.tz_localize(None)
-
-
-def _usual_format(dates: pd.Series, day_first: bool) -> str | None:
-    if dates.empty:
-        return None
-    # From a date that can be read both ways, pandas takes the order that it is given, without a
-    # warning.
-    neutral = re.sub(r"^\d\d?([-/.])\d\d?(?=[-/.])", r"01\g<1>02", dates.iloc[0])
-    is_named_month = re.search(_MONTH, neutral, re.I)
-    return guess_datetime_format(neutral, dayfirst=day_first and not is_named_month)
 
 
 def as_typed(values: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ensdiv_core.tables.values import MOSTLY, Values
 
-ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_])|[a-z]I[Dd]$|编号|序号")
+ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号")
 _INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
 # Fewer values than this can all differ by chance.
@@ -28,6 +28,9 @@ class Column:
     is_index: bool = False
     """It holds row numbers, or numbers that serve as ids."""
     unit: str = ""
+    """What stands around its numbers, such as %, $ or kg."""
+    decimal: str = ""
+    """Its decimal mark, if that is not the file's."""
 
     @property
     def is_feature(self) -> bool:
@@ -39,7 +42,7 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
     series = values.series
     missing = int(pd.isna(series.array).sum())
     if missing == len(series):
-        kind, reason = "empty", "Every cell is empty."
+        kind, reason = "empty", "No cell can be used." if values.note else "Every cell is empty."
     elif chosen:
         kind, reason = chosen, ""
     elif series.dtype.kind == "M":
@@ -48,14 +51,11 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
         kind, reason = _judge_numbers(name, series.to_numpy(), may_be_index)
     else:
         kind, reason = _judge_words(name, series.dropna(), missing)
-    doubt = (
-        "The dates could start with the day or the month. They are read with the month first."
-        if values.is_doubtful
-        else ""
-    )
-    note = " ".join(filter(None, [reason, values.note, doubt]))
+    note = " ".join(filter(None, [reason, values.note]))
     is_index = kind == "identifier" and series.dtype.kind in "iuf"
-    return Column(name, kind, missing, note, values.is_doubtful, is_index, values.unit)
+    return Column(
+        name, kind, missing, note, values.is_doubtful, is_index, values.unit, values.decimal
+    )
 
 
 def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[str, str]:

@@ -19,10 +19,17 @@ class Layout:
     lines_above_data: int = 1
     n_header_rows: int = 1
     units: Mapping[str, str] = field(default_factory=dict)
-    """By column, what followed its numbers."""
+    """By column, what stood around its numbers."""
     sheets: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     """A few words as they were read, if the encoding is not Unicode."""
+    decimals: Mapping[str, str] = field(default_factory=dict)
+    """The decimal marks of the columns that did not have the file's."""
+    with_thousands: tuple[str, ...] | None = None
+    """In a model, the columns in which 1,234 is likelier to be thousands than to have decimals.
+
+    It is None in the models that were saved before factors and bounds were read.
+    """
 
     @classmethod
     def from_options(cls, decided: Options) -> "Layout":

@@ -1,25 +1,31 @@
 """A file of rows to predict: all of its rows, and which of its columns the model needs."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
+import regex
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import is_missing_number, to_numbers
+from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid
 from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.new_numbers import Marks
 from ensdiv_core.tables.new_values import read_features
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.quantities import Quantities
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
-from ensdiv_core.tables.units import without_unit
-from ensdiv_core.words import counted, letters_of, listed, unused_name
+from ensdiv_core.words import counted, listed, unused_name
 
 _CELLS_JUDGED = 20
+# In body-weight a hyphen only joins two words, while in CD4- it is a sign.
+_JOINING_HYPHEN = r"(?<=[^\W_])-(?=[^\W_])| - "
+_PUNCTUATION = r"(?:_|[^\w\p{S}%‰#*!'′-])+"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,7 @@ class NewRows:
 
 
 def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
-    """Whatever `options` leaves open is decided from the file and from the training table."""
+    """Read a file as the training table was read. No row's values depend on another row."""
     grid = _find_grid(unpack(data, options, schema.layout.decided.encoding), options, schema)
     sources, notices = _find_columns(grid.layout, schema)
     cells = grid.typed()
@@ -55,8 +61,8 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     # Only LIBSVM's features can lack a source: it leaves out those that are 0.
     absent = pd.Series("0", cells.index, "str")
     needed = {name: absent if at is None else cells[at] for name, at in sources.items()}
-    is_mark_open = options.decimal is None and bool(grid.doubt)
-    X, about_values = read_features(needed, schema, grid.layout.decided.decimal, is_mark_open)
+    marks = {name: _marks(name, sources[name], grid, options, schema) for name in schema.numbers}
+    X, about_values = read_features(needed, schema, marks)
     notices = [*grid.notices, *rows.notices, *notices, *about_values]
     typed, features = grid.named(cells), {at: name for name, at in sources.items()}
     names = tuple(
@@ -64,6 +70,27 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
         for at, name in enumerate(grid.layout.columns)
     )
     return NewRows(typed, X, names, grid.layout, tuple(notices))
+
+
+def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Schema) -> Marks:
+    """Decide from the file's form, and never from its rows, what the mark in 1,234 can mean."""
+    new, trained = grid.layout, schema.layout
+    stored = grid.source if isinstance(grid.source, pd.DataFrame) else None
+    holds_numbers = at is None or (stored is not None and stored[at].dtype.kind in "iuf")
+    if holds_numbers:
+        return Marks.of_decimal(".", is_certain=True)
+    if options.decimal:
+        return Marks.of_decimal(options.decimal, is_certain=True)
+    is_like_training = (new.form, new.decided.separator) == (
+        trained.form,
+        trained.decided.separator,
+    )
+    if is_like_training or new.form == "Parquet":
+        return Marks.of_decimal(schema.notation(name).decimal)
+    # Another program wrote this file, so only the size of the column's numbers can tell.
+    has_thousands = schema.has_thousands(name)
+    points_are_decimal = new.decided.separator in (",", None)
+    return Marks(point_groups=has_thousands and not points_are_decimal, comma_groups=has_thousands)
 
 
 def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
@@ -90,8 +117,7 @@ def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -
         if name in schema.categories:
             read = find_spellings(cell, schema.categories[name], truth_values=True)
         else:
-            bare = without_unit(cell, schema.layout.units.get(name, ""))
-            read = to_numbers(bare, ".").fillna(to_numbers(bare, ","))
+            read = Quantities.of(cell).values(schema.notation(name))
         return bool((read.notna() | is_missing_number(cell)).all())
 
     judged = schema.features[:_CELLS_JUDGED]
@@ -100,6 +126,13 @@ def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -
 
 def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:
     """The position of each feature in the new file, and a notice if the names did not give it."""
+    is_libsvm = layout.form == "LIBSVM"
+    if is_libsvm and not _was_trained_on_libsvm(schema):
+        raise InputError(
+            "The file is in LIBSVM's format, which numbers its features, but the model needs these "
+            f"columns: {listed([f'“{name}”' for name in schema.features], 5)}. Give the rows in "
+            "the form of the training table."
+        )
     found, notices = _by_name(layout, schema) if layout.has_names else {}, []
     if not found and not (layout.has_names and schema.layout.has_names):
         found = _by_position(layout, schema)
@@ -109,23 +142,39 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
             f"{'' if has_label else ' without its label'}."
         ]
     absent = [f"“{name}”" for name in schema.features if name not in found]
-    if absent and layout.form != "LIBSVM":
+    if absent and not is_libsvm:
         raise InputError(_explain_absent(absent, layout, schema))
     return {name: found.get(name) for name in schema.features}, notices
+
+
+def _was_trained_on_libsvm(schema: Schema) -> bool:
+    if schema.layout.columns:
+        return schema.layout.form == "LIBSVM"
+    # An older model records neither its table's columns nor its form.
+    return all(re.fullmatch(r"feature \d+", name) for name in schema.features)
+
+
+def _name_key(name: str) -> str:
+    """Return a name without its case, spaces and punctuation, but with signs such as + and <."""
+    text = unicodedata.normalize("NFKC", name).casefold().replace("−", "-").replace("–", "-")
+    text = regex.sub(_JOINING_HYPHEN, " ", text)
+    # What parts two digits counts, or PM2.5 would be PM25.
+    words = regex.sub(_PUNCTUATION, " ", text).strip()
+    return regex.sub(r"(?<!\d) | (?!\d)", "", words) or name
 
 
 def _by_name(layout: Layout, schema: Schema) -> dict[str, int]:
     """A name may differ in case, spaces and punctuation, if that leaves no doubt."""
     exact = {name: at for at, name in enumerate(layout.columns)}
     taken = {*schema.features, *schema.layout.columns}
-    others = pd.Series({name: letters_of(name) for name in exact if name not in taken}, dtype="str")
-    lacking = pd.Series({n: letters_of(n) for n in schema.features if n not in exact}, dtype="str")
-    by_letters = {letters: name for name, letters in others.drop_duplicates(keep=False).items()}
+    others = pd.Series({name: _name_key(name) for name in exact if name not in taken}, dtype="str")
+    lacking = pd.Series({n: _name_key(n) for n in schema.features if n not in exact}, dtype="str")
+    by_key = {key: name for name, key in others.drop_duplicates(keep=False).items()}
     found = {name: exact[name] for name in schema.features if name in exact}
     return found | {
-        name: exact[by_letters[letters]]
-        for name, letters in lacking.drop_duplicates(keep=False).items()
-        if letters in by_letters
+        name: exact[by_key[key]]
+        for name, key in lacking.drop_duplicates(keep=False).items()
+        if key in by_key
     }
 
 

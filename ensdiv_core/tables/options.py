@@ -8,6 +8,8 @@ from ensdiv_core.errors import InputError
 # In order of trust: a file of decimal commas splits evenly at semicolons and at commas.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 CHOOSABLE_KINDS = ("number", "category", "date", "identifier", "text")
+DATE_IN_FORMAT = "date as "
+"""A file can also declare this kind, followed by a format such as %d/%m/%Y."""
 
 
 @dataclass(frozen=True)

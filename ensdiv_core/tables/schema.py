@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.quantities import Notation
+from ensdiv_core.tables.units import Unit
 
 
 @dataclass(frozen=True)
@@ -24,17 +27,34 @@ class Schema:
             name: cells.value_counts().index.tolist()
             for name, cells in X.drop(columns=numbers.columns).items()
         }
+        with_thousands = tuple(name for name, cells in numbers.items() if _has_thousands(cells))
         return cls(
             label,
             dict(zip(ranges.index, ranges.to_numpy().tolist(), strict=True)),
             categories,
             # A model is passed on, and needs neither the other sheets' names nor sample words.
-            replace(layout, sheets=(), words=()),
+            replace(layout, sheets=(), words=(), with_thousands=with_thousands),
         )
 
     @property
     def features(self) -> list[str]:
         return [*self.numbers, *self.categories]
+
+    def notation(self, name: str) -> Notation:
+        """Return how the training table wrote the numbers of a column."""
+        layout = self.layout
+        return Notation(
+            decimal=layout.decimals.get(name) or layout.decided.decimal or ".",
+            unit=Unit.parse(layout.units.get(name, "")),
+            largest=max(map(abs, self.numbers[name])),
+            is_literal=layout.with_thousands is None,
+        )
+
+    def has_thousands(self, name: str) -> bool:
+        """Return whether 1,234 in a column is likelier to be thousands than to have decimals."""
+        if self.layout.with_thousands is None:
+            return _has_thousands(pd.Series(self.numbers[name], dtype=float))
+        return name in self.layout.with_thousands
 
     @property
     def example(self) -> pd.DataFrame:
@@ -45,3 +65,11 @@ class Schema:
             for name, known in self.categories.items()
         }
         return pd.DataFrame(numbers | categories)
+
+
+def _has_thousands(numbers: pd.Series) -> bool:
+    """Return whether they are whole and come near 1,000, or pass it with two decimals at most."""
+    values = numbers.dropna().to_numpy()
+    largest = np.abs(values).max(initial=0)
+    places = 2 if largest >= 1000 else 0
+    return bool(largest >= 100 and (values.round(places) == values).all())

@@ -1,58 +1,64 @@
-"""Units that follow the numbers in a column's cells, as in "12 kg" or "90%"."""
+"""What stands around a number in its cell: a currency, a percent sign, a factor or a unit."""
 
 import re
+from typing import NamedTuple
 
-import pandas as pd
-
-from ensdiv_core.tables.cells import is_missing_number, looks_like_date
+from ensdiv_core.tables.cells import SIGN, SIGN_NAMES
 
 PERCENT = "%"
-_CELLS_SEEN = 500
-_MOST_UNITS = 4
-_WITH_UNIT = r"^[-+−]?\d[\d.,' ]*?\s*(?P<unit>(?:°|[^\W\d_])(?:[^\W\d_]|[/°·])*[23]?)\.?$"
+AS_FRACTION = "%/100"
+"""The sign of a column that writes 0.9 and 90% for the same value. Both are read as 0.9."""
+
+_CHINESE_FACTORS = {
+    **{"万": 1e4, "萬": 1e4, "十万": 1e5, "百万": 1e6, "百萬": 1e6, "千万": 1e7, "千萬": 1e7},
+    **{"亿": 1e8, "億": 1e8, "十亿": 1e9, "百亿": 1e10, "千亿": 1e11, "万亿": 1e12},
+    **{"만": 1e4, "억": 1e8},
+}
+_FACTORS = _CHINESE_FACTORS | {
+    # Before another character, these start a unit: 千克 is the kilogram.
+    **{"百": 1e2, "千": 1e3, "천": 1e3},
+    **dict.fromkeys(("thousand", "tsd", "тыс"), 1e3),
+    **dict.fromkeys(("lakh", "lakhs"), 1e5),
+    **dict.fromkeys(("million", "millions", "mio", "mln", "млн"), 1e6),
+    **dict.fromkeys(("crore", "crores"), 1e7),
+    **dict.fromkeys(("billion", "billions", "bn", "mrd", "млрд"), 1e9),
+    "trillion": 1e12,
+}
+LETTER_FACTORS = {"k": 1e3, "w": 1e4, "m": 1e6, "mn": 1e6, "b": 1e9, "t": 1e12}
+"""These are also units, such as kelvins and metres, so the rest of the column must tell."""
+
+_SIGN_AT_END = re.compile(rf"(.*?) ?({SIGN})(/.+)?", re.IGNORECASE)
+_FACTOR_IN_FRONT = re.compile(rf"({'|'.join(sorted(_CHINESE_FACTORS, key=len)[::-1])}) ?(.+)")
+_TELLING_CASE = re.compile("m[wvaj]|mpa|[kmgt]b", re.IGNORECASE)
 
 
-def common_unit(cells: pd.Series) -> str:
-    """The unit of most of the first cells, where no other is more than a stray."""
-    counts, n_filled = _count_units(cells)
-    if counts.empty or counts.iloc[0] < max(n_filled / 2, 0.9 * counts.sum()):
-        return ""
-    # Among bare numbers, the k of "1.2k" is a factor.
-    is_factor = counts.index[0].lower() in ("k", "m") and counts.sum() < n_filled
-    return "" if is_factor else counts.index[0]
+class Unit(NamedTuple):
+    sign: str = ""
+    """The percent sign, or the name of a currency."""
+    factor: float = 1.0
+    name: str = ""
+    """Such as kg."""
 
+    @classmethod
+    def parse(cls, text: str) -> "Unit":
+        """Read what follows a number, such as “kg”, “万元” or “k €”, or what `str` wrote."""
+        if text == AS_FRACTION:
+            return cls(AS_FRACTION)
+        sign, text = "", text.strip().removesuffix(".")
+        if found := _SIGN_AT_END.fullmatch(text):
+            sign, text = SIGN_NAMES.get(found[2].lower(), ""), found[1] + (found[3] or "")
+        if factor := _FACTORS.get(text.lower().removesuffix(".")):
+            return cls(sign, factor)
+        if found := _FACTOR_IN_FRONT.fullmatch(text):
+            return cls(sign, _CHINESE_FACTORS[found[1]], found[2])
+        return cls(sign, name=text)
 
-def mixed_note(cells: pd.Series) -> str:
-    counts, n_filled = _count_units(cells)
-    if not 1 < len(counts) <= _MOST_UNITS or counts.sum() < 0.9 * n_filled:
-        return ""
-    return (
-        f"It mixes the units {', '.join(counts.index)}. Convert it to one unit, and it will be "
-        "read as numbers."
-    )
+    def __str__(self) -> str:
+        return f"{self.name} {self.sign}".strip()
 
-
-def percent_sign(numbers: pd.Series) -> str:
-    """The sign, if most of these cells have it."""
-    return PERCENT if numbers.str.contains("[%％]").sum() > len(numbers) / 2 else ""
-
-
-def without_unit(cells: pd.Series, unit: str) -> pd.Series:
-    if unit in ("", PERCENT):
-        return cells
-    return cells.str.replace(rf"(?i)\s*{re.escape(unit)}s?\.?$", "", regex=True)
-
-
-def _count_units(cells: pd.Series) -> tuple[pd.Series, int]:
-    """How often each unit stands in the first cells, commonest first, and how many are filled."""
-    cells = cells[:_CELLS_SEEN]
-    cells = cells[~is_missing_number(cells) & ~looks_like_date(cells)]
-    # A capital straight after a whole number, as in the seat 12A, makes a code.
-    is_code = cells.str.fullmatch(r"\d+[A-Z]")
-    found = cells[~is_code].astype(object).str.extract(_WITH_UNIT)["unit"].dropna().astype("str")
-    # Letter case is ignored, except where it tells milli from mega, or bits from bytes.
-    has_telling_case = found.str.fullmatch("(?i)m[wvaj]|mpa|[kmgt]b")
-    spelled = found.where(has_telling_case, found.str.lower())
-    same_unit = spelled.str.replace(r"(?<=\w{2})s$", "", regex=True)
-    shortest = found.groupby(same_unit).transform(lambda spellings: min(spellings, key=len))
-    return shortest.value_counts(), len(cells)
+    @property
+    def key(self) -> str:
+        """The same text for each spelling of the name, such as day, days and Days."""
+        # Letter case tells milli from mega, and bits from bytes.
+        spelled = self.name if _TELLING_CASE.fullmatch(self.name) else self.name.lower()
+        return spelled.removesuffix("s") if len(spelled) > 2 else spelled

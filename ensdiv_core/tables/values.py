@@ -6,8 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.tables import cells, units
-from ensdiv_core.tables.options import Options
+from ensdiv_core.tables import cells
+from ensdiv_core.tables.dates import Dates, to_dates, to_dates_in_format
+from ensdiv_core.tables.notations import find_notation, mixed_note
+from ensdiv_core.tables.options import DATE_IN_FORMAT, Options
+from ensdiv_core.tables.quantities import Notation, Quantities, finite
+from ensdiv_core.tables.spellings import usual_spellings
+from ensdiv_core.tables.units import PERCENT
+from ensdiv_core.words import counted
 
 # A column is numbers, or dates, if this share of its filled cells is.
 MOSTLY = 0.9
@@ -21,28 +27,32 @@ class Values(NamedTuple):
     is_doubtful: bool = False
     """The dates can be read in two ways."""
     unit: str = ""
-    """What follows the numbers, such as % or kg."""
+    """What stands around the numbers, such as %, $ or kg."""
+    decimal: str = ""
+    """The decimal mark, if it is not the file's."""
 
 
 def read_values(column: pd.Series, options: Options, kind: str | None) -> Values:
-    """Numbers, dates or trimmed text, as `kind` says or else as the cells look."""
+    """Read numbers, dates or trimmed text, as `kind` says or else as the cells look."""
     if column.dtype.kind in "iuf" and kind in (None, "number"):
-        return Values(finite(column))
+        numbers = finite(column)
+        return Values(numbers, _too_large_note(column, numbers))
     if column.dtype.kind == "M" and kind in (None, "date"):
         return Values(column.dt.tz_convert(None) if column.dt.tz else column)
     codes, distinct = pd.factorize(cells.as_typed(column))
-    words = _Words(pd.Series(distinct, dtype="str").str.strip(), codes)
-    is_open = kind is None and not _are_codes(words)
-    if (is_open or kind == "number") and (
-        numbers := _as_numbers(words, options.decimal or ".", kind is not None)
-    ):
-        return numbers
+    words = _Words(cells.trimmed(pd.Series(distinct, dtype="str")), codes)
+    if kind is not None and kind.startswith(DATE_IN_FORMAT):
+        declared = to_dates_in_format(words.text, kind.removeprefix(DATE_IN_FORMAT))
+        if words.are_mostly_read(declared.values):
+            return _as_dates(words, declared)
+        kind = None
     if kind == "date" or (kind is None and words.mostly(cells.looks_like_date)):
-        return _as_dates(words, options.day_first)
-    categories = _as_categories(words, options.keep_case)
-    if kind is None and len(words.text) > _FEW_CODES and (note := units.mixed_note(words.text)):
-        return categories._replace(note=note)
-    return categories
+        dates = to_dates(words.text, options.day_first)
+        if kind == "date" or dates.is_doubtful or words.are_mostly_read(dates.values):
+            return _as_dates(words, dates)
+    if kind == "number" or (kind is None and _may_be_numbers(words)):
+        return _as_numbers(words, options, insisted=kind == "number")
+    return _as_categories(words, options.keep_case)
 
 
 class _Words:
@@ -63,17 +73,36 @@ class _Words:
         """Which different cells could not be read, though they do not mean "missing"."""
         return (read.isna() & ~cells.is_missing_number(self.text)).to_numpy()
 
-    def stray_note(self, strays: np.ndarray) -> str:
-        if not strays.any():
+    def are_mostly_read(self, read: pd.Series) -> bool:
+        return bool(self.counts[read.notna()].sum() > self.counts[self.strays(read)].sum())
+
+    def note_on(self, which: np.ndarray, values: pd.Series | None = None) -> str:
+        """Say what the first of some cells is read as: its value, or else missing."""
+        if not which.any():
             return ""
-        first, others = strays.argmax(), self.counts[strays].sum() - 1
+        first, n_others = which.argmax(), self.counts[which].sum() - 1
         row = (self._codes == first).argmax() + 1
-        more = f", as {'is' if others == 1 else 'are'} {others:,} more" if others else ""
-        return f"“{self.text[first][:40]}” in row {row:,} is read as missing{more}."
+        read = "missing" if values is None else f"{values[first]:,.15g}"
+        return f"“{self.text[first][:40]}” in row {row:,} is read as {read}.{_likewise(n_others)}"
+
+
+def _likewise(n_others: int) -> str:
+    return f" The same holds for {counted(n_others, 'more cell')}." if n_others else ""
+
+
+def _may_be_numbers(words: _Words) -> bool:
+    starts_like_number = words.mostly(lambda text: text.str.contains(r"^\D{0,5}[\d０-９]"), 0.2)
+    return starts_like_number and not _are_codes(words)
 
 
 def _are_codes(words: _Words) -> bool:
-    """A few values such as 01 and 02, or 1.1 and 1.10, which as numbers would not stay as typed."""
+    """Return whether the cells would not stay as typed if they were numbers.
+
+    That holds for a few values such as 01 and 02, or 1.1 and 1.10, and for ids with more digits
+    than a float keeps.
+    """
+    if words.mostly(lambda text: text.str.fullmatch(r"\d{16,}")):
+        return True
     text = words.text[words.text != ""]
     if len(text) > min(_FEW_CODES, words.counts.sum() / 3):
         return False
@@ -81,31 +110,51 @@ def _are_codes(words: _Words) -> bool:
     return bool(text.str.fullmatch(r"0\d+").any() or not fractions.is_unique)
 
 
-def _as_numbers(words: _Words, decimal: str, insisted: bool) -> Values | None:
-    if not insisted and not words.mostly(lambda text: text.str.contains(r"^\D{0,4}\d"), 0.2):
-        return None
-    # A few values such as "36 months" and "60 months" are categories, and keep their spelling.
-    unit = units.common_unit(words.text) if insisted or len(words.text) > _FEW_CODES else ""
-    bare = units.without_unit(words.text, unit)
-    numbers = cells.to_numbers(bare, decimal)
-    if (strays := words.strays(numbers)).any():
-        # The first rows may not have shown the decimal mark, and columns can differ in it.
-        other = cells.to_numbers(bare, cells.other_mark(decimal))
-        if words.strays(other).sum() < strays.sum() / 2:
-            numbers, strays = other, words.strays(other)
-    if not (insisted or _are_numbers(words.counts[numbers.notna()], words.counts[strays])):
-        return None
-    not_zero = words.text[numbers.fillna(0) != 0]
-    note = words.stray_note(strays) or _percent_note(not_zero)
-    return Values(words.for_rows(finite(numbers)), note, unit=unit or units.percent_sign(not_zero))
+def _as_numbers(words: _Words, options: Options, insisted: bool) -> Values:
+    """Read numbers or, if too many cells are none, categories."""
+    quantities, decimal = Quantities.of(words.text), options.decimal or "."
+    # A few values such as "36 months" or "<=50K" are categories, and keep their spelling.
+    are_many = insisted or len(words.text) > _FEW_CODES
+    notation = find_notation(quantities, decimal, may_have_unit=are_many)
+    numbers = quantities.values(notation)
+    sure = numbers if are_many else numbers.mask(quantities.is_bound)
+    if not (insisted or _are_numbers(words.counts[sure.notna()], words.counts[words.strays(sure)])):
+        categories = _as_categories(words, options.keep_case)
+        note = mixed_note(quantities) if are_many else ""
+        return categories._replace(note=note or categories.note)
+    in_rows = words.for_rows(numbers)
+    usable = finite(in_rows)
+    notes = [
+        words.note_on(words.strays(numbers)),
+        _too_large_note(in_rows, usable),
+        words.note_on((quantities.is_bound & numbers.notna()).to_numpy(), numbers),
+        words.note_on(_unlike_the_others(quantities, notation, numbers), numbers),
+    ]
+    own_decimal = notation.decimal if notation.decimal != decimal else ""
+    note = " ".join(filter(None, notes))
+    return Values(usable, note, unit=str(notation.unit), decimal=own_decimal)
 
 
-def _percent_note(numbers: pd.Series) -> str:
-    has_sign = numbers.str.contains("%", regex=False)
-    if has_sign.nunique() < 2:
+def _unlike_the_others(cells: Quantities, notation: Notation, numbers: pd.Series) -> np.ndarray:
+    """Return which cells were scaled, or else which lack the column's unit or percent sign."""
+    own, is_read = notation.unit, numbers.fillna(0) != 0
+    scaled = [text for text, unit in cells.units.items() if notation.scale_of(unit) != 1]
+    unlike = cells.around.isin(scaled) & is_read
+    if not unlike.any() and (own.name or own.sign == PERCENT):
+        unlike = (cells.around == "") & is_read
+    return unlike.to_numpy()
+
+
+def _too_large_note(numbers: pd.Series, usable: pd.Series) -> str:
+    if usable is numbers:
         return ""
-    signed, bare = numbers[has_sign].iloc[0], numbers[~has_sign].iloc[0]
-    return f"“{signed}” has a percent sign and “{bare}” has none. The sign is ignored."
+    rows = np.flatnonzero(usable.isna() & numbers.notna())
+    if not len(rows):
+        return ""
+    return (
+        f"{numbers.iloc[rows[0]]:g} in row {rows[0] + 1:,} is too large to compute with, and is "
+        f"read as missing.{_likewise(len(rows) - 1)}"
+    )
 
 
 def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
@@ -119,44 +168,17 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
     return share >= MOSTLY and (strays.max() <= 2 or share > 0.98)
 
 
-def finite(numbers: pd.Series) -> pd.Series:
-    if not isinstance(numbers.dtype, np.dtype):
-        numbers = numbers.astype(np.float64 if numbers.hasnans else numbers.dtype.numpy_dtype)
-    # Past float32's range, which trees work in, a number is as good as infinite.
-    beyond = np.abs(numbers.to_numpy()) > 1e38
-    return numbers.mask(beyond) if beyond.any() else numbers
-
-
-def _as_dates(words: _Words, day_first: bool | None) -> Values:
-    day_first = cells.is_day_first(words.text) if day_first is None else day_first
-    dates = cells.to_dates(words.text, bool(day_first))
-    return Values(words.for_rows(dates), words.stray_note(words.strays(dates)), day_first is None)
+def _as_dates(words: _Words, dates: Dates) -> Values:
+    notes = [*dates.notes, words.note_on(words.strays(dates.values))]
+    return Values(words.for_rows(dates.values), " ".join(filter(None, notes)), dates.is_doubtful)
 
 
 def _as_categories(words: _Words, keep_case: bool) -> Values:
     text = words.text.mask(words.text.isin(cells.MISSING_CATEGORIES))
-    folded = text.str.lower()
-    clashing = (
-        text[text.groupby(folded).transform("nunique") > 1]
-        if folded.nunique() < text.nunique()
-        else text[:0]
-    )
-    if keep_case or clashing.empty or _differ_on_purpose(clashing):
+    spelled = usual_spellings(text, words.counts, keep_case)
+    changed = (spelled != text) & text.notna()
+    if not changed.any():
         return Values(words.for_rows(text))
-    by_use = (
-        pd.Series(words.counts)
-        .groupby(text, sort=False)
-        .sum()
-        .sort_values(ascending=False, kind="stable")
-    )
-    commonest = pd.Series(by_use.index, by_use.index.str.lower())
-    spelled = folded.map(commonest[~commonest.index.duplicated()]).astype("str")
-    changed = ((spelled != text) & text.notna()).idxmax()
-    note = f"Letter case is ignored: “{text[changed]}” is read as “{spelled[changed]}”."
+    typed, usual = text[changed].iloc[0], spelled[changed].iloc[0]
+    note = f"Spellings of one value are joined: “{typed}” is read as “{usual}”."
     return Values(words.for_rows(spelled), note)
-
-
-def _differ_on_purpose(clashing: pd.Series) -> bool:
-    """Many single letters in both cases are codes, and so are words such as hid and hId."""
-    are_letters = len(clashing) > 6 and clashing.str.len().max() == 1
-    return bool(are_letters or (len(clashing) > 2 and clashing.str.match("[a-z]").all()))

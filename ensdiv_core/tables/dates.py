@@ -1,0 +1,161 @@
+"""A column's cells as dates, with one order of day, month and year for the whole column."""
+
+from datetime import date
+from typing import NamedTuple
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from ensdiv_core.tables.cells import MONTH, looks_like_date, normalized
+
+_THREE_NUMBERS = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)"
+_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = r"\3-\2-\1", r"\3-\1-\2", r"\1-\2-\3"
+# What stands before a year of two digits, the year, and the time. Day and month are in order.
+_SHORT_YEAR = (
+    r"^()(\d\d)(-\d\d?-\d\d?(?:[, T].*)?)$",
+    rf"(?i)^(.*{MONTH}(?: \d\d?(?:st|nd|rd|th)?,? |[-/ ,]*))(\d\d)((?:,? \d\d?:.*)?)$",
+)
+# No table plans ahead for every year until 2050, so a run of years that reaches 50 is of the past.
+_SURELY_PAST = 50
+
+_HOURS_AHEAD_OF_UTC = {
+    **{"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2},
+    **{"EET": 2, "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9},
+    **{"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "HST": -10, "AKST": -9, "AKDT": -8},
+    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+}
+_AMERICAN_ZONE = r"[EMP]ST$|[ECMP]DT$"
+_TIME = r"(:\d\d(?:\.\d+)?(?: ?[AaPp]\.?[Mm]\.?)?)"
+_ZONE_NAME = r"([A-Z]{3,5}|[ECMP]T|[A-Z][a-z]+/[\w/]+)"
+
+
+class Dates(NamedTuple):
+    values: pd.Series
+    """NaT where a cell is no date. Times with a zone are in UTC."""
+    notes: tuple[str, ...]
+    is_doubtful: bool
+    """Nothing tells whether the day or the month comes first."""
+
+
+def to_dates(cells: pd.Series, day_first: bool | None) -> Dates:
+    """Read dates. `day_first` is the user's choice, which holds unless the dates rule it out."""
+    text = normalized(cells)
+    # Unix and Java write the year last: Tue Jan 03 09:30:00 EST 2023.
+    text = text.str.replace(r"^(.* \d\d?) (\d\d:\d\d.*) (\d{4})$", r"\1 \3 \2", regex=True)
+    text = text.where(looks_like_date(text))
+    text = text.str.replace("[年月]", "-", regex=True).str.replace("-$|日", "", regex=True)
+    order, order_note, is_doubtful = _find_order(text, day_first)
+    text, century_note = _with_centuries(text.str.replace(_THREE_NUMBERS, order, regex=True))
+    text, zone_note = _with_offsets(text)
+    return Dates(_parsed(text), (order_note, century_note, zone_note), is_doubtful)
+
+
+def to_dates_in_format(cells: pd.Series, form: str) -> Dates:
+    """Read dates in the format that their file declares."""
+    dates = pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
+    if "%y" not in form:
+        return Dates(dates, (), False)
+    years = dates.dt.year % 100
+    last = _last_year_of_this_century(set(years.dropna().astype(int)))
+    century_late = (years > last) & (dates.dt.year >= 2000)
+    return Dates(dates.mask(century_late, dates - pd.DateOffset(years=100)), (), False)
+
+
+def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool]:
+    """Return the order of dates such as 01/02/24, a note on it, and whether it is in doubt."""
+    days = text[text.str.match(_THREE_NUMBERS)].str.replace(r"[, Tt].*", "", regex=True)
+    days = days.drop_duplicates()
+    if days.empty:
+        return _DAY_FIRST, "", False
+    parts = days.str.extract(_THREE_NUMBERS).astype(int)
+    first, second, third = parts[0], parts[1], parts[2]
+    as_day_first = (first.between(1, 31) & second.between(1, 12)).sum()
+    as_month_first = (first.between(1, 12) & second.between(1, 31)).sum()
+    has_short_years = days.str.fullmatch(r"\d\d\D\d\d?\D\d\d")
+    as_year_first = (has_short_years & second.between(1, 12) & third.between(1, 31)).sum()
+    as_year_last = max(as_day_first, as_month_first)
+
+    # A table holds more days of the month than years, so the part that varies least is the year.
+    varies_like_a_year = day_first is None and 2 * first.nunique() <= third.nunique()
+    fits_only_year_first = as_year_first > as_year_last
+    if fits_only_year_first or (varies_like_a_year and as_month_first < as_year_first == len(days)):
+        return _YEAR_FIRST, "The dates are read with the year first.", False
+    if day_first is not None:
+        chosen, other = (as_day_first, as_month_first)[:: 1 if day_first else -1]
+        if chosen < other == len(days):
+            note = "These dates cannot be in the order that you chose, and are read in the other."
+            return (_MONTH_FIRST if day_first else _DAY_FIRST), note, False
+        return (_DAY_FIRST if day_first else _MONTH_FIRST), "", False
+    # Those who write dates with points put the day first.
+    has_points = days.str.contains(".", regex=False).any()
+    if (has_points and as_day_first >= as_month_first) or (first == second).all():
+        return _DAY_FIRST, "", False
+    is_mixed = ((first > 12) & (second <= 12)).any() and ((second > 12) & (first <= 12)).any()
+    order = _DAY_FIRST if as_day_first > as_month_first else _MONTH_FIRST
+    if as_day_first != as_month_first and not is_mixed:
+        return order, "", False
+    note = "The dates could start with the day or the month. They are not used until you say which."
+    return order, note, True
+
+
+def _with_centuries(text: pd.Series) -> tuple[pd.Series, str]:
+    """Write years of two digits in full, and return a note if any is not of this century."""
+    years = pd.Series(None, text.index, "str")
+    for pattern in _SHORT_YEAR:
+        years = years.fillna(text[text.str.match(pattern)].str.replace(pattern, r"\2", regex=True))
+    if not years.count():
+        return text, ""
+    is_past = years.astype(float) > _last_year_of_this_century(
+        set(map(int, years.dropna().unique()))
+    )
+    for century, rows in (("19", is_past), ("20", years.notna() & ~is_past)):
+        for pattern in _SHORT_YEAR:
+            # The sign @ keeps the century's digits apart from the number of a group.
+            marked = text[rows].str.replace(pattern, r"\1@\2\3", regex=True)
+            text = text.mask(rows, marked.str.replace("@", century))
+    oldest = years[is_past].min()
+    return text, f"The year {oldest} is read as 19{oldest}." if is_past.any() else ""
+
+
+def _last_year_of_this_century(years: set[int]) -> int:
+    """Years are not in the future, unless they run on from the present as due dates do."""
+    last = present = date.today().year % 100
+    while following := years & {last + 1, last + 2}:
+        last = max(following)
+    return present if last >= _SURELY_PAST else last
+
+
+def _with_offsets(text: pd.Series) -> tuple[pd.Series, str]:
+    """Replace the names of time zones with offsets, and return a note on any that is unknown."""
+    if not text.str.contains(r":\d\d.*[A-Za-z]{2}").any():
+        return text, ""
+    # Where there is an offset, as in GMT+8 or +0800 (CST), a name adds nothing.
+    text = text.str.replace(rf"{_TIME} ?(?:UTC|GMT) ?([-+])", r"\1\2", regex=True)
+    text = text.str.replace(rf"{_TIME} ?([-+][\d:]+) ?[A-Z(\[].*", r"\1\2", regex=True)
+    text = text.str.replace(rf"{_TIME}([-+])(\d)(:\d\d)?$", r"\1\2@\3\4", regex=True)
+    text = text.str.replace("@", "0").str.replace(rf"{_TIME}([-+]\d\d)$", r"\1\2:00", regex=True)
+    named = rf"^(.*{_TIME}) \(?{_ZONE_NAME}\)?$"
+    zones = text[text.str.match(named)].str.replace(named, r"\3", regex=True)
+    hours = dict(_HOURS_AHEAD_OF_UTC)
+    # CST is also China's time, so it is known only beside another American zone.
+    if zones.str.match(_AMERICAN_ZONE).any():
+        hours["CST"] = -6
+    offsets = zones.map({zone: f"{ahead:+03}:00" for zone, ahead in hours.items()}).astype("str")
+    times = text[zones.index].str.replace(named, r"\1", regex=True)
+    unknown = zones[offsets.isna()]
+    note = f"Times in the zone {unknown.iloc[0]} are read as they stand." if len(unknown) else ""
+    return (times + offsets.fillna("")).reindex(text.index).fillna(text), note
+
+
+def _parsed(text: pd.Series) -> pd.Series:
+    """Parse dates that start with the year or name their month, so that no order is open."""
+    dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    # pandas would swap the parts of 2024-25-03, and would warn of a name that it does not know.
+    is_impossible = text.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)|.*:\d\d.*[A-Z]{3}")
+    rest = text[dates.isna() & ~is_impossible].dropna()
+    # One format for the whole column is quick. The few cells that differ are read one by one.
+    usual = guess_datetime_format(rest.iloc[0]) if len(rest) else None
+    for form in filter(None, [usual, "mixed"]):
+        found = pd.to_datetime(rest, format=form, errors="coerce", utc=True)
+        dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
+    return dates.dt.tz_localize(None)

@@ -1,0 +1,120 @@
+"""One column of new rows as numbers. A value depends on its cell and the training table only."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.cells import is_missing_number, trimmed
+from ensdiv_core.tables.quantities import EITHER_MARK, Notation, Quantities, finite
+from ensdiv_core.tables.schema import Schema
+from ensdiv_core.tables.spellings import TRUE_OR_FALSE, YES_OR_NO
+from ensdiv_core.tables.units import PERCENT
+
+# The two readings of 1,234 differ by a factor of 1,000, and this is about halfway between them.
+_FAR_OUTSIDE = 30
+# A few cells can be odd by chance. If this many different ones all are, the file is at fault.
+_ENOUGH_TO_REFUSE = 10
+
+
+class Marks(NamedTuple):
+    """Whether the marks in 1.234 and in 1,234 group thousands. Other numbers show it themselves."""
+
+    point_groups: bool
+    comma_groups: bool
+    is_certain: bool = False
+    """If not, a reading that lies far outside the training range gives way to the other."""
+
+    @classmethod
+    def of_decimal(cls, decimal: str, is_certain: bool = False) -> "Marks":
+        return cls(decimal == ",", decimal == ".", is_certain)
+
+
+def read_numbers(
+    name: str, cells: pd.Series, schema: Schema, marks: Marks
+) -> tuple[pd.Series, str]:
+    """Return the numbers, and a sentence on a cell that could be read in another way too."""
+    notation, (lowest, highest) = schema.notation(name), schema.numbers[name]
+    codes, distinct = pd.factorize(cells)
+    text = pd.Series(distinct, dtype="str")
+    quantities = Quantities.of(text)
+    values, is_unlike_training = _with_marks(quantities, notation, marks, lowest, highest)
+    if values.hasnans:
+        is_flag = lowest >= 0 and highest <= 1
+        truth_values = TRUE_OR_FALSE | (YES_OR_NO if is_flag else {})
+        values = values.fillna(trimmed(text).str.lower().map(truth_values).astype(float))
+        _check_units(name, text, values)
+    if notation.unit.sign == PERCENT:
+        _check_percentages(name, text, values, lowest, highest)
+    is_unlike_training |= _has_other_sign(quantities, notation)
+    remark = _remark(name, text, values[is_unlike_training], notation)
+    in_rows = pd.Series(values.array.take(codes, allow_fill=True), cells.index, float)
+    return finite(in_rows), remark
+
+
+def _with_marks(
+    cells: Quantities, notation: Notation, marks: Marks, lowest: float, highest: float
+) -> tuple[pd.Series, pd.Series]:
+    """Return the values, and which have a mark that is not read as in the training table."""
+    values = cells.values(notation)
+    is_open = cells.digits.str.fullmatch(EITHER_MARK)
+    if not is_open.any():
+        return values, is_open
+    with_point, with_comma = (cells.values(replace(notation, decimal=mark)) for mark in ".,")
+    has_comma = cells.digits.str.contains(",", regex=False)
+    point_is_decimal = np.where(has_comma, marks.comma_groups, not marks.point_groups)
+    chosen = with_point.where(point_is_decimal, with_comma)
+    if marks.is_certain:
+        return chosen, is_open & False
+    other = with_comma.where(point_is_decimal, with_point)
+    smallest = max(lowest, -highest, 0)
+    is_plausible = chosen.abs().between(smallest / _FAR_OUTSIDE, notation.largest * _FAR_OUTSIDE)
+    chosen = chosen.mask(~is_plausible & other.between(lowest, highest), other)
+    return chosen, is_open & (chosen != values)
+
+
+def _has_other_sign(cells: Quantities, notation: Notation) -> pd.Series:
+    """Return which cells are bounds, are scaled, or lack or add a sign of the training column."""
+    own = notation.unit.sign
+    unlike = [
+        text
+        for text, unit in cells.units.items()
+        if notation.scale_of(unit) != 1 or (unit.sign != own and own in ("", PERCENT))
+    ]
+    return cells.around.isin(unlike) | cells.is_bound
+
+
+def _remark(name: str, text: pd.Series, values: pd.Series, notation: Notation) -> str:
+    """Say how the first of `values` was read. A zero is the same on every scale."""
+    values = values[values.fillna(0) != 0]
+    if values.empty:
+        return ""
+    typed, sign = text[values.index[0]].strip(), PERCENT * (notation.unit.sign == PERCENT)
+    return f"In “{name}”, “{typed}” is read as {values.iloc[0]:.15g}{sign}."
+
+
+def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
+    """Refuse a column that is full of numbers, none of which the model can use."""
+    if values.count():
+        return
+    filled = text[~is_missing_number(text)]
+    if len(filled) >= _ENOUGH_TO_REFUSE and filled.str.contains(r"\d").all():
+        raise InputError(
+            f"No cell of “{name}” can be read as in the training table. The first is "
+            f"“{filled.iloc[0][:40]}”. Write plain numbers there, in the training table's unit."
+        )
+
+
+def _check_percentages(
+    name: str, text: pd.Series, values: pd.Series, lowest: float, highest: float
+) -> None:
+    """Refuse a column of fractions for one of percentages that never came as low as 1%."""
+    are_fractions = values.dropna().between(0, 1).all() and not text.str.contains("[%％]").any()
+    if are_fractions and lowest > 1 and values.count() >= _ENOUGH_TO_REFUSE:
+        raise InputError(
+            f"In the training table, “{name}” held percentages from {lowest:g}% to {highest:g}%. "
+            "Here all its numbers lie between 0 and 1. Write 90% or 90 in place of 0.9. If they "
+            "really are so small, add the percent sign."
+        )
