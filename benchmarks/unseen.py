@@ -18,7 +18,7 @@ from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.models.training import train
 from ensdiv_core.models.validation import Validation
-from ensdiv_core.tables.guards import LOPSIDED
+from ensdiv_core.tables.class_notices import LOPSIDED
 from ensdiv_core.tables.task import Task, make_task
 
 

@@ -2,10 +2,10 @@
 
 from ensdiv_core import plots
 from ensdiv_core.api.models import load_model
+from ensdiv_core.api.search_classifier import MCSBFSClassifier
 from ensdiv_core.api.team_classifier import TeamClassifier
 from ensdiv_core.api.teams import choose_team
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
 from ensdiv_core.measures.report import measure_diversity
 from ensdiv_core.tables.reading import read_table
 

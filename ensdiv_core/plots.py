@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from ensdiv_core.api.search_classifier import MCSBFSClassifier
 from ensdiv_core.api.team_classifier import TeamClassifier
 from ensdiv_core.api.teams import TeamResult
 from ensdiv_core.errors import InputError
@@ -13,7 +14,7 @@ from ensdiv_core.figures.archive import archive_chart
 from ensdiv_core.figures.curve import member_count_curve
 from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.figures.style import Chart
-from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.mcsbfs.fitted import FittedSearch
 from ensdiv_core.mcsbfs.result import SCORES
 from ensdiv_core.measures.inputs import read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE
@@ -56,13 +57,14 @@ def all_teams(team: TeamResult | TeamClassifier) -> go.Figure:
 
 def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
     """The subsets that were tried for a member, counting from 1. By default the last."""
-    joined = _fitted(search)._joined
+    fitted = _fitted(search)
+    joined = fitted.joined
     member = len(joined) if member is None else member
     if not isinstance(member, int | np.integer) or not 1 <= member <= len(joined):
         raise InputError(f"member must be a whole number from 1 to {len(joined)}; got {member!r}.")
     iteration = joined[member - 1].last_iteration
-    chart = archive_chart(iteration, search._settings, True, search._features)
-    return _titled(chart, archive_title(member - 1, search._settings))
+    chart = archive_chart(iteration, fitted.settings, True, fitted.features)
+    return _titled(chart, archive_title(member - 1, fitted.settings))
 
 
 def member_count(
@@ -72,7 +74,8 @@ def member_count(
 
     Without those rows it shows the search's inner cross-validation, which is optimistic.
     """
-    joined, n_classes = _fitted(search)._joined, len(search.classes_)
+    fitted = _fitted(search)
+    joined, n_classes = fitted.joined, fitted.n_classes
     if (X is None) != (y is None):
         raise InputError("Give both X and y of some held-out rows, or neither.")
     if X is None or y is None:
@@ -80,14 +83,14 @@ def member_count(
         axis = "Inner cross-validation (optimistic)"
     else:
         labels, truth = (
-            search._staged_labels(X),
+            fitted.staged_labels(search._as_frame(X, reset=False)),
             pd.Index(search.classes_).get_indexer(read_truth(y)),
         )
         if len(truth) != labels.shape[1] or (truth < 0).any():
             raise InputError("y must hold one of the search's classes for each row of X.")
         counts, axis = list(confusion(truth, labels, n_classes)), "Score on the given rows"
-    aim, sizes = search._settings.aim, pd.RangeIndex(1, len(joined) + 1, 2, name="members")
-    scores = pd.DataFrame([rates(each, search._positive_class) for each in counts[::2]], sizes)
+    aim, sizes = fitted.settings.aim, pd.RangeIndex(1, len(joined) + 1, 2, name="members")
+    scores = pd.DataFrame([rates(each, fitted.positive) for each in counts[::2]], sizes)
     curve = scores[list({**SCORES, aim: ""})]
     chart = member_count_curve(curve.join(curve.add_suffix("_sd") * np.nan), len(joined), aim)
     return _titled(chart, "Scores by member count").update_yaxes(title=axis)
@@ -100,15 +103,15 @@ def _chosen(team: TeamResult | TeamClassifier) -> ChosenTeam:
         team = team.result_
     if not isinstance(team, TeamResult):
         raise _wrong_type(team, "choose_team, or a fitted TeamClassifier")
-    return team._chosen
+    return team._choice.chosen
 
 
-def _fitted(search: MCSBFSClassifier) -> MCSBFSClassifier:
+def _fitted(search: MCSBFSClassifier) -> FittedSearch:
     if not isinstance(search, MCSBFSClassifier):
         raise _wrong_type(search, "MCSBFSClassifier().fit")
-    if not hasattr(search, "_joined"):
+    if not hasattr(search, "_search"):
         raise InputError("The MCSBFSClassifier is not fitted. Call its fit first.")
-    return search
+    return search._search
 
 
 def _wrong_type(given: object, source: str) -> InputError:

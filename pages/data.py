@@ -7,8 +7,7 @@ from ensdiv_core.figures.classes import class_balance
 from ensdiv_core.words import counted
 from pages.parts.common import charts, table, text, workspace
 from pages.parts.common.choices import Toggle
-from pages.parts.data import kinds, own_files, welcome
-from pages.parts.diversity import classifiers
+from pages.parts.data import guards, kinds, own_files, welcome
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -49,7 +48,7 @@ with choices:
         left_out = table.left_out()
         left_out.draw(placeholder=f"None of the {len(left_out.options):,}")
     with right, st.container(horizontal=True, wrap=False):
-        if table.FOLDS.draw() in ("group", "time"):
+        if table.folds().draw() in ("group", "time"):
             table.folds_column().draw(placeholder="Pick one")
     with text.explained():
         task = table.task()
@@ -58,10 +57,11 @@ with choices:
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             if st.button("See which classifiers fail together", "to-diversity", type="primary"):
                 st.switch_page("pages/diversity.py")
-            classifiers.are_predictions(task).draw()
+            table.are_predictions().draw()
         with balance:
             charts.show(class_balance(task), "Class balance", "class-balance")
-        text.warn(task.notices)
+        guards.show(task)
+        text.warn(task.other_notices)
 text.warn([*form.other_notices(read.notices), *read.oddities(but=label)])
 
 preview, columns_tab, how = st.tabs(

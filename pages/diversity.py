@@ -24,7 +24,7 @@ FULL_SCALE = Toggle(
 )
 
 task = table.task_or_offer("Which classifiers fail on the same rows?")
-classifiers.choose(task)
+classifiers.choose()
 predictions = pool.current(task).in_view
 report = predictions.diversity
 clicked = [name for name in workspace.get("table-pair", []) if name in report.names]

@@ -6,12 +6,11 @@ from ensdiv_core.runs.kinds import searches
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording.settings import of_search
 from pages.parts.common import runs, table, text
-from pages.parts.diversity import classifiers
 from pages.parts.search import search_form, search_run
 
 task = table.task_or_offer("Can an ant colony build a better team?")
 with st.container():
-    if classifiers.are_predictions(task).value:
+    if table.are_predictions().value:
         text.warn(
             [
                 "This table holds your models' predictions, which the search would take as "

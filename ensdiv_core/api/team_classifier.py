@@ -1,11 +1,9 @@
 """The whole way from a table to a team, as a scikit-learn classifier."""
 
-import warnings
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,33 +11,33 @@ from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
-from sklearn.utils import Tags, check_consistent_length
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, indexable, validate_data
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
-from ensdiv_core.api.teams import Costs, goal_of, task_of, team_from
+from ensdiv_core.api import own_rows, tasks
+from ensdiv_core.api.estimator_base import TakesTables, as_input_error, refuse_if_frozen
+from ensdiv_core.api.teams import Costs, TeamResult, goal_of
 from ensdiv_core.candidates import keys, searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.own import OwnCandidate
 from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
 from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.frames import TakesTables
-from ensdiv_core.models.notices import Failed
 from ensdiv_core.models.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.strong.learners import SET_KEY, STRONG
-from ensdiv_core.tables.task import Task
-from ensdiv_core.team.scorer import check_vote_and_aim
-from ensdiv_core.wording.predictions import sentences
+from ensdiv_core.tables.task import Task, check_features
+from ensdiv_core.wording.predictions import notices
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
+from ensdiv_core.workflows.search import search_as_candidate
+from ensdiv_core.workflows.team import TeamSpec, Trainable, train_team
 
 _FORMS = (
-    "candidates must be a list of keys, or a dict from names to scikit-learn classifiers or keys. "
-    f"The keys are: {', '.join(keys.KEYS)}."
+    "candidates must be a list of keys, or a dict or list of pairs from names to scikit-learn "
+    f"classifiers or keys. The keys are: {', '.join(keys.KEYS)}."
 )
+Given: TypeAlias = BaseEstimator | str
 
 
 class TeamClassifier(ClassifierMixin, TakesTables):
@@ -47,20 +45,27 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     Parameters
     ----------
-    candidates : list of str, dict or None
-        Keys, such as "svm", "random-forest", "mcsbfs" and "strong"; or a dict from names to keys
-        or to any scikit-learn classifiers. Your own get `X` as you give it, and the classes as
-        the numbers 0 to K − 1. None is the strong set, which may improve between releases.
-    vote : "weighted", "stacked", "soft" or "hard"
+    candidates : list, dict or None
+        Keys, such as "svm", "random-forest", "mcsbfs" and "strong"; or a dict, or a list of
+        pairs, from names to keys or to any scikit-learn classifiers. Your own get `X` in the form
+        that you give it, and the classes as the numbers 0 to K − 1. None is the strong set, which
+        may improve between releases.
+    vote : "weighted", "stacked", "soft", "hard" or None
+        None is weighted.
     aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
-        None is log loss or, for a hard vote, accuracy.
+        None is log loss for a weighted or stacked vote, and otherwise accuracy.
     rule : "greedy", "top", "diverse", "everyone" or "single"
         How the members are picked.
     pos_label : class or None
-        The class whose F1 or AUC is the aim. None is the rarer of two, or the mean over more.
+        The class that a miss, F1 and AUC speak of. Of two classes, None is one named like "yes"
+        or 1, or else the rarer. Of more, it is the mean over them.
     costs : dict, array of shape (n_classes, n_classes) or None
         `{"miss": 5, "false_alarm": 1}`, which speak of `pos_label`; or a row for each true class
         and a column for each decision, in sorted order. `predict` then gives the cheapest class.
+    guards : bool
+        Whether to treat `X` as the app treats a file: ids and recodings of the label are left
+        out, and copies of a row or the rows of one patient share a fold. A warning says what was
+        done. False takes `X` as it is.
     cv : int, splitter or iterable of splits
         The folds for the out-of-fold predictions. No row may be tested twice. None is five
         shuffled, stratified folds.
@@ -85,13 +90,14 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     def __init__(
         self,
-        candidates: Sequence[str] | Mapping[str, BaseEstimator | str] | None = None,
+        candidates: Sequence[str | tuple[str, Given]] | Mapping[str, Given] | None = None,
         *,
-        vote: str = "weighted",
-        aim: str | None = None,
-        rule: str = "greedy",
+        vote: str | None = TeamSpec.vote,
+        aim: str | None = TeamSpec.aim,
+        rule: str = TeamSpec.rule,
         pos_label: Any = None,
         costs: Costs = None,
+        guards: bool = True,
         cv: Any = None,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
@@ -102,43 +108,41 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.rule = rule
         self.pos_label = pos_label
         self.costs = costs
+        self.guards = guards
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, **more: Any) -> Self:
         """`X` has shape (rows, features). With `groups`, no fold splits a group."""
-        check_vote_and_aim(self.vote, self.aim or "accuracy")
-        named = self._named_candidates()
-        self._has_own = [not isinstance(candidate, str) for candidate in named.values()]
-        with _as_input_error():
+        spec, named = TeamSpec(self.vote, self.aim, self.rule), self._named_candidates()
+        spec.check()
+        with as_input_error():
             n_threads = effective_n_jobs(self.n_jobs)
-            labels = validate_data(self, y=y)
-            check_classification_targets(labels)
-            frame, X = self._read(X, reset=True)
-            check_consistent_length(X, labels)
-        self.classes_ = np.unique(labels)
-        task = task_of(labels, self.classes_, groups, self.pos_label, frame)
-        goal, cv = goal_of(self.costs, task), self._cross_validation(task, X, groups)
-        candidates = {name: self._candidate(name, c, X, cv) for name, c in named.items()}
+        self._own = {name for name, given in named.items() if not isinstance(given, str)}
+        self._has_ours = len(self._own) < len(named)
+        X, labels, groups = self._labelled_rows(X, y, groups, more)
+        frame, X = self._read(X, reset=True)
+        features = own_rows.stand_in(X, len(labels)) if frame is None else frame
+        table = tasks.table_of(features, labels, self.classes_, groups)
+        task = tasks.task_of(table, self.classes_, groups is not None, self.pos_label, self.guards)
+        self._hidden = own_rows.Hidden.of(X, table, task)
+        tasks.warn(tasks.task_notices(task))
+        tasks.warn(
+            tasks.left_out_notices(table, task, None if self._has_ours else self._hidden.names)
+        )
+        if self._has_ours:
+            check_features(task)
+        spec = replace(spec, goal=goal_of(self.costs, task))
+        cv, X = self._cross_validation(task, X, groups), self._hidden.applied_to(X)
         with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
-            found = predict_out_of_fold(cv, list(candidates.values()), threads.map)
-            self.result_ = team_from(
-                replace(found, task=replace(task, X=task.X[[]])),  # So that no rows are kept.
-                found.names,
-                self.classes_,
-                self.vote,
-                self.aim,
-                self.rule,
-                goal,
-            )
-            members = [candidates[str(name)] for name in self.result_.members]
-            fitted = threads.map(lambda member: member.fit(task, cv.trainer), members)
-            self._members = dict(zip(self.result_.members, fitted, strict=True))
-        self._takes_frame = {name: isinstance(named[name], str) for name in named}
-        for sentence in sentences(n for n in found.notices if isinstance(n, Failed)):
-            warnings.warn(sentence, stacklevel=2)
-        self.weights_ = self.result_.weights.reindex(list(named), fill_value=0.0)
+            candidates = [self._candidate(*pair, X, cv, n_threads) for pair in named.items()]
+            team = train_team(cv, candidates, spec, threads.map)
+        predictions = team.choice.chosen.review.predictions
+        tasks.warn(notices(predictions))
+        self._features, self._members = list(task.features), team.models
+        self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
+        self.weights_ = self.result_.weights.reindex(list(dict(self._pairs())), fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
         return self
 
@@ -155,48 +159,62 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     @config_context(transform_output="default")
     def _by_member(self, X: Any) -> dict[Hashable, ArrayLike]:
         check_is_fitted(self)
-        with _as_input_error():
-            frame, X = self._read(X, reset=False)
+        frame, X = self._read(X, reset=False, needs_frame=self._has_ours)
+        own = self._hidden.applied_to(X)
+        ours = None if frame is None else frame[self._features]
         return {
-            name: model.predict_proba(frame if self._takes_frame[str(name)] else X)
+            name: model.predict_proba(own if name in self._own else ours)
             for name, model in self._members.items()
         }
 
-    def _named_candidates(self) -> dict[str, BaseEstimator | str]:
-        given = [SET_KEY] if self.candidates in (None, SET_KEY) else self.candidates
+    def _pairs(self) -> list[tuple[str, Any]]:
+        """Give each candidate with its name, in the user's order."""
+        given = BEST_TEAM.keys if self.candidates in (None, SET_KEY) else self.candidates
         if isinstance(given, Mapping):
-            named = {str(name): candidate for name, candidate in given.items()}
-        elif isinstance(given, list | tuple) and all(isinstance(key, str) for key in given):
-            named = {keys.NAMES.get(key, key): key for key in keys.expanded(map(str, given))}
-        else:
+            return [(str(name), candidate) for name, candidate in given.items()]
+        if not isinstance(given, list | tuple):
             raise InputError(_FORMS)
-        for name, candidate in named.items():
-            is_estimator = isinstance(candidate, BaseEstimator) and is_classifier(candidate)
-            if not (is_estimator or (isinstance(candidate, str) and candidate in keys.NAMES)):
+        pairs = list[tuple[str, Any]]()
+        for item in given:
+            if isinstance(item, str):
+                pairs += [(keys.NAMES.get(key, key), key) for key in keys.expanded([item])]
+            elif isinstance(item, list | tuple) and len(item) == 2:
+                pairs.append((str(item[0]), item[1]))
+            else:
+                pairs.append((type(item).__name__, item))
+        return pairs
+
+    def _named_candidates(self) -> dict[str, Given]:
+        named = dict[str, Given]()
+        for name, given in self._pairs():
+            is_estimator = isinstance(given, BaseEstimator) and is_classifier(given)
+            if not (is_estimator or (isinstance(given, str) and given in keys.NAMES)):
                 raise InputError(f"“{name}” is not a classifier. {_FORMS}")
+            if named.setdefault(name, given) != given:
+                raise InputError(f"Two candidates are called “{name}”. Give each its own name.")
+            refuse_if_frozen(name, given)
         if len(named) < 2:
             raise InputError(f"A team is chosen from at least two candidates. {_FORMS}")
+        if all(keys.NAMES.get(str(given)) == name for name, given in named.items()):
+            return {keys.NAMES[key]: key for key in CandidateSpec(list(named.values())).keys}
         return named
 
-    def _read(self, X: Any, reset: bool) -> tuple[pd.DataFrame | None, Any]:
-        """The rows for the catalogue's classifiers, if there are any, and for the user's own."""
-        if all(self._has_own) and _is_array_without_text(X):
-            return None, validate_data(self, X, reset=reset, allow_nd=True, ensure_all_finite=False)
-        if all(self._has_own):
-            # Such as a list of texts, which only the user's pipelines can check.
-            return None, indexable(validate_data(self, X, reset=reset, skip_check_array=True))[0]
-        frame = self._as_frame(X, reset)
-        is_infinite = np.isinf(frame.select_dtypes("number")).any()
-        if is_infinite.any():
-            raise InputError(
-                f"The column “{is_infinite.idxmax()}” holds infinity. Replace it with a number, or "
-                "with NaN to mark it as missing."
-            )
-        return frame, X if isinstance(X, pd.DataFrame) else np.asarray(X)
+    def _read(
+        self, X: Any, reset: bool, needs_frame: bool = True
+    ) -> tuple[pd.DataFrame | None, Any]:
+        """Give the rows as a frame, if they can be one, and in the form for the user's own."""
+        if self._has_ours or (needs_frame and own_rows.is_table(X)):
+            return self._as_frame(X, reset), own_rows.indexable(X)
+        with as_input_error():
+            if own_rows.is_array_of_numbers(X):
+                checks = {"allow_nd": True, "ensure_all_finite": False}
+            else:  # Such as a list of texts, which only the user's pipelines can check.
+                checks = {"skip_check_array": True}
+            return None, own_rows.indexable(validate_data(self, X, reset=reset, **checks))
 
     def _cross_validation(self, task: Task, X: Any, groups: ArrayLike | None) -> CrossValidation:
         trainer = Trainer(seed=self._seed() % 2**31)
-        validation = replace(Validation.of(task), given=self._given_folds(X, task.y, groups))
+        validation = replace(Validation.of(task), given=self._given_folds(task, X, groups))
         count = self.cv if isinstance(self.cv, int) else FOLDS
         folds = validation.outer(task.y, count, trainer.seed)
         if not pd.Index(np.concatenate([fold.test for fold in folds])).is_unique:
@@ -211,16 +229,15 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         return CrossValidation(task, trainer, folds)
 
     def _candidate(
-        self, name: str, given: BaseEstimator | str, X: Any, cv: CrossValidation
-    ) -> CatalogueCandidate | KeptStrongCandidate | OwnCandidate:
+        self, name: str, given: Given, X: Any, cv: CrossValidation, n_threads: int
+    ) -> Trainable:
+        if not isinstance(given, str):
+            return OwnCandidate(name, self._with_numbered_classes(given), X)
         if given == searched.KEY:
-            search = MCSBFSClassifier(random_state=cv.trainer.seed)
-            return OwnCandidate(name, search, cv.task.X)
-        if given in list(STRONG):
-            return KeptStrongCandidate(name, StrongCandidate(str(given)), cv)
-        if isinstance(given, str):
-            return CatalogueCandidate.of(Classifier(given), alias=name)
-        return OwnCandidate(name, self._with_numbered_classes(given), X)
+            return search_as_candidate(cv, n_threads, name)
+        if given in STRONG:
+            return KeptStrongCandidate(name, StrongCandidate(given), cv)
+        return CatalogueCandidate.of(Classifier(given), alias=name)
 
     def _with_numbered_classes(self, estimator: BaseEstimator) -> BaseEstimator:
         """A `class_weight` names the classes as `y` does, but the candidate gets numbers."""
@@ -234,23 +251,10 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        own = self.candidates.values() if isinstance(self.candidates, Mapping) else ()
-        tags.input_tags.allow_nan = all(isinstance(candidate, str) for candidate in own)
+        try:
+            own = [given for _, given in self._pairs() if isinstance(given, BaseEstimator)]
+        except InputError:  # `fit` says what is wrong with the candidates.
+            return tags
+        tags.input_tags.allow_nan = not own
+        tags.input_tags.sparse = all(get_tags(given).input_tags.sparse for given in own)
         return tags
-
-
-def _is_array_without_text(X: Any) -> bool:
-    if not isinstance(X, np.ndarray):
-        return False
-    if X.dtype == object:
-        return X.ndim == 2 and not any(isinstance(cell, str) for cell in X.flat)
-    return X.dtype.kind not in "SU"
-
-
-@contextmanager
-def _as_input_error() -> Iterator[None]:
-    """scikit-learn's own checks already say what they expect."""
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(str(error)) from error

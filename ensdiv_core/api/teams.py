@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
@@ -11,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ensdiv_core.api import tasks
 from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures import inputs
 from ensdiv_core.measures.inputs import GivenPredictions
@@ -20,13 +19,13 @@ from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.models.own_predictions import falls_with
 from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.tables.task import Task, default_positive
-from ensdiv_core.team.held_out import of_team
-from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team.votes import Combiner
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.wording import decision as decision_words
 from ensdiv_core.wording import team as wording
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import listed
+from ensdiv_core.workflows import team as workflow
+from ensdiv_core.workflows.team import TeamChoice, TeamSpec
 
 Costs = Mapping[str, float] | ArrayLike | None
 
@@ -39,6 +38,9 @@ class TeamVerdict:
     """One of "better", "worse" and "unclear"."""
     team_score: float
     single_score: float
+    """These two are by the aim."""
+    team_accuracy: float
+    single_accuracy: float
     difference: Difference
     """The team's score less the single model's: `mean`, the 95% interval `low` to `high`, `p`."""
     sentence: str
@@ -65,13 +67,16 @@ class TeamDecision:
 class TeamResult:
     """Made by `choose_team`."""
 
-    _chosen: ChosenTeam
+    _choice: TeamChoice
     _names: Sequence[Hashable]
     """The models' names as the user gave them."""
     classes: np.ndarray = field(repr=False)
     _gave_labels: frozenset[Hashable] = frozenset()
     """The models that the team was chosen on the labels of."""
-    _goal: Goal = field(default_factory=Goal)
+
+    @property
+    def _chosen(self) -> ChosenTeam:
+        return self._choice.chosen
 
     @property
     def members(self) -> list[Hashable]:
@@ -87,22 +92,14 @@ class TeamResult:
     @property
     def verdict(self) -> TeamVerdict:
         found = self._chosen.verdict
-        scores = found.team_score, found.single_score
+        scores = found.team_score, found.single_score, found.team_accuracy, found.single_accuracy
         return TeamVerdict(found.outcome, *scores, found.difference, wording.verdict(found))
 
     @property
     def decision(self) -> TeamDecision:
-        found = self._outcome
-        return TeamDecision(found.cut_off, found.cost, decision_words.headline(found))
-
-    @cached_property
-    def _outcome(self) -> Outcome:
-        return decide(of_team(self._chosen), self._goal)
-
-    @property
-    def _combiner(self) -> Combiner:
-        decision = None if self._goal.is_the_aim else self._outcome.decision
-        return self._chosen.combiner.deciding(decision)
+        found = self._choice.outcome
+        sentence = " ".join([*decision_words.costs_in_words(found), decision_words.headline(found)])
+        return TeamDecision(found.cut_off, found.cost, sentence)
 
     @property
     def diversity(self) -> DiversityReport:
@@ -141,7 +138,7 @@ class TeamResult:
         probabilities = _as_probabilities(self.members, members, self.classes)
         index = getattr(models[self.members[0]], "index", None)
         return pd.DataFrame(
-            self._combiner.combine(probabilities),
+            self._choice.combiner.combine(probabilities),
             index=index if isinstance(index, pd.Index) else None,
             columns=self.classes,
         )
@@ -149,7 +146,7 @@ class TeamResult:
     def predict(self, predictions: GivenPredictions) -> pd.Series:
         """The class that the costs, or else the aim, decide on. It takes what `combine` does."""
         probabilities = self.combine(predictions)
-        labels = self.classes[self._combiner.decide(probabilities.to_numpy())]
+        labels = self.classes[self._choice.combiner.decide(probabilities.to_numpy())]
         return pd.Series(labels, probabilities.index, name="prediction")
 
     @property
@@ -170,7 +167,7 @@ class TeamResult:
 
     @property
     def _costs_in_words(self) -> str:
-        return "" if self._goal.is_the_aim else self.decision.sentence
+        return "" if self._choice.goal.is_the_aim else self.decision.sentence
 
     @property
     def _members_in_words(self) -> str:
@@ -181,9 +178,9 @@ def choose_team(
     y_true: ArrayLike,
     predictions: GivenPredictions,
     *,
-    vote: str = "weighted",
-    aim: str | None = None,
-    rule: str = "greedy",
+    vote: str | None = TeamSpec.vote,
+    aim: str | None = TeamSpec.aim,
+    rule: str = TeamSpec.rule,
     groups: ArrayLike | None = None,
     pos_label: Any = None,
     costs: Costs = None,
@@ -198,15 +195,17 @@ def choose_team(
         model's labels, or its probabilities of shape (rows, classes in sorted order). Of two
         classes, the second's probability will do. A DataFrame of probabilities must name the
         classes in its headings. Rows are matched by position.
-    vote : "weighted", "stacked", "soft" or "hard"
+    vote : "weighted", "stacked", "soft", "hard" or None
+        None is weighted or, for labels, hard.
     aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
-        None is log loss or, for labels or a hard vote, accuracy.
+        None is log loss for a weighted or stacked vote of probabilities, and otherwise accuracy.
     rule : "greedy", "top", "diverse", "everyone" or "single"
         How the members are picked.
     groups : array of shape (rows,) or None
         Rows that share a group stay on one side when the verdict splits them.
     pos_label : class or None
-        The class whose F1 or AUC is the aim. None is the rarer of two, or the mean over more.
+        The class that a miss, F1 and AUC speak of. Of two classes, None is one named like "yes"
+        or 1, or else the rarer. Of more, it is the mean over them.
     costs : dict, array of shape (n_classes, n_classes) or None
         `{"miss": 5, "false_alarm": 1}`, which speak of `pos_label`; or a row for each true class
         and a column for each decision, in sorted order. `predict` then gives the cheapest class.
@@ -224,30 +223,17 @@ def choose_team(
         raise InputError("A team is chosen from at least two models, each with a name of its own.")
     values = inputs.read_models(models, classes, len(truth))
     gave_labels = frozenset(n for n, each in zip(names, values, strict=True) if each.ndim == 1)
-    task = task_of(truth, classes, groups, pos_label)
+    table = tasks.table_of(pd.DataFrame(index=range(len(truth))), truth, classes, groups)
+    task = tasks.task_of(table, classes, groups is not None, pos_label)
     probabilities = _as_probabilities(names, values, classes)
     found = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    team = team_from(found, names, classes, vote, aim, rule, goal_of(costs, task))
+    choice = workflow.choose_team(found, TeamSpec(vote, aim, rule, goal=goal_of(costs, task)))
+    tasks.warn(task.notices)
     if len(classes) == 2:
         _warn_of_the_other_class(names, values, classes, task.y)
-    return replace(team, _gave_labels=gave_labels)
-
-
-def team_from(
-    predictions: Predictions,
-    names: Sequence[Hashable],
-    classes: np.ndarray,
-    vote: str,
-    aim: str | None,
-    rule: str,
-    goal: Goal,
-) -> TeamResult:
-    check_goal(goal, predictions.has_probabilities)
-    if aim is None:
-        aim = "log_loss" if predictions.has_probabilities and vote != "hard" else "accuracy"
-    return TeamResult(Review(predictions, vote, aim).choose(rule), names, classes, _goal=goal)
+    return TeamResult(choice, names, classes, gave_labels)
 
 
 def goal_of(costs: Costs, task: Task) -> Goal:
@@ -265,30 +251,6 @@ def goal_of(costs: Costs, task: Task) -> Goal:
     if set(costs) != {"miss", "false_alarm"}:
         raise InputError('costs must be a matrix, or a dict such as {"miss": 5, "false_alarm": 1}.')
     return Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
-
-
-def task_of(
-    truth: np.ndarray,
-    classes: np.ndarray,
-    groups: ArrayLike | None,
-    pos_label: Any,
-    X: pd.DataFrame | None = None,
-) -> Task:
-    if len(classes) < 2:
-        raise InputError("y has only one class, and a classifier needs at least two.")
-    y = np.searchsorted(classes, truth)
-    if pos_label is not None and pos_label not in classes.tolist():
-        raise InputError(f"pos_label must be one of {classes.tolist()}; got {pos_label!r}.")
-    positive = (
-        default_positive(y, len(classes))
-        if pos_label is None
-        else classes.tolist().index(pos_label)
-    )
-    if groups is not None and np.shape(groups) != y.shape:
-        raise InputError(f"groups must hold one value for each of the {counted(len(y), 'row')}.")
-    codes = None if groups is None else pd.factorize(np.asarray(groups), use_na_sentinel=False)[0]
-    features = pd.DataFrame(index=range(len(y))) if X is None else X
-    return Task(features, y, "y", tuple(map(str, classes)), positive, groups=codes)
 
 
 def _as_probabilities(

@@ -10,10 +10,10 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.frames import splits_by_groups
 from ensdiv_core.models.temperature import inverse_temperature
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.models.training import Trained, train
@@ -90,3 +90,7 @@ def _group_parameters(estimator: Any) -> list[str]:
     # A search takes them among its other keywords, and hands them to its splitter.
     takes_groups = splits_by_groups(getattr(estimator, "cv", None))
     return ["groups"] if takes_groups or has_fit_parameter(estimator, "groups") else []
+
+
+def splits_by_groups(splitter: object) -> bool:
+    return bool(get_routing_for_object(splitter).consumes("split", ["groups"]))

@@ -10,30 +10,29 @@ from typing import Annotated
 from typer import Exit, Option
 
 from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.keys import KEYS, expanded
-from ensdiv_core.candidates.out_of_fold import check_count
+from ensdiv_core.candidates.keys import KEYS
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.cli.options import TaskFlags
 from ensdiv_core.cli.output import notify
-from ensdiv_core.cli.settings import changed, parse_changes, search_design
+from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import train, wait
 from ensdiv_core.errors import InputError
 from ensdiv_core.models import own_predictions
-from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import TUTORIAL, CrossValidation, Trainer
+from ensdiv_core.models.trainer import CrossValidation
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError
-from ensdiv_core.strong.learners import STRONG
+from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import predictions as wording
 from ensdiv_core.wording import search as search_words
+from ensdiv_core.workflows.candidates import CandidateSpec
+from ensdiv_core.workflows.columns import contents_of
 
 _SEARCH_PREFIX = f"{searched.KEY}."
 
@@ -81,21 +80,29 @@ class ClassifierFlags:
     ] = None
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None
 
-    def are_own(self, task: Task, n_files: int) -> bool:
+    def are_own(self, table: Table, task_flags: TaskFlags, n_files: int) -> bool:
         """Whether the table holds the predictions of the user's own models."""
-        if self.predictions is None and self.classifiers is None:
-            return n_files > 1 or own_predictions.looks_like_predictions(task)
-        return bool(self.predictions)
+        if self.predictions is not None or self.classifiers is not None:
+            return bool(self.predictions)
+        unused = [*(task_flags.leave_out or ()), task_flags.group, task_flags.time]
+        return n_files > 1 or contents_of(table, task_flags.label, unused) == "predictions"
 
     @property
-    def are_chosen(self) -> bool:
-        """Whether the user has said which classifiers to train, or how."""
-        return bool(self.classifiers or self.tutorial or self.changes)
+    def spec(self) -> CandidateSpec:
+        named = None if self.classifiers is None else self.classifiers.lower().replace(",", " ")
+        spec = CandidateSpec(named and named.split(), tutorial=self.tutorial, seed=self.seed)
+        changes = parse_changes([p for p in self.changes or () if not p.startswith(_SEARCH_PREFIX)])
+        settings = {key: take_settings(key, changes) for key in spec.keys if key in CATALOGUE}
+        if changes or (self._search_settings and not spec.has_search):
+            raise InputError(
+                f"Use --set only for the classifiers that you chose: {', '.join(spec.keys)}."
+            )
+        return replace(spec, settings={key: own for key, own in settings.items() if own})
 
     @property
-    def trainer(self) -> Trainer:
-        usual = TUTORIAL if self.tutorial else Trainer()
-        return usual if self.seed is None else replace(usual, seed=self.seed)
+    def _search_settings(self) -> list[str]:
+        pairs = [pair for pair in self.changes or () if pair.startswith(_SEARCH_PREFIX)]
+        return [pair.removeprefix(_SEARCH_PREFIX) for pair in pairs]
 
     def read(self, task: Task, task_flags: TaskFlags) -> Predicted:
         models = own_predictions.find_models(task, task_flags.positive is not None)
@@ -106,32 +113,13 @@ class ClassifierFlags:
         notify(wording.notices(predictions))
         return Predicted(predictions, models=models)
 
-    def train(self, task: Task, source: searches.Source) -> Predicted:
-        usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
-        named = (self.classifiers or "").lower().replace(",", " ").split()
-        keys = expanded(usual if self.classifiers is None else named)
-        if unknown := [key for key in keys if key not in KEYS]:
-            raise InputError(f"There is no classifier “{unknown[0]}”. Use {', '.join(KEYS)}.")
-        has_search = searched.KEY in keys
-        of_search = [p for p in self.changes or () if has_search and p.startswith(_SEARCH_PREFIX)]
-        changes = parse_changes([pair for pair in self.changes or () if pair not in of_search])
-        candidates: list[StoredCandidate] = [
-            StrongCandidate(key)
-            if key in STRONG
-            else CatalogueCandidate.of(changed(Classifier(key), changes))
-            for key in keys
-            if key != searched.KEY
-        ]
-        if changes:
-            raise InputError(
-                f"Use --set only for the classifiers that you chose: {', '.join(keys)}."
-            )
-        check_count(len(keys))
-        cv = self.trainer.cross_validation(task)
+    def train(self, task: Task, spec: CandidateSpec, source: searches.Source) -> Predicted:
+        spec.check()
+        candidates = list[StoredCandidate](spec.candidates())
+        cv = spec.trainer.cross_validation(task)
         with _usable_store() as store:
-            if has_search:
-                search = _search(store, source, cv, of_search)
-                candidates.insert(keys.index(searched.KEY), search)
+            if spec.has_search:
+                candidates.append(_search(store, source, cv, self._search_settings))
             training = Training(store, "", cv, candidates, self.scheduler)
             train(training, source.file)
             predictions = training.predictions()
@@ -140,14 +128,9 @@ class ClassifierFlags:
 
 
 def _search(
-    store: Store, source: searches.Source, cv: CrossValidation, settings: Sequence[str]
+    store: Store, source: searches.Source, cv: CrossValidation, pairs: Sequence[str]
 ) -> SearchCandidate:
-    """A finished search on the same folds, with the `settings` if any are given; or a new one."""
-    if cv.trainer.tutorial:
-        raise InputError(
-            "The tutorial's settings cannot be used with MCSBFS. Leave out --tutorial."
-        )
-    pairs = [pair.removeprefix(_SEARCH_PREFIX) for pair in settings]
+    """Give a finished search on the same folds, with any settings in `pairs`, or run a new one."""
     design = search_design(pairs, cv.trainer.seed)
     for run in searches.on_folds(store, "", cv):
         if run.state == "done" and (not pairs or searches.Request.of(run).design.equals(design)):

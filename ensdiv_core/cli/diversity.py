@@ -18,13 +18,12 @@ def diversity(
 ) -> None:
     """Measure which classifiers fail on the same rows."""
     table = reading.read(*files)
-    task = task_flags.task(table)
-    if classifier_flags.are_own(task, len(files)):
-        predictions = classifier_flags.read(task, task_flags).predictions
+    if classifier_flags.are_own(table, task_flags, len(files)):
+        found = classifier_flags.read(task_flags.task(table, are_predictions=True), task_flags)
     else:
-        predictions = classifier_flags.train(
-            task, source_of(files[0], table, task_flags, reading)
-        ).predictions
+        source = source_of(files[0], table, task_flags, reading)
+        found = classifier_flags.train(task_flags.task(table), classifier_flags.spec, source)
+    predictions = found.predictions
     report = predictions.diversity
     notify(caveats(report))
     if as_json:

@@ -71,6 +71,7 @@ class GoalFlags:
 def as_text(outcome: Outcome) -> str:
     held_out = outcome.held_out
     lines = [] if outcome.goal.is_the_aim else [wording.headline(outcome), wording.grounds(outcome)]
+    lines = [*wording.costs_in_words(outcome), *lines]
     return "\n".join([*lines, wording.trust(held_out)] if held_out.has_probabilities else lines)
 
 
@@ -79,6 +80,9 @@ def as_json(outcome: Outcome) -> dict[str, object]:
     alone = outcome.costs_of_one_answer.tolist() if outcome.goal.costs else None
     decision = {
         "goal": outcome.goal.kind,
+        "classes": list(held_out.task.classes),
+        "positive": held_out.task.positive_class,
+        "costs": _costs_by_name(outcome),
         "cut_off": outcome.cut_off,
         "is_held_out": outcome.goal.cut_off is None and held_out.picked_by != "eye",
         "cost": outcome.cost,
@@ -89,3 +93,10 @@ def as_json(outcome: Outcome) -> dict[str, object]:
     }
     error = held_out.reliability.error if held_out.has_probabilities else None
     return {"decision": decision, "calibration_error": error}
+
+
+def _costs_by_name(outcome: Outcome) -> dict[str, dict[str, float]] | None:
+    """By true class, and then by decided class."""
+    classes = outcome.held_out.task.classes
+    rows = [dict(zip(classes, row, strict=True)) for row in outcome.goal.costs]
+    return dict(zip(classes, rows, strict=True)) if rows else None

@@ -12,8 +12,9 @@ from typer import Argument, Option
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import reading_flags
+from ensdiv_core.export.commands import command_line, reading_flags
 from ensdiv_core.runs.kinds.searches import Source
+from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.joining import join_files, named_files
 from ensdiv_core.tables.label import default_label_notices
 from ensdiv_core.tables.options import SEPARATORS, Options
@@ -128,21 +129,32 @@ class TaskFlags:
     split_copies: Annotated[
         bool, Option("--split-copies", help="Let identical rows fall in different folds.")
     ] = False
+    no_groups: Annotated[
+        bool, Option("--no-groups", help="Let the rows of one patient or customer split up.")
+    ] = False
+    keep: Annotated[
+        list[str] | None,
+        Option(help="A column to use even if it gives the label away. May be repeated."),
+    ] = None
 
-    def task(self, table: Table) -> Task:
-        task = make_task(
-            table,
-            label=self.label,
-            positive=self.positive,
-            left_out=self.leave_out or (),
-            group=self.group,
-            time=self.time,
-            split_copies=self.split_copies,
-        )
+    def task(self, table: Table, are_predictions: bool = False) -> Task:
+        flags: dict[str, Any] = asdict(self) | {"keep": self.keep or ()}
+        left_out = flags.pop("leave_out") or ()
+        task = make_task(table, **flags, left_out=left_out, are_predictions=are_predictions)
         if self.label is None:
             notify(f"{notice} See --label." for notice in default_label_notices(table))
-        notify([*table.oddities(but=task.label), *task.notices])
+        notify([*table.oddities(but=task.label), *task.other_notices])
+        notify(f"{guard.sentence} To undo this, add {_undoing(guard)}" for guard in task.guards)
         return task
+
+
+def _undoing(guard: Guard) -> str:
+    flags = {
+        "leak": ["--keep", guard.column],
+        "groups": ["--no-groups"],
+        "copies": ["--split-copies"],
+    }
+    return command_line(flags[guard.kind])
 
 
 def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:

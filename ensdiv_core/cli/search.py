@@ -1,7 +1,7 @@
 """`ensdiv search`"""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -21,17 +21,16 @@ from ensdiv_core.cli.options import (
     source_of,
 )
 from ensdiv_core.cli.output import notify, print_json, write_from_run
-from ensdiv_core.cli.settings import changed, check_parameters, parse_changes
+from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train
 from ensdiv_core.decision.goals import Goal
 from ensdiv_core.decision.outcome import Outcome, decide
 from ensdiv_core.export import commands
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import search_report, with_decision
-from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.mcsbfs.selection import by_column_count, stability
-from ensdiv_core.mcsbfs.settings import CHOICES, Settings, settings_for
+from ensdiv_core.mcsbfs.settings import CHOICES, Settings
 from ensdiv_core.models.catalogue import BASES
 from ensdiv_core.models.learners import public_name
 from ensdiv_core.runs import baselines, queue
@@ -43,15 +42,18 @@ from ensdiv_core.wording import features as feature_words
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording import team as team_words
 from ensdiv_core.wording.scores import scope_of_rates
+from ensdiv_core.workflows.search import SearchSpec
 
 
 @dataclass(frozen=True)
 class SearchFlags:
     """The flags that set up MCSBFS."""
 
-    preset: Annotated[str, one_of(CHOICES["preset"])] = "recommended"
-    members: Annotated[int, Option(help="The number of members. It must be odd.")] = 21
-    aim: Annotated[str, one_of(CHOICES["aim"])] = "accuracy"
+    preset: Annotated[str, one_of(CHOICES["preset"])] = SearchSpec.preset
+    members: Annotated[int, Option(help="The number of members. It must be odd.")] = (
+        SearchSpec.n_members
+    )
+    aim: Annotated[str, one_of(CHOICES["aim"])] = SearchSpec.aim
     max_features: Annotated[
         int | None, Option(help="The largest number of columns that the whole team may use.")
     ] = None
@@ -64,13 +66,19 @@ class SearchFlags:
         Option("--set", help="Change a search parameter, such as n_ants=10. May be repeated."),
     ] = None
 
-    def settings(self, changes: dict[str, float | None], method: str = "pareto") -> Settings:
+    def spec(self, changes: Changes) -> SearchSpec:
         check_parameters(changes)
-        chosen = {"n_members": self.members, "aim": self.aim, "dissimilarity": self.dissimilarity}
-        chosen["max_features"] = self.max_features
-        return settings_for(
-            self.preset, is_short=self.short, method=method, **{**chosen, **changes}
+        named = {"dissimilarity": self.dissimilarity, "max_features": self.max_features}
+        return SearchSpec(
+            self.preset,
+            self.short,
+            n_members=self.members,
+            aim=self.aim,
+            parameters=named | changes,
         )
+
+    def settings(self, changes: Changes) -> Settings:
+        return self.spec(changes).settings
 
 
 def search(
@@ -79,21 +87,21 @@ def search(
     search_flags: SearchFlags,
     reading: ReadingFlags,
     goal_flags: goals.GoalFlags,
-    method: Annotated[str, one_of(CHOICES["method"])] = "pareto",
+    method: Annotated[str, one_of(CHOICES["method"])] = SearchSpec.method,
     base: Annotated[str | None, one_of(BASES)] = None,
     folds: Annotated[
         int, Option(help="The number of held-out folds. 1 means a single 70/30 split.")
-    ] = 5,
-    seed: Seed = 0,
+    ] = SearchSpec.n_folds,
+    seed: Seed = SearchSpec.seed,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Build a team with MCSBFS, and score it on held-out rows. Ctrl-C keeps finished members."""
     changes = parse_changes(search_flags.changes)
-    preset = settings_for(search_flags.preset).behaviour
-    classifier = None if base is None else changed(preset.base_classifier(base), changes)
-    design = SearchDesign(search_flags.settings(changes, method), classifier, folds, seed)
+    classifier = base_classifier(search_flags.preset, base, changes)
+    spec = search_flags.spec(changes)
+    design = replace(spec, method=method, base=classifier, n_folds=folds, seed=seed).design
     table = reading.read(file)
     task = task_flags.task(table)
     goal_flags.goal(task)  # So that a mistake shows before the search.

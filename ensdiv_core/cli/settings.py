@@ -6,6 +6,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
 from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.workflows.search import SearchSpec
 
 Changes = dict[str, float | None]
 
@@ -25,11 +26,18 @@ def _number(text: str) -> float:
     return int(text) if text.isdigit() else float(text)
 
 
-def changed(classifier: Classifier, changes: Changes) -> Classifier:
-    """Takes this classifier's settings out of `changes`."""
-    own = [name for name in changes if name.startswith(f"{classifier.key}.")]
-    settings = {name.partition(".")[2]: changes.pop(name) for name in own}
-    return Classifier(classifier.key, {**classifier.settings, **settings})
+def take_settings(key: str, changes: Changes) -> Changes:
+    """Take one classifier's settings out of `changes`."""
+    own = [name for name in changes if name.startswith(f"{key}.")]
+    return {name.partition(".")[2]: changes.pop(name) for name in own}
+
+
+def base_classifier(preset: str, key: str | None, changes: Changes) -> Classifier | None:
+    """Give a search's base classifier, and take its settings out of `changes`."""
+    if key is None:
+        return None
+    usual = settings_for(preset).behaviour.base_classifier(key)
+    return Classifier(key, {**usual.settings, **take_settings(key, changes)})
 
 
 def check_parameters(changes: Changes) -> None:
@@ -44,8 +52,7 @@ def search_design(pairs: Sequence[str], seed: int) -> SearchDesign:
         pair.partition("=")[::2] for pair, word in zip(pairs, is_word, strict=True) if word
     )
     numbers = parse_changes([pair for pair, word in zip(pairs, is_word, strict=True) if not word])
-    preset, base_key = words.pop("preset", "recommended"), words.pop("base", None)
-    behaviour = settings_for(preset).behaviour
-    base = None if base_key is None else changed(behaviour.base_classifier(base_key), numbers)
+    preset = words.pop("preset", SearchSpec.preset)
+    base = base_classifier(preset, words.pop("base", None), numbers)
     check_parameters(numbers)
-    return SearchDesign(settings_for(preset, is_short=False, **words, **numbers), base, seed=seed)
+    return SearchSpec(preset, parameters={**words, **numbers}, base=base, seed=seed).design

@@ -22,22 +22,20 @@ from ensdiv_core.cli.options import (
     source_of,
 )
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
-from ensdiv_core.decision.outcome import Outcome, check_goal, decide
+from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.model import SavedModel
 from ensdiv_core.export.reports import team_report, with_decision
 from ensdiv_core.export.tables import to_csv
-from ensdiv_core.strong.learners import SET_KEY
 from ensdiv_core.tables.joining import named_files
-from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
-from ensdiv_core.team.held_out import of_team
-from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team.scorer import check_vote_and_aim
+from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.votes import FITTED_VOTES, VOTES
+from ensdiv_core.team.votes import VOTES
 from ensdiv_core.wording import team as wording
 from ensdiv_core.wording.predictions import scope, sentences
+from ensdiv_core.workflows.team import TeamSpec, choose_team
 
 
 def team(
@@ -46,22 +44,22 @@ def team(
     classifier_flags: ClassifierFlags,
     reading: ReadingFlags,
     goal_flags: goals.GoalFlags,
-    rule: Annotated[str, one_of(list(SUGGESTIONS))] = "greedy",
+    rule: Annotated[str, one_of(list(SUGGESTIONS))] = TeamSpec.rule,
     member: Annotated[
         list[str] | None, Option(help="Pick this classifier as a member yourself. May be repeated.")
     ] = None,
     vote: Annotated[
         str | None,
         Option(
-            help=f"One of: {', '.join(VOTES)}. The default is hard. It is soft for log loss, and "
-            "weighted for a goal such as costs."
+            help=f"One of: {', '.join(VOTES)}. The default is weighted. It is hard for "
+            "predictions that are only labels, and with --tutorial."
         ),
     ] = None,
     aim: Annotated[
         str | None,
         Option(
-            help=f"One of: {', '.join(TEAM_AIMS)}. The default is accuracy. It is log loss for a "
-            "weighted or stacked vote of probabilities."
+            help=f"One of: {', '.join(TEAM_AIMS)}. The default is log loss for a weighted "
+            "or stacked vote of probabilities, and otherwise accuracy."
         ),
     ] = None,
     set_aside: Annotated[
@@ -85,19 +83,20 @@ def team(
     as_json: Json = False,
 ) -> None:
     """Suggest a team, and say whether it beats the best single classifier."""
-    vote = vote or _default_vote(aim, has_goal=goal_flags.is_given)
-    check_vote_and_aim(vote, aim or "accuracy")
+    spec = TeamSpec(vote, aim, rule, member or (), set_aside)
+    spec.check()
     if output and not apply:
         raise InputError("--output is for the blend of test predictions. Name them with --apply.")
     if apply and as_json and not output:
         raise InputError("JSON and the blend cannot both be printed. Add --output FILE.")
     table = reading.read(*files)
-    task = task_flags.task(table)
-    goal, test_files = goal_flags.goal(task), named_files(apply or ())
-    if classifier_flags.are_own(task, len(files)):
+    are_own = classifier_flags.are_own(table, task_flags, len(files))
+    task = task_flags.task(table, are_own)
+    spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
+    if are_own:
         if save:
             raise InputError("A table of predictions holds no model to save. Leave out --save.")
-        found, names = classifier_flags.read(task, task_flags), member or []
+        found = classifier_flags.read(task, task_flags)
     else:
         if apply:
             raise InputError(
@@ -105,18 +104,12 @@ def team(
                 "predictions, add --predictions. To predict new rows, use --save and then ensdiv "
                 "predict."
             )
-        if goal_flags.is_given and not (classifier_flags.are_chosen or member):
-            # A goal needs the best probabilities, and the strong set gives those.
-            classifier_flags = replace(classifier_flags, classifiers=SET_KEY)
-        found = classifier_flags.train(task, source_of(files[0], table, task_flags, reading))
-        names = [NAMES.get(name, name) for name in member or ()]
+        spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
+        source = source_of(files[0], table, task_flags, reading)
+        found = classifier_flags.train(task, spec.candidates_for(classifier_flags.spec), source)
 
-    has_probabilities = found.predictions.has_probabilities
-    check_goal(goal, has_probabilities)
-    if aim is None:
-        aim = "log_loss" if vote in FITTED_VOTES and has_probabilities else "accuracy"
-    chosen = Review(found.predictions, vote, aim, set_aside).choose(rule, names).checked()
-    outcome = decide(of_team(chosen), goal)
+    choice = choose_team(found.predictions, spec)
+    chosen, outcome = choice.chosen, choice.outcome
     if as_json:
         print_json(_as_json(chosen) | goals.as_json(outcome))
     elif apply and not output:
@@ -133,18 +126,12 @@ def team(
         members = [candidate for candidate in found.candidates if candidate.name in chosen.names]
         notify(sentences(sampling_in_model(members, len(task.y))))
         model = SavedModel.fit(
-            task, members, classifier_flags.trainer, chosen.combiner, table.layout
+            task, members, classifier_flags.spec.trainer, chosen.combiner, table.layout
         )
         write_file(save, model.deciding(outcome).to_bytes())
     if report:
         page = team_report(files[0].name, chosen, found.candidates, this_command())
         write_file(report, with_decision(page, outcome).to_html())
-
-
-def _default_vote(aim: str | None, has_goal: bool) -> str:
-    if has_goal:
-        return "weighted"
-    return "soft" if aim and is_loss(aim) else "hard"
 
 
 def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
@@ -167,6 +154,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
 def _as_json(chosen: ChosenTeam) -> dict[str, object]:
     review, verdict = chosen.review, chosen.verdict
     scores = {"team": verdict.team_score, "best_single": verdict.single_score}
+    accuracies = {"team": verdict.team_accuracy, "best_single": verdict.single_accuracy}
     single_score = review.scorer.score(best_single(review.scorer))
     return {
         "members": chosen.names,
@@ -175,6 +163,7 @@ def _as_json(chosen: ChosenTeam) -> dict[str, object]:
         "vote": review.vote,
         "aim": review.aim,
         "held_out": scores if verdict.is_held_out else dict.fromkeys(scores),
+        "accuracy": accuracies if verdict.is_held_out else dict.fromkeys(accuracies),
         "while_choosing": {"team": chosen.score, "best_single": single_score},
         "difference": asdict(verdict.difference),
         "verdict": verdict.outcome,

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.mcsbfs.fitted import fit_search
+from ensdiv_core.mcsbfs.search import Dataset
+from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.decisions import CutOff, taken_apart
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.models.validation import Validation
-from ensdiv_core.records.pairs import GROUP, MATCH, UNKNOWN, Pairs
+from ensdiv_core.records.pairs import CLASSES, GROUP, LABEL, MATCH, UNKNOWN, Pairs
+from ensdiv_core.tables.task import Task
 
 FOLDS = 5
 
@@ -25,11 +28,13 @@ def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
     known = pairs.about.iloc[part.train]
     if known["label"].nunique() < 2:
         return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
-    model = MCSBFSClassifier(n_members=n_members, aim="f1", pos_label=MATCH, random_state=seed)
-    model.fit(pairs.features.iloc[part.train], known["label"], groups=known[GROUP])
+    X, y = pairs.features.iloc[part.train], known["label"].to_numpy()
+    task = Task(X, y, LABEL, CLASSES, MATCH, groups=known[GROUP].to_numpy())
+    settings = settings_for("recommended", n_members=n_members, aim="f1")
+    model = fit_search(Dataset.of(task), settings, None, seed)
     probability = model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]
     # The odds are scaled so that a score of one half is the cut-off with the best F1.
-    _, decision = taken_apart(model.team_)
+    _, decision = taken_apart(model.deciding_team)
     cut_off = decision.value if isinstance(decision, CutOff) else 0.5
     for_match, against = probability * (1 - cut_off), (1 - probability) * cut_off
     return for_match / (for_match + against)

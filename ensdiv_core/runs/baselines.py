@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Classifier
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.team.baseline import Baseline, against_best_single
 from ensdiv_core.team.held_out import HeldOut, of_search
+from ensdiv_core.workflows.candidates import CandidateSpec
 
 
 def training_for(store: Store, search: Snapshot) -> Training:
-    singles = [CatalogueCandidate.of(Classifier(key)) for key in DEFAULT_CLASSIFIERS]
+    singles = CandidateSpec().candidates()
     return Training(store, search.run.owner, search.cross_validation, singles)
 
 

@@ -5,10 +5,14 @@ from contextlib import suppress
 from importlib import import_module
 
 import numpy as np
+import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.estimator import MCSBFSClassifier
+from ensdiv_core.mcsbfs.fitted import fit_search
+from ensdiv_core.mcsbfs.search import Dataset
+from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.tables.task import Task
 
 
 def load_libraries() -> None:
@@ -27,8 +31,10 @@ def compile_scorers() -> None:
     )
     notice = threading.Timer(3, print, [words], {"flush": True})
     notice.start()
-    X, y = np.random.default_rng(0).normal(size=(20, 2)), np.arange(20) % 2
-    MCSBFSClassifier(n_members=1, n_iterations=1, n_ants=1).fit(X, y)
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=["first", "second"])
+    task = Task(X, np.arange(20) % 2, "label", ("0", "1"), positive=1)
+    settings = settings_for("recommended", n_members=1, n_iterations=1, n_ants=1)
+    fit_search(Dataset.of(task), settings, base=None, seed=0)
     notice.cancel()
 
 

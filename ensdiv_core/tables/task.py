@@ -11,11 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables import guards
+from ensdiv_core.tables import groups, guards
+from ensdiv_core.tables.class_notices import class_notices
 from ensdiv_core.tables.classes import as_labels, class_positions, first_rows_of_classes, in_order
+from ensdiv_core.tables.frames import FrameTable
+from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label
+from ensdiv_core.tables.positive import default_positive
 from ensdiv_core.tables.predicted import constant_predictions
 from ensdiv_core.tables.reading import Table
+
+AnyTable = Table | FrameTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,8 @@ class Task:
     """A whole number for each row, if rows that share one must stay in one fold."""
     times: np.ndarray | None = field(default=None, repr=False)
     """A number for each row, if training must use only earlier rows."""
+    guards: tuple[Guard, ...] = ()
+    """What was chosen for the user, and can be undone. Their sentences are among the notices."""
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -47,6 +55,12 @@ class Task:
     @property
     def positive_class(self) -> str | None:
         return None if self.positive is None else self.classes[self.positive]
+
+    @property
+    def other_notices(self) -> list[str]:
+        """The notices that come from no guard."""
+        of_guards = {guard.sentence for guard in self.guards}
+        return [notice for notice in self.notices if notice not in of_guards]
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -69,23 +83,33 @@ class Task:
         return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, times=times)
 
 
-def usable_features(table: Table, label: str) -> list[str]:
+def usable_features(table: AnyTable, label: str) -> list[str]:
     return [column.name for column in table.columns if column.is_feature and column.name != label]
 
 
 def make_task(
-    table: Table,
+    table: AnyTable,
     label: str | None = None,
     positive: str | None = None,
     left_out: Sequence[str] = (),
     group: str | None = None,
     time: str | None = None,
     split_copies: bool = False,
+    keep: Sequence[str] = (),
+    no_groups: bool = False,
+    are_predictions: bool = False,
 ) -> Task:
-    """Check the choices against the table. Of two classes, the rarer is positive by default."""
-    label = default_label(table) if label is None else label
+    """Make the task of a file's or a frame's table. Every door comes through here.
+
+    Ids and recodings of the label are left out, unless they are in `keep`. Rows of one individual
+    share a fold unless `no_groups` is set, and so do copies of a row unless `split_copies` is.
+    Among models' predictions, a column that equals the label is a perfect model and no leak.
+    """
+    if label is None:
+        assert isinstance(table, Table)
+        label = default_label(table)
     fold_columns = [name for name in (group, time) if name is not None]
-    for name in (label, *left_out, *fold_columns):
+    for name in (label, *left_out, *keep, *fold_columns):
         check_column(table, name)
     if len(fold_columns) > 1 or label in fold_columns:
         raise InputError(
@@ -95,49 +119,101 @@ def make_task(
 
     frame, notices = _complete_rows(table, label, time)
     y, classes = _encode_classes(table, frame[label])
-    X = frame[_features(table, frame, label, classes, unwanted={*left_out, *fold_columns})]
-
-    notices += guards.class_notices(classes, np.bincount(y))
-    ids = [c.name for c in table.columns if c.kind == "identifier" and c.name not in fold_columns]
-    leaks = guards.leaks(frame[[*X.columns, *ids]], y)
-    notices += [guards.leak_notice(name, name in X) for name in leaks[:3]]
-
-    groups = times = None
-    if group is not None:
-        groups = _group_numbers(frame[group])
-    elif time is not None:
-        times = _time_numbers(table, frame[time], time)
-    else:
-        notices += guards.repeating_ids(frame.drop(columns=label))
-        if (copies := guards.copies(X)) is not None:
-            notices.append(guards.copies_notice(copies, not split_copies))
-            groups = None if split_copies else copies
-    return Task(
-        X, y, label, classes, positive_class(positive, classes, y), tuple(notices), groups, times
+    X = frame[_features(table, frame, label, classes, {*left_out, *fold_columns}, keep)]
+    leaks = [] if are_predictions else guards.against_leaks(X, y, keep)
+    task = Task(
+        X.drop(columns=[leak.column for leak in leaks]),
+        y,
+        label,
+        classes,
+        positive_class(positive, classes, y),
+        (*notices, *class_notices(classes, np.bincount(y)), *(leak.sentence for leak in leaks)),
+        guards=tuple(leaks),
     )
+    if time is not None:
+        task = replace(task, times=_time_numbers(table, frame[time], time))
+    elif group is not None:
+        task = replace(task, groups=groups.numbered(frame[group]))
+    elif found := groups.find_group_column(
+        frame[_may_hold_groups(table, label, are_predictions)], task.X, y
+    ):
+        task = _with_found_groups(task, found, frame[found.name], keep, no_groups)
+    if time is None:
+        task = _with_copies_together(task, split_copies)
+    if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
+        check_features(task)
+    separation = [] if are_predictions else guards.separation_notices(task.X, y)
+    return replace(task, notices=(*task.notices, *separation))
 
 
 def _features(
-    table: Table, frame: pd.DataFrame, label: str, classes: Sequence[str], unwanted: set[str]
+    table: AnyTable,
+    frame: pd.DataFrame,
+    label: str,
+    classes: Sequence[str],
+    unwanted: set[str],
+    keep: Sequence[str],
 ) -> list[str]:
-    features = [name for name in usable_features(table, label) if name not in unwanted]
-    if not features:
-        raise InputError(
-            f"No feature is left to predict “{label}” from. "
-            "Keep at least one column of numbers or categories besides the label."
-        )
-    constant = [c.name for c in table.columns if c.kind == "constant" and c.name not in unwanted]
-    return features + constant_predictions(frame, features, constant, classes)
+    wanted = [c for c in table.columns if c.name != label and c.name not in unwanted]
+    kept = {name for name in keep if frame[name].dtype.kind != "M"}
+    features = [column.name for column in wanted if column.is_feature or column.name in kept]
+    constant = [c.name for c in wanted if c.kind == "constant" and c.name not in kept]
+    return features + constant_predictions(frame, features, constant, classes) if features else []
 
 
-def check_column(table: Table, name: str) -> None:
+def check_features(task: Task) -> None:
+    if not task.features:
+        problem = f"No feature is left to predict “{task.label}” from."
+        causes = [guard.sentence for guard in task.guards if guard.column]
+        way_on = "Keep at least one column of numbers or categories besides the label."
+        raise InputError(" ".join([problem, *causes, way_on]))
+
+
+def _may_hold_groups(table: AnyTable, label: str, are_predictions: bool) -> list[str]:
+    """A column that the user leaves out counts too, since its rows still belong together."""
+    kinds = ("number", "category", "identifier")
+    names = [c.name for c in table.columns if c.kind in kinds and c.name != label]
+    # Rows to which a good model gives the same probability share their label too.
+    return list(filter(groups.names_an_individual, names)) if are_predictions else names
+
+
+def _with_found_groups(
+    task: Task, found: groups.GroupColumn, values: pd.Series, keep: Sequence[str], no_groups: bool
+) -> Task:
+    if no_groups:
+        return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
+    # A measurement such as a patient's weight can mark the groups too, and is still worth using.
+    is_measurement = values.dtype.kind == "f" and bool((values % 1).any())
+    is_feature = found.name in task.features and (is_measurement or found.name in keep)
+    X = task.X if is_feature else task.X.drop(columns=found.name, errors="ignore")
+    grouped = replace(task, X=X, groups=groups.numbered(values))
+    return _guarded(grouped, guards.by_group(found, is_feature))
+
+
+def _with_copies_together(task: Task, split_copies: bool) -> Task:
+    copies = groups.copies(task.X)
+    if copies is None:
+        return task
+    merged = copies if task.groups is None else groups.joined(task.groups, copies)
+    if merged is None or (task.groups is not None and merged.max() == task.groups.max()):
+        return task
+    if split_copies:
+        return replace(task, notices=(*task.notices, guards.split_copies_notice(copies)))
+    return _guarded(replace(task, groups=merged), guards.for_copies(copies))
+
+
+def _guarded(task: Task, guard: Guard) -> Task:
+    return replace(task, notices=(*task.notices, guard.sentence), guards=(*task.guards, guard))
+
+
+def check_column(table: AnyTable, name: str) -> None:
     if name not in table.frame.columns:
         names = list(table.frame.columns)
         likely = get_close_matches(name, names) or names[-5:]
         raise InputError(f"The table has no column “{name}”. Did you mean {_either(likely)}?")
 
 
-def _complete_rows(table: Table, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
+def _complete_rows(table: AnyTable, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
     frame, about = table.frame, table.column(label)
     notices = [f"In the label: {about.note}"] if about.note and about.is_feature else []
     for what, name in {"label": label, "time": time}.items():
@@ -149,8 +225,10 @@ def _complete_rows(table: Table, label: str, time: str | None) -> tuple[pd.DataF
     return frame, notices
 
 
-def _encode_classes(table: Table, values: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
+def _encode_classes(table: AnyTable, values: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
     """A number or date is named as it was first typed, as in 5% or +1."""
+    if isinstance(table, FrameTable):
+        return values.cat.codes.to_numpy(np.int64), tuple(values.cat.categories)
     label = str(values.name)
     codes, firsts = first_rows_of_classes(values, label)
     is_text = values.dtype.kind not in "iufM"
@@ -158,14 +236,9 @@ def _encode_classes(table: Table, values: pd.Series) -> tuple[np.ndarray, tuple[
     return in_order(codes, names, label)
 
 
-def default_positive(y: np.ndarray, n_classes: int) -> int | None:
-    """The rarer of two classes. More classes have none."""
-    return int(y.mean() <= 0.5) if n_classes == 2 else None
-
-
 def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
     if chosen is None:
-        return default_positive(y, len(classes))
+        return default_positive(classes, y)
     if (position := find_class(chosen, classes)) is None:
         raise InputError(f"“{chosen}” is not a class. Pick {_either(classes)} as the positive one.")
     return position
@@ -176,13 +249,7 @@ def find_class(name: str, classes: Sequence[str]) -> int | None:
     return None if np.isnan(position) else int(position)
 
 
-def _group_numbers(values: pd.Series) -> np.ndarray:
-    """A row with no group is one of its own."""
-    groups = pd.factorize(values)[0]
-    return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
-
-
-def _time_numbers(table: Table, values: pd.Series, name: str) -> np.ndarray:
+def _time_numbers(table: AnyTable, values: pd.Series, name: str) -> np.ndarray:
     if table.column(name).is_doubtful:
         raise InputError(
             f"The dates in “{name}” can be read day first or month first, and their order "

@@ -1,4 +1,4 @@
-"""From predictions to a team with its verdict. The page, the command and Python all come here."""
+"""From predictions to a team with its verdict, under one vote and aim."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class Review:
         self.splits = Splits(self.scorer)
         self._suggested: dict[str, ChosenTeam] = {}
 
-    def choose(self, rule: str = "greedy", members: Sequence[str] = ()) -> "ChosenTeam":
+    def choose(self, rule: str, members: Sequence[str] = ()) -> "ChosenTeam":
         """The named `members` as a pick by eye or, with none, what the `rule` suggests."""
         if members:
             team = self.scorer.team_of(members)

@@ -35,8 +35,8 @@ class VoteScorer:
     """A vote and an aim on some rows. Whatever is fitted here sees only those rows."""
 
     predictions: Predictions
-    vote: str = "hard"
-    aim: str = "accuracy"
+    vote: str
+    aim: str
     _combiners: dict[Team, Combiner] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -9,15 +9,42 @@ import numpy as np
 
 from ensdiv_core.measures.rates import AIMS, aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
+from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.team import aims
 from ensdiv_core.team.scorer import VoteScorer, membership
 from ensdiv_core.team.suggestions import Rule, best_single
 from ensdiv_core.team.votes import Combiner, Team
 
 FOLDS, REPEATS = 5, 4
+_CLEAR_ODDS = 20
+"""By luck, a model makes the labels this much likelier than guessing does at most 1 time in 20."""
 
 Basis = Literal["repeated", "seen", "set aside", "set aside but seen"]
 """The rows behind a score. Those that were seen guided the pick, and give no verdict."""
+
+
+@dataclass(frozen=True)
+class Guessing:
+    """The scores of always giving the classes' shares, and so the commonest class."""
+
+    accuracy: float
+    log_loss: float
+    n_units: int
+    """The rows that are scored, with a group counted once."""
+
+    @classmethod
+    def on(cls, predictions: Predictions) -> "Guessing":
+        truth, groups = predictions.truth, predictions.validation.groups
+        shares = np.bincount(truth) / len(truth)
+        n_units = len(truth if groups is None else np.unique(groups))
+        return cls(float(shares.max()), float(aims.log_loss(shares[truth])), n_units)
+
+    def is_beaten_by(self, accuracy: float, log_loss: float) -> bool:
+        """Accuracy alone cannot tell: a model that never names a rare class may rank it well."""
+        standard_error = np.sqrt(self.accuracy * (1 - self.accuracy) / self.n_units)
+        log_likelihood_ratio = self.n_units * (self.log_loss - log_loss)
+        is_more_accurate = accuracy > self.accuracy + 2 * standard_error
+        return bool(is_more_accurate or log_likelihood_ratio > np.log(_CLEAR_ODDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +58,10 @@ class Verdict:
     teams: list[Team]
     singles: list[Team]
     """Who was chosen in each split."""
+    team_accuracy: float
+    single_accuracy: float
+    """On the same rows as the scores. A newcomer can read these, whatever the aim is."""
+    guessing: Guessing
 
     @property
     def is_held_out(self) -> bool:
@@ -39,6 +70,14 @@ class Verdict:
     @property
     def outcome(self) -> str:
         return aims.outcome(self.aim, self.difference)
+
+    @property
+    def is_like_guessing(self) -> bool:
+        """Whether neither model clearly beats guessing. Only a log loss can show that."""
+        if not (self.is_held_out and aims.is_loss(self.aim)):
+            return False
+        scores = (self.team_accuracy, self.team_score), (self.single_accuracy, self.single_score)
+        return not any(self.guessing.is_beaten_by(*pair) for pair in scores)
 
     def how_often(self, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The share of splits in which each classifier was in the team, and was the best one."""
@@ -54,6 +93,7 @@ class SplitScores:
     pooled: float
     by_split: np.ndarray
     """A figure for each split, whose mean is `pooled`."""
+    accuracy: float
 
 
 class Splits:
@@ -92,17 +132,16 @@ class Splits:
         return self._resampling.test(dict(zip(self._resampling.places, gaps, strict=True)))
 
     def verdict(self, team: SplitScores, single: SplitScores) -> Verdict:
-        difference, aim = self.difference(team, single), self._scorer.aim
-        return Verdict(
-            "repeated", aim, team.pooled, single.pooled, difference, team.teams, single.teams
-        )
+        return _verdict("repeated", self._scorer, team, single, self.difference(team, single))
 
     def seen(self, team: Team) -> Verdict:
         """A pick by eye cannot be repeated without some rows, so it gets scores and no test."""
         scorer, singles = self._scorer, self.best_single.teams
-        ours, theirs = scorer.score(team), scorer.score(best_single(scorer))
-        untested = Difference.untested(ours - theirs)
-        return Verdict("seen", scorer.aim, ours, theirs, untested, [team] * len(singles), singles)
+        ours = _fixed_team_scores([scorer], team, scorer)
+        theirs = _fixed_team_scores([scorer], best_single(scorer), scorer)
+        untested = Difference.untested(ours.pooled - theirs.pooled)
+        verdict = _verdict("seen", scorer, ours, theirs, untested)
+        return replace(verdict, teams=[team] * len(singles), singles=singles)
 
 
 def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = False) -> Verdict:
@@ -118,8 +157,23 @@ def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = 
         # Nothing is chosen on these parts, so they share no training rows.
         gaps = ours.by_split - theirs.by_split
         difference = corrected_t_test(gaps, test_to_train=0, rows=len(truth))
+    return _verdict(basis, aside, ours, theirs, difference)
+
+
+def _verdict(
+    basis: Basis, scored: VoteScorer, team: SplitScores, single: SplitScores, gap: Difference
+) -> Verdict:
     return Verdict(
-        basis, aside.aim, ours.pooled, theirs.pooled, difference, ours.teams, theirs.teams
+        basis,
+        scored.aim,
+        team_score=team.pooled,
+        single_score=single.pooled,
+        difference=gap,
+        teams=team.teams,
+        singles=single.teams,
+        team_accuracy=team.accuracy,
+        single_accuracy=single.accuracy,
+        guessing=Guessing.on(scored.predictions),
     )
 
 
@@ -137,13 +191,15 @@ def _split_scores(
     without it.
     """
     aim, positive = parts[0].aim, parts[0].predictions.task.positive
+    counts = np.array(list(map(VoteScorer.confusion, parts, teams, combiners)))
+    accuracy = float(aim_score(counts.sum(axis=0), "accuracy", positive))
     if aim not in AIMS:
         scores = np.array(list(map(VoteScorer.score, parts, teams, combiners)))
         mean = float(np.nanmean(scores)) if np.isfinite(scores).any() else np.nan
-        return SplitScores(teams, mean, scores)
-    counts = np.array(list(map(VoteScorer.confusion, parts, teams, combiners)))
+        return SplitScores(teams, mean, scores, accuracy)
     whole = float(aim_score(counts.sum(axis=0), aim, positive))
     if len(counts) == 1:
-        return SplitScores(teams, whole, np.array([whole]))
+        return SplitScores(teams, whole, np.array([whole]), accuracy)
     without = aim_score(counts.sum(axis=0) - counts, aim, positive)
-    return SplitScores(teams, whole, whole + (len(counts) - 1) * (without.mean() - without))
+    by_split = whole + (len(counts) - 1) * (without.mean() - without)
+    return SplitScores(teams, whole, by_split, accuracy)

@@ -8,6 +8,7 @@ import pandas as pd
 from ensdiv_core.decision.goals import positive_of
 from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.models.decisions import CutOff, Decision, LeastCost
+from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.wording.scores import by_class, in_a_sentence
@@ -78,11 +79,42 @@ def headline(outcome: Outcome) -> str:
     return f"{decided(outcome)} {result(outcome)}"
 
 
+def mistakes(task: Task) -> str:
+    """Say which class a miss and a false alarm are of, so that no costs are swapped unseen."""
+    positive = positive_of(task)
+    return (
+        f"A miss is a row of “{task.classes[positive]}” that is not flagged. A false alarm is a "
+        f"row of “{task.classes[1 - positive]}” that is flagged."
+    )
+
+
+def costs_in_words(outcome: Outcome) -> list[str]:
+    """Give back the costs with their classes' names, in one sentence for each true class."""
+    task, matrix = outcome.held_out.task, outcome.goal.costs
+    if not matrix:
+        return []
+    if len(task.classes) == 2 and not np.diagonal(matrix).any():
+        positive = positive_of(task)
+        miss, false_alarm = outcome.goal.extra_costs(positive)
+        return [
+            f"Missing a row of “{task.classes[positive]}” costs {miss:,.10g}, and a false alarm "
+            f"on a row of “{task.classes[1 - positive]}” costs {false_alarm:,.10g}."
+        ]
+    sentences = []
+    for true_class, row in zip(task.classes, matrix, strict=True):
+        each = [f"“{name}” {cost:,.10g}" for name, cost in zip(task.classes, row, strict=True)]
+        sentences.append(f"For a row of “{true_class}”, each decision costs: {', '.join(each)}.")
+    return sentences
+
+
 def goal(outcome: Outcome) -> str:
     wanted, task = outcome.goal, outcome.held_out.task
     if wanted.kind == "costs" and len(task.classes) == 2:
         miss, false_alarm = (f"{cost:,.10g}" for cost in wanted.extra_costs(positive_of(task)))
-        words = f"The least cost, where a miss costs {miss} and a false alarm {false_alarm}"
+        name = task.classes[positive_of(task)]
+        words = (
+            f"The least cost, where a miss of “{name}” costs {miss} and a false alarm {false_alarm}"
+        )
     else:
         words = {
             "aim": f"The aim, which is {in_a_sentence(TEAM_AIMS[outcome.held_out.aim])}",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ensdiv_core.models import notices as kinds
 from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.tables.guards import LOPSIDED
+from ensdiv_core.tables.class_notices import LOPSIDED
 from ensdiv_core.words import counted, listed
 
 _ROUTINE = (kinds.Sampled, kinds.ProbabilityOf)

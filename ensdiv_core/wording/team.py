@@ -17,6 +17,7 @@ from ensdiv_core.wording.scores import difference, in_a_sentence, score
 from ensdiv_core.words import counted, listed
 
 LOSSES = {"brier": "Brier score", "log_loss": "log loss"}
+_SHOWN_AS_ACCURACY = ("accuracy", "log_loss")
 _COMPARED = {"better": "better than", "worse": "worse than", "unclear": "not clearly better than"}
 _ADVICE = {
     "better": "",
@@ -58,21 +59,37 @@ def answer(found: Verdict) -> Answer:
     if not found.is_held_out:
         return Answer(
             "No verdict is possible, since you have seen the rows that score this team.",
-            f"{_scores(found, 'Its')}.",
+            _scores(found),
         )
+    if found.is_like_guessing:
+        return _no_model(found)
     if found.difference.low == found.difference.high == 0:
         return Answer(
             "The team does exactly as well as the best single classifier. Keep the single model.",
-            f"Both have a held-out {_aim(found.aim)} of {score(found.aim, found.team_score)}.",
+            _scores(found),
         )
     lead = f"The team is {_COMPARED[found.outcome]} the best single classifier."
     return Answer(lead + _ADVICE[found.outcome], _figures(found))
 
 
+def _no_model(found: Verdict) -> Answer:
+    return Answer(
+        "No model here does better than guessing.",
+        f"The team's held-out accuracy is {found.team_accuracy:.1%}, against "
+        f"{found.guessing.accuracy:.1%} for always naming the commonest class. Its log loss is "
+        f"{found.team_score:.3f}, against "
+        f"{found.guessing.log_loss:.3f} for guessing, and lower is better. It takes more telling "
+        "columns, or more rows, to predict this label.",
+    )
+
+
 def is_the_single_model(chosen: ChosenTeam) -> bool:
     """Whether a rule picked the best classifier alone, and its verdict shows nothing better."""
     is_alone = chosen.rule is not None and chosen.names == [chosen.review.best_single]
-    return is_alone and chosen.verdict.is_held_out and chosen.verdict.outcome != "better"
+    found = chosen.verdict
+    return (
+        is_alone and found.is_held_out and found.outcome != "better" and not found.is_like_guessing
+    )
 
 
 def single_answer(chosen: ChosenTeam) -> Answer:
@@ -80,11 +97,16 @@ def single_answer(chosen: ChosenTeam) -> Answer:
     lead = f"No team was found that beats {name} alone. The single model will do."
     if chosen.rule == "single":
         lead = f"You have the best single classifier, {name}."
-    return Answer(
-        lead,
-        f"Expect {_aim(found.aim)} of about {score(found.aim, found.single_score)} on new rows. "
-        f"{name} can score better on the leaderboard, since those are the rows that picked it.",
+    expected = (
+        f"Expect {_aim(found.aim)} of about {score(found.aim, found.single_score)} on new rows."
     )
+    if found.aim in _SHOWN_AS_ACCURACY:
+        expected = (
+            f"Expect accuracy of about {found.single_accuracy:.1%} on new rows, against "
+            f"{found.guessing.accuracy:.1%} for guessing."
+        )
+    why = f"{name} can score better on the leaderboard, since those are the rows that picked it."
+    return Answer(lead, f"{expected} {why}")
 
 
 def verdict(found: Verdict) -> str:
@@ -109,13 +131,32 @@ def baseline_grounds(found: Baseline) -> str:
 
 
 def _figures(found: Verdict) -> str:
-    gap = difference(found.aim, found.difference)
-    return f"{_scores(found, 'Its held-out')}. The difference is {gap}."
+    return f"{_scores(found)} The difference is {difference(found.aim, found.difference)}."
 
 
-def _scores(found: Verdict, whose: str) -> str:
+def _scores(found: Verdict) -> str:
+    """A log loss means little to a newcomer, so the accuracy comes before it."""
     ours, theirs = score(found.aim, found.team_score), score(found.aim, found.single_score)
-    return f"{whose} {_aim(found.aim)} is {ours}, against {theirs} for the best single classifier"
+    if found.aim == "accuracy":
+        return _accuracies(found)
+    if is_loss(found.aim):
+        return (
+            f"{_accuracies(found)} Teams are judged by log loss, which also counts how sure they "
+            f"are, and lower is better: {ours} against {theirs}."
+        )
+    return f"{_its(found, found.aim)} is {ours}, against {theirs} for the best single classifier."
+
+
+def _accuracies(found: Verdict) -> str:
+    return (
+        f"{_its(found, 'accuracy')} is {found.team_accuracy:.1%}, against "
+        f"{found.single_accuracy:.1%} for the best single classifier and "
+        f"{found.guessing.accuracy:.1%} for guessing."
+    )
+
+
+def _its(found: Verdict, aim: str) -> str:
+    return f"Its held-out {_aim(aim)}" if found.is_held_out else f"Its {_aim(aim)}"
 
 
 def _aim(aim: str) -> str:

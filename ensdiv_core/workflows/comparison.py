@@ -13,10 +13,10 @@ from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, TEAMS
 from ensdiv_core.compare.methods import Outcome, Trial
 from ensdiv_core.compare.rankings import information_gain, relieff
-from ensdiv_core.compare.teams import team_labels
 from ensdiv_core.errors import first_line
 from ensdiv_core.models.cluster import on_cluster
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.compared_teams import team_labels
 
 
 def _team(trial: Trial) -> Outcome:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, reading_flags
+from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
@@ -23,23 +24,20 @@ from ensdiv_core.tables.task import (
 )
 from ensdiv_core.wording.glossary import explain
 from ensdiv_core.words import counted, unused_name
+from ensdiv_core.workflows.columns import Contents, contents_of
+from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import reading, text, widgets, workspace
-from pages.parts.common.choices import Select, Several, as_options
+from pages.parts.common.choices import Select, Several, Toggle, as_options
 
 READING = "table-read-"
-FOLDS = Select(
-    "table-folds",
-    "Folds",
-    "random",
-    {
-        "random": "At random",
-        "split": "At random, also for copies of a row",
-        "group": "By group",
-        "time": "By time",
-    },
-    help=f"{explain('Fold')} Folds by group keep rows that belong together, such as one "
-    "patient's, in one fold. Folds by time train only on earlier rows.",
-)
+_FOLD_RULES = {
+    "random": "At random",
+    "split": "At random, also for copies of a row",
+    "group": "By group",
+    "time": "By time",
+}
+_KEPT = "table-keep"
+_OF_THE_LAST_TABLE = ("table", "team-rule")
 
 
 def name() -> str:
@@ -54,7 +52,7 @@ def open_file(file_name: str, data: bytes, **choices: Any) -> None:
     digest = workspace.put_file(data)
     values = {"file": digest, "name": file_name, **choices}
     stored = {f"table-{choice}": value for choice, value in values.items()}
-    workspace.change(stored, forget=workspace.names("table"))
+    workspace.change(stored, forget=workspace.names(*_OF_THE_LAST_TABLE))
 
 
 def options() -> Options:
@@ -81,13 +79,18 @@ def without_kinds() -> Table:
 
 def label() -> Select:
     table = current()
-    return Select(
+    return _Label(
         "table-label",
         "Label",
         _default_label(*_file_and_options()),
         as_options(list(table.frame.columns)),
         help=explain("Label"),
     )
+
+
+class _Label(Select):
+    def keep(self, value: str) -> None:
+        workspace.change({self.name: value}, forget=["table-positive", _KEPT])
 
 
 def label_notices() -> list[str]:
@@ -106,11 +109,55 @@ def left_out() -> Several:
     )
 
 
+def are_predictions() -> Toggle:
+    return Toggle(
+        "table-predictions",
+        "The columns are my models' predictions",
+        contents() == "predictions",
+        help="The label is the truth. Each model has a column of labels, or one for each class's "
+        "probability, named like forest_cat and forest_dog. For two classes, one probability will "
+        "do. Nothing is trained.",
+    )
+
+
+def contents() -> Contents:
+    has_fold_column = workspace.get("table-folds") in ("group", "time")
+    fold_column = workspace.get("table-folds-column") if has_fold_column else None
+    return _contents(*_file_and_options(), label().value, [*left_out().value, fold_column])
+
+
+def folds() -> Select:
+    return Select(
+        "table-folds",
+        "Folds",
+        "group" if _found_group() else "random",
+        _FOLD_RULES,
+        help=f"{explain('Fold')} Folds by group keep rows that belong together, such as one "
+        "patient's, in one fold. Folds by time train only on earlier rows.",
+    )
+
+
 def folds_column() -> Select:
     chosen = label().value
     usable = [c for c in current().columns if c.kind not in ("empty", "constant")]
     names = [column.name for column in usable if column.name != chosen]
-    return Select("table-folds-column", "Column", None, as_options(names))
+    found = _found_group() if folds().value == "group" else None
+    return Select("table-folds-column", "Column", found, as_options(names))
+
+
+def _found_group() -> str | None:
+    try:
+        guards = _task_with(_columns()).guards
+    except InputError:  # The page shows the cause once it asks for the task itself.
+        return None
+    return next((guard.column for guard in guards if guard.kind == "groups"), None)
+
+
+def undo(guard: Guard) -> None:
+    if guard.kind == "leak":
+        workspace.keep(_KEPT, [*workspace.get(_KEPT, []), guard.column])
+    else:
+        folds().keep("split" if guard.kind == "copies" else "random")
 
 
 def positive() -> Select:
@@ -122,7 +169,7 @@ def positive() -> Select:
         made.positive_class,
         (mean if made.positive is None else {}) | as_options(made.classes),
         help=f"{explain('Positive class')} Precision, recall and F1 are about it. Of two "
-        "classes, the default is the rarer one.",
+        "classes, the default is the one named like “yes” or 1, or else the rarer one.",
     )
 
 
@@ -140,23 +187,30 @@ class _Positive(Select):
         return given_positive() or self.default
 
 
-def aim(page: str, options: Mapping[str, str], help: str | None = None) -> Select:
+def aim(
+    page: str, options: Mapping[str, str], help: str | None = None, default: str = SearchSpec.aim
+) -> Select:
     """A page's aim. A table that brings its own keeps it, and any change to it, to itself."""
     if own := workspace.get("table-aim"):
         return Select(f"table-{page}-aim", "Aim", own, options, help=help)
-    return Select(f"{page}-aim", "Aim", "accuracy", options, help=help)
+    return Select(f"{page}-aim", "Aim", default, options, help=help)
 
 
 def choices() -> dict[str, Any]:
     """What makes a task of the table, under the names of the command line's flags."""
-    rule, column = FOLDS.value, folds_column().value
-    return {
-        "label": label().value,
-        "leave_out": left_out().value,
-        "group": column if rule == "group" else None,
+    rule, column, found = folds().value, folds_column().value, _found_group()
+    of_folds = {
+        "group": column if rule == "group" and column != found else None,
         "time": column if rule == "time" else None,
         "split_copies": rule == "split",
+        "no_groups": found is not None and rule in ("random", "split"),
     }
+    return _columns() | {name: value for name, value in of_folds.items() if value}
+
+
+def _columns() -> dict[str, Any]:
+    kept = [name for name in workspace.get(_KEPT, []) if name in left_out().options]
+    return {"label": label().value, "leave_out": left_out().value, "keep": kept}
 
 
 def flags() -> Flags:
@@ -172,10 +226,14 @@ def task() -> Task:
 
 def _made() -> Task:
     """The task with its default positive class."""
-    rule, chosen = FOLDS.value, choices()
-    if rule in ("group", "time") and chosen[rule] is None:
+    rule = folds().value
+    if rule in ("group", "time") and folds_column().value is None:
         raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
-    return _task(*_file_and_options(), **chosen)
+    return _task_with(choices())
+
+
+def _task_with(chosen: Mapping[str, Any]) -> Task:
+    return _task(*_file_and_options(), are_predictions=are_predictions().value, **chosen)
 
 
 def _file_and_options() -> tuple[str, str]:
@@ -255,5 +313,10 @@ def _label_notices(digest: str, how: str) -> list[str]:
 
 
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner="Checking the label")
-def _task(digest: str, how: str, label: str, leave_out: list[str], **folds: Any) -> Task:
-    return make_task(_read(digest, how), label, None, leave_out, **folds)
+def _contents(digest: str, how: str, label: str, unused: list[str | None]) -> Contents:
+    return contents_of(_read(digest, how), label, unused)
+
+
+@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Checking the label")
+def _task(digest: str, how: str, label: str, leave_out: list[str], **guards: Any) -> Task:
+    return make_task(_read(digest, how), label, None, leave_out, **guards)

@@ -1,22 +1,17 @@
 """Which candidates the visitor has chosen, and their settings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
 from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.models.catalogue import CATALOGUE, Classifier
 from ensdiv_core.models.folds import MAX_SEED
-from ensdiv_core.models.own_predictions import looks_like_predictions
-from ensdiv_core.models.trainer import TUTORIAL, Trainer
 from ensdiv_core.runs import hosting
 from ensdiv_core.strong.learners import STRONG
-from ensdiv_core.tables.task import Task
 from ensdiv_core.wording.glossary import explain
-from pages.parts.common import workspace
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
+from pages.parts.common import table, workspace
 from pages.parts.common.choices import Number, Several, Text, Toggle
 from pages.parts.common.panels import Panel
 
@@ -37,50 +32,30 @@ STRONG_PREFIX = "table-strong-"
 _SCHEDULER = Text("training-scheduler", "Dask scheduler", "")
 
 
-def are_predictions(task: Task) -> Toggle:
-    return Toggle(
-        "table-predictions",
-        "The columns are my models' predictions",
-        looks_like_predictions(task),
-        help="The label is the truth. Each model has a column of labels, or one for each class's "
-        "probability, named like forest_cat and forest_dog. For two classes, one probability will "
-        "do. Nothing is trained.",
-    )
+def spec() -> CandidateSpec:
+    return _spec_of(_chosen().value)
 
 
-def trainer() -> Trainer:
-    return Trainer(_is_tutorial(), _seed().value)
+def before_the_strong_set() -> CandidateSpec:
+    """The visitor's own classifiers, which make the team until two of the strong set are ready."""
+    keys = workspace.get("classifiers", CandidateSpec().keys) if STRONG_SET.value else []
+    return _spec_of(keys)
+
+
+def _spec_of(keys: Sequence[str]) -> CandidateSpec:
+    settings = {
+        key: {name: choice.value for name, choice in choices.items()}
+        for key, choices in _settings(keys).items()
+    }
+    return CandidateSpec(keys, settings, _is_tutorial(), _seed().value)
 
 
 def scheduler() -> str | None:
     return None if hosting.limits() else _SCHEDULER.value.strip() or None
 
 
-def candidates() -> list[StoredCandidate]:
-    """All that are chosen but a search."""
-    strong = [StrongCandidate(key) for key in STRONG if key in _chosen().value]
-    return [*strong, *_from_the_catalogue(_chosen().value)]
-
-
-def before_the_strong_set() -> list[StoredCandidate]:
-    """The visitor's own classifiers, which make the team until two of the strong set are ready."""
-    keys = workspace.get("classifiers", DEFAULT_CLASSIFIERS) if STRONG_SET.value else ()
-    return [*_from_the_catalogue(keys)]
-
-
-def _from_the_catalogue(keys: Collection[str]) -> list[CatalogueCandidate]:
-    return [
-        CatalogueCandidate.of(Classifier(key, {name: c.value for name, c in settings.items()}))
-        for key, settings in _settings(keys).items()
-    ]
-
-
-def has_search() -> bool:
-    return searched.KEY in _chosen().value
-
-
 def may_add_search() -> bool:
-    return searched.KEY in _chosen().options and not has_search()
+    return searched.KEY in _chosen().options and not spec().has_search
 
 
 def add_search(run_id: str | None = None) -> None:
@@ -101,16 +76,17 @@ def _prefix() -> str:
 def _chosen() -> Several:
     names = {key: classifier.name for key, classifier in CATALOGUE.items()}
     if _is_tutorial():
-        return Several(_prefix(), "Classifiers", list(TUTORIAL_SIX), names)
+        return Several(_prefix(), "Classifiers", CandidateSpec(tutorial=True).keys, names)
     names[searched.KEY] = searched.NAME
     if STRONG_SET.value:
         strong = {key: learner.name for key, learner in STRONG.items()}
-        return Several(f"{STRONG_PREFIX}classifiers", "Classifiers", list(STRONG), strong | names)
-    return Several(_prefix(), "Classifiers", list(DEFAULT_CLASSIFIERS), names)
+        return Several(f"{STRONG_PREFIX}classifiers", "Classifiers", BEST_TEAM.keys, strong | names)
+    return Several(_prefix(), "Classifiers", CandidateSpec().keys, names)
 
 
 def _seed() -> Number:
-    return Number(f"{_prefix()}-seed", "Seed", TUTORIAL.seed if _is_tutorial() else 0, 0, MAX_SEED)
+    usual = CandidateSpec(tutorial=_is_tutorial()).trainer.seed
+    return Number(f"{_prefix()}-seed", "Seed", usual, 0, MAX_SEED)
 
 
 def _settings(keys: Collection[str]) -> dict[str, dict[str, Number]]:
@@ -146,10 +122,10 @@ def panel() -> Panel:
     )
 
 
-def choose(task: Task) -> None:
+def choose() -> None:
     """A row of classifiers to pick from, with their settings folded away."""
-    if are_predictions(task).value:
-        are_predictions(task).draw()
+    if table.are_predictions().value:
+        table.are_predictions().draw()
         return
     pills, others = st.columns([7, 2], vertical_alignment="center")
     with pills:

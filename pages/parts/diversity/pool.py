@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, candidate_flags
@@ -17,7 +16,7 @@ from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
 from pages.parts.common import charts, runs, table, text, workspace
-from pages.parts.common.choices import Select, as_options
+from pages.parts.common.choices import as_options
 from pages.parts.diversity import classifiers, search_candidate
 
 
@@ -49,16 +48,17 @@ def current(task: Task) -> Pool:
 
     The page goes no further until two candidates are finished.
     """
-    if classifiers.are_predictions(task).value:
+    if table.are_predictions().value:
         _ask_for_the_truth(task)
         is_positive_given = table.given_positive() is not None
         return _own(task.digest, task.classes, task.positive, is_positive_given, task)
     classifiers.panel().notice("Diversity")
-    candidates = classifiers.candidates()
-    check_count(len(candidates) + classifiers.has_search())
+    spec = classifiers.spec()
+    spec.check()
+    candidates = list[StoredCandidate](spec.candidates())
     cv = cross_validation(task)
     with st.container():
-        search = search_candidate.run_on(cv) if classifiers.has_search() else None
+        search = search_candidate.run_on(cv) if spec.has_search else None
         if search and not search.is_active and search.n_steps:
             candidates.append(search_candidate.of(search))
         training = Training(
@@ -72,7 +72,8 @@ def current(task: Task) -> Pool:
             if run.state == "done":  # It ended between the two readings.
                 st.rerun()
         if len(finished) < 2:
-            earlier = replace(training, candidates=classifiers.before_the_strong_set()).finished()
+            own = classifiers.before_the_strong_set().candidates()
+            earlier = replace(training, candidates=own).finished()
             if stand_ins := [candidate for candidate in earlier if candidate not in finished]:
                 text.aside(
                     "Until two of the strong set are trained, your own classifiers stand in."
@@ -117,7 +118,8 @@ def _offer_retry(training: Training) -> None:
 
 
 def cross_validation(task: Task) -> CrossValidation:
-    return _cross_validation(task.digest, task.classes, task.positive, classifiers.trainer(), task)
+    trainer = classifiers.spec().trainer
+    return _cross_validation(task.digest, task.classes, task.positive, trainer, task)
 
 
 @st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
@@ -158,6 +160,12 @@ def _ask_for_the_truth(task: Task) -> None:
         return
     st.write("Several columns hold the same classes, and no name says which of them is the truth.")
     columns = as_options([*task.features, task.label])
-    question = Select("table-label", "Which column holds the true labels?", None, columns)
+    question = replace(
+        table.label(),
+        label="Which column holds the true labels?",
+        default=None,
+        options=columns,
+        help=None,
+    )
     question.draw(320, "Pick one")
     st.stop()

@@ -3,8 +3,6 @@
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.models.trainer import CrossValidation
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
@@ -12,6 +10,7 @@ from ensdiv_core.runs.overview import title, titles
 from ensdiv_core.runs.store import Run
 from ensdiv_core.wording import search as wording
 from ensdiv_core.words import counted
+from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import runs, table, text, workspace
 from pages.parts.common.choices import Select
 
@@ -24,7 +23,7 @@ def run_on(cv: CrossValidation) -> Run | None:
         if workspace.get("table-searched") == cv.digest and not _is_wanted_again():
             return None
         source = searches.Source(table.name(), table.current().layout, table.flags())
-        design = SearchDesign(settings_for("recommended"), seed=cv.trainer.seed)
+        design = SearchSpec(seed=cv.trainer.seed).design
         started = queue.submit(store, searches.request(source, cv.task, design), owner)
         found = {started.id: started}
     if workspace.get("table-searched") != cv.digest:

@@ -1,16 +1,17 @@
 """The choices that say what the decisions are for."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from ensdiv_core.decision.goals import GOALS, MOST_COST, Goal
+from ensdiv_core.decision.goals import GOALS, MOST_COST, Goal, positive_of
+from ensdiv_core.wording.decision import mistakes
 from ensdiv_core.wording.glossary import explain
 from ensdiv_core.wording.scores import by_class
-from pages.parts.common import text, widgets
+from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Choice, Number, Select
 from pages.parts.last_steps.subject import Subject
 
@@ -50,6 +51,26 @@ class GoalForm:
                 field.draw(190)
         if self._kind.value == "costs" and not self._is_binary:
             self._draw_matrix()
+        elif self._kind.value != "aim":
+            self._draw_positive_class()
+
+    def _draw_positive_class(self) -> None:
+        """The other class gets the same goal, so that one click swaps the two."""
+        task = self.subject.task
+        other = replace(task, positive=1 - positive_of(task))
+        old, new = self.subject.prefix, replace(self.subject, task=other).prefix
+
+        def swap() -> None:
+            goal = {
+                new + name.removeprefix(old): workspace.get(name) for name in workspace.names(old)
+            }
+            workspace.change(goal | {table.positive().name: other.positive_class})
+
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(mistakes(task))
+            if self.subject.follows_the_table:
+                label = text.plain(f"Flag “{other.positive_class}” instead")
+                st.button(label, "swap-positive", on_click=swap, icon=":material/swap_horiz:")
 
     @property
     def _is_binary(self) -> bool:

@@ -28,6 +28,8 @@ class Subject:
     is_growing: bool = False
     could_be_stronger: bool = False
     """Whether the strong set is on offer, and is not yet in use."""
+    follows_the_table: bool = False
+    """Whether its positive class is the open table's. A search keeps the one that it began with."""
 
     @property
     def prefix(self) -> str:

@@ -16,6 +16,7 @@ from ensdiv_core.runs import queue
 from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import search as wording
 from ensdiv_core.wording.glossary import explain
+from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import table
 from pages.parts.common.choices import Number, Select
 from pages.parts.common.panels import Panel
@@ -37,7 +38,7 @@ _ABOUT_AIMS = (
 _METHOD = Select(
     "search-method",
     "Method",
-    "pareto",
+    SearchSpec.method,
     {"pareto": "Pareto", "weighted": "Weighted"},
     help="Pareto keeps the best trade-offs between accuracy and dissimilarity. Weighted adds the "
     "two up. The MCSBFS study calls them Method 1 and Method 2.",
@@ -51,15 +52,17 @@ _GOAL = Select(
     "To limit each member too, set the largest subset under More.",
 )
 _BUDGET = Number("search-max-features", "Most columns", 10, 1, PARAMETERS["max_features"].high)
-_FOLDS = Select("search-folds", "Held-out rows", 5, {5: "5 folds", 1: "One split, for speed"})
-_SEED = Number("search-seed", "Seed", 0, 0, MAX_SEED)
+_FOLDS = Select(
+    "search-folds", "Held-out rows", SearchSpec.n_folds, {5: "5 folds", 1: "One split, for speed"}
+)
+_SEED = Number("search-seed", "Seed", SearchSpec.seed, 0, MAX_SEED)
 
 
 def preset(name: str) -> Select:
     return Select(
         name,
         "Preset",
-        "recommended",
+        SearchSpec.preset,
         PRESETS,
         help="Recommended picks a learner for each member, and does best on new rows. Published is "
         "the search of the original MCSBFS study, which is slow. Its short form is quicker.",
@@ -125,7 +128,9 @@ class SearchForm:
             self._main = {
                 "max_features": self._draw_budget(),
                 "method": _METHOD.value,
-                "n_members": parameter("n_members", 21, "search-members").draw(130),
+                "n_members": parameter("n_members", SearchSpec.n_members, "search-members").draw(
+                    130
+                ),
                 "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
             }
             fields: list[Select | Number] = [_METHOD, _FOLDS, _SEED, self._base]

@@ -13,6 +13,11 @@ TABS, TAKE_AWAY = "team-tabs", "Take it away"
 
 def show(chosen: ChosenTeam) -> None:
     found, is_single = chosen.verdict, wording.is_the_single_model(chosen)
+    if found.is_like_guessing:
+        lead, figures = wording.answer(found)
+        with verdict.card(lead, "worse"):
+            text.say(figures)
+        return
     lead, figures = wording.single_answer(chosen) if is_single else wording.answer(found)
     if chosen.combiner.vote in FITTED_VOTES:
         figures += f" The weights are {wording.members(chosen)}."

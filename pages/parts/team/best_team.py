@@ -3,12 +3,12 @@
 import streamlit as st
 
 from ensdiv_core.tables.task import Task
-from pages.parts.common import text, workspace
+from pages.parts.common import table, text, workspace
 from pages.parts.diversity import classifiers, pool
 
 
 def offer(task: Task) -> None:
-    if classifiers.are_predictions(task).value:
+    if table.are_predictions().value:
         return
     # What the visitor has changed since the last press. Their other choices are kept apart.
     changed, is_on = workspace.names(classifiers.STRONG_PREFIX), classifiers.STRONG_SET.value

@@ -10,6 +10,7 @@ from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team.votes import VOTES
 from ensdiv_core.wording.glossary import explain
+from ensdiv_core.workflows.team import TeamSpec
 from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Select
 from pages.parts.diversity import classifiers
@@ -24,7 +25,7 @@ _ABOUT_AIMS = (
 
 
 def _is_strong_set() -> bool:
-    return classifiers.STRONG_SET.value and not classifiers.are_predictions(table.task()).value
+    return classifiers.STRONG_SET.value and not table.are_predictions().value
 
 
 def _name(choice: str) -> str:
@@ -38,20 +39,24 @@ def _pick_name() -> str:
 
 def review(pool: Pool) -> Review:
     """Draws the vote and the aim. Only those that go together are on offer."""
-    has_probabilities = pool.predictions.has_probabilities
+    predictions = pool.predictions
+    has_probabilities = predictions.has_probabilities
     aims = {key: title for key, title in TEAM_AIMS.items() if has_probabilities or not is_loss(key)}
-    aim, usual_vote = table.aim("team", aims, _ABOUT_AIMS), "soft" if has_probabilities else "hard"
+    aim = table.aim("team", aims, _ABOUT_AIMS, default="")
     if _is_strong_set():
-        aim, usual_vote = replace(aim, name=_name("aim"), default="log_loss"), "weighted"
+        aim = replace(aim, name=_name("aim"), default="")
+    spec = TeamSpec(aim=aim.value or None, sets_rows_aside=set_aside.is_on())
     unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
     votes = {key: title for key, title in VOTES.items() if key != unusable}
-    vote = Select(_name("vote"), "Vote", usual_vote, votes, help=explain("Vote")).draw_segments()
-    return _review(pool.key, vote, aim.draw(170), set_aside.is_on(), pool)
+    vote = Select(_name("vote"), "Vote", spec.vote_for(predictions), votes, help=explain("Vote"))
+    spec = replace(spec, vote=vote.draw_segments())
+    spec = replace(spec, aim=replace(aim, default=spec.aim_for(predictions)).draw(170))
+    return _review(pool.key, repr(spec), spec, pool)
 
 
 @st.cache_resource(max_entries=32, ttl="30m", show_spinner=False)
-def _review(key: str, vote: str, aim: str, sets_rows_aside: bool, _pool: Pool) -> Review:
-    return Review(_pool.predictions, vote, aim, sets_rows_aside)
+def _review(key: str, choices: str, _spec: TeamSpec, _pool: Pool) -> Review:
+    return _spec.review(_pool.predictions)
 
 
 def by_eye(names: Collection[str]) -> list[str]:
@@ -61,7 +66,7 @@ def by_eye(names: Collection[str]) -> list[str]:
 
 def rule(names: Collection[str]) -> str | None:
     """None for a team that was picked by eye."""
-    return None if by_eye(names) else workspace.get(_name("rule"), "greedy")
+    return None if by_eye(names) else workspace.get(_name("rule"), TeamSpec.rule)
 
 
 def chosen(review: Review) -> ChosenTeam:

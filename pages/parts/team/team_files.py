@@ -25,7 +25,8 @@ from pages.parts.team import blending
 def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
     review, task, trainer = chosen.review, pool.predictions.task, pool.predictions.trainer
     key = repr((pool.key, review.vote, review.aim, review.aside is None, chosen.rule, chosen.team))
-    subject = Subject(key, task, partial(_held_out, key, chosen), table.current().typed)
+    held_out = partial(_held_out, key, chosen)
+    subject = Subject(key, task, held_out, table.current().typed, follows_the_table=True)
     if trainer is None:
         return subject
     members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]

@@ -1,0 +1,177 @@
+"""What both scikit-learn classifiers do with `X`, `y`, `cv` and the seed."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import check_cv
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing, check_consistent_length, check_random_state, indexable
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from ensdiv_core.api.tasks import warn
+from ensdiv_core.candidates.own import splits_by_groups
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.models.folds import Fold
+from ensdiv_core.tables.cells import is_missing_number
+from ensdiv_core.tables.frames import as_pandas, holds_numbers, with_kinds
+from ensdiv_core.tables.task import Task
+
+_FORMS_OF_CV = (
+    "a whole number of folds from 2, a splitter, or pairs of training and test rows' positions"
+)
+
+
+class LabelledRows(NamedTuple):
+    X: Any
+    labels: np.ndarray
+    groups: ArrayLike | None
+
+
+class TakesTables(BaseEstimator):
+    """An estimator that takes an array, a sparse matrix, or a DataFrame of any library."""
+
+    random_state: int | np.random.RandomState | None
+    cv: Any
+    _is_number: dict[str, bool]
+
+    def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
+        """Check the arguments of `fit`, and leave out the rows with no label, as in a file."""
+        _refuse_other_arguments(more)
+        if hasattr(X, "collect"):
+            raise InputError("X is a lazy frame, which holds no rows yet. Give X.collect().")
+        with as_input_error():
+            has_label = np.ones(0, bool) if y is None else ~pd.isna(np.asarray(y))
+            # The user's own splits speak of the rows as they were given.
+            may_leave_out = has_label.ndim == 1 and isinstance(self.cv, int | None)
+            if may_leave_out and has_label.any() and not has_label.all():
+                warn([f"Rows left out because they have no label: {(~has_label).sum():,}."])
+                X, y, groups = (
+                    None if part is None else _safe_indexing(part, np.flatnonzero(has_label))
+                    for part in indexable(X, y, groups)
+                )
+            labels = validate_data(self, y=y)
+            check_classification_targets(labels)
+            check_consistent_length(X, labels)
+        self.classes_ = np.unique(labels)
+        return LabelledRows(X, labels, groups)
+
+    def _as_frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        """Give numbers as floats and all else as text. `fit` settles which column is which."""
+        X = as_pandas(X)
+        with as_input_error():
+            if isinstance(X, pd.DataFrame) or holds_text(X):
+                given = validate_data(self, X, reset=reset, skip_check_array=True)
+            else:
+                given = validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
+        frame = pd.DataFrame(given).infer_objects()
+        names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(frame.shape[1])])
+        frame = frame.set_axis(names, axis=1).reset_index(drop=True)
+        if reset:
+            self._is_number = {name: holds_numbers(column) for name, column in frame.items()}
+        read = with_kinds(frame, self._is_number)
+        _check_numbers(frame, read)
+        return read
+
+    def _seed(self) -> int:
+        given = self.random_state
+        try:
+            rng = check_random_state(given)
+        except ValueError as error:
+            raise InputError(
+                "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or None; "
+                f"got {given!r}."
+            ) from error
+        return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
+
+    def _given_folds(self, task: Task, X: Any, groups: ArrayLike | None) -> list[Fold] | None:
+        """Give the folds of the user's `cv`, or None if that is only a number or is not set."""
+        if self.cv is None or (isinstance(self.cv, int) and self.cv >= 2):
+            return None
+        try:
+            splitter = check_cv(self.cv, task.y, classifier=True)
+        except ValueError as error:
+            raise InputError(f"cv must be {_FORMS_OF_CV}; got {self.cv!r}.") from error
+        rows = np.arange(len(task.y))
+        if groups is None and splits_by_groups(splitter):
+            groups = task.groups
+        try:
+            splits = splitter.split(X, task.y, groups)
+            folds = [Fold(rows[train], rows[test]) for train, test in splits]
+        except (ValueError, TypeError, IndexError) as error:
+            if groups is None and splits_by_groups(splitter):
+                raise InputError(
+                    f"{type(splitter).__name__} needs each row's group. Call fit(X, y, groups=...)."
+                ) from error
+            raise InputError(
+                f"cv cannot split these rows: {first_line(error).rstrip('.')}. It must be "
+                f"{_FORMS_OF_CV}."
+            ) from error
+        keys = task.groups
+        if keys is not None and any(
+            np.isin(keys[test], keys[train]).any() for train, test in folds
+        ):
+            warn(
+                [
+                    "Your cv puts rows that belong together on both sides, so the scores will be "
+                    "too good. Give a number of folds, or a splitter such as GroupKFold."
+                ]
+            )
+        return folds
+
+
+def _refuse_other_arguments(arguments: Mapping[str, Any]) -> None:
+    if arguments.get("sample_weight") is not None:
+        raise InputError(
+            "fit takes no sample_weight, because ensdiv scores every row alike. To favour a "
+            "class, set aim='balanced_accuracy' or, for a TeamClassifier, costs."
+        )
+    if unknown := [name for name in arguments if name != "sample_weight"]:
+        raise InputError(f"fit takes X, y and groups; got {unknown[0]}.")
+
+
+def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
+    numbers = read.select_dtypes("number")
+    if (is_infinite := np.isinf(numbers).any()).any():
+        raise InputError(
+            f"The column “{is_infinite.idxmax()}” holds infinity. Replace it with a number, or "
+            "with NaN to mark it as missing."
+        )
+    for name in given.select_dtypes(exclude=["number", "bool"]).columns.intersection(numbers):
+        unread = given[name][numbers[name].isna()].astype("str")
+        if not (words := unread[~is_missing_number(unread)]).empty:
+            warn([f"“{name}” holds numbers, so “{words.iloc[0][:40]}” is read as missing."])
+
+
+def refuse_if_frozen(name: str, estimator: Any) -> None:
+    last_step = estimator[-1] if isinstance(estimator, Pipeline) else estimator
+    if isinstance(last_step, FrozenEstimator):
+        raise InputError(
+            f"“{name}” is a FrozenEstimator, so it cannot be trained on each fold, and may have "
+            "seen the rows that would score it. Give it unfrozen, or give choose_team its "
+            "predictions for rows that it has not seen."
+        )
+
+
+def holds_text(X: Any) -> bool:
+    """Say whether an array or a list of rows has two dimensions, and text in some cell."""
+    if isinstance(X, list):
+        X = np.array(X, object)
+    if not isinstance(X, np.ndarray) or X.ndim != 2 or X.dtype.kind not in "OU":
+        return False
+    return any(isinstance(cell, str) for cell in X.flat)
+
+
+@contextmanager
+def as_input_error() -> Iterator[None]:
+    """scikit-learn's own checks already say what they expect."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from error

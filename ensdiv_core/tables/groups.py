@@ -1,0 +1,182 @@
+"""Rows that belong together, and so must share a fold: copies, and the rows of one patient.
+
+Groups are given as a whole number for each row.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.stats import binom
+
+from ensdiv_core.tables.columns import ID_NAME
+from ensdiv_core.tables.leaks import count_values
+
+_INDIVIDUAL = re.compile(
+    r"(?i)^(patient|subject|participant|person|individual|user|customer|client|student|speaker"
+    r"|donor|animal|mouse|患者|病人|受试者|被试|用户|客户)[\W_]*(id|no\.?|nr|number|code|name|#|号)?$"
+)
+_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
+"""A column with fewer values is a category that new rows will have too."""
+_MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
+"""As kappa between two rows of one value. Shops whose rates spread evenly from 0 to 1 have 0.33."""
+_ALIKE = 0.3
+"""The share of a feature's variance that lies between the values, if it tells them apart."""
+_MOST_COLUMNS_SEEN = 50
+_FALSE_ALARM = 0.001
+
+
+def numbered(values: pd.Series) -> np.ndarray:
+    """Give each value a number. A row with no value is a group of its own."""
+    groups = pd.factorize(values)[0]
+    return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
+
+
+def copies(X: pd.DataFrame) -> np.ndarray | None:
+    """Group identical rows, if enough repeat to lift a score and far more than would by chance."""
+    # Most tables show in a few columns that no row repeats, which saves time on a wide one.
+    if X.empty or _identical_rows(X.iloc[:, :_MOST_COLUMNS_SEEN]).max() + 1 == len(X):
+        return None
+    identical = _identical_rows(X)
+    n_distinct = identical.max() + 1
+    n_repeated = len(X) - n_distinct
+    if n_repeated < max(2, 0.01 * len(X)) or n_distinct < 20:
+        return None
+    rng = np.random.default_rng(0)
+    shuffled = pd.DataFrame({name: X[name].array.take(rng.permutation(len(X))) for name in X})
+    repeated_by_chance = len(X) - (_identical_rows(shuffled).max() + 1)
+    return identical if repeated_by_chance < n_repeated / 10 else None
+
+
+def _identical_rows(X: pd.DataFrame) -> np.ndarray:
+    return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
+
+
+def joined(groups: np.ndarray, copies: np.ndarray) -> np.ndarray | None:
+    """Merge the groups that share a copied row. Give None if most rows would become one group."""
+    n_groups = groups.max() + 1
+    size = n_groups + copies.max() + 1
+    links = coo_array((np.ones(len(groups)), (groups, n_groups + copies)), (size, size))
+    merged = pd.factorize(connected_components(links, directed=False)[1][groups])[0]
+    return None if np.bincount(merged).max() > len(groups) / 2 else merged
+
+
+@dataclass(frozen=True)
+class GroupColumn:
+    name: str
+    n_groups: int
+    kappa: float
+    """How far two rows of one value agree on the label: 0 by chance, and 1 if they always do."""
+    is_named: bool
+    """Whether its name is that of an id or an individual."""
+
+
+def find_group_column(
+    columns: pd.DataFrame, features: pd.DataFrame, y: np.ndarray
+) -> GroupColumn | None:
+    """Find the column whose values stand for individuals, each with several rows and one label.
+
+    A model can then recognise the individual instead of learning the label. A shop whose rows have
+    mixed labels is no group, and neither is a measurement or a broad category.
+    """
+    # Copies of a row share every value and the label, which says nothing about any one column.
+    identical = copies(features)
+    if identical is not None:
+        first_rows = np.unique(identical, return_index=True)[1]
+        columns, y = columns.iloc[first_rows], y[first_rows]
+    n_values = count_values(columns)
+    names = columns.columns[(n_values >= _FEWEST_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
+    found = [_as_group_column(name, columns, y) for name in names]
+    return max(
+        filter(None, found),
+        # Of a visit and its patient, the patient has the fewer groups and is the safer choice.
+        key=lambda column: (column.is_named, round(column.kappa, 1), -column.n_groups),
+        default=None,
+    )
+
+
+def names_an_individual(name: str) -> bool:
+    return bool(ID_NAME.search(name) or _INDIVIDUAL.match(name))
+
+
+def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupColumn | None:
+    column, is_named = columns[name], names_an_individual(name)
+    codes, values = pd.factorize(column.array)
+    n_classes = y.max() + 1
+    fewest = _FEWEST_NAMED_GROUPS if is_named else _FEWEST_GROUPS
+    if not max(fewest, 2 * n_classes) <= len(values) < len(y):
+        return None
+    is_filled = codes >= 0
+    sizes = np.bincount(codes[is_filled])
+    has_company = is_filled & (sizes[codes] > 1)
+    # Among measurements, a few rows always share a value by chance.
+    if has_company.mean() < (0.1 if is_named else 0.5):
+        return None
+    # A count or a grade has one value in many rows, as no individual does.
+    if not is_named and sizes.max() > len(y) / 4:
+        return None
+    n_tests = 1 if is_named else columns.shape[1]
+    kappa = _label_agreement(codes[has_company], y[has_company], n_tests)
+    if kappa < _MOSTLY_ONE_LABEL:
+        return None
+    is_group = (
+        is_named
+        or _rows_look_alike(name, columns[is_filled], y[is_filled])
+        or (kappa >= _ONE_LABEL and _are_many_codes(column[is_filled], y[is_filled]))
+    )
+    return GroupColumn(name, len(values), kappa, is_named) if is_group else None
+
+
+def _label_agreement(codes: np.ndarray, y: np.ndarray, n_tests: int) -> float:
+    """Give kappa between a row's label and that of another with its value, or 0 if it is chance."""
+    value_and_label = pd.factorize(codes * (y.max() + 1) + y)[0]
+    others_with_value = np.bincount(codes)[codes] - 1
+    others_with_both = np.bincount(value_and_label)[value_and_label] - 1
+    agreement, chance = (others_with_both / others_with_value).mean(), _chance_agreement(y)
+    n_pairs = len(y) - np.count_nonzero(np.bincount(codes))
+    if agreement <= chance or chance == 1:
+        return 0.0
+    p_value = binom.sf(agreement * n_pairs - 1, n_pairs, chance)
+    return float((agreement - chance) / (1 - chance)) if p_value * n_tests < _FALSE_ALARM else 0.0
+
+
+def _chance_agreement(y: np.ndarray) -> float:
+    return float(((np.bincount(y) / len(y)) ** 2).sum())
+
+
+def _rows_look_alike(name: str, columns: pd.DataFrame, y: np.ndarray) -> bool:
+    """Say whether the other numbers differ far more between the column's values than within one.
+
+    Only neighbouring values of one class are compared. So a feature that follows the class, or
+    that rises smoothly with the column as height does with age, gives no sign.
+    """
+    others = columns.drop(columns=name).select_dtypes("number").iloc[:, :_MOST_COLUMNS_SEEN]
+    ranks = others.loc[:, others.nunique() > 1].rank()
+    by_value = ranks.groupby([y, columns[name].to_numpy()])
+    means, sizes = by_value.mean(), by_value.size()
+    within = ((ranks - by_value.transform("mean")) ** 2).sum() / (len(ranks) - len(sizes))
+    # Half the squared step from one mean to the next, less the part that chance alone would give.
+    steps = means.groupby(level=0).diff() ** 2 / 2
+    between = steps.mean() - within * (1 / sizes).mean()
+    shares = (between / ranks.var()).dropna()
+    return not shares.empty and bool(shares.median() >= _ALIKE)
+
+
+def _are_many_codes(column: pd.Series, y: np.ndarray) -> bool:
+    """Say whether the values are names or arbitrary whole numbers, and outnumber their rows."""
+    sizes = column.value_counts()
+    rows_of_a_typical_value = (sizes**2).sum() / sizes.sum()
+    if len(sizes) < max(2 * _FEWEST_GROUPS, rows_of_a_typical_value):
+        return False
+    if column.dtype.kind not in "iuf":
+        return True
+    if (column % 1).any():
+        return False
+    # Under a measurement, the next higher value has the same label far more often than by chance.
+    labels = pd.Series(y).groupby(column.to_numpy()).first().to_numpy()
+    chance = _chance_agreement(labels)
+    follows_a_scale = (np.diff(labels) == 0).mean() > chance + _MOSTLY_ONE_LABEL * (1 - chance)
+    return not follows_a_scale

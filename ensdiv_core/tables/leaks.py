@@ -1,0 +1,101 @@
+"""Columns from which the label can be read off.
+
+A recoding of the label and a row counter are leaks. A measurement that separates the classes may
+be a true marker, so it is only pointed out.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln
+
+_ROWS_SEEN = 2000
+"""A sample of this size shows a leak as surely as the whole table does."""
+_SLIPS = 0.01
+"""A copy of the label may differ from it in this share of the rows outside the largest class."""
+_OVERLAP = 0.02
+"""A measurement separates the classes if it misplaces at most this share of those rows."""
+_ENOUGH_TO_COUNT = 20
+"""Fewer whole numbers than this can lie side by side by chance."""
+_FALSE_ALARM = 0.001
+
+
+def recodings(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
+    """Name the columns that are the label under other names, with one value for each class."""
+    n_values, n_classes = count_values(columns), len(np.unique(y[_sample(len(y))]))
+    may_be_one = n_values.between(n_classes / 2, 2 * n_classes)
+    return [
+        name
+        for name in columns.columns[may_be_one]
+        if _is_recoding(pd.factorize(columns[name].array)[0], y, columns.shape[1])
+    ]
+
+
+def count_values(columns: pd.DataFrame) -> pd.Series:
+    """Count each column's different values in a sample of the rows, quickly even if it is wide."""
+    sample = columns.iloc[_sample(len(columns))]
+    numbers = sample.select_dtypes("number")
+    in_order = np.sort(numbers.to_numpy(float), axis=0)
+    of_numbers = pd.Series(1 + (np.diff(in_order, axis=0) > 0).sum(axis=0), numbers.columns)
+    of_others = sample.drop(columns=numbers.columns).nunique()
+    return pd.concat([of_numbers, of_others]).reindex(columns.columns)
+
+
+def _is_recoding(codes: np.ndarray, y: np.ndarray, n_columns: int) -> bool:
+    """A blank, whose code is -1, may be one class's name or else a gap in the copy."""
+    is_filled = codes >= 0
+    if _pairs_off(codes + 1, y, n_columns):
+        return True
+    return 0.5 < is_filled.mean() < 1 and _pairs_off(codes[is_filled], y[is_filled], n_columns)
+
+
+def _pairs_off(codes: np.ndarray, y: np.ndarray, n_columns: int) -> bool:
+    """Say whether values and classes match one to one, in too many rows for that to be chance."""
+    shape = codes.max() + 1, y.max() + 1
+    counts = np.bincount(codes * shape[1] + y, minlength=shape[0] * shape[1]).reshape(shape)
+    class_sizes = counts.sum(axis=0)
+    slips = len(y) - min(counts.max(axis=0).sum(), counts.max(axis=1).sum())
+    if slips > _SLIPS * (len(y) - class_sizes.max()):
+        return False
+    log_orders_of_the_labels = gammaln(len(y) + 1) - gammaln(class_sizes + 1).sum()
+    log_ways_to_match = gammaln(np.count_nonzero(class_sizes) + 1) + np.log(n_columns)
+    return bool(log_ways_to_match - log_orders_of_the_labels < np.log(_FALSE_ALARM))
+
+
+def row_counters(columns: pd.DataFrame) -> list[str]:
+    """Name the columns that number the rows, also if those were shuffled or some were removed.
+
+    No two rows share a value, and most values are one more than the next lower one.
+    """
+    if len(columns) < _ENOUGH_TO_COUNT:
+        return []
+    numbers = columns.select_dtypes("number")
+    first_rows = np.sort(numbers[:_ROWS_SEEN].to_numpy(float), axis=0)
+    may_count = (first_rows % 1 == 0).all(axis=0) & (np.diff(first_rows, axis=0) > 0).all(axis=0)
+    steps = {name: np.diff(np.sort(numbers[name])) for name in numbers.columns[may_count]}
+    return [name for name, step in steps.items() if step.min() > 0 and np.median(step) == 1]
+
+
+def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
+    """Name the columns that tell the classes apart alone, by ranges or by repeated values."""
+    rows = _sample(len(y))
+    y, names = y[rows], list[str]()
+    outside_largest = len(y) - np.bincount(y).max()
+    if outside_largest < 10:  # So few rows can fall in line by chance.
+        return names
+    allowed_errors, n_borders = _OVERLAP * outside_largest, len(np.unique(y)) - 1
+    for name, column in columns.iloc[rows].items():
+        is_number = column.dtype.kind in "iuf"
+        values = column.to_numpy() if is_number else pd.factorize(column)[0]
+        order = np.argsort(values, kind="stable")
+        class_changes, is_tie = np.diff(y[order]) != 0, np.diff(values[order]) == 0
+        by_range = is_number and class_changes.sum() - n_borders <= allowed_errors
+        values_repeat = is_tie.mean() > 0.8
+        by_value = values_repeat and (class_changes & is_tie).sum() <= allowed_errors
+        if by_range or by_value:
+            names.append(name)
+    return names
+
+
+def _sample(n_rows: int) -> np.ndarray:
+    """The rows are shuffled, so that those with equal values are not in their classes' order."""
+    return np.random.default_rng(0).permutation(n_rows)[:_ROWS_SEEN]

@@ -1,0 +1,67 @@
+"""Which classifiers are tried for a team, and on which folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.keys import KEYS, expanded
+from ensdiv_core.candidates.out_of_fold import check_count
+from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.errors import InputError
+from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.models.trainer import TUTORIAL, Trainer
+from ensdiv_core.strong.learners import SET_KEY, STRONG
+
+# Of two teams with the same score, the earlier wins. So the order cannot be left to the user.
+_ORDER = (*STRONG, *CATALOGUE, searched.KEY)
+
+
+@dataclass(frozen=True)
+class CandidateSpec:
+    """What the user has said about the candidates. None leaves a choice to its default."""
+
+    classifiers: Sequence[str] | None = None
+    """Their keys. The default is the usual seven, or the tutorial's six."""
+    settings: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
+    """By a classifier's key, the settings that differ from its own."""
+    tutorial: bool = False
+    seed: int | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
+        keys = expanded(usual if self.classifiers is None else self.classifiers)
+        if unknown := [key for key in keys if key not in _ORDER]:
+            raise InputError(f"There is no classifier “{unknown[0]}”. Use {', '.join(KEYS)}.")
+        return sorted(keys, key=_ORDER.index)
+
+    @property
+    def has_search(self) -> bool:
+        return searched.KEY in self.keys
+
+    @property
+    def trainer(self) -> Trainer:
+        usual = TUTORIAL if self.tutorial else Trainer()
+        return usual if self.seed is None else Trainer(self.tutorial, self.seed)
+
+    def check(self) -> None:
+        check_count(len(self.keys))
+        if self.tutorial and self.has_search:
+            raise InputError(
+                "The tutorial's settings cannot be used with MCSBFS. Leave out one of the two."
+            )
+
+    def candidates(self) -> list[CatalogueCandidate | StrongCandidate]:
+        """Give all but the search, which comes last and is a job of its own."""
+        return [
+            StrongCandidate(key)
+            if key in STRONG
+            else CatalogueCandidate.of(Classifier(key, dict(self.settings.get(key, {}))))
+            for key in self.keys
+            if key != searched.KEY
+        ]
+
+
+BEST_TEAM = CandidateSpec([SET_KEY])
+"""The candidates of “Find the best team”, of a goal such as costs, and of `TeamClassifier`."""

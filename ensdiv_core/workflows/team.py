@@ -1,0 +1,124 @@
+"""From out-of-fold predictions to a team, its verdict and its decision.
+
+The Team page, `ensdiv team`, the Python interface and Compare all come here, and hold no defaults.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+from ensdiv_core.candidates.candidate import Candidate
+from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
+from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
+from ensdiv_core.decision.goals import Goal
+from ensdiv_core.decision.outcome import Outcome, check_goal, decide
+from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.aims import is_loss
+from ensdiv_core.team.held_out import of_team
+from ensdiv_core.team.review import ChosenTeam, Review
+from ensdiv_core.team.scorer import check_vote_and_aim
+from ensdiv_core.team.votes import FITTED_VOTES, Combiner
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
+
+
+@dataclass(frozen=True)
+class TeamSpec:
+    """How a team is chosen. None leaves a choice to its default."""
+
+    vote: str | None = None
+    """By default weighted. Bare labels and the tutorial's recipe get a hard vote."""
+    aim: str | None = None
+    """By default log loss for a weighted or stacked vote of probabilities, and else accuracy."""
+    rule: str = "greedy"
+    members: Sequence[str] = ()
+    """A pick by eye, which takes the rule's place."""
+    sets_rows_aside: bool = False
+    goal: Goal = field(default_factory=Goal)
+
+    def check(self) -> None:
+        """Refuse what cannot work on any predictions, before anything is trained."""
+        check_vote_and_aim(self.vote or "weighted", self.aim or "accuracy")
+
+    def candidates_for(self, given: CandidateSpec) -> CandidateSpec:
+        """A goal needs the best probabilities, so it gets the strong set unless more is said."""
+        is_free = given == CandidateSpec(seed=given.seed) and not self.members
+        return (
+            replace(BEST_TEAM, seed=given.seed) if is_free and not self.goal.is_the_aim else given
+        )
+
+    def vote_for(self, predictions: Predictions) -> str:
+        if self.vote is not None:
+            return self.vote
+        is_tutorial = predictions.trainer is not None and predictions.trainer.tutorial
+        needs_probabilities = is_loss(self.aim or "") or not self.goal.is_the_aim
+        counts_votes = is_tutorial and not needs_probabilities
+        return "weighted" if predictions.has_probabilities and not counts_votes else "hard"
+
+    def aim_for(self, predictions: Predictions) -> str:
+        if self.aim is not None:
+            return self.aim
+        is_fitted = self.vote_for(predictions) in FITTED_VOTES
+        return "log_loss" if is_fitted and predictions.has_probabilities else "accuracy"
+
+    def review(self, predictions: Predictions) -> Review:
+        """Set up the part that does not depend on the pick, which a page keeps between clicks."""
+        vote, aim = self.vote_for(predictions), self.aim_for(predictions)
+        return Review(predictions, vote, aim, self.sets_rows_aside)
+
+    def pick(self, review: Review) -> ChosenTeam:
+        return review.choose(self.rule, self.members)
+
+
+@dataclass(frozen=True, eq=False)
+class TeamChoice:
+    chosen: ChosenTeam
+    goal: Goal
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return decide(of_team(self.chosen), self.goal)
+
+    @property
+    def combiner(self) -> Combiner:
+        """The team's vote, with the goal's decision if there is a goal."""
+        decision = None if self.goal.is_the_aim else self.outcome.decision
+        return self.chosen.combiner.deciding(decision)
+
+
+def choose_team(predictions: Predictions, spec: TeamSpec) -> TeamChoice:
+    check_goal(spec.goal, predictions.has_probabilities)
+    return TeamChoice(spec.pick(spec.review(predictions)).checked(), spec.goal)
+
+
+class Trainable(Candidate, Protocol):
+    def fit(self, task: Task, trainer: Trainer) -> Any:
+        """Train on all rows, and give a model that has `predict_proba`."""
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedTeam:
+    choice: TeamChoice
+    models: Mapping[str, Any]
+    """By name, the members as trained on all rows."""
+
+
+def train_team(
+    cv: CrossValidation,
+    candidates: Sequence[Trainable],
+    spec: TeamSpec,
+    parallel_map: Callable[..., Iterable[Any]] = map,
+) -> TrainedTeam:
+    """Do the whole job in this process. The app and the commands store the predictions instead."""
+    by_name = {
+        c.name: KeptStrongCandidate(c.name, c, cv) if isinstance(c, StrongCandidate) else c
+        for c in candidates
+    }
+    predictions = predict_out_of_fold(cv, list(by_name.values()), parallel_map)
+    without_rows = replace(cv.task, X=cv.task.X[[]])  # A fitted team may be pickled and passed on.
+    choice = choose_team(replace(predictions, task=without_rows), spec)
+    names = choice.chosen.names
+    models = parallel_map(lambda name: by_name[name].fit(cv.task, cv.trainer), names)
+    return TrainedTeam(choice, dict(zip(names, models, strict=True)))
