@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 
 from ensdiv_core.candidates.candidate import Candidate
-from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.candidates.failures import reason_for_failure
+from ensdiv_core.errors import InputError
 from ensdiv_core.models import notices
 from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.own_predictions import may_be_predictions
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import CrossValidation
 from ensdiv_core.models.validation import Validation
@@ -28,8 +28,13 @@ def try_fold(cv: CrossValidation, candidate: Candidate, number: int) -> FoldResu
     try:
         scores = candidate.predict_fold(cv, number)
     except Exception as error:  # Whatever stops one candidate, the others go on.
-        return first_line(error)
-    return scores if np.isfinite(scores).all() else "Some of its probabilities are not numbers."
+        return _reason(error, cv, number)
+    return scores if np.isfinite(scores).all() else _reason(None, cv, number)
+
+
+def _reason(error: Exception | None, cv: CrossValidation, number: int) -> str:
+    rows = cv.folds[number].train
+    return reason_for_failure(error, cv.task.X.iloc[rows], cv.task.y[rows])
 
 
 def predict_out_of_fold(
@@ -83,6 +88,4 @@ def _caveats(cv: CrossValidation, trained: Sequence[Candidate]) -> list[notices.
     has_one_cluster = any(Validation.of(task).take(fold.train).is_one_cluster for fold in cv.folds)
     if has_one_cluster and any(candidate.name == svm for candidate in trained):
         found.append(notices.CalibratedOnOneCluster(svm))
-    if may_be_predictions(task):
-        found.append(notices.FeaturesLookLikePredictions())
     return found

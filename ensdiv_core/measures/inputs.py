@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,7 +40,30 @@ def sorted_classes(truth: np.ndarray) -> np.ndarray:
         raise InputError("y_true mixes numbers and text. Give all labels one type.") from error
 
 
-def by_model(predictions: GivenPredictions) -> dict[Hashable, Any]:
+def by_model(predictions: GivenPredictions, y_true: ArrayLike | None = None) -> dict[Hashable, Any]:
+    """Return each model's predictions by its name, unless an index shows rows in another order."""
+    models = _as_dict(predictions)
+    indexes = {
+        name: given.index
+        for name, given in models.items()
+        # An index that only counts the rows is what pandas gives to any array, and says nothing.
+        if isinstance(given, pd.Series | pd.DataFrame)
+        and not given.index.equals(pd.RangeIndex(len(given)))
+    }
+    if isinstance(y_true, pd.Series | pd.DataFrame):
+        indexes = {"y_true": y_true.index} | indexes
+    for (name, index), (other, other_index) in pairwise(indexes.items()):
+        is_comparable = index.is_unique and other_index.is_unique and len(index) == len(other_index)
+        if is_comparable and not index.equals(other_index) and index.isin(other_index).all():
+            raise InputError(
+                f"The indexes of “{name}” and “{other}” hold the same rows in different orders. "
+                "Call sort_index() on both to match the rows by index, or to_numpy() to match them "
+                "by position."
+            )
+    return models
+
+
+def _as_dict(predictions: GivenPredictions) -> dict[Hashable, Any]:
     if isinstance(predictions, Mapping):
         return {k: pd.Series(v) if isinstance(v, Mapping) else v for k, v in predictions.items()}
     try:

@@ -10,9 +10,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions, by_model, read_model, read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts, count_pairs
 from ensdiv_core.measures.whole_team import WHOLE_TEAM, measure_whole_team
+from ensdiv_core.tables.limits import MAX_CLASSES
 
 MEASURES = PAIRWISE | WHOLE_TEAM
 
@@ -77,17 +79,21 @@ def measure_diversity(y_true: ArrayLike, predictions: GivenPredictions) -> Diver
 
     `y_true` has shape (rows,). `predictions` is a DataFrame with one classifier's labels in each
     column, or a dict from each one's name to its labels or to its probabilities, of shape (rows,
-    classes in sorted order). Rows are matched by position, not by index.
+    classes in sorted order). Rows are matched by position, not by index. Raises `InputError` for a
+    classifier that is far below chance, since its classes are then probably in another order.
     """
-    truth, models = read_truth(y_true), by_model(predictions)
+    truth, models = read_truth(y_true), by_model(predictions, y_true)
     if len(models) < 2:
         raise InputError("Diversity needs at least two classifiers, one in each column.")
     classes = pd.Series(truth).drop_duplicates().sort_values(key=_sortable).to_numpy()
-    right = []
+    positions, right = pd.Index(classes).get_indexer(pd.Index(truth)), []
     for name, given in models.items():
         values = read_model(name, given, classes, len(truth))
         labels = classes[values.argmax(axis=1)] if values.ndim == 2 else values
         right.append(_is_right(truth, labels, name))
+        if len(classes) <= MAX_CLASSES:
+            probabilities = values if values.ndim == 2 else labels[:, None] == classes
+            check_above_chance([name], [probabilities], positions, classes)
     return DiversityReport(tuple(cast(Iterable[str], models)), np.array(right).T)
 
 

@@ -25,11 +25,6 @@ class CalibratedOnOneCluster:
 
 
 @dataclass(frozen=True)
-class FeaturesLookLikePredictions:
-    pass
-
-
-@dataclass(frozen=True)
 class NoPredictions:
     columns: tuple[str, ...]
 
@@ -43,7 +38,21 @@ class ProbabilityOf:
 
 
 @dataclass(frozen=True)
-class WorseThanChance:
+class Percentages:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LogOdds:
+    """These models give decision values, which are read as log-odds."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ProbabilityOfLabel:
+    """These models give a label, and the probability of that label alone."""
+
     names: tuple[str, ...]
 
 
@@ -52,15 +61,17 @@ class ClassesByNumber:
     """These models' columns are numbered, and are taken in the order of the sorted classes."""
 
     names: tuple[str, ...]
+    classes: tuple[str, ...]
 
 
 Notice = (
     Failed
     | Sampled
     | CalibratedOnOneCluster
-    | FeaturesLookLikePredictions
     | NoPredictions
     | ProbabilityOf
-    | WorseThanChance
+    | Percentages
+    | LogOdds
+    | ProbabilityOfLabel
     | ClassesByNumber
 )

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.grid import unique_names
+from ensdiv_core.tables.file_names import model_names
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.predicted import FOLD_NAME, bare_name
+from ensdiv_core.tables.predicted import bare_name
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
+from ensdiv_core.tables.roles import FOLD_NAME, is_bookkeeping, is_named_as_a_model
 from ensdiv_core.tables.truth import are_probabilities, is_surely_the_truth, may_be_the_truth
 from ensdiv_core.words import counted, letters_of
 
@@ -25,7 +26,8 @@ NamedFile = tuple[str, bytes]
 
 
 def named_files(paths: Sequence[Path]) -> list[NamedFile]:
-    return [(path.name, read_bytes(path)) for path in paths]
+    """Read the files. A name keeps its folders, since they may be all that names the model."""
+    return [(path.as_posix(), read_bytes(path)) for path in paths]
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,14 @@ class _Ids:
         return all(set(cells.tolist()) == values for cells in self.cells.values())
 
 
-def join_files(files: Sequence[NamedFile], options: Options) -> bytes:
+def join_files(files: Sequence[NamedFile], options: Options, known: Sequence[str] = ()) -> bytes:
     """CSV with each file's own columns under its model's name, and shared columns once.
 
     Rows are matched by a column that tells them apart in every file, or else by position.
+    `known` names the models that the files are expected to be of.
     """
     names = [name for name, _ in files]
+    models = model_names(names, known)
     tables = [_read(name, data, options) for name, data in files]
     _check_lengths(names, tables)
     found = _find_ids(tables)
@@ -79,10 +83,14 @@ def join_files(files: Sequence[NamedFile], options: Options) -> bytes:
     ]
     shared = _shared_columns(names, cells, holds_labels)
     own = {}
-    for model, table, labels in zip(_model_names(names), cells, holds_labels, strict=True):
-        # Each model may have had folds of its own, which are no predictions.
-        left_out = {name for name in labels if name in shared or FOLD_NAME.fullmatch(name)}
-        columns = [name for name in table if name not in left_out]
+    for model, table, read, labels in zip(models, cells, tables, holds_labels, strict=True):
+        # Each model may have had folds and weights of its own, which are no predictions.
+        columns = [
+            name
+            for name in table
+            if not (name in shared and (name in labels or not may_be_the_truth(name)))
+            and not (table.shape[1] > 1 and is_bookkeeping(name, read.frame[name]))
+        ]
         for name in columns:
             own[model if len(columns) == 1 else f"{model}: {name}"] = table[name]
     # The last column is the default label.
@@ -121,6 +129,7 @@ def _find_ids(tables: Sequence[Table]) -> list[_Ids]:
         for name in table.frame:
             if _tells_rows_apart(table, name):
                 by_letters[letters_of(name)].setdefault(at, name)
+    _merge_renamed_ids(by_letters, tables)
     found = [
         _Ids(
             {at: _comparable(tables[at], name) for at, name in held.items()},
@@ -134,6 +143,17 @@ def _find_ids(tables: Sequence[Table]) -> list[_Ids]:
     if len(tables[0].frame) < _ENOUGH_ROWS:
         return marked or [ids for ids in found if ids.has_same_values]
     return marked + [ids for ids in found if not ids.is_marked]
+
+
+def _merge_renamed_ids(by_letters: dict[str, dict[int, str]], tables: Sequence[Table]) -> None:
+    """Take columns such as id and sample_id as one, if they hold the same ids in other files."""
+    first_with: dict[frozenset[str], dict[int, str]] = {}
+    for letters in [letters for letters in by_letters if letters.endswith("id")]:
+        held = by_letters[letters]
+        at, name = next(iter(held.items()))
+        earlier = first_with.setdefault(frozenset(_comparable(tables[at], name).tolist()), held)
+        if earlier.keys().isdisjoint(held):
+            earlier.update(by_letters.pop(letters))
 
 
 def _is_marked(table: Table, name: str) -> bool:
@@ -208,22 +228,44 @@ def _shared_columns(
     names: list[str], tables: list[pd.DataFrame], holds_labels: list[set[str]]
 ) -> dict[str, pd.Series]:
     """The truth, and whatever else all the files repeat beside their own predictions."""
-    shared = {}
+    shared, reordered = {}, []
+    are_copies = all(table.equals(tables[0]) for table in tables)
     for column in dict.fromkeys(name for table in tables for name in table):
         holders = [at for at, labels in enumerate(holds_labels) if column in labels]
+        if not holders and not are_copies and not may_be_the_truth(column):
+            holders = [at for at, table in enumerate(tables) if column in table]
         copies = [tables[at][column] for at in holders]
         others = [at for at in holders if not tables[at][column].equals(copies[0])]
-        if others and is_surely_the_truth(column):
-            raise InputError(
-                f"“{column}” differs between {names[holders[0]]} and {names[others[0]]}. Give "
-                "every file the same rows in the same order, or a column of ids."
-            )
+        if others:
+            if is_surely_the_truth(column):
+                raise _differing(column, names[holders[0]], names[others[0]])
+            if may_be_the_truth(column) and _is_reordered(copies[0], tables[others[0]][column]):
+                reordered.append(_differing(column, names[holders[0]], names[others[0]]))
+            continue
         is_repeated = len(holders) == len(tables) > 1 and all(t.shape[1] > 1 for t in tables)
-        if holders and not others and (may_be_the_truth(column) or is_repeated):
+        # Models may agree on every row, as they do on a few easy ones.
+        if holders and (may_be_the_truth(column) or (is_repeated and not _is_own(column))):
             shared[column] = copies[0]
+    if reordered and not any(map(may_be_the_truth, shared)):
+        raise reordered[0]
     return shared
 
 
-def _model_names(file_names: Sequence[str]) -> tuple[str, ...]:
-    stems = [re.sub(r"(\.[a-z]\w*)+$", "", name, flags=re.I) for name in file_names]
-    return unique_names([bare_name(stem) or stem for stem in stems])
+def _is_own(column: str) -> bool:
+    return is_named_as_a_model(column) or letters_of(column) in ("score", "confidence")
+
+
+def _is_reordered(first: pd.Series, second: pd.Series) -> bool:
+    """Whether they hold the same labels, but agree hardly more than shuffled copies would."""
+    counts = first.value_counts().sort_index()
+    if len(first) < _ENOUGH_ROWS or not counts.equals(second.value_counts().sort_index()):
+        return False
+    by_chance = ((counts / len(first)) ** 2).sum()
+    return bool((first == second).mean() < by_chance + (1 - by_chance) / 3)
+
+
+def _differing(column: str, first_file: str, second_file: str) -> InputError:
+    return InputError(
+        f"“{column}” differs between {first_file} and {second_file}. Give every file the same "
+        "rows in the same order, or a column of ids."
+    )

@@ -1,44 +1,111 @@
 """Which column is the label, where the user has not said."""
 
+import re
+
+import pandas as pd
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.tables.classes import first_rows_of_classes
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.reading import Table
+from ensdiv_core.tables.roles import is_bookkeeping
 from ensdiv_core.tables.truth import are_probabilities, find_truth, may_be_the_truth
-from ensdiv_core.words import listed
+from ensdiv_core.words import letters_of, listed
 
 _NEARLY_EMPTY = 0.75
+_FEW_CLASSES = 20
+"""More whole numbers than this are as often counts or ages as classes."""
+_OTHER_LABEL_NAME = re.compile(r"diagnosis|species|category|类别|标签|分类|诊断")
 
 
 def default_label(table: Table) -> str:
-    """The last column that could hold classes, unless the others predict one named as the truth."""
-    last, features = last_column(table), [c.name for c in table.columns if c.is_feature]
-    if len(features) > 2 * MAX_MODELS and not are_probabilities(table.frame[last]):
-        return last
-    return find_truth(table.frame[features], last) or last
-
-
-def last_column(table: Table) -> str:
-    """Comments, ids and dates at the end of a table are passed over."""
-
-    def could_hold_classes(column: Column) -> bool:
-        if may_be_the_truth(column.name):
-            return True
-        is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
-        return column.kind not in ("text", "identifier", "date") and not is_nearly_empty
-
-    filled = [column for column in table.columns if column.kind != "empty"] or table.columns
-    return next(filter(could_hold_classes, reversed(filled)), filled[-1]).name
+    """Guess the label: the column that the others predict, or else one that holds classes."""
+    guess = _column_of_classes(table)
+    return _predicted_column(table, guess) or guess
 
 
 def default_label_notices(table: Table) -> list[str]:
     """Why the default label is not simply the last column."""
     label = default_label(table)
-    if label != last_column(table):
+    if label != _column_of_classes(table):
         return [f"The label is “{label}”, which the other columns predict."]
     later = table.columns[table.frame.columns.get_loc(label) + 1 :]
-    if passed_over := [f"“{column.name}”" for column in later if column.kind != "empty"]:
-        return [
-            f"The label is “{label}”, because the columns after it are nearly empty or hold no "
-            f"classes: {listed(passed_over)}."
-        ]
-    return []
+    passed_over = [column for column in later if column.kind != "empty"]
+    if not passed_over:
+        return []
+    if any(_is_possible(table, c) and _has_few_classes(table.frame[c.name]) for c in passed_over):
+        return [f"“{label}” is taken as the label, because the last column holds no classes."]
+    names = listed([f"“{column.name}”" for column in passed_over])
+    return [
+        f"The label is “{label}”, because the columns after it are nearly empty or hold no "
+        f"classes: {names}."
+    ]
+
+
+def _predicted_column(table: Table, guess: str) -> str | None:
+    features = [column.name for column in table.columns if column.is_feature]
+    if len(features) > 2 * MAX_MODELS and not are_probabilities(table.frame[features[-1]]):
+        return None
+    return find_truth(table.frame[features], guess)
+
+
+def _column_of_classes(table: Table) -> str:
+    """The last column if it holds classes. Else one with a label's name, the first, or another."""
+    filled = [column for column in table.columns if column.kind != "empty"] or table.columns
+    names = [column.name for column in filled if _is_possible(table, column)]
+    if not names:
+        return filled[-1].name
+    frame, last = table.frame, names[-1]
+    if _has_few_classes(frame[last]):
+        return last
+    for name in filter(_is_named_as_a_label, reversed(names)):
+        if _can_hold_classes(frame[name]):
+            return name
+    # A target of measurements makes a regression problem, which no other label would solve.
+    is_coordinate = letters_of(last) == "y" and "x" in map(letters_of, names)
+    if (may_be_the_truth(last) and not is_coordinate) or _numbers_many_classes(frame[last]):
+        return last
+    by_custom = [names[0], *reversed(names)]
+    for holds_classes in (_has_few_classes, _numbers_many_classes):
+        if found := next((name for name in by_custom if holds_classes(frame[name])), None):
+            return found
+    return next((name for name in reversed(names) if _can_hold_classes(frame[name])), last)
+
+
+def _is_possible(table: Table, column: Column) -> bool:
+    """Comments, ids, dates, constants, weights and folds are no label."""
+    if may_be_the_truth(column.name):
+        return True
+    is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
+    is_usable = column.is_feature and not is_nearly_empty
+    return is_usable and not is_bookkeeping(column.name, table.frame[column.name])
+
+
+def _is_named_as_a_label(name: str) -> bool:
+    return may_be_the_truth(name) or bool(_OTHER_LABEL_NAME.fullmatch(letters_of(name)))
+
+
+def _can_hold_classes(values: pd.Series) -> bool:
+    try:
+        first_rows_of_classes(values.dropna(), str(values.name))
+    except InputError:
+        return False
+    return values.nunique() > 1
+
+
+def _has_few_classes(values: pd.Series) -> bool:
+    """Whether it holds words that can be classes, or a few whole numbers."""
+    if values.dtype.kind in "iuf":
+        distinct = values.dropna().unique()
+        if len(distinct) > _FEW_CLASSES or (distinct % 1 > 0).any():
+            return False
+    return _can_hold_classes(values)
+
+
+def _numbers_many_classes(values: pd.Series) -> bool:
+    """Whether it counts up from 0 or 1 without a gap, as the codes of 26 letters do."""
+    if values.dtype.kind not in "iuf" or values.min() not in (0, 1):
+        return False
+    has_no_gap = values.max() - values.min() + 1 == values.nunique()
+    return bool(has_no_gap) and not (values % 1 > 0).any() and _can_hold_classes(values)

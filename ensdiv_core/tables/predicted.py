@@ -9,6 +9,7 @@ import pandas as pd
 
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
+from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model
 from ensdiv_core.words import unused_name
 
 SUM_TOLERANCE = 0.03
@@ -16,7 +17,6 @@ SUM_TOLERANCE = 0.03
 _FILLER = re.compile(
     r"(?<![^\W_])(p|pr|prob|proba|probability|pred|predict|prediction|class)(?![^\W_])[\W_]*", re.I
 )
-FOLD_NAME = re.compile(r"(k|cv)?[ _]?(fold|split)([ _]?id)?", re.I)
 _PARTS = "oof|cv|train|test|val|valid|validation|holdout|sub|submission"
 _PART = re.compile(rf"(?<![^\W_])({_PARTS})(?![^\W_])[\W_]*", re.I)
 _FORM = re.compile(
@@ -33,18 +33,25 @@ class ProbabilityColumns:
     """One for each class, in the classes' order."""
     are_numbered: bool
     """Whether their names hold the classes' positions instead of the classes."""
+    are_percentages: bool
 
 
 def probability_columns(frame: pd.DataFrame, classes: Sequence[str]) -> list[ProbabilityColumns]:
-    """Columns whose names differ only in the class, as rf_cat and rf_dog, and that sum to 1."""
+    """Columns whose names differ only in the class, as rf_cat and rf_dog, and that sum to 1.
+
+    Percentages sum to 100.
+    """
     free = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
     found: dict[str, ProbabilityColumns] = {}
     for are_numbered in (False, True):
         labels = list(map(str, range(len(classes)))) if are_numbered else classes
         for rest, columns in _named_alike(free, labels).items():
-            if set(columns) <= set(free) and _sum_to_one(frame[columns]):
+            are_percentages = _sum_to_one(frame[columns] / 100)
+            if set(columns) <= set(free) and (are_percentages or _sum_to_one(frame[columns])):
                 model = unused_name(_model_name(rest), found)
-                found[model] = ProbabilityColumns(model, tuple(columns), are_numbered)
+                found[model] = ProbabilityColumns(
+                    model, tuple(columns), are_numbered, are_percentages
+                )
                 free = [name for name in free if name not in columns]
     return list(found.values())
 
@@ -55,10 +62,20 @@ def constant_predictions(
     """A model that always gives one answer, or gives some class no chance, is still a model."""
     if not constant:
         return []
-    if could_be_predictions(frame[features], classes):
+    models = [name for name in features if not is_bookkeeping(name, frame[name])]
+    if could_be_predictions(frame[models], classes):
         return [name for name in constant if could_be_predictions(frame[[name]], classes)]
-    models = probability_columns(frame[[*features, *constant]], classes)
-    return [name for model in models for name in model.columns if name in constant]
+    groups = probability_columns(frame[[*features, *constant]], classes)
+    grouped = {name for group in groups for name in group.columns}
+    # Without its constant label, a model's probability of that label would be misread.
+    is_among_models = len(grouped) + sum(map(is_named_as_a_model, models)) >= max(
+        2, len(models) / 2
+    )
+    return [
+        name
+        for name in constant
+        if name in grouped or (is_among_models and is_named_as_a_model(name))
+    ]
 
 
 def could_be_predictions(X: pd.DataFrame, classes: Sequence[str]) -> bool:

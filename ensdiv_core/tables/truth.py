@@ -9,6 +9,7 @@ from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.classes import as_whole_numbers, class_positions
 from ensdiv_core.tables.limits import MAX_CLASSES
 from ensdiv_core.tables.predicted import probability_columns
+from ensdiv_core.tables.roles import is_named_as_a_model
 from ensdiv_core.words import letters_of
 
 # Names without spaces and punctuation. Only a table of predictions has one of the first kind, such
@@ -42,7 +43,9 @@ def find_truth(features: pd.DataFrame, last: str) -> str | None:
             return name
         # With a commoner name, the last column must be one that no ordinary table has as its label.
         is_last_a_model = last in models and not may_be_the_truth(last)
-        if is_last_a_model and (are_probabilities(others[last]) or are_names(classes)):
+        if is_last_a_model and (
+            are_probabilities(others[last]) or are_names(classes) or is_named_as_a_model(last)
+        ):
             return name
     return None
 

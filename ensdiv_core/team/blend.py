@@ -7,7 +7,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.models.decisions import Decision
-from ensdiv_core.models.own_predictions import ModelColumns
+from ensdiv_core.models.model_columns import ModelColumns, labels_with_their_probability
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import Options
@@ -16,6 +16,9 @@ from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.truth import could_be_probabilities
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.words import letters_of, listed
+
+_TOO_UNLIKELY = 1e-6
+"""Far below any usual level, since a test set may differ from the rows that chose the team."""
 
 
 def blend(
@@ -32,16 +35,19 @@ def blend(
     """
     members = [model for model in models if model.name in chosen.names]
     needed = [column for member in members for column in member.columns]
-    table = _read(files, options, models, needed)
-    sources = _sources(table, models)
+    task = chosen.review.predictions.task
+    classes = task.classes
+    table = _read(files, options, models, needed, classes)
+    sources = _sources(table, models, classes)
     if absent := [f"“{column}”" for column in needed if column not in sources]:
         raise InputError(
             f"The test predictions lack {listed(absent)}. They have "
             f"{listed([f'“{name}”' for name in table.frame], 6)}. Give their columns, or their "
-            "files, the names that the team was chosen with."
+            "files or folders, the names that the team was chosen with."
         )
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
-    classes = chosen.review.predictions.task.classes
+    for member in members:
+        _check_scale(member, task.X, frame)
     combiner = chosen.combiner.deciding(decision)
     probabilities = combiner.combine(np.array([m.read(frame, classes) for m in members]))
     are_shares = combiner.vote == "hard" or not all(m.has_probabilities for m in members)
@@ -51,29 +57,71 @@ def blend(
     return beside(answers, table.typed.drop(columns=list(sources.values())))
 
 
+def file_models(models: Sequence[ModelColumns]) -> list[str]:
+    """The names by which the models' files go. One file may hold several models."""
+    return list(dict.fromkeys(model.columns[0].partition(": ")[0] for model in models))
+
+
+def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) -> None:
+    """Refuse probabilities where percentages or log-odds are expected, since they would pass."""
+    if model.form not in ("percentages", "log-odds"):
+        return
+    was_within, is_within = (
+        table[list(model.columns)].apply(pd.to_numeric, errors="coerce").stack().between(0, 1)
+        for table in (known, new)
+    )
+    share_within = (was_within.sum() + 1) / (len(was_within) + 2)
+    if is_within.all() and share_within ** len(is_within) < _TOO_UNLIKELY:
+        raise InputError(
+            f"The team was chosen on {model.form} from “{model.name}”, but its test predictions "
+            "all lie between 0 and 1. Give both on the same scale."
+        )
+
+
 def _read(
     files: Sequence[NamedFile],
     options: Options,
     models: Sequence[ModelColumns],
     needed: Sequence[str],
+    classes: Sequence[str],
 ) -> Table:
-    if len(files) == 1:
-        table = read_with(files[0][1], options, may_have_one_column=True)
-        if _sources(table, models).keys() & needed:
-            return table
-        # It may be the file of a team's only member, whose name its columns are yet to get.
-        joined = read_with(join_files(files, options), Options(), may_have_one_column=True)
-        return joined if _sources(joined, models).keys() & needed else table
-    return read_with(join_files(files, options), Options(), may_have_one_column=True)
+    def joined() -> Table:
+        data = join_files(files, options, known=file_models(models))
+        return read_with(data, Options(), may_have_one_column=True)
+
+    def has_a_member(table: Table) -> bool:
+        return bool(_sources(table, models, classes).keys() & needed)
+
+    if len(files) > 1:
+        return joined()
+    table = read_with(files[0][1], options, may_have_one_column=True)
+    if has_a_member(table):
+        return table
+    # It may be the file of a team's only member, whose name its columns are yet to get.
+    named = joined()
+    return named if has_a_member(named) else table
 
 
-def _sources(table: Table, models: Sequence[ModelColumns]) -> dict[str, str]:
+def _sources(
+    table: Table, models: Sequence[ModelColumns], classes: Sequence[str]
+) -> dict[str, str]:
     """For each of the models' columns that is in the table, its name there.
 
     Names are compared ever more loosely, and a match counts only if it is the only one.
     """
     owners = {column: model for model in models for column in model.columns}
     found = dict[str, str]()
+    pairs = labels_with_their_probability(table.frame, classes)
+    of_a_label = {pair.columns[1] for pair in pairs}
+
+    def has_the_form(name: str, column: str) -> bool:
+        model, values = owners[column], table.frame[name]
+        if column == model.label_column:
+            return not could_be_probabilities(values)
+        if model.form in ("percentages", "log-odds"):
+            return values.dtype.kind in "iuf"
+        is_of_a_label = model.form == "label and probability"
+        return could_be_probabilities(values) and (name in of_a_label) == is_of_a_label
 
     def match(plain: Callable[[str], str], checks_form: bool) -> None:
         free = {name: plain(name) for name in table.frame if name not in found.values()}
@@ -81,10 +129,7 @@ def _sources(table: Table, models: Sequence[ModelColumns]) -> dict[str, str]:
         for column, key in wanted.items():
             alike = [name for name in free if free[name] == key]
             if checks_form:
-                has_probabilities = owners[column].has_probabilities
-                alike = [
-                    n for n in alike if could_be_probabilities(table.frame[n]) == has_probabilities
-                ]
+                alike = [name for name in alike if has_the_form(name, column)]
             if key and len(alike) == 1 and list(wanted.values()).count(key) == 1:
                 found[column] = alike[0]
 

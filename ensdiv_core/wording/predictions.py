@@ -10,7 +10,15 @@ from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.class_notices import LOPSIDED
 from ensdiv_core.words import counted, listed
 
-_ROUTINE = (kinds.Sampled, kinds.ProbabilityOf)
+PREDICTIONS_OR_FEATURES = "The columns could be your own models' predictions, or features."
+_ROUTINE = (
+    kinds.Sampled,
+    kinds.ProbabilityOf,
+    kinds.Percentages,
+    kinds.LogOdds,
+    kinds.ProbabilityOfLabel,
+    kinds.ClassesByNumber,
+)
 
 
 def scope(predictions: Predictions) -> str:
@@ -77,29 +85,29 @@ def _sentence(notice: kinds.Notice) -> str:
                 f"One fold trains on a single group or period, which cannot show how well the "
                 f"{name} carries over to another. Its probabilities there may be too sure."
             )
-        case kinds.FeaturesLookLikePredictions():
-            return (
-                "The features look like models' predictions. If that is what they are, "
-                "say so on the Data page, or with --predictions."
-            )
         case kinds.NoPredictions(columns):
             return (
-                f"These columns hold no predictions, and are left out: {listed(columns, 10)}. "
-                "Probabilities of several classes need a column for each, with the class in its "
-                "name, and must sum to 1."
+                f"These columns are not used as models: {listed(columns, 10)}. A model gives "
+                "labels, or probabilities from 0 to 1. Those of several classes need a column for "
+                "each, with the class in its name, and must sum to 1."
             )
         case kinds.ProbabilityOf(class_name, columns):
             return f"These are read as the probability of “{class_name}”: {', '.join(columns)}."
-        case kinds.WorseThanChance(names):
+        case kinds.Percentages(names):
+            return f"These are read as percentages: {', '.join(names)}."
+        case kinds.LogOdds(names):
             return (
-                "These do worse than chance, so they may be probabilities of the other class: "
-                f"{', '.join(names)}."
+                "These hold decision values, so 1 / (1 + exp(−value)) is taken as their "
+                f"probability: {', '.join(names)}."
             )
-        case kinds.ClassesByNumber(names):
+        case kinds.ProbabilityOfLabel(names):
             return (
-                f"The columns of {listed(names)} are numbered from 0, and are taken as the "
-                "classes in sorted order."
+                f"These are read as a label and the probability of that label: {', '.join(names)}. "
+                "If there are several other classes, they share the rest equally."
             )
+        case kinds.ClassesByNumber(names, classes):
+            order = listed([f"{at} is “{name}”" for at, name in enumerate(classes)], 6)
+            return f"The columns of {listed(names)} number the classes in sorted order: {order}."
     assert_never(notice)
 
 

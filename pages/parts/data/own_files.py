@@ -1,10 +1,16 @@
 """The way in for those who have their own models' predictions."""
 
-import streamlit as st
+from collections.abc import Sequence
 
-from ensdiv_core.tables.joining import join_files
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from ensdiv_core.tables.file_names import without_a_model
+from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import Options
-from pages.parts.common import table, text, widgets
+from ensdiv_core.tables.reading import read_with
+from ensdiv_core.wording.predictions import PREDICTIONS_OR_FEATURES
+from pages.parts.common import table, text, widgets, workspace
 
 _LAYOUTS = """\
 Give each model's predictions for rows that it was not trained on, with the true label in a column
@@ -24,14 +30,62 @@ def offer(title: str) -> None:
             _uploader()
 
 
+def ask_for_the_kind() -> None:
+    """Ask whether the table holds predictions or features. The page goes no further."""
+    text.say(f"{PREDICTIONS_OR_FEATURES} Which are they?")
+    answers = {
+        "are-predictions": ("My models' predictions: combine them as they are", True),
+        "are-features": ("Features: train classifiers on them", False),
+    }
+    with st.container(horizontal=True):
+        for key, (label, are_predictions) in answers.items():
+            choice = {"table-predictions": are_predictions}
+            st.button(label, key, on_click=workspace.change, args=[choice])
+    st.stop()
+
+
+def with_models(files: Sequence[UploadedFile], known: Sequence[str] = ()) -> list[NamedFile] | None:
+    """Ask for the model of each file whose name does not tell it. None until all are answered.
+
+    A browser does not say which folder a file came from. The answer takes that folder's place.
+    """
+    named = [(file.name, file.getvalue()) for file in files]
+    unclear = without_a_model([file.name for file in files])
+    if unclear:
+        st.write("The names of these files do not say which model each one is of.")
+    models = [_ask_for_the_model(files[at], known) for at in unclear]
+    if not all(models):
+        return None
+    for at, model in zip(unclear, models, strict=True):
+        named[at] = f"{model}/{files[at].name}", named[at][1]
+    return named
+
+
+def _ask_for_the_model(file: UploadedFile, known: Sequence[str]) -> str | None:
+    label, key = text.plain(f"The model of {file.name}"), f"model-of-{file.file_id}"
+    if known:
+        model = st.selectbox(label, known, None, key=key, placeholder="Pick one")
+    else:
+        model = st.text_input(label, key=key, placeholder="Its name, such as forest").strip()
+    text.aside(f"Its first row is: {_first_row(file.file_id, file)}.")
+    return model
+
+
+@st.cache_data(max_entries=120, ttl="30m", show_spinner=False)
+def _first_row(file_id: str, _file: UploadedFile) -> str:
+    cells = read_with(_file.getvalue(), Options(), may_have_one_column=True).typed_head(1).iloc[0]
+    return ", ".join(f"{name} = {cell}" for name, cell in cells.iloc[-6:].items())
+
+
 def _uploader() -> None:
     st.markdown(_LAYOUTS)
     with st.container(key="upload-predictions"), text.explained():
         key = widgets.upload_key("predictions")
         files = st.file_uploader("Files of predictions", accept_multiple_files=True, key=key)
-        if not st.button("Open them", "open-predictions", type="primary", disabled=not files):
+        named = with_models(files)
+        is_pressed = st.button("Open them", "open-predictions", type="primary", disabled=not named)
+        if not (is_pressed and named):
             return
-        named = [(file.name, file.getvalue()) for file in files]
         if len(named) == 1:
             table.open_file(*named[0], predictions=True)
         else:

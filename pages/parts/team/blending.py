@@ -4,11 +4,12 @@ import streamlit as st
 
 from ensdiv_core.models.decisions import Decision
 from ensdiv_core.tables.options import Options
-from ensdiv_core.team.blend import blend
+from ensdiv_core.team.blend import blend, file_models
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.wording.team import members
+from ensdiv_core.wording.team import members, stacking
 from ensdiv_core.words import counted
 from pages.parts.common import downloads, text, uploads, workspace
+from pages.parts.data import own_files
 from pages.parts.diversity.pool import Pool
 
 MOST_ROWS, MOST_COLUMNS = 500, 50
@@ -21,8 +22,9 @@ def show(chosen: ChosenTeam, pool: Pool, decision: Decision | None) -> None:
     if not files:
         return
     with text.explained():
-        named = [(file.name, file.getvalue()) for file in files]
+        if not (named := own_files.with_models(files, file_models(pool.models))):
+            return
         blended = blend(chosen, pool.models, named, Options(), decision)
         downloads.csv(blended, "blend", f"The blend for {counted(len(blended), 'row')}", "primary")
-        text.aside(f"{members(chosen)}, by a {chosen.review.vote} vote.")
+        text.aside(f"{members(chosen)}, by a {chosen.review.vote} vote.", stacking(chosen))
         text.rows(blended.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)
