@@ -4,10 +4,10 @@ import streamlit as st
 
 from ensdiv_core.runs import hosting
 from ensdiv_core.runs.kinds import is_automatic
-from ensdiv_core.runs.overview import settings_table, titles
+from ensdiv_core.runs.overview import settings_table
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text
-from pages.parts.common.choices import Select, Toggle
+from pages.parts.common.choices import Toggle
 from pages.parts.compare import comparison_run
 from pages.parts.match import matching_run
 from pages.parts.runs import automatic_runs, run_actions, run_list, two_runs
@@ -49,13 +49,11 @@ if not found:
 
 
 run = run_list.draw(listed, list(found.values()))
-others = {key: name for key, name in titles(found.values()).items() if key != run.id}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run_actions.rename(run)
     is_to_repeat = runs.action("Repeat", run, "Do the same work again, as a new run.", "replay")
     run_actions.delete(run)
-    choice = Select("runs-beside", "Set another run beside it", "", {"": "Nothing"} | others)
-    beside = found.get(choice.draw(420)) if others else None
+    beside = two_runs.pick(run, found)
 with st.container(), text.explained():
     if is_to_repeat:
         run_actions.repeat(run)

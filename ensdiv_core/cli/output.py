@@ -14,10 +14,11 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from typer import Exit
 
-from ensdiv_core.cli.streams import give_up, harmless, unguarded
+from ensdiv_core.cli.streams import give_up, unguarded
 from ensdiv_core.cli.targets import is_stream, leads_to
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import command, command_line
+from ensdiv_core.export.control_codes import harmless
 from ensdiv_core.runs.disk import replacing
 
 

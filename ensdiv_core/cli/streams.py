@@ -12,17 +12,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from ensdiv_core.errors import InputError
-
-# One sign stands for one code, so that the columns of a table stay in line.
-_PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"}
-_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-_UNPICTURED = dict.fromkeys([*range(0x80, 0xA0), *_DIRECTION_OVERRIDES], 0xFFFD)
-_STAND_INS = _PICTURES | {0x7F: 0x2421} | _UNPICTURED
-
-
-def harmless(text: str) -> str:
-    """The text with a visible sign, such as ␛, for each code that would command a terminal."""
-    return text.replace("\r\n", "\n").translate(_STAND_INS)
+from ensdiv_core.export.control_codes import harmless
 
 
 def give_up(stream: TextIO, error: OSError) -> None:

@@ -63,12 +63,16 @@ def test_rename_repeat_and_delete_act_on_the_open_run(finished, visitor, served_
     )
     assert first == second
 
-    visitor.select("runs-beside", "Nothing")
+    open_run(visitor, 0)
+    expect(visitor.part("second-run")).to_have_count(0)
+    open_run(visitor, 2)
+    visitor.chart("second-run")
     visitor.double_click(visitor.part("repeat").locator("button:visible"))
     repeated, *others = served_store.runs(kind="search")
     assert (repeated.name, repeated.request, len(others)) == ("mine", oldest.request, 3)
     wait_for(lambda: served_store.run(repeated.id).state == "done")
     visitor.sees("A team of 1 gets")
+    expect(visitor.part("second-run")).to_have_count(0)
 
     open_run(visitor, 2)
     visitor.press(f"delete-{middle.id}")

@@ -1,12 +1,16 @@
 """What reaches a terminal, a pipe or a redirected file, also as on Windows."""
 
+import html
 import io
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer import Exit
 
@@ -14,6 +18,7 @@ from ensdiv_core.cli import app
 from ensdiv_core.cli.output import print_csv, progress_bar, this_command
 from ensdiv_core.cli.streams import guarded_streams
 from ensdiv_core.export.commands import command
+from ensdiv_core.export.report import Report
 
 NAME = "a\x1b]0;x\x07\x9b2J\u202eb"
 SHOWN = "a␛]0;x␇\ufffd2J\ufffdb"
@@ -49,6 +54,18 @@ def test_control_codes_are_shown_and_json_keeps_them(ensdiv, ensdiv_json, table,
         assert not set(said) & set("\x1b\x07\x9b\u202e")
     assert SHOWN in ensdiv("inspect", table)[1]
     assert ensdiv_json("inspect", table)["columns"][0]["name"] == NAME
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="It needs bash.")
+@pytest.mark.parametrize("word", [NAME, "it's\ra\t'b'\n", "\x1bf", "caf\udce9.csv", "a 红 $'x'"])
+def test_a_report_has_no_control_codes_and_its_command_still_works(word):
+    table = {word: pd.DataFrame({NAME: [NAME]})}
+    report = Report(word, word, [word], table, {word: word}, command("team", [word], {}))
+    _, _, body = report.to_html().decode().partition("<body>")
+    assert not set(body) & set("\x1b\x07\x9b\u202e\r")
+    shown = html.unescape(re.search("<pre>(.*)</pre>", body)[1])
+    script = f'ensdiv() {{ printf %s "$2"; }}; {shown}'
+    assert subprocess.check_output(["bash", "-c", script]) == os.fsencode(word)
 
 
 def test_a_progress_bar_keeps_its_own_codes_only(monkeypatch):

@@ -1,5 +1,8 @@
 """Two runs side by side."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import streamlit as st
 
 from ensdiv_core.figures.comparison import methods_chart
@@ -8,12 +11,39 @@ from ensdiv_core.figures.scales import share_axis
 from ensdiv_core.figures.style import Chart, as_text
 from ensdiv_core.figures.threshold import threshold_chart
 from ensdiv_core.runs.kinds import comparisons, matchings, searches
-from ensdiv_core.runs.overview import settings_table, titles_apart
+from ensdiv_core.runs.overview import settings_table, titles, titles_apart
 from ensdiv_core.runs.store import Run
-from pages.parts.common import charts, results, text, workspace
+from pages.parts.common import charts, results, runs, text, workspace
+from pages.parts.common.choices import Select
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Beside(Select):
+    """The choice belongs to the run that was open when it was made."""
+
+    open_run: str
+
+    @property
+    def value(self) -> str:
+        return super().value if workspace.get("runs-beside-of") == self.open_run else self.default
+
+    def keep(self, value: str) -> None:
+        workspace.change({self.name: value, "runs-beside-of": self.open_run})
+
+
+def pick(run: Run, listed: Mapping[str, Run]) -> Run | None:
+    """Ask which of the listed runs to set beside the open one."""
+    others = {key: name for key, name in titles(listed.values()).items() if key != run.id}
+    options = {"": "Nothing"} | others
+    choice = _Beside("runs-beside", "Set another run beside it", "", options, open_run=run.id)
+    return listed.get(choice.draw(420)) if others else None
 
 
 def show(first: Run, second: Run) -> None:
+    if under_way := [run for run in (first, second) if run.is_active]:
+        store = workspace.store()
+        # There is room for one progress bar, and the open run comes first.
+        runs.wait_for(under_way[0], lambda: [store.run(run.id).n_steps for run in under_way])
     # Two comparisons are drawn by one score, the first one's aim.
     aims = [
         comparisons.Request.of(r).design.settings.aim
@@ -23,9 +53,9 @@ def show(first: Run, second: Run) -> None:
     drawn = [_chart(run, aims[0] if aims else "accuracy") for run in (first, second)]
     if len(aims) != 1:
         share_axis([chart for chart in drawn if chart], "x" if aims else "y")
-    titles, keys = titles_apart(first, second), ("first-run", "second-run")
+    names, keys = titles_apart(first, second), ("first-run", "second-run")
     for column, chart, title, key in zip(
-        st.columns(2, gap="medium"), drawn, titles, keys, strict=True
+        st.columns(2, gap="medium"), drawn, names, keys, strict=True
     ):
         with column:
             if chart:

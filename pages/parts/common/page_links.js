@@ -1,0 +1,38 @@
+// Streamlit's links to other pages have no token, so in a new tab they would open an empty
+// workspace. This adds the token to them, and closes a phone's menu once a page is picked from it.
+
+window.ensdivPageLinks ??= (() => {
+  const MENU_LINK = "a[data-testid=stSidebarNavLink]";
+  const LINKS = `${MENU_LINK}, a[data-testid^=stTopNav], a[data-testid=stPageLink-NavLink]`;
+  let token = null;
+
+  function addToken() {
+    // Streamlit drops the token from the address for a moment at each page switch.
+    token = new URLSearchParams(location.search).get("w") ?? token;
+    if (!token) return;
+    const search = `?${new URLSearchParams({ w: token })}`;
+    for (const link of document.querySelectorAll(LINKS)) {
+      if (link.origin === location.origin && link.search !== search) link.search = search;
+    }
+  }
+
+  function follow(event) {
+    if (!event.target.closest(LINKS)) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) {
+      event.stopPropagation(); // Streamlit would keep the browser from opening a new tab.
+    } else if (event.target.closest(MENU_LINK)) {
+      const close = document.querySelector("[data-testid=stSidebarCollapseButton] button");
+      setTimeout(() => close?.click()); // Streamlit handles the pick first.
+    }
+  }
+
+  // Drawing a chart makes many changes, so the links are looked for at most once a frame.
+  let frame = 0;
+  new MutationObserver(() => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(addToken);
+  }).observe(document.body, { childList: true, subtree: true });
+  addToken();
+  addEventListener("click", follow, true);
+  return true;
+})();
