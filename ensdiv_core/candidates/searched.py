@@ -12,11 +12,13 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
 from ensdiv_core.candidates.candidate import FoldModel
+from ensdiv_core.mcsbfs.confidence import ENOUGH_ROWS
 from ensdiv_core.mcsbfs.events import Member, features_of, total_weight
 from ensdiv_core.mcsbfs.held_out import SearchDesign
 from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.true_probabilities import Calibration
+from ensdiv_core.mcsbfs.true_probabilities import Calibration, Scores, scores_of
+from ensdiv_core.models.fixed import calibrated_votes
 from ensdiv_core.models.learners import BOOSTED, BY_ID
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.predicting.class_shares import sped_up
@@ -62,6 +64,10 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
     def training_order(self) -> int:
         return 1
 
+    @property
+    def _scores(self) -> Scores:
+        return scores_of(self.design.settings)
+
     def columns(self, task: Task) -> list[str]:
         return [task.features[feature] for feature in features_of(self.teams[0])]
 
@@ -74,7 +80,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return np.array(scores, np.float64).sum(axis=0) / total_weight(team)
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-        return cross_calibrated(cv, by_fold, self.design.settings.shifts_scores)
+        return cross_calibrated(cv, by_fold, self._scores)
 
     def fold_model(
         self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
@@ -89,7 +95,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         train, team = cv.folds[number].train, self.teams[number + 1]
         search = self.design.search(cv.task, train, number + 1)
         models = [sped_up(search.train(member, at)) for at, member in enumerate(team)]
-        calibration = calibration_from(cv, by_fold, train, self.design.settings.shifts_scores)
+        calibration = calibration_from(cv, by_fold, train, self._scores)
 
         def predict(X: pd.DataFrame) -> np.ndarray:
             scores = list(map(search.scores_of, team, models, [X] * len(team)))
@@ -99,29 +105,50 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return predict
 
     def calibration(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> Calibration:
-        """Of the all-rows team."""
-        if not self.design.settings.shifts_scores:
-            return Calibration.temperature(self.inverse_temperature, len(cv.task.classes))
-        return calibration_from(cv, by_fold, np.arange(len(cv.task.y)), are_shifted=True)
+        """Calibrate the all-rows team on the folds' scores for their held-out rows."""
+        stored = Calibration.temperature(self.inverse_temperature, len(cv.task.classes))
+        if self._scores == "temperature only":
+            return stored
+        fitted = calibration_from(cv, by_fold, np.arange(len(cv.task.y)), self._scores)
+        return fitted if self._scores == "shifted" or fitted.offsets.any() else stored
 
     def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
         """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""
         with ThreadPoolExecutor(cpu_count()) as threads:
             calibration = self._calibration_for(task, threads.map)
-            team = calibration.with_offsets(self.teams[0])
-            return self.design.search(task).probability_model(team, threads.map, calibration.factor)
+            model = self._model(task, np.arange(len(task.classes)), calibration, threads.map)
+        if hasattr(model, "predict_proba"):
+            return model
+        return calibrated_votes(model, calibration.factor)
 
     def fit_alone(self, task: Task) -> BaseEstimator:
         """The search's own model, which predicts the task's labels as its aim decides."""
         with ThreadPoolExecutor(cpu_count()) as threads:
             calibration = self._calibration_for(task, threads.map)
-            team, search = calibration.with_offsets(self.teams[0]), self.design.search(task)
-            model = search.team_model(team, task.labels, threads.map, calibration.factor)
+            model = self._model(task, task.labels, calibration, threads.map)
         return calibration.decision(task.positive).around(model, task.X[self.columns(task)])
 
+    def _model(
+        self, task: Task, labels: np.ndarray, calibration: Calibration, parallel_map: ParallelMap
+    ) -> BaseEstimator:
+        """Train the all-rows team. A hard vote stays a plain one, unless it needs offsets."""
+        search, team = self.design.search(task), self.teams[0]
+        if self.design.settings.behaviour.has_log_odds:
+            team = calibration.with_offsets(team)
+            return search.team_model(team, labels, parallel_map, calibration.factor)
+        majority = search.team_model(team, labels, parallel_map, 1.0)
+        if calibration.offsets.any():
+            return calibrated_votes(majority, calibration.factor, calibration.offsets)
+        return majority
+
     def _calibration_for(self, task: Task, parallel_map: ParallelMap) -> Calibration:
-        """A run stores only a temperature, so for more than that the folds are scored again."""
-        n_folds = len(self.teams) - 1 if self.design.settings.shifts_scores else 0
-        cv = CrossValidation(task, Trainer(), self.design.folds(task)[:n_folds])
-        by_fold = parallel_map(partial(self.predict_fold, cv), range(len(cv.folds)))
-        return self.calibration(cv, list(by_fold))
+        """A run stores only a temperature, so for the offsets its folds are scored again."""
+        cv = CrossValidation(task, Trainer(), self.design.folds(task))
+        numbers = list(range(len(cv.folds))) if self._scores != "temperature only" else []
+        if self._scores != "shifted":
+            # Each fold trains a whole team, so a large table uses only its last ones.
+            while sum(len(cv.folds[number].test) for number in numbers[1:]) >= ENOUGH_ROWS:
+                del numbers[0]
+        by_fold = list(parallel_map(partial(self.predict_fold, cv), numbers))
+        scored = CrossValidation(task, cv.trainer, [cv.folds[number] for number in numbers])
+        return self.calibration(scored, by_fold)

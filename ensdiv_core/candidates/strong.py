@@ -73,13 +73,13 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
         return self._train(cv, cv.folds[number].train, self.most_rows, stream=number + 1)
 
     def final_model(self, cv: CrossValidation, fold_models: Sequence[Trained]) -> BaseEstimator:
-        """The folds' models together, with the temperature of their held-out rows.
+        """The folds' models together, with the calibration of their held-out rows.
 
         One model on all rows takes their place where they would leave rows or classes unused.
         """
         task, all_rows = cv.task, np.arange(len(cv.task.y))
         by_fold = [_log_probabilities(model, cv, at) for at, model in enumerate(fold_models)]
-        factor, n_classes = calibration_from(cv, by_fold, all_rows).factor, len(task.classes)
+        calibration, n_classes = calibration_from(cv, by_fold, all_rows), len(task.classes)
         know_all_classes = all(len(model.classes) == n_classes for model in fold_models)
         cover_all_rows = np.isin(all_rows, np.concatenate([f.train for f in cv.folds])).all()
         is_sampled = max(len(fold.train) for fold in cv.folds) > self.most_rows
@@ -88,7 +88,8 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
             most_rows = np.inf if can_use_all else self.most_rows
             fold_models = [self._train(cv, all_rows, most_rows, stream=0)]
         parts = [(f"fold {at}", FrozenEstimator(m.model)) for at, m in enumerate(fold_models, 1)]
-        pool = log_pool(parts, [factor / len(parts)] * len(parts), [0.0] * n_classes, _FLOOR)
+        weights = [calibration.factor / len(parts)] * len(parts)
+        pool = log_pool(parts, weights, calibration.offsets.tolist(), _FLOOR)
         pool = with_labels(pool, task.X, task.y, np.arange(n_classes))
         # It predicts by `estimators_`. A file would hold each model again for these two.
         pool.estimators, pool.named_estimators_ = [(name, "drop") for name, _ in parts], Bunch()

@@ -20,8 +20,8 @@ from ensdiv_core.cli.output import notify, print_json, this_command, write_from_
 from ensdiv_core.cli.search import SearchFlags
 from ensdiv_core.cli.settings import parse_changes
 from ensdiv_core.cli.waiting import follow
-from ensdiv_core.compare.design import PROTOCOLS, ComparisonDesign
-from ensdiv_core.compare.keys import DEFAULT_METHODS, METHODS
+from ensdiv_core.compare.design import DEFAULTS, PROTOCOL_CHOICES, ComparisonDesign
+from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
 from ensdiv_core.errors import InputError
@@ -38,7 +38,8 @@ from ensdiv_core.workflows.comparison_time import total_seconds
 
 _ABOUT_METHODS = (
     f"The methods to compare, separated by commas. Choose from: {', '.join(METHODS)}. The default "
-    f"is {', '.join(DEFAULT_METHODS)}, or pareto in a sweep."
+    f"is {', '.join(DEFAULTS.methods)}. In a sweep it is "
+    f"{', '.join(ComparisonDesign.default_methods(is_sweep=True))}."
 )
 
 
@@ -51,18 +52,18 @@ def compare(
     sweep: Annotated[
         str | None, Option(help="Try several values of one search parameter, such as alpha=0,1,2.")
     ] = None,
-    protocol: Annotated[str, one_of([*PROTOCOLS, "both"])] = "held-out",
+    protocol: Annotated[str, one_of(list(PROTOCOL_CHOICES))] = DEFAULTS.protocol_choice,
     repeats: Annotated[
         int, Option(help="How many times to repeat cross-validation, up to 20.")
-    ] = 1,
-    folds: Annotated[int, Option(help="The number of cross-validation folds.")] = 5,
-    seed: Seed = 0,
+    ] = DEFAULTS.repeats,
+    folds: Annotated[int, Option(help="The number of cross-validation folds.")] = DEFAULTS.n_folds,
+    seed: Seed = DEFAULTS.seed,
     seeds: Annotated[
         int, Option(help="How many seeds to fit each method with on each fold, up to 10.")
-    ] = 1,
+    ] = DEFAULTS.n_seeds,
     sensitivity: Annotated[
         bool, Option("--sensitivity", help="Also score MCSBFS with 1, 3, ... 41 members.")
-    ] = False,
+    ] = DEFAULTS.sensitivity,
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
     estimate: Annotated[
         bool, Option("--estimate", help="Only say how long it would take.")
@@ -75,13 +76,12 @@ def compare(
     """Score MCSBFS and other methods on the same folds."""
     name, _, values = (sweep or "").partition("=")
     swept = None if sweep is None else Sweep.parse(name.strip(), values)
-    keys: tuple[str, ...] = ("pareto",) if swept else DEFAULT_METHODS
+    keys = ComparisonDesign.default_methods(is_sweep=swept is not None)
     if methods is not None:
         keys = tuple(dict.fromkeys(methods.lower().replace(",", " ").split()))
-    protocols = PROTOCOLS if protocol == "both" else (protocol,)
     settings = search_flags.settings(parse_changes(search_flags.changes))
     design = ComparisonDesign(
-        keys, settings, protocols, repeats, folds, seed, sensitivity, swept, seeds
+        keys, settings, PROTOCOL_CHOICES[protocol], repeats, folds, seed, sensitivity, swept, seeds
     )
     tasks = {}
     for name, file in zip(

@@ -1,19 +1,24 @@
-"""What a comparison compares, and the units of work that it falls into."""
+"""What a comparison compares, and the units of work that it falls into.
+
+`ComparisonDesign` holds every default. The Compare page and the command take theirs from it.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ensdiv_core.compare.keys import MCSBFS, METHODS, SELECTORS
+from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS, SELECTORS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.mcsbfs.settings import Settings, settings_for
 from ensdiv_core.models.folds import MAX_SEED, Fold, check_seed
 from ensdiv_core.models.validation import Resampling, Validation
 from ensdiv_core.tables.task import Task
 
 PROTOCOLS = ("held-out", "optimistic")
+PROTOCOL_CHOICES = {"held-out": ("held-out",), "optimistic": ("optimistic",), "both": PROTOCOLS}
+"""What users pick from, and the protocols that each choice runs."""
 MOST_REPEATS, MOST_FOLDS, MOST_SEEDS = 20, 10, 10
 SENSITIVITY_MEMBERS = 41
 
@@ -44,8 +49,8 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True)
 class ComparisonDesign:
-    methods: tuple[str, ...]
-    settings: Settings
+    methods: tuple[str, ...] = DEFAULT_METHODS
+    settings: Settings = field(default_factory=lambda: settings_for("recommended"))
     """For MCSBFS. Its method is set by each unit."""
     protocols: tuple[str, ...] = ("held-out",)
     repeats: int = 1
@@ -57,6 +62,11 @@ class ComparisonDesign:
     """It changes MCSBFS alone. The other methods are fitted once, for reference."""
     n_seeds: int = 1
     """How often each method is fitted on each fold, each time with another seed."""
+
+    @staticmethod
+    def default_methods(is_sweep: bool) -> tuple[str, ...]:
+        """A sweep changes only the search, so by default it runs nothing else."""
+        return ("pareto",) if is_sweep else DEFAULT_METHODS
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
@@ -98,6 +108,15 @@ class ComparisonDesign:
     @property
     def titles(self) -> dict[str, str]:
         return {key: variant.title for key, variant in self.variants.items()}
+
+    @property
+    def protocol_choice(self) -> str:
+        return self.protocols[0] if len(self.protocols) == 1 else "both"
+
+    @property
+    def moves_cut_offs(self) -> bool:
+        """Accuracy is served best by the most likely class. The other aims are not."""
+        return self.settings.aim != "accuracy"
 
     @property
     def main_protocol(self) -> str:
@@ -152,3 +171,6 @@ class ComparisonDesign:
             return replace(settings, n_members=1)
         one_subset = replace(Settings(n_members=1), **dict[str, Any](budget))
         return replace(one_subset, aim=settings.aim, version=settings.version)
+
+
+DEFAULTS = ComparisonDesign()

@@ -3,11 +3,14 @@
 Under the held-out protocol, choices are scored by folds inside the training part. Under the
 optimistic one they are scored on the test fold itself. Either way, the classifiers that are
 finally scored are trained on the training part alone.
+
+For balanced accuracy or F1, every method moves its cut-off as a recommended search's members do.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
@@ -19,21 +22,29 @@ from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.keys import CANDIDATES
 from ensdiv_core.mcsbfs.by_preset import search_for
 from ensdiv_core.mcsbfs.events import Joined, Member
+from ensdiv_core.mcsbfs.pooling import offsets_for_aim
+from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
 from ensdiv_core.mcsbfs.published import PublishedSearch
 from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.measures.rates import aim_score, confusion, rates
 from ensdiv_core.models.catalogue import CATALOGUE
-from ensdiv_core.models.folds import stratified_sample
+from ensdiv_core.models.folds import Fold, scored_rows, stratified_sample
 from ensdiv_core.models.learners import BASE
 from ensdiv_core.models.preparation import Encoded, preparation
 from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.models.training import train
+from ensdiv_core.models.training import Trained, train
 from ensdiv_core.scoring.cache import PredictionCache
+from ensdiv_core.scoring.calibration import calibrate
 from ensdiv_core.scoring.data import ScoringData
 from ensdiv_core.scoring.scorers import scorer_for
 from ensdiv_core.tables.task import Task
 
+OUTCOME_VERSION = 2
+"""Raise it when a method changes, so that a stored comparison never mixes old and new fits."""
 SVM_COSTS = (1, 10, 100)
+CUT_OFF_FOLDS = 3
+# Added before the logarithm, so that a forest's zeros do not outweigh all its other answers.
+_LEAST_PROBABILITY = 1e-3
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,17 @@ class Outcome:
     failure: str = ""
     software: Sequence[str] = ()
     """Store schemas 1 to 3 did not record it."""
+    version: int = OUTCOME_VERSION
+
+
+class Shift(NamedTuple):
+    """How a method's class scores are moved towards the rare classes. By default they stay."""
+
+    scale: float = 1.0
+    offsets: np.ndarray | float = 0.0
+
+    def labels(self, class_scores: np.ndarray) -> np.ndarray:
+        return (self.scale * class_scores + self.offsets).argmax(axis=1)
 
 
 class Trial:
@@ -57,6 +79,7 @@ class Trial:
         self.members = design.compared_settings(variant).n_members
         self.fold = design.folds(task, unit.repeat)[unit.fold]
         self.stream = design.seed_of(unit), unit.fold + 1
+        self.moves_cut_off = design.moves_cut_offs
         self.is_optimistic = unit.protocol == "optimistic"
         whole = Dataset.of(task)
         self.known = whole.take(self.fold.train)
@@ -74,27 +97,54 @@ class Trial:
             return self.trainer
         return search_for(self.guide, self.settings, None, self.stream)
 
-    def score(self, class_scores: np.ndarray) -> dict[str, float]:
-        return self.score_labels(class_scores.argmax(axis=1))
-
-    def score_labels(self, labels: np.ndarray) -> dict[str, float]:
+    def score(self, labels: np.ndarray) -> dict[str, float]:
         counts = confusion(self.task.y[self.fold.test], labels, self.known.n_classes)
         return vars(rates(counts, self.task.positive))
 
-    def best(self, data: ScoringData, scores: list[np.ndarray]) -> int:
-        """Which of several cross-validated options comes nearest to the aim."""
-        counts = confusion(data.truth, np.argmax(scores, axis=2), data.n_classes)
-        return int(aim_score(counts, self.settings.aim, self.task.positive).argmax())
+    def shift(self, class_scores: np.ndarray, truth: np.ndarray) -> Shift:
+        """Calibrate cross-validated scores of shape (rows, K), and move them for the aim."""
+        if not self.moves_cut_off:
+            return Shift()
+        scale, offsets = calibrate(class_scores, truth)
+        log_odds, aim = scale * class_scores + offsets, self.settings.aim
+        for_aim = offsets_for_aim(log_odds, truth, self.known.y, aim, self.task.positive)
+        return Shift(scale, offsets + for_aim)
 
-    def one_svm(self, subset: np.ndarray) -> Outcome:
-        member = Member(tuple(sorted(subset.tolist())), BASE)
-        return Outcome(self.score(self.trainer.class_scores(member, 0, self.X_test)), len(subset))
+    def best(self, data: ScoringData, options: Sequence[np.ndarray]) -> tuple[int, Shift]:
+        """Find which of several cross-validated options comes nearest to the aim, and its shift."""
+        shifts = [self.shift(class_scores, data.truth) for class_scores in options]
+        labels = np.array(list(map(Shift.labels, shifts, options)))
+        counts = confusion(data.truth, labels, data.n_classes)
+        best = int(aim_score(counts, self.settings.aim, self.task.positive).argmax())
+        return best, shifts[best]
+
+    def class_scores(self, trained: Trained) -> np.ndarray:
+        """Score the test rows with an SVM. Only a cut-off needs more than its labels."""
+        return (trained.decision_values if self.moves_cut_off else trained.votes)(self.X_test)
+
+    def best_subset(self, subsets: Sequence[np.ndarray]) -> Outcome:
+        """Score the study's SVM on the best of these subsets."""
+        search = self.chooser
+        assert isinstance(search, PublishedSearch)
+        scorer = scorer_for(search.data, "range", PUBLISHED_SVM.build(0), soft=self.moves_cut_off)
+        best, shift = self.best(search.data, [scorer(subset[None])[0] for subset in subsets])
+        member = Member(tuple(sorted(subsets[best].tolist())), BASE)
+        labels = shift.labels(self.class_scores(self.trainer.train(member, 0)))
+        return Outcome(self.score(labels), len(member.subset))
 
 
 def mcsbfs(trial: Trial) -> Outcome:
-    team = [event.member for event in trial.chooser.grow([]) if isinstance(event, Joined)]
+    joined = [event for event in trial.chooser.grow([]) if isinstance(event, Joined)]
+    team = [event.member for event in joined]
     scores = [trial.trainer.class_scores(member, n, trial.X_test) for n, member in enumerate(team)]
-    curve = [trial.score(total) for total in np.cumsum(scores, axis=0)[::2]]
+    curve = []
+    for last, total in zip(joined[::2], np.cumsum(scores, axis=0)[::2], strict=True):
+        shift = Shift()
+        # Members with log-odds have moved their own cut-offs. A hard vote moves that on its votes.
+        if not trial.settings.behaviour.has_log_odds:
+            votes = np.eye(trial.known.n_classes)[last.own.predictions].sum(axis=0)
+            shift = trial.shift(votes, last.own.truth)
+        curve.append(trial.score(shift.labels(total)))
     used = {feature for member in team[: trial.members] for feature in member.subset}
     return Outcome(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
 
@@ -117,25 +167,36 @@ def fsbaco(trial: Trial) -> Outcome:
             objectives = np.array([[(one.precision + one.recall) / 2] for one in each])
             colony.tell(subsets, objectives, objectives)
         best.append(colony.archive)
-    return trial.one_svm(max(best, key=lambda archive: archive.objectives[0, 0]).subsets[0])
+    return trial.best_subset([max(best, key=lambda archive: archive.objectives[0, 0]).subsets[0]])
 
 
-def ranked(rank: Callable[[np.ndarray, np.ndarray], np.ndarray], trial: Trial) -> Outcome:
+def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> Outcome:
     """The top q features. The ranking never sees the test fold; only q is chosen by protocol."""
-    search, trainer = trial.chooser, trial.trainer
-    assert isinstance(search, PublishedSearch)
+    trainer = trial.trainer
     assert isinstance(trainer, PublishedSearch)
-    encoded, merit = trainer.data.encoded, np.full(len(search.heuristic), -np.inf)
-    np.maximum.at(merit, encoded.owners, rank(encoded.matrix, trial.known.y[trainer.trained_rows]))
+    encoded = trainer.data.encoded
+    merit = rank(encoded.matrix, trial.known.y[trainer.trained_rows], encoded.owners)
     order = np.argsort(-merit, kind="stable")
-    tops = [np.sort(order[:size]) for size in trial.settings.sizes(len(merit))]
-    return trial.one_svm(tops[trial.best(search.data, [search.scorer(q[None])[0] for q in tops])])
+    return trial.best_subset([np.sort(order[:size]) for size in trial.settings.sizes(len(merit))])
 
 
 def candidate(trial: Trial) -> Outcome:
-    one_fold = CrossValidation(trial.task, Trainer(seed=trial.stream[0]), [trial.fold])
-    class_scores = candidate_for(CANDIDATES[trial.method]).predict_fold(one_fold, 0)
-    return Outcome(trial.score(class_scores), trial.task.X.shape[1])
+    """A classifier of the Diversity page. Its cut-off comes from inner folds."""
+    classifier, seed = candidate_for(CANDIDATES[trial.method]), trial.stream[0]
+
+    def log_probabilities(fold: Fold) -> np.ndarray:
+        one_fold = CrossValidation(trial.task, Trainer(seed=seed), [fold])
+        probabilities = classifier.probabilities(one_fold, [classifier.predict_fold(one_fold, 0)])
+        return np.log(probabilities.astype(np.float64) + _LEAST_PROBABILITY)
+
+    shift = Shift()
+    if trial.moves_cut_off:
+        known, rows = trial.known, trial.fold.train
+        inner = known.validation.calibration(known.y, CUT_OFF_FOLDS, seed)
+        by_fold = [log_probabilities(Fold(rows[train], rows[test])) for train, test in inner]
+        shift = trial.shift(np.concatenate(by_fold), known.y[scored_rows(inner)])
+    labels = shift.labels(log_probabilities(trial.fold))
+    return Outcome(trial.score(labels), trial.task.X.shape[1])
 
 
 def tuned_svm(trial: Trial) -> Outcome:
@@ -145,8 +206,9 @@ def tuned_svm(trial: Trial) -> Outcome:
     data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
     models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
-    scores = [scorer_for(data, "standard", model, False)(everything)[0] for model in models]
-    model = make_pipeline(preparation(guide.X, "standard"), models[trial.best(data, scores)])
+    scorers = [scorer_for(data, "standard", model, soft=trial.moves_cut_off) for model in models]
+    best, shift = trial.best(data, [scorer(everything)[0] for scorer in scorers])
+    model = make_pipeline(preparation(guide.X, "standard"), models[best])
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
-    return Outcome(trial.score(trained.votes(trial.X_test)), everything.size)
+    return Outcome(trial.score(shift.labels(trial.class_scores(trained))), everything.size)

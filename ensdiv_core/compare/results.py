@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import Outcome
+from ensdiv_core.compare.methods import OUTCOME_VERSION, Outcome
 from ensdiv_core.compare.study import published, study_set
 from ensdiv_core.mcsbfs.result import SCORES
 from ensdiv_core.measures.ranks import Ranking
@@ -80,6 +80,11 @@ class Comparison:
         """Every version that some fit ran with."""
         return list(dict.fromkeys(v for found in self.outcomes.values() for v in found.software))
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its fits were made before the methods last changed."""
+        return any(found.version < OUTCOME_VERSION for found in self.outcomes.values())
+
     @cached_property
     def by_fit(self) -> pd.DataFrame:
         """One row for each table, variant, protocol, repeat, fold and seed that is done."""
@@ -143,12 +148,37 @@ class Comparison:
                 found[data, variant, protocol] = self.tables[data].resampling.test(gaps)
         return found
 
-    def means(self, score: str, protocol: str) -> pd.DataFrame:
-        """By table, each variant's mean over the folds that all of them have done."""
+    def _shared_folds(self, score: str, protocol: str) -> pd.DataFrame:
+        """Give each variant's score, by table and fold, on the folds that all of them have done.
+
+        A variant that has only ever failed is not waited for.
+        """
         folds = self.by_fold[self.by_fold["protocol"] == protocol]
         scores = folds.pivot(index=["data", *PLACE], columns="variant", values=score)
-        means = scores.dropna().groupby("data", observed=True).mean()
-        return means.rename(index=str, columns=str)
+        only_failed = {variant for variant, _ in self.failures} - set(self.by_fit["variant"])
+        awaited = [variant for variant in self.design.variants if variant not in only_failed]
+        return scores.rename(columns=str).reindex(columns=awaited).dropna()
+
+    @cached_property
+    def n_folds_done(self) -> dict[str, int]:
+        """By table, how many folds every variant has finished, over all the repeats."""
+        shared = self._shared_folds("accuracy", self.design.main_protocol)
+        tables = list(shared.index.get_level_values("data"))
+        return {name: tables.count(name) for name in self.tables}
+
+    @property
+    def n_folds_planned(self) -> dict[str, int]:
+        return {name: len(table.resampling.places) for name, table in self.tables.items()}
+
+    def means(self, score: str, protocol: str) -> pd.DataFrame:
+        """By table, each variant's mean over the folds that all of them have done.
+
+        One fold of several shows no spread, so a table with no more than that is left out.
+        """
+        means = self._shared_folds(score, protocol).groupby("data", observed=True).mean()
+        done, planned = self.n_folds_done, self.n_folds_planned
+        has_enough = [done[name] >= min(2, planned[name]) for name in means.index]
+        return means.loc[has_enough].rename(index=str)
 
     def ranking(self, score: str) -> Ranking | None:
         """Under the main protocol. None until two variants have figures on two tables."""
@@ -183,7 +213,7 @@ class Comparison:
         return {(unit.variant, self.names[unit.table]): reason for unit, reason in failed.items()}
 
     def leader(self, score: str) -> Leader | None:
-        """None until a fold is finished by every variant."""
+        """None until every variant has finished two folds of a table, or its only one."""
         protocol = self.design.main_protocol
         means = self.means(score, protocol)
         if means.empty:

@@ -1,6 +1,7 @@
 """One parameter of the search over a few values."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -36,16 +37,8 @@ class Sweep:
         parameter = long_names.get(name.replace("-", " ").replace("_", " "), name)
         if parameter not in PARAMETERS:
             raise InputError(f"There is no parameter “{name}”. Use {', '.join(PARAMETERS)}.")
-        # In "0,5, 1", the first comma may be a decimal one, so "0,5" must stay one word.
-        words = re.split(r",?\s+" if re.search(r"\s", values.strip()) else ",", values.strip(" ,"))
-        try:
-            numbers = sorted({float(word) for word in words if word})
-        except ValueError as error:
-            raise InputError(
-                f"The values of a sweep must be numbers with decimal points, such as 0.5, 1, 2; "
-                f"got “{values}”."
-            ) from error
         is_whole = isinstance(PARAMETERS[parameter].low, int)
+        numbers = sorted(set(_numbers(values, is_whole)))
         return cls(parameter, tuple(int(n) if is_whole and n.is_integer() else n for n in numbers))
 
     @property
@@ -62,6 +55,27 @@ class Sweep:
         if self.parameter in ("max_features", "n_members"):
             return with_growth(replace(changed, n_growing=0))
         return changed
+
+
+def _numbers(typed: str, are_whole: bool) -> list[float]:
+    """Read a list of numbers. Refuse it if a comma seems to stand inside a number."""
+    refusal = InputError(
+        "The values of a sweep must be numbers with decimal points and no thousands separators, "
+        f"such as 0.5, 1, 2; got “{typed}”."
+    )
+    text = unicodedata.normalize("NFKC", typed).strip()
+    words = re.findall(r"[^,;、\s]+", text)
+    try:
+        numbers = [float(word) for word in words]
+    except ValueError as error:
+        raise refusal from error
+    has_thousands = any(re.match(r"0\d", word) for word in words)
+    # "1, 2,4" only lacks a space. In "0,5, 1", the same slip would leave the list out of order.
+    has_mixed_separators = re.search(r"\d,\d", text) and re.search(r"[;\s]", text)
+    is_in_order = numbers in (sorted(set(numbers)), sorted(set(numbers), reverse=True))
+    if has_thousands or (has_mixed_separators and not is_in_order and not are_whole):
+        raise refusal
+    return numbers
 
 
 def as_written(value: float) -> str:

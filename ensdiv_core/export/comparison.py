@@ -10,15 +10,16 @@ from ensdiv_core.wording.comparison import T_TEST
 from ensdiv_core.wording.settings import of_design
 
 
-def comparison_report(view: ComparisonView, command: str) -> Report:
+def comparison_report(view: ComparisonView, command: str, reference: str | None = None) -> Report:
+    """`reference` is the method that the others are tested against. By default it is the first."""
     design, names, paragraph = view.found.design, view.found.names, view.paragraph
     parts: dict[str, Chart | pd.DataFrame] = dict(map(view.main_chart, names))
-    parts |= view.diagram() | {table.title: table.as_text() for table in view.all_tables()}
+    parts |= view.diagram() | {table.title: table.as_text() for table in view.all_tables(reference)}
     for name in names if design.sensitivity else ():
         parts |= view.member_count_charts(name)
     parts["References"] = pd.DataFrame({"Source": paragraph.references})
-    notes = [*view.friedman, *view.too_few_tables, *view.notices, *view.chart_notes(*names)]
-    notes += [paragraph.text, T_TEST]
+    notes = [view.design, *view.friedman, *view.too_few_tables, *view.notices]
+    notes += [*view.chart_notes(*names), paragraph.text, T_TEST]
     return Report(
         "A comparison of methods", view.headline, notes, parts, of_design(design), command
     )

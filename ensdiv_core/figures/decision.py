@@ -34,7 +34,7 @@ def cut_off_chart(outcome: Outcome) -> Chart:
             for rate, (title, colour, dash) in _RATES.items()
         ]
         traces[-1].hovertemplate = f"%{{y:.1%}}: {_COUNTS}"
-        y_axis = {"tickformat": ".0%", "range": [0, 1.02]}
+        y_axis = {"tickformat": ".0%", "range": [0, 1]}
     name = as_text([short(task.classes[positive])])[0]
     chart = figure(
         traces,

@@ -10,7 +10,7 @@ from ensdiv_core.figures.style import BLUE, GREY, Chart, as_text, figure, short
 from ensdiv_core.team.held_out import HeldOut
 
 _HEIGHT, _MOST_POINTS = 270, 300
-_PERCENT = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+_PERCENT = {"tickformat": ".0%", "range": [-0.02, 1]}
 
 
 def reliability_chart(held_out: HeldOut) -> Chart:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import Chart
+from ensdiv_core.figures.style import Chart, is_percent
 
 
 def share_axis(charts: Sequence[Chart], axis: Literal["x", "y"]) -> None:
@@ -18,7 +18,8 @@ def share_axis(charts: Sequence[Chart], axis: Literal["x", "y"]) -> None:
     margin = 0.06 * (high - low) or 0.01
     for chart in charts:
         layout = chart.figure.layout
-        layout[f"{axis}axis"].range = [low - margin, high + margin]
+        shared = layout[f"{axis}axis"]
+        shared.range = [low - margin, min(high + margin, 1 if is_percent(shared) else np.inf)]
         layout.uirevision = f"{layout.uirevision} {low} {high}"
 
 

@@ -67,7 +67,19 @@ class Chart:
 
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
-    return go.Figure(traces, go.Layout(template=_TEMPLATE, height=height, **layout))
+    drawn = go.Figure(traces, go.Layout(template=_TEMPLATE, height=height, **layout))
+    for axis in (drawn.layout.xaxis, drawn.layout.yaxis):
+        if is_percent(axis):
+            axis.autorangeoptions.clipmax = 1
+            axis.range = axis.range and [min(1, end) for end in axis.range]
+            # A point at 100% then lies on the edge, which would cut its marker in half.
+            drawn.update_traces(cliponaxis=False, selector={"type": "scatter"})
+    return drawn
+
+
+def is_percent(axis: go.layout.XAxis | go.layout.YAxis) -> bool:
+    """Such an axis shows a share, so it ends at 100% at the latest."""
+    return (axis.tickformat or "").endswith("%")
 
 
 def as_text(names: Iterable[str]) -> list[str]:

@@ -203,7 +203,7 @@ def how_often_chosen(chosen: ChosenTeam) -> Chart:
         )
         for (name, share), colour in zip(shares.items(), [BLUE, ORANGE], strict=True)
     ]
-    axis = {"title": "Share of the splits", "range": [0, 1.02]} | _PERCENT
+    axis = {"title": "Share of the splits", "range": [0, 1]} | _PERCENT
     chart = figure(bars, 260, xaxis=name_axis(names), yaxis=axis)
     return Chart(chart, pd.DataFrame(shares, pd.Index(names, name="Classifier")))
 

@@ -14,7 +14,7 @@ from ensdiv_core.mcsbfs.events import Joined, total_weight
 from ensdiv_core.mcsbfs.member_search import ParallelMap
 from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.mcsbfs.true_probabilities import Calibration
+from ensdiv_core.mcsbfs.true_probabilities import Calibration, scores_of
 from ensdiv_core.models.folds import Fold, scored_rows, stratified_sample
 from ensdiv_core.models.temperature import LEAST_FACTOR
 
@@ -45,7 +45,7 @@ def nested_calibration(
     scored = scored_rows(folds)
     clusters = dataset.validation.take(scored).clusters
     truth = dataset.y[scored]
-    return Calibration.fit(np.concatenate(log_odds), truth, clusters, settings.shifts_scores)
+    return Calibration.fit(np.concatenate(log_odds), truth, clusters, scores_of(settings))
 
 
 def _folds(dataset: Dataset, seed: int) -> list[Fold]:

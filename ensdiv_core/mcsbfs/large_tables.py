@@ -123,9 +123,10 @@ class LargeTableSearch(RecommendedSearch):
         if len(classes) == 1:
             return Trained(None, classes, known.n_classes)
         X = known.X.iloc[:, list(member.subset)]
-        trees = boosting.as_one_of_many(
-            TrainingRows(X, gapless, known.validation, self._seed(number))
+        learning = TrainingRows(
+            X, gapless, known.validation, self._seed(number), refits=self.settings.version > 3
         )
+        trees = boosting.as_one_of_many(learning)
         return Trained(log_probabilities(trees, X, gapless), classes, known.n_classes)
 
 

@@ -14,7 +14,6 @@ from ensdiv_core.mcsbfs.objectives import HardObjective, Proposal
 from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
 from ensdiv_core.mcsbfs.search import Dataset, Search
 from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.fixed import calibrated_votes
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.learners import given
 from ensdiv_core.models.preparation import Encoded
@@ -78,11 +77,3 @@ class PublishedSearch(Search):
         members = [(f"member {n + 1}", self.member_model(m, n)) for n, m in enumerate(team)]
         pool = self.dataset.take(self.trained_rows)
         return VotingClassifier(members).fit(pool.X, labels[pool.y])
-
-    def probability_model(
-        self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
-    ) -> BaseEstimator:
-        classes = np.arange(self.dataset.n_classes)
-        return calibrated_votes(
-            self.team_model(team, classes, parallel_map, 1.0), inverse_temperature
-        )

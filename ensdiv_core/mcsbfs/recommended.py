@@ -147,9 +147,3 @@ class RecommendedSearch(Search):
         return pooled_team(
             team, models, self.dataset.X.iloc[one_of_each], labels, inverse_temperature
         )
-
-    def probability_model(
-        self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
-    ) -> BaseEstimator:
-        classes = np.arange(self.dataset.n_classes)
-        return self.team_model(team, classes, parallel_map, inverse_temperature)

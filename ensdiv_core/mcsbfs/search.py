@@ -131,15 +131,6 @@ class Search(ABC):
         Its log-odds, if it has any, are multiplied by `inverse_temperature`.
         """
 
-    @abstractmethod
-    def probability_model(
-        self, team: Sequence[Member], parallel_map: ParallelMap, inverse_temperature: float
-    ) -> BaseEstimator:
-        """The trained team as a member of a larger one. Its classes are 0 to K − 1.
-
-        Its log-odds are the members' mean class scores, times `inverse_temperature`.
-        """
-
     def member_model(self, member: Member, number: int) -> Pipeline:
         """An unfitted pipeline that picks its own columns from the table."""
         learner = self.learners[member.learner]

@@ -12,7 +12,7 @@ from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.models.learners import USUAL_ROWS, Learner
 
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 """A run records it, and is resumed, replayed and refitted by the method that it was made with."""
 
 _FEWEST_ROWS = 10

@@ -2,15 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.models.decisions import Decision, by_class_weights
-from ensdiv_core.models.temperature import LEAST_FACTOR, inverse_temperature
+from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.models.decisions import Decision, Likeliest, by_class_weights
+from ensdiv_core.models.temperature import LEAST_FACTOR, factor_and_offsets, inverse_temperature
 from ensdiv_core.scoring.calibration import calibrate
+
+Scores = Literal["log-odds", "votes", "shifted", "temperature only"]
+"""What is calibrated: plain log-odds; the shares of a hard vote; log-odds that an aim has shifted
+towards the rare classes; or the scores of a search whose version gave them only a temperature."""
+
+
+def scores_of(settings: Settings) -> Scores:
+    """What a search with these settings gives."""
+    if settings.shifts_scores:
+        return "shifted"
+    if settings.version < 4:
+        return "temperature only"
+    return "log-odds" if settings.behaviour.has_log_odds else "votes"
 
 
 class Calibration(NamedTuple):
@@ -18,6 +32,8 @@ class Calibration(NamedTuple):
 
     factor: float
     offsets: np.ndarray
+    keeps_labels: bool = True
+    """Whether the class with the highest score is predicted, and not the most likely one."""
 
     @classmethod
     def temperature(cls, factor: float, n_classes: int) -> "Calibration":
@@ -25,19 +41,23 @@ class Calibration(NamedTuple):
 
     @classmethod
     def fit(
-        cls, scores: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None, are_shifted: bool
+        cls, scores: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None, kind: Scores
     ) -> "Calibration":
-        """On held-out rows. Scores that `are_shifted` by an aim get the classes' shares back."""
-        if not are_shifted:
+        """Fit it on held-out rows. Shifted scores get the classes' shares back."""
+        if kind == "temperature only":
             return cls.temperature(inverse_temperature(scores, truth, clusters), scores.shape[1])
-        factor, offsets = calibrate(scores - scores.mean(axis=1, keepdims=True), truth)
-        return cls(max(factor, LEAST_FACTOR), offsets - offsets.max())
+        if kind == "shifted":
+            factor, offsets = calibrate(scores - scores.mean(axis=1, keepdims=True), truth)
+            return cls(max(factor, LEAST_FACTOR), offsets - offsets.max())
+        return cls(*factor_and_offsets(scores, truth, clusters), keeps_labels=kind == "votes")
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         return softmax(self.factor * scores + self.offsets, axis=-1)
 
     def decision(self, positive: int | None) -> Decision:
-        """On the probabilities, it gives the class that has the highest score."""
+        """The rule that turns its probabilities into the labels that are predicted."""
+        if not self.keeps_labels:
+            return Likeliest()
         return by_class_weights(np.exp(-self.offsets), positive)
 
     def with_offsets(self, team: Sequence[Member]) -> list[Member]:

@@ -165,7 +165,7 @@ CATALOGUE = {
             Setting(
                 "max_iter",
                 "Most iterations",
-                1000,
+                3000,
                 10,
                 10_000,
                 "The solver stops after this many iterations.",

@@ -69,13 +69,31 @@ def log_probabilities(model: BaseEstimator, X: pd.DataFrame, y: np.ndarray) -> B
     return with_labels(pool, X, y, classes)
 
 
-def calibrated_votes(majority: VotingClassifier, inverse_temperature: float) -> Pipeline:
-    """Its log-odds are each class's share of a hard vote, times `inverse_temperature`."""
+def calibrated_decision_values(
+    classifier: BaseEstimator, one_of_each: np.ndarray, factor: float, offsets: np.ndarray
+) -> StackingClassifier:
+    """Its log-odds are a fitted classifier's decision values, times `factor`, plus `offsets`.
+
+    `one_of_each` has a row for each class.
+    """
+    n_classes = len(offsets)
+    # Of two classes there is one decision value, which is the second's lead over the first.
+    coefficients = np.array([[0.0], [factor]]) if n_classes == 2 else factor * np.eye(n_classes)
+    last_step = FrozenEstimator(fixed_softmax(coefficients, offsets))
+    stack = StackingClassifier([("classifier", classifier)], last_step, cv="prefit")
+    labels = np.tile(np.arange(n_classes), 2)
+    return stack.set_output(transform="default").fit(one_of_each[labels], labels)
+
+
+def calibrated_votes(
+    majority: VotingClassifier, inverse_temperature: float, offsets: np.ndarray | float = 0.0
+) -> Pipeline:
+    """Its log-odds are the shares of a hard vote, times `inverse_temperature`, plus `offsets`."""
     n_classes, n_members = len(majority.classes_), len(majority.estimators_)
     every_vote = np.tile(np.arange(n_classes)[:, None], n_members)
     one_hot = OneHotEncoder(sparse_output=False).set_output(transform="default").fit(every_vote)
     weights = np.full(n_members, inverse_temperature / n_members)
-    last_step = fixed_softmax(np.kron(weights, np.eye(n_classes)), np.zeros(n_classes))
+    last_step = fixed_softmax(np.kron(weights, np.eye(n_classes)), np.zeros(n_classes) + offsets)
     last_step.classes_ = majority.classes_
     return make_pipeline(majority.set_output(transform="default"), one_hot, last_step)
 

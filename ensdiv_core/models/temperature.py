@@ -1,11 +1,17 @@
-"""Temperature scaling: one factor on a model's log-odds, which changes none of its predictions."""
+"""Temperature scaling: one factor on a model's log-odds, which changes none of its predictions.
+
+A factor alone moves a model with little skill towards equal probabilities. Where the classes are
+unequal, each one therefore also gets an offset, so that they move towards the classes' shares.
+"""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
-# Above zero, so that the likeliest class stays the likeliest.
+# Above zero, so that the rows keep their order from the least to the most likely.
 LEAST_FACTOR, _MOST_FACTOR = 1e-3, 1e3
+# One more parameter lowers the summed log loss by this much in only 1 of 20 cases by chance.
+_CLEAR_GAIN = 1.92
 
 
 def inverse_temperature(
@@ -19,6 +25,61 @@ def inverse_temperature(
     centred = log_odds - log_odds.mean(axis=1, keepdims=True)
     of_truth = centred[np.arange(len(truth)), truth]
     return max(LEAST_FACTOR, _best_factor(centred, truth) * _shrinkage(of_truth, clusters))
+
+
+def factor_and_offsets(
+    log_odds: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None = None
+) -> tuple[float, np.ndarray]:
+    """Calibrate log-odds of shape (rows, K) on held-out rows, as `factor * log_odds + offsets`.
+
+    The offsets are all 0 if the inverse temperature alone does about as well.
+    """
+    log_odds = log_odds.astype(np.float64)
+    temperature_only = inverse_temperature(log_odds, truth, clusters)
+    factor, offsets, trust = _towards_the_shares(log_odds, truth, clusters)
+    gain = _summed_loss(temperature_only * log_odds, truth)
+    gain -= _summed_loss(factor * log_odds + offsets, truth)
+    # Offsets can change the labels, so the more skill a model shows, the more they must gain.
+    if gain > trust * _CLEAR_GAIN:
+        return factor, offsets - offsets.max()
+    return temperature_only, np.zeros(log_odds.shape[1])
+
+
+def _towards_the_shares(
+    log_odds: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None
+) -> tuple[float, np.ndarray, float]:
+    """Fit a factor, and offsets that are a multiple of the logarithms of the classes' shares.
+
+    The third result is the trust in the model's skill, from 0 to 1. At 0, only the shares are left.
+    """
+    n_rows, n_classes = log_odds.shape
+    is_true = np.eye(n_classes)[truth]
+    counts = is_true.sum(axis=0) + 0.5  # Half a row, so that an absent class has a logarithm.
+    shares = counts / counts.sum()
+    log_shares = np.log(shares)
+    doubt = 1 / (n_rows + 2)
+    targets = (1 - doubt) * is_true + doubt * shares
+    deviations = log_odds - log_odds.mean(axis=0)
+    spread = deviations.std() or 1.0
+
+    def loss_and_slopes(parameters: np.ndarray) -> tuple[float, list[float]]:
+        scale, multiple = parameters
+        logs = log_softmax(scale * log_odds / spread + multiple * log_shares, axis=1)
+        errors = np.exp(logs) - targets
+        # The square keeps the multiple small where the shares are too alike to determine it.
+        loss = multiple**2 / 2 - (targets * logs).sum()
+        return loss, [(errors * log_odds).sum() / spread, multiple + (errors * log_shares).sum()]
+
+    bounds = [(0, _MOST_FACTOR * spread), (None, None)]
+    scale, multiple = minimize(loss_and_slopes, [0.0, 1.0], jac=True, bounds=bounds).x
+    # Favouring the commonest class in every row is no skill, so only the deviations count.
+    trust = _shrinkage(((is_true - shares) * deviations).sum(axis=1), clusters)
+    factor = max(LEAST_FACTOR, float(trust * scale / spread))
+    return factor, (trust * multiple + 1 - trust) * log_shares, trust
+
+
+def _summed_loss(log_odds: np.ndarray, truth: np.ndarray) -> float:
+    return float(-log_softmax(log_odds, axis=1)[np.arange(len(truth)), truth].sum())
 
 
 def _best_factor(log_odds: np.ndarray, truth: np.ndarray) -> float:

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.frozen import FrozenEstimator
+from sklearn.ensemble import StackingClassifier
 from sklearn.pipeline import make_pipeline
 
 from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.models.fixed import calibrated_decision_values
 from ensdiv_core.models.folds import Fold, check_seed, scored_rows, stratified_sample
 from ensdiv_core.models.preparation import preparation
-from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.temperature import factor_and_offsets, inverse_temperature
 from ensdiv_core.models.training import Trained, train
 from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.task import Task
@@ -50,8 +50,26 @@ class Trainer:
         if trained.model is None or hasattr(trained.model, "predict_proba"):
             return trained
         prepare, fitted = trained.model
-        calibrated = _calibrated(fitted, prepare.transform(X), y, validation, self.seed)
+        calibrated = self._calibrated(fitted, prepare.transform(X), y, validation)
         return replace(trained, model=make_pipeline(prepare, calibrated))
+
+    def _calibrated(
+        self, fitted: BaseEstimator, X: np.ndarray, y: np.ndarray, validation: Validation
+    ) -> StackingClassifier:
+        """Turn a classifier's decision values into probabilities, by inner cross-validation."""
+        classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
+        folds = validation.calibration(y, _CALIBRATION_FOLDS, self.seed)
+        by_fold = [
+            train(fitted, X[known], y[known], len(classes)).decision_values(X[new])
+            for known, new in folds
+        ]
+        scored = scored_rows(folds)
+        held_out = np.concatenate(by_fold), y[scored], validation.take(scored).clusters
+        if self.tutorial:  # Offsets could change the labels that the recipe must reproduce.
+            factor, offsets = inverse_temperature(*held_out), np.zeros(len(classes))
+        else:
+            factor, offsets = factor_and_offsets(*held_out)
+        return calibrated_decision_values(fitted, X[first_rows], factor, offsets)
 
 
 TUTORIAL = Trainer(tutorial=True, seed=1)
@@ -78,33 +96,3 @@ def digest_of(folds: list[Fold]) -> str:
         for rows in fold:
             digest.update(np.append(rows, -1).astype(np.int64).tobytes())
     return digest.hexdigest()
-
-
-def _calibrated(
-    fitted: BaseEstimator, X: np.ndarray, y: np.ndarray, validation: Validation, seed: int
-) -> CalibratedClassifierCV:
-    """With a temperature for its decision values, from inner cross-validation."""
-    classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
-    folds = validation.calibration(y, _CALIBRATION_FOLDS, seed)
-    decision_values = [
-        train(fitted, X[known], y[known], len(classes)).decision_values(X[new])
-        for known, new in folds
-    ]
-    scored = scored_rows(folds)
-    clusters = validation.take(scored).clusters
-    factor = inverse_temperature(np.concatenate(decision_values), y[scored], clusters)
-    return _with_temperature(fitted, X[first_rows], factor)
-
-
-def _with_temperature(
-    classifier: BaseEstimator, one_of_each: np.ndarray, factor: float
-) -> CalibratedClassifierCV:
-    """The temperature is set, not fitted: scikit-learn cannot fit it on folds by time."""
-    classes = np.arange(len(one_of_each))
-    calibrated = CalibratedClassifierCV(
-        FrozenEstimator(classifier), method="temperature", cv=[(classes, classes)], ensemble=False
-    ).fit(one_of_each, classes)
-    [scaling] = calibrated.calibrated_classifiers_[0].calibrators
-    # For two classes its log-odds are the decision value and its negative, which is twice ours.
-    scaling.beta_ = np.float64(factor / 2 if len(classes) == 2 else factor)
-    return calibrated

@@ -15,7 +15,7 @@ from sklearn.utils import gen_batches
 
 from ensdiv_core.models.fixed import fixed_softmax
 from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.temperature import inverse_temperature
+from ensdiv_core.models.temperature import factor_and_offsets
 from ensdiv_core.strong.inputs import smooth_preparation
 from ensdiv_core.strong.rows import TrainingRows
 
@@ -62,9 +62,9 @@ def fit(rows: TrainingRows) -> Pipeline:
     # The step multiplies the kernel's values by this matrix, which here gives the scores at once.
     kernel.components_ = centres
     kernel.normalization_ = _coefficients(matrix, targets, centres, best).T
-    factor = inverse_temperature(best.left_out + shares, rows.y[tuning])
+    factor, offsets = factor_and_offsets(best.left_out + shares, rows.y[tuning])
     return make_pipeline(
-        prepare, kernel, fixed_softmax(factor * np.eye(rows.n_classes), factor * shares)
+        prepare, kernel, fixed_softmax(factor * np.eye(rows.n_classes), factor * shares + offsets)
     )
 
 

@@ -26,6 +26,9 @@ class TrainingRows:
     """The classes count up from 0, and each has a row."""
     validation: Validation
     seed: int
+    refits: bool = True
+    """Whether a model that the newest of very many rows have stopped is then trained on them too.
+    Searches up to version 3 did not do so."""
 
     @property
     def n_classes(self) -> int:
@@ -35,7 +38,9 @@ class TrainingRows:
         if size >= len(self.y):
             return self
         rows = stratified_sample(self.y, int(size), np.random.default_rng(self.seed))
-        return TrainingRows(self.X.iloc[rows], self.y[rows], self.validation.take(rows), self.seed)
+        return replace(
+            self, X=self.X.iloc[rows], y=self.y[rows], validation=self.validation.take(rows)
+        )
 
     def with_best_features(self, count: int) -> "TrainingRows":
         if count >= self.X.shape[1]:
@@ -79,6 +84,7 @@ def with_early_stopping(rows: TrainingRows, grow: Grow, most_rounds: int) -> Bas
     """Inner folds set the number of rounds, for a fit on all rows.
 
     Of very many rows, the model that was stopped is kept, since a tenth more would add little.
+    That does not hold by time, where that tenth is the newest and the most like the rows to come.
     """
     everything, rng = np.arange(len(rows.y)), np.random.default_rng(rows.seed)
     folds = rows.folds(3) if len(everything) < _ENOUGH_ROWS else rows.folds(10)[-1:]
@@ -89,4 +95,7 @@ def with_early_stopping(rows: TrainingRows, grow: Grow, most_rounds: int) -> Bas
         return grow(everything, None, round(np.mean(rounds)))[0]
     tested = folds[0].test
     watched = tested[stratified_sample(rows.y[tested], _MOST_STOPPING_ROWS, rng)]
-    return grow(np.setdiff1d(everything, watched), watched, most_rounds)[0]
+    stopped, best_round = grow(np.setdiff1d(everything, watched), watched, most_rounds)
+    if rows.validation.times is not None and rows.refits:
+        return grow(everything, None, best_round)[0]
+    return stopped

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.mcsbfs.result import SCORES
-from ensdiv_core.measures.ranks import Ranking
+from ensdiv_core.measures.ranks import LEVEL, Ranking, holm
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.wording import comparison as wording
@@ -18,10 +18,13 @@ def means(found: Comparison, table: str, score: str) -> ResultTable:
     design = found.design
     summary = found.summary[found.summary["data"] == table].reset_index(drop=True)
     cells, best = _named(found, summary), set()
+    # Means over different folds cannot be ranked.
+    has_winner = table in found.means(score, design.main_protocol).index
+    are_comparable = has_winner and (summary["folds"] == found.n_folds_done[table]).all()
     for key in (*SCORES, design.settings.aim, score):
         title, percent = RATES[key].title, 100 * summary[key]
         cells[title] = _with_spread(percent, 100 * summary[f"{key}_sd"])
-        for _, rivals in percent.groupby(summary["protocol"]):
+        for _, rivals in percent.groupby(summary["protocol"]) if are_comparable else ():
             best |= {(int(rivals.index[at]), title) for at in best_of(rivals, decimals=1)}
     note = "Each score is the mean ± the standard deviation over the folds, with the best in bold."
     note += " Features and seconds are means for one fit."
@@ -30,7 +33,7 @@ def means(found: Comparison, table: str, score: str) -> ResultTable:
         note += f" The SD between seeds is that of the mean {in_a_sentence(RATES[score].title)}."
     cells["Features"] = summary["features"].round().astype(int)
     cells["Seconds"] = summary["seconds"]
-    if (summary["folds"] < len(found.tables[table].resampling.places)).any():
+    if (summary["folds"] < found.n_folds_planned[table]).any():
         cells["Folds done"] = summary["folds"]
     note = " ".join([note, *wording.optimistic(found)])
     return ResultTable(f"Scores on {table}, in %", cells, frozenset(best), note, decimals=1)
@@ -60,8 +63,13 @@ def differences(found: Comparison, table: str, reference: str, score: str) -> Re
             rows.append((variant, protocol, difference(score, gap, is_brief=True), gap.p, verdict))
     columns = ["Difference in points (95% interval)", "p", "Verdict"]
     gaps = pd.DataFrame(rows, columns=["variant", "protocol", *columns])
+    tested = gaps["p"].dropna().astype(float)
+    adjusted = pd.Series(holm(tested.to_numpy()), tested.index).reindex(gaps.index)
+    cells = _named(found, gaps).join(gaps[columns])
+    cells.insert(cells.columns.get_loc("Verdict"), "Holm's p", adjusted)
+    cells["Verdict"] = cells["Verdict"].mask(adjusted >= LEVEL, "unclear")
     title = f"{RATES[score].title} against {found.design.titles[reference]}, on {table}"
-    return ResultTable(title, _named(found, gaps).join(gaps[columns]), note=wording.T_TEST)
+    return ResultTable(title, cells, note=wording.T_TEST)
 
 
 def by_table(found: Comparison, ranking: Ranking, score: str) -> ResultTable:

@@ -13,7 +13,7 @@ from ensdiv_core.words import counted, joined
 
 T_TEST = (
     "Differences are judged by the corrected resampled t-test, which allows for folds that share "
-    "training rows. It does not allow for testing many methods at once."
+    "training rows. The verdict rests on Holm's p, which also allows for testing many methods."
 )
 BEST_VALUE = (
     "If you pick the best value of a sweep, its score here is a little too high, since the same "
@@ -48,7 +48,7 @@ def left_out(found: Comparison) -> list[str]:
 def headline(found: Comparison, score: str) -> str:
     leader, design = found.leader(score), found.design
     if leader is None:
-        return "No fold has been finished by every method."
+        return "Too few folds have been finished by every method to name a winner."
     name = design.titles[leader.variant]
     what = f"{design.main_protocol} {in_a_sentence(RATES[score].title)}"
     has = "shares" if leader.is_tied else "has"
@@ -107,10 +107,16 @@ def too_few_tables(ranking: Ranking) -> list[str]:
 
 def design(found: Comparison) -> str:
     asked = found.design
-    kinds_of_folds = dict.fromkeys(_folds(table.resampling) for table in found.tables.values())
-    folds = " or ".join(kinds_of_folds)
-    seeds = f", and is fitted with {asked.n_seeds} seeds on each" if asked.n_seeds > 1 else ""
-    words = f"Every method has the same {folds}, from seed {asked.seed}{seeds}."
+    done, planned = sum(found.n_folds_done.values()), sum(found.n_folds_planned.values())
+    if done < planned:
+        words = f"Folds that every method has finished: {done} of {planned}, from seed {asked.seed}."
+    else:
+        kinds_of_folds = dict.fromkeys(_folds(table.resampling) for table in found.tables.values())
+        words = f"Every method has the same {' or '.join(kinds_of_folds)}, from seed {asked.seed}."
+    if asked.n_seeds > 1:
+        words += f" Each method is fitted with {asked.n_seeds} seeds on each fold."
+    if asked.moves_cut_offs and not found.is_outdated:
+        words += " Each method moves its cut-off for the aim."
     if MCSBFS.keys() & asked.methods:
         words += f" MCSBFS uses the {asked.settings.preset} preset."
         if asked.sweep and asked.sweep.parameter == "max_features":
@@ -142,7 +148,16 @@ def notices(found: Comparison) -> list[str]:
         for name, table in found.tables.items()
         if table.resampling.n_repeats < found.design.repeats
     ]
-    return [*failures, *left_out(found), *optimistic(found), *same_splits, *limits(found)]
+    about_the_fits = [*outdated(found), *failures, *left_out(found)]
+    return [*about_the_fits, *optimistic(found), *same_splits, *limits(found)]
+
+
+def outdated(found: Comparison) -> list[str]:
+    words = (
+        "An earlier version of ensdiv made these figures, and some methods have changed since. "
+        "Repeat the comparison before you quote it."
+    )
+    return [words] if found.is_outdated else []
 
 
 def limits(found: Comparison) -> list[str]:

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 from ensdiv_core.candidates.keys import candidate_for
 from ensdiv_core.compare.design import ComparisonDesign, Variant
-from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, METHODS
+from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, METHODS, TEAMS
 from ensdiv_core.compare.methods import SVM_COSTS
-from ensdiv_core.compare.results import ComparedTable, Comparison
+from ensdiv_core.compare.rankings import BINS, MOST_ANCHORS, NEIGHBOURS
+from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written, parameters_in_use
 from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, Classifier
 from ensdiv_core.strong.learners import STRONG
-from ensdiv_core.wording.comparison import limits
+from ensdiv_core.wording.comparison import limits, outdated
 from ensdiv_core.wording.references import REFERENCES
 from ensdiv_core.wording.scores import in_a_sentence
 from ensdiv_core.words import counted, joined
@@ -38,11 +39,13 @@ class MethodParagraph:
 def method_paragraph(found: Comparison) -> MethodParagraph:
     design = found.design
     sentences = [
-        *(_table(name, table) for name, table in found.tables.items()),
+        *outdated(found),
+        *(_table(found, name) for name in found.tables),
         _seeds(design),
         _protocols(design),
         *([_search(design)] if MCSBFS.keys() & design.methods else []),
         *(_method(found, v) for v in design.variants.values() if v.method not in MCSBFS),
+        *_cut_offs(found),
         *limits(found),
         *_tests(found),
         *_unfinished(found),
@@ -58,14 +61,19 @@ def _cited(key: str) -> str:
     return f" ({REFERENCES[key].cited_as})" if key in REFERENCES else ""
 
 
-def _table(name: str, table: ComparedTable) -> str:
+def _table(found: Comparison, name: str) -> str:
+    table = found.tables[name]
     made, positive = table.resampling, table.positive_class
     rates = f"the positive class is “{positive}”" if positive else "rates are means over classes"
-    return (
+    words = (
         f"On {name} ({counted(table.n_rows, 'row')}, {counted(table.n_features, 'feature')}, "
         f"{table.n_classes} classes; {rates}), the methods were scored by "
         f"{counted(made.n_repeats, 'repeat')} of {_FOLDS[table.folds_by].format(made.n_folds)}."
     )
+    done, planned = found.n_folds_done[name], found.n_folds_planned[name]
+    if done < planned:
+        words += f" Only {done} of those {planned} folds had been finished by every method."
+    return words
 
 
 def _seeds(design: ComparisonDesign) -> str:
@@ -123,21 +131,53 @@ def _method(found: Comparison, variant: Variant) -> str:
     method, settings = variant.method, found.design.settings_of(variant)
     if method in CANDIDATES:
         return _candidate(found, method)
+    if method in TEAMS:
+        return _team(found, method)
+    name = f"{METHODS[method]}{_cited(method)}"
     top = f"keeps at most the top {settings.max_subset_size} features for {_STUDYS_SVM}"
-    inner = "by five-fold cross-validation inside the training part"
-    usual = joined([CATALOGUE[key].name for key in DEFAULT_CLASSIFIERS])
-    costs = joined([str(cost) for cost in SVM_COSTS])
-    does = {
-        "fsbaco": f"searches for one subset with {settings.n_iterations} iterations of "
-        f"{settings.n_ants} ants, for {_STUDYS_SVM}",
-        "ig": top,
-        "relieff": top,
-        "svm": f"has an RBF kernel on all features, and the best C of {costs}",
-        "team": f"is a soft vote, chosen greedily from {usual} {inner}",
-        "best-team": f"is a weighted vote of ensdiv's {len(STRONG)} self-tuning classifiers, "
-        f"chosen {inner}",
+    sentences = {
+        "fsbaco": f"{name} searches for one subset with {settings.n_iterations} iterations of "
+        f"{settings.n_ants} ants, for {_STUDYS_SVM}. It seeks the best mean of precision and "
+        "recall; the equal weights are ensdiv's choice.",
+        "ig": f"{name} {top}. A number with more than {BINS} different values is first cut at its "
+        "deciles.",
+        "relieff": f"{name} {top}. It uses {NEIGHBOURS} neighbours of each class, for at most "
+        f"{MOST_ANCHORS} rows.",
+        "svm": f"{name} has an RBF kernel on all features, and the best C of "
+        f"{joined([str(cost) for cost in SVM_COSTS])}.",
     }
-    return f"{METHODS[method]}{_cited(method)} {does[method]}."
+    return sentences[method]
+
+
+def _team(found: Comparison, method: str) -> str:
+    if method == "team":
+        candidates = joined([CATALOGUE[key].name for key in DEFAULT_CLASSIFIERS])
+    else:
+        candidates = f"ensdiv's {len(STRONG)} self-tuning classifiers"
+    inner = "five-fold cross-validation inside the training part"
+    if found.is_outdated:
+        return f"{METHODS[method]} was chosen from {candidates}, by {inner}."
+    aim = found.design.settings.aim
+    sought = "log loss" if aim == "accuracy" else in_a_sentence(AIMS[aim])
+    return (
+        f"{METHODS[method]} is a weighted vote of probabilities. Its members and weights were "
+        f"chosen from {candidates} by selection with replacement{_cited('weighted vote')}, "
+        f"aiming at {sought} in {inner}."
+    )
+
+
+def _cut_offs(found: Comparison) -> list[str]:
+    if not found.design.moves_cut_offs or found.is_outdated:
+        return []
+    if found.design.settings.aim == "balanced_accuracy":
+        return [
+            "For balanced accuracy, every method's cut-off was moved: its cross-validated scores "
+            "decided as if all classes were equally common."
+        ]
+    return [
+        "For F1, every method's cut-off was moved: it is the best in cross-validation of 11 "
+        "steps, from the classes' real shares to equal ones."
+    ]
 
 
 def _candidate(found: Comparison, method: str) -> str:
@@ -159,7 +199,12 @@ def _tests(found: Comparison) -> list[str]:
         return []
     within = (
         "Differences on one table were tested with the corrected resampled t-test"
-        f"{_cited('t-test')}."
+        f"{_cited('t-test')}, with two changes of ensdiv's own that make it more cautious. The "
+        "variance of the mean difference had a floor, which was that difference's size divided by "
+        "the number of scored rows. The degrees of freedom were capped at one less than the "
+        "number of scored rows or, where folds kept groups together, of groups. The p-values "
+        f"against one method got Holm's correction{_cited('holm')}. The best method was called "
+        "clearly ahead of another only if p was below 5% divided by the number of pairs."
     )
     ranking = found.ranking(design.settings.aim)
     if ranking is None:
@@ -167,7 +212,10 @@ def _tests(found: Comparison) -> list[str]:
     across = (
         f"Over {ranking.n_tables} tables, the methods' ranks were compared with the Friedman test "
         f"and Nemenyi's critical difference{_cited('ranks')}, and pairs with Wilcoxon's "
-        f"signed-rank test under Holm's correction{_cited('holm')}, at the 5% level."
+        f"signed-rank test under Holm's correction{_cited('holm')}, at the 5% level. Ties were "
+        "handled in ensdiv's own way, and not as Demšar has it: Friedman's chi-squared was "
+        "corrected for tied ranks, and the signed-rank test was exact and left out the tables on "
+        "which a pair tied, where Demšar splits their ranks evenly."
     )
     return [within, across]
 

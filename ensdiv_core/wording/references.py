@@ -15,6 +15,11 @@ REFERENCES = {
         "dimensional data using ensemble classifiers. Mathematical Problems in Engineering, "
         "2017, article 4953280.",
     ),
+    "fsbaco": Reference(
+        "Cao et al. 2010",
+        "Cao, Diao, Du et al. (2010). Binggong Xuebao (Acta Armamentarii), 31(9), 1222–1227. In "
+        "Chinese; as cited by the MCSBFS study.",
+    ),
     "relieff": Reference(
         "Kononenko 1994",
         "Kononenko, I. (1994). Estimating attributes: analysis and extensions of RELIEF. European "
@@ -55,7 +60,7 @@ REFERENCES = {
         "Ko, A. H. R., Sabourin, R. and Britto, A. S. (2008). From dynamic classifier selection to "
         "dynamic ensemble selection. Pattern Recognition, 41(5), 1718–1731.",
     ),
-    "best-team": Reference(
+    "weighted vote": Reference(
         "Caruana et al. 2004",
         "Caruana, R., Niculescu-Mizil, A., Crew, G. and Ksikes, A. (2004). Ensemble selection from "
         "libraries of models. International Conference on Machine Learning.",

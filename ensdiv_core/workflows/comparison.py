@@ -21,7 +21,7 @@ from ensdiv_core.workflows.compared_teams import team_labels
 
 def _team(trial: Trial) -> Outcome:
     labels = team_labels(trial.method, trial.task, trial.fold, trial.settings.aim, trial.stream[0])
-    return Outcome(trial.score_labels(labels), trial.task.X.shape[1])
+    return Outcome(trial.score(labels), trial.task.X.shape[1])
 
 
 _METHODS: dict[str, Callable[[Trial], Outcome]] = {

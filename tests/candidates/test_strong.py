@@ -14,9 +14,11 @@ from ensdiv_core import TeamClassifier, load_model, read_table
 from ensdiv_core.candidates.out_of_fold import try_fold
 from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.models.validation import Validation
 from ensdiv_core.strong import kernel
 from ensdiv_core.strong.learners import STRONG
 from ensdiv_core.strong.network import Network
+from ensdiv_core.strong.rows import TrainingRows, with_early_stopping
 from ensdiv_core.tables.task import Task
 
 each_learner = pytest.mark.parametrize("key", STRONG)
@@ -75,6 +77,28 @@ def test_by_time_the_last_period_is_trained_on_too():
     task = Task(X.astype(float), y, "y", ("a", "b"), 1, times=np.arange(120.0))
     model = StrongCandidate("tuned-forest").fit(task, Trainer())
     assert model.predict(task.X[100:]).tolist() == y[100:].tolist()
+
+
+@pytest.mark.slow
+@each_learner
+def test_by_time_each_learner_learns_from_the_newest_of_many_rows(key):
+    """Only the newest 1,500 rows show what the second column means."""
+    y, is_new = np.arange(20_000) % 2, np.arange(20_000) >= 18_500
+    signal = 2 * y - 1 + np.random.default_rng(0).normal(0, 0.1, 20_000)
+    X = pd.DataFrame({"early": signal * ~is_new, "late": signal * is_new})
+    task = Task(X, y, "y", ("a", "b"), 1, times=np.arange(20_000.0))
+    model = StrongCandidate(key).fit(task, Trainer())
+    assert np.mean(model.predict(X[is_new]) == y[is_new]) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("times", "refits", "n_trained"),
+    [(np.arange(11_000), True, 11_000), (np.arange(11_000), False, 10_000), (None, True, 9900)],
+)
+def test_of_many_rows_only_the_newest_are_worth_a_second_fit(times, refits, n_trained):
+    X, y = pd.DataFrame(index=range(11_000)), np.arange(11_000) % 2
+    rows = TrainingRows(X, y, Validation(times=times), 0, refits)
+    assert with_early_stopping(rows, lambda train, *_: (len(train), 7), 100) == n_trained
 
 
 @pytest.mark.slow

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.models.trainer import TUTORIAL
 
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 5.0])
@@ -12,3 +14,13 @@ def test_logistic_regressions_c_means_the_same_under_every_scikit_learn(sonar, C
     # At the optimum, the weights are C times the features' products with the residuals.
     residuals = y - expit(model.decision_function(X))
     np.testing.assert_allclose(model.coef_[0], C * residuals @ X, atol=1e-3 * C)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_the_tutorials_logistic_regression_has_3000_iterations(wine):
+    [(train, test)] = TUTORIAL.cross_validation(wine).folds
+    X = wine.X.to_numpy()
+    theirs = LogisticRegression(max_iter=3000).fit(X[train], wine.y[train])
+    ours = TUTORIAL.fit(wine, Classifier("logistic"), train)
+    assert ours.model[-1].max_iter == 3000
+    assert ours.predict(wine.X.iloc[test]).tolist() == theirs.predict(X[test]).tolist()

@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import Outcome
+from ensdiv_core.compare.methods import OUTCOME_VERSION, Outcome
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
@@ -57,7 +57,7 @@ def subject_of(tasks: Mapping[str, Task], is_sweep: bool = False) -> str:
 
 def work(store: Store, run: Run) -> None:
     found, asked = load(store, run), Request.of(run)
-    design, outcomes = found.design, dict(found.outcomes)
+    design, outcomes = found.design, {} if found.is_outdated else dict(found.outcomes)
     tasks = [formats.read_task(store.files, stored)[0] for stored in asked.tasks]
     units = design.units([table.resampling for table in found.tables.values()])
     to_do = {number: unit for number, unit in enumerate(units) if unit not in outcomes}
@@ -81,7 +81,11 @@ def load(store: Store, run: Run) -> Comparison:
     asked = Request.of(run)
     tables = [_table(store, task, asked.design) for task in asked.tasks]
     steps = map(json.loads, store.steps(run.id).values())
-    outcomes = {Unit(*unit): Outcome(**outcome) for unit, outcome in steps}
+    # The first version did not record its number.
+    fits = [(Unit(*unit), Outcome(**{"version": 1} | outcome)) for unit, outcome in steps]
+    # A run that is resumed after the methods have changed makes all its fits again.
+    newest = max((outcome.version for _, outcome in fits), default=OUTCOME_VERSION)
+    outcomes = {unit: outcome for unit, outcome in fits if outcome.version == newest}
     by_name = dict(zip(asked.names, tables, strict=True))
     return Comparison(asked.design, by_name, outcomes)
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ensdiv_core.compare.design import MOST_REPEATS, MOST_SEEDS, PROTOCOLS, ComparisonDesign
-from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS
+from ensdiv_core.compare.design import DEFAULTS, MOST_REPEATS, MOST_SEEDS, PROTOCOL_CHOICES, ComparisonDesign
+from ensdiv_core.compare.keys import MCSBFS, METHODS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use, suggested_values
 from ensdiv_core.errors import InputError
 from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings
@@ -31,18 +31,18 @@ _EXPERIMENT = Select(
 _ABOUT_METHODS = (
     "Every classifier has its default settings. The default team is the one that the Team page "
     "starts with, and the best team is that of “Find the best team”. Both are chosen afresh "
-    "inside each training part."
+    "inside each training part. For balanced accuracy or F1, every method moves its cut-off."
 )
 _METHODS = Several(
-    "compare-methods", "Methods", list(DEFAULT_METHODS), METHODS, help=_ABOUT_METHODS
+    "compare-methods", "Methods", list(DEFAULTS.methods), METHODS, help=_ABOUT_METHODS
 )
 _SWEEP_METHODS = Several(
-    "compare-sweep-methods", "Methods", ["pareto"], METHODS, help=_ABOUT_METHODS
+    "compare-sweep-methods", "Methods", list(ComparisonDesign.default_methods(is_sweep=True)), METHODS, help=_ABOUT_METHODS
 )
 _PROTOCOL = Select(
     "compare-protocol",
     "Protocol",
-    "held-out",
+    DEFAULTS.protocol_choice,
     {"held-out": "Held out", "optimistic": "Optimistic", "both": "Both"},
     help=f"{explain('Held-out rows')} The optimistic protocol chooses features on the test fold, "
     "as the MCSBFS study seems to have done. Pick both to see how much that adds.",
@@ -50,7 +50,7 @@ _PROTOCOL = Select(
 _REPEATS = Number(
     "compare-repeats",
     "Repeats",
-    1,
+    DEFAULTS.repeats,
     1,
     MOST_REPEATS,
     help="How often the rows are dealt into five folds. More repeats give a steadier mean.",
@@ -58,18 +58,18 @@ _REPEATS = Number(
 _SEEDS = Number(
     "compare-seeds",
     "Seeds",
-    1,
+    DEFAULTS.n_seeds,
     1,
     MOST_SEEDS,
     help="How often each method is fitted on each fold, each time with another seed. Two or more "
     "show how much of a difference is the method's own chance.",
 )
-_MEMBERS = search_form.parameter("n_members", 21, "compare-members")
-_SEED = Number("compare-seed", "First seed", 0, 0, MAX_SEED)
+_MEMBERS = search_form.parameter("n_members", DEFAULTS.settings.n_members, "compare-members")
+_SEED = Number("compare-seed", "First seed", DEFAULTS.seed, 0, MAX_SEED)
 _SENSITIVITY = Toggle(
     "compare-41",
     "Go on to 41 members",
-    False,
+    DEFAULTS.sensitivity,
     help="The study's sensitivity figure. It about doubles the time of MCSBFS.",
 )
 _SCHEDULER = Text("compare-scheduler", "Dask scheduler", "")
@@ -136,7 +136,7 @@ class ComparisonForm:
         return ComparisonDesign(
             methods=tuple(key for key in METHODS if key in self._methods.value),
             settings=self._parameters.settings(n_members=_MEMBERS.value, aim=self._aim.value),
-            protocols=PROTOCOLS if _PROTOCOL.value == "both" else (_PROTOCOL.value,),
+            protocols=PROTOCOL_CHOICES[_PROTOCOL.value],
             repeats=_REPEATS.value,
             seed=_SEED.value,
             sensitivity=_SENSITIVITY.value,

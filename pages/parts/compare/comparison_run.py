@@ -91,11 +91,12 @@ def _member_count(view: ComparisonView, table: str) -> None:
 
 
 def _take_away(view: ComparisonView, command: str) -> None:
-    found, latex = view.found, partial(comparison_latex, view, _reference(view).value)
+    found, reference = view.found, _reference(view).value
+    latex = partial(comparison_latex, view, reference)
     with st.container(horizontal=True):
         about = "Every table and the paragraph below, in one file for a paper."
         downloads.button("LaTeX", latex, "comparison.tex", "latex", "primary", about)
-        downloads.report(partial(comparison_report, view, command))
+        downloads.report(partial(comparison_report, view, command, reference))
         downloads.csv(found.with_methods(found.summary), "comparison", "Means", "secondary")
         downloads.csv(
             found.with_methods(found.by_fit), "comparison-folds", "Every fit", "secondary"
