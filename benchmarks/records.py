@@ -5,8 +5,8 @@
 Each FOLDER has table_a.csv, table_b.csv and matches.csv. Its split/ has two tables of its own, and
 pairs.csv with the columns id_a, id_b, label and split (train, valid or test).
 
-The first figures are those of the real `ensdiv match`, with its defaults. Those on the split come
-from a path that only this script runs, to stand beside the figures in papers.
+The first figures are those of the real `ensdiv match --complete`. Those on the split come from a
+path that only this script runs, to stand beside the figures in papers.
 """
 
 import json
@@ -23,24 +23,22 @@ from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier, read_table
 from ensdiv_core.records import scores
-from ensdiv_core.records.linkage import Linkage, make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, make_pairs
+from ensdiv_core.workflows.matching import MatchSpec, Tables, link
 
 
 def forest() -> RandomForestClassifier:
     return RandomForestClassifier(100, random_state=0, n_jobs=-1)
 
 
-def linkage_of(folder: Path, known: str) -> Linkage:
-    a, b, listed = (
-        read_table(folder / f"{n}.csv", keep_case=True) for n in ("table_a", "table_b", known)
-    )
-    return make_linkage(a, b, listed, is_complete=True)
+def tables_of(folder: Path, known: str) -> Tables:
+    names = "table_a", "table_b", known
+    return Tables(*(read_table(folder / f"{name}.csv", keep_case=True) for name in names))
 
 
 def on_the_split(folder: Path) -> dict[str, float]:
-    linkage = linkage_of(folder, "pairs")
+    linkage = link(tables_of(folder, "pairs"), MatchSpec())
     pairs, listed = (
         make_pairs(linkage),
         pd.read_csv(folder / "pairs.csv", dtype={"id_a": str, "id_b": str}),
@@ -64,7 +62,7 @@ def on_the_split(folder: Path) -> dict[str, float]:
 
 
 def by_the_command(folder: Path) -> dict[str, float]:
-    files = ["table_a.csv", "table_b.csv", "--matches", "matches.csv"]
+    files = ["table_a.csv", "table_b.csv", "--matches", "matches.csv", "--complete"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         printed = subprocess.check_output(
             [sys.executable, "-m", "ensdiv_core.cli.main", "match", *files, "--json"],
@@ -77,14 +75,13 @@ def by_the_command(folder: Path) -> dict[str, float]:
 
 def by_a_forest(folder: Path) -> dict[str, float]:
     """On the command's pairs and folds."""
-    linkage = linkage_of(folder, "matches")
-    pairs = make_pairs(linkage)
+    pairs = make_pairs(link(tables_of(folder, "matches"), MatchSpec(is_complete=True)))
     X, y = pairs.features, pairs.about["label"]
     probabilities = np.empty(len(y))
     for train, test in scores.parts(pairs, seed=0):
         model = forest().fit(X.iloc[train], y.iloc[train])
         probabilities[test] = model.predict_proba(X.iloc[test])[:, MATCH]
-    return {"forest": Matches(linkage, pairs, probabilities).held_out.f1}
+    return {"forest": Matches(pairs, probabilities).held_out.f1}
 
 
 if __name__ == "__main__":

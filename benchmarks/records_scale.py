@@ -1,4 +1,4 @@
-"""`ensdiv match` with its defaults, on two simulated tables of 50,000 records.
+"""`ensdiv match --complete` on two simulated tables of 50,000 records.
 
 python -m benchmarks.records_scale
 """
@@ -21,7 +21,7 @@ if __name__ == "__main__":
         command = [sys.executable, "-m", "ensdiv_core.cli.main", "match", a, b, "--matches", known]
         start = time.perf_counter()
         output = subprocess.check_output(
-            [*command, "--json"], env=os.environ | {"ENSDIV_HOME": folder}
+            [*command, "--complete", "--json"], env=os.environ | {"ENSDIV_HOME": folder}
         )
     found, peak = json.loads(output), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     print(

@@ -11,14 +11,14 @@ from ensdiv_core.cli.options import File, Json, Output, ReadingFlags, Seed
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.export.tables import to_csv
-from ensdiv_core.records.candidates import NEIGHBOURS
-from ensdiv_core.records.linkage import find_ids, make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import GROUP
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.wording import matching as wording
+from ensdiv_core.workflows import matching
+from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class MatchFlags:
 
     threshold: Annotated[
         float, Option(min=0, max=1, help="The lowest score at which a pair counts as a match.")
-    ] = 0.5
+    ] = DEFAULTS.threshold
     one_to_one: Annotated[
         bool, Option("--one-to-one", help="Let each record match at most one other record.")
-    ] = False
+    ] = DEFAULTS.one_to_one
     clusters: Annotated[Path | None, Option(help="Write each record's cluster as CSV.")] = None
     pairs: Annotated[Path | None, Option(help="Write the labelled pairs' features as CSV.")] = None
 
@@ -54,8 +54,12 @@ def match(
     ] = None,
     complete: Annotated[
         bool,
-        Option("--complete/--partial", help="Say whether the list holds every match or only some."),
-    ] = True,
+        Option(
+            "--complete/--partial",
+            help="Say whether the list holds every match or only some. A complete list also "
+            "gives the precision.",
+        ),
+    ] = DEFAULTS.is_complete,
     id_columns: Annotated[
         str | None,
         Option(
@@ -75,25 +79,35 @@ def match(
     ] = None,
     neighbours: Annotated[
         int, Option(help="How many nearest neighbours each record is compared with.")
-    ] = NEIGHBOURS,
-    members: Annotated[int, Option(help="The number of members. It must be odd.")] = 21,
-    seed: Seed = 0,
+    ] = DEFAULTS.neighbours,
+    members: Annotated[
+        int, Option(help="The number of members. It must be odd.")
+    ] = DEFAULTS.n_members,
+    seed: Seed = DEFAULTS.seed,
     output: Output = None,
     as_json: Json = False,
 ) -> None:
     """Find the records that describe the same thing, in two tables or in one."""
     exact = replace(reading, keep_case=True)
-    a, b, known = (
+    tables = matching.Tables(
         exact.read(first),
         exact.read(second) if second else None,
         ReadingFlags(encoding=list_encoding, keep_case=True).read(matches),
     )
-    ids = find_ids(a, b, known) if id_columns is None else _both(id_columns)
-    linkage = make_linkage(a, b, known, complete, ids, dict(map(_both, field)) if field else None)
-    name = " and ".join(path.name for path in (first, second) if path)
-    notify([f"Comparing {', '.join(linkage.records)}, with ids from “{ids[0]}”.", *linkage.notices])
-    store = Store()
-    run = queue.submit(store, matchings.request(name, linkage, neighbours, members, seed))
+    spec = MatchSpec(
+        is_complete=complete,
+        ids=None if id_columns is None else _both(id_columns),
+        fields=dict(map(_both, field)) if field else None,
+        neighbours=neighbours,
+        n_members=members,
+        seed=seed,
+    )
+    columns = matching.choose_columns(tables, spec)
+    linkage = matching.link(tables, replace(spec, ids=columns.ids, fields=columns.fields))
+    compared = f"Comparing {', '.join(linkage.records)}, with ids from “{columns.ids[0]}”."
+    notify([compared, *wording.notices(columns, linkage)])
+    name, store = " and ".join(path.name for path in (first, second) if path), Store()
+    run = queue.submit(store, matchings.request(name, linkage, spec))
     follow(store, run, lambda run: present(store, run, as_json, match_flags, output))
 
 
@@ -111,8 +125,10 @@ def present(store: Store, run: Run, as_json: bool, match_flags: MatchFlags, outp
         print_json({"run": run.id, "state": run.state} | (_as_json(found) if found else {}))
     if found is None:
         return
-    if not as_json:
-        print(wording.headline(found), wording.blocking(found.linkage, found.pairs), sep="\n")
+    if as_json:
+        notify([wording.scope(found.linkage)])
+    else:
+        print(wording.headline(found), wording.blocking(found.pairs), sep="\n")
         print(wording.scope(found.linkage))
     write = partial(
         write_from_run, run.id, threshold=match_flags.threshold, one_to_one=match_flags.one_to_one
@@ -122,7 +138,7 @@ def present(store: Store, run: Run, as_json: bool, match_flags: MatchFlags, outp
     if match_flags.clusters:
         write("clusters", match_flags.clusters, to_csv(found.clusters()))
     if match_flags.pairs:
-        write("pairs", match_flags.pairs, to_csv(found.pairs.as_table(found.linkage.classes)))
+        write("pairs", match_flags.pairs, to_csv(found.pairs.as_table))
         notify([f"Use it with --group {GROUP} --aim f1."])
 
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from ensdiv_core.records.texts import Texts, products
 
 Named = Iterator[tuple[str, np.ndarray]]
+SHORTFALL = "shortfall"
 
 
 class Comparer:
@@ -61,8 +62,8 @@ class Comparer:
             [best[self._left] - similarity, best[self._right] - similarity], axis=0
         )
         yield name, similarity
-        yield f"{name}, smaller shortfall", shortfalls[0]
-        yield f"{name}, larger shortfall", shortfalls[1]
+        yield f"{name}, smaller {SHORTFALL}", shortfalls[0]
+        yield f"{name}, larger {SHORTFALL}", shortfalls[1]
 
     def _fuzzy(self, texts: Texts, scorer: Callable[..., float]) -> np.ndarray:
         text = texts.text.to_numpy()

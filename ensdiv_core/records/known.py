@@ -18,7 +18,10 @@ _PAIRS_COMPARED = 500
 
 
 def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """`left`, `right` and `is_match`. The tables hold the paired columns, with ids as index."""
+    """Give `left`, `right` and `is_match` for each row of the list.
+
+    The tables hold the paired columns, with ids as index.
+    """
     cells = _listed_cells(known, first, second)
     label, is_match = _verdicts(cells)
     ids = cells.drop(columns=label or [])
@@ -42,7 +45,8 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
             "left": _positions(ids[left], first, "first"),
             "right": _positions(ids[right], second, "first" if second is first else "second"),
             "is_match": is_match.to_numpy(),
-        }
+        },
+        cells.index,
     )
 
 

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.known import known_pairs
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import as_typed, is_missing_number
-from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
-from ensdiv_core.words import counted, letters_of
+from ensdiv_core.words import counted
 
 FEWEST_MATCHES = 10
 MOST_RECORDS, MOST_FIELDS = 500_000, 30
@@ -74,71 +74,49 @@ class Linkage:
         return hashlib.sha256(about.encode() + np.concatenate(rows).tobytes()).hexdigest()
 
     @cached_property
-    def notices(self) -> list[str]:
-        """Fields that are equal for the known matches and for next to nothing else."""
-        matches, found = self.known[self.known["is_match"]], []
+    def matches(self) -> np.ndarray:
+        """The listed matches, as positions of records, in the shape (pairs, 2)."""
+        return self.known.loc[self.known["is_match"], ["left", "right"]].to_numpy()
+
+    @cached_property
+    def non_matches(self) -> np.ndarray:
+        """The listed non-matches, in the same form."""
+        return self.known.loc[~self.known["is_match"], ["left", "right"]].to_numpy()
+
+    @cached_property
+    def cluster(self) -> np.ndarray:
+        """For each record, a number that it shares with all that listed matches link it to."""
+        return clusters(self.matches, len(self.records))
+
+    @property
+    def linked_non_matches(self) -> np.ndarray:
+        """The listed non-matches whose records a chain of listed matches links all the same."""
+        left, right = self.cluster[self.non_matches].T
+        return self.non_matches[left == right]
+
+    @property
+    def telling_fields(self) -> list[str]:
+        """Fields that are equal for nearly all listed matches, and for next to nothing else."""
+        found = []
         for name, values in self.records.items():
-            codes = pd.factorize(values)[0]
-            equal = (codes[matches["left"]] == codes[matches["right"]]) & (
-                codes[matches["left"]] >= 0
-            )
-            if equal.mean() >= 0.99 and values.nunique() >= values.count() / 4:
-                found.append(
-                    f"“{name}” is the same in {equal.mean():.0%} of the known matches, and seldom "
-                    "otherwise. If it was made from them, that is a leak, so leave it out."
-                )
+            left, right = pd.factorize(values)[0][self.matches].T
+            is_equal = (left == right) & (left >= 0)
+            # Few records share a value, so two that match are not equal by chance.
+            is_varied = values.nunique() >= values.count() / 4
+            if is_equal.mean() >= 0.99 and is_varied:
+                found.append(name)
         return found
 
     @property
-    def has_non_matches(self) -> bool:
-        return not self.known["is_match"].all()
-
-    @property
-    def assumes_non_matches(self) -> bool:
-        """A list of some matches says nothing of other pairs, so the non-matches are guesses."""
-        return not (self.is_complete or self.has_non_matches)
-
-    @property
-    def classes(self) -> tuple[str, str]:
-        """What to call a pair that is labelled a match, and one that is labelled none."""
-        return "match", "non-match (assumed)" if self.assumes_non_matches else "non-match"
+    def can_tell_precision(self) -> bool:
+        """That takes pairs that are known to be non-matches. Assumed ones may be true matches."""
+        return self.is_complete or len(self.non_matches) >= FEWEST_MATCHES
 
 
-def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
-    """The column of each table that holds most of the ids that `known` names."""
-    listed = pd.concat([_spellings(known, name) for name in known.frame.columns[:3]]).unique()
-
-    def best(table: Table) -> str:
-        def merit(name: str) -> tuple[bool, float]:
-            """Named as an id first. Then by the ids found, which count double if none repeats."""
-            found = _spellings(table, name).isin(listed).groupby(level=0).any().sum()
-            is_unique = table.typed[name].is_unique
-            return bool(found and ID_NAME.search(name) and is_unique), found * (1 + is_unique)
-
-        return max(table.frame.columns, key=merit)
-
-    return best(a), best(b or a)
-
-
-def _spellings(table: Table, name: str) -> pd.Series:
-    """A column's different cells, each as typed and without zeros in front, by row."""
-    typed = table.typed[name].dropna().str.strip().drop_duplicates()
-    return pd.concat([typed, typed.str.replace(r"^0+(\d+)$|^(\d+)\.0+$", r"\1\2", regex=True)])
-
-
-def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
-    """Columns of the same name, but for case and punctuation, that do not look like ids."""
-
-    def fields(table: Table, own_id: str) -> dict[str, str]:
-        return {
-            letters_of(column.name): column.name
-            for column in table.columns
-            if column.kind != "empty"
-            and not (column.name == own_id or column.is_index or ID_NAME.search(column.name))
-        }
-
-    first, second = fields(a, ids[0]), fields(b or a, ids[1])
-    return {name: second[key] for key, name in first.items() if key in second}
+def is_among(pairs: pd.DataFrame, others: np.ndarray) -> np.ndarray:
+    """Say for each pair of `left` and `right` whether it is one of `others`."""
+    own = pd.MultiIndex.from_frame(pairs[["left", "right"]])
+    return own.isin(pd.MultiIndex.from_arrays(others.T))
 
 
 def make_linkage(
@@ -146,12 +124,10 @@ def make_linkage(
     b: Table | None,
     known: Table,
     is_complete: bool,
-    ids: tuple[str, str] | None = None,
-    fields: Mapping[str, str] | None = None,
+    ids: tuple[str, str],
+    fields: Mapping[str, str],
 ) -> Linkage:
     """Without `b`, the records of `a` are matched among themselves."""
-    ids = ids or find_ids(a, b, known)
-    fields = pair_by_name(a, b, ids) if fields is None else fields
     if not 0 < len(fields) <= MOST_FIELDS:
         raise InputError(
             f"{len(fields)} columns are paired, and 1 to {MOST_FIELDS} are needed. "
@@ -172,14 +148,30 @@ def make_linkage(
     pairs = known_pairs(known, paired[0], paired[-1])
     pairs["right"] += len(typed[0]) * (b is not None)
     pairs[["left", "right"]] = np.sort(pairs[["left", "right"]], axis=1)
-    pairs = pairs[pairs["left"] != pairs["right"]].drop_duplicates(["left", "right"])
+    pairs = pairs[pairs["left"] != pairs["right"]]
+    _check_agreement(pairs, records.index)
+    pairs = pairs.drop_duplicates(["left", "right"])
     if (count := pairs["is_match"].sum()) < FEWEST_MATCHES:
         raise InputError(
             f"Only {counted(count, 'match is', 'matches are')} known, and learning needs at "
             f"least {FEWEST_MATCHES}. Add more to the list."
         )
-    is_complete = is_complete and pairs["is_match"].all().item()
     return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
+
+
+def _check_agreement(pairs: pd.DataFrame, ids: pd.Index) -> None:
+    """Refuse a list that gives one pair as both a match and a non-match."""
+    numbered = pairs.assign(row=pairs.index + 1)
+    both = numbered[pairs["is_match"]].merge(
+        numbered[~pairs["is_match"]], on=["left", "right"], suffixes=("_of_match", "_of_non_match")
+    )
+    if len(both):
+        first = both.iloc[0]
+        raise InputError(
+            f"The list gives “{ids[first['left']]}” and “{ids[first['right']]}” as a match in row "
+            f"{first['row_of_match']:,}, and as a non-match in row {first['row_of_non_match']:,}. "
+            "Remove the row that is wrong."
+        )
 
 
 def _as_typed(

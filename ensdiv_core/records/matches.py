@@ -8,45 +8,62 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.records.linkage import Linkage
-from ensdiv_core.records.pairs import MATCH, NON_MATCH, Pairs, clusters
+from ensdiv_core.records.clusters import allowed_links, clusters
+from ensdiv_core.records.linkage import Linkage, is_among
+from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs
 from ensdiv_core.tables.beside import beside
+
+THRESHOLD = 0.5
+"""Scores are scaled so that this is the cut-off with the best F1 in training."""
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    linkage: Linkage
     pairs: Pairs
     scores: np.ndarray
-    threshold: float = 0.5
+    threshold: float = THRESHOLD
     one_to_one: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
             raise InputError(f"The threshold must be from 0 to 1; got {self.threshold}.")
 
+    @property
+    def linkage(self) -> Linkage:
+        return self.pairs.linkage
+
+    def _surest_first(self, positions: np.ndarray) -> np.ndarray:
+        scores = self._all_pairs["score"].to_numpy()
+        return positions[np.argsort(-scores[positions], kind="stable")]
+
+    def _records(self, positions: np.ndarray) -> np.ndarray:
+        return self._all_pairs[["left", "right"]].to_numpy()[positions]
+
+    def _best_of_each_record(self, positions: np.ndarray) -> np.ndarray:
+        """Of these pairs, those whose records are not taken by a pair with a higher score."""
+        ordered, taken = self._surest_first(positions), set[int]()
+        is_kept = np.zeros(len(ordered), bool)
+        for at, records in enumerate(self._records(ordered).tolist()):
+            if taken.isdisjoint(records):
+                is_kept[at] = True
+                taken.update(records)
+        return ordered[is_kept]
+
     @cached_property
     def _eligible(self) -> np.ndarray:
-        """Candidates. One to one, only those whose records are in no pair with a higher score."""
-        eligible = self.pairs.about["is_candidate"].to_numpy(copy=True)
+        """Which pairs the model could call a match by itself, at some threshold."""
+        positions = np.flatnonzero(self.pairs.about["is_candidate"])
         if self.one_to_one:
-            records, taken = self.pairs.about[["left", "right"]].to_numpy().tolist(), set[int]()
-            for at in np.argsort(-self.scores, kind="stable").tolist():
-                eligible[at] &= taken.isdisjoint(records[at])
-                taken.update(records[at] if eligible[at] else ())
-        return eligible
+            positions = self._best_of_each_record(positions)
+        return np.isin(np.arange(len(self.scores)), positions)
 
     def _rates_at(self, threshold: float) -> Rates:
-        labels, is_chosen = (
-            self.pairs.about["label"].to_numpy(),
-            self._eligible & (self.scores >= threshold),
-        )
+        labels, is_chosen = self.pairs.known_labels, self._eligible & (self.scores >= threshold)
         hits, alarms = ((is_chosen & (labels == label)).sum() for label in (MATCH, NON_MATCH))
         others = (labels == NON_MATCH).sum()
         counts = np.array([[hits, self.pairs.n_matches - hits], [alarms, others - alarms]])
         found = rates(counts, MATCH)
-        if self.linkage.assumes_non_matches:
-            # Any of those pairs may be a true match, so no rate that counts them is known.
+        if not self.linkage.can_tell_precision:
             unknown = ("accuracy", "balanced_accuracy", "precision", "f1", "false_alarm")
             return replace(found, **dict.fromkeys(unknown, np.nan))
         return found
@@ -64,7 +81,8 @@ class Matches:
     @cached_property
     def _all_pairs(self) -> pd.DataFrame:
         """The scored pairs, then the listed matches that were no candidates and have no score."""
-        scored = self.pairs.about[["left", "right", "label"]].assign(score=self.scores)
+        labels = self.pairs.known_labels
+        scored = self.pairs.about[["left", "right"]].assign(label=labels, score=self.scores)
         listed = self.linkage.known.query("is_match")[["left", "right"]].assign(label=MATCH)
         return pd.concat([scored, listed]).drop_duplicates(["left", "right"], ignore_index=True)
 
@@ -77,22 +95,40 @@ class Matches:
         """What the model calls a match, whatever the list says."""
         return np.flatnonzero(self._eligible & (self.scores >= self.threshold))
 
+    def _corrected_by_list(self) -> np.ndarray:
+        """What the model calls a match, without the pairs that the list rules out."""
+        about = self.pairs.about
+        is_denied = is_among(about, self.linkage.non_matches)
+        is_found = about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
+        positions = np.flatnonzero(is_found & ~is_denied)
+        if not self.one_to_one:
+            return positions
+        if not self.linkage.is_complete:
+            is_taken = np.isin(self._records(positions), self.linkage.matches).any(axis=1)
+            positions = positions[~is_taken]
+        return self._best_of_each_record(positions)
+
+    @cached_property
+    def _links(self) -> np.ndarray:
+        """Positions of the pairs that make the clusters.
+
+        Where they would link a listed non-match, the model's weakest give way first, and a listed
+        match gives way last.
+        """
+        stated = np.flatnonzero(is_among(self._all_pairs, self.linkage.matches))
+        kinds = stated, self._listed, self._corrected_by_list()
+        ordered = pd.unique(np.concatenate([self._surest_first(kind) for kind in kinds]))
+        return ordered[allowed_links(self._records(ordered), self.linkage.non_matches)]
+
     @cached_property
     def chosen(self) -> np.ndarray:
         """Positions of the matches, the surest first.
 
-        A complete list is there to be checked against. Any other overrules the model.
+        A complete list is there to be checked against, so its matches are not added.
         """
-        pairs, positions = self._all_pairs, self._found
-        if self.linkage.has_non_matches:
-            positions = positions[pairs["label"].to_numpy()[positions] != NON_MATCH]
-        if not self.linkage.is_complete:
-            records = pairs[["left", "right"]].to_numpy()
-            if self.one_to_one:
-                is_taken = np.isin(records[positions], records[self._listed]).any(axis=1)
-                positions = positions[~is_taken]
-            positions = np.union1d(positions, self._listed)
-        return positions[np.argsort(-pairs["score"].to_numpy()[positions], kind="stable")]
+        if self.linkage.is_complete:
+            return self._surest_first(np.intersect1d(self._links, self._corrected_by_list()))
+        return self._surest_first(np.sort(self._links))
 
     def doubtful(self, count: int) -> np.ndarray:
         nearest = np.argsort(np.abs(self.scores - self.threshold), kind="stable")
@@ -109,7 +145,7 @@ class Matches:
         columns = {f"id_{side}": rows.index for side, rows in sides.items()}
         columns |= {
             "score": about["score"].to_numpy().round(4),
-            "known": np.array([*linkage.classes, ""])[about["label"]],
+            "known": np.array([*CLASSES, ""])[about["label"]],
         }
         values = {
             f"{name} ({side})": rows[name].array
@@ -121,9 +157,8 @@ class Matches:
 
     def clusters(self) -> pd.DataFrame:
         """Every record, with a number that it shares with its duplicates, found or listed."""
-        about = self._all_pairs.iloc[np.union1d(self.chosen, self._listed)]
         records = pd.concat(self.linkage.typed)
-        number = clusters(about["left"], about["right"], len(records))
+        number = clusters(self._records(self._links), len(records))
         found = pd.DataFrame(
             {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
         )

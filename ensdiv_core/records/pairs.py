@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.records.assumed import may_be_matches
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
 from ensdiv_core.records.features import Comparer
-from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage
+from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage, is_among
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import Task
 from ensdiv_core.words import counted
@@ -19,10 +20,12 @@ from ensdiv_core.words import counted
 LABEL, GROUP, CLASSES = "match", "group_id", ("match", "non-match")
 MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
 """A pair's label: a position in `CLASSES`, as in any task."""
+_ASSUMED_CLASSES = ("match", "non-match (assumed)")
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
+    linkage: Linkage
     about: pd.DataFrame
     """`left`, `right`, `is_candidate`, `label`, and the `group` that keeps a pair in one fold."""
     features: pd.DataFrame
@@ -32,6 +35,25 @@ class Pairs:
     @property
     def labelled(self) -> np.ndarray:
         return np.flatnonzero(self.about["label"] != UNKNOWN)
+
+    @cached_property
+    def is_assumed(self) -> np.ndarray:
+        """Which pairs are labelled as non-matches, although the list does not say so."""
+        if self.linkage.is_complete:
+            return np.zeros(len(self.about), bool)
+        is_listed = is_among(self.about, self.linkage.non_matches)
+        return (self.about["label"] == NON_MATCH).to_numpy() & ~is_listed
+
+    @property
+    def known_labels(self) -> np.ndarray:
+        """The labels that the list vouches for. Only these are scored or shown."""
+        return np.where(self.is_assumed, UNKNOWN, self.about["label"])
+
+    def to_train_on(self, positions: np.ndarray) -> np.ndarray:
+        """Of these labelled pairs, all but the assumed non-matches that may be matches."""
+        is_match = self.about["label"].to_numpy()[positions] == MATCH
+        features, is_assumed = self.features.iloc[positions], self.is_assumed[positions]
+        return positions[~may_be_matches(features, is_match, is_assumed)]
 
     @property
     def blocking_recall(self) -> float:
@@ -45,19 +67,18 @@ class Pairs:
             X, about["label"].to_numpy(), LABEL, CLASSES, MATCH, groups=about[GROUP].to_numpy()
         )
 
-    def as_table(self, classes: tuple[str, str] = CLASSES) -> pd.DataFrame:
-        task, groups = self.task(), self.about[GROUP].iloc[self.labelled]
+    @cached_property
+    def as_table(self) -> pd.DataFrame:
+        """The labelled pairs. Assumed non-matches are among them only if too few are known."""
+        if self.linkage.can_tell_precision:
+            rows, classes = np.flatnonzero(self.known_labels != UNKNOWN), CLASSES
+        else:
+            rows, classes = self.to_train_on(self.labelled), _ASSUMED_CLASSES
+        groups, labels = self.about[GROUP].iloc[rows], self.about["label"].iloc[rows]
         # Named at random, since a group's number follows its record's position.
         names = np.char.add("g", np.random.default_rng(0).permutation(groups.max() + 1).astype(str))
-        return task.X.assign(
-            **{GROUP: names[groups], LABEL: np.array(classes)[task.y]}
-        ).reset_index(drop=True)
-
-
-def clusters(left: np.ndarray, right: np.ndarray, size: int) -> np.ndarray:
-    """For each record, a number that it shares with all that it is linked to."""
-    links = sparse.coo_matrix((np.ones(len(left)), (left, right)), shape=(size, size))
-    return connected_components(links, directed=False)[1]
+        columns = {GROUP: names[groups], LABEL: np.array(classes)[labels]}
+        return self.features.iloc[rows].assign(**columns).reset_index(drop=True)
 
 
 def make_pairs(
@@ -74,16 +95,14 @@ def make_pairs(
     about = pd.DataFrame(
         candidates(vectors, linkage.n_first, neighbours), columns=["left", "right"]
     )
-    if linkage.has_non_matches:
+    if len(linkage.non_matches):
         about = about.merge(linkage.known, how="outer", indicator=True)
     about["is_candidate"] = about.pop("_merge") != "right_only" if "_merge" in about else True
     if about.empty:
         raise InputError("No two records share any text. Check which columns are paired.")
     left, right = about["left"].to_numpy(), about["right"].to_numpy()
-    matches = linkage.known[linkage.known["is_match"]]
-    cluster = clusters(matches["left"], matches["right"], len(linkage.records))
-    about["label"] = _labels(linkage, about, cluster)
-    about[GROUP] = cluster[left]
+    about["label"] = _labels(linkage, about)
+    about[GROUP] = linkage.cluster[left]
     _check_counts(about["label"])
 
     del vectors
@@ -99,8 +118,8 @@ def make_pairs(
         f"all fields: {what}": values.astype(np.float32) for what, values in comparer.text(whole)
     }
     varied = pd.DataFrame({name: v for name, v in features.items() if not (v == v[0]).all()})
-    count = len(matches) if linkage.has_non_matches else _pairs_within(cluster, linkage)
-    return Pairs(about.drop(columns="is_match", errors="ignore"), varied, count)
+    about = about.drop(columns="is_match", errors="ignore")
+    return Pairs(linkage, about, varied, _count_matches(linkage))
 
 
 def _for_blocking(
@@ -115,23 +134,24 @@ def _for_blocking(
     return sparse.hstack([whole.grams, *parts], format="csr")
 
 
-def _labels(linkage: Linkage, about: pd.DataFrame, cluster: np.ndarray) -> np.ndarray:
-    if linkage.has_non_matches:
-        return about["is_match"].map({True: MATCH, False: NON_MATCH}).fillna(UNKNOWN).to_numpy(int)
-    left, right = cluster[about["left"]], cluster[about["right"]]
-    is_match, sizes = left == right, np.bincount(cluster)
+def _labels(linkage: Linkage, about: pd.DataFrame) -> np.ndarray:
+    left, right = linkage.cluster[about["left"]], linkage.cluster[about["right"]]
+    is_match = (left == right) & ~is_among(about, linkage.non_matches)
     if linkage.is_complete:
         return np.where(is_match, MATCH, NON_MATCH)
     # Training needs non-matches, so a record whose match is listed is assumed to have no other.
-    is_other = (sizes[left] > 1) | (sizes[right] > 1)
+    has_match = np.bincount(linkage.cluster) > 1
+    is_other = has_match[left] | has_match[right] | is_among(about, linkage.non_matches)
     return np.select([is_match, is_other], [MATCH, NON_MATCH], UNKNOWN)
 
 
-def _pairs_within(cluster: np.ndarray, linkage: Linkage) -> int:
-    """If A matches B and B matches C, then A matches C, whether or not that is listed."""
+def _count_matches(linkage: Linkage) -> int:
+    """If A matches B and B matches C, then A matches C, unless the list says that it does not."""
+    cluster = linkage.cluster
     first = np.bincount(cluster[: linkage.n_first], minlength=cluster.max() + 1)
     second = np.bincount(cluster) - first
-    return int((first * (first - 1) // 2 if linkage.is_one_table else first * second).sum())
+    within = first * (first - 1) // 2 if linkage.is_one_table else first * second
+    return int(within.sum()) - len(linkage.linked_non_matches)
 
 
 def _check_counts(labels: pd.Series) -> None:

@@ -25,10 +25,11 @@ def parts(pairs: Pairs, seed: int) -> list[Fold]:
 
 
 def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
-    known = pairs.about.iloc[part.train]
+    train = pairs.to_train_on(part.train)
+    known = pairs.about.iloc[train]
     if known["label"].nunique() < 2:
         return np.full(len(part.test), float(known["label"].iloc[0] == MATCH))
-    X, y = pairs.features.iloc[part.train], known["label"].to_numpy()
+    X, y = pairs.features.iloc[train], known["label"].to_numpy()
     task = Task(X, y, LABEL, CLASSES, MATCH, groups=known[GROUP].to_numpy())
     settings = settings_for("recommended", n_members=n_members, aim="f1")
     model = fit_search(Dataset.of(task), settings, None, seed)

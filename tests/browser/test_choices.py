@@ -95,7 +95,7 @@ def test_the_columns_of_a_matching_stay(visitor, served_store, side, tmp_path):
         visitor.sees(f"{name}.csv: ")
     held[0].continue_()
     visitor.sees("known.csv: ")
-    visitor.page.get_by_role("radio", name="Only some").click()
+    visitor.page.get_by_role("radio", name="Every match").click()
     visitor.settle()
     visitor.press("match-pairing")
     expect(field(visitor, "match-input-id-0")).to_have_value("id")
@@ -104,8 +104,10 @@ def test_the_columns_of_a_matching_stay(visitor, served_store, side, tmp_path):
     visitor.sees("Records are compared by released, price, maker and name.")
     stored = visitor.stored(served_store)
     assert set(stored.pop("match-files")) == set(tables)
-    assert stored == {"match-input-complete": "some", "match-input-members": 3}
+    assert stored == {"match-input-complete": "all", "match-input-members": 3}
 
+    visitor.page.get_by_role("radio", name="Only some").click()
+    visitor.settle()
     visitor.enter("match-input-members", "1")
     visitor.press("start")
     visitor.sees("cannot tell the precision")

@@ -8,12 +8,13 @@ from ensdiv_core import InputError
 from ensdiv_core.export.differences import marked, side_by_side
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import candidates
-from ensdiv_core.records.linkage import make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.wording import matching as wording
+from ensdiv_core.workflows import matching
+from ensdiv_core.workflows.matching import MatchSpec, Tables
 from sample_data.make_products import simulate
 
 A, B, KNOWN = simulate(80)
@@ -23,9 +24,8 @@ TRUE = set(zip(KNOWN["id_a"], KNOWN["id_b"], strict=True))
 @pytest.fixture(scope="module")
 def link(as_table):
     def make(a=A, b=B, known=KNOWN, is_complete=True, **choices):
-        return make_linkage(
-            as_table(a), None if b is None else as_table(b), as_table(known), is_complete, **choices
-        )
+        tables = Tables(as_table(a), None if b is None else as_table(b), as_table(known))
+        return matching.link(tables, MatchSpec(is_complete=is_complete, **choices))
 
     return make
 
@@ -86,9 +86,12 @@ def test_a_partial_list_makes_no_match_a_non_match(link):
 def test_labelled_pairs_are_taken_as_they_are(link):
     others = KNOWN.assign(id_b=np.roll(KNOWN["id_b"], 1), label="no")
     pairs = make_pairs(
-        link(known=pd.concat([KNOWN.assign(label="yes"), others])[["id_b", "id_a", "label"]])
+        link(
+            known=pd.concat([KNOWN.assign(label="yes"), others])[["id_b", "id_a", "label"]],
+            is_complete=False,
+        )
     )
-    assert pairs.task().class_counts == {"match": 48, "non-match": 48}
+    assert pairs.as_table["match"].value_counts().to_dict() == {"match": 48, "non-match": 48}
 
 
 def test_folds_keep_a_left_records_cluster_together(link):
@@ -104,15 +107,15 @@ def test_recall_counts_the_matches_that_the_candidates_missed(link):
         fields={"name": "name"},
     )
     pairs = make_pairs(linkage)
-    perfect = Matches(linkage, pairs, (pairs.about["label"] == MATCH).to_numpy(float))
+    perfect = Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float))
     assert perfect.held_out.precision == 1
     assert perfect.held_out.recall == pairs.blocking_recall <= 38 / 48
-    assert "the other known matches as missed" in wording.blocking(linkage, pairs)
+    assert "the other known matches as missed" in wording.blocking(pairs)
 
 
 def test_no_other_matches_are_spoken_of_if_the_candidates_hold_all(link):
     linkage = link()
-    sentence = wording.blocking(linkage, make_pairs(linkage, 80))
+    sentence = wording.blocking(make_pairs(linkage, 80))
     assert sentence.endswith("which include all of the 48 known matches.")
 
 
@@ -120,7 +123,7 @@ def test_one_to_one_keeps_each_records_best(link):
     linkage = link()
     pairs = make_pairs(linkage)
     eager = np.where(pairs.about["label"] == NON_MATCH, 0.6, 0.9)
-    found = Matches(linkage, pairs, eager, one_to_one=True)
+    found = Matches(pairs, eager, one_to_one=True)
     table = found.table(found.chosen)
     assert table["id_a"].is_unique
     assert table["id_b"].is_unique
@@ -133,6 +136,7 @@ def test_one_table_is_deduplicated_into_clusters(ensdiv_json, tmp_path):
     words = (
         "--matches",
         tmp_path / "known.csv",
+        "--complete",
         "--members",
         1,
         "--clusters",
@@ -177,25 +181,23 @@ def test_a_partial_list_leaves_no_hard_non_match_out_of_the_score(link):
 
 def test_the_group_in_the_table_of_pairs_is_no_feature(link, as_table):
     pairs = make_pairs(link())
-    assert make_task(as_table(pairs.as_table())).features == tuple(pairs.features)
+    assert make_task(as_table(pairs.as_table)).features == tuple(pairs.features)
 
 
 def test_clusters_of_two_tables_that_share_ids(link):
     a, b, known = (table.replace("^[AB](?=\\d+$)", "", regex=True) for table in (A, B, KNOWN))
     linkage = link(a, b, known)
     pairs = make_pairs(linkage)
-    found = Matches(linkage, pairs, (pairs.about["label"] == MATCH).to_numpy(float)).clusters()
+    found = Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float)).clusters()
     assert len(found) == 160
     assert found.groupby("cluster")["table"].sum().isin(["a", "b", "ab"]).all()
 
 
 def test_a_field_that_gives_the_matches_away_is_named(link):
     entity = dict(zip(KNOWN["id_b"], KNOWN["id_a"], strict=True))
-    assert not link().notices
-    assert (
-        "“entity”"
-        in link(A.assign(entity=A["id"]), B.assign(entity=B["id"].replace(entity))).notices[0]
-    )
+    assert not link().telling_fields
+    linkage = link(A.assign(entity=A["id"]), B.assign(entity=B["id"].replace(entity)))
+    assert linkage.telling_fields == ["entity"]
 
 
 @pytest.fixture(scope="module")
@@ -208,16 +210,12 @@ def copies(link):
     linkage = link(table, None, known, is_complete=False)
     pairs = make_pairs(linkage, neighbours=3)
     is_copy = np.array([a[:-1] == b[:-1] for a, b in ids_of(linkage, pairs)])
-    return Matches(linkage, pairs, is_copy * 0.9), known
+    return Matches(pairs, is_copy * 0.9), known
 
 
-def test_an_assumed_non_match_is_called_so_and_spoils_no_score(copies):
+def test_a_found_duplicate_is_no_non_match_of_the_list_and_spoils_no_score(copies):
     found, _ = copies
-    assert found.table(found.chosen)["known"].value_counts().to_dict() == {
-        "": 120 - 4,
-        "non-match (assumed)": 80 + 4,
-        "match": 41,
-    }
+    assert found.table(found.chosen)["known"].value_counts().to_dict() == {"": 200, "match": 41}
     assert found.held_out.recall == 40 / 41
     assert np.isnan([found.held_out.precision, found.held_out.f1, found.held_out.false_alarm]).all()
     assert list(found.by_threshold()) == ["recall"]

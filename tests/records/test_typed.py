@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ensdiv_core.records.linkage import make_linkage, pair_by_name
+from ensdiv_core.records.columns import pair_by_name
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, make_pairs
 from ensdiv_core.records.texts import Texts
+from ensdiv_core.workflows import matching
+from ensdiv_core.workflows.matching import MatchSpec, Tables
 from sample_data.make_products import simulate
 
 NAMES = simulate(30)[0]["name"].tolist()
@@ -30,13 +32,14 @@ KNOWN = pd.DataFrame({"id_a": A["id"].array[ORDER], "id_b": B["id"].array})
 
 @pytest.fixture(scope="module")
 def link(as_table):
-    return lambda known=KNOWN: make_linkage(as_table(A), as_table(B), as_table(known), True)
+    spec = MatchSpec(is_complete=True)
+    return lambda known=KNOWN: matching.link(Tables(*map(as_table, (A, B, known))), spec)
 
 
 @pytest.fixture(scope="module")
 def found(link):
     pairs = make_pairs(link())
-    return Matches(link(), pairs, (pairs.about["label"] == MATCH).to_numpy(float))
+    return Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float))
 
 
 def test_matches_and_clusters_hold_every_column_as_typed(found):

@@ -1,7 +1,6 @@
 """Record matching as a run. The first step is the pairs, and each later one a part's scores."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +8,6 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.folds import check_seed
-from ensdiv_core.records import scores
 from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import Pairs, make_pairs
@@ -21,8 +16,9 @@ from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.wording import matching as wording
 from ensdiv_core.wording.settings import of_matching
+from ensdiv_core.workflows import matching
+from ensdiv_core.workflows.matching import MatchSpec, ScoredPart
 
-MOST_NEIGHBOURS = 50
 _PAIRS_SHARE = 0.2
 
 
@@ -47,16 +43,18 @@ class Request(msgspec.Struct, frozen=True):
     def of(cls, run: Run) -> "Request":
         return msgspec.convert(run.request, cls)
 
-
-def request(
-    name: str, linkage: Linkage, neighbours: int, n_members: int, seed: int
-) -> queue.Submission:
-    settings_for("recommended", n_members=n_members)
-    check_seed(seed)
-    if not 1 <= neighbours <= MOST_NEIGHBOURS:
-        raise InputError(
-            f"The number of neighbours must be from 1 to {MOST_NEIGHBOURS}; got {neighbours}."
+    @property
+    def spec(self) -> MatchSpec:
+        return MatchSpec(
+            is_complete=self.linkage.is_complete,
+            neighbours=self.neighbours,
+            n_members=self.n_members,
+            seed=self.seed,
         )
+
+
+def request(name: str, linkage: Linkage, spec: MatchSpec) -> queue.Submission:
+    spec.check()
     files = {"records": linkage.records.to_parquet(), "known": linkage.known.to_parquet()}
     typed = [table.to_parquet() for table in linkage.typed]
     stored = StoredLinkage(
@@ -65,7 +63,7 @@ def request(
         is_complete=linkage.is_complete,
         typed=list(map(digest_of, typed)),
     )
-    asked = Request(stored, neighbours, n_members, seed)
+    asked = Request(stored, spec.neighbours, spec.n_members, spec.seed)
     return queue.Submission("matching", name, linkage.digest, asked, [*files.values(), *typed])
 
 
@@ -75,56 +73,44 @@ def settings(run: Run) -> dict[str, str]:
 
 
 def work(store: Store, run: Run) -> None:
-    found, asked = load(store, run), Request.of(run)
+    found, spec = load(store, run), Request.of(run).spec
     pairs = found.pairs or make_pairs(
         found.linkage,
-        asked.neighbours,
+        spec.neighbours,
         lambda share, text: store.show(run, _PAIRS_SHARE * share, text),
     )
     if found.pairs is None:
         tables = {"about": pairs.about.to_parquet(), "features": pairs.features.to_parquet()}
         arrays = {name: np.frombuffer(data, np.uint8) for name, data in tables.items()}
         store.add_step(run, 0, formats.pack(n_matches=pairs.n_matches, **arrays))
-    parts, done = scores.parts(pairs, asked.seed), list(found.scored)
+    parts, done = matching.parts(pairs, spec), list(found.scored)
 
     def show() -> None:
         share = _PAIRS_SHARE + (1 - _PAIRS_SHARE) * len(done) / len(parts)
         store.show(run, share, f"Searching for teams: {len(done)} of {len(parts)} are done")
 
     show()
-    with ThreadPoolExecutor(queue.cores_per_run()) as threads:
-        to_do = parts[len(done) :]
-        for scored in threads.map(
-            lambda p: scores.score(pairs, p, asked.n_members, asked.seed), to_do
-        ):
-            done.append({"pairs": parts[len(done)].test, "scores": scored})
-            matches = Snapshot(found.linkage, pairs, done).matches
-            store.add_step(
-                run,
-                len(done),
-                formats.pack(**done[-1]),
-                wording.headline(matches) if matches else "",
-            )
-            show()
+    for part in matching.score_parts(pairs, parts[len(done) :], spec, queue.cores_per_run()):
+        done.append(part)
+        is_last = len(done) == len(parts)
+        headline = wording.headline(matching.decide(pairs, done, spec)) if is_last else ""
+        store.add_step(run, len(done), formats.pack(**part._asdict()), headline)
+        show()
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     linkage: Linkage
     pairs: Pairs | None
-    scored: list[dict[str, np.ndarray]]
+    scored: list[ScoredPart]
 
     @cached_property
     def matches(self) -> Matches | None:
         """None until every pair has its score."""
-        if self.pairs is None or sum(len(part["pairs"]) for part in self.scored) < len(
-            self.pairs.about
-        ):
+        n_scored = sum(len(part.pairs) for part in self.scored)
+        if self.pairs is None or n_scored < len(self.pairs.about):
             return None
-        joined = np.empty(len(self.pairs.about))
-        for part in self.scored:
-            joined[part["pairs"]] = part["scores"]
-        return Matches(self.linkage, self.pairs, joined)
+        return matching.decide(self.pairs, self.scored, matching.DEFAULTS)
 
 
 def load(store: Store, run: Run) -> Snapshot:
@@ -133,7 +119,8 @@ def load(store: Store, run: Run) -> Snapshot:
     if not steps:
         return Snapshot(linkage, None, [])
     about, features = (_table(steps[0][name].tobytes()) for name in ("about", "features"))
-    return Snapshot(linkage, Pairs(about, features, steps[0]["n_matches"]), steps[1:])
+    pairs = Pairs(linkage, about, features, steps[0]["n_matches"])
+    return Snapshot(linkage, pairs, [ScoredPart(**step) for step in steps[1:]])
 
 
 def _read_linkage(files: Files, stored: StoredLinkage) -> Linkage:

@@ -1,19 +1,20 @@
 """The files to match, and how their columns correspond. Choices' names start with `match`."""
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.records.linkage import Linkage, find_ids, make_linkage, pair_by_name
-from ensdiv_core.runs.files import digest_of
+from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.samples import PRODUCTS
 from ensdiv_core.words import counted
+from ensdiv_core.workflows import matching
+from ensdiv_core.workflows.matching import Columns, MatchSpec, Tables
 from pages.parts.common import reading, table, text, widgets, workspace
 from pages.parts.common.choices import Choice, Number, Select, Several, as_options
 from pages.parts.common.panels import Panel
@@ -25,16 +26,7 @@ FILES = {
     "known": "Known matches, as two columns of ids",
 }
 _HELP = {"known": "A third column may hold 1 for a match, and 0 for a pair that is no match."}
-_SAMPLE_MEMBERS = 5
-_COMPLETENESS = Select(
-    "match-input-complete",
-    "The list holds",
-    "all",
-    {"all": "Every match", "some": "Only some"},
-    help="If it holds every match, all other pairs are non-matches. If not, training assumes that "
-    "a listed record has no other match, and only recall can be scored. A list that labels "
-    "non-matches itself is taken as it is.",
-)
+_IS_SAMPLE, _COMPLETENESS = "match-input-is-sample", "match-input-complete"
 
 
 def files() -> dict[str, list[str]]:
@@ -50,15 +42,20 @@ def is_ready() -> bool:
     return {"a", "known"} <= set(files())
 
 
-def members() -> Number:
-    usual = _SAMPLE_MEMBERS if files() == _sample_files() else 21
-    return search_form.parameter("n_members", usual, "match-input-members")
+def _defaults() -> MatchSpec:
+    return matching.FOR_THE_SAMPLE if workspace.get(_IS_SAMPLE, False) else matching.DEFAULTS
 
 
 def _keep(chosen: dict[str, list[str]]) -> None:
-    """How a file is read belongs to it, and the ids and paired columns to one pair of tables."""
+    """Store the files, and forget the choices that were made for those that have gone.
+
+    How a file is read belongs to it, and the ids and paired columns to one pair of tables. That a
+    list is complete holds only for that list with those tables.
+    """
     changed = [side for side in FILES if chosen.get(side) != files().get(side)]
     outdated = workspace.names(*map(_reading_prefix, changed))
+    if changed:
+        outdated += workspace.names(_IS_SAMPLE, _COMPLETENESS)
     if "a" in changed or "b" in changed:
         outdated += workspace.names("match-input-id", "match-input-fields")
     workspace.change({"match-files": chosen}, forget=outdated)
@@ -120,16 +117,15 @@ def are_readable() -> bool:
     return True
 
 
-@cache
-def _sample_files() -> dict[str, list[str]]:
-    return {side: [path.name, digest_of(path.read_bytes())] for side, path in PRODUCTS.items()}
-
-
 def sample() -> None:
     def use() -> None:
-        for path in PRODUCTS.values():
-            workspace.put_file(path.read_bytes())
-        _keep(dict(_sample_files()))
+        _keep(
+            {
+                side: [path.name, workspace.put_file(path.read_bytes())]
+                for side, path in PRODUCTS.items()
+            }
+        )
+        workspace.keep(_IS_SAMPLE, True)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Try a sample", "sample-products", on_click=use)
@@ -170,46 +166,74 @@ class _Pairing(Choice):
             )
 
 
-class LinkageForm:
-    """Draws what the list holds, with the columns folded away."""
+class MatchForm:
+    """Draws what the list holds and the settings, with the columns folded away."""
 
     def __init__(self) -> None:
-        tables = {side: _read(side) for side in files()}
-        self._tables = a, b, known = tables["a"], tables.get("b"), tables["known"]
-        guess = _ids(_inputs(), a, b, known)
+        read = {side: _read(side) for side in files()}
+        self._tables = a, b, _ = Tables(read["a"], read.get("b"), read["known"])
+        defaults = _defaults()
+        guess = _columns(_inputs(), defaults, self._tables).ids
         sides = {"First table's id": a} | ({"Second table's id": b} if b else {})
-        ids = [
+        id_choices = [
             Select(f"match-input-id-{n}", label, guess[n], as_options(list(side.frame)))
             for n, (label, side) in enumerate(sides.items())
         ]
-        self._ids = ids[0].value, ids[-1].value
-        self._fields = _fields(a, b, self._ids)
-        columns = Panel.of("Columns", "match-pairing", [*ids, self._fields])
+        ids = id_choices[0].value, id_choices[-1].value
+        usual = _columns(_inputs(), replace(defaults, ids=ids), self._tables)
+        fields = _fields(a, b, usual)
+        panel = Panel.of("Columns", "match-pairing", [*id_choices, fields])
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
-            _COMPLETENESS.draw_segments()
-            with columns.popover(":material/link:"), st.container(width=520):
+            is_complete = _completeness(defaults).draw_segments() == "all"
+            with panel.popover(":material/link:"), st.container(width=520):
                 with st.container(horizontal=True):
-                    for choice in ids:
+                    for choice in id_choices:
                         choice.draw()
-                self._fields.draw()
-        columns.notice()
+                fields.draw()
+            members = search_form.parameter("n_members", defaults.n_members, "match-input-members")
+            n_members, neighbours = members.draw(130), _neighbours(defaults).draw(130)
+        panel.notice()
+        paired = fields.value if isinstance(fields.value, dict) else as_options(fields.value)
+        self.columns = Columns(ids, paired, [name for name in usual.left_out if name not in paired])
+        self._of_linkage = replace(defaults, is_complete=is_complete, ids=ids, fields=paired)
+        self.spec = replace(self._of_linkage, n_members=n_members, neighbours=neighbours)
 
     def linkage(self) -> Linkage:
-        chosen, is_complete = self._fields.value, _COMPLETENESS.value == "all"
-        fields = chosen if isinstance(chosen, dict) else as_options(chosen)
-        return _linkage(_inputs(), is_complete, self._ids, fields, *self._tables)
+        return _linkage(_inputs(), self._of_linkage, self._tables)
 
 
-def _fields(a: Table, b: Table | None, ids: tuple[str, str]) -> Several | _Pairing:
-    name, by_name = f"match-input-fields-{ids}", pair_by_name(a, b, ids)
+def _completeness(defaults: MatchSpec) -> Select:
+    return Select(
+        _COMPLETENESS,
+        "The list holds",
+        "all" if defaults.is_complete else "some",
+        {"some": "Only some", "all": "Every match"},
+        help="If it holds every match, all other pairs are non-matches, so the precision can be "
+        "scored too. If not, a pair that it does not name counts in no score.",
+    )
+
+
+def _neighbours(defaults: MatchSpec) -> Number:
+    return Number(
+        "match-neighbours",
+        "Neighbours",
+        defaults.neighbours,
+        1,
+        matching.MOST_NEIGHBOURS,
+        help="Each record is compared with this many. More find more matches, but take longer.",
+    )
+
+
+def _fields(a: Table, b: Table | None, usual: Columns) -> Several | _Pairing:
+    name = f"match-input-fields-{usual.ids}"
     own, others = (
         [column.name for column in side.columns if column.name != id_ and not column.is_index]
-        for side, id_ in zip((a, b or a), ids, strict=True)
+        for side, id_ in zip((a, b or a), usual.ids, strict=True)
     )
     if b is None:
-        return Several(f"{name}-one", "Columns to compare", list(by_name), as_options(own))
-    return _Pairing(name, "Compared", by_name, own, others)
+        return Several(f"{name}-one", "Columns to compare", list(usual.fields), as_options(own))
+    return _Pairing(name, "Compared", usual.fields, own, others)
 
 
 def _reading_prefix(side: str) -> str:
@@ -230,18 +254,10 @@ def _inputs() -> str:
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
-def _ids(inputs: str, _a: Table, _b: Table | None, _known: Table) -> tuple[str, str]:
-    return find_ids(_a, _b, _known)
+def _columns(inputs: str, spec: MatchSpec, _tables: Tables) -> Columns:
+    return matching.choose_columns(_tables, spec)
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner="Checking the ids")
-def _linkage(
-    inputs: str,
-    is_complete: bool,
-    ids: tuple[str, str],
-    fields: dict[str, str],
-    _a: Table,
-    _b: Table | None,
-    _known: Table,
-) -> Linkage:
-    return make_linkage(_a, _b, _known, is_complete, ids, fields)
+def _linkage(inputs: str, spec: MatchSpec, _tables: Tables) -> Linkage:
+    return matching.link(_tables, spec)

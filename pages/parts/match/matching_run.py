@@ -14,14 +14,18 @@ from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run
 from ensdiv_core.wording import matching as wording
 from ensdiv_core.words import counted
+from ensdiv_core.workflows.matching import DEFAULTS
 from pages.parts.common import charts, downloads, results, runs, table, text, workspace
 from pages.parts.common.choices import Slider, Toggle
 from pages.parts.common.panels import Panel
 
 DOUBTFUL, MOST_ROWS = 15, 1000
-THRESHOLD = Slider("match-threshold", "Threshold", 0.5, 0.02, 0.98, 0.02)
+THRESHOLD = Slider("match-threshold", "Threshold", DEFAULTS.threshold, 0.02, 0.98, 0.02)
 ONE_TO_ONE = Toggle(
-    "match-one-to-one", "One to one", False, help="Each record keeps only its best match."
+    "match-one-to-one",
+    "One to one",
+    DEFAULTS.one_to_one,
+    help="Each record keeps only its best match.",
 )
 
 
@@ -30,7 +34,7 @@ def draw(run: Run) -> None:
     if now.matches is None:
         runs.state(run, None)
         if now.pairs:
-            text.say(wording.blocking(now.linkage, now.pairs))
+            text.say(wording.blocking(now.pairs))
         return
     headline = st.container()
     controls, chart = st.columns(2, gap="large")
@@ -40,7 +44,7 @@ def draw(run: Run) -> None:
         found = replace(now.matches, threshold=threshold, one_to_one=one_to_one)
         results.heading(wording.scores(found), "match-scores")
         keys = (
-            ("recall", "miss") if now.linkage.assumes_non_matches else ("f1", "false_alarm", "miss")
+            ("f1", "false_alarm", "miss") if now.linkage.can_tell_precision else ("recall", "miss")
         )
         for column, key in zip(st.columns(3), keys, strict=False):
             column.metric(RATES[key].title, wording.rate(found, key), help=RATES[key].meaning)
@@ -56,7 +60,7 @@ def draw(run: Run) -> None:
             threshold_chart(found.by_threshold(), threshold), "Scores by threshold", "threshold"
         )
     with headline:
-        runs.answer(run, wording.headline(found), wording.blocking(now.linkage, found.pairs))
+        runs.answer(run, wording.headline(found), wording.blocking(found.pairs))
     views = {
         "Doubtful pairs": partial(_doubtful, found),
         "Matches": partial(_matches, found),
@@ -81,9 +85,12 @@ def _matches(found: Matches) -> None:
 
 
 def _as_table(found: Matches) -> None:
-    pairs = found.pairs.as_table(found.linkage.classes)
-    if found.linkage.assumes_non_matches:
-        st.caption("Some assumed non-matches may be true matches, so scores on this table run low.")
+    pairs = found.pairs.as_table
+    if not found.linkage.can_tell_precision:
+        st.caption(
+            "The other candidates of a listed record are assumed to be non-matches. Those that "
+            "look like matches are left out."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
             "Open it for Diversity, Team, Search and Compare", "open-pairs", type="primary"
