@@ -105,7 +105,7 @@ def clicks() -> None:
     opening, seconds = time.perf_counter() - start, []
     for _ in range(20):
         start = time.perf_counter()
-        chosen = review.choose(members=[n for n in predictions.names if rng.random() < 0.6])
+        chosen = review.choose("greedy", [n for n in predictions.names if rng.random() < 0.6])
         leaderboard(chosen)
         for chart in (classifier_map, all_teams):
             chart(chosen).figure.to_json()

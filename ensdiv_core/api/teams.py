@@ -1,6 +1,5 @@
 """A team of the user's own models, from their out-of-fold predictions."""
 
-import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -14,10 +13,10 @@ from ensdiv_core.api import tasks
 from ensdiv_core.decision.goals import Goal
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures import inputs
+from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.own_predictions import falls_with
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
@@ -84,10 +83,13 @@ class TeamResult:
 
     @property
     def weights(self) -> pd.Series:
-        """By name, for every model. They sum to 1, and a model that is no member has 0."""
-        shares = np.zeros(len(self._names))
-        shares[list(self._chosen.team)] = self._chosen.combiner.shares
-        return pd.Series(shares, list(self._names), name="weight")
+        """By name, for every model. A model that is no member has 0.
+
+        They sum to 1, except for a stacked vote, whose formula the result prints.
+        """
+        weights = np.zeros(len(self._names))
+        weights[list(self._chosen.team)] = self._chosen.combiner.coefficients
+        return pd.Series(weights, list(self._names), name="weight")
 
     @property
     def verdict(self) -> TeamVerdict:
@@ -171,7 +173,8 @@ class TeamResult:
 
     @property
     def _members_in_words(self) -> str:
-        return f"Team, by a {self._chosen.review.vote} vote: {wording.members(self._chosen)}."
+        members = f"Team, by a {self._chosen.review.vote} vote: {wording.members(self._chosen)}."
+        return f"{members} {wording.stacking(self._chosen)}".strip()
 
 
 def choose_team(
@@ -216,7 +219,7 @@ def choose_team(
     >>> team.weights, team.verdict.outcome
     >>> team.combine({"forest": forest.predict_proba(X_new), "svm": svm.predict_proba(X_new)})
     """
-    truth, models = inputs.read_truth(y_true), inputs.by_model(predictions)
+    truth, models = inputs.read_truth(y_true), inputs.by_model(predictions, y_true)
     classes = inputs.sorted_classes(truth)
     names = list(models)
     if len(set(map(str, names))) < max(2, len(names)):
@@ -226,13 +229,12 @@ def choose_team(
     table = tasks.table_of(pd.DataFrame(index=range(len(truth))), truth, classes, groups)
     task = tasks.task_of(table, classes, groups is not None, pos_label)
     probabilities = _as_probabilities(names, values, classes)
+    check_above_chance(names, probabilities, task.y, classes)
     found = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
     choice = workflow.choose_team(found, TeamSpec(vote, aim, rule, goal=goal_of(costs, task)))
     tasks.warn(task.notices)
-    if len(classes) == 2:
-        _warn_of_the_other_class(names, values, classes, task.y)
     return TeamResult(choice, names, classes, gave_labels)
 
 
@@ -270,19 +272,6 @@ def _as_probabilities(
             given = is_class.astype(np.float64)
         probabilities.append(given)
     return np.array(probabilities)
-
-
-def _warn_of_the_other_class(
-    names: Sequence[Hashable], values: Sequence[np.ndarray], classes: np.ndarray, y: np.ndarray
-) -> None:
-    first, second = classes.tolist()
-    for name, given in zip(names, values, strict=True):
-        if given.ndim == 2 and falls_with(given[:, 1], y):
-            warnings.warn(
-                f"“{name}” is clearly worse than chance. Its probabilities are read as those of "
-                f"{second!r}. If they are those of {first!r}, give 1 minus each.",
-                stacklevel=3,
-            )
 
 
 def _refuse_labels(names: Sequence[Hashable], values: Sequence[np.ndarray]) -> None:

@@ -21,6 +21,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.models import own_predictions
 from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.models.recognising import contents_of
 from ensdiv_core.models.trainer import CrossValidation
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
@@ -32,7 +33,6 @@ from ensdiv_core.tables.task import Task
 from ensdiv_core.wording import predictions as wording
 from ensdiv_core.wording import search as search_words
 from ensdiv_core.workflows.candidates import CandidateSpec
-from ensdiv_core.workflows.columns import contents_of
 
 _SEARCH_PREFIX = f"{searched.KEY}."
 
@@ -85,7 +85,11 @@ class ClassifierFlags:
         if self.predictions is not None or self.classifiers is not None:
             return bool(self.predictions)
         unused = [*(task_flags.leave_out or ()), task_flags.group, task_flags.time]
-        return n_files > 1 or contents_of(table, task_flags.label, unused) == "predictions"
+        contents = "predictions" if n_files > 1 else contents_of(table, task_flags.label, unused)
+        if contents == "unclear":
+            way_back = "They are taken as features. If they are predictions, add --predictions."
+            notify([f"{wording.PREDICTIONS_OR_FEATURES} {way_back}"])
+        return contents == "predictions"
 
     @property
     def spec(self) -> CandidateSpec:
@@ -105,11 +109,10 @@ class ClassifierFlags:
         return [pair.removeprefix(_SEARCH_PREFIX) for pair in pairs]
 
     def read(self, task: Task, task_flags: TaskFlags) -> Predicted:
+        if task_flags.label is None and own_predictions.is_truth_in_doubt(task):
+            raise InputError(f"{wording.TRUTH_IN_DOUBT} Name it with --label.")
         models = own_predictions.find_models(task, task_flags.positive is not None)
         predictions = own_predictions.from_table(task, models)
-        if task_flags.label is None and own_predictions.is_truth_in_doubt(task):
-            doubt = "If another column holds the true labels, name it with --label."
-            notify([f"“{task.label}” is used as the true label. {doubt}"])
         notify(wording.notices(predictions))
         return Predicted(predictions, models=models)
 

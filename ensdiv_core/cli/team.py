@@ -155,10 +155,12 @@ def _as_json(chosen: ChosenTeam) -> dict[str, object]:
     review, verdict = chosen.review, chosen.verdict
     scores = {"team": verdict.team_score, "best_single": verdict.single_score}
     accuracies = {"team": verdict.team_accuracy, "best_single": verdict.single_accuracy}
+    classes = review.predictions.task.classes
     single_score = review.scorer.score(best_single(review.scorer))
     return {
         "members": chosen.names,
         "weights": chosen.weights.to_dict(),
+        "intercepts": dict(zip(classes, chosen.combiner.intercepts, strict=False)),
         "best_single": review.best_single,
         "vote": review.vote,
         "aim": review.aim,

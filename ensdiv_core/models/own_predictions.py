@@ -18,7 +18,6 @@ from ensdiv_core.models.model_columns import (
     other_scales,
 )
 from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.recognising import kind_of_table
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
@@ -31,16 +30,6 @@ from ensdiv_core.tables.truth import (
     is_surely_the_truth,
     may_be_the_truth,
 )
-
-
-def looks_like_predictions(task: Task) -> bool:
-    """Whether the table can be taken as models' predictions without asking."""
-    return kind_of_table(task) == "predictions"
-
-
-def may_be_predictions(task: Task) -> bool:
-    """Whether the user must say if the columns are predictions or features."""
-    return kind_of_table(task) == "unclear"
 
 
 def is_truth_in_doubt(task: Task) -> bool:

@@ -4,8 +4,8 @@ Features of 0 and 1, or scaled from 0 to 1, have the form of predictions. So the
 not enough: the names must say so too, or else every column must follow the label as a model does.
 """
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,9 @@ from ensdiv_core.models.model_columns import other_scales
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
+from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model
-from ensdiv_core.tables.task import Task
+from ensdiv_core.tables.task import make_task
 from ensdiv_core.tables.truth import are_names, are_probabilities, is_surely_the_truth
 
 _ROWS_SEEN = 2000
@@ -27,7 +28,13 @@ _LEAST_CORRELATION = 0.1
 """Models agree with each other. Features that each add a part to the label do not."""
 
 
-def kind_of_table(task: Task) -> Literal["predictions", "features", "unclear"]:
+Contents = Literal["features", "predictions", "unclear"]
+
+
+def contents_of(table: Table, label: str | None = None, unused: Collection[Any] = ()) -> Contents:
+    """Judge before any guard has acted, since a perfect model looks like a leak."""
+    left_out = [name for name in table.frame.columns if name in unused]
+    task = make_task(table, label, left_out=left_out, are_predictions=True)
     rows = stratified_sample(task.y, _ROWS_SEEN, np.random.default_rng(0))
     X, y, classes = task.X.iloc[rows], task.y[rows], task.classes
     groups = probability_columns(X, classes)

@@ -134,7 +134,7 @@ def _as_shown(
     n_above = _count_rows_above_data(cells, top, options) if merged or dates else 0
     for at in dates:
         if at[0] < n_above:
-            cells[at] = date_as_shown(cells[at], formats[at])
+            cells[at] = date_as_shown(cells.item(at), formats.item(at))
     ranges = [
         (slice(first[0] - top, last[0] - top + 1), slice(first[1] - left, last[1] - left + 1))
         for first, last in merged

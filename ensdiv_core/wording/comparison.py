@@ -109,7 +109,9 @@ def design(found: Comparison) -> str:
     asked = found.design
     done, planned = sum(found.n_folds_done.values()), sum(found.n_folds_planned.values())
     if done < planned:
-        words = f"Folds that every method has finished: {done} of {planned}, from seed {asked.seed}."
+        words = (
+            f"Folds that every method has finished: {done} of {planned}, from seed {asked.seed}."
+        )
     else:
         kinds_of_folds = dict.fromkeys(_folds(table.resampling) for table in found.tables.values())
         words = f"Every method has the same {' or '.join(kinds_of_folds)}, from seed {asked.seed}."

@@ -11,6 +11,9 @@ from ensdiv_core.tables.class_notices import LOPSIDED
 from ensdiv_core.words import counted, listed
 
 PREDICTIONS_OR_FEATURES = "The columns could be your own models' predictions, or features."
+TRUTH_IN_DOUBT = (
+    "Several columns hold the same classes, and no name says which of them is the truth."
+)
 _ROUTINE = (
     kinds.Sampled,
     kinds.ProbabilityOf,

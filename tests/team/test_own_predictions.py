@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from ensdiv_core import InputError, choose_team
 from ensdiv_core.models import own_predictions
-from ensdiv_core.models.own_predictions import looks_like_predictions
+from ensdiv_core.models.recognising import contents_of
 from ensdiv_core.tables.joining import join_files
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
@@ -41,7 +41,7 @@ def test_probabilities_of_any_number_of_classes_are_found(as_table, classes, for
     frame.insert(0, "y_true", truth)
     task = make_task(as_table(frame))
     found = from_table(task)
-    assert looks_like_predictions(task)
+    assert contents_of(as_table(frame)) == "predictions"
     assert (found.names, found.has_probabilities) == (tuple(models), True)
     np.testing.assert_allclose(found.probabilities, list(models.values()), atol=1e-3)
 
@@ -64,7 +64,7 @@ def test_probabilities_that_do_not_sum_to_one_are_named(as_table):
 def test_one_hot_features_are_no_predictions(as_table):
     rng = np.random.default_rng(0)
     frame = pd.get_dummies(pd.DataFrame(rng.integers(2, size=(40, 2)).astype(str)), dtype=int)
-    assert not looks_like_predictions(make_task(as_table(frame.assign(y=[0, 1] * 20))))
+    assert contents_of(as_table(frame.assign(y=[0, 1] * 20))) == "features"
 
 
 @pytest.mark.parametrize("vote", ["soft", "weighted", "stacked"])
@@ -210,7 +210,7 @@ def test_the_blend_finds_its_members_under_a_test_sets_names(ensdiv, tmp_path, l
 def test_a_table_of_predictions_needs_no_training(as_table):
     truth = ["cat", "dog"] * 6
     frame = pd.DataFrame({"a": truth, "b": ["cat"] * 11 + ["dog"], "truth": truth})
-    assert looks_like_predictions(make_task(as_table(frame)))
+    assert contents_of(as_table(frame)) == "predictions"
     frame = frame.assign(p=[0.2, 0.9, 0.7] * 4, age=[31, 55, 47] * 4)
     found = from_table(make_task(as_table(frame), "truth"))
     assert found.diversity.accuracy.to_dict() == pytest.approx({"a": 1, "b": 7 / 12, "p": 0.5})

@@ -89,7 +89,7 @@ class ReadingForm:
                 "The file is not Unicode. Under which encoding do its words look right?",
                 encodings,
                 None if in_use is None else encodings.index(in_use),
-                lambda encoding: text.plain(ENCODINGS.get(encoding, encoding)),
+                lambda encoding: text.plain(ENCODINGS.get(encoding) or encoding),
                 horizontal=True,
                 captions=[
                     text.plain(", ".join(words[:_WORDS_SHOWN])) for words in readings.values()

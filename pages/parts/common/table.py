@@ -10,6 +10,7 @@ import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.export.commands import Flags, reading_flags
+from ensdiv_core.models.recognising import Contents, contents_of
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
@@ -24,7 +25,6 @@ from ensdiv_core.tables.task import (
 )
 from ensdiv_core.wording.glossary import explain
 from ensdiv_core.words import counted, unused_name
-from ensdiv_core.workflows.columns import Contents, contents_of
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import reading, text, widgets, workspace
 from pages.parts.common.choices import Select, Several, Toggle, as_options
@@ -36,7 +36,7 @@ _FOLD_RULES = {
     "group": "By group",
     "time": "By time",
 }
-_KEPT = "table-keep"
+_KEPT, _COPIES_SPLIT = "table-keep", "table-copies-split"
 _OF_THE_LAST_TABLE = ("table", "team-rule")
 
 
@@ -127,7 +127,7 @@ def contents() -> Contents:
 
 
 def folds() -> Select:
-    return Select(
+    return _Folds(
         "table-folds",
         "Folds",
         "group" if _found_group() else "random",
@@ -135,6 +135,11 @@ def folds() -> Select:
         help=f"{explain('Fold')} Folds by group keep rows that belong together, such as one "
         "patient's, in one fold. Folds by time train only on earlier rows.",
     )
+
+
+class _Folds(Select):
+    def keep(self, value: str) -> None:
+        workspace.change({self.name: value}, forget=[_COPIES_SPLIT])
 
 
 def folds_column() -> Select:
@@ -156,8 +161,12 @@ def _found_group() -> str | None:
 def undo(guard: Guard) -> None:
     if guard.kind == "leak":
         workspace.keep(_KEPT, [*workspace.get(_KEPT, []), guard.column])
+    elif guard.kind == "groups":
+        folds().keep("random")
+    elif folds().value == "group":
+        workspace.keep(_COPIES_SPLIT, True)
     else:
-        folds().keep("split" if guard.kind == "copies" else "random")
+        folds().keep("split")
 
 
 def positive() -> Select:
@@ -202,7 +211,7 @@ def choices() -> dict[str, Any]:
     of_folds = {
         "group": column if rule == "group" and column != found else None,
         "time": column if rule == "time" else None,
-        "split_copies": rule == "split",
+        "split_copies": rule == "split" or workspace.get(_COPIES_SPLIT),
         "no_groups": found is not None and rule in ("random", "split"),
     }
     return _columns() | {name: value for name, value in of_folds.items() if value}

@@ -2,7 +2,13 @@
 
 import streamlit as st
 
-from ensdiv_core.compare.design import DEFAULTS, MOST_REPEATS, MOST_SEEDS, PROTOCOL_CHOICES, ComparisonDesign
+from ensdiv_core.compare.design import (
+    DEFAULTS,
+    MOST_REPEATS,
+    MOST_SEEDS,
+    PROTOCOL_CHOICES,
+    ComparisonDesign,
+)
 from ensdiv_core.compare.keys import MCSBFS, METHODS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use, suggested_values
 from ensdiv_core.errors import InputError
@@ -37,7 +43,11 @@ _METHODS = Several(
     "compare-methods", "Methods", list(DEFAULTS.methods), METHODS, help=_ABOUT_METHODS
 )
 _SWEEP_METHODS = Several(
-    "compare-sweep-methods", "Methods", list(ComparisonDesign.default_methods(is_sweep=True)), METHODS, help=_ABOUT_METHODS
+    "compare-sweep-methods",
+    "Methods",
+    list(ComparisonDesign.default_methods(is_sweep=True)),
+    METHODS,
+    help=_ABOUT_METHODS,
 )
 _PROTOCOL = Select(
     "compare-protocol",

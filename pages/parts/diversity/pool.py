@@ -15,8 +15,10 @@ from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
+from ensdiv_core.wording.predictions import TRUTH_IN_DOUBT
 from pages.parts.common import charts, runs, table, text, workspace
 from pages.parts.common.choices import as_options
+from pages.parts.data import own_files
 from pages.parts.diversity import classifiers, search_candidate
 
 
@@ -48,6 +50,8 @@ def current(task: Task) -> Pool:
 
     The page goes no further until two candidates are finished.
     """
+    if workspace.get("table-predictions") is None and table.contents() == "unclear":
+        own_files.ask_for_the_kind()
     if table.are_predictions().value:
         _ask_for_the_truth(task)
         is_positive_given = table.given_positive() is not None
@@ -158,7 +162,7 @@ def _ask_for_the_truth(task: Task) -> None:
     """Where only its place in the file makes a column the label, the page goes no further."""
     if workspace.get("table-label") == task.label or not own_predictions.is_truth_in_doubt(task):
         return
-    st.write("Several columns hold the same classes, and no name says which of them is the truth.")
+    st.write(TRUTH_IN_DOUBT)
     columns = as_options([*task.features, task.label])
     question = replace(
         table.label(),
