@@ -143,7 +143,8 @@ def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
             f"The column “{is_infinite.idxmax()}” holds infinity. Replace it with a number, or "
             "with NaN to mark it as missing."
         )
-    for name in given.select_dtypes(exclude=["number", "bool"]).columns.intersection(numbers):
+    not_typed_as_numbers = given.select_dtypes(exclude=["number", "bool"]).columns
+    for name in not_typed_as_numbers.intersection(numbers.columns):
         unread = given[name][numbers[name].isna()].astype("str")
         if not (words := unread[~is_missing_number(unread)]).empty:
             warn([f"“{name}” holds numbers, so “{words.iloc[0][:40]}” is read as missing."])

@@ -77,7 +77,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     Attributes
     ----------
     weights_ : Series
-        By name, for every candidate. They sum to 1, and one that is no member has 0.
+        By name, for every candidate. One that is no member has 0. They sum to 1, except for a
+        stacked vote.
     verdict_
         Whether the team beats the best single candidate; see its `outcome`.
     diversity_

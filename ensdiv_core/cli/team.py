@@ -139,6 +139,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
     lines = [
         f"Team: {wording.members(chosen)} ({review.vote} vote). "
         f"Best single classifier: {review.best_single}.",
+        *wording.stacking(chosen).splitlines(),
         wording.verdict(chosen.verdict),
         wording.grounds(chosen),
         scope(review.predictions),

@@ -57,6 +57,7 @@ def team_report(
         "Each classifier alone": predictions.scores,
     }
     notes = [
+        *team_words.stacking(chosen).splitlines(),
         team_words.grounds(chosen),
         team_words.leaderboard_note(chosen),
         team_words.account(chosen.account),

@@ -125,7 +125,7 @@ class ChosenTeam:
 
     @property
     def weights(self) -> pd.Series:
-        return pd.Series(self.combiner.shares, self.names, name="weight")
+        return pd.Series(self.combiner.coefficients, self.names, name="weight")
 
     @cached_property
     def score(self) -> float:

@@ -53,7 +53,7 @@ def test_the_lowest_loss_leads_the_leaderboard(predictions):
 
 
 def test_a_team_picked_by_eye_is_not_called_the_best(predictions):
-    chosen = Review(predictions, "hard", "accuracy").choose(members=predictions.names)
+    chosen = Review(predictions, "hard", "accuracy").choose("greedy", predictions.names)
     table = team_tables.leaderboard(chosen)
     assert table.cells.iloc[0, :2].tolist() == ["Your team, on rows that you have seen", "100.0%"]
     assert (predictions.names[0], "Accuracy") in bold(table)

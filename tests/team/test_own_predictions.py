@@ -215,7 +215,7 @@ def test_a_table_of_predictions_needs_no_training(as_table):
     found = from_table(make_task(as_table(frame), "truth"))
     assert found.diversity.accuracy.to_dict() == pytest.approx({"a": 1, "b": 7 / 12, "p": 0.5})
     with pytest.raises(InputError, match="soft vote needs probabilities"):
-        VoteScorer(found, "soft")
+        VoteScorer(found, "soft", "accuracy")
     with pytest.raises(
         InputError, match="“a” predicts “cow”, which is not a class of the label, in row 1"
     ):

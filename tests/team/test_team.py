@@ -23,7 +23,7 @@ from tests.helpers import out_of_fold, predictions_of
 
 def scorer_of(wrong):
     truth = np.arange(wrong.shape[1]) % 2
-    return VoteScorer(predictions_of(truth, np.eye(2)[truth ^ wrong]))
+    return VoteScorer(predictions_of(truth, np.eye(2)[truth ^ wrong]), "hard", "accuracy")
 
 
 def review_of(scorer):
@@ -31,7 +31,7 @@ def review_of(scorer):
 
 
 def by_eye(review, team):
-    return review.choose(members=review.scorer.names_of(team))
+    return review.choose("greedy", review.scorer.names_of(team))
 
 
 def verdict_of(scorer, rule):
@@ -74,7 +74,7 @@ def test_every_teams_scores_are_scikit_learns(random, vote):
 
 
 def test_kappa_and_the_ceiling(random):
-    review, right = review_of(VoteScorer(random)), random.diversity.right
+    review, right = review_of(VoteScorer(random, "hard", "accuracy")), random.diversity.right
     assert review.pairs["kappa"][0] == pytest.approx(
         metrics.cohen_kappa_score(right[:, 0], right[:, 1])
     )
@@ -134,7 +134,10 @@ def test_no_gain_is_claimed_on_breast_cancer(sample_path):
     task = make_task(read_table(sample_path["breast_cancer"]))
     predictions = out_of_fold(task, list(map(Classifier, DEFAULT_CLASSIFIERS)), Trainer())
     for vote in ("hard", "soft"):
-        assert review_of(VoteScorer(predictions, vote)).choose("greedy").verdict.outcome != "better"
+        assert (
+            review_of(VoteScorer(predictions, vote, "accuracy")).choose("greedy").verdict.outcome
+            != "better"
+        )
     guiding, aside = predictions.set_aside()
     assert sorted([*guiding.rows, *aside.rows]) == list(range(569))
 
@@ -149,7 +152,7 @@ def test_the_landscape_is_whole_or_a_search(size, is_complete):
 
 def test_folds_that_lack_a_rare_class_do_not_lower_a_perfect_f1():
     truth = (np.arange(100) < 3).astype(int)
-    scorer = VoteScorer(predictions_of(truth, np.eye(2)[[truth, 0 * truth]]), aim="f1")
+    scorer = VoteScorer(predictions_of(truth, np.eye(2)[[truth, 0 * truth]]), "hard", "f1")
     assert verdict_of(scorer, greedy).team_score == 1
 
 
@@ -171,14 +174,17 @@ def test_rows_that_were_seen_give_no_verdict_however_large_the_gain():
 
 
 def test_a_rules_score_beside_its_teams_own_is_explained(random):
-    pick = review_of(VoteScorer(random)).choose("greedy")
+    pick = review_of(VoteScorer(random, "hard", "accuracy")).choose("greedy")
     assert f"{pick.verdict.team_score:.1%} is held out" in wording.why_scores_differ(pick)
 
 
 @pytest.mark.parametrize(("key", "count", "splits"), [("groups", 4, 4), ("times", 3, 2)])
 def test_the_verdict_counts_no_split_twice(random, key, count, splits):
     task = replace(random.task, **{key: np.arange(150) % count})
-    assert len(verdict_of(VoteScorer(replace(random, task=task)), greedy).teams) == splits
+    assert (
+        len(verdict_of(VoteScorer(replace(random, task=task), "hard", "accuracy"), greedy).teams)
+        == splits
+    )
 
 
 def test_models_may_have_the_names_of_our_own_headings():
@@ -191,4 +197,6 @@ def test_models_may_have_the_names_of_our_own_headings():
     assert numbers["Average*"].tolist() == report.averages("df").tolist()
     assert triangle.shape == (6, 6)
     assert triangle.loc["Average", "Accuracy"] == f"{(wrong[0] & wrong[1]).mean():.3f}"
-    assert by_eye(review_of(VoteScorer(predictions)), (0, 1, 4)).misses.columns.is_unique
+    assert by_eye(
+        review_of(VoteScorer(predictions, "hard", "accuracy")), (0, 1, 4)
+    ).misses.columns.is_unique

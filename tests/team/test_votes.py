@@ -48,7 +48,7 @@ def test_the_stacker_is_scikit_learns_logistic_regression():
     # Two intercepts of opposite signs share the penalty, as a constant column of √2 does.
     X = np.column_stack([logit(smoothed), np.full(300, np.sqrt(2))])
     expected = LogisticRegression(fit_intercept=False, tol=1e-9).fit(X, found.truth)
-    combiner = VoteScorer(found, "stacked").combiner((0, 1))
+    combiner = VoteScorer(found, "stacked", "accuracy").combiner((0, 1))
     np.testing.assert_allclose(combiner.weights, expected.coef_[0, :2], atol=2e-3)
     np.testing.assert_allclose(
         combiner.combine(found.probabilities), expected.predict_proba(X), atol=1e-3
@@ -57,7 +57,7 @@ def test_the_stacker_is_scikit_learns_logistic_regression():
 
 @pytest.mark.parametrize("vote", FITTED_VOTES)
 def test_a_model_that_knows_nothing_gets_no_weight(vote):
-    chosen = Review(simulated(3, 2000), vote, "log_loss").choose()
+    chosen = Review(simulated(3, 2000), vote, "log_loss").choose("greedy")
     assert chosen.weights.idxmax() == "m0"
     assert chosen.weights.get("m3", 0) < 0.05
 
@@ -76,7 +76,7 @@ def test_the_verdicts_weights_never_see_the_rows_that_score_them(vote):
 def test_better_is_rare_without_a_gain_and_usual_with_one(vote):
     def times_better(simulate, aim, trials, n_rows=300):
         found = (simulate(np.random.default_rng(seed), (5, n_rows)) for seed in range(trials))
-        return sum(Review(p, vote, aim).choose().verdict.outcome == "better" for p in found)
+        return sum(Review(p, vote, aim).choose("greedy").verdict.outcome == "better" for p in found)
 
     assert times_better(one_knows, "log_loss", 20) <= 2
     assert times_better(lambda *a: labels_of(coin_flips, *a), "accuracy", 20) <= 2
@@ -99,7 +99,7 @@ def test_log_loss_needs_a_vote_with_probabilities():
 
 def test_the_leaderboard_agrees_with_the_verdict_and_with_plain_accuracies():
     found = simulated(3)
-    chosen = Review(found, "weighted", "accuracy").choose()
+    chosen = Review(found, "weighted", "accuracy").choose("greedy")
     lines = {line.name or line.kind: line for line in chosen.leaderboard}
     scores = [line.score for line in chosen.leaderboard]
     assert scores == sorted(scores, reverse=True)
@@ -108,7 +108,7 @@ def test_the_leaderboard_agrees_with_the_verdict_and_with_plain_accuracies():
         assert lines[name].score == pytest.approx(accuracy)
         assert lines[name].from_team.mean == pytest.approx(accuracy - chosen.verdict.team_score)
     assert lines["m3"].from_team.verdict == "worse"
-    by_eye = chosen.review.choose(members=["m0", "m1"]).leaderboard
+    by_eye = chosen.review.choose("greedy", ["m0", "m1"]).leaderboard
     assert all(np.isnan(line.from_team.p) for line in by_eye if line.from_team)
 
 
@@ -116,7 +116,11 @@ def test_rows_that_are_set_aside_get_the_weights_of_the_others():
     found = simulated(2, 400)
     chosen = Review(found, "stacked", "accuracy", sets_rows_aside=True).choose("everyone").checked()
     guiding, aside = found.set_aside()
-    labels = VoteScorer(guiding, "stacked").combiner(chosen.team).combine(aside.probabilities)
+    labels = (
+        VoteScorer(guiding, "stacked", "accuracy")
+        .combiner(chosen.team)
+        .combine(aside.probabilities)
+    )
     assert chosen.verdict.team_score == pytest.approx((labels.argmax(axis=1) == aside.truth).mean())
 
 

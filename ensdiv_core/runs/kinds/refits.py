@@ -40,7 +40,7 @@ def settings(run: Run) -> dict[str, str]:
         "Label": asked.task.label,
         "Members": ", ".join(asked.names),
         "Vote": VOTES[asked.combiner.vote],
-        "Weights": ", ".join(f"{share:.0%}" for share in asked.combiner.shares),
+        "Weights": ", ".join(f"{weight:.2f}" for weight in asked.combiner.coefficients),
     }
 
 

@@ -20,7 +20,9 @@ def show(chosen: ChosenTeam) -> None:
         return
     lead, figures = wording.single_answer(chosen) if is_single else wording.answer(found)
     if chosen.combiner.vote in FITTED_VOTES:
-        figures += f" The weights are {wording.members(chosen)}."
+        figures += (
+            f" The weights are {wording.members(chosen)}. {wording.stacking(chosen)}".rstrip()
+        )
     outcome = "plain" if is_single else found.outcome if found.is_held_out else "seen"
     with verdict.card(lead, outcome):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
