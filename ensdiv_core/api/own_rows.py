@@ -57,11 +57,11 @@ class Hidden:
 
     @classmethod
     def of(cls, X: Any, table: FrameTable, task: Task) -> "Hidden":
-        leaks = {guard.column for guard in task.guards if guard.kind == "leak"}
+        guarded = {guard.column for guard in task.guards}
         hidden = {
             position: column.name
             for position, column in enumerate(table.columns)
-            if column.name in leaks or (column.is_index and column.name not in task.features)
+            if (column.name in guarded or column.is_index) and column.name not in task.features
         }
         first_row = pd.DataFrame(as_pandas(X[:1])) if hidden else pd.DataFrame()
         return cls(list(hidden.values()), {at: first_row.iloc[0, at] for at in hidden})

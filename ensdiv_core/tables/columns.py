@@ -11,6 +11,8 @@ from ensdiv_core.tables.values import MOSTLY, Values
 ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号")
 _INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
+_ROWS_TO_LEARN_FROM = 5
+"""An id with this many rows for each value, such as a shop's, is a category."""
 # Fewer values than this can all differ by chance.
 _ENOUGH_TO_JUDGE = 10
 
@@ -75,7 +77,7 @@ def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
     distinct = words.nunique()
     if distinct == 1 < len(words) and not missing:
         return "constant", "Every row has the same value."
-    if distinct > _MANY_IDS and ID_NAME.search(name):
+    if distinct > max(_MANY_IDS, len(words) / _ROWS_TO_LEARN_FROM) and ID_NAME.search(name):
         return "identifier", "Its name suggests an id, and it has many different values."
     if len(words) < _ENOUGH_TO_JUDGE or distinct <= len(words) / 2:
         return "category", ""

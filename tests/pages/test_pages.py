@@ -1,51 +1,17 @@
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import app
 from ensdiv_core.lessons.course import LESSONS
 from ensdiv_core.models.catalogue import CATALOGUE
 from ensdiv_core.runs import workspaces
 from ensdiv_core.wording import glossary
-from pages.parts.common import charts, downloads, refresh, widgets
+from pages.parts.common import widgets
+from tests.pages.screen import named, says
 
 ROOT = Path(app.__file__).parent
-
-
-def named(found, name):
-    """A key ends in a part that changes."""
-    [widget] = [w for w in found if re.fullmatch(f"{name}-+[0-9a-f]+", w.key or "")]
-    return widget
-
-
-@pytest.fixture
-def open_page(monkeypatch, runs_in_this_process):
-    """A page's script in a session of its own. Charts are drawn only in the browser tests."""
-    for part in (charts, downloads, refresh):
-        monkeypatch.setattr(part, "_component", lambda: lambda **data: None)
-    monkeypatch.setattr("streamlit.page_link", lambda *page, **look: None)
-
-    def open_(name, file=None, token=None, **choices):
-        script = (
-            "import pathlib, runpy, streamlit as st\n"
-            "from pages.parts.common import table, text, workspace\n"
-            "is_new = 'token' not in st.session_state\n"
-            "workspace.attach()\n"
-            f"if is_new and {file is not None}:\n"
-            f"    table.open_file('t.csv', pathlib.Path({str(file)!r}).read_bytes())\n"
-            f"    workspace.change({choices!r})\n"
-            "with text.explained():\n"
-            f"    runpy.run_path({str(ROOT / 'pages' / f'{name}.py')!r})\n"
-        )
-        page = AppTest.from_string(script, default_timeout=120)
-        page.query_params["w"] = token or ""
-        assert not page.run().exception
-        return page
-
-    return open_
 
 
 @pytest.mark.parametrize("name", ["data", "diversity", "team", "search", "compare"])
@@ -85,12 +51,6 @@ def test_a_team_is_checked_on_rows_that_were_set_aside(open_page, messy_file):
     assert any("picked by eye" in caption.value for caption in page.caption)
     named(page.button, "check").click().run()
     assert any("come from rows that were set aside" in caption.value for caption in page.caption)
-
-
-def says(page):
-    return " ".join(part.value for part in [*page.header, *page.markdown, *page.caption]).replace(
-        "\\", ""
-    )
 
 
 def test_only_a_first_look_at_unseen_rows_gives_a_verdict(open_page, messy_file):

@@ -1,0 +1,90 @@
+"""The estimators pass the same guards as a file, and take any kind of frame."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse
+from sklearn.datasets import load_wine
+from sklearn.frozen import FrozenEstimator
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
+
+from ensdiv_core import InputError, MCSBFSClassifier, TeamClassifier
+from ensdiv_core.errors import Notice
+from tests.tables import leaky
+
+OWN = [("tree", DecisionTreeClassifier(random_state=0)), ("bayes", GaussianNB())]
+KEYS = ["tree", "naive-bayes"]
+
+
+def patients_numbered_by_class():
+    frame = leaky.visits(n_patients=80, n_visits=3)
+    return frame.assign(subject=frame["subject"] + 1000 * (frame["y"] == "ill"))
+
+
+LEAKY = {
+    "not used as features: id": leaky.with_ids_by_class(leaky.noise(200)),
+    "only numbers the rows": leaky.with_ids_by_class(leaky.noise(200), "Lfd"),
+    "under other names": leaky.noise(200).assign(e=lambda frame: (frame["y"] == "ill") * 1),
+    "Copies are kept in one fold": leaky.with_copies(leaky.noise(100)),
+    "groups stays in one fold": patients_numbered_by_class(),
+}
+
+
+def rows_and_labels(frame):
+    return frame.drop(columns="y"), frame["y"]
+
+
+@pytest.mark.parametrize("candidates", [KEYS, OWN], ids=["keys", "own"])
+@pytest.mark.parametrize("notice", LEAKY)
+def test_noise_is_scored_as_noise_and_a_warning_says_why(notice, candidates):
+    team = TeamClassifier(candidates, aim="accuracy", random_state=0)
+    with pytest.warns(Notice, match=notice) as warned:
+        team.fit(*rows_and_labels(LEAKY[notice]))
+    assert warned[0].filename == __file__
+    assert team.verdict_.team_accuracy < 0.65
+    team.set_params(guards=False).fit(*rows_and_labels(LEAKY[notice]))
+    assert team.verdict_.team_accuracy > 0.8
+
+
+def test_a_search_learns_nothing_from_ids_that_follow_the_classes():
+    frame = leaky.with_ids_by_class(leaky.noise(400))
+    search = MCSBFSClassifier(n_members=1, n_ants=4, n_iterations=2, random_state=0)
+    with pytest.warns(Notice, match="id"):
+        search.fit(*rows_and_labels(frame[:200]))
+    assert search.score(*rows_and_labels(frame[200:])) < 0.65
+
+
+@pytest.mark.parametrize("candidates", [KEYS, ["tree", ("own", OWN[0][1])]], ids=["keys", "mixed"])
+@pytest.mark.parametrize("form", [pl.from_pandas, np.asarray, sparse.csr_array])
+def test_every_kind_of_frame_gives_the_numbers_of_pandas(form, candidates):
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    team = TeamClassifier(candidates, random_state=0)
+    expected = team.fit(X, y).predict_proba(X), team.verdict_.team_score
+    np.testing.assert_allclose(team.fit(form(X), y).predict_proba(form(X)), expected[0])
+    assert team.verdict_.team_score == pytest.approx(expected[1])
+
+
+def test_polars_keeps_numbers_beside_words(messy_frame):
+    X, y = messy_frame.drop(columns="grade"), messy_frame["grade"]
+    team = TeamClassifier(KEYS, random_state=0)
+    expected = team.fit(X, y).predict_proba(X)
+    found = team.fit(pl.from_pandas(X), pl.from_pandas(y)).predict_proba(pl.from_pandas(X))
+    np.testing.assert_allclose(found, expected)
+
+
+def test_what_cannot_work_is_refused_by_its_cause():
+    X, y = rows_and_labels(leaky.noise(40))
+    with pytest.raises(InputError, match="no sample_weight"):
+        TeamClassifier(KEYS).fit(X, y, sample_weight=np.ones(40))
+    with pytest.raises(InputError, match="“old” is a FrozenEstimator"):
+        TeamClassifier({"old": FrozenEstimator(GaussianNB().fit(X, y)), "new": "tree"}).fit(X, y)
+
+
+def test_costs_speak_of_yes_even_where_it_is_the_commoner_class():
+    frame = leaky.noise(300, classes=["yes", "yes", "no"])
+    team = TeamClassifier(["logistic", "lda"], costs={"miss": 5, "false_alarm": 1}, random_state=0)
+    X, y = rows_and_labels(frame)
+    assert pd.Series(team.fit(X, y).predict(X)).eq("yes").all()
+    assert "Missing a row of “yes” costs 5" in team.result_.decision.sentence

@@ -1,0 +1,118 @@
+"""Leaks and groups are found from the data, and nothing else is taken for one."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+from ensdiv_core.tables.task import make_task
+from tests.tables import leaky
+
+MEASURED = tuple("abcd")
+
+
+@pytest.mark.parametrize(
+    "recode",
+    [
+        lambda y: y.map({"ill": "K", "well": "G"}),
+        lambda y: y.map({"ill": 7, "well": -2.5}),
+        lambda y: y.map({"ill": "treated"}),
+        lambda y: y.str.upper().mask(y.index % 9 == 0),
+    ],
+    ids=["words", "numbers", "blank for one class", "with gaps"],
+)
+def test_a_recoding_of_the_label_is_left_out_until_it_is_kept(as_table, recode):
+    frame = leaky.noise(90)
+    table = as_table(frame.assign(outcome=recode(frame["y"])))
+    task = make_task(table, "y")
+    assert task.features == MEASURED
+    assert "“outcome” is the label under other names, so it is left out." in task.notices
+    assert make_task(table, "y", keep=["outcome"]).features == (*MEASURED, "outcome")
+
+
+@pytest.mark.parametrize("name", ["id", "Lfd"])
+def test_a_row_counter_is_left_out_also_when_shuffled_and_thinned(as_table, name):
+    frame = leaky.with_ids_by_class(leaky.noise(150), name).sample(frac=0.8, random_state=0)
+    assert make_task(as_table(frame)).features == MEASURED
+
+
+def test_the_petals_of_two_kinds_of_iris_stay_with_a_notice(as_table):
+    iris = load_iris(as_frame=True).frame[:100]
+    task = make_task(as_table(iris))
+    assert task.features == tuple(iris.columns[:4])
+    assert (task.guards, task.groups) == ((), None)
+    assert "stays a feature: “petal length (cm)” and “petal width (cm)”" in task.notices[-1]
+
+
+def test_a_marker_gene_that_is_counted_in_whole_numbers_stays(as_table):
+    frame, rng = leaky.noise(200), np.random.default_rng(0)
+    task = make_task(
+        as_table(frame.assign(CD19=rng.poisson(np.where(frame["y"] == "ill", 80, 4)))), "y"
+    )
+    assert (task.features, task.guards) == ((*MEASURED, "CD19"), ())
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("subject", int), ("patient_id", "P{:03}".format), ("ward", int), ("Tier", "t{}".format)],
+)
+def test_rows_that_share_an_individual_and_a_label_share_a_fold(as_table, name, code, seed):
+    frame = leaky.visits(seed=seed, name=name, code=code)
+    table = as_table(frame)
+    task = make_task(table)
+    assert task.features == MEASURED
+    assert np.array_equal(task.groups, pd.factorize(frame[name])[0])
+    assert [(guard.kind, guard.column) for guard in task.guards] == [("groups", name)]
+    assert make_task(table, no_groups=True).groups is None
+
+
+def test_leaving_the_patient_out_does_not_split_the_patients_rows(as_table):
+    task = make_task(as_table(leaky.visits()), left_out=["subject"])
+    assert len(set(task.groups)) == 40
+
+
+@pytest.mark.parametrize("code", [int, "S{:02}".format])
+@pytest.mark.parametrize("name", ["shop", "shop_id", "customer"])
+def test_a_shop_with_mixed_labels_is_a_feature(as_table, name, code):
+    rng = np.random.default_rng(0)
+    shops = rng.integers(40, size=600)
+    is_ill = rng.random(600) < np.linspace(0.2, 0.8, 40)[shops]
+    frame = leaky.noise(600).assign(**{name: [code(shop) for shop in shops]}, y=is_ill)
+    task = make_task(as_table(frame), "y")
+    assert (task.features, task.groups) == ((*MEASURED, name), None)
+
+
+def test_a_measurement_that_decides_the_label_is_no_group(as_table):
+    ages = np.random.default_rng(0).integers(18, 80, 500)
+    task = make_task(as_table(leaky.noise(500).assign(age=ages, y=ages > 50)), "y")
+    assert (task.features, task.groups) == ((*MEASURED, "age"), None)
+
+
+@pytest.mark.parametrize(
+    ("positive", "negative"),
+    [
+        ("positive", "negative"),
+        ("Yes", "No"),
+        ("是", "否"),
+        ("1", "0"),
+        ("1", "-1"),
+        ("TRUE", "FALSE"),
+        ("Cad", "Normal"),
+        ("churn", "no churn"),
+        ("阳性", "阴性"),
+    ],
+)
+@pytest.mark.parametrize("n_positive", [10, 30])
+def test_the_names_tell_the_positive_class_whichever_is_rarer(
+    as_table, positive, negative, n_positive
+):
+    frame = leaky.noise(40).assign(y=[positive] * n_positive + [negative] * (40 - n_positive))
+    assert make_task(as_table(frame)).positive_class == positive
+
+
+@pytest.mark.parametrize("pair", [("M", "F"), ("1", "2"), ("north", "south")])
+def test_where_names_do_not_tell_the_rarer_class_is_positive(as_table, pair):
+    for rare, common in (pair, pair[::-1]):
+        frame = leaky.noise(40, classes=[rare, common, common])
+        assert make_task(as_table(frame)).positive_class == rare
