@@ -55,6 +55,32 @@ def test_information_gain_is_mutual_information():
     )
 
 
+def test_a_common_flag_and_a_category_get_their_whole_information_gain():
+    y = (np.arange(100) < 8).astype(int)
+    assert information_gain(1.0 - y[:, None], y) == pytest.approx([stats.entropy([8, 92])])
+    levels = np.arange(200) % 10
+    gain = information_gain(np.eye(10)[levels], levels % 2, np.zeros(10, int))
+    assert gain == pytest.approx([np.log(2)])
+
+
+def test_relieff_counts_a_mismatch_of_categories_as_one():
+    y = np.arange(60) % 3
+    assert relieff(np.eye(3)[y], y, np.zeros(3, int)) == pytest.approx([1])
+
+
+@pytest.mark.parametrize("method", ["random-forest", "svm", "ig", "fsbaco"])
+def test_for_a_rare_class_every_method_moves_its_cut_off(method):
+    rng = np.random.default_rng(0)
+    y = (np.arange(600) < 45).astype(int)
+    X = pd.DataFrame(rng.normal(size=(600, 3)) + 0.8 * y[:, None]).add_prefix("x")
+
+    def recall(aim):
+        design = ComparisonDesign((method,), replace(QUICK, aim=aim), n_folds=2)
+        return compared([Task(X, y, "y", ("a", "b"), 1)], design).summary["recall"].item()
+
+    assert recall("accuracy") < 0.35 < 0.55 < recall("balanced_accuracy")
+
+
 def test_the_corrected_test_widens_the_plain_one():
     gaps = np.random.default_rng(0).normal(0.02, 0.03, 20)
     plain = stats.ttest_1samp(gaps, 0)
@@ -120,16 +146,22 @@ def test_the_studys_seventy_results_are_quoted():
 
 
 def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
-    accuracies = {("ig", 0): 0.95, ("ig", 1): 0.5, ("svm", 0): 0.8}
-    outcomes = {
-        Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
-        for (method, fold), accuracy in accuracies.items()
-    }
-    design = ComparisonDesign(("ig", "svm"), QUICK)
-    found = Comparison(design, {"A": ComparedTable.of(wine, design)}, outcomes)
+    def stopped_after(accuracies):
+        outcomes = {
+            Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
+            for method, by_fold in accuracies.items()
+            for fold, accuracy in enumerate(by_fold)
+        }
+        design = ComparisonDesign(("ig", "svm"), QUICK)
+        return Comparison(design, {"A": ComparedTable.of(wine, design)}, outcomes)
+
+    found = stopped_after({"ig": [0.95, 0.85, 0.2], "svm": [0.8, 0.8]})
     assert wording.headline(found, "accuracy").startswith(
-        "Information gain has the highest held-out accuracy on A: 95.0%"
+        "Information gain has the highest held-out accuracy on A: 90.0%"
     )
+    assert "finished: 2 of 5" in wording.design(found)
+    for too_few in ({"ig": [0.95]}, {"ig": [0.95, 0.9], "svm": [0.8]}):
+        assert wording.headline(stopped_after(too_few), "accuracy").startswith("Too few folds")
 
 
 @pytest.mark.parametrize("periods", [2, 5])

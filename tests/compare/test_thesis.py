@@ -56,7 +56,7 @@ def test_bagging_and_subspaces_are_scikit_learns(wine, method, settings):
 @pytest.mark.parametrize(
     ("method", "team"),
     [
-        ("team", TeamClassifier(list(DEFAULT_CLASSIFIERS), vote="soft", aim="accuracy")),
+        ("team", TeamClassifier(list(DEFAULT_CLASSIFIERS))),
         pytest.param("best-team", TeamClassifier(), marks=pytest.mark.slow),
     ],
 )

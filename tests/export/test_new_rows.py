@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -345,7 +346,63 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
 
 def test_a_percentage_that_lacks_its_sign_is_counted():
     rows = new_rows(one_feature(["10%", "50%", "90%"]), "x,noise\n90%,0\n0.9,1\n80%,0\n")
-    assert "1 cell has no percent sign" in rows.notices[0]
+    assert "“0.9” is read as 0.9%" in rows.notices[0]
+
+
+TRAINING_CELLS = [
+    [f"{share}%" for share in (0.1, 0.8, 5, 40, 100)],
+    ["0.1", "0.25", "0.8", "0.95"],
+    ["1,5", "20,25", "1.300,5"],
+    ["8440", "5.5万", "12万"],
+    ["3 kg", "40 kg", "900 kg"],
+]
+NEW_CELLS = [
+    "0.8",
+    "0.3",
+    "80",
+    "80%",
+    "1,234",
+    "1.234",
+    "1,5",
+    "2.5",
+    "2K",
+    "3万",
+    "7 g",
+    ">9",
+    "",
+]
+
+
+@pytest.mark.parametrize("cells", TRAINING_CELLS, ids=lambda cells: cells[-1])
+def test_a_new_row_means_the_same_whatever_rows_come_with_it(cells):
+    model, rng = one_feature(cells), np.random.default_rng(0)
+
+    def values(batch):
+        rows = new_rows(model, "x;noise\n" + "".join(f"{cell};0\n" for cell in batch))
+        return rows.X["x"].tolist()
+
+    alone = {cell: values([cell])[0] for cell in NEW_CELLS}
+    for size in (2, 3, 5, 8, 50):
+        batch = rng.choice(NEW_CELLS, size)
+        np.testing.assert_array_equal(values(batch), [alone[cell] for cell in batch])
+
+
+def test_a_small_percentage_alone_in_a_frame_is_not_taken_for_a_fraction():
+    model = one_feature(["0.1%", "0.8%", "100%", "80%"])
+    frame = pd.DataFrame({"x": [0.8], "noise": [0]})
+    assert predicted(model, frame.to_parquet()) == ["no"]
+
+
+def test_a_libsvm_file_is_refused_for_a_model_with_named_columns(model):
+    with pytest.raises(InputError, match="body weight"):
+        new_rows(model, "1 1:61 2:1\n0 1:70 3:1\n")
+
+
+@pytest.mark.parametrize(("known", "other"), [("CD8+", "CD8-"), ("age<30", "age>30")])
+def test_a_sign_is_part_of_a_columns_name(known, other):
+    model = trained(f"{known},z,y\n" + "1.5,0,a\n2.5,1,b\n1.2,1,a\n2.2,0,b\n" * 3)
+    with pytest.raises(InputError, match=re.escape(known)):
+        new_rows(model, f"{other},z\n1.5,0\n")
 
 
 def test_true_and_false_are_yes_and_no():

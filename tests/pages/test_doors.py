@@ -50,7 +50,7 @@ def test_all_four_doors_give_the_same_team(seed, tmp_path, ensdiv_json, open_pag
 
     shown = []
     monkeypatch.setattr(answer, "show", shown.append)
-    open_page("team", path, seed=seed)
+    open_page("team", path, **{"classifiers-seed": seed})
     assert numbers_of(shown[-1]) == expected
 
     X, y = pd.read_csv(path).drop(columns="y"), frame["y"]

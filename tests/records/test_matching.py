@@ -8,6 +8,7 @@ from ensdiv_core import InputError
 from ensdiv_core.export.differences import marked, side_by_side
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import candidates
+from ensdiv_core.records.clusters import allowed_links
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
@@ -236,3 +237,20 @@ def test_a_field_name_stays_text_in_the_cells_of_a_pair():
     html = side_by_side(pd.DataFrame([pair | {f"{name} (b)": "x"}]), [name])
     assert html.count('data-heading="&quot;&gt;&lt;b&gt;"') == 2
     assert "<b>" not in html
+
+
+def test_a_list_is_partial_unless_it_is_said_to_be_complete(as_table):
+    linkage = matching.link(Tables(*map(as_table, [A, B, KNOWN[:20]])), MatchSpec())
+    pairs = make_pairs(linkage)
+    assert NON_MATCH not in set(pairs.about["label"][[p in TRUE for p in ids_of(linkage, pairs)]])
+
+
+def test_a_pair_that_is_listed_both_ways_is_refused_by_its_rows(link):
+    known = pd.concat([KNOWN.assign(match=1), KNOWN[2:3].assign(match=0)])
+    with pytest.raises(InputError, match="XXX"):
+        link(known=known)
+
+
+def test_no_chain_of_links_joins_a_listed_non_match():
+    chain = np.array([[0, 1], [2, 3], [1, 2], [3, 4]])
+    assert allowed_links(chain, np.array([[0, 3]])).tolist() == [True, True, False, True]

@@ -1,5 +1,6 @@
 """Small files to read."""
 
+import csv
 import io
 import re
 import zipfile
@@ -11,6 +12,14 @@ from ensdiv_core import read_table
 
 def read(data, **options):
     return read_table(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
+
+
+def column_of(cells, **options):
+    rows = [[cell, "ab"[n % 2]] for n, cell in enumerate(cells)]
+    text = io.StringIO()
+    csv.writer(text).writerows([["x", "class"], *rows])
+    table = read(text.getvalue(), **options)
+    return table.column("x"), table.frame["x"]
 
 
 def workbook(change=lambda book: None, **sheets):

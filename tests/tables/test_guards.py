@@ -41,7 +41,7 @@ def test_the_petals_of_two_kinds_of_iris_stay_with_a_notice(as_table):
     task = make_task(as_table(iris))
     assert task.features == tuple(iris.columns[:4])
     assert (task.guards, task.groups) == ((), None)
-    assert "stays a feature: “petal length (cm)” and “petal width (cm)”" in task.notices[-1]
+    assert "stays a feature: “petal length (cm)”, “petal width (cm)”" in task.notices[-1]
 
 
 def test_a_marker_gene_that_is_counted_in_whole_numbers_stays(as_table):

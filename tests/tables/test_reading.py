@@ -1,6 +1,5 @@
 import csv
 import gzip
-import io
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 from ensdiv_core import InputError
 from ensdiv_core.tables import limits
-from tests.tables.files import read, workbook
+from tests.tables.files import column_of, read, workbook
 
 CLEAN = pd.DataFrame(
     {
@@ -20,14 +19,6 @@ CLEAN = pd.DataFrame(
     }
 )
 CSV = "size,colour,class\n1.5,dark red,a\n1234.25,blue,b\n-3,blue,a\n40,dark red,b\n"
-
-
-def column_of(cells, **options):
-    rows = [[cell, "ab"[n % 2]] for n, cell in enumerate(cells)]
-    text = io.StringIO()
-    csv.writer(text).writerows([["x", "class"], *rows])
-    table = read(text.getvalue(), **options)
-    return table.column("x"), table.frame["x"]
 
 
 CELLS = [list(CLEAN), *CLEAN.to_numpy().tolist()]
