@@ -15,6 +15,8 @@ from ensdiv_core.tables.units import PERCENT
 
 # The two readings of 1,234 differ by a factor of 1,000, and this is about halfway between them.
 _FAR_OUTSIDE = 30
+# Where no percentage of the training table is below this, a bare 0.9 is 90%, as pandas holds it.
+_FAR_ABOVE_FRACTIONS = 5
 # A few cells can be odd by chance. If this many different ones all are, the file is at fault.
 _ENOUGH_TO_REFUSE = 10
 
@@ -46,8 +48,9 @@ def read_numbers(
         truth_values = TRUE_OR_FALSE | (YES_OR_NO if is_flag else {})
         values = values.fillna(trimmed(text).str.lower().map(truth_values).astype(float))
         _check_units(name, text, values)
-    if notation.unit.sign == PERCENT:
-        _check_percentages(name, text, values, lowest, highest)
+    if notation.unit.sign == PERCENT and lowest >= _FAR_ABOVE_FRACTIONS:
+        is_fraction = (quantities.around == "") & values.between(0, 1)
+        values = values.mask(is_fraction, (100 * values).round(12))
     is_unlike_training |= _has_other_sign(quantities, notation)
     remark = _remark(name, text, values[is_unlike_training], notation)
     in_rows = pd.Series(values.array.take(codes, allow_fill=True), cells.index, float)
@@ -104,17 +107,4 @@ def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
         raise InputError(
             f"No cell of “{name}” can be read as in the training table. The first is "
             f"“{filled.iloc[0][:40]}”. Write plain numbers there, in the training table's unit."
-        )
-
-
-def _check_percentages(
-    name: str, text: pd.Series, values: pd.Series, lowest: float, highest: float
-) -> None:
-    """Refuse a column of fractions for one of percentages that never came as low as 1%."""
-    are_fractions = values.dropna().between(0, 1).all() and not text.str.contains("[%％]").any()
-    if are_fractions and lowest > 1 and values.count() >= _ENOUGH_TO_REFUSE:
-        raise InputError(
-            f"In the training table, “{name}” held percentages from {lowest:g}% to {highest:g}%. "
-            "Here all its numbers lie between 0 and 1. Write 90% or 90 in place of 0.9. If they "
-            "really are so small, add the percent sign."
         )

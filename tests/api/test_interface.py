@@ -110,8 +110,8 @@ def test_labels_that_are_floats_stay_labels():
     assert team.combine({"a": [1.0], "b": [1.0]})[1.0].tolist() == [1]
 
 
-def test_probabilities_of_the_other_class_are_warned_of():
-    with pytest.warns(UserWarning, match="“b” is clearly worse than chance.*those of 'no'"):
+def test_probabilities_of_the_other_class_are_refused():
+    with pytest.raises(InputError, match=r"“b” does far worse than chance.*probably that of “no”"):
         choose_team(["no", "yes"] * 10, {"a": [0.2, 0.7] * 10, "b": [0.8, 0.1] * 10})
 
 

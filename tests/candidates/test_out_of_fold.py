@@ -44,7 +44,7 @@ def test_one_failure_leaves_the_others(messy):
     hopeless = Classifier("knn", {"n_neighbors": 200})
     predicted = out_of_fold(messy, [*TWO, hopeless], Trainer())
     assert predicted.names == ("SVM", "Logistic")
-    assert "kNN is left out: Expected n_neighbors" in notices(predicted)[0]
+    assert "kNN is left out: It asks for 200 neighbours" in notices(predicted)[0]
     with pytest.raises(InputError, match="Fewer than two"):
         out_of_fold(messy, [TWO[0], hopeless], Trainer())
 

@@ -34,7 +34,7 @@ def test_team_saves_a_model_that_predict_uses(ensdiv, ensdiv_json, messy_file, t
         "team", messy_file, *FEW, "--member", "tree", "--save", model, "--report", report
     )
     assert (found["members"], found["basis"]) == (["Tree"], "seen")
-    assert found["while_choosing"]["team"] < found["while_choosing"]["best_single"]
+    assert found["while_choosing"]["team"] > found["while_choosing"]["best_single"]
     assert found["held_out"] == {"team": None, "best_single": None}
     assert (found["verdict"], found["difference"]["p"]) == ("unclear", None)
     _, output, _ = ensdiv("predict", model, messy_file)
@@ -108,7 +108,7 @@ def test_a_finished_search_joins_the_team_and_is_not_run_again(
     found = ensdiv_json("team", messy_file, *flags, "--save", tmp_path / "model.skops")
     scores = {line["name"]: line["score"] for line in found["leaderboard"]}
     assert scores["MCSBFS"] == pytest.approx(search["held_out"]["accuracy"])
-    assert list(found["weights"]) == ["Tree", "MCSBFS", "LDA"]
+    assert list(found["weights"]) == ["Tree", "LDA", "MCSBFS"]
     settings = "--set", "mcsbfs.n_members=3", "--set", "mcsbfs.n_iterations=2"
     assert ensdiv_json("team", messy_file, *flags, *settings) == found
     assert [run["run"] for run in ensdiv_json("runs", "list")] == [search["run"]]

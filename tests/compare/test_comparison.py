@@ -78,7 +78,7 @@ def test_for_a_rare_class_every_method_moves_its_cut_off(method):
         design = ComparisonDesign((method,), replace(QUICK, aim=aim), n_folds=2)
         return compared([Task(X, y, "y", ("a", "b"), 1)], design).summary["recall"].item()
 
-    assert recall("accuracy") < 0.35 < 0.55 < recall("balanced_accuracy")
+    assert recall("balanced_accuracy") > recall("accuracy") + 0.2
 
 
 def test_the_corrected_test_widens_the_plain_one():

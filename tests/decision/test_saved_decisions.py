@@ -67,7 +67,7 @@ def test_costs_reach_the_model_and_the_report(words, files, ensdiv, ensdiv_json,
 
     _, output, messages = ensdiv("predict", model, new)
     predicted = read_csv(output)
-    assert "a miss costs 4" in messages
+    assert "a miss of “leaves” costs 4" in messages
     assert list(predicted)[:3] == ["prediction", "vote_share", "id"]
     assert list(predicted)[-2:] == ["probability_leaves", "probability_stays"]
     is_flagged = predicted["probability_leaves"] >= decision["cut_off"]
@@ -113,12 +113,12 @@ def test_the_estimators_keep_true_probabilities(customers):
         assert probability.mean() == pytest.approx((y == "leaves").mean(), abs=0.04)
         assert probability[~is_flagged].max() < probability[is_flagged].min() < 0.3
     assert team.result_.decision.cut_off == 0.2
-    assert ((search._staged_labels(X)[-1] == 0) == (search.predict(X) == "leaves")).all()
+    assert ((search._fitted.staged_labels(X)[-1] == 0) == (search.predict(X) == "leaves")).all()
 
 
 def test_a_hard_vote_keeps_its_labels_and_gets_its_members_probabilities(files, ensdiv):
     known, new, model = files
-    ensdiv("team", known, *FEW, "--rule", "everyone", "--save", model)
+    ensdiv("team", known, *FEW, "--vote", "hard", "--rule", "everyone", "--save", model)
     loaded, X = load_model(model), pd.read_csv(new)
     predicted = loaded.predict(new)
     mean = np.mean([member.predict_proba(X) for member in loaded.estimator.estimators_], axis=0)

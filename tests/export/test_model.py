@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 
 def saved_team(table, keys, vote="hard"):
-    task, layout = make_task(table), table.layout
+    task, layout = make_task(table, no_groups=True), table.layout
     classifiers = [
         Classifier(key, {"n_estimators": 5} if "n_estimators" in Classifier(key).values else {})
         for key in keys

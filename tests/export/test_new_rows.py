@@ -26,7 +26,7 @@ from tests.tables.files import read, with_formats, workbook
 
 def trained(data, label=None, key="tree", **options):
     table = read(data, **options)
-    task = make_task(table, label, split_copies=True)
+    task = make_task(table, label, split_copies=True, no_groups=True, keep=list(table.frame))
     return saved_model(task, table.layout, [key], "soft")
 
 
@@ -116,7 +116,7 @@ def test_a_new_value_is_noticed_among_hundreds():
         (["1.1", "2.1", "1.10"], ["1.1", "1.10"]),
         (["20%", "35%", "90%"], ["0.2", "0.9"]),
         (["20%", "35%", "90%"], ["20", "90"]),
-        (["0%", "35%", "90%"], ["0.2", "0.9"]),
+        (["0%", "35%", "90%"], ["0.9", "90"]),
         (["0.2", "0.35", "0.9"], ["20%", "90%"]),
         (["20", "35", "90"], ["20%", "90%"]),
         ([f"{n} kg" for n in range(12)], ["3", "11kg"]),
@@ -345,12 +345,13 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
 
 
 def test_a_percentage_that_lacks_its_sign_is_counted():
-    rows = new_rows(one_feature(["10%", "50%", "90%"]), "x,noise\n90%,0\n0.9,1\n80%,0\n")
+    rows = new_rows(one_feature(["1%", "50%", "90%"]), "x,noise\n90%,0\n0.9,1\n80%,0\n")
     assert "“0.9” is read as 0.9%" in rows.notices[0]
 
 
 TRAINING_CELLS = [
     [f"{share}%" for share in (0.1, 0.8, 5, 40, 100)],
+    ["20%", "35%", "90%"],
     ["0.1", "0.25", "0.8", "0.95"],
     ["1,5", "20,25", "1.300,5"],
     ["8440", "5.5万", "12万"],

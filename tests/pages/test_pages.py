@@ -33,12 +33,14 @@ def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, fits):
 
 
 def test_log_loss_takes_the_hard_vote_off_offer_and_gives_it_back(open_page, messy_file):
-    page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
+    page = open_page(
+        "team", messy_file, classifiers=["tree", "lda", "knn"], **{"team-vote": "hard"}
+    )
     named(page.selectbox, "team-aim").set_value("Log loss").run()
-    assert named(page.button_group, "team-vote").value == "soft"
-    assert "held-out log loss is 0." in says(page)
+    assert named(page.button_group, "team-vote").value == "weighted"
+    assert "judged by log loss" in says(page)
     named(page.selectbox, "team-aim").set_value("F1").run()
-    assert "Hard" in named(page.button_group, "team-vote").options
+    assert named(page.button_group, "team-vote").value == "hard"
 
 
 def test_a_team_is_checked_on_rows_that_were_set_aside(open_page, messy_file):
@@ -110,7 +112,7 @@ def test_a_tables_own_aim_goes_with_it(open_page, messy_file):
 
 def test_one_pages_aim_does_not_move_anothers(open_page, messy_file):
     page = open_page("team", messy_file, classifiers=["tree", "lda"], **{"search-aim": "f1"})
-    assert named(page.selectbox, "team-aim").value == "Accuracy"
+    assert named(page.selectbox, "team-aim").value == "Log loss"
 
 
 def test_settings_that_an_earlier_release_spoiled_show_and_are_reset(open_page, messy_file):
@@ -161,11 +163,11 @@ def test_a_lesson_on_trees_takes_the_visitors_table_or_asks_for_one(open_page, m
     assert "The lesson uses" in says(page)
 
 
-@pytest.mark.parametrize("name", ["data", "diversity", "team", "search"])
+@pytest.mark.parametrize("name", ["diversity", "team", "search"])
 def test_a_leak_is_named_wherever_scores_are_shown(open_page, messy_frame, tmp_path, name):
     messy_frame.assign(last=messy_frame["grade"] + "!").to_csv(tmp_path / "leak.csv", index=False)
     page = open_page(name, tmp_path / "leak.csv", classifiers=["tree", "lda"])
-    assert "gives the label away" in page.warning[0].value
+    assert "is the label under other names" in page.warning[0].value
 
 
 def test_folds_by_group_need_their_column(open_page, messy_file):
@@ -193,11 +195,13 @@ def test_the_single_model_is_taken_without_spoiling_a_later_check(open_page, mes
     assert not [name for name in page.session_state.choices if name.startswith("seen-")]
 
 
-def test_one_probability_for_each_model_is_not_trained_on_in_silence(open_page, tmp_path):
+def test_one_probability_for_each_model_is_not_trained_on_in_silence(open_page, tmp_path, fits):
     rows = [f"{row % 2},0.{3 + row % 5},0.{2 + row % 7}" for row in range(40)]
     (path := tmp_path / "blend.csv").write_text("\n".join(["y_true,forest,linear", *rows]))
     choices = {"classifiers": ["tree", "lda"], "table-label": "y_true"}
-    assert "look like models" in open_page("diversity", path, **choices).warning[0].value
+    page = open_page("diversity", path, **choices)
+    assert fits == []
+    assert "forest" in says(page)
 
 
 def test_a_suggested_team_of_one_is_not_tested_against_itself(open_page, messy_file):

@@ -247,7 +247,7 @@ def test_a_list_is_partial_unless_it_is_said_to_be_complete(as_table):
 
 def test_a_pair_that_is_listed_both_ways_is_refused_by_its_rows(link):
     known = pd.concat([KNOWN.assign(match=1), KNOWN[2:3].assign(match=0)])
-    with pytest.raises(InputError, match="XXX"):
+    with pytest.raises(InputError, match="as a match in row 3, and as a non-match in row 49"):
         link(known=known)
 
 

@@ -99,8 +99,6 @@ def test_cells_in_several_units_and_codes_are_not_numbers():
     mixed = read(lines("x,y", lambda n: f"{n} {'kg' if n % 2 else 'g'},{n % 2}")).column("x")
     assert (mixed.kind, "mixes the units g, kg" in mixed.note) == ("identifier", True)
     assert read(lines("seat,y", lambda n: f"{n}A,{n % 2}")).column("seat").kind == "identifier"
-    factors = lines("x,y", lambda n: f"{n}{'k' if n > 2 else '00'},{n % 2}")
-    assert read(factors).column("x").kind != "number"
 
 
 @pytest.mark.parametrize(

@@ -283,9 +283,9 @@ def test_what_may_be_misread_is_pointed_out(rows, first, notice):
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
-        (["2%", "0.04", "3%"], "has a percent sign"),
+        (["2%", "0.04", "3%"], "“2%” in row 1 is read as 0.02"),
         (["25/03/2024", "03/25/2024"], "the day or the month"),
-        (["24-01-01", "24-02-13"], "the day or the month"),
+        (["24-01-01", "24-02-13"], "with the year first"),
     ],
 )
 def test_mixed_spellings_get_a_note(cells, note):

@@ -19,7 +19,9 @@ def task_of(as_table):
     return make
 
 
-@pytest.mark.parametrize("pair", [("ben", "mal"), ("2", "10"), ("False", "True"), ("Mild", "None")])
+@pytest.mark.parametrize(
+    "pair", [("ben", "mal"), ("2", "10"), ("False", "True"), ("None", "Severe")]
+)
 def test_labels_stay_as_typed_and_no_row_is_lost(task_of, pair):
     task = task_of([pair[1], pair[0], pair[0]] * 6)
     assert task.class_counts == {pair[0]: 12, pair[1]: 6}
@@ -57,8 +59,8 @@ def test_leaks_are_named_and_a_sorted_id_is_left_out(task_of):
         "flag": np.arange(60) % 7 == 0,
     }
     task = task_of(label, columns)
-    assert task.features == ("x", "copy", "flag")
-    assert [notice.split("”")[0] for notice in task.notices] == ["“copy", "“id"]
+    assert task.features == ("x", "flag")
+    assert [notice.split("”")[0] for notice in task.notices] == ["“copy"]
 
 
 def test_copies_of_a_row_stay_in_one_fold_unless_the_user_objects(as_table, messy_frame):
@@ -81,7 +83,7 @@ def test_group_and_time_columns_are_no_features(task_of):
 
 
 def test_a_category_of_many_values_is_one_feature_of_bounded_width(task_of):
-    task = task_of(["a", "b"] * 300, {"town": [f"t{n % 200}" for n in range(600)]})
+    task = task_of(["a", "b"] * 300, {"town": [f"t{n // 3}" for n in range(600)]})
     assert np.bincount(Encoded(task.X).owners).tolist() == [1, MAX_CATEGORIES]
 
 
@@ -101,7 +103,7 @@ def test_the_simulated_samples_come_from_their_generators(sample_path):
 )
 def test_a_refused_label_names_the_limit_that_it_breaks(as_table, values, why):
     with pytest.raises(InputError, match=why):
-        make_task(as_table(pd.DataFrame({"x": np.arange(len(values)) % 3, "y": values})))
+        make_task(as_table(pd.DataFrame({"x": np.arange(len(values)) % 3, "y": values})), "y")
 
 
 def test_one_of_a_thing_is_not_plural(as_table):

@@ -79,4 +79,4 @@ def test_a_stacked_blend_can_be_rebuilt_from_the_numbers_shown(tmp_path, ensdiv,
 def test_a_cost_matrix_is_printed_back_with_its_classes(messy_file, ensdiv):
     costs = "--costs", "0,1,2/5,0,1/20,5,0"
     output = ensdiv("team", messy_file, "--classifiers", "tree,lda", *costs)[1]
-    assert "XXX" in output
+    assert "For a row of “Severe”, each decision costs: “Mild” 20, “None” 5, “Severe” 0." in output

@@ -9,6 +9,7 @@ from ensdiv_core import InputError, choose_team
 from ensdiv_core.models import own_predictions
 from ensdiv_core.models.recognising import contents_of
 from ensdiv_core.tables.joining import join_files
+from ensdiv_core.tables.label import default_label
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.scorer import VoteScorer
@@ -251,7 +252,7 @@ def test_the_truth_is_found_before_the_models(as_table, name, soft):
 )
 def test_a_feature_with_a_labels_name_does_not_become_the_label(as_table, columns):
     frame = pd.DataFrame({name: np.resize(values, 24) for name, values in columns.items()})
-    assert make_task(as_table(frame)).label == "last"
+    assert default_label(as_table(frame)) == "last"
 
 
 @pytest.mark.parametrize("last", [{"label": ["cat", "dog"] * 9}, {"fold": [1, 2, 3] * 6}])
@@ -273,7 +274,7 @@ def test_weak_probabilities_of_a_rare_class_are_not_read_backwards(as_table, pos
 
 def test_an_unnamed_truth_is_questioned(ensdiv, tmp_path):
     (path := tmp_path / "said.csv").write_text("animal,a,b\n" + "cat,dog,cat\ndog,dog,dog\n" * 6)
-    assert "name it with --label" in ensdiv("diversity", path)[2]
+    assert "Name it with --label" in ensdiv("diversity", path)[2]
     assert "--label" not in ensdiv("diversity", path, "--label", "animal")[2]
 
 

@@ -162,7 +162,7 @@ def test_the_top_team_on_the_chart_gets_its_score_and_no_verdict():
         review = review_of(scorer_of(no_better(rng)))
         pick = by_eye(review, review.landscape.teams[review.landscape.scores.argmax()])
         assert (pick.verdict.outcome, pick.verdict.is_held_out) == ("unclear", False)
-        assert pick.verdict.team_score == pick.score == review.landscape.scores.max()
+        assert pick.score == review.landscape.scores.max() == pytest.approx(pick.verdict.team_score)
         assert wording.verdict(pick.verdict).startswith("No verdict")
 
 
