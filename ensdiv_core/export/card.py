@@ -17,7 +17,7 @@ from ensdiv_core.tables.limits import MAX_BYTES
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.schema import Schema
 
-FORMAT = 2
+FORMAT = 3
 NAME = "ensdiv.json"
 
 

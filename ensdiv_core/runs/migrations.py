@@ -86,4 +86,8 @@ def _to_version_4(db: sqlite3.Connection) -> None:
     """A comparison may hold a sweep, several seeds and versions. Older ones stay as they are."""
 
 
-MIGRATIONS = (_create, _to_version_2, _to_version_3, _to_version_4)
+def _to_version_5(db: sqlite3.Connection) -> None:
+    """Visitors' workspaces are marked, and layouts and outcomes hold more. Older ones stay."""
+
+
+MIGRATIONS = (_create, _to_version_2, _to_version_3, _to_version_4, _to_version_5)

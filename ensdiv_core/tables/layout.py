@@ -28,7 +28,7 @@ class Layout:
     with_thousands: tuple[str, ...] | None = None
     """In a model, the columns in which 1,234 is likelier to be thousands than to have decimals.
 
-    It is None in the models that were saved before factors and bounds were read.
+    It is None in models of formats 1 and 2, whose tables were read without factors and bounds.
     """
 
     @classmethod

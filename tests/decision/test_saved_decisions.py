@@ -113,7 +113,7 @@ def test_the_estimators_keep_true_probabilities(customers):
         assert probability.mean() == pytest.approx((y == "leaves").mean(), abs=0.04)
         assert probability[~is_flagged].max() < probability[is_flagged].min() < 0.3
     assert team.result_.decision.cut_off == 0.2
-    assert ((search._fitted.staged_labels(X)[-1] == 0) == (search.predict(X) == "leaves")).all()
+    assert ((search._search.staged_labels(X)[-1] == 0) == (search.predict(X) == "leaves")).all()
 
 
 def test_a_hard_vote_keeps_its_labels_and_gets_its_members_probabilities(files, ensdiv):

@@ -201,7 +201,7 @@ def test_one_probability_for_each_model_is_not_trained_on_in_silence(open_page, 
     choices = {"classifiers": ["tree", "lda"], "table-label": "y_true"}
     page = open_page("diversity", path, **choices)
     assert fits == []
-    assert "forest" in says(page)
+    assert "could be your own models' predictions, or features" in says(page)
 
 
 def test_a_suggested_team_of_one_is_not_tested_against_itself(open_page, messy_file):

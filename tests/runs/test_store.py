@@ -6,9 +6,10 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from ensdiv_core import InputError
+from ensdiv_core import InputError, load_model
 from ensdiv_core.runs import database, formats, hosting, housekeeping, queue, workspaces
 from ensdiv_core.runs import store as store_module
 from ensdiv_core.runs.kinds import refits, searches, trainings
@@ -116,6 +117,22 @@ def test_a_store_of_version_4_opens_whole(home, ensdiv_json):
     assert rows == [("pareto", 0.0, 0.969), ("pareto", 2.5, 0.969), ("knora-u", None, 0.947)]
     assert "2 seeds" in swept["method"]
     assert "scikit-learn 1.9.1" in swept["method"]
+
+
+def test_a_store_of_version_5_and_a_model_of_format_3_open_whole(home, ensdiv_json, tmp_path):
+    shutil.copytree(ASSETS / "store-5", home)
+    runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
+    search = ensdiv_json("runs", "show", runs["search"], "--save", tmp_path / "model.skops")
+    assert round(search["held_out"]["accuracy"], 3) == 0.927
+    assert "earlier version" not in ensdiv_json("runs", "show", runs["comparison"])["method"]
+    assert workspaces.load(Store(), "visitor") == {"table-keep": ["hue"]}
+    assert workspaces.is_visitor(Store(), "visitor")
+    new_rows = pd.DataFrame(
+        {"alcohol": [13.8, 12.1], "hue": [1.1, 1.1], "proline": ["1.2k", "450"]}
+    )
+    for model in (tmp_path / "model.skops", ASSETS / "model-3.skops"):
+        with pytest.warns(UserWarning, match="“1.2k” is read as 1200"):
+            assert load_model(model).predict(new_rows)["prediction"].tolist() == ["a", "b"]
 
 
 def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):
