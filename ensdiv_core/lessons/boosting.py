@@ -38,9 +38,9 @@ LESSON = Lesson(
     exercise="On the simulated rows, go on to round 50. Which rows are heavy now, and is the vote "
     "better?",
     answer="The heaviest rows lie where the classes overlap, and several lie among the other "
-    "class. Boosting bends its boundary to fit them. On the training rows, the vote rises from "
-    "87.5% to 97.5%, but on the test rows it gains nothing: it jumps up and down, and ends at "
-    "88.6%. This is called overfitting. On Sonar, round 50 is still better than round 10.",
+    "class. Boosting bends its boundary to fit them. On the test rows, the vote gains nothing by "
+    "this: it jumps up and down, and ends at 88.6%. This is called overfitting. On Sonar, "
+    "round 50 is still better than round 10.",
 )
 
 

@@ -56,7 +56,7 @@ def test_a_remote_turns_the_lessons_and_a_reload_keeps_the_place(visit, address)
     visitor.press("lesson-bagging-trees-add")
     expect(sentence(visitor)).to_contain_text("The vote of 26 trees")
     page.get_by_text("Show the answer").click()
-    expect(answer).to_be_visible()
+    expect(answer).to_be_in_viewport(ratio=0.9)
 
     page.get_by_role("slider").focus()
     page.keyboard.press("PageDown")

@@ -22,6 +22,7 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
         expect(visitor.chart(key)).not_to_contain_text("Network")
     visitor.click_point("heatmap-df", 1, 0)
     visitor.sees("SVM and Tree")
+    expect(visitor.part("pair-counts")).to_be_in_viewport(ratio=0.9)
     missed = pd.read_csv(visitor.download("both-miss-download"), keep_default_na=False)
     matrix = pd.read_csv(visitor.download("heatmap-df-download"), index_col=0)
     assert len(missed) == round(120 * matrix.loc["SVM", "Tree"]) > 0

@@ -84,5 +84,5 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
 def load_style_and_script() -> None:
     for name in ("style.css", "theme.css"):
         st.html(Path(__file__).with_name(name))
-    script = scripts.joined("double_click.js", "page_links.js", "scroll_to_tabs.js")
+    script = scripts.joined("double_click.js", "page_links.js", "into_view.js")
     st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -42,5 +42,5 @@ def _take_the_single_model() -> None:
 
 
 def _open_the_files() -> None:
-    """The browser scrolls there by itself, in scroll_to_tabs.js."""
+    """The browser scrolls there by itself, in into_view.js."""
     st.session_state[TABS] = TAKE_AWAY
