@@ -20,7 +20,8 @@ from ensdiv_core.candidates.own import splits_by_groups
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.tables.cells import is_missing_number
-from ensdiv_core.tables.frames import as_pandas, holds_numbers, with_kinds
+from ensdiv_core.tables.frames import as_pandas, notation_of, with_kinds
+from ensdiv_core.tables.quantities import Notation
 from ensdiv_core.tables.task import Task
 
 _FORMS_OF_CV = (
@@ -39,12 +40,12 @@ class TakesTables(BaseEstimator):
 
     random_state: int | np.random.RandomState | None
     cv: Any
-    _is_number: dict[str, bool]
+    _notations: dict[str, Notation | None]
 
     def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
         """Check the arguments of `fit`, and leave out the rows with no label, as in a file."""
         _refuse_other_arguments(more)
-        if hasattr(X, "collect"):
+        if hasattr(type(X), "collect"):
             raise InputError("X is a lazy frame, which holds no rows yet. Give X.collect().")
         with as_input_error():
             has_label = np.ones(0, bool) if y is None else ~pd.isna(np.asarray(y))
@@ -74,8 +75,8 @@ class TakesTables(BaseEstimator):
         names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(frame.shape[1])])
         frame = frame.set_axis(names, axis=1).reset_index(drop=True)
         if reset:
-            self._is_number = {name: holds_numbers(column) for name, column in frame.items()}
-        read = with_kinds(frame, self._is_number)
+            self._notations = {name: notation_of(column) for name, column in frame.items()}
+        read = with_kinds(frame, self._notations)
         _check_numbers(frame, read)
         return read
 

@@ -39,6 +39,9 @@ def stand_in(X: Any, n_rows: int) -> pd.DataFrame:
     """Give a few columns that are equal where rows of `X` are, so that copies are still found."""
     if is_array_of_numbers(X):
         X = X.reshape(n_rows, -1)
+    elif isinstance(X, list | np.ndarray | pd.Series) and all(isinstance(row, str) for row in X):
+        codes = pd.factorize(np.asarray(X, object))[0]
+        X = np.random.default_rng(0).normal(size=(n_rows, _PROJECTIONS))[codes]
     elif not sparse.issparse(X):
         return pd.DataFrame(index=range(n_rows))
     directions = np.random.default_rng(0).normal(size=(X.shape[1], _PROJECTIONS))
@@ -57,11 +60,15 @@ class Hidden:
 
     @classmethod
     def of(cls, X: Any, table: FrameTable, task: Task) -> "Hidden":
-        guarded = {guard.column for guard in task.guards}
+        leaks = {guard.column for guard in task.guards if guard.kind == "leak"}
+        # Numbers can put groups in the classes' order. Words may be texts to learn from.
+        numbers = {column.name for column in table.columns if column.kind == "number"}
+        numbered_groups = numbers & {guard.column for guard in task.guards}
         hidden = {
             position: column.name
             for position, column in enumerate(table.columns)
-            if (column.name in guarded or column.is_index) and column.name not in task.features
+            if (column.name in leaks | numbered_groups or column.is_index)
+            and column.name not in task.features
         }
         first_row = pd.DataFrame(as_pandas(X[:1])) if hidden else pd.DataFrame()
         return cls(list(hidden.values()), {at: first_row.iloc[0, at] for at in hidden})

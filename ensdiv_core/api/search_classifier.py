@@ -150,8 +150,15 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         refuse_if_frozen("estimator", self.estimator)
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame = self._as_frame(X, reset=True)
-        table = tasks.table_of(frame, labels, self.classes_, groups)
-        task = tasks.task_of(table, self.classes_, groups is not None, self.pos_label, self.guards)
+        table, task = tasks.table_and_task(
+            frame,
+            labels,
+            self.classes_,
+            groups,
+            self.pos_label,
+            self.guards,
+            getattr(X, "index", None),
+        )
         tasks.warn([*tasks.left_out_notices(table, task), *tasks.task_notices(task)])
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,32 +20,53 @@ _WAY_BACK = "To take X as it is, pass guards=False."
 _KINDS_LEFT_OUT = ("identifier", "date", "text")
 
 
-def table_of(
-    features: pd.DataFrame, truth: np.ndarray, classes: np.ndarray, groups: ArrayLike | None
-) -> FrameTable:
-    """Put the groups, if there are any, and then the label after the features."""
+def table_and_task(
+    features: pd.DataFrame,
+    truth: np.ndarray,
+    classes: np.ndarray,
+    groups: ArrayLike | None,
+    pos_label: Any,
+    guards: bool = True,
+    index: object = None,
+) -> tuple[FrameTable, Task]:
+    """The table starts with the features. `index` is that of the user's frame, if any."""
     if len(classes) < 2:
         raise InputError("y has only one class, and a classifier needs at least two.")
     if groups is not None and np.shape(groups) != truth.shape:
         raise InputError(
             f"groups must hold one value for each of the {counted(len(truth), 'row')}."
         )
-    added = {} if groups is None else {"groups": pd.Categorical(np.asarray(groups))}
-    added["y"] = pd.Categorical.from_codes(np.searchsorted(classes, truth), list(map(str, classes)))
-    named = pd.DataFrame({unused_name(name, features): column for name, column in added.items()})
-    return FrameTable.of(pd.concat([features, named], axis=1))
-
-
-def task_of(
-    table: FrameTable, classes: np.ndarray, has_groups: bool, pos_label: Any, guards: bool = True
-) -> Task:
-    names = list(table.frame.columns)
-    label, group = names[-1], names[-2] if has_groups else None
     if pos_label is not None and pos_label not in classes.tolist():
         raise InputError(f"pos_label must be one of {classes.tolist()}; got {pos_label!r}.")
-    unguarded = {} if guards else {"keep": names, "no_groups": True, "split_copies": True}
-    task = make_task(table, label, group=group, **dict[str, Any](unguarded))
-    return task if pos_label is None else replace(task, positive=classes.tolist().index(pos_label))
+    label, group = unused_name("y", features), unused_name("groups", features)
+    labels = pd.Categorical.from_codes(np.searchsorted(classes, truth), list(map(str, classes)))
+    added, choices = {label: labels}, dict[str, Any]()
+    if groups is not None:
+        added[group], choices["group"] = pd.Categorical(np.asarray(groups)), group
+    if not guards:
+        choices |= {"keep": list(features), "no_groups": True, "split_copies": True}
+    elif groups is None:
+        in_index = _repeating_levels(index, [*features, label])
+        added, choices["left_out"] = added | in_index, list(in_index)
+    elif (source := getattr(groups, "name", None)) in features:
+        choices["left_out"] = [source]
+    table = FrameTable.of(pd.concat([features, pd.DataFrame(added)], axis=1))
+    task = make_task(table, label, **choices)
+    if pos_label is not None:
+        task = replace(task, positive=classes.tolist().index(pos_label))
+    return table, task
+
+
+def _repeating_levels(index: object, taken: Collection[str]) -> dict[str, pd.Categorical]:
+    """An index such as the patient's id is no feature, but its rows may belong together."""
+    if not isinstance(index, pd.Index):
+        return {}
+    levels = [index.get_level_values(at) for at in range(index.nlevels)]
+    return {
+        level.name: pd.Categorical(level)
+        for level in levels
+        if isinstance(level.name, str) and level.name not in taken and level.has_duplicates
+    }
 
 
 def left_out_notices(

@@ -125,8 +125,15 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame, X = self._read(X, reset=True)
         features = own_rows.stand_in(X, len(labels)) if frame is None else frame
-        table = tasks.table_of(features, labels, self.classes_, groups)
-        task = tasks.task_of(table, self.classes_, groups is not None, self.pos_label, self.guards)
+        table, task = tasks.table_and_task(
+            features,
+            labels,
+            self.classes_,
+            groups,
+            self.pos_label,
+            self.guards,
+            getattr(X, "index", None),
+        )
         self._hidden = own_rows.Hidden.of(X, table, task)
         tasks.warn(tasks.task_notices(task))
         tasks.warn(
@@ -170,7 +177,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     def _pairs(self) -> list[tuple[str, Any]]:
         """Give each candidate with its name, in the user's order."""
-        given = BEST_TEAM.keys if self.candidates in (None, SET_KEY) else self.candidates
+        is_usual = isinstance(self.candidates, str | None) and self.candidates in (None, SET_KEY)
+        given = BEST_TEAM.keys if is_usual else self.candidates
         if isinstance(given, Mapping):
             return [(str(name), candidate) for name, candidate in given.items()]
         if not isinstance(given, list | tuple):

@@ -226,8 +226,8 @@ def choose_team(
         raise InputError("A team is chosen from at least two models, each with a name of its own.")
     values = inputs.read_models(models, classes, len(truth))
     gave_labels = frozenset(n for n, each in zip(names, values, strict=True) if each.ndim == 1)
-    table = tasks.table_of(pd.DataFrame(index=range(len(truth))), truth, classes, groups)
-    task = tasks.task_of(table, classes, groups is not None, pos_label)
+    no_features = pd.DataFrame(index=range(len(truth)))
+    _, task = tasks.table_and_task(no_features, truth, classes, groups, pos_label)
     probabilities = _as_probabilities(names, values, classes)
     check_above_chance(names, probabilities, task.y, classes)
     found = Predictions(

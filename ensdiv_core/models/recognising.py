@@ -14,10 +14,11 @@ from sklearn.metrics import roc_auc_score
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.model_columns import other_scales
 from ensdiv_core.tables.classes import class_positions
+from ensdiv_core.tables.groups import names_an_individual
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model
+from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model, names_only_a_model
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.tables.truth import are_names, are_probabilities, is_surely_the_truth
 
@@ -45,6 +46,7 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
         return "features"
     others = X.drop(columns=grouped)
     others = others[[name for name, column in others.items() if not is_bookkeeping(name, column)]]
+    others = others.drop(columns=list(filter(names_an_individual, others)))
     if len(graded) + others.shape[1] < 2:
         return "features"
     scaled = other_scales(others) if len(classes) == 2 else {}
@@ -55,7 +57,7 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
         is_probability = may_be_single and are_probabilities(others[name])
         return name in scaled or is_probability or could_be_predictions(others[[name]], classes)
 
-    n_named = sum(is_named_as_a_model(name) and has_the_form(name) for name in others)
+    n_named = sum(names_only_a_model(name) and has_the_form(name) for name in others)
     n_columns = len(grouped) + others.shape[1]
     is_mostly_named = len(graded) + n_named >= 2 and len(grouped) + n_named >= n_columns / 2
     if not all(map(has_the_form, others)):
@@ -63,7 +65,11 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
     name_the_classes = are_names(classes) and could_be_predictions(others, classes)
     if graded or is_mostly_named or name_the_classes:
         return "predictions"
-    signs = is_surely_the_truth(task.label), _behave_as_models(others, y, classes)
+    behave_as_models = _behave_as_models(others, y, classes)
+    if any(map(is_named_as_a_model, scaled)):  # They may be measurements with such names.
+        return "unclear" if behave_as_models else "features"
+    has_telling_names = is_surely_the_truth(task.label) or all(map(is_named_as_a_model, others))
+    signs = has_telling_names, behave_as_models
     return "predictions" if all(signs) else "unclear" if any(signs) else "features"
 
 

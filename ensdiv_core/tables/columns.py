@@ -8,7 +8,10 @@ import pandas as pd
 
 from ensdiv_core.tables.values import MOSTLY, Values
 
-ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号")
+_WITH_IDS = "case|client|customer|member|order|passenger|patient|record|row|sample|student|user"
+ID_NAME = re.compile(
+    rf"(?i:(^|[\W_]|{_WITH_IDS})id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号"
+)
 _INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
 _ROWS_TO_LEARN_FROM = 5

@@ -9,9 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import as_typed, looks_like_date
+from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
-from ensdiv_core.tables.values import MOSTLY, Values
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.quantities import Notation, Quantities
+from ensdiv_core.tables.units import Unit
+from ensdiv_core.tables.values import MOSTLY, Values, read_values
 
 MOST_DENSE_CELLS = 50_000_000
 """A sparse matrix is filled out, which takes 400 MB at this size."""
@@ -58,33 +61,34 @@ def as_pandas(X: Any) -> Any:
     return X.to_pandas() if hasattr(X, "to_pandas") else X
 
 
-def holds_numbers(column: pd.Series) -> bool:
-    """Also true of many numbers that are stored as text, as one stray cell can make them."""
-    if pd.api.types.is_numeric_dtype(column.dtype):
-        return True
-    if column.dtype.kind in "Mm" or isinstance(column.dtype, pd.CategoricalDtype):
-        return column.dtype.kind == "m"
-    filled = column.dropna().astype("str").str.strip()
-    numbers = pd.to_numeric(filled[filled != ""], errors="coerce")
-    return numbers.nunique() > _FEW_CODES and numbers.notna().mean() >= MOSTLY
+def notation_of(column: pd.Series) -> Notation | None:
+    """Give how a column writes its numbers, or None if it holds none.
+
+    Many numbers that are stored as text, such as $1,200 or 5.5K, are read as in a file.
+    """
+    if pd.api.types.is_numeric_dtype(column.dtype) or column.dtype.kind == "m":
+        return Notation()
+    if column.dtype.kind == "M" or isinstance(column.dtype, pd.CategoricalDtype):
+        return None
+    read = read_values(column, Options(), None)
+    if read.series.dtype.kind not in "iuf" or read.series.nunique() <= _FEW_CODES:
+        return None
+    return Notation(read.decimal or ".", Unit.parse(read.unit), read.series.abs().max())
 
 
-def with_kinds(frame: pd.DataFrame, is_number: Mapping[str, bool]) -> pd.DataFrame:
+def with_kinds(frame: pd.DataFrame, notations: Mapping[str, Notation | None]) -> pd.DataFrame:
     """Give numbers as floats and all else as text. A value never depends on the other rows."""
     frame = frame.reset_index(drop=True)
-    if all(is_number.values()) and all(dtype.kind in "iufb" for dtype in frame.dtypes):
+    if all(notations.values()) and all(dtype.kind in "iufb" for dtype in frame.dtypes):
         return frame.astype(np.float64)
-    return pd.DataFrame(
-        {
-            name: _as_floats(column) if is_number[name] else as_typed(column)
-            for name, column in frame.items()
-        }
-    )
+    return pd.DataFrame({name: _read(column, notations[name]) for name, column in frame.items()})
 
 
-def _as_floats(column: pd.Series) -> pd.Series:
+def _read(column: pd.Series, notation: Notation | None) -> pd.Series:
+    if notation is None:
+        return as_typed(column)
     if column.dtype.kind == "m":
         return column.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(column.dtype):
         return column.astype(np.float64)
-    return pd.to_numeric(column.astype("str").str.strip(), errors="coerce").astype(np.float64)
+    return Quantities.of(trimmed(as_typed(column))).values(notation).astype(np.float64)

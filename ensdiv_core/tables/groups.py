@@ -23,6 +23,9 @@ _FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
 """A column with fewer values is a category that new rows will have too."""
 _MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
 """As kappa between two rows of one value. Shops whose rates spread evenly from 0 to 1 have 0.33."""
+_LEANS_TO_ONE_LABEL = 0.2
+"""This is enough for a person whose rows also look alike."""
+_MANY_GROUPS = 20
 _ALIKE = 0.3
 """The share of a feature's variance that lies between the values, if it tells them apart."""
 _MOST_COLUMNS_SEEN = 50
@@ -72,6 +75,8 @@ class GroupColumn:
     """How far two rows of one value agree on the label: 0 by chance, and 1 if they always do."""
     is_named: bool
     """Whether its name is that of an id or an individual."""
+    may_be_measured: bool
+    """A patient's weight marks that patient's rows too, and is still worth using."""
 
 
 def find_group_column(
@@ -90,12 +95,12 @@ def find_group_column(
     n_values = count_values(columns)
     names = columns.columns[(n_values >= _FEWEST_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
     found = [_as_group_column(name, columns, y) for name in names]
-    return max(
-        filter(None, found),
-        # Of a visit and its patient, the patient has the fewer groups and is the safer choice.
-        key=lambda column: (column.is_named, round(column.kappa, 1), -column.n_groups),
-        default=None,
-    )
+    return max(filter(None, found), key=_preference, default=None)
+
+
+def _preference(column: GroupColumn) -> tuple[float, ...]:
+    """Of a visit and its patient, the patient has the fewer groups and is the safer choice."""
+    return column.is_named, round(column.kappa, 1), not column.may_be_measured, -column.n_groups
 
 
 def names_an_individual(name: str) -> bool:
@@ -106,8 +111,10 @@ def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupCo
     column, is_named = columns[name], names_an_individual(name)
     codes, values = pd.factorize(column.array)
     n_classes = y.max() + 1
-    fewest = _FEWEST_NAMED_GROUPS if is_named else _FEWEST_GROUPS
-    if not max(fewest, 2 * n_classes) <= len(values) < len(y):
+    fewest = max(_FEWEST_GROUPS, 2 * n_classes)
+    if is_named:
+        fewest = max(_FEWEST_NAMED_GROUPS, n_classes + 1)
+    if not fewest <= len(values) < len(y):
         return None
     is_filled = codes >= 0
     sizes = np.bincount(codes[is_filled])
@@ -120,14 +127,24 @@ def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupCo
         return None
     n_tests = 1 if is_named else columns.shape[1]
     kappa = _label_agreement(codes[has_company], y[has_company], n_tests)
-    if kappa < _MOSTLY_ONE_LABEL:
+    is_person = bool(_INDIVIDUAL.match(name))
+    if kappa < (_LEANS_TO_ONE_LABEL if is_person else _MOSTLY_ONE_LABEL):
         return None
+    name_suffices = is_person or (is_named and len(values) >= _MANY_GROUPS)
     is_group = (
-        is_named
+        (name_suffices and kappa >= _MOSTLY_ONE_LABEL)
         or _rows_look_alike(name, columns[is_filled], y[is_filled])
         or (kappa >= _ONE_LABEL and _are_many_codes(column[is_filled], y[is_filled]))
     )
-    return GroupColumn(name, len(values), kappa, is_named) if is_group else None
+    if not is_group:
+        return None
+    may_be_measured = not is_named and column.dtype.kind in "iuf" and not _counts_up(column)
+    return GroupColumn(name, len(values), kappa, is_named, may_be_measured)
+
+
+def _counts_up(column: pd.Series) -> bool:
+    """Say whether its values run 1, 2, 3 with hardly a gap, as few measurements do."""
+    return bool((np.diff(np.unique(column.dropna())) == 1).mean() >= 0.9)
 
 
 def _label_agreement(codes: np.ndarray, y: np.ndarray, n_tests: int) -> float:
@@ -169,7 +186,7 @@ def _are_many_codes(column: pd.Series, y: np.ndarray) -> bool:
     """Say whether the values are names or arbitrary whole numbers, and outnumber their rows."""
     sizes = column.value_counts()
     rows_of_a_typical_value = (sizes**2).sum() / sizes.sum()
-    if len(sizes) < max(2 * _FEWEST_GROUPS, rows_of_a_typical_value):
+    if len(sizes) < max(_MANY_GROUPS, rows_of_a_typical_value):
         return False
     if column.dtype.kind not in "iuf":
         return True

@@ -64,15 +64,28 @@ def _pairs_off(codes: np.ndarray, y: np.ndarray, n_columns: int) -> bool:
 def row_counters(columns: pd.DataFrame) -> list[str]:
     """Name the columns that number the rows, also if those were shuffled or some were removed.
 
-    No two rows share a value, and most values are one more than the next lower one.
+    Only copies and a few slips share a value. Most values are one more than the next lower one,
+    or nearly all of them are the same step apart.
     """
-    if len(columns) < _ENOUGH_TO_COUNT:
-        return []
     numbers = columns.select_dtypes("number")
-    first_rows = np.sort(numbers[:_ROWS_SEEN].to_numpy(float), axis=0)
-    may_count = (first_rows % 1 == 0).all(axis=0) & (np.diff(first_rows, axis=0) > 0).all(axis=0)
-    steps = {name: np.diff(np.sort(numbers[name])) for name in numbers.columns[may_count]}
-    return [name for name, step in steps.items() if step.min() > 0 and np.median(step) == 1]
+    are_whole = ~(numbers[:_ROWS_SEEN].to_numpy(float) % 1 > 0).any(axis=0)
+    # A fifth is low enough for a table in which each row stands several times.
+    are_varied = count_values(numbers) >= max(_ENOUGH_TO_COUNT, min(len(columns), _ROWS_SEEN) / 5)
+    names = [name for name in numbers.columns[are_whole & are_varied] if _is_even(numbers[name])]
+    if not names:
+        return []
+    originals = numbers.loc[~pd.util.hash_pandas_object(columns, index=False).duplicated(), names]
+    return [name for name in names if _hardly_repeats(originals[name].dropna())]
+
+
+def _is_even(numbers: pd.Series) -> bool:
+    steps = np.diff(np.unique(numbers.dropna()))
+    usual_step = np.median(steps)
+    return bool(usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS)
+
+
+def _hardly_repeats(numbers: pd.Series) -> bool:
+    return bool(numbers.duplicated().sum() <= _SLIPS * len(numbers))
 
 
 def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:

@@ -19,6 +19,7 @@ _NEGATIVE_WORDS = frozenset(
 )
 # Chinese needs no space after its words of denial.
 _DENIAL = re.compile(r"(?:non|not|no)[\W_]*|[不非未无没]")
+_WORDS_OF_ABSENCE = frozenset(("free", "no", "non", "not", "without", "negative"))
 # One letter tells only beside its opposite: "F" can be false or female, and "N" no or north.
 _LETTER_PAIRS = (("n", "y"), ("f", "t"), ("n", "p"))
 
@@ -53,4 +54,6 @@ def _leaning(name: str, other: str) -> int:
         if not denied or other.endswith(denied) or denied in _POSITIVE_WORDS:
             return -1
     words = {name, *re.split(r"[\W_]+", name)}
+    if words & _POSITIVE_WORDS and words & _WORDS_OF_ABSENCE:  # Such as "disease-free".
+        return -1
     return bool(words & _POSITIVE_WORDS) - bool(words & _NEGATIVE_WORDS)

@@ -16,6 +16,10 @@ _MODEL_WORDS = (
     r"et|extratrees|tree|dt|svm|svc|knn|lr|logreg|logistic|ridge|lda|qda|g?nb|bayes|"
     r"mlp|nn|cnn|rnn|lstm|gru|tabnet|bert|roberta|deberta|resnet|vit|model|clf|classifier"
 )
+_QUALIFIER = re.compile(
+    r"[vyp]|score|label|class|tuned|base|final|best|cv|val|test|random|extra|linear|rbf|naive|"
+    r"neural|net|regression|gradient|decision|deep"
+)
 _MODEL_WORD = re.compile(f"{_PREDICTION_WORDS}|{_MODEL_WORDS}")
 
 
@@ -43,3 +47,9 @@ def is_named_as_a_model(name: str) -> bool:
     """Whether a word of it names a well-known learner, or means a prediction."""
     # Alone, "cat" is CatBoost. In cat_1 it is a category.
     return name.casefold() == "cat" or any(map(_MODEL_WORD.fullmatch, words_of(name)))
+
+
+def names_only_a_model(name: str) -> bool:
+    """Whether it has no other word, as the features tree_height and model_year do."""
+    others = [word for word in words_of(name) if not _QUALIFIER.fullmatch(word)]
+    return bool(others) and all(map(is_named_as_a_model, others))

@@ -182,9 +182,7 @@ def _with_found_groups(
 ) -> Task:
     if no_groups:
         return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
-    # A measurement such as a patient's weight can mark the groups too, and is still worth using.
-    is_measurement = values.dtype.kind == "f" and bool((values % 1).any())
-    is_feature = found.name in task.features and (is_measurement or found.name in keep)
+    is_feature = found.name in task.features and (found.may_be_measured or found.name in keep)
     X = task.X if is_feature else task.X.drop(columns=found.name, errors="ignore")
     grouped = replace(task, X=X, groups=groups.numbered(values))
     return _guarded(grouped, guards.by_group(found, is_feature))

@@ -5,9 +5,12 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_wine
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from ensdiv_core import InputError, MCSBFSClassifier, TeamClassifier
@@ -72,6 +75,46 @@ def test_polars_keeps_numbers_beside_words(messy_frame):
     expected = team.fit(X, y).predict_proba(X)
     found = team.fit(pl.from_pandas(X), pl.from_pandas(y)).predict_proba(pl.from_pandas(X))
     np.testing.assert_allclose(found, expected)
+
+
+def test_groups_are_the_same_from_a_column_the_index_or_an_argument():
+    X, y = rows_and_labels(leaky.visits())
+    team = TeamClassifier(KEYS, random_state=0)
+    with pytest.warns(Notice, match="same “subject”"):
+        expected = team.fit(X, y).verdict_.team_score
+    with pytest.warns(Notice, match="same “subject”"):
+        assert team.fit(X.set_index("subject"), y).verdict_.team_score == expected
+    assert team.fit(X, y, groups=X["subject"]).verdict_.team_score == expected
+
+
+@pytest.mark.filterwarnings("ignore::ensdiv_core.errors.Notice")
+@pytest.mark.parametrize("as_frame", [True, False])
+def test_repeated_texts_share_a_fold_and_still_reach_a_pipeline(as_frame):
+    rng = np.random.default_rng(0)
+    noise = [" ".join(f"w{n}" for n in rng.integers(500, size=6)) for _ in range(100)]
+    y = ["a", "b"] * 150
+
+    def accuracy(texts):
+        words = CountVectorizer()
+        words = make_column_transformer((words, "text")) if as_frame else words
+        models = {str(a): make_pipeline(words, MultinomialNB(alpha=a)) for a in (0.5, 1)}
+        X = pd.DataFrame({"text": texts * 3}) if as_frame else texts * 3
+        return TeamClassifier(models, random_state=0).fit(X, y).verdict_.team_accuracy
+
+    assert accuracy(noise) < 0.7
+    assert accuracy([f"{text} sign_{label}" for text, label in zip(noise, y, strict=False)]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "form", [lambda n: f"${n:,}", lambda n: f"{n / 1000:g}K" if n > 999 else str(n)]
+)
+def test_numbers_in_a_frames_text_are_read_as_in_a_file(form):
+    amounts = np.random.default_rng(0).integers(1, 90, 120) * 100
+    X, y = pd.DataFrame({"collect": amounts}), amounts > 4000
+    team = TeamClassifier(KEYS, random_state=0)
+    expected = team.fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(team.fit(X.map(form), y).predict_proba(X.map(form)), expected)
+    np.testing.assert_allclose(team.predict_proba(X[:1].map(form)), expected[:1])
 
 
 def test_what_cannot_work_is_refused_by_its_cause():

@@ -7,7 +7,8 @@ pytestmark = pytest.mark.slow
 
 def test_new_rows_are_read_as_the_training_rows_and_come_back_as_typed(visitor, tmp_path):
     rows = [
-        (f"{n:05}", n % 2, ["Москва", "Казань"][n // 2 % 2], f"{n % 2 * 5}%") for n in range(80)
+        (f"{n:05}", n % 2, ["Москва", "Казань"][n // 2 % 2], f"{n % 2 * (n > 8) * 5}%")
+        for n in range(80)
     ]
     table = pd.DataFrame(rows, columns=["id", "member", "город", "rate"])
     table.to_csv(training := tmp_path / "training.csv", index=False, encoding="cp1251")

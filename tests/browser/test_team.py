@@ -19,7 +19,9 @@ def test_a_search_stands_beside_the_classifiers_on_the_leaderboard(visitor, serv
     expect(visitor.part("baseline")).to_contain_text("the best single classifier")
     visitor.part("baseline").get_by_role("button", name="Set it beside your team").click()
     expect(visitor.chart("classifier-map")).to_contain_text("MCSBFS")
-    expect(visitor.part("leaderboard")).to_contain_text("MCSBFS")
+    visitor.wait_for_training()
+    visitor.select("team-aim", "Accuracy")
+    expect(visitor.part("leaderboard")).to_contain_text("Accuracy")
 
     [run] = served_store.runs(kind="search")
     held_out = searches.load(served_store, run.id).result.held_out.accuracy
@@ -68,7 +70,7 @@ def test_from_an_upload_through_the_button_to_a_model(
     visitor.double_click(visitor.part("best-team").locator("button:visible"))
     expect(visitor.chart("classifier-map")).to_contain_text("Tuned linear")
     visitor.wait_for_training()
-    visitor.sees("held-out log loss")
+    visitor.sees("judged by log loss")
     visitor.tab("This team")
     expect(visitor.chart("account")).to_contain_text("less diversity")
 

@@ -36,6 +36,21 @@ def test_a_row_counter_is_left_out_also_when_shuffled_and_thinned(as_table, name
     assert make_task(as_table(frame)).features == MEASURED
 
 
+@pytest.mark.parametrize(
+    "blemish",
+    [
+        lambda frame: frame.assign(n=frame["n"].mask(frame.index == 7)),
+        lambda frame: frame.replace({"n": {1007: 1008}}),
+        lambda frame: frame.assign(n=10 * frame["n"]),
+        lambda frame: pd.concat([frame, frame[:60]]),
+    ],
+    ids=["a blank", "a repeat", "steps of ten", "copied rows"],
+)
+def test_a_blemish_does_not_hide_a_row_counter(as_table, blemish):
+    frame = blemish(leaky.with_ids_by_class(leaky.noise(150), "n"))
+    assert make_task(as_table(frame)).features == MEASURED
+
+
 def test_the_petals_of_two_kinds_of_iris_stay_with_a_notice(as_table):
     iris = load_iris(as_frame=True).frame[:100]
     task = make_task(as_table(iris))
@@ -65,6 +80,30 @@ def test_rows_that_share_an_individual_and_a_label_share_a_fold(as_table, name, 
     assert np.array_equal(task.groups, pd.factorize(frame[name])[0])
     assert [(guard.kind, guard.column) for guard in task.guards] == [("groups", name)]
     assert make_task(table, no_groups=True).groups is None
+
+
+@pytest.mark.parametrize("has_id", [True, False])
+def test_a_measurement_of_each_patient_stays_a_feature(as_table, has_id):
+    frame = leaky.visits(100, 4, name="case")
+    pressures = np.random.default_rng(0).integers(100, 181, 100)[frame["case"]]
+    frame = frame.assign(sbp=pressures, y=pressures > 140).drop(columns=[] if has_id else "case")
+    task = make_task(as_table(frame), "y")
+    assert task.features == (*MEASURED, "sbp")
+    assert [guard.column for guard in task.guards] == ["case" if has_id else "sbp"]
+
+
+def test_patients_are_groups_also_with_many_classes_or_noisy_labels(as_table):
+    frame = leaky.visits(30, 8)
+    is_flipped = np.random.default_rng(0).random(240) < 0.2
+    for y in (frame["subject"] % 16, (frame["y"] == "ill") ^ is_flipped):
+        assert len(set(make_task(as_table(frame.assign(y=y))).groups)) == 30
+
+
+def test_a_few_plans_that_nearly_decide_the_label_are_a_feature(as_table):
+    plans, rng = np.arange(1000) % 5, np.random.default_rng(0)
+    leaves = rng.random(1000) < np.array([0.03, 0.1, 0.9, 0.95, 0.05])[plans]
+    task = make_task(as_table(leaky.noise(1000).assign(plan_id=plans, y=leaves)), "y")
+    assert (task.features, task.groups) == ((*MEASURED, "plan_id"), None)
 
 
 def test_leaving_the_patient_out_does_not_split_the_patients_rows(as_table):
@@ -100,6 +139,8 @@ def test_a_measurement_that_decides_the_label_is_no_group(as_table):
         ("TRUE", "FALSE"),
         ("Cad", "Normal"),
         ("churn", "no churn"),
+        ("relapse", "disease-free"),
+        ("relapse", "no evidence of disease"),
         ("阳性", "阴性"),
     ],
 )

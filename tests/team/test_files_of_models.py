@@ -52,9 +52,19 @@ def test_ids_and_folds_beside_models_are_not_trained_on(
     tmp_path, ensdiv_json, scale, truth_is_last
 ):
     models = {name: scale * p for name, p in P.items()} | {"fold": np.arange(300) % 5}
+    models["patient_id"] = np.arange(300) // 3
     columns = models | {"target": TRUTH} if truth_is_last else {"target": TRUTH} | models
     found = ensdiv_json("team", written(tmp_path / "oof.csv", id=range(300), **columns))
     assert {line["name"] for line in found["leaderboard"]} == {"", *P}
+
+
+@pytest.mark.parametrize("names", [("tree_height", "tree_age"), ("model_year", "nb_rooms")])
+def test_measurements_with_a_models_word_in_their_names_are_trained_on(
+    tmp_path, ensdiv_json, names
+):
+    columns = {name: (80 * p + 5).round() for name, p in zip(names, P.values(), strict=False)}
+    path = written(tmp_path / "t.csv", **columns, target=TRUTH)
+    assert set(ensdiv_json("team", path, "--classifiers", "tree,lda")["members"]) <= {"Tree", "LDA"}
 
 
 def test_probabilities_in_another_order_than_the_classes_are_refused(tmp_path, ensdiv):

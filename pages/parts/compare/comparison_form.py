@@ -145,7 +145,7 @@ class ComparisonForm:
             raise InputError("A sweep changes the search, so add MCSBFS to the methods.")
         return ComparisonDesign(
             methods=tuple(key for key in METHODS if key in self._methods.value),
-            settings=self._parameters.settings(n_members=_MEMBERS.value, aim=self._aim.value),
+            settings=self._parameters.spec(n_members=_MEMBERS.value, aim=self._aim.value).settings,
             protocols=PROTOCOL_CHOICES[_PROTOCOL.value],
             repeats=_REPEATS.value,
             seed=_SEED.value,

@@ -1,13 +1,13 @@
 """The choices before a search starts, and how long it would take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
 from ensdiv_core.mcsbfs import estimate
 from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import BUDGET_PARAMETERS, PARAMETERS, Settings, settings_for
+from ensdiv_core.mcsbfs.settings import BUDGET_PARAMETERS, PARAMETERS, Settings
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.models.catalogue import BASES, CATALOGUE, Classifier
@@ -90,7 +90,7 @@ class Parameters:
     @property
     def usual(self) -> Settings:
         preset, is_short = _STARTING_POINTS[self.preset]
-        return settings_for(preset, is_short=is_short)
+        return SearchSpec(preset, is_short).settings
 
     @property
     def choices(self) -> dict[str, Number | Select]:
@@ -113,9 +113,9 @@ class Parameters:
             for choice in self.choices.values():
                 choice.draw(200)
 
-    def settings(self, **main: Any) -> Settings:
+    def spec(self, **main: Any) -> SearchSpec:
         values = {name: choice.value for name, choice in self.choices.items()}
-        return settings_for(self.usual.preset, **values, **main)
+        return SearchSpec(self.usual.preset, parameters=values | main)
 
 
 class SearchForm:
@@ -153,9 +153,8 @@ class SearchForm:
     def design(self) -> SearchDesign:
         values = {name: choice.value for name, choice in self._base_settings.items()}
         base = Classifier(self._base.value, values) if self._base.value else None
-        return SearchDesign(
-            self._parameters.settings(**self._main), base, _FOLDS.value, _SEED.value
-        )
+        spec = self._parameters.spec(**self._main)
+        return replace(spec, base=base, n_folds=_FOLDS.value, seed=_SEED.value).design
 
     @property
     def _base(self) -> Select:
