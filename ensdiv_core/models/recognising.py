@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 from ensdiv_core.models.folds import stratified_sample
 from ensdiv_core.models.model_columns import other_scales
 from ensdiv_core.tables.classes import class_positions
-from ensdiv_core.tables.groups import names_an_individual
+from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
 from ensdiv_core.tables.reading import Table
@@ -46,7 +46,7 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
         return "features"
     others = X.drop(columns=grouped)
     others = others[[name for name, column in others.items() if not is_bookkeeping(name, column)]]
-    others = others.drop(columns=list(filter(names_an_individual, others)))
+    others = others.drop(columns=list(filter(ID_NAME.search, others)))
     if len(graded) + others.shape[1] < 2:
         return "features"
     scaled = other_scales(others) if len(classes) == 2 else {}

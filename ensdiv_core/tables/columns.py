@@ -12,6 +12,10 @@ _WITH_IDS = "case|client|customer|member|order|passenger|patient|record|row|samp
 ID_NAME = re.compile(
     rf"(?i:(^|[\W_]|{_WITH_IDS})id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号"
 )
+PERSON_NAME = re.compile(
+    r"(?i)^(patient|subject|participant|person|individual|user|customer|client|student|speaker"
+    r"|donor|animal|mouse|患者|病人|受试者|被试|用户|客户)[\W_]*(id|no\.?|nr|number|code|name|#|号)?$"
+)
 _INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
 _ROWS_TO_LEARN_FROM = 5
@@ -80,7 +84,10 @@ def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
     distinct = words.nunique()
     if distinct == 1 < len(words) and not missing:
         return "constant", "Every row has the same value."
-    if distinct > max(_MANY_IDS, len(words) / _ROWS_TO_LEARN_FROM) and ID_NAME.search(name):
+    # New rows come from the same shops, but from other patients and other groups.
+    may_recur = not (PERSON_NAME.match(name) or name.lower().startswith("group"))
+    can_be_learned = may_recur and len(words) >= _ROWS_TO_LEARN_FROM * distinct
+    if distinct > _MANY_IDS and ID_NAME.search(name) and not can_be_learned:
         return "identifier", "Its name suggests an id, and it has many different values."
     if len(words) < _ENOUGH_TO_JUDGE or distinct <= len(words) / 2:
         return "category", ""

@@ -3,7 +3,6 @@
 Groups are given as a whole number for each row.
 """
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +11,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
 
-from ensdiv_core.tables.columns import ID_NAME
+from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME
 from ensdiv_core.tables.leaks import count_values
 
-_INDIVIDUAL = re.compile(
-    r"(?i)^(patient|subject|participant|person|individual|user|customer|client|student|speaker"
-    r"|donor|animal|mouse|患者|病人|受试者|被试|用户|客户)[\W_]*(id|no\.?|nr|number|code|name|#|号)?$"
-)
 _FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
 """A column with fewer values is a category that new rows will have too."""
 _MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
@@ -104,7 +99,7 @@ def _preference(column: GroupColumn) -> tuple[float, ...]:
 
 
 def names_an_individual(name: str) -> bool:
-    return bool(ID_NAME.search(name) or _INDIVIDUAL.match(name))
+    return bool(ID_NAME.search(name) or PERSON_NAME.match(name))
 
 
 def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupColumn | None:
@@ -127,7 +122,7 @@ def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupCo
         return None
     n_tests = 1 if is_named else columns.shape[1]
     kappa = _label_agreement(codes[has_company], y[has_company], n_tests)
-    is_person = bool(_INDIVIDUAL.match(name))
+    is_person = bool(PERSON_NAME.match(name))
     if kappa < (_LEANS_TO_ONE_LABEL if is_person else _MOSTLY_ONE_LABEL):
         return None
     name_suffices = is_person or (is_named and len(values) >= _MANY_GROUPS)

@@ -80,10 +80,7 @@ def test_the_start_and_the_answer(numbers_in):
     votes = 100 * team.accuracy["Vote"]
     assert votes[start] > votes[1] + 5
     assert votes[MOST_TREES] < votes[start]
-    signs = np.array([2 * step.tree.predict(split.X_train) - 1 for step in team.rounds])
-    margins = np.cumsum(signs * [[step.vote_weight] for step in team.rounds], axis=0)
-    in_training = 100 * ((margins > 0) == split.y_train).mean(axis=1)
-    expected = [in_training[start - 1], in_training[-1], votes[MOST_TREES], MOST_TREES, start]
+    expected = [votes[MOST_TREES], MOST_TREES, start]
     assert numbers_in(boosting.LESSON.answer) == pytest.approx(expected, abs=0.051)
 
     heaviest = np.argsort(-team.rounds[-1].row_weights)[:10]

@@ -105,7 +105,7 @@ def test_groups_stop_a_feature_that_only_names_the_patient_from_winning(cv):
     rng = np.random.default_rng(0)
     patient = np.repeat(np.arange(40), 5)
     y = patient % 2
-    X = pd.DataFrame({"tag": patient.astype(str), "sign": y + rng.normal(0, 0.6, 200)})
+    X = pd.DataFrame({"tag": [f"P{n}" for n in patient], "sign": y + rng.normal(0, 0.6, 200)})
     model = quick("published", n_members=1, n_ants=200, beta=0, cv=cv)
     assert subsets(model.fit(X, y, groups=patient)) == [[1]]
     assert subsets(model.set_params(cv=None, guards=False).fit(X, y)) == [[0]]
