@@ -23,6 +23,9 @@ from ensdiv_core.team.votes import FITTED_VOTES
 HEIGHT = 330
 _MOST_PATTERNS, _BARS_HEIGHT = 20, 150
 _LONGEST_LABEL = 12
+_WIDE_RANGE = 5
+# The ticks stand at 1, 2 and 5, and each is written in full.
+_LOG_SCALE = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
 _PERCENT = {"tickformat": ".1~%"}
 
 
@@ -31,7 +34,8 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
     table, aim = chosen.review.classifiers, TEAM_AIMS[chosen.review.aim]
     is_member = table.index.isin(chosen.names)
     drawn = _side_by_side(table)
-    upright = drawn.assign(score=merit(chosen.review.aim, drawn["score"].to_numpy()))
+    heights = np.log10(drawn["score"]) if _has_log_scale(chosen) else drawn["score"]
+    upright = drawn.assign(score=merit(chosen.review.aim, heights.to_numpy()))
     dots = go.Scatter(
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
@@ -61,7 +65,7 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
             "range": _padded(drawn["disagreement"]),
         }
         | _PERCENT,
-        yaxis=_score_axis(chosen, aim, table["score"]),
+        yaxis=_score_axis(chosen, aim, heights),
         uirevision=aim,
     )
     return Chart(chart, table.assign(member=is_member))
@@ -72,14 +76,21 @@ def _score_format(chosen: ChosenTeam) -> str:
 
 
 def _score_axis(
-    chosen: ChosenTeam, title: str, scores: pd.Series | None = None
+    chosen: ChosenTeam, title: str, heights: pd.Series | None = None
 ) -> dict[str, object]:
     """Better is always higher up, so a loss runs downwards."""
-    bounds = None if scores is None else _padded(scores)
+    bounds = None if heights is None else _padded(heights)
     if not is_loss(chosen.review.aim):
         return {"title": title, "range": bounds, **_PERCENT}
     direction = {"range": bounds[::-1]} if bounds else {"autorange": "reversed"}
-    return {"title": f"{title}; lower is better", **direction}
+    scale = _LOG_SCALE if _has_log_scale(chosen) else {}
+    return {"title": f"{title}; lower is better", **scale, **direction}
+
+
+def _has_log_scale(chosen: ChosenTeam) -> bool:
+    """A tree that is sure and wrong has so large a loss that it would flatten all the others."""
+    scores = chosen.review.classifiers["score"]
+    return is_loss(chosen.review.aim) and bool(0 < _WIDE_RANGE * scores.min() < scores.max())
 
 
 def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:

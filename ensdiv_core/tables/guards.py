@@ -84,6 +84,11 @@ def separation_notices(X: pd.DataFrame, y: np.ndarray) -> list[str]:
     names = [f"“{name}”" for name in leaks.separating(X, y)]
     if not names:
         return []
+    if len(names) == 1:
+        return [
+            f"{names[0]} separates the classes on its own, and stays a feature. Leave it out if it "
+            "is not known before the label is."
+        ]
     return [
         f"Each of these separates the classes on its own, and stays a feature: {listed(names)}. "
         "Leave one out if it is not known before the label is."

@@ -78,8 +78,8 @@ def _no_model(found: Verdict) -> Answer:
         f"The team's held-out accuracy is {found.team_accuracy:.1%}, against "
         f"{found.guessing.accuracy:.1%} for always naming the commonest class. Its log loss is "
         f"{found.team_score:.3f}, against "
-        f"{found.guessing.log_loss:.3f} for guessing, and lower is better. It takes more telling "
-        "columns, or more rows, to predict this label.",
+        f"{found.guessing.log_loss:.3f} for guessing, and lower is better. Any lead is small "
+        "enough to be luck. It takes more telling columns, or more rows, to predict this label.",
     )
 
 
