@@ -10,6 +10,8 @@ from scipy.special import gammaln
 
 _ROWS_SEEN = 2000
 """A sample of this size shows a leak as surely as the whole table does."""
+_COLUMNS_AT_ONCE = 500
+"""Sorting takes copies, which must stay small beside a wide table."""
 _SLIPS = 0.01
 """A copy of the label may differ from it in this share of the rows outside the largest class."""
 _OVERLAP = 0.02
@@ -32,12 +34,17 @@ def recodings(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
 
 def count_values(columns: pd.DataFrame) -> pd.Series:
     """Count each column's different values in a sample of the rows, quickly even if it is wide."""
-    sample = columns.iloc[_sample(len(columns))]
+    rows, starts = _sample(len(columns)), range(0, columns.shape[1] or 1, _COLUMNS_AT_ONCE)
+    parts = (columns.iloc[:, start : start + _COLUMNS_AT_ONCE] for start in starts)
+    return pd.concat(_count_in(part.iloc[rows]) for part in parts)
+
+
+def _count_in(sample: pd.DataFrame) -> pd.Series:
     numbers = sample.select_dtypes("number")
     in_order = np.sort(numbers.to_numpy(float), axis=0)
     of_numbers = pd.Series(1 + (np.diff(in_order, axis=0) > 0).sum(axis=0), numbers.columns)
     of_others = sample.drop(columns=numbers.columns).nunique()
-    return pd.concat([of_numbers, of_others]).reindex(columns.columns)
+    return pd.concat([of_numbers, of_others]).reindex(sample.columns)
 
 
 def _is_recoding(codes: np.ndarray, y: np.ndarray, n_columns: int) -> bool:
@@ -68,18 +75,21 @@ def row_counters(columns: pd.DataFrame) -> list[str]:
     or nearly all of them are the same step apart.
     """
     numbers = columns.select_dtypes("number")
-    are_whole = ~(numbers[:_ROWS_SEEN].to_numpy(float) % 1 > 0).any(axis=0)
     # A fifth is low enough for a table in which each row stands several times.
     are_varied = count_values(numbers) >= max(_ENOUGH_TO_COUNT, min(len(columns), _ROWS_SEEN) / 5)
-    names = [name for name in numbers.columns[are_whole & are_varied] if _is_even(numbers[name])]
+    names = [name for name in numbers.columns[are_varied] if _rises_evenly(numbers[name])]
     if not names:
         return []
     originals = numbers.loc[~pd.util.hash_pandas_object(columns, index=False).duplicated(), names]
     return [name for name in names if _hardly_repeats(originals[name].dropna())]
 
 
-def _is_even(numbers: pd.Series) -> bool:
-    steps = np.diff(np.unique(numbers.dropna()))
+def _rises_evenly(column: pd.Series) -> bool:
+    """Say whether it holds whole numbers that, once sorted, lie evenly apart."""
+    numbers = column.to_numpy(float)
+    if (numbers % 1 > 0).any():
+        return False
+    steps = np.diff(np.unique(numbers[~np.isnan(numbers)]))
     usual_step = np.median(steps)
     return bool(usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS)
 
@@ -96,9 +106,9 @@ def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
     if outside_largest < 10:  # So few rows can fall in line by chance.
         return names
     allowed_errors, n_borders = _OVERLAP * outside_largest, len(np.unique(y)) - 1
-    for name, column in columns.iloc[rows].items():
+    for name, column in columns.items():
         is_number = column.dtype.kind in "iuf"
-        values = column.to_numpy() if is_number else pd.factorize(column)[0]
+        values = column.to_numpy()[rows] if is_number else pd.factorize(column.iloc[rows])[0]
         order = np.argsort(values, kind="stable")
         class_changes, is_tie = np.diff(y[order]) != 0, np.diff(values[order]) == 0
         by_range = is_number and class_changes.sum() - n_borders <= allowed_errors

@@ -135,7 +135,7 @@ def make_task(
     elif group is not None:
         task = replace(task, groups=groups.numbered(frame[group]))
     elif found := groups.find_group_column(
-        frame[_may_hold_groups(table, label, are_predictions)], task.X, y
+        _may_hold_groups(table, frame, label, are_predictions), task.X, y
     ):
         task = _with_found_groups(task, found, frame[found.name], keep, no_groups)
     if time is None:
@@ -169,12 +169,15 @@ def check_features(task: Task) -> None:
         raise InputError(" ".join([problem, *causes, way_on]))
 
 
-def _may_hold_groups(table: AnyTable, label: str, are_predictions: bool) -> list[str]:
+def _may_hold_groups(
+    table: AnyTable, frame: pd.DataFrame, label: str, are_predictions: bool
+) -> pd.DataFrame:
     """A column that the user leaves out counts too, since its rows still belong together."""
     kinds = ("number", "category", "identifier")
     names = [c.name for c in table.columns if c.kind in kinds and c.name != label]
     # Rows to which a good model gives the same probability share their label too.
-    return list(filter(groups.names_an_individual, names)) if are_predictions else names
+    names = list(filter(groups.names_an_individual, names)) if are_predictions else names
+    return frame.drop(columns=frame.columns.difference(names))  # Unlike a selection, no copy.
 
 
 def _with_found_groups(

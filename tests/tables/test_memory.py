@@ -11,6 +11,7 @@ from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.task import make_task
 from tests.tables.files import edited, read, workbook
 
 ROWS = [["x", "z", "y"], *([n / 2, n % 7, "ab"[n % 2]] for n in range(100))]
@@ -109,6 +110,18 @@ def test_a_libsvm_file_is_held_in_memory_once():
         tracemalloc.stop()
     assert frame.shape == (4000, 302)
     assert peak < 1.5 * frame.size * np.dtype(float).itemsize
+
+
+def test_the_guards_do_not_copy_a_wide_table_again_and_again():
+    text = "".join(f"{n % 2} {n + 1}:0.5 {n + 1501}:{n % 3 + 1}\n" for n in range(1500))
+    table = read(text)
+    tracemalloc.start()
+    try:
+        make_task(table)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 2 * table.frame.size * np.dtype(float).itemsize
 
 
 def test_libsvm_features_that_no_line_names_take_no_memory():
