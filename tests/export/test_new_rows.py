@@ -19,14 +19,16 @@ from ensdiv_core.export.loading_lines import loading_lines
 from ensdiv_core.export.model import load_model
 from ensdiv_core.export.tables import csv_chunks
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.task import make_task
+from ensdiv_core.tables.task import make_task, usable_features
 from tests.helpers import saved_model
 from tests.tables.files import read, with_formats, workbook
 
 
 def trained(data, label=None, key="tree", **options):
     table = read(data, **options)
-    task = make_task(table, label, split_copies=True, no_groups=True, keep=list(table.frame))
+    task = make_task(
+        table, label, split_copies=True, no_groups=True, keep=usable_features(table, label)
+    )
     return saved_model(task, table.layout, [key], "soft")
 
 
