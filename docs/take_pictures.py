@@ -85,7 +85,6 @@ def own_models(page: Page) -> None:
         page.locator(".st-key-upload input").set_input_files(Path("predictions.csv").resolve())
         chart(page, "class-balance").wait_for()
     go(page, "Team")
-    page.get_by_text("Weighted", exact=True).click()
     take(page, "own-models", 800)
 
 
