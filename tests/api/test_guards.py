@@ -117,6 +117,12 @@ def test_numbers_in_a_frames_text_are_read_as_in_a_file(form):
     np.testing.assert_allclose(team.predict_proba(X[:1].map(form)), expected[:1])
 
 
+def test_training_on_a_sample_is_a_warning():
+    X, y = rows_and_labels(leaky.noise(6400))
+    with pytest.warns(Notice, match="trained on a sample.*SVM"):
+        TeamClassifier(["svm", "lda"], random_state=0).fit(X.assign(a=X["a"] + 3 * (y == "ill")), y)
+
+
 def test_what_cannot_work_is_refused_by_its_cause():
     X, y = rows_and_labels(leaky.noise(40))
     with pytest.raises(InputError, match="no sample_weight"):

@@ -249,3 +249,17 @@ def test_the_docs_list_the_same_sources():
     assert [
         r.cited_as for r in REFERENCES.values() if r.in_full not in re.sub(r"\s+", " ", docs)
     ] == []
+
+
+def test_a_sweep_may_lack_a_space():
+    assert Sweep.parse("beta", "1, 2,4") == Sweep("beta", (1, 2, 4))
+
+
+def test_the_paragraph_states_the_test_that_ran_and_the_report_follows_against(wine, sonar):
+    design = ComparisonDesign(("fsbaco", "ig", "svm"), QUICK)
+    view = invented(design, {"A": wine, "B": sonar}, lambda u: 0.8 + u.fold * len(u.variant) / 500)
+    for ours in ("had a floor", "freedom were capped", "not as Demšar has it", "Cao et al. 2010"):
+        assert ours in view.paragraph.text
+    report = comparison_report(view, "", "svm").to_html().decode().rpartition("</head>")[2]
+    assert "against Tuned SVM" in report
+    assert "against FSBACO" not in report

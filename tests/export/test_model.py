@@ -1,12 +1,14 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import ensdiv_core
 from ensdiv_core import InputError, read_table
 from ensdiv_core.export.estimator_file import dump_estimator
 from ensdiv_core.export.loading_lines import loading_lines
@@ -130,3 +132,9 @@ def test_format_1_learns_the_categories_that_its_card_left_out(as_table):
         archive.writestr("ensdiv.json", json.dumps(card | {"keep_case": False, "format": 1}))
     [notice] = load_model(file.getvalue())[0].read(b"town\ntown 149\nRome\n", Options()).notices
     assert "1 of 2, such as “Rome”" in notice
+
+
+def test_in_python_a_notice_on_the_model_is_a_warning(model):
+    card = replace(model.card, versions=model.card.versions | {"scikit-learn": "1.2.0"})
+    with pytest.warns(UserWarning, match=r"1\.2\.0"):
+        ensdiv_core.load_model(io.BytesIO(replace(model, card=card).to_bytes()))
