@@ -40,8 +40,9 @@ def test_every_classifier_trains_on_a_messy_table(messy):
     assert predicted.diversity.accuracy.min() > 0.6
 
 
-def test_a_failure_is_told_by_its_cause_in_the_table(wine):
-    flat = replace(wine, X=pd.DataFrame({"grade": wine.y * 1.0}))
+def test_a_failure_is_told_by_its_cause_in_the_table(sonar):
+    y = np.arange(40) % 2
+    flat = replace(sonar, X=pd.DataFrame({"grade": y * 1.0}), y=y)
     predicted = out_of_fold(flat, ["tree", "knn", "lda"])
     assert "LDA is left out: No feature varies within a class" in notices(predicted)[0]
 
