@@ -72,6 +72,16 @@ class Verdict:
         return aims.outcome(self.aim, self.difference)
 
     @property
+    def wins_on_accuracy(self) -> bool:
+        """Whether log loss cannot tell the two apart, but the team is clearly right more often."""
+        if not (self.is_held_out and aims.is_loss(self.aim) and self.outcome == "unclear"):
+            return False
+        # The two can disagree only on rows that one of them misses, which bounds the variance.
+        most_disagreement = min(1, 2 - self.team_accuracy - self.single_accuracy)
+        standard_error = np.sqrt(most_disagreement / self.guessing.n_units)
+        return bool(self.team_accuracy > self.single_accuracy + 2 * standard_error)
+
+    @property
     def is_like_guessing(self) -> bool:
         """Whether neither model clearly beats guessing. Only a log loss can show that."""
         if not (self.is_held_out and aims.is_loss(self.aim)):

@@ -68,6 +68,9 @@ def answer(found: Verdict) -> Answer:
             "The team does exactly as well as the best single classifier. Keep the single model.",
             _scores(found),
         )
+    if found.wins_on_accuracy:
+        lead = "The team is right more often than the best single classifier."
+        return Answer(lead, f"{_figures(found)} By log loss, the two cannot be told apart.")
     lead = f"The team is {_COMPARED[found.outcome]} the best single classifier."
     return Answer(lead + _ADVICE[found.outcome], _figures(found))
 

@@ -24,6 +24,8 @@ def show(chosen: ChosenTeam) -> None:
             f" The weights are {wording.members(chosen)}. {wording.stacking(chosen)}".rstrip()
         )
     outcome = "plain" if is_single else found.outcome if found.is_held_out else "seen"
+    if found.wins_on_accuracy and not is_single:
+        outcome = "better"
     with verdict.card(lead, outcome):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.say(figures)
