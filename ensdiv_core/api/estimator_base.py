@@ -15,12 +15,12 @@ from sklearn.utils import _safe_indexing, check_consistent_length, check_random_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from ensdiv_core.api.tasks import warn
+from ensdiv_core.api.tasks import table_and_task, warn
 from ensdiv_core.candidates.own import splits_by_groups
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.tables.cells import is_missing_number
-from ensdiv_core.tables.frames import as_pandas, notation_of, with_kinds
+from ensdiv_core.tables.frames import FrameTable, as_pandas, notation_of, with_kinds
 from ensdiv_core.tables.quantities import Notation
 from ensdiv_core.tables.task import Task
 
@@ -40,6 +40,8 @@ class TakesTables(BaseEstimator):
 
     random_state: int | np.random.RandomState | None
     cv: Any
+    pos_label: Any
+    guards: bool
     _notations: dict[str, Notation | None]
 
     def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
@@ -79,6 +81,15 @@ class TakesTables(BaseEstimator):
         read = with_kinds(frame, self._notations)
         _check_numbers(frame, read)
         return read
+
+    def _table_and_task(
+        self, features: pd.DataFrame, X: Any, labels: np.ndarray, groups: ArrayLike | None
+    ) -> tuple[FrameTable, Task]:
+        """`X` is as the user gave it, since its index may name the groups."""
+        index = getattr(X, "index", None)
+        return table_and_task(
+            features, labels, self.classes_, groups, self.pos_label, self.guards, index
+        )
 
     def _seed(self) -> int:
         given = self.random_state

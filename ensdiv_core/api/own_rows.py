@@ -64,11 +64,12 @@ class Hidden:
         # Numbers can put groups in the classes' order. Words may be texts to learn from.
         numbers = {column.name for column in table.columns if column.kind == "number"}
         numbered_groups = numbers & {guard.column for guard in task.guards}
+        indexes = {column.name for column in table.columns if column.is_index}
+        to_hide = (leaks | numbered_groups | indexes) - set(task.features)
         hidden = {
             position: column.name
             for position, column in enumerate(table.columns)
-            if (column.name in leaks | numbered_groups or column.is_index)
-            and column.name not in task.features
+            if column.name in to_hide
         }
         first_row = pd.DataFrame(as_pandas(X[:1])) if hidden else pd.DataFrame()
         return cls(list(hidden.values()), {at: first_row.iloc[0, at] for at in hidden})

@@ -150,15 +150,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         refuse_if_frozen("estimator", self.estimator)
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame = self._as_frame(X, reset=True)
-        table, task = tasks.table_and_task(
-            frame,
-            labels,
-            self.classes_,
-            groups,
-            self.pos_label,
-            self.guards,
-            getattr(X, "index", None),
-        )
+        table, task = self._table_and_task(frame, X, labels, groups)
         tasks.warn([*tasks.left_out_notices(table, task), *tasks.task_notices(task)])
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))

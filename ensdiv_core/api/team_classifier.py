@@ -125,15 +125,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame, X = self._read(X, reset=True)
         features = own_rows.stand_in(X, len(labels)) if frame is None else frame
-        table, task = tasks.table_and_task(
-            features,
-            labels,
-            self.classes_,
-            groups,
-            self.pos_label,
-            self.guards,
-            getattr(X, "index", None),
-        )
+        table, task = self._table_and_task(features, X, labels, groups)
         self._hidden = own_rows.Hidden.of(X, table, task)
         tasks.warn(tasks.task_notices(task))
         tasks.warn(

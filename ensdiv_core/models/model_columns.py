@@ -11,8 +11,9 @@ from scipy.special import expit
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.classes import class_positions
+from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.predicted import SUM_TOLERANCE, without_form
-from ensdiv_core.tables.roles import is_named_as_a_model
+from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model
 from ensdiv_core.tables.truth import could_be_probabilities
 
 Form = Literal["labels", "probabilities", "percentages", "log-odds", "label and probability"]
@@ -85,6 +86,12 @@ class ModelColumns:
             f"“{self.name}” predicts {what} in row {row + 1:,}. Correct the row, or leave the "
             "model out."
         )
+
+
+def without_ids_and_bookkeeping(columns: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the ids, folds and weights that often stand beside models' predictions."""
+    names = [name for name, column in columns.items() if not is_bookkeeping(name, column)]
+    return columns[[name for name in names if not ID_NAME.search(name)]]
 
 
 def holds_labels(column: pd.Series, classes: Sequence[str]) -> bool:

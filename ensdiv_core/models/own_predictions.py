@@ -16,13 +16,13 @@ from ensdiv_core.models.model_columns import (
     labels_with_their_probability,
     model_words,
     other_scales,
+    without_ids_and_bookkeeping,
 )
 from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.tables.classes import class_positions
-from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
-from ensdiv_core.tables.roles import FOLD_NAME, is_bookkeeping, is_named_as_a_model
+from ensdiv_core.tables.roles import FOLD_NAME, is_named_as_a_model
 from ensdiv_core.tables.task import Task
 from ensdiv_core.tables.truth import (
     are_names,
@@ -47,8 +47,7 @@ def is_truth_in_doubt(task: Task) -> bool:
 
 def find_models(task: Task, is_positive_given: bool = False) -> list[ModelColumns]:
     """The models whose predictions are the task's features, in the table's order."""
-    free = task.X[[name for name, column in task.X.items() if not is_bookkeeping(name, column)]]
-    free = free.drop(columns=list(filter(ID_NAME.search, free)))
+    free = without_ids_and_bookkeeping(task.X)
     models = [
         ModelColumns(
             found.model,

@@ -12,13 +12,12 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.model_columns import other_scales
+from ensdiv_core.models.model_columns import other_scales, without_ids_and_bookkeeping
 from ensdiv_core.tables.classes import class_positions
-from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model, names_only_a_model
+from ensdiv_core.tables.roles import is_named_as_a_model, names_only_a_model
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.tables.truth import are_names, are_probabilities, is_surely_the_truth
 
@@ -44,9 +43,7 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
     grouped = [name for group in graded for name in group.columns]
     if X.shape[1] - len(grouped) > 3 * MAX_MODELS:
         return "features"
-    others = X.drop(columns=grouped)
-    others = others[[name for name, column in others.items() if not is_bookkeeping(name, column)]]
-    others = others.drop(columns=list(filter(ID_NAME.search, others)))
+    others = without_ids_and_bookkeeping(X.drop(columns=grouped))
     if len(graded) + others.shape[1] < 2:
         return "features"
     scaled = other_scales(others) if len(classes) == 2 else {}

@@ -106,9 +106,10 @@ def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupCo
     column, is_named = columns[name], names_an_individual(name)
     codes, values = pd.factorize(column.array)
     n_classes = y.max() + 1
-    fewest = max(_FEWEST_GROUPS, 2 * n_classes)
     if is_named:
         fewest = max(_FEWEST_NAMED_GROUPS, n_classes + 1)
+    else:
+        fewest = max(_FEWEST_GROUPS, 2 * n_classes)
     if not fewest <= len(values) < len(y):
         return None
     is_filled = codes >= 0

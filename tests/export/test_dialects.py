@@ -1,0 +1,154 @@
+"""A file's dialect changes no prediction, in ensdiv or in the lines that load a model."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ensdiv_core.export.loading_lines import loading_lines
+from tests.export.new_rows import new_rows, trained, written
+from tests.tables.files import read, with_formats, workbook
+
+
+@st.composite
+def dialects(draw):
+    return {
+        "separator": draw(st.sampled_from(",;\t|")),
+        "decimal": draw(st.sampled_from(".,")),
+        "encoding": draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"])),
+        "line_end": draw(st.sampled_from(["\n", "\r\n"])),
+        "quoting": draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])),
+        "missing": draw(st.sampled_from(["", "?", "NA"])),
+        "truth": draw(st.sampled_from([("0", "1"), ("FALSE", "TRUE"), ("False", "True")])),
+        "date": draw(st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%d %b %Y"])),
+        "title": draw(st.sampled_from(["", "Export\n\n"])),
+        "codes": draw(st.sampled_from(["{:03}", "{}", "{:.1f}"])),
+        "case": draw(st.sampled_from([str, str.upper])),
+        "percent": draw(st.booleans()),
+    }
+
+
+def random_table(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(40, 90)
+    table = pd.DataFrame(
+        {
+            "id": [f"{number:06}" for number in rng.permutation(10 * n)[:n]],
+            "account id": [str(2**62 + number) for number in range(n)],
+            "seen": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 300, n), "D"),
+            "amount": np.where(rng.random(n) < 0.15, np.nan, rng.normal(0, 900, n).round(2)),
+            "use": rng.integers(5, 99, n),
+            "member": rng.integers(2, size=n),
+            "branch": rng.choice([1, 2, 7], n),
+            "plan": rng.choice(["晴朗", "a, b", 'say "hi"', "None", "plain", ""], n),
+        }
+    )
+    score = table["amount"].fillna(0) / 900 + table["use"] / 50 + table["member"]
+    score += (table["branch"] == 7) + (table["plan"] == "晴朗") * 1.0
+    return table.assign(outcome=np.where(score > score.median(), "5%", "10%"))
+
+
+def in_dialect(table, dialect):
+    """The cells as they are typed in it, and the file."""
+
+    def number(text):
+        return text.replace(".", dialect["decimal"])
+
+    cells = table.assign(
+        seen=table["seen"].dt.strftime(dialect["date"]),
+        amount=[dialect["missing"] if np.isnan(v) else number(f"{v:.2f}") for v in table["amount"]],
+        use=[f"{v}%" if dialect["percent"] else number(f"{v / 100:.2f}") for v in table["use"]],
+        member=[dialect["truth"][v] for v in table["member"]],
+        branch=[number(dialect["codes"].format(v)) for v in table["branch"]],
+        plan=table["plan"].map(dialect["case"]),
+    )
+    text = dialect["title"] + cells.to_csv(
+        sep=dialect["separator"], index=False, quoting=dialect["quoting"], lineterminator="\n"
+    )
+    return cells, text.replace("\n", dialect["line_end"]).encode(dialect["encoding"])
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10**6), training=dialects(), new=dialects())
+def test_a_random_table_in_another_dialect_gets_the_same_predictions(seed, training, new):
+    table = random_table(seed)
+    _, data = in_dialect(table, training)
+    model = trained(data, key="logistic")
+    assert set(model.card.schema.features) == {"amount", "use", "member", "branch", "plan"}
+    # The stock model on the training table as it was read is the truth.
+    expected = model.estimator.predict_proba(read(data).frame)
+    order = np.random.default_rng(seed).permutation(table.columns.drop("outcome"))
+    cells, other = in_dialect(table[order], new)
+    header, *rows = written(model, new_rows(model, other))
+    assert [header[2:], *(row[2:] for row in rows)] == [list(cells), *cells.to_numpy().tolist()]
+    assert [row[0] for row in rows] == np.array(["10%", "5%"])[expected.argmax(axis=1)].tolist()
+    np.testing.assert_allclose([float(row[1]) for row in rows], expected.max(axis=1), atol=1e-4)
+
+
+def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
+    table = random_table(0).assign(weight=[f"{n} kg" for n in range(len(random_table(0)))][::-1])
+    table.insert(0, "weight", table.pop("weight"))
+    plain = {
+        "separator": ",",
+        "decimal": ".",
+        "encoding": "utf-8-sig",
+        "line_end": "\n",
+        "quoting": 0,
+    }
+    plain |= {
+        "missing": " ",
+        "truth": ("False", "True"),
+        "date": "%Y-%m-%d",
+        "title": "",
+        "codes": "{:03}",
+    }
+    plain |= {"case": str, "percent": True}
+    cells, training = in_dialect(table, plain)
+    european = {
+        "separator": ";",
+        "decimal": ",",
+        "encoding": "gbk",
+        "title": "Export\n\n",
+        "case": str.upper,
+    }
+    in_sheet = cells.assign(use=table["use"] / 100)
+    files = {
+        "training.csv": training,
+        "european.csv": in_dialect(table, plain | european)[1],
+        "headless.csv": cells.to_csv(index=False, header=False).encode(),
+        "shouted.csv": cells.rename(columns=str.upper).assign(PLAN="").to_csv().encode(),
+        "sheet.xlsx": workbook(
+            with_formats(F="0%"), new=[list(cells), *in_sheet.to_numpy().tolist()]
+        ),
+        "indented.xlsx": workbook(
+            new=[
+                [None, *map(str.upper, cells)],
+                *([None, *row] for row in cells.assign(use=table["use"]).to_numpy().tolist()),
+            ]
+        ),
+        "indexed.parquet": cells.assign(picture=b"\xff\xfe").set_index("plan").to_parquet(),
+        "stored.parquet": cells.assign(
+            amount=table["amount"], member=table["member"] > 0
+        ).to_parquet(),
+    }
+    model = trained(training, key="logistic")
+    (tmp_path / "model.skops").write_bytes(model.to_bytes())
+    script, expected = ["import sys\nsys.modules['ensdiv_core'] = None\nfound = {}"], {}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+        rows = new_rows(model, data)
+        expected[name] = [row[0] for row in written(model, rows)[1:]]
+        script += [loading_lines(model, "model.skops", name, None if data is training else rows)]
+        script += [f"found[{name!r}] = labels.tolist()"]
+    (tmp_path / "load.py").write_text("\n".join([*script, "print(json.dumps(found))"]), "utf-8")
+    printed = subprocess.check_output([sys.executable, "load.py"], cwd=tmp_path, text=True)
+    assert json.loads(printed.splitlines()[-1]) == expected
+    assert f"amount has {table['amount'].isna().sum()} cells without a number" in printed
+    assert np.mean(expected["training.csv"] == table["outcome"]) > 0.85
