@@ -1,5 +1,10 @@
 """Errors and notices as users read them."""
 
+import inspect
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
 
 class InputError(ValueError):
     """A file, a choice or a setting cannot be used. The message names the cause and the way on."""
@@ -12,3 +17,13 @@ class Notice(UserWarning):
 def first_line(error: Exception) -> str:
     """What a library's error says, without the pages of detail that some add."""
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def warn(notices: Iterable[str]) -> None:
+    """Give each notice as a warning that points at the user's own line."""
+    package = str(Path(__file__).parent)
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=level)

@@ -7,25 +7,36 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
-from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, check_consistent_length, check_random_state, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from ensdiv_core.api.tasks import table_and_task, warn
+from ensdiv_core.api.tasks import table_and_task
 from ensdiv_core.candidates.own import splits_by_groups
-from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.errors import InputError, first_line, warn
 from ensdiv_core.models.folds import Fold
 from ensdiv_core.tables.cells import is_missing_number
-from ensdiv_core.tables.frames import FrameTable, as_pandas, notation_of, with_kinds
-from ensdiv_core.tables.quantities import Notation
+from ensdiv_core.tables.classes import say_missing
+from ensdiv_core.tables.frames import (
+    FrameTable,
+    as_pandas,
+    notation_of,
+    with_kinds,
+    with_known_spellings,
+    with_usual_spellings,
+)
+from ensdiv_core.tables.quantities import LARGEST, Notation
 from ensdiv_core.tables.task import Task
 
 _FORMS_OF_CV = (
     "a whole number of folds from 2, a splitter, or pairs of training and test rows' positions"
+)
+_NO_WEIGHTS = (
+    "fit takes no sample_weight, because ensdiv scores every row alike. To favour a class, set "
+    "aim='balanced_accuracy' or, for a TeamClassifier, costs."
 )
 
 
@@ -43,14 +54,21 @@ class TakesTables(BaseEstimator):
     pos_label: Any
     guards: bool
     _notations: dict[str, Notation | None]
+    _categories: dict[str, list[str]]
 
     def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
         """Check the arguments of `fit`, and leave out the rows with no label, as in a file."""
         _refuse_other_arguments(more)
+        if np.asarray(groups).dtype.kind == "f" and (np.asarray(groups) % 1 > 0).any():
+            raise InputError(
+                f"The third argument of fit is groups, and holds fractions. {_NO_WEIGHTS}"
+            )
         if hasattr(type(X), "collect"):
             raise InputError("X is a lazy frame, which holds no rows yet. Give X.collect().")
         with as_input_error():
             has_label = np.ones(0, bool) if y is None else ~pd.isna(np.asarray(y))
+            if self.guards and has_label.ndim == 1 and y is not None:
+                has_label &= ~say_missing(pd.Series(np.asarray(y))).to_numpy()
             # The user's own splits speak of the rows as they were given.
             may_leave_out = has_label.ndim == 1 and isinstance(self.cv, int | None)
             if may_leave_out and has_label.any() and not has_label.all():
@@ -80,6 +98,10 @@ class TakesTables(BaseEstimator):
             self._notations = {name: notation_of(column) for name, column in frame.items()}
         read = with_kinds(frame, self._notations)
         _check_numbers(frame, read)
+        if reset:
+            return with_usual_spellings(read)
+        read, notices = with_known_spellings(read, self._categories)
+        warn(notices)
         return read
 
     def _table_and_task(
@@ -87,9 +109,12 @@ class TakesTables(BaseEstimator):
     ) -> tuple[FrameTable, Task]:
         """`X` is as the user gave it, since its index may name the groups."""
         index = getattr(X, "index", None)
-        return table_and_task(
+        table, task = table_and_task(
             features, labels, self.classes_, groups, self.pos_label, self.guards, index
         )
+        words = task.X.select_dtypes(exclude="number")
+        self._categories = {name: words[name].dropna().unique().tolist() for name in words}
+        return table, task
 
     def _seed(self) -> int:
         given = self.random_state
@@ -140,20 +165,17 @@ class TakesTables(BaseEstimator):
 
 def _refuse_other_arguments(arguments: Mapping[str, Any]) -> None:
     if arguments.get("sample_weight") is not None:
-        raise InputError(
-            "fit takes no sample_weight, because ensdiv scores every row alike. To favour a "
-            "class, set aim='balanced_accuracy' or, for a TeamClassifier, costs."
-        )
+        raise InputError(_NO_WEIGHTS)
     if unknown := [name for name in arguments if name != "sample_weight"]:
         raise InputError(f"fit takes X, y and groups; got {unknown[0]}.")
 
 
 def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
     numbers = read.select_dtypes("number")
-    if (is_infinite := np.isinf(numbers).any()).any():
+    if (is_too_large := ((numbers > LARGEST) | (numbers < -LARGEST)).any()).any():
         raise InputError(
-            f"The column “{is_infinite.idxmax()}” holds infinity. Replace it with a number, or "
-            "with NaN to mark it as missing."
+            f"The column “{is_too_large.idxmax()}” holds infinity, or a number too large to "
+            "compute with. Replace it with a smaller number, or with NaN to mark it as missing."
         )
     not_typed_as_numbers = given.select_dtypes(exclude=["number", "bool"]).columns
     for name in not_typed_as_numbers.intersection(numbers.columns):
@@ -163,10 +185,11 @@ def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
 
 
 def refuse_if_frozen(name: str, estimator: Any) -> None:
-    last_step = estimator[-1] if isinstance(estimator, Pipeline) else estimator
-    if isinstance(last_step, FrozenEstimator):
+    """It may stand at any depth, as inside CalibratedClassifierCV. A frozen transformer is fine."""
+    inner = estimator.get_params().values() if isinstance(estimator, BaseEstimator) else ()
+    if any(isinstance(p, FrozenEstimator) and is_classifier(p) for p in (estimator, *inner)):
         raise InputError(
-            f"“{name}” is a FrozenEstimator, so it cannot be trained on each fold, and may have "
+            f"“{name}” holds a FrozenEstimator, so it cannot be trained on each fold, and may have "
             "seen the rows that would score it. Give it unfrozen, or give choose_team its "
             "predictions for rows that it has not seen."
         )

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ensdiv_core.api import tasks
 from ensdiv_core.api.estimator_base import TakesTables, refuse_if_frozen
+from ensdiv_core.errors import warn
 from ensdiv_core.mcsbfs.fitted import fit_search
 from ensdiv_core.mcsbfs.presets import PRESETS
 from ensdiv_core.mcsbfs.search import INNER_FOLDS, Dataset
@@ -151,10 +152,10 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame = self._as_frame(X, reset=True)
         table, task = self._table_and_task(frame, X, labels, groups)
-        tasks.warn([*tasks.left_out_notices(table, task), *tasks.task_notices(task)])
+        warn([*tasks.left_out_notices(table, task), *tasks.task_notices(task)])
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))
-        tasks.warn(limits(task, spec.design))
+        warn(limits(task, spec.design))
         self._search = fit_search(
             dataset, settings, self.estimator, seed, effective_n_jobs(self.n_jobs)
         )

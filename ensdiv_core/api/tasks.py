@@ -1,17 +1,14 @@
 """A task from a program's arrays. It passes the same guards as that of a file."""
 
-import inspect
-import warnings
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ensdiv_core.errors import InputError, Notice
+from ensdiv_core.errors import InputError
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.task import Task, make_task
 from ensdiv_core.words import counted, listed, unused_name
@@ -61,11 +58,13 @@ def _repeating_levels(index: object, taken: Collection[str]) -> dict[str, pd.Cat
     """An index such as the patient's id is no feature, but its rows may belong together."""
     if not isinstance(index, pd.Index):
         return {}
-    levels = [index.get_level_values(at) for at in range(index.nlevels)]
+    levels = {
+        str(name or "index"): index.get_level_values(at) for at, name in enumerate(index.names)
+    }
     return {
-        level.name: pd.Categorical(level)
-        for level in levels
-        if isinstance(level.name, str) and level.name not in taken and level.has_duplicates
+        name: pd.Categorical(level)
+        for name, level in levels.items()
+        if name not in taken and level.has_duplicates
     }
 
 
@@ -82,13 +81,3 @@ def left_out_notices(
 
 def task_notices(task: Task) -> list[str]:
     return [*task.other_notices, *(f"{guard.sentence} {_WAY_BACK}" for guard in task.guards)]
-
-
-def warn(notices: Iterable[str]) -> None:
-    """Give each notice as a warning that points at the user's own line."""
-    package = str(Path(__file__).parents[1])
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_code.co_filename.startswith(package):
-        frame, level = frame.f_back, level + 1
-    for notice in notices:
-        warnings.warn(notice, Notice, stacklevel=level)

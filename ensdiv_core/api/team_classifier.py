@@ -22,7 +22,7 @@ from ensdiv_core.candidates import keys, searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.own import OwnCandidate
 from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.models.catalogue import Classifier
 from ensdiv_core.models.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.models.validation import Validation
@@ -127,19 +127,17 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         features = own_rows.stand_in(X, len(labels)) if frame is None else frame
         table, task = self._table_and_task(features, X, labels, groups)
         self._hidden = own_rows.Hidden.of(X, table, task)
-        tasks.warn(tasks.task_notices(task))
-        tasks.warn(
-            tasks.left_out_notices(table, task, None if self._has_ours else self._hidden.names)
-        )
+        warn(tasks.task_notices(task))
+        warn(tasks.left_out_notices(table, task, None if self._has_ours else self._hidden.names))
         if self._has_ours:
             check_features(task)
-        spec = replace(spec, goal=goal_of(self.costs, task))
+        spec = replace(spec, goal=goal_of(self.costs, task, self.pos_label))
         cv, X = self._cross_validation(task, X, groups), self._hidden.applied_to(X)
         with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
             candidates = [self._candidate(*pair, X, cv, n_threads) for pair in named.items()]
             team = train_team(cv, candidates, spec, threads.map)
         predictions = team.choice.chosen.review.predictions
-        tasks.warn(notices(predictions))
+        warn(notices(predictions))
         self._features, self._members = list(task.features), team.models
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
         self.weights_ = self.result_.weights.reindex(list(dict(self._pairs())), fill_value=0.0)

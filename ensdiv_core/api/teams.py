@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from ensdiv_core.api import tasks
 from ensdiv_core.decision.goals import Goal
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.measures import inputs
 from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.tables.positive import positive_by_name
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.wording import decision as decision_words
@@ -233,12 +234,14 @@ def choose_team(
     found = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    choice = workflow.choose_team(found, TeamSpec(vote, aim, rule, goal=goal_of(costs, task)))
-    tasks.warn(task.notices)
+    choice = workflow.choose_team(
+        found, TeamSpec(vote, aim, rule, goal=goal_of(costs, task, pos_label))
+    )
+    warn(task.notices)
     return TeamResult(choice, names, classes, gave_labels)
 
 
-def goal_of(costs: Costs, task: Task) -> Goal:
+def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:
     if costs is None:
         return Goal()
     if isinstance(costs, pd.DataFrame):
@@ -252,7 +255,10 @@ def goal_of(costs: Costs, task: Task) -> Goal:
         return Goal.of_matrix(costs, task)
     if set(costs) != {"miss", "false_alarm"}:
         raise InputError('costs must be a matrix, or a dict such as {"miss": 5, "false_alarm": 1}.')
-    return Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
+    goal = Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
+    if pos_label is None and positive_by_name(task.classes) is None:
+        warn([f"A miss is an unflagged “{task.positive_class}”, the rarer class. See pos_label."])
+    return goal
 
 
 def _as_probabilities(

@@ -1,7 +1,6 @@
 """A fitted team as a file that loads with skops and scikit-learn alone, and its predictions."""
 
 import io
-import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,6 @@ from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
-from msgspec import ValidationError
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
@@ -190,19 +188,19 @@ def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
         fields = cards.read_fields(data)
         estimator = load_estimator(data, fields["versions"])
         card = Card.from_fields(fields, estimator)
-    except (
-        zipfile.BadZipFile,
-        KeyError,
-        TypeError,
-        json.JSONDecodeError,
-        ValidationError,
-    ) as error:
+        model = SavedModel(estimator, card)
+        # Parts that do not fit together show now, and not in the middle of the user's rows.
+        example = card.schema.example
+        model.probabilities(example).reshape(len(card.classes))
+        saved = card.versions["scikit-learn"]
+    except InputError:
+        raise
+    except Exception as error:  # A damaged archive can fail in any way.
         raise InputError(
-            "The file is not a model that ensdiv saved. Download one from the Team or Search "
-            "page, or write one with --save."
+            "The file is not a model that ensdiv saved, or it is damaged. Download one from the "
+            "Team or Search page, or write one with --save."
         ) from error
-    saved, installed = card.versions["scikit-learn"], version("scikit-learn")
-    model, notices = SavedModel(estimator, card), []
+    installed, notices = version("scikit-learn"), []
     if saved != installed:
         notices.append(
             f"The model was saved with scikit-learn {saved}, but version {installed} is installed."

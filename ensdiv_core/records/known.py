@@ -1,5 +1,7 @@
 """The user's list of known pairs, as positions of records."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
@@ -10,10 +12,11 @@ from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.spellings import find_spellings
 
-_VERDICTS = dict.fromkeys(["1", "true", "yes", "y", "match", "duplicate"], True) | dict.fromkeys(
-    ["0", "-1", "false", "no", "n", "non-match", "non_match", "nonmatch", "no match", "distinct"],
-    False,
-)
+_MATCH = "1,true,yes,y,match,duplicate,same,是,匹配"
+_NO_MATCH = "0,-1,false,no,n,non-match,non_match,nonmatch,no match,distinct,different,否,不匹配"
+_VERDICTS = dict.fromkeys(_MATCH.split(","), True) | dict.fromkeys(_NO_MATCH.split(","), False)
+_VERDICT_NAME = re.compile(r"(?i)label|match|dup|decision|verdict|target|gold|^y$|匹配|标签")
+_OPPOSITE_NAME = re.compile(r"(?i)differ|distinct|(no[nt]?|mis|un)[\W_]?(match|dup)|不匹配|不同")
 _PAIRS_COMPARED = 500
 
 
@@ -27,10 +30,11 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
     ids = cells.drop(columns=label or [])
     if ids.shape[1] < 2:
         raise InputError("The list of matches needs two columns of ids: one record from each side.")
-    if label is None and (unread := [name for name in ids.columns[2:] if ids[name].nunique() == 2]):
-        raise InputError(
-            f"If “{unread[0]}” labels the pairs, write 1 or 0 in it; if not, remove it."
-        )
+    for name in ids.columns[2:] if is_match.all() else ():
+        if _may_deny_a_match(ids[name]):
+            raise InputError(
+                f"If “{name}” labels the pairs, write 1 or 0 in it; if not, remove it."
+            )
 
     def merit(order: pd.Index) -> tuple[int, float]:
         """Where both tables number their rows, only the records themselves tell the order."""
@@ -67,17 +71,35 @@ def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd
 
 def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
     """The column that labels the pairs, if there is one, and whether each pair is a match."""
-    for name, column in cells.items() if cells.shape[1] > 2 else ():
-        positions = find_spellings(column, list(_VERDICTS))
-        if positions.notna().mean() <= 0.5:
-            continue
-        if positions.hasnans:
-            raise InputError(
-                f"Row {positions.isna().idxmax() + 1:,} of “{name}” is neither match nor "
-                "non-match. Write 1 or 0."
-            )
-        return name, positions.map(dict(enumerate(_VERDICTS.values()))).astype(bool)
-    return None, pd.Series(True, cells.index)
+    columns = cells.items() if cells.shape[1] > 2 else ()
+    read = {name: find_spellings(column, list(_VERDICTS)) for name, column in columns}
+    read = {name: positions for name, positions in read.items() if positions.notna().mean() > 0.5}
+    # A column such as "reviewed" or "same_city" may hold yes and no as well.
+    names = list(filter(_VERDICT_NAME.search, read)) or list(read)
+    names = [name for name in names if read[name].nunique() > 1] or names[:1]
+    if not names:
+        return None, pd.Series(True, cells.index)
+    name = names[0]
+    if len(names) > 1 or _OPPOSITE_NAME.search(name):
+        raise InputError(
+            f"It is not clear whether “{name}” says that a pair is a match. Keep one column beside "
+            "the ids, name it “match”, and write 1 in it for a match and 0 for a non-match."
+        )
+    if read[name].hasnans:
+        raise InputError(
+            f"Row {read[name].isna().idxmax() + 1:,} of “{name}” is neither match nor non-match. "
+            "Write 1 or 0."
+        )
+    return name, read[name].map(dict(enumerate(_VERDICTS.values()))).astype(bool)
+
+
+def _may_deny_a_match(column: pd.Series) -> bool:
+    """Say whether a column that holds no verdicts of ours could still mark the non-matches."""
+    numbers = pd.to_numeric(column, errors="coerce")
+    if numbers.between(0.5, 1).all():  # As in the matches that ensdiv writes.
+        return False
+    n_values = column.nunique(dropna=False)
+    return n_values == 2 or (n_values > 2 and bool(_VERDICT_NAME.search(str(column.name))))
 
 
 def _find_ids(listed: pd.Series, table: pd.DataFrame) -> pd.Series:

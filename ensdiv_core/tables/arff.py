@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
@@ -16,6 +17,7 @@ _START = re.compile(rb"(?:\s*%[^\n]*\n)*+\s*@relation\s", re.I)
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 _BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d*)?([eE][-+]?\d+)?")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _DATE_PART = re.compile(r"'[^']*'|(?P<letter>[A-Za-z])(?P=letter)*|.")
 _DATE_FIELDS = {
@@ -53,22 +55,43 @@ def read(text: str) -> Contents:
     lines = enumerate(text.split("\n"), start=1)
     attributes = _attributes(lines)
     check_shape(text.count("\n") - len(attributes), len(attributes))
-    rows, has_weights = [], False
+    rows, has_weights = list[dict[int, str] | list[str]](), False
     for number, line in lines:
         tokens = _tokens(line)
         if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
             tokens, has_weights = tokens[:-3], True
         if tokens and tokens[0] == "{":
-            rows.append(_sparse_row(tokens, attributes, number))
+            rows.append(_sparse_row(tokens, len(attributes), number))
         elif tokens:
             rows.append(_full_row(tokens, line, len(attributes), number))
     return Contents(
         "ARFF",
-        pd.DataFrame(rows, columns=[attribute.name for attribute in attributes], dtype="str"),
+        _as_frame(rows, attributes),
         kinds={a.name: a.kind for a in attributes if a.kind},
         case_sensitive=frozenset(a.name for a in attributes if a.is_case_sensitive),
         notices=("The file has row weights. They are not used.",) * has_weights,
     )
+
+
+def _as_frame(rows: list[dict[int, str] | list[str]], attributes: list[_Attribute]) -> pd.DataFrame:
+    """A sparse row holds its cells by position. Its many zeros are never spelled out."""
+    names = [attribute.name for attribute in attributes]
+    if not any(isinstance(row, dict) for row in rows):
+        return pd.DataFrame(rows, columns=names, dtype="str")
+    given: list[dict[int, str]] = [{} for _ in attributes]
+    for number, row in enumerate(rows):
+        for position, cell in row.items() if isinstance(row, dict) else enumerate(row):
+            given[position][number] = cell
+    numbers, words = np.zeros((len(rows), len(attributes)), order="F"), {}
+    for position, (attribute, cells) in enumerate(zip(attributes, given, strict=True)):
+        if attribute.kind is None and all(map(_NUMBER.fullmatch, cells.values())):
+            numbers[list(cells), position] = list(cells.values())
+        else:
+            words[position] = [cells.get(row, attribute.omitted) for row in range(len(rows))]
+    frame = pd.DataFrame(numbers, copy=False)
+    for position, column in words.items():
+        frame[position] = pd.array(column, "str")
+    return frame.set_axis(names, axis=1)
 
 
 def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
@@ -128,14 +151,12 @@ def _full_row(tokens: list[str], line: str, width: int, number: int) -> list[str
     return list(map(_value, cells))
 
 
-def _sparse_row(tokens: list[str], attributes: list[_Attribute], number: int) -> list[str]:
-    row = [attribute.omitted for attribute in attributes]
+def _sparse_row(tokens: list[str], width: int, number: int) -> dict[int, str]:
     try:
-        for position, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
-            row[int(position)] = _value(value)
+        pairs = zip(tokens[1:-1:2], tokens[2:-1:2], strict=True)
+        return {range(width)[int(position)]: _value(value) for position, value in pairs}
     except (ValueError, IndexError) as error:
         raise InputError(
             f"Line {number:,} must hold pairs of an attribute's position, from 0 to "
-            f"{len(row) - 1}, and its value. Correct or remove the line."
+            f"{width - 1}, and its value. Correct or remove the line."
         ) from error
-    return row

@@ -15,14 +15,17 @@ MISSING_CATEGORIES = ("", "?")
 
 # Each currency under one name, with its spellings in lower case.
 CURRENCIES = {
-    "$": ("$", "us$", "usd", "美元"),
+    "$": ("$", "us$", "usd", "美元", "美金"),
     "€": ("€", "eur", "欧元"),
     "£": ("£", "gbp", "英镑"),
-    "¥": ("¥", "cn¥", "cny", "rmb", "元"),
+    "¥": ("¥", "cn¥", "cny", "rmb", "元", "人民币", "元人民币"),
     "JPY": ("jpy", "jp¥", "円", "日元"),
     "HK$": ("hk$", "hkd", "港元", "港币"),
     "₹": ("₹", "inr"),
-    **{sign: (sign.lower(),) for sign in ("₩", "₽", "₺", "R$", "A$", "C$", "NT$", "CHF")},
+    "NT$": ("nt$", "twd", "台币", "新台币"),
+    "A$": ("a$", "aud"),
+    "C$": ("c$", "cad"),
+    **{sign: (sign.lower(),) for sign in ("₩", "₽", "₺", "R$", "CHF")},
 }
 SIGN_NAMES = {"%": "%"} | {sign: name for name, signs in CURRENCIES.items() for sign in signs}
 SIGN = "|".join(map(re.escape, sorted(SIGN_NAMES, key=len, reverse=True)))

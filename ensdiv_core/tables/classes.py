@@ -13,7 +13,21 @@ from ensdiv_core.tables.spellings import find_spellings
 
 _MOST_FRACTIONAL_CLASSES = 20
 _WHOLE_NUMBER = re.compile(r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
+_WORDS_FOR_MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"))
 _WAY_ON = "Pick the column that holds each row's class as the label."
+
+
+def say_missing(labels: pd.Series) -> pd.Series:
+    """Mark the labels that are a program's word for "missing", such as R's NA.
+
+    Beside other codes of two capitals, NA is North America or Namibia. With only one other class,
+    it must be a class too.
+    """
+    names = set() if labels.dtype.kind in "iufbM" else set(labels.dropna().unique())
+    others = names - _WORDS_FOR_MISSING
+    are_codes = all(re.fullmatch("[A-Z]{2,5}", str(name)) for name in others)
+    is_a_class = len(others) < 2 or (are_codes and len(others) > 2)
+    return labels.isin([] if is_a_class else list(names - others))
 
 
 def first_rows_of_classes(values: pd.Series, label: str) -> tuple[np.ndarray, pd.Index]:

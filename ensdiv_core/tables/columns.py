@@ -13,10 +13,14 @@ ID_NAME = re.compile(
     rf"(?i:(^|[\W_]|{_WITH_IDS})id$|^id[\W_])|[a-z]I[Dd]$|编号|序号|[单学工账帐卡]号"
 )
 PERSON_NAME = re.compile(
-    r"(?i)^(patient|subject|participant|person|individual|user|customer|client|student|speaker"
-    r"|donor|animal|mouse|患者|病人|受试者|被试|用户|客户)[\W_]*(id|no\.?|nr|number|code|name|#|号)?$"
+    r"(?i)^(patient|subject|subj|participant|respondent|volunteer|person|individual|user|customer"
+    r"|client|student|speaker|athlete|donor|animal|mouse|rat|mrn|pid|患者|病人|受试者|被试|用户|客户)"
+    r"[\W_]*(id|no\.?|nr|number|code|name|#|号)?$"
 )
-_INDEX_NAME = re.compile(r"(?i)^(column 1|unnamed: 0|index|row|rownames?|no\.?|#)$")
+_NUMBER_NAME = re.compile(
+    rf"(?i)^unnamed: 0$|({_WITH_IDS}|invoice|serial)[\W_]*(no|nr|num|number)\W*$"
+)
+_INDEX_NAME = re.compile(r"(?i)^(column 1|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
 _ROWS_TO_LEARN_FROM = 5
 """An id with this many rows for each value, such as a shop's, is a category."""
@@ -74,7 +78,8 @@ def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[
     counts_up = len(numbers) >= _ENOUGH_TO_JUDGE and numbers[-1] - numbers[0] == len(numbers) - 1
     if counts_up and (may_be_index or numbers[0] in (0, 1)) and (np.diff(numbers) == 1).all():
         return "identifier", "It only numbers the rows."
-    is_named = ID_NAME.search(name) or (may_be_index and _INDEX_NAME.match(name))
+    is_named = any(pattern.search(name) for pattern in (ID_NAME, PERSON_NAME, _NUMBER_NAME))
+    is_named |= may_be_index and bool(_INDEX_NAME.match(name))
     if is_named and not (numbers % 1 > 0).any() and len(pd.unique(numbers)) > MOSTLY * len(numbers):
         return "identifier", "Its name suggests an id or an index, and its values hardly repeat."
     return "number", ""

@@ -17,6 +17,7 @@ _SHORT_YEAR = (
 )
 # No table plans ahead for every year until 2050, so a run of years that reaches 50 is of the past.
 _SURELY_PAST = 50
+_SHORTEST_MONTH = 28
 
 _HOURS_AHEAD_OF_UTC = {
     **{"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2},
@@ -75,10 +76,8 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
     as_year_first = (has_short_years & second.between(1, 12) & third.between(1, 31)).sum()
     as_year_last = max(as_day_first, as_month_first)
 
-    # A table holds more days of the month than years, so the part that varies least is the year.
-    varies_like_a_year = day_first is None and 2 * first.nunique() <= third.nunique()
-    fits_only_year_first = as_year_first > as_year_last
-    if fits_only_year_first or (varies_like_a_year and as_month_first < as_year_first == len(days)):
+    may_be_year_first = day_first is None and as_month_first < as_year_first == len(days)
+    if as_year_first > as_year_last or (may_be_year_first and _starts_with_year(parts)):
         return _YEAR_FIRST, "The dates are read with the year first.", False
     if day_first is not None:
         chosen, other = (as_day_first, as_month_first)[:: 1 if day_first else -1]
@@ -96,6 +95,20 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
         return order, "", False
     note = "The dates could start with the day or the month. They are not used until you say which."
     return order, note, True
+
+
+def _starts_with_year(parts: pd.DataFrame) -> bool:
+    """Decide between yy/mm/dd and dd/mm/yy, where every date fits both."""
+    by_first, by_third = (
+        pd.MultiIndex.from_frame(parts[order]) for order in ([0, 1, 2], [2, 1, 0])
+    )
+    in_order = [
+        i.is_monotonic_increasing or i.is_monotonic_decreasing for i in (by_first, by_third)
+    ]
+    if in_order[0] != in_order[1]:
+        return in_order[0]
+    # A table holds more days of the month than years, unless they are all the ends of months.
+    return parts[0].min() < _SHORTEST_MONTH and 2 * parts[0].nunique() <= parts[2].nunique()
 
 
 def _with_centuries(text: pd.Series) -> tuple[pd.Series, str]:

@@ -1,6 +1,6 @@
 """A table from what a Python program holds: a DataFrame of any library, an array or a matrix."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
+from ensdiv_core.tables.cells import MISSING_CATEGORIES, as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
+from ensdiv_core.tables.new_values import read_category, unknown_value_notices
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Notation, Quantities
 from ensdiv_core.tables.units import Unit
@@ -84,9 +85,26 @@ def with_kinds(frame: pd.DataFrame, notations: Mapping[str, Notation | None]) ->
     return pd.DataFrame({name: _read(column, notations[name]) for name, column in frame.items()})
 
 
+def with_usual_spellings(frame: pd.DataFrame) -> pd.DataFrame:
+    """Join the spellings of one value in the training rows, as in a file."""
+    words = frame.select_dtypes(exclude="number")
+    return frame.assign(
+        **{name: read_values(words[name], Options(), "category").series for name in words}
+    )
+
+
+def with_known_spellings(
+    frame: pd.DataFrame, categories: Mapping[str, Sequence[str]]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Spell new rows' categories as the training rows did, and give notices on unknown ones."""
+    read = [read_category(name, frame[name], known) for name, known in categories.items()]
+    return frame.assign(**{each.name: each.values for each in read}), unknown_value_notices(read)
+
+
 def _read(column: pd.Series, notation: Notation | None) -> pd.Series:
     if notation is None:
-        return as_typed(column)
+        text = trimmed(as_typed(column))
+        return text.mask(text.isin(MISSING_CATEGORIES))
     if column.dtype.kind == "m":
         return column.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(column.dtype):

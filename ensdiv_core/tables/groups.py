@@ -3,6 +3,7 @@
 Groups are given as a whole number for each row.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +15,10 @@ from scipy.stats import binom
 from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME
 from ensdiv_core.tables.leaks import count_values
 
-_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
+_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 4
 """A column with fewer values is a category that new rows will have too."""
 _MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
 """As kappa between two rows of one value. Shops whose rates spread evenly from 0 to 1 have 0.33."""
-_LEANS_TO_ONE_LABEL = 0.2
-"""This is enough for a person whose rows also look alike."""
 _MANY_GROUPS = 20
 _ALIKE = 0.3
 """The share of a feature's variance that lies between the values, if it tells them apart."""
@@ -33,7 +32,7 @@ def numbered(values: pd.Series) -> np.ndarray:
     return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
 
 
-def copies(X: pd.DataFrame) -> np.ndarray | None:
+def copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     """Group identical rows, if enough repeat to lift a score and far more than would by chance."""
     # Most tables show in a few columns that no row repeats, which saves time on a wide one.
     if X.empty or _identical_rows(X.iloc[:, :_MOST_COLUMNS_SEEN]).max() + 1 == len(X):
@@ -43,14 +42,50 @@ def copies(X: pd.DataFrame) -> np.ndarray | None:
     n_repeated = len(X) - n_distinct
     if n_repeated < max(2, 0.01 * len(X)) or n_distinct < 20:
         return None
+    repeated_by_chance = len(X) - (_identical_rows(_shuffled(X)).max() + 1)
+    are_copied = repeated_by_chance < n_repeated / 10 or any(
+        _is_oversampled(X, identical, y == label) for label in np.unique(y)
+    )
+    return identical if are_copied else None
+
+
+def without_copies(identical: np.ndarray | None) -> np.ndarray | slice:
+    """Give the positions of the rows that copy no earlier row, from what `copies` gave."""
+    return slice(None) if identical is None else np.unique(identical, return_index=True)[1]
+
+
+def _is_oversampled(X: pd.DataFrame, identical: np.ndarray, in_class: np.ndarray) -> bool:
+    """Say whether far fewer rows of a class stand alone than in the others, and than by chance.
+
+    Where the features take few values, many rows repeat by chance, and hide the copies.
+    """
+    own, others = identical[in_class], identical[~in_class]
+    if len(np.unique(own)) < _FEWEST_GROUPS:
+        return False
+    as_many_others = np.random.default_rng(0).permutation(others)[: len(own)]
+    alone_in_others, alone_in_class = _share_alone(as_many_others), _share_alone(own)
+    if alone_in_others < 0.5 or alone_in_class > alone_in_others / 3:
+        return False
+    return alone_in_class < _share_alone(_identical_rows(_shuffled(X[in_class]))) / 3
+
+
+def _share_alone(identical: np.ndarray) -> float:
+    return np.count_nonzero(np.bincount(identical) == 1) / max(len(identical), 1)
+
+
+def _shuffled(X: pd.DataFrame) -> pd.DataFrame:
+    """Shuffle each column on its own, so that rows are identical only by chance."""
     rng = np.random.default_rng(0)
-    shuffled = pd.DataFrame({name: X[name].array.take(rng.permutation(len(X))) for name in X})
-    repeated_by_chance = len(X) - (_identical_rows(shuffled).max() + 1)
-    return identical if repeated_by_chance < n_repeated / 10 else None
+    return pd.DataFrame({name: X[name].array.take(rng.permutation(len(X))) for name in X})
 
 
 def _identical_rows(X: pd.DataFrame) -> np.ndarray:
     return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
+
+
+def lie_within(inner: np.ndarray, outer: np.ndarray) -> bool:
+    """Say whether each of the inner groups, such as a patient, is in just one of the outer."""
+    return bool(pd.Series(outer).groupby(inner).nunique().max() == 1)
 
 
 def joined(groups: np.ndarray, copies: np.ndarray) -> np.ndarray | None:
@@ -62,10 +97,10 @@ def joined(groups: np.ndarray, copies: np.ndarray) -> np.ndarray | None:
     return None if np.bincount(merged).max() > len(groups) / 2 else merged
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GroupColumn:
     name: str
-    n_groups: int
+    groups: np.ndarray
     kappa: float
     """How far two rows of one value agree on the label: 0 by chance, and 1 if they always do."""
     is_named: bool
@@ -73,24 +108,41 @@ class GroupColumn:
     may_be_measured: bool
     """A patient's weight marks that patient's rows too, and is still worth using."""
 
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups.max()) + 1
+
+    @property
+    def shares_label(self) -> bool:
+        return self.kappa >= _MOSTLY_ONE_LABEL
+
 
 def find_group_column(
-    columns: pd.DataFrame, features: pd.DataFrame, y: np.ndarray
+    columns: pd.DataFrame, y: np.ndarray, identical: np.ndarray | None
 ) -> GroupColumn | None:
     """Find the column whose values stand for individuals, each with several rows and one label.
 
     A model can then recognise the individual instead of learning the label. A shop whose rows have
-    mixed labels is no group, and neither is a measurement or a broad category.
+    mixed labels is no group, and neither is a measurement or a broad category. `identical` is what
+    `copies` gave.
     """
     # Copies of a row share every value and the label, which says nothing about any one column.
-    identical = copies(features)
-    if identical is not None:
-        first_rows = np.unique(identical, return_index=True)[1]
-        columns, y = columns.iloc[first_rows], y[first_rows]
-    n_values = count_values(columns)
-    names = columns.columns[(n_values >= _FEWEST_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
-    found = [_as_group_column(name, columns, y) for name in names]
-    return max(filter(None, found), key=_preference, default=None)
+    originals = without_copies(identical)
+    seen, y = columns.iloc[originals], y[originals]
+    n_values = count_values(seen)
+    names = seen.columns[(n_values >= _FEWEST_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
+    found = [
+        GroupColumn(
+            name,
+            numbered(columns[name]),
+            kappa,
+            names_an_individual(name),
+            _may_be_measured(columns[name]),
+        )
+        for name in names
+        if (kappa := _agreement_of_individuals(name, seen, y)) is not None
+    ]
+    return max(found, key=_preference, default=None)
 
 
 def _preference(column: GroupColumn) -> tuple[float, ...]:
@@ -102,7 +154,8 @@ def names_an_individual(name: str) -> bool:
     return bool(ID_NAME.search(name) or PERSON_NAME.match(name))
 
 
-def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupColumn | None:
+def _agreement_of_individuals(name: str, columns: pd.DataFrame, y: np.ndarray) -> float | None:
+    """Give kappa within the column's values, or None if they stand for no individuals."""
     column, is_named = columns[name], names_an_individual(name)
     codes, values = pd.factorize(column.array)
     n_classes = y.max() + 1
@@ -116,31 +169,50 @@ def _as_group_column(name: str, columns: pd.DataFrame, y: np.ndarray) -> GroupCo
     sizes = np.bincount(codes[is_filled])
     has_company = is_filled & (sizes[codes] > 1)
     # Among measurements, a few rows always share a value by chance.
-    if has_company.mean() < (0.1 if is_named else 0.5):
+    if has_company.mean() < (0.1 if is_named or column.dtype.kind not in "iufM" else 0.5):
         return None
     # A count or a grade has one value in many rows, as no individual does.
     if not is_named and sizes.max() > len(y) / 4:
         return None
     n_tests = 1 if is_named else columns.shape[1]
     kappa = _label_agreement(codes[has_company], y[has_company], n_tests)
-    is_person = bool(PERSON_NAME.match(name))
-    if kappa < (_LEANS_TO_ONE_LABEL if is_person else _MOSTLY_ONE_LABEL):
+    if kappa < _MOSTLY_ONE_LABEL and not PERSON_NAME.match(name):
         return None
-    name_suffices = is_person or (is_named and len(values) >= _MANY_GROUPS)
-    is_group = (
-        (name_suffices and kappa >= _MOSTLY_ONE_LABEL)
-        or _rows_look_alike(name, columns[is_filled], y[is_filled])
-        or (kappa >= _ONE_LABEL and _are_many_codes(column[is_filled], y[is_filled]))
+    return kappa if _are_individuals(name, columns[is_filled], y[is_filled], kappa) else None
+
+
+def _are_individuals(name: str, columns: pd.DataFrame, y: np.ndarray, kappa: float) -> bool:
+    """The less its name says, the more the rows must show. docs/methods.md states the rule."""
+    if PERSON_NAME.match(name):
+        return kappa >= _MOSTLY_ONE_LABEL or any(
+            _rows_look_alike(name, columns, part) for part in _parts_numbered_apart(columns, y)
+        )
+    sizes = columns[name].value_counts()
+    rows_of_a_typical_value = (sizes**2).sum() / sizes.sum()
+    are_many = len(sizes) >= max(_MANY_GROUPS, rows_of_a_typical_value)
+    if kappa < _ONE_LABEL:
+        return are_many and _rows_look_alike(name, columns, y)
+    return (
+        (names_an_individual(name) and len(sizes) >= _MANY_GROUPS)
+        or (are_many and _are_codes(columns[name], y))
+        or _rows_look_alike(name, columns, y)
     )
-    if not is_group:
-        return None
-    may_be_measured = not is_named and column.dtype.kind in "iuf" and not _counts_up(column)
-    return GroupColumn(name, len(values), kappa, is_named, may_be_measured)
 
 
-def _counts_up(column: pd.Series) -> bool:
-    """Say whether its values run 1, 2, 3 with hardly a gap, as few measurements do."""
-    return bool((np.diff(np.unique(column.dropna())) == 1).mean() >= 0.9)
+def _parts_numbered_apart(columns: pd.DataFrame, y: np.ndarray) -> Iterator[np.ndarray]:
+    """Subjects may be numbered from 1 within each class, or within each site."""
+    yield y
+    for _, column in columns.select_dtypes(exclude="float").iloc[:, :_FEWEST_GROUPS].items():
+        sites, names = pd.factorize(column, use_na_sentinel=False)
+        if 1 < len(names) <= _MANY_GROUPS:
+            yield sites * (y.max() + 1) + y
+
+
+def _may_be_measured(column: pd.Series) -> bool:
+    """Say whether it holds numbers, and has neither an id's name nor values that run 1, 2, 3."""
+    if names_an_individual(str(column.name)) or column.dtype.kind not in "iuf":
+        return False
+    return bool((np.diff(np.unique(column.dropna())) == 1).mean() < 0.9)
 
 
 def _label_agreement(codes: np.ndarray, y: np.ndarray, n_tests: int) -> float:
@@ -178,12 +250,8 @@ def _rows_look_alike(name: str, columns: pd.DataFrame, y: np.ndarray) -> bool:
     return not shares.empty and bool(shares.median() >= _ALIKE)
 
 
-def _are_many_codes(column: pd.Series, y: np.ndarray) -> bool:
-    """Say whether the values are names or arbitrary whole numbers, and outnumber their rows."""
-    sizes = column.value_counts()
-    rows_of_a_typical_value = (sizes**2).sum() / sizes.sum()
-    if len(sizes) < max(_MANY_GROUPS, rows_of_a_typical_value):
-        return False
+def _are_codes(column: pd.Series, y: np.ndarray) -> bool:
+    """Say whether the values are names or arbitrary whole numbers."""
     if column.dtype.kind not in "iuf":
         return True
     if (column % 1).any():

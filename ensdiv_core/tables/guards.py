@@ -29,16 +29,17 @@ def against_leaks(X: pd.DataFrame, y: np.ndarray, keep: Collection[str]) -> list
         Guard("leak", f"“{name}” is the label under other names, so it is left out.", name)
         for name in leaks.recodings(X, y)
     ]
+    originals = groups.without_copies(groups.copies(X, y))
     counters = [
         Guard("leak", f"“{name}” only numbers the rows, so it is left out.", name)
-        for name in leaks.row_counters(X)
+        for name in leaks.row_counters(X.iloc[originals], y[originals])
     ]
     return recodings + counters
 
 
 def by_group(column: groups.GroupColumn, is_feature: bool) -> Guard:
     sentences = [
-        _share_their_label(column),
+        _what_they_share(column),
         f"Each of these {column.n_groups:,} groups stays in one fold.",
     ]
     if not is_feature:
@@ -48,12 +49,14 @@ def by_group(column: groups.GroupColumn, is_feature: bool) -> Guard:
 
 def split_groups_notice(column: groups.GroupColumn) -> str:
     return (
-        f"{_share_their_label(column)} They can fall in different folds, which makes scores look "
+        f"{_what_they_share(column)} They can fall in different folds, which makes scores look "
         "too good."
     )
 
 
-def _share_their_label(column: groups.GroupColumn) -> str:
+def _what_they_share(column: groups.GroupColumn) -> str:
+    if not column.shares_label:
+        return f"Rows with the same “{column.name}” look alike."
     if column.kappa < 1:
         return f"Rows with the same “{column.name}” mostly share their label."
     return f"Rows with the same “{column.name}” share their label."

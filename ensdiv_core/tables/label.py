@@ -35,7 +35,7 @@ def default_label_notices(table: Table) -> list[str]:
     if not passed_over:
         return []
     if any(_is_possible(table, c) and _has_few_classes(table.frame[c.name]) for c in passed_over):
-        return [f"“{label}” is taken as the label, because the last column holds no classes."]
+        return [f"“{label}” is taken as the label, and not the last column."]
     names = listed([f"“{column.name}”" for column in passed_over])
     return [
         f"The label is “{label}”, because the columns after it are nearly empty or hold no "
@@ -57,8 +57,11 @@ def _column_of_classes(table: Table) -> str:
     if not names:
         return filled[-1].name
     frame, last = table.frame, names[-1]
-    if _has_few_classes(frame[last]):
-        return last
+    # "class" or "outcome" can name a feature, but these hardly do.
+    named = [name for name in names if letters_of(name) in ("label", "target", "标签")]
+    for name in [last] if _is_named_as_a_label(last) else [*named[-1:], last]:
+        if _has_few_classes(frame[name]):
+            return name
     for name in filter(_is_named_as_a_label, reversed(names)):
         if _can_hold_classes(frame[name]):
             return name

@@ -7,6 +7,7 @@ be a true marker, so it is only pointed out.
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln
+from scipy.stats import kruskal
 
 _ROWS_SEEN = 2000
 """A sample of this size shows a leak as surely as the whole table does."""
@@ -25,11 +26,27 @@ def recodings(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
     """Name the columns that are the label under other names, with one value for each class."""
     n_values, n_classes = count_values(columns), len(np.unique(y[_sample(len(y))]))
     may_be_one = n_values.between(n_classes / 2, 2 * n_classes)
-    return [
+    whole = [
         name
         for name in columns.columns[may_be_one]
         if _is_recoding(pd.factorize(columns[name].array)[0], y, columns.shape[1])
     ]
+    return whole + _one_hot_label(columns, columns.columns[n_values <= 2].difference(whole), y)
+
+
+def _one_hot_label(columns: pd.DataFrame, two_valued: pd.Index, y: np.ndarray) -> list[str]:
+    """Name the columns that each mark one class, if together they tell every class.
+
+    Alone, such a column may be a true marker, as feathers are of birds.
+    """
+    n_classes, marked = len(np.unique(y)), {}
+    for name in two_valued if n_classes > 2 else ():
+        codes = pd.factorize(columns[name].array, use_na_sentinel=False)[0]
+        # The commonest class under either value is the only one that it could mark.
+        for label in {np.bincount(y[codes == code]).argmax() for code in np.unique(codes)}:
+            if _pairs_off(codes, (y == label).astype(int), columns.shape[1]):
+                marked[name] = label
+    return list(marked) if len(set(marked.values())) >= n_classes - 1 else []
 
 
 def count_values(columns: pd.DataFrame) -> pd.Series:
@@ -68,34 +85,57 @@ def _pairs_off(codes: np.ndarray, y: np.ndarray, n_columns: int) -> bool:
     return bool(log_ways_to_match - log_orders_of_the_labels < np.log(_FALSE_ALARM))
 
 
-def row_counters(columns: pd.DataFrame) -> list[str]:
-    """Name the columns that number the rows, also if those were shuffled or some were removed.
+def row_counters(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
+    """Name the columns that number the rows, also if those were shuffled or many were removed.
 
-    Only copies and a few slips share a value. Most values are one more than the next lower one,
-    or nearly all of them are the same step apart.
+    They hold whole numbers that lie close together and yet hardly repeat, unlike a measurement.
+    Give the columns without copied rows.
     """
     numbers = columns.select_dtypes("number")
-    # A fifth is low enough for a table in which each row stands several times.
-    are_varied = count_values(numbers) >= max(_ENOUGH_TO_COUNT, min(len(columns), _ROWS_SEEN) / 5)
-    names = [name for name in numbers.columns[are_varied] if _rises_evenly(numbers[name])]
-    if not names:
-        return []
-    originals = numbers.loc[~pd.util.hash_pandas_object(columns, index=False).duplicated(), names]
-    return [name for name in names if _hardly_repeats(originals[name].dropna())]
+    are_varied = count_values(numbers) >= max(_ENOUGH_TO_COUNT, min(len(columns), _ROWS_SEEN) / 2)
+    return [
+        name
+        for name in numbers.columns[are_varied]
+        if not ((column := numbers[name]).to_numpy(float) % 1 > 0).any()
+        and _hardly_repeat(column)
+        and _lie_close(column, columns.shape[1])
+        and not _acts_as_a_measurement(column, y)
+    ]
 
 
-def _rises_evenly(column: pd.Series) -> bool:
-    """Say whether it holds whole numbers that, once sorted, lie evenly apart."""
-    numbers = column.to_numpy(float)
-    if (numbers % 1 > 0).any():
-        return False
-    steps = np.diff(np.unique(numbers[~np.isnan(numbers)]))
+def _lie_close(whole_numbers: pd.Series, n_columns: int) -> bool:
+    """Say whether they lie so close that a measurement would surely have repeated some of them."""
+    steps = np.diff(np.unique(whole_numbers.dropna().to_numpy(float)))
     usual_step = np.median(steps)
-    return bool(usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS)
+    if usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS:
+        return True
+    return bool(_expected_repeats(whole_numbers) > np.log(n_columns / _FALSE_ALARM))
 
 
-def _hardly_repeats(numbers: pd.Series) -> bool:
-    return bool(numbers.duplicated().sum() <= _SLIPS * len(numbers))
+def _hardly_repeat(whole_numbers: pd.Series) -> bool:
+    """Allow a few slips, but far fewer than a measurement would have."""
+    allowed = min(_SLIPS * whole_numbers.count(), _expected_repeats(whole_numbers) / 20)
+    return bool(whole_numbers.dropna().duplicated().sum() <= allowed)
+
+
+def _expected_repeats(whole_numbers: pd.Series) -> float:
+    """Of n numbers drawn at random, with a median step s between them, about n / 3s repeat."""
+    steps = np.diff(np.unique(whole_numbers.dropna().to_numpy(float)))
+    return float(len(steps) / (3 * np.median(steps) / steps.min()))
+
+
+def _acts_as_a_measurement(column: pd.Series, y: np.ndarray) -> bool:
+    """A rank or a dose has a value for each row too, but the classes shift gradually along it.
+
+    Along a counter they lie in blocks or at random, or else it follows the order of the rows.
+    """
+    column, y = column.dropna(), y[column.notna().to_numpy()]
+    if column.is_monotonic_increasing or len(np.unique(y)) < 2:
+        return False
+    changes_by_chance = 1 - ((np.bincount(y) / len(y)) ** 2).sum()
+    changes = (np.diff(y[np.argsort(column.to_numpy())]) != 0).mean()
+    by_class = [column[y == label] for label in np.unique(y)]
+    return bool(changes > changes_by_chance / 5 and kruskal(*by_class).pvalue < _FALSE_ALARM)
 
 
 def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
@@ -105,7 +145,8 @@ def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
     outside_largest = len(y) - np.bincount(y).max()
     if outside_largest < 10:  # So few rows can fall in line by chance.
         return names
-    allowed_errors, n_borders = _OVERLAP * outside_largest, len(np.unique(y)) - 1
+    # A misplaced row changes the class twice.
+    allowed_errors, n_borders = 2 * _OVERLAP * outside_largest, len(np.unique(y)) - 1
     for name, column in columns.items():
         is_number = column.dtype.kind in "iuf"
         values = column.to_numpy()[rows] if is_number else pd.factorize(column.iloc[rows])[0]

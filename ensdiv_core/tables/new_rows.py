@@ -23,8 +23,8 @@ from ensdiv_core.tables.spellings import find_spellings
 from ensdiv_core.words import counted, listed, unused_name
 
 _CELLS_JUDGED = 20
-# In body-weight a hyphen only joins two words, while in CD4- it is a sign.
-_JOINING_HYPHEN = r"(?<=[^\W_])-(?=[^\W_])| - "
+# In body-weight a hyphen only joins two words, while in CD4- and CD4-CD8+ it is a sign.
+_JOINING_HYPHEN = r"(?<=[^\W\d_])-(?=[^\W_])|(?<=\d)-(?=\d)| - "
 _PUNCTUATION = r"(?:_|[^\w\p{S}%‰#*!'′-])+"
 
 
@@ -133,7 +133,11 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
             f"columns: {listed([f'“{name}”' for name in schema.features], 5)}. Give the rows in "
             "the form of the training table."
         )
-    found, notices = _by_name(layout, schema) if layout.has_names else {}, []
+    found = _by_name(layout, schema) if layout.has_names else {}
+    renamed = [
+        f"“{layout.columns[at]}” as “{n}”" for n, at in found.items() if n != layout.columns[at]
+    ]
+    notices = [f"These columns are taken by a similar name: {listed(renamed)}."] if renamed else []
     if not found and not (layout.has_names and schema.layout.has_names):
         found = _by_position(layout, schema)
         has_label = len(layout.columns) >= len(_training_columns(schema))

@@ -1,6 +1,6 @@
 """The cells of new rows as a model's features, with a count of all that could not be read so."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -15,7 +15,7 @@ _MOST_NOTICES_OF_A_KIND = 5
 
 
 @dataclass(frozen=True, eq=False)
-class _Feature:
+class Feature:
     name: str
     values: pd.Series
     n_missing: int
@@ -30,14 +30,13 @@ def read_features(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the features, and notices. `marks` has an entry for each column of numbers."""
     numbers = [_read_number(name, cells[name], schema, marks[name]) for name in schema.numbers]
-    categories = [_read_category(name, cells[name], schema) for name in schema.categories]
+    categories = [
+        read_category(name, cells[name], known, schema.layout.decided.keep_case)
+        for name, known in schema.categories.items()
+    ]
     notices = [
         *_stray_notices(numbers, "hold no number", "They are treated as missing."),
-        *_stray_notices(
-            categories,
-            "hold a value that was never trained on",
-            "For those rows, the model relies on the other columns.",
-        ),
+        *unknown_value_notices(categories),
         *_missing_notice(numbers, "Missing numbers are filled in as they were in training"),
         *_missing_notice(categories, "Missing categories count as a category of their own"),
         *_remarks(numbers),
@@ -46,26 +45,35 @@ def read_features(
     return pd.DataFrame({f.name: f.values for f in numbers + categories}, copy=False), notices
 
 
-def _read_number(name: str, cells: pd.Series, schema: Schema, marks: Marks) -> _Feature:
+def _read_number(name: str, cells: pd.Series, schema: Schema, marks: Marks) -> Feature:
     values, remark = read_numbers(name, cells, schema, marks)
     unread = cells[values.isna()]
     is_missing = is_missing_number(unread)
-    return _Feature(name, values, int(is_missing.sum()), unread[~is_missing], remark)
+    return Feature(name, values, int(is_missing.sum()), unread[~is_missing], remark)
 
 
-def _read_category(name: str, cells: pd.Series, schema: Schema) -> _Feature:
-    known, keep_case = schema.categories[name], schema.layout.decided.keep_case
+def read_category(
+    name: str, cells: pd.Series, known: Sequence[str], keep_case: bool = False
+) -> Feature:
     positions = find_spellings(cells, known, keep_case=keep_case, truth_values=True)
     spelled = pd.array(known, "str").take(positions.fillna(-1).to_numpy(int), allow_fill=True)
     unknown = cells[positions.isna()]
     is_missing = is_missing_number(unknown)
     strays = unknown[~is_missing].str.strip()
-    return _Feature(
+    return Feature(
         name, pd.Series(spelled, cells.index).fillna(strays), int(is_missing.sum()), strays
     )
 
 
-def _stray_notices(features: list[_Feature], what: str, outcome: str) -> list[str]:
+def unknown_value_notices(categories: list[Feature]) -> list[str]:
+    return _stray_notices(
+        categories,
+        "hold a value that was never trained on",
+        "For those rows, the model relies on the other columns.",
+    )
+
+
+def _stray_notices(features: list[Feature], what: str, outcome: str) -> list[str]:
     odd = sorted((f for f in features if len(f.strays)), key=lambda f: -len(f.strays))
     notices = [
         f"Cells in “{f.name}” that {what}: {len(f.strays):,} of {len(f.values):,}, such as "
@@ -78,7 +86,7 @@ def _stray_notices(features: list[_Feature], what: str, outcome: str) -> list[st
     return notices
 
 
-def _missing_notice(features: list[_Feature], outcome: str) -> list[str]:
+def _missing_notice(features: list[Feature], outcome: str) -> list[str]:
     gappy = sorted((f for f in features if f.n_missing), key=lambda f: -f.n_missing)
     if not gappy:
         return []
@@ -86,7 +94,7 @@ def _missing_notice(features: list[_Feature], outcome: str) -> list[str]:
     return [f"{outcome}: {total}, in {listed([f'“{f.name}” ({f.n_missing:,})' for f in gappy])}."]
 
 
-def _remarks(features: list[_Feature]) -> list[str]:
+def _remarks(features: list[Feature]) -> list[str]:
     remarks = [feature.remark for feature in features if feature.remark]
     if others := remarks[_MOST_NOTICES_OF_A_KIND:]:
         more = f"The same is true of {counted(len(others), 'more column')}."
@@ -94,7 +102,7 @@ def _remarks(features: list[_Feature]) -> list[str]:
     return remarks
 
 
-def _range_notice(numbers: list[_Feature], schema: Schema) -> list[str]:
+def _range_notice(numbers: list[Feature], schema: Schema) -> list[str]:
     """A sign that columns have moved, or are in other units."""
     outside = [
         f"“{f.name}”"

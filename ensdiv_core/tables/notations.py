@@ -1,5 +1,6 @@
 """Which decimal mark, sign and unit a column of the training table has."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -26,7 +27,11 @@ def find_notation(cells: Quantities, decimal: str, may_have_unit: bool) -> Notat
     sign = _find_sign(sizes, around.map({text: unit.sign for text, unit in cells.units.items()}))
     name = _find_name(cells, sizes, sign) if may_have_unit else ""
     notation = Notation(decimal, Unit(sign, name=name))
-    return replace(notation, largest=cells.values(notation).abs().max())
+    # Each letter is a factor only if the cells that are read so far come near it: K, M, then B.
+    for _ in range(1 + sum(unit.key in LETTER_FACTORS for unit in cells.units.values())):
+        largest = cells.values(notation).abs().max()
+        notation = replace(notation, largest=LETTER_FACTORS["m"] if pd.isna(largest) else largest)
+    return notation
 
 
 def _find_sign(sizes: pd.Series, signs: pd.Series) -> str:
@@ -39,9 +44,9 @@ def _find_sign(sizes: pd.Series, signs: pd.Series) -> str:
     if sign != PERCENT or signed.empty or bare.empty:
         return sign
     # The bare numbers are fractions if a hundred times them is nearer to the percentages.
-    are_fractions = (
-        bare.max() <= max(1, signed.max() / 100) and signed.median() > 10 * bare.median()
-    )
+    largest_fraction = max(1, signed.max() / 100)
+    are_small = bare.median() <= largest_fraction and bare.max() <= 10 * largest_fraction
+    are_fractions = are_small and signed.median() > 10 * bare.median()
     return AS_FRACTION if are_fractions else PERCENT
 
 
@@ -55,6 +60,8 @@ def _find_name(cells: Quantities, sizes: pd.Series, sign: str) -> str:
     key = counts.index[0]
     with_unit, bare = sizes[keys == key], sizes[keys == ""]
     written = around[keys == key]
+    if _may_be_a_factor_or_currency(key, cells.units.values()):
+        return ""
     name = min((cells.units[text].name for text in written.unique()), key=len)
     is_attached = not written.str.startswith(" ").any()
     if key in LETTER_FACTORS:
@@ -68,6 +75,15 @@ def _find_name(cells: Quantities, sizes: pd.Series, sign: str) -> str:
     if is_attached and len(name) == 1 and name.isupper() and not (with_unit % 1).any():
         return ""
     return name if bare.empty or _share_a_scale(with_unit, bare) else ""
+
+
+def _may_be_a_factor_or_currency(key: str, units: Collection[Unit]) -> bool:
+    """Say whether it stands where other cells have one, as in 12p beside £11."""
+    with_it = [unit for unit in units if unit.key == key]
+    without = [unit for unit in units if not unit.key]
+    return (any(u.sign for u in without) and not any(u.sign for u in with_it)) or (
+        any(u.factor > 1 for u in without) and not any(u.factor > 1 for u in with_it)
+    )
 
 
 def _share_a_scale(first: pd.Series, second: pd.Series) -> bool:

@@ -13,6 +13,8 @@ BUILT_IN = {
     "16": "d-mmm",
     "17": "mmm-yy",
     **dict.fromkeys(["18", "19", "20", "21", "22", "45", "46", "47"], "h:mm"),
+    "31": 'yyyy"年"m"月"d"日"',
+    "57": 'yyyy"年"m"月"',
     "56": 'm"月"d"日"',
     "58": 'm"月"d"日"',
 }
@@ -33,11 +35,21 @@ def number_as_shown(number: float, form: str, has_commas: bool) -> str:
     code = _without_decoration(form)
     if "%" in code:
         return f"{number * 100:.15g}%"
+    if currency := _currency(form):
+        return f"{number_as_shown(number, '', has_commas)} {currency}"
     if number % 1:
         is_ambiguous = has_commas and _LIKE_THOUSANDS.fullmatch(str(number))
         return f"{number}0" if is_ambiguous else str(number)
     digits = code.partition(";")[0]
     return str(int(number)).zfill(0 if digits.strip("0") else len(digits))
+
+
+@lru_cache(maxsize=1024)
+def _currency(form: str) -> str:
+    """Give the currency that a format shows, as in "$"0.00 or [$€-407]0.00, or else ""."""
+    without_locales = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", form)
+    found = re.search("(?<![_*])[$€£¥￥₹₩]", without_locales)
+    return found[0] if found else ""
 
 
 def date_as_shown(day: date, form: str) -> str:

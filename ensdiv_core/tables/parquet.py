@@ -26,7 +26,7 @@ def read(data: bytes) -> Contents:
             for name, column in zip(table.column_names, table.columns, strict=True)
             if _is_binary(column)
         ]
-        frame = table.drop_columns(binary).to_pandas(types_mapper=_WHOLE_NUMBERS.get)
+        frame = _as_frame(table.drop_columns(binary))
     except (pa.ArrowException, OSError) as error:
         raise InputError(
             f"The Parquet file is damaged. Save it again. {first_line(error)}"
@@ -36,6 +36,13 @@ def read(data: bytes) -> Contents:
     declared = {str(name): "category" for name in frame.select_dtypes("category")}
     notices = tuple(f"“{name}” holds binary data, and is left out." for name in binary)
     return Contents("Parquet", frame.rename(columns=str), kinds=declared, notices=notices)
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    try:
+        return table.to_pandas(types_mapper=_WHOLE_NUMBERS.get)
+    except TypeError:  # pandas cannot read its own description of columns that a pivot made.
+        return table.to_pandas(types_mapper=_WHOLE_NUMBERS.get, ignore_metadata=True)
 
 
 def _flat_name(name: object) -> str:

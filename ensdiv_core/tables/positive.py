@@ -11,14 +11,15 @@ from ensdiv_core.tables.classes import as_whole_numbers
 _POSITIVE_WORDS = frozenset(
     "positive pos + yes true present 是 有 真 正 正例 阳 阳性 陽性 ja oui sí si да "
     "abnormal anomaly malignant sick ill disease diseased infected cancer tumor tumour fraud "
-    "fraudulent spam defective faulty 异常 恶性 患病 欺诈 故障".split()
+    "fraudulent fake spam defective faulty churn churned default relapse "
+    "异常 恶性 患病 欺诈 故障 流失 违约".split()
 )
 _NEGATIVE_WORDS = frozenset(
     "negative neg - false absent none 否 假 负 负例 反例 阴 阴性 陰性 nein нет "
-    "normal healthy benign control ham legitimate 正常 健康 良性 对照".split()
+    "normal healthy benign control ham legitimate ok 正常 健康 良性 对照 合格".split()
 )
 # Chinese needs no space after its words of denial.
-_DENIAL = re.compile(r"(?:non|not|no)[\W_]*|[不非未无没]")
+_DENIAL = re.compile(r"(?:non|not|(?P<none>no))[\W_]*|[不非未]|(?P<without>[无没])")
 _WORDS_OF_ABSENCE = frozenset(("free", "no", "non", "not", "without", "negative"))
 # One letter tells only beside its opposite: "F" can be false or female, and "N" no or north.
 _LETTER_PAIRS = (("n", "y"), ("f", "t"), ("n", "p"))
@@ -40,6 +41,8 @@ def positive_by_name(classes: Sequence[str]) -> int | None:
         return numbers.index(1) if sorted(numbers) in ([0, 1], [-1, 1]) else None
     if (pair := tuple(sorted(names))) in _LETTER_PAIRS:
         return names.index(pair[1])
+    if {name[-1:] for name in names} == {"+", "-"} and names[0][:-1] == names[1][:-1]:
+        return int(names[1].endswith("+"))
     first, second = _leaning(names[0], names[1]), _leaning(names[1], names[0])
     return None if first == second else int(second > first)
 
@@ -50,8 +53,9 @@ def _leaning(name: str, other: str) -> int:
         denied = name[denial.end() :]
         if denied in _NEGATIVE_WORDS:
             return 1
-        # "No churn" beside "churn" is a denial, and "no-show" beside "came" is only a name.
-        if not denied or other.endswith(denied) or denied in _POSITIVE_WORDS:
+        # "No rain" beside "rain" is an absence. "Not paid" beside "paid" may well be the event.
+        is_absence = denial.lastgroup is not None and other.endswith(denied)
+        if not denied or is_absence or denied in _POSITIVE_WORDS:
             return -1
     words = {name, *re.split(r"[\W_]+", name)}
     if words & _POSITIVE_WORDS and words & _WORDS_OF_ABSENCE:  # Such as "disease-free".

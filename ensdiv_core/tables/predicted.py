@@ -95,6 +95,13 @@ def in_class_order(names: Sequence[str], classes: Sequence[str]) -> list[str] | 
     return None
 
 
+def class_of_probability(name: str, classes: Sequence[str]) -> int | None:
+    """Give the class that a heading such as prob_0 or p_yes names, if it names one."""
+    found = re.fullmatch(r"(?i)(?:probability|proba?|pr?)[\W_]*(?:class[\W_]*)?(.+?)\W*", name)
+    by_name = {label.casefold(): position for position, label in enumerate(classes)}
+    return by_name.get(found[1].casefold()) if found else None
+
+
 def without_part(name: str) -> str:
     """Without words for a part of the data, so that oof_rf and rf_test are both rf."""
     return _PART.sub("", name).strip(" _-.:")

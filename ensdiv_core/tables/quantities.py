@@ -17,15 +17,17 @@ EITHER_MARK = r"[-+(]*[1-9][0-9]{0,2}[.,][0-9]{3}[-)]?"
 
 _PLAIN = r"[-+]?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?"
 _QUANTITY = (
-    rf"(?i)^(?P<bound>[<>≤≥⩽⩾≦≧~≈]=?)? ?(?P<open>[-+(]?) ?(?P<sign>{SIGN})? ?"
+    rf"(?i)^(?P<bound>[<>≤≥⩽⩾≦≧~≈]=?|约|大于|小于)? ?(?P<open>[-+(]?) ?(?P<sign>{SIGN})? ?"
     r"(?P<digits>[-+(]?[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:e[-+]?\d+)?)"
-    rf"(?P<suffix> ?(?:[\pL°/][\pL/°·]*?[23]?\.?)?? ?(?:(?:{SIGN})(?:/\pL+)?)?)"
-    r"(?P<close>[-)]?)(?P<open_end>\+|以上|以下)?$"
+    rf"(?P<or_more>[余多])?(?P<suffix> ?(?:[\pL°/][\pL/°·]*?[23]?\.?)?? ?(?:(?:{SIGN})(?:/\pL+)?)?)"
+    r"(?P<close>[-)]?)(?P<open_end>\+|以上|以下|左右)?$"
 )
 # Shares seldom pass 1, and ratios seldom pass 2, while percentages mostly do.
 _LARGEST_FRACTION = 2
 # A letter multiplies only where the column has numbers within one such step of its factor.
 _STEP_BETWEEN_FACTORS = 1000
+# Among ages, 3W is three weeks.
+_LEAST_BESIDE_A_FACTOR = 150
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class Notation:
     def _letter_factor(self, unit: Unit) -> float:
         factor = LETTER_FACTORS.get(unit.key, np.nan)
         is_money = self.unit.sign not in ("", PERCENT, AS_FRACTION)
-        is_usual = unit.name in ("k", "K", "M")
-        fits = is_money or is_usual or factor <= _STEP_BETWEEN_FACTORS * self.largest
+        comes_near = self.largest >= max(_LEAST_BESIDE_A_FACTOR, factor / _STEP_BETWEEN_FACTORS)
+        fits = is_money or unit.key == "k" or comes_near
         return factor if fits and not self.unit.name else np.nan
 
 
@@ -90,7 +92,7 @@ class Quantities:
         }
         digits = (part["open"] + part["digits"] + part["close"]).fillna(text)
         around[is_other] = (part["suffix"] + " " + part["sign"]).fillna("").str.rstrip()
-        is_bound[is_other] = (part["bound"] + part["open_end"]).fillna("") != ""
+        is_bound[is_other] = (part["bound"] + part["or_more"] + part["open_end"]).fillna("") != ""
         units = {written: Unit.parse(written) for written in around.unique()}
         return cls(cells.mask(is_other, digits), around, units, is_bound)
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.tables.columns import Column, describe
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.delimited import Delimited
@@ -95,7 +95,7 @@ def read_table(
     Whatever is None is decided from the content. `separator=" "` is any run of spaces.
     `header_row` is a line number from 1, or 0 for no header. `keep_case` keeps categories apart
     that differ only in letter case. `kinds` maps a column's name to number, category, date,
-    identifier or text. Raises `InputError` if the file holds no table.
+    identifier or text. Each notice is a warning. Raises `InputError` if the file holds no table.
     """
     options = Options(
         encoding=encoding,
@@ -107,7 +107,9 @@ def read_table(
         keep_case=keep_case,
         kinds=kinds or {},
     )
-    return read_with(read_bytes(source), options)
+    table = read_with(read_bytes(source), options)
+    warn([*table.notices, *table.oddities()])
+    return table
 
 
 def read_bytes(source: Source) -> bytes:

@@ -5,11 +5,14 @@ import re
 import pandas as pd
 
 FOLD_NAME = re.compile(
-    r"(k|cv|oof|val|valid|test)?[ _.-]?(fold|split)s?([ _.-]?(id|idx|index|no|num|number))?|cv",
+    r"(k|cv|oof|val|valid|test)?[ _.-]?(fold|split)s?([ _.-]?(id|idx|index|no|num|number))?|cv"
+    r"|is[ _.-]?(train|test|val|valid)",
     re.I,
 )
-_WEIGHT = r"w|wt|wgt|weights?|权重"
-_WEIGHT_NAME = re.compile(rf"(sample|class|row|case|instance|样本)?({_WEIGHT})")
+_WEIGHT = r"w|wt|wgt|weights?|权重值?|权数"
+_WEIGHT_NAME = re.compile(
+    rf"(sample|class|row|case|instance|[afp](?=we)|样本|抽样)?({_WEIGHT})(final)?"
+)
 _PREDICTION_WORDS = r"oof|y?preds?|predicted|predictions?|y?proba?s?|probability|yhat|预测"
 _MODEL_WORDS = (
     r"lgbm?|lightgbm|xgb|xgboost|catboost|cb|gbm|gbdt|hgb|ada|adaboost|boosting|bagging|rf|forest|"

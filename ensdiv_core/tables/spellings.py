@@ -32,7 +32,7 @@ def usual_spellings(text: pd.Series, counts: np.ndarray, keep_case: bool) -> pd.
     `counts` has each cell's number of rows. Cells that look alike are always one value. Cells
     that differ in letter case are one value only if the difference is a slip or a habit.
     """
-    looks = normalized(text)
+    looks = _looks(text)
     keys = looks
     if not keep_case and looks.str.lower().nunique() < looks.nunique():
         uses = pd.Series(counts).groupby(looks).sum()
@@ -44,6 +44,11 @@ def usual_spellings(text: pd.Series, counts: np.ndarray, keep_case: bool) -> pd.
     by_use = spellings.groupby(["key", "text"], sort=False, as_index=False)["rows"].sum()
     commonest = by_use.sort_values("rows", ascending=False, kind="stable").drop_duplicates("key")
     return keys.map(commonest.set_index("key")["text"]).astype("str")
+
+
+def _looks(cells: pd.Series) -> pd.Series:
+    """Give one text to cells that look alike, or that differ in a full stop at their end."""
+    return normalized(cells).str.replace(r"([^.。])[.。]$", r"\1", regex=True)
 
 
 def _differ_by_accident(uses: pd.Series) -> set[str]:
@@ -105,7 +110,7 @@ def find_spellings(
 
 def _meanings(cells: pd.Series, keep_case: bool, truth_values: bool) -> pd.Series:
     """Text that is equal for two cells if they mean the same."""
-    words = normalized(cells).str.removesuffix(" 00:00:00")
+    words = _looks(cells).str.removesuffix(" 00:00:00")
     # As decimals, since floats would merge long ids.
     numbers = plain_numbers(cells, ".").fillna(plain_numbers(cells, ","))
     meanings = numbers.map(

@@ -13,7 +13,13 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables import groups, guards
 from ensdiv_core.tables.class_notices import class_notices
-from ensdiv_core.tables.classes import as_labels, class_positions, first_rows_of_classes, in_order
+from ensdiv_core.tables.classes import (
+    as_labels,
+    class_positions,
+    first_rows_of_classes,
+    in_order,
+    say_missing,
+)
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label
@@ -130,16 +136,21 @@ def make_task(
         (*notices, *class_notices(classes, np.bincount(y)), *(leak.sentence for leak in leaks)),
         guards=tuple(leaks),
     )
+    identical = groups.copies(task.X, y)
+    found = groups.find_group_column(
+        _may_hold_groups(table, frame, label, are_predictions), y, identical
+    )
     if time is not None:
         task = replace(task, times=_time_numbers(table, frame[time], time))
     elif group is not None:
         task = replace(task, groups=groups.numbered(frame[group]))
-    elif found := groups.find_group_column(
-        _may_hold_groups(table, frame, label, are_predictions), task.X, y
-    ):
-        task = _with_found_groups(task, found, frame[found.name], keep, no_groups)
-    if time is None:
-        task = _with_copies_together(task, split_copies)
+    if found and (fold_columns or no_groups):
+        task = _with_groups_split(task, found)
+    elif found:
+        task = _with_found_groups(task, found, keep)
+        identical = groups.copies(task.X, y)  # Copies may differ only in the column that has gone.
+    if time is None and identical is not None:
+        task = _with_copies_together(task, identical, split_copies)
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
         check_features(task)
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
@@ -173,28 +184,27 @@ def _may_hold_groups(
     table: AnyTable, frame: pd.DataFrame, label: str, are_predictions: bool
 ) -> pd.DataFrame:
     """A column that the user leaves out counts too, since its rows still belong together."""
-    kinds = ("number", "category", "identifier")
-    names = [c.name for c in table.columns if c.kind in kinds and c.name != label]
+    names = [c.name for c in table.columns if c.kind not in ("constant", "empty")]
+    names = [name for name in names if name != label]
     # Rows to which a good model gives the same probability share their label too.
     names = list(filter(groups.names_an_individual, names)) if are_predictions else names
     return frame.drop(columns=frame.columns.difference(names))  # Unlike a selection, no copy.
 
 
-def _with_found_groups(
-    task: Task, found: groups.GroupColumn, values: pd.Series, keep: Sequence[str], no_groups: bool
-) -> Task:
-    if no_groups:
-        return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
+def _with_found_groups(task: Task, found: groups.GroupColumn, keep: Sequence[str]) -> Task:
     is_feature = found.name in task.features and (found.may_be_measured or found.name in keep)
     X = task.X if is_feature else task.X.drop(columns=found.name, errors="ignore")
-    grouped = replace(task, X=X, groups=groups.numbered(values))
-    return _guarded(grouped, guards.by_group(found, is_feature))
+    return _guarded(replace(task, X=X, groups=found.groups), guards.by_group(found, is_feature))
 
 
-def _with_copies_together(task: Task, split_copies: bool) -> Task:
-    copies = groups.copies(task.X)
-    if copies is None:
+def _with_groups_split(task: Task, found: groups.GroupColumn) -> Task:
+    """The user has chosen the folds. Say so if they part the rows of one individual."""
+    if task.groups is not None and groups.lie_within(found.groups, task.groups):
         return task
+    return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
+
+
+def _with_copies_together(task: Task, copies: np.ndarray, split_copies: bool) -> Task:
     merged = copies if task.groups is None else groups.joined(task.groups, copies)
     if merged is None or (task.groups is not None and merged.max() == task.groups.max()):
         return task
@@ -217,6 +227,13 @@ def check_column(table: AnyTable, name: str) -> None:
 def _complete_rows(table: AnyTable, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
     frame, about = table.frame, table.column(label)
     notices = [f"In the label: {about.note}"] if about.note and about.is_feature else []
+    is_kind_guessed = isinstance(table, Table) and label not in table.layout.decided.kinds
+    if is_kind_guessed and (is_missing := say_missing(frame[label])).any():
+        notices.append(
+            f"Rows left out because their label is “{frame[label][is_missing].iloc[0]}”: "
+            f"{is_missing.sum():,}. If that is a class, make the label a category."
+        )
+        frame = frame[~is_missing]
     for what, name in {"label": label, "time": time}.items():
         if name is not None and (blanks := frame[name].isna()).any():
             notices.append(f"Rows left out because they have no {what}: {blanks.sum():,}.")

@@ -20,7 +20,7 @@ _FACTORS = _CHINESE_FACTORS | {
     **dict.fromkeys(("thousand", "tsd", "тыс"), 1e3),
     **dict.fromkeys(("lakh", "lakhs"), 1e5),
     **dict.fromkeys(("million", "millions", "mio", "mln", "млн"), 1e6),
-    **dict.fromkeys(("crore", "crores"), 1e7),
+    **dict.fromkeys(("crore", "crores", "cr"), 1e7),
     **dict.fromkeys(("billion", "billions", "bn", "mrd", "млрд"), 1e9),
     "trillion": 1e12,
 }
@@ -28,7 +28,9 @@ LETTER_FACTORS = {"k": 1e3, "w": 1e4, "m": 1e6, "mn": 1e6, "b": 1e9, "t": 1e12}
 """These are also units, such as kelvins and metres, so the rest of the column must tell."""
 
 _SIGN_AT_END = re.compile(rf"(.*?) ?({SIGN})(/.+)?", re.IGNORECASE)
-_FACTOR_IN_FRONT = re.compile(rf"({'|'.join(sorted(_CHINESE_FACTORS, key=len)[::-1])}) ?(.+)")
+_FACTOR_IN_FRONT = re.compile(
+    rf"({'|'.join(sorted(_CHINESE_FACTORS, key=len)[::-1])}|千(?=/)) ?(.+)"
+)
 _TELLING_CASE = re.compile("m[wvaj]|mpa|[kmgt]b", re.IGNORECASE)
 
 
@@ -50,7 +52,7 @@ class Unit(NamedTuple):
         if factor := _FACTORS.get(text.lower().removesuffix(".")):
             return cls(sign, factor)
         if found := _FACTOR_IN_FRONT.fullmatch(text):
-            return cls(sign, _CHINESE_FACTORS[found[1]], found[2])
+            return cls(sign, _FACTORS[found[1]], found[2])
         return cls(sign, name=text)
 
     def __str__(self) -> str:

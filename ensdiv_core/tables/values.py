@@ -39,7 +39,10 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
         return Values(numbers, _too_large_note(column, numbers))
     if column.dtype.kind == "M" and kind in (None, "date"):
         return Values(column.dt.tz_convert(None) if column.dt.tz else column)
-    codes, distinct = pd.factorize(cells.as_typed(column))
+    text = cells.as_typed(column)
+    codes, distinct = pd.factorize(text)
+    if kind in (None, "category") and _are_a_few_plain_words(distinct):
+        return Values(text.reset_index(drop=True))
     words = _Words(cells.trimmed(pd.Series(distinct, dtype="str")), codes)
     if kind is not None and kind.startswith(DATE_IN_FORMAT):
         declared = to_dates_in_format(words.text, kind.removeprefix(DATE_IN_FORMAT))
@@ -53,6 +56,13 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
     if kind == "number" or (kind is None and _may_be_numbers(words)):
         return _as_numbers(words, options, insisted=kind == "number")
     return _as_categories(words, options.keep_case)
+
+
+def _are_a_few_plain_words(distinct: pd.Index) -> bool:
+    """These need no reading, which saves minutes on a table of 20,000 genotypes."""
+    words = distinct.tolist() if len(distinct) <= _FEW_CODES else [""]
+    are_letters = all(word.isascii() and word.isalpha() for word in words)
+    return are_letters and len({word.lower() for word in words}) == len(words)
 
 
 class _Words:
@@ -139,7 +149,7 @@ def _unlike_the_others(cells: Quantities, notation: Notation, numbers: pd.Series
     """Return which cells were scaled, or else which lack the column's unit or percent sign."""
     own, is_read = notation.unit, numbers.fillna(0) != 0
     scaled = [text for text, unit in cells.units.items() if notation.scale_of(unit) != 1]
-    unlike = cells.around.isin(scaled) & is_read
+    unlike = cells.around.isin(scaled) & is_read & ~cells.is_bound
     if not unlike.any() and (own.name or own.sign == PERCENT):
         unlike = (cells.around == "") & is_read
     return unlike.to_numpy()

@@ -24,7 +24,7 @@ from python_calamine import (
 )
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables import xlsx
+from ensdiv_core.tables import ods, xlsx
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import ROWS_SEEN, Expected, find_dialect
 from ensdiv_core.tables.limits import check_bytes, check_shape
@@ -33,6 +33,7 @@ from ensdiv_core.tables.number_formats import date_as_shown, number_as_shown
 from ensdiv_core.tables.options import Options
 
 ZIP_MARK, _XLS_MARK = MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_Place = tuple[int, int]
 _MORE_THAN_NOTES = 20
 # So many empty rows together are the way down to a stray cell, and no rows of the table.
 _LONG_GAP = 1000
@@ -52,12 +53,13 @@ def read(data: bytes, options: Options) -> Contents:
         name = name or _default_sheet(book, survey_of)
         if survey := survey_of(name):
             survey.check()
-        sheet = book.get_sheet_by_name(name)
-        cells = _cells(sheet)
+        can_merge = not ods.is_ods(data)  # Calamine gives no merged cells of those.
+        sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+        cells, merged = _cells(sheet), sheet.merged_cell_ranges if can_merge else None
     formats = np.full(cells.shape, "", object)
     if survey:
         survey.put_formats(formats, sheet.start or (0, 0))
-    text = _as_shown(sheet, cells, formats, options)
+    text = _as_shown(cells, formats, sheet.start or (0, 0), merged or [], options)
     return Contents("workbook", text, sheet=name, sheets=sheets)
 
 
@@ -72,6 +74,8 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
         if data.startswith(ZIP_MARK):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
             check_bytes(sum(part.file_size for part in parts), "Once expanded, the workbook")
+        if ods.is_ods(data):
+            ods.check_reach(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
     except InputError:
         raise
@@ -105,7 +109,7 @@ def _default_sheet(book: CalamineWorkbook, survey_of: Callable[[str], xlsx.Surve
         if survey := survey_of(name):
             height, width = len(np.unique(survey.rows)), survey.shape[1]
         else:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             height, width = sheet.height, sheet.width
         lengths[name] = height if width > 1 else 0
         if lengths[name] >= _MORE_THAN_NOTES:
@@ -123,12 +127,15 @@ def _cells(sheet: CalamineSheet) -> np.ndarray:
 
 
 def _as_shown(
-    sheet: CalamineSheet, cells: np.ndarray, formats: np.ndarray, options: Options
+    cells: np.ndarray,
+    formats: np.ndarray,
+    corner: _Place,
+    merged: list[tuple[_Place, _Place]],
+    options: Options,
 ) -> bytes:
     """The text of the sheet. It starts with the sheet's first row, and its first filled column."""
-    top, left = sheet.start or (0, 0)
+    top, left = corner
     _spell_numbers(cells, formats)
-    merged = sheet.merged_cell_ranges or []
     dates = [at for at, cell in np.ndenumerate(cells[:ROWS_SEEN]) if isinstance(cell, date)]
     # In the header, a date is a name, and merged cells name a group of columns.
     n_above = _count_rows_above_data(cells, top, options) if merged or dates else 0

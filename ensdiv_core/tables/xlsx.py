@@ -76,7 +76,7 @@ class Survey:
             from_middle = np.abs(positions - np.median(positions))
             distance += from_middle / (np.median(from_middle) + 1)
         farthest = distance.argmax()
-        return _cell_name(int(self.rows[farthest]), int(self.columns[farthest]))
+        return cell_name(int(self.rows[farthest]), int(self.columns[farthest]))
 
 
 def is_xlsx(archive: zipfile.ZipFile) -> bool:
@@ -127,7 +127,7 @@ class _FilledCells:
     def _check_date(self, value: str) -> None:
         with suppress(ValueError):
             if abs(float(value)) > _MOST_DAYS:
-                self.impossible_date = _cell_name(*self.found[-3:-1])
+                self.impossible_date = cell_name(*self.found[-3:-1])
 
     def _end_date(self, tag: str) -> None:
         self.parser.CharacterDataHandler = self.parser.EndElementHandler = None
@@ -142,7 +142,7 @@ def _column_number(letters: str) -> int:
     return number - 1
 
 
-def _cell_name(row: int, column: int) -> str:
+def cell_name(row: int, column: int) -> str:
     letters = ""
     while column >= 0:
         letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1

@@ -11,7 +11,7 @@ from ensdiv_core.models.model_columns import ModelColumns, labels_with_their_pro
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.predicted import bare_name, without_part
+from ensdiv_core.tables.predicted import bare_name, class_of_probability, without_part
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.truth import could_be_probabilities
 from ensdiv_core.team.review import ChosenTeam
@@ -48,6 +48,7 @@ def blend(
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     for member in members:
         _check_scale(member, task.X, frame)
+    _check_class(members, files, options, classes)
     combiner = chosen.combiner.deciding(decision)
     probabilities = combiner.combine(np.array([m.read(frame, classes) for m in members]))
     are_shares = combiner.vote == "hard" or not all(m.has_probabilities for m in members)
@@ -76,6 +77,26 @@ def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) ->
             f"The team was chosen on {model.form} from “{model.name}”, but its test predictions "
             "all lie between 0 and 1. Give both on the same scale."
         )
+
+
+def _check_class(
+    members: Sequence[ModelColumns],
+    files: Sequence[NamedFile],
+    options: Options,
+    classes: Sequence[str],
+) -> None:
+    """Refuse a file whose one column of probabilities is named for the other class, as prob_0."""
+    expected = next((m.probability_of for m in members if m.probability_of is not None), None)
+    if expected is None:
+        return
+    for file_name, data in files:
+        names = read_with(data, options, may_have_one_column=True).frame.columns
+        named = {class_of_probability(name, classes): name for name in names}
+        if expected not in named and (other := named.get(1 - expected)):
+            raise InputError(
+                f"The team was chosen on the probability of “{classes[expected]}”, but {file_name} "
+                f"has “{other}”. Give the probability of the same class."
+            )
 
 
 def _read(

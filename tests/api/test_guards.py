@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import CountVectorizer
@@ -84,10 +85,11 @@ def test_groups_are_the_same_from_a_column_the_index_or_an_argument():
         expected = team.fit(X, y).verdict_.team_score
     with pytest.warns(Notice, match="same “subject”"):
         assert team.fit(X.set_index("subject"), y).verdict_.team_score == expected
+    with pytest.warns(Notice, match="same “index”"):
+        assert team.fit(X.set_index("subject").rename_axis(None), y).verdict_.team_score == expected
     assert team.fit(X, y, groups=X["subject"]).verdict_.team_score == expected
 
 
-@pytest.mark.filterwarnings("ignore::ensdiv_core.errors.Notice")
 @pytest.mark.parametrize("as_frame", [True, False])
 def test_repeated_texts_share_a_fold_and_still_reach_a_pipeline(as_frame):
     rng = np.random.default_rng(0)
@@ -127,8 +129,14 @@ def test_what_cannot_work_is_refused_by_its_cause():
     X, y = rows_and_labels(leaky.noise(40))
     with pytest.raises(InputError, match="no sample_weight"):
         TeamClassifier(KEYS).fit(X, y, sample_weight=np.ones(40))
-    with pytest.raises(InputError, match="“old” is a FrozenEstimator"):
-        TeamClassifier({"old": FrozenEstimator(GaussianNB().fit(X, y)), "new": "tree"}).fit(X, y)
+    with pytest.raises(InputError, match="third argument of fit is groups"):
+        TeamClassifier(KEYS).fit(X, y, np.linspace(0.5, 2, 40))
+    with pytest.raises(InputError, match="“a” holds infinity, or a number too large"):
+        TeamClassifier(KEYS).fit(X.assign(a=X["a"].mask(X.index == 3, 1e300)), y)
+    frozen = FrozenEstimator(GaussianNB().fit(X, y))
+    for old in (frozen, CalibratedClassifierCV(frozen), make_pipeline(frozen)):
+        with pytest.raises(InputError, match="“old” holds a FrozenEstimator"):
+            TeamClassifier({"old": old, "new": "tree"}).fit(X, y)
 
 
 def test_costs_speak_of_yes_even_where_it_is_the_commoner_class():
@@ -137,3 +145,39 @@ def test_costs_speak_of_yes_even_where_it_is_the_commoner_class():
     X, y = rows_and_labels(frame)
     assert pd.Series(team.fit(X, y).predict(X)).eq("yes").all()
     assert "Missing a row of “yes” costs 5" in team.result_.decision.sentence
+
+
+def test_costs_say_which_class_they_speak_of_where_the_names_do_not():
+    X, y = rows_and_labels(leaky.noise(90, classes=["Paid", "Paid", "Not paid"]))
+    with pytest.warns(Notice, match="A miss is an unflagged “Not paid”"):
+        TeamClassifier(KEYS, costs={"miss": 5, "false_alarm": 1}).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("trained", "new"),
+    [
+        (["01", "02", "X"], 2),
+        ([1.0, 2.0, "?x"], 2.0),
+        (["no", "Gold", "x"], "gold "),
+        (["FALSE", "TRUE", "x"], True),
+    ],
+)
+def test_a_category_is_the_same_however_its_batch_was_typed(trained, new):
+    X = leaky.noise(90).drop(columns="y").assign(kind=pd.Series(trained * 30, dtype=object))
+    y = (X.index % 3 == 1) ^ (X.index < 9)
+    team = TeamClassifier(["logistic", "lda"], random_state=0).fit(X, y)
+    alone = X[10:11].assign(kind=new)
+    np.testing.assert_allclose(team.predict_proba(alone), team.predict_proba(X)[10:11])
+    with pytest.warns(Notice, match="never trained on: 1 of 1, such as “other”"):
+        team.predict(alone.assign(kind="other"))
+
+
+def test_a_frames_spellings_and_missing_labels_are_read_as_in_a_file(as_table):
+    frame = leaky.noise(90, classes=["ill", "well"] * 4 + ["NA"])
+    frame.insert(0, "smokes", ["Yes", "No", "yes", "No ", "?"] * 18)
+    frame["a"] += frame["y"] == "ill"
+    team = TeamClassifier(["logistic", "lda"], random_state=0)
+    with pytest.warns(Notice, match="no label: 10"):
+        expected = team.fit(*rows_and_labels(as_table(frame).frame)).verdict_.team_score
+        assert team.fit(*rows_and_labels(frame)).verdict_.team_score == expected
+    assert team.classes_.tolist() == ["ill", "well"]

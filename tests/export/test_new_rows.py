@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -223,11 +224,19 @@ def test_a_libsvm_file_is_refused_for_a_model_with_named_columns(model):
         new_rows(model, "1 1:61 2:1\n0 1:70 3:1\n")
 
 
-@pytest.mark.parametrize(("known", "other"), [("CD8+", "CD8-"), ("age<30", "age>30")])
+@pytest.mark.parametrize(
+    ("known", "other"), [("CD8+", "CD8-"), ("age<30", "age>30"), ("CD4-CD8+", "CD4 CD8+")]
+)
 def test_a_sign_is_part_of_a_columns_name(known, other):
     model = trained(f"{known},z,y\n" + "1.5,0,a\n2.5,1,b\n1.2,1,a\n2.2,0,b\n" * 3)
     with pytest.raises(InputError, match=re.escape(known)):
         new_rows(model, f"{other},z\n1.5,0\n")
+
+
+def test_a_column_that_is_taken_by_a_similar_name_is_named():
+    model = trained("Body Weight,z,y\n" + "1.5,0,a\n2.5,1,b\n1.2,1,a\n2.2,0,b\n" * 3)
+    [notice] = new_rows(model, "body_weight,z\n1.5,0\n").notices
+    assert "“body_weight” as “Body Weight”" in notice
 
 
 def test_true_and_false_are_yes_and_no():
@@ -239,3 +248,8 @@ def test_a_damaged_model_is_called_so(model):
     for start in (data.find(b"ensdiv.json") + 40, data.find(b"schema.json") + 40):
         with pytest.raises(InputError, match="is damaged"):
             load_model(bytes(data[:start] + b"x" * 20 + data[start + 20 :]))
+
+
+def test_a_card_that_does_not_fit_its_model_is_refused(model):
+    with pytest.raises(InputError, match="is damaged"):
+        load_model(replace(model, card=replace(model.card, classes=("only",))).to_bytes())

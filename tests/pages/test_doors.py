@@ -33,7 +33,6 @@ def numbers_of(chosen):
     return {**weights, "team": chosen.verdict.team_score, "single": chosen.verdict.single_score}
 
 
-@pytest.mark.filterwarnings("ignore::ensdiv_core.errors.Notice")
 @pytest.mark.parametrize("seed", [0, 1, pytest.param(2, marks=pytest.mark.slow)])
 def test_all_four_doors_give_the_same_team(seed, tmp_path, ensdiv_json, open_page, monkeypatch):
     path, frame = tmp_path / "visits.csv", random_table(seed)

@@ -9,6 +9,7 @@ from ensdiv_core.export.differences import marked, side_by_side
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import candidates
 from ensdiv_core.records.clusters import allowed_links
+from ensdiv_core.records.known import known_pairs
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
@@ -254,3 +255,36 @@ def test_a_pair_that_is_listed_both_ways_is_refused_by_its_rows(link):
 def test_no_chain_of_links_joins_a_listed_non_match():
     chain = np.array([[0, 1], [2, 3], [1, 2], [3, 4]])
     assert allowed_links(chain, np.array([[0, 3]])).tolist() == [True, True, False, True]
+
+
+LABELS = [1] * 40 + [0] * 8
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"reviewed": "yes", "is_match": LABELS},
+        {"same_city": [0, 1] * 24, "label": LABELS},
+        {"decision": ["same" if label else "different" for label in LABELS]},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_the_verdicts_are_found_among_other_columns_of_a_list(as_table, columns):
+    known = as_table(KNOWN.assign(**columns))
+    pairs = known_pairs(known, *(table.set_index("id").astype("str") for table in (A, B)))
+    assert pairs["is_match"].tolist() == LABELS
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"is_match": ["x" * label for label in LABELS]},
+        {"match_probability": np.linspace(0, 1, 48)},
+        {"is_different": LABELS},
+        {"first": LABELS, "second": LABELS[::-1]},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_verdicts_that_cannot_be_read_are_never_taken_for_matches(link, columns):
+    with pytest.raises(InputError, match=next(iter(columns))):
+        link(known=KNOWN.assign(**columns))

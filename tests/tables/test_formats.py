@@ -118,3 +118,22 @@ def test_a_wrong_choice_of_encoding_shows_the_others():
 def test_unicode_and_workbooks_have_no_encodings_to_choose_from():
     for data in ("x,é\n".encode(), "x,é\n".encode("utf-16"), workbook(data=[["é"]])):
         assert not encoding_readings(data)
+
+
+def test_a_parquet_file_of_a_pivot_is_read():
+    long = pd.DataFrame({"row": [0, 0, 1, 1], "key": pd.Categorical([*"abab"]), "v": [1, 2, 3, 4]})
+    table = read(long.pivot(index="row", columns="key", values="v").to_parquet())
+    assert table.frame[["a", "b"]].to_numpy().tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("ORC", b"ORC\x11\0\0"),
+        ("SQL", b"-- a dump\nCREATE TABLE t (a, b);\nINSERT INTO t VALUES (1, 2);\n"),
+        ("Matrix Market", b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 0.5\n"),
+    ],
+)
+def test_a_databases_or_a_matrixs_format_is_named(name, data):
+    with pytest.raises(InputError, match=name):
+        read(data)

@@ -128,32 +128,96 @@ def test_a_measurement_that_decides_the_label_is_no_group(as_table):
     assert (task.features, task.groups) == ((*MEASURED, "age"), None)
 
 
+@pytest.mark.parametrize("name", ["accession", "case_no"])
+def test_ids_are_left_out_also_if_most_numbers_are_skipped(as_table, name):
+    frame, rng = leaky.noise(300).sort_values("y"), np.random.default_rng(0)
+    frame.insert(4, name, np.sort(rng.permutation(1500)[:300]))
+    assert make_task(as_table(frame.sample(frac=1, random_state=0))).features == MEASURED
+
+
+def test_no_count_among_thousands_is_taken_for_ids(as_table):
+    counts = pd.DataFrame(np.random.default_rng(0).integers(0, 500, (60, 2000))).add_prefix("g")
+    assert counts.nunique().max() == 60
+    assert make_task(as_table(counts.assign(y=["a", "b"] * 30))).guards == ()
+
+
+def test_a_dose_with_a_value_for_each_row_is_no_counter(as_table):
+    rng = np.random.default_rng(0)
+    doses = 10 * rng.permutation(100)
+    frame = leaky.noise(100).assign(dose=doses, y=doses + rng.normal(0, 150, 100) > 500)
+    assert make_task(as_table(frame), "y").features == (*MEASURED, "dose")
+
+
+def test_a_lone_column_of_ages_is_no_counter(as_table):
+    ages = np.random.default_rng(0).integers(18, 80, 200)
+    assert make_task(as_table(pd.DataFrame({"age": ages, "y": ages > 50}))).features == ("age",)
+
+
+@pytest.mark.parametrize(("marked", "is_leak"), [("pqrs", True), ("qrs", True), ("pq", False)])
+def test_a_one_hot_label_is_a_recoding_but_a_marker_of_one_class_is_not(as_table, marked, is_leak):
+    frame = leaky.noise(120, classes=list("pqrs"))
+    marks = {f"is_{name}": (frame["y"] == name) * 1 for name in marked}
+    features = make_task(as_table(frame.assign(**marks)), "y").features
+    assert features == (MEASURED if is_leak else (*MEASURED, *marks))
+
+
+@pytest.mark.parametrize("is_oversampled", [True, False])
+def test_an_oversampled_class_shows_among_rows_that_repeat_by_chance(as_table, is_oversampled):
+    answers = pd.DataFrame(np.random.default_rng(0).integers(2, size=(300, 10))).add_prefix("q")
+    frame = answers.assign(y=answers.index < 30)
+    if is_oversampled:
+        frame = pd.concat([frame[30:], frame[:30].sample(270, replace=True, random_state=0)])
+    kinds = [guard.kind for guard in make_task(as_table(frame)).guards]
+    assert kinds == ["copies"] * is_oversampled
+
+
+def born_on(number):
+    return f"{pd.Timestamp('1950-01-01') + pd.Timedelta(days=211 * number):%Y-%m-%d}"
+
+
+def mostly_seen_once():
+    frame = leaky.visits(200, 5, name="chart", code="K{}".format)
+    return frame[~frame["chart"].duplicated() | (frame["chart"].str[1:].astype(int) < 26)]
+
+
+def numbered_within(column):
+    frame = leaky.visits(60, 5).assign(site=lambda frame: frame["subject"] // 10)
+    numbers = frame.groupby(column)["subject"].rank(method="dense").astype(int)
+    return frame.assign(subject=numbers)[["subject", "site", *MEASURED, "y"]]
+
+
 @pytest.mark.parametrize(
-    ("positive", "negative"),
+    "frame",
     [
-        ("positive", "negative"),
-        ("Yes", "No"),
-        ("是", "否"),
-        ("1", "0"),
-        ("1", "-1"),
-        ("TRUE", "FALSE"),
-        ("Cad", "Normal"),
-        ("churn", "no churn"),
-        ("relapse", "disease-free"),
-        ("relapse", "no evidence of disease"),
-        ("阳性", "阴性"),
+        leaky.visits(name="born", code=born_on),
+        leaky.visits(4, 40, name="mouse_id"),
+        mostly_seen_once(),
+        numbered_within("y"),
+        numbered_within("site"),
     ],
+    ids=["by a date", "four mice", "mostly seen once", "within a class", "within a site"],
 )
-@pytest.mark.parametrize("n_positive", [10, 30])
-def test_the_names_tell_the_positive_class_whichever_is_rarer(
-    as_table, positive, negative, n_positive
-):
-    frame = leaky.noise(40).assign(y=[positive] * n_positive + [negative] * (40 - n_positive))
-    assert make_task(as_table(frame)).positive_class == positive
+def test_individuals_are_found_however_they_are_marked(as_table, frame):
+    task = make_task(as_table(frame), "y")
+    assert np.array_equal(task.groups, pd.factorize(frame.iloc[:, 0])[0])
+    assert frame.columns[0] not in task.features
 
 
-@pytest.mark.parametrize("pair", [("M", "F"), ("1", "2"), ("north", "south")])
-def test_where_names_do_not_tell_the_rarer_class_is_positive(as_table, pair):
-    for rare, common in (pair, pair[::-1]):
-        frame = leaky.noise(40, classes=[rare, common, common])
-        assert make_task(as_table(frame)).positive_class == rare
+@pytest.mark.parametrize(("name", "n_values", "shift"), [("job", 15, 5), ("shop_id", 30, 0)])
+def test_a_category_that_nearly_decides_the_label_is_a_feature(as_table, name, n_values, shift):
+    values, rng = np.arange(600) % n_values, np.random.default_rng(0)
+    frame = leaky.noise(600).assign(y=rng.random(600) < np.resize([0.08, 0.92], n_values)[values])
+    frame[list(MEASURED)] += shift * rng.normal(size=(n_values, 4))[values]
+    task = make_task(as_table(frame.assign(**{name: [f"v{value}" for value in values]})), "y")
+    assert (task.features, task.groups) == ((*MEASURED, name), None)
+
+
+@pytest.mark.parametrize(
+    ("folds", "splits_patients"),
+    [({"time": "visit"}, True), ({"group": "visit"}, True), ({"group": "clinic"}, False)],
+)
+def test_chosen_folds_that_split_a_patient_are_pointed_out(as_table, folds, splits_patients):
+    frame = leaky.visits()
+    frame = frame.assign(visit=frame.groupby("subject").cumcount(), clinic=frame["subject"] // 4)
+    notices = make_task(as_table(frame), "y", **folds).notices
+    assert any("can fall in different folds" in notice for notice in notices) == splits_patients

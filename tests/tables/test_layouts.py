@@ -119,8 +119,9 @@ def test_classes_are_named_as_typed(classes, labels):
 @pytest.mark.parametrize(
     ("classes", "notice"),
     [
-        (["low", "high", "high."], "“high” and “high.” are kept as two classes"),
-        (['"low"', '"high"', "NA"], "“NA”, in 10 rows, is kept as a class"),
+        (["low", "high", "high!"], "“high” and “high!” are kept as two classes"),
+        (["low", "high", "high."], "“high.” is read as “high”"),
+        (['"low"', '"high"', "NA"], "Rows left out because their label is “NA”: 10."),
         (["A", "A+", "A-"], None),
     ],
 )

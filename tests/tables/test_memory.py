@@ -1,6 +1,9 @@
 """Memory follows the size of the data, and not the farthest cell or the longest row."""
 
+import io
+import re
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -139,3 +142,48 @@ def test_a_libsvm_file_of_too_many_zeros_is_refused(monkeypatch):
     monkeypatch.setattr(libsvm, "_MAX_CELLS_IF_SPARSE", 10_000)
     with pytest.raises(InputError, match="200 rows and 200 features, and nearly all"):
         read("".join(f"{n % 2} {n + 1}:1\n" for n in range(200)))
+
+
+def ods(*more_rows):
+    def row(*words):
+        cell = '<t:table-cell o:value-type="string"><x:p>{}</x:p></t:table-cell>'
+        return f"<t:table-row>{''.join(map(cell.format, words))}</t:table-row>"
+
+    rows = [row("x", "y"), *(row(n * 1.5, "ab"[n % 2]) for n in range(30)), *more_rows]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f'<o:document-content {spaces}><o:body><o:spreadsheet><t:table t:name="S">{"".join(rows)}'
+        "</t:table></o:spreadsheet></o:body></o:document-content>"
+    )
+    for short, name in {"o": "office", "t": "table", "x": "text"}.items():
+        content = re.sub(f"(?<=[</ ]){short}:", f"{name}:", content)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content)
+    return file.getvalue()
+
+
+def test_an_ods_sheet_is_refused_only_for_a_far_value():
+    gap = '<t:table-row t:number-rows-repeated="19968"><t:table-cell/></t:table-row>'
+    note = (
+        '<t:table-row><t:table-cell t:number-columns-repeated="999"/>'
+        '<t:table-cell o:value-type="string"><x:p>note</x:p></t:table-cell></t:table-row>'
+    )
+    assert read(ods(gap)).frame.shape == (30, 2)
+    with pytest.raises(InputError, match="cell ALL20000"):
+        read(ods(gap, note))
+
+
+def test_the_zeros_of_a_sparse_arff_file_are_held_as_numbers():
+    n_rows, width = 1000, 500
+    lines = ["@relation r", *(f"@attribute w{n} numeric" for n in range(width))]
+    lines += ["@attribute c {a,b}", "@data"]
+    lines += [f"{{{n % width} 1.5, {width} {'ab'[n % 2]}}}" for n in range(n_rows)]
+    table = read("\n".join(lines))
+    assert np.array_equal(table.frame.iloc[:, :width], 1.5 * np.tile(np.eye(width), (2, 1)))
+    assert table._grid.source.iloc[:, :width].dtypes.eq(float).all()

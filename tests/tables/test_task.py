@@ -6,6 +6,8 @@ from ensdiv_core import InputError
 from ensdiv_core.models.preparation import MAX_CATEGORIES, Encoded
 from ensdiv_core.tables.task import make_task
 from sample_data import make_packet_loss, make_products
+from tests.tables import leaky
+from tests.tables.files import read
 
 
 @pytest.fixture
@@ -110,3 +112,17 @@ def test_one_of_a_thing_is_not_plural(as_table):
     assert (
         as_table(pd.DataFrame({"x": [1], "y": ["a"]})).describe().startswith("1 row and 2 columns")
     )
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "n_classes"),
+    [
+        (["yes", "no", "NA"], {}, 2),
+        (["yes", "no", "NA"], {"kinds": {"y": "category"}}, 3),
+        (["EU", "APAC", "SA", "NA"], {}, 4),
+        (["EU", "NA"], {}, 2),
+    ],
+)
+def test_na_is_a_missing_label_unless_it_must_be_a_class(names, options, n_classes):
+    table = read(leaky.noise(60, classes=names).to_csv(index=False), **options)
+    assert len(make_task(table).classes) == n_classes

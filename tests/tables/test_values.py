@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ensdiv_core.errors import Notice
 from ensdiv_core.tables.label import default_label
 from ensdiv_core.tables.task import make_task
 from tests.tables import leaky
@@ -15,6 +16,11 @@ from tests.tables.files import column_of, read
     [
         {"3.2万": 32_000, "9120": 9120, "1.1亿": 110_000_000, "760": 760},
         {"3.2K": 3200, "912": 912, "1.5M": 1_500_000, "76": 76},
+        {"30余万": 300_000, "45万": 450_000, "约12万": 120_000}
+        | {f"{n}万": n * 1e4 for n in range(9)},
+        {"₹1.2 Cr": 12_000_000, "₹1.5 Lakh": 150_000, "₹900": 900},
+        {f"{n}千/月": n * 1000 for n in range(3, 9)} | {f"{n}万/月": n * 1e4 for n in range(1, 7)},
+        {"5%": 0.05, "12%": 0.12, "0.05": 0.05, "0.3": 0.3, "1.2": 1.2},
         {"$3.2k": 3200, "$912": 912, "$40": 40},
         {f"{n}.5 kg": n + 0.5 for n in range(12)},
         {">500": 500, "<3": 3} | {str(n): n for n in range(10, 400, 30)},
@@ -28,10 +34,45 @@ def test_what_stands_around_a_number_gives_its_value(values):
     assert found.tolist() == list(values.values()) * 4
 
 
-def test_amounts_in_different_currencies_are_not_merged():
-    column, found = column_of([f"{sign}{n}" for n in range(10, 20) for sign in "$¥€"])
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ("${}", "¥{}", "€{}"),
+        ("{}万美元", "{}万人民币"),
+        ("{} CAD", "${}"),
+        ("{}p", "£{}"),
+        ("${} Mil", "${} Billion"),
+    ],
+    ids=str,
+)
+def test_amounts_in_different_currencies_or_unknown_scales_are_not_merged(forms):
+    column, found = column_of([form.format(n) for n in range(10, 20) for form in forms])
     assert column.kind != "number"
-    assert found.nunique() == 30
+    assert found.nunique() == 10 * len(forms)
+
+
+def test_a_letter_among_small_numbers_is_no_factor():
+    _, found = column_of(["6M", "3W", *map(str, range(20, 80))])
+    assert (found.isna().sum(), found.max()) == (2, 79)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%y/%m/%d"])
+@pytest.mark.parametrize("step", ["ME", "SMS"])
+def test_a_series_of_short_dates_keeps_its_order(form, step):
+    days = pd.date_range("2011-01-01", "2024-12-31", freq=step)
+    assert column_of(days.strftime(form))[1].tolist() == days.tolist()
+
+
+def test_a_notice_of_the_reader_is_a_warning():
+    with pytest.warns(Notice, match="“5.5K” in row 1 is read as 5,500"):
+        column_of(["5.5K", "812", "430"])
+
+
+@pytest.mark.parametrize("last", ["sex", "抽样权重", "pweight", "is_train"])
+def test_a_later_column_does_not_take_the_place_of_the_label(as_table, last):
+    name = "label" if last == "sex" else "relapse"
+    frame = leaky.noise(60).rename(columns={"y": name}).assign(**{last: [1, 2, 2] * 20})
+    assert default_label(as_table(frame)) == name
 
 
 def test_numbers_too_large_to_compute_with_are_called_so():

@@ -125,3 +125,14 @@ def test_an_impossible_date_is_named(form, days, capfd):
 def test_a_damaged_workbook_is_refused(part, changes):
     with pytest.raises(InputError, match="damaged"):
         read(edited(workbook(data=ROWS), part, changes))
+
+
+@pytest.mark.parametrize(("other", "is_number"), [('"$"0.00', True), ("0.00 [$€-407]", False)])
+def test_cells_that_are_formatted_in_two_currencies_are_not_merged(other, is_number):
+    def change(book):
+        for number, cell in enumerate(book.active["A"]):
+            cell.number_format = other if number % 2 else '_("$"* #,##0.00_)'
+
+    rows = [["price", "y"], *([n + 0.5, "ab"[n % 2]] for n in range(30))]
+    table = read(workbook(change, data=rows))
+    assert (table.frame["price"].tolist() == [n + 0.5 for n in range(30)]) == is_number

@@ -90,3 +90,9 @@ def test_a_cost_matrix_is_printed_back_with_its_classes(messy_file, ensdiv):
     costs = "--costs", "0,1,2/5,0,1/20,5,0"
     output = ensdiv("team", messy_file, "--classifiers", "tree,lda", *costs)[1]
     assert "For a row of “Severe”, each decision costs: “Mild” 20, “None” 5, “Severe” 0." in output
+
+
+def test_test_predictions_of_the_other_class_are_refused(tmp_path, ensdiv):
+    oof = [written(tmp_path / n / "oof.csv", target=TRUTH, prob_1=p) for n, p in P.items()]
+    applied = [f"--apply={written(tmp_path / n / 'test.csv', prob_0=[0.2])}" for n in P]
+    assert "chosen on the probability of “1”" in ensdiv("team", *oof, *applied)[2]

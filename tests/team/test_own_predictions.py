@@ -130,6 +130,30 @@ def test_rows_are_matched_by_any_column_that_tells_them_apart(first, second, kin
     assert table["a"].tolist() == table["b"].tolist()
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"store": np.arange(40) // 5, "week": np.arange(40) % 5},
+        {"id": 500 + 7 * np.arange(40), "index": np.arange(40)},
+    ],
+    ids=["two columns", "beside a fresh index"],
+)
+def test_rows_are_matched_by_a_key_of_two_columns_and_never_by_a_fresh_index(keys):
+    first = pd.DataFrame(keys | {"p": np.linspace(0.1, 0.9, 40)})
+    second = first.sample(frac=1, random_state=0).reset_index(drop=True)
+    table = joined(a=first, b=second.assign(**first.filter(["index"])))
+    assert table["a"].tolist() == table["b"].tolist()
+
+
+def test_ids_are_paired_under_any_name_and_a_shuffled_column_is_refused():
+    ids, said = 500 + 7 * np.arange(40), np.linspace(0.1, 0.9, 40)
+    table = joined(a={"id": ids, "p": said}, b={"key": ids[::-1], "p": said[::-1]})
+    assert table["a"].tolist() == table["b"].tolist()
+    stores = np.arange(40) // 5
+    with pytest.raises(InputError, match="“store” differs between"):
+        joined(a={"store": stores, "p": said}, b={"store": stores[::-1], "p": said[::-1]})
+
+
 def test_keys_that_disagree_or_differ_are_refused():
     ids, said = 500 + 7 * np.arange(20), np.linspace(0.1, 0.9, 20)
     table = {"id": range(20), "customer": ids, "p": said}
