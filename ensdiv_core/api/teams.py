@@ -234,9 +234,8 @@ def choose_team(
     found = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    choice = workflow.choose_team(
-        found, TeamSpec(vote, aim, rule, goal=goal_of(costs, task, pos_label))
-    )
+    spec = TeamSpec(vote, aim, rule, goal=goal_of(costs, task, pos_label))
+    choice = workflow.choose_team(found, spec)
     warn(task.notices)
     return TeamResult(choice, names, classes, gave_labels)
 
@@ -257,7 +256,7 @@ def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:
         raise InputError('costs must be a matrix, or a dict such as {"miss": 5, "false_alarm": 1}.')
     goal = Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
     if pos_label is None and positive_by_name(task.classes) is None:
-        warn([f"A miss is an unflagged “{task.positive_class}”, the rarer class. See pos_label."])
+        warn([f"The costs are about “{task.positive_class}”, the rarer class. See pos_label."])
     return goal
 
 

@@ -150,6 +150,7 @@ class TaskFlags:
 
 def _undoing(guard: Guard) -> str:
     flags = {
+        "label": ["--keep", guard.column],
         "leak": ["--keep", guard.column],
         "groups": ["--no-groups"],
         "copies": ["--split-copies"],

@@ -190,8 +190,7 @@ def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
         card = Card.from_fields(fields, estimator)
         model = SavedModel(estimator, card)
         # Parts that do not fit together show now, and not in the middle of the user's rows.
-        example = card.schema.example
-        model.probabilities(example).reshape(len(card.classes))
+        model.probabilities(card.schema.example).reshape(len(card.classes))
         saved = card.versions["scikit-learn"]
     except InputError:
         raise

@@ -15,9 +15,14 @@ from ensdiv_core.words import counted, listed
 class Guard:
     """A choice that was made for the user."""
 
-    kind: Literal["leak", "groups", "copies"]
+    kind: Literal["label", "leak", "groups", "copies"]
     sentence: str
     column: str = ""
+
+
+def for_missing_labels(labels: pd.Series) -> Guard:
+    sentence = f"Rows left out because their label is “{labels.iloc[0]}”: {len(labels):,}."
+    return Guard("label", sentence, str(labels.name))
 
 
 def against_leaks(X: pd.DataFrame, y: np.ndarray, keep: Collection[str]) -> list[Guard]:

@@ -107,9 +107,10 @@ def make_task(
 ) -> Task:
     """Make the task of a file's or a frame's table. Every door comes through here.
 
-    Ids and recodings of the label are left out, unless they are in `keep`. Rows of one individual
-    share a fold unless `no_groups` is set, and so do copies of a row unless `split_copies` is.
-    Among models' predictions, a column that equals the label is a perfect model and no leak.
+    Ids, recodings of the label and labels such as NA are left out, unless `keep` has their column.
+    Rows of one individual share a fold unless `no_groups` is set, and so do copies of a row unless
+    `split_copies` is. Among models' predictions, a column that equals the label is a perfect model
+    and no leak.
     """
     if label is None:
         assert isinstance(table, Table)
@@ -124,33 +125,31 @@ def make_task(
         )
 
     frame, notices = _complete_rows(table, label, time)
+    made = list[Guard]()
+    # A program's labels are settled before they come here, and a model's own classes are real.
+    may_drop_rows = isinstance(table, Table) and not are_predictions and label not in keep
+    if may_drop_rows and (is_missing := say_missing(frame[label])).any():
+        made.append(guards.for_missing_labels(frame[label][is_missing]))
+        frame = frame[~is_missing]
     y, classes = _encode_classes(table, frame[label])
     X = frame[_features(table, frame, label, classes, {*left_out, *fold_columns}, keep)]
     leaks = [] if are_predictions else guards.against_leaks(X, y, keep)
+    made += leaks
     task = Task(
         X.drop(columns=[leak.column for leak in leaks]),
         y,
         label,
         classes,
         positive_class(positive, classes, y),
-        (*notices, *class_notices(classes, np.bincount(y)), *(leak.sentence for leak in leaks)),
-        guards=tuple(leaks),
-    )
-    identical = groups.copies(task.X, y)
-    found = groups.find_group_column(
-        _may_hold_groups(table, frame, label, are_predictions), y, identical
+        (*notices, *class_notices(classes, np.bincount(y)), *(guard.sentence for guard in made)),
+        guards=tuple(made),
     )
     if time is not None:
         task = replace(task, times=_time_numbers(table, frame[time], time))
     elif group is not None:
         task = replace(task, groups=groups.numbered(frame[group]))
-    if found and (fold_columns or no_groups):
-        task = _with_groups_split(task, found)
-    elif found:
-        task = _with_found_groups(task, found, keep)
-        identical = groups.copies(task.X, y)  # Copies may differ only in the column that has gone.
-    if time is None and identical is not None:
-        task = _with_copies_together(task, identical, split_copies)
+    may_hold_groups = _may_hold_groups(table, frame, label, are_predictions)
+    task = _with_twins_together(task, may_hold_groups, keep, no_groups, split_copies)
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
         check_features(task)
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
@@ -191,6 +190,22 @@ def _may_hold_groups(
     return frame.drop(columns=frame.columns.difference(names))  # Unlike a selection, no copy.
 
 
+def _with_twins_together(
+    task: Task, columns: pd.DataFrame, keep: Sequence[str], no_groups: bool, split_copies: bool
+) -> Task:
+    """Put an individual's rows, and copies, in one fold. Folds that the user has chosen hold."""
+    identical = groups.copies(task.X, task.y)
+    found = groups.find_group_column(columns, task.y, identical)
+    if found and (no_groups or task.groups is not None or task.times is not None):
+        task = _with_groups_split(task, found)
+    elif found:
+        task = _with_found_groups(task, found, keep)
+        identical = groups.copies(task.X, task.y)  # They may have differed only in that column.
+    if identical is None or task.times is not None:
+        return task
+    return _with_copies_together(task, identical, split_copies)
+
+
 def _with_found_groups(task: Task, found: groups.GroupColumn, keep: Sequence[str]) -> Task:
     is_feature = found.name in task.features and (found.may_be_measured or found.name in keep)
     X = task.X if is_feature else task.X.drop(columns=found.name, errors="ignore")
@@ -199,7 +214,8 @@ def _with_found_groups(task: Task, found: groups.GroupColumn, keep: Sequence[str
 
 def _with_groups_split(task: Task, found: groups.GroupColumn) -> Task:
     """The user has chosen the folds. Say so if they part the rows of one individual."""
-    if task.groups is not None and groups.lie_within(found.groups, task.groups):
+    chosen = task.times if task.groups is None else task.groups
+    if chosen is not None and groups.lie_within(found.groups, chosen):
         return task
     return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
 
@@ -227,13 +243,6 @@ def check_column(table: AnyTable, name: str) -> None:
 def _complete_rows(table: AnyTable, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
     frame, about = table.frame, table.column(label)
     notices = [f"In the label: {about.note}"] if about.note and about.is_feature else []
-    is_kind_guessed = isinstance(table, Table) and label not in table.layout.decided.kinds
-    if is_kind_guessed and (is_missing := say_missing(frame[label])).any():
-        notices.append(
-            f"Rows left out because their label is “{frame[label][is_missing].iloc[0]}”: "
-            f"{is_missing.sum():,}. If that is a class, make the label a category."
-        )
-        frame = frame[~is_missing]
     for what, name in {"label": label, "time": time}.items():
         if name is not None and (blanks := frame[name].isna()).any():
             notices.append(f"Rows left out because they have no {what}: {blanks.sum():,}.")

@@ -149,7 +149,7 @@ def test_costs_speak_of_yes_even_where_it_is_the_commoner_class():
 
 def test_costs_say_which_class_they_speak_of_where_the_names_do_not():
     X, y = rows_and_labels(leaky.noise(90, classes=["Paid", "Paid", "Not paid"]))
-    with pytest.warns(Notice, match="A miss is an unflagged “Not paid”"):
+    with pytest.warns(Notice, match="The costs are about “Not paid”"):
         TeamClassifier(KEYS, costs={"miss": 5, "false_alarm": 1}).fit(X, y)
 
 

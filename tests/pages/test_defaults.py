@@ -39,6 +39,14 @@ def test_one_click_brings_a_recoding_back(open_page, file_of):
     assert "5 features" in says(open_page("diversity", token=page.session_state.token))
 
 
+def test_one_click_makes_na_a_class(open_page, file_of):
+    page = open_page("data", file_of(leaky.noise(60, classes=["ill", "well", "NA"])))
+    assert "their label is “NA”: 20" in says(page)
+    assert "NA" not in named(page.selectbox, "table-positive").options
+    page.button("undo-label-y").click().run()
+    assert "NA" in named(page.selectbox, "table-positive").options
+
+
 def test_a_new_label_gets_its_own_positive_class(open_page, file_of):
     frame = leaky.noise(60, classes=["Yes", "No"]).assign(z=["Yes", "No", "No"] * 20)
     page = open_page("data", file_of(frame))

@@ -118,11 +118,11 @@ def test_one_of_a_thing_is_not_plural(as_table):
     ("names", "options", "n_classes"),
     [
         (["yes", "no", "NA"], {}, 2),
-        (["yes", "no", "NA"], {"kinds": {"y": "category"}}, 3),
+        (["yes", "no", "NA"], {"keep": ["y"]}, 3),
         (["EU", "APAC", "SA", "NA"], {}, 4),
         (["EU", "NA"], {}, 2),
     ],
 )
 def test_na_is_a_missing_label_unless_it_must_be_a_class(names, options, n_classes):
-    table = read(leaky.noise(60, classes=names).to_csv(index=False), **options)
-    assert len(make_task(table).classes) == n_classes
+    table = read(leaky.noise(60, classes=names).to_csv(index=False))
+    assert len(make_task(table, **options).classes) == n_classes

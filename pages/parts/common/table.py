@@ -159,7 +159,7 @@ def _found_group() -> str | None:
 
 
 def undo(guard: Guard) -> None:
-    if guard.kind == "leak":
+    if guard.kind in ("label", "leak"):
         workspace.keep(_KEPT, [*workspace.get(_KEPT, []), guard.column])
     elif guard.kind == "groups":
         folds().keep("random")
@@ -218,7 +218,8 @@ def choices() -> dict[str, Any]:
 
 
 def _columns() -> dict[str, Any]:
-    kept = [name for name in workspace.get(_KEPT, []) if name in left_out().options]
+    usable = {label().value, *left_out().options}
+    kept = [name for name in workspace.get(_KEPT, []) if name in usable]
     return {"label": label().value, "leave_out": left_out().value, "keep": kept}
 
 

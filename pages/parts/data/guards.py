@@ -5,7 +5,12 @@ import streamlit as st
 from ensdiv_core.tables.task import Task
 from pages.parts.common import table, text
 
-_UNDO = {"leak": "Use it anyway", "groups": "Split at random", "copies": "Let copies split"}
+_UNDO = {
+    "label": "Keep it as a class",
+    "leak": "Use it anyway",
+    "groups": "Split at random",
+    "copies": "Let copies split",
+}
 
 
 def show(task: Task) -> None:
