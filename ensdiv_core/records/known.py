@@ -30,11 +30,10 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
     ids = cells.drop(columns=label or [])
     if ids.shape[1] < 2:
         raise InputError("The list of matches needs two columns of ids: one record from each side.")
-    for name in ids.columns[2:] if is_match.all() else ():
-        if _may_deny_a_match(ids[name]):
-            raise InputError(
-                f"If “{name}” labels the pairs, write 1 or 0 in it; if not, remove it."
-            )
+    if is_match.all() and (unread := [n for n in ids.columns[2:] if _may_deny_a_match(ids[n])]):
+        raise InputError(
+            f"If “{unread[0]}” labels the pairs, write 1 or 0 in it; if not, remove it."
+        )
 
     def merit(order: pd.Index) -> tuple[int, float]:
         """Where both tables number their rows, only the records themselves tell the order."""

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.tables.cells import MISSING_CATEGORIES, as_typed, looks_like_date, trimmed
+from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
 from ensdiv_core.tables.new_values import read_category, unknown_value_notices
 from ensdiv_core.tables.options import Options
@@ -103,8 +103,7 @@ def with_known_spellings(
 
 def _read(column: pd.Series, notation: Notation | None) -> pd.Series:
     if notation is None:
-        text = trimmed(as_typed(column))
-        return text.mask(text.isin(MISSING_CATEGORIES))
+        return as_typed(column)
     if column.dtype.kind == "m":
         return column.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(column.dtype):

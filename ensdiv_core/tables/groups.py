@@ -1,4 +1,4 @@
-"""Rows that belong together, and so must share a fold: copies, and the rows of one patient.
+"""Rows that belong to one individual, such as a patient, and so must share a fold.
 
 Groups are given as a whole number for each row.
 """
@@ -13,7 +13,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
 
 from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME
-from ensdiv_core.tables.leaks import count_values
+from ensdiv_core.tables.copies import without_copies
+from ensdiv_core.tables.leaks import chance_agreement, count_values
 
 _FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 4
 """A column with fewer values is a category that new rows will have too."""
@@ -22,7 +23,7 @@ _MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
 _MANY_GROUPS = 20
 _ALIKE = 0.3
 """The share of a feature's variance that lies between the values, if it tells them apart."""
-_MOST_COLUMNS_SEEN = 50
+_MOST_COLUMNS_SEEN, _MOST_SITE_COLUMNS = 50, 10
 _FALSE_ALARM = 0.001
 
 
@@ -30,57 +31,6 @@ def numbered(values: pd.Series) -> np.ndarray:
     """Give each value a number. A row with no value is a group of its own."""
     groups = pd.factorize(values)[0]
     return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
-
-
-def copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
-    """Group identical rows, if enough repeat to lift a score and far more than would by chance."""
-    # Most tables show in a few columns that no row repeats, which saves time on a wide one.
-    if X.empty or _identical_rows(X.iloc[:, :_MOST_COLUMNS_SEEN]).max() + 1 == len(X):
-        return None
-    identical = _identical_rows(X)
-    n_distinct = identical.max() + 1
-    n_repeated = len(X) - n_distinct
-    if n_repeated < max(2, 0.01 * len(X)) or n_distinct < 20:
-        return None
-    repeated_by_chance = len(X) - (_identical_rows(_shuffled(X)).max() + 1)
-    are_copied = repeated_by_chance < n_repeated / 10 or any(
-        _is_oversampled(X, identical, y == label) for label in np.unique(y)
-    )
-    return identical if are_copied else None
-
-
-def without_copies(identical: np.ndarray | None) -> np.ndarray | slice:
-    """Give the positions of the rows that copy no earlier row, from what `copies` gave."""
-    return slice(None) if identical is None else np.unique(identical, return_index=True)[1]
-
-
-def _is_oversampled(X: pd.DataFrame, identical: np.ndarray, in_class: np.ndarray) -> bool:
-    """Say whether far fewer rows of a class stand alone than in the others, and than by chance.
-
-    Where the features take few values, many rows repeat by chance, and hide the copies.
-    """
-    own, others = identical[in_class], identical[~in_class]
-    if len(np.unique(own)) < _FEWEST_GROUPS:
-        return False
-    as_many_others = np.random.default_rng(0).permutation(others)[: len(own)]
-    alone_in_others, alone_in_class = _share_alone(as_many_others), _share_alone(own)
-    if alone_in_others < 0.5 or alone_in_class > alone_in_others / 3:
-        return False
-    return alone_in_class < _share_alone(_identical_rows(_shuffled(X[in_class]))) / 3
-
-
-def _share_alone(identical: np.ndarray) -> float:
-    return np.count_nonzero(np.bincount(identical) == 1) / max(len(identical), 1)
-
-
-def _shuffled(X: pd.DataFrame) -> pd.DataFrame:
-    """Shuffle each column on its own, so that rows are identical only by chance."""
-    rng = np.random.default_rng(0)
-    return pd.DataFrame({name: X[name].array.take(rng.permutation(len(X))) for name in X})
-
-
-def _identical_rows(X: pd.DataFrame) -> np.ndarray:
-    return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
 
 
 def lie_within(inner: np.ndarray, outer: np.ndarray) -> bool:
@@ -124,7 +74,7 @@ def find_group_column(
 
     A model can then recognise the individual instead of learning the label. A shop whose rows have
     mixed labels is no group, and neither is a measurement or a broad category. `identical` is what
-    `copies` gave.
+    `find_copies` gave.
     """
     # Copies of a row share every value and the label, which says nothing about any one column.
     originals = without_copies(identical)
@@ -202,7 +152,7 @@ def _are_individuals(name: str, columns: pd.DataFrame, y: np.ndarray, kappa: flo
 def _parts_numbered_apart(columns: pd.DataFrame, y: np.ndarray) -> Iterator[np.ndarray]:
     """Subjects may be numbered from 1 within each class, or within each site."""
     yield y
-    for _, column in columns.select_dtypes(exclude="float").iloc[:, :_FEWEST_GROUPS].items():
+    for _, column in columns.select_dtypes(exclude="float").iloc[:, :_MOST_SITE_COLUMNS].items():
         sites, names = pd.factorize(column, use_na_sentinel=False)
         if 1 < len(names) <= _MANY_GROUPS:
             yield sites * (y.max() + 1) + y
@@ -220,16 +170,12 @@ def _label_agreement(codes: np.ndarray, y: np.ndarray, n_tests: int) -> float:
     value_and_label = pd.factorize(codes * (y.max() + 1) + y)[0]
     others_with_value = np.bincount(codes)[codes] - 1
     others_with_both = np.bincount(value_and_label)[value_and_label] - 1
-    agreement, chance = (others_with_both / others_with_value).mean(), _chance_agreement(y)
+    agreement, chance = (others_with_both / others_with_value).mean(), chance_agreement(y)
     n_pairs = len(y) - np.count_nonzero(np.bincount(codes))
     if agreement <= chance or chance == 1:
         return 0.0
     p_value = binom.sf(agreement * n_pairs - 1, n_pairs, chance)
     return float((agreement - chance) / (1 - chance)) if p_value * n_tests < _FALSE_ALARM else 0.0
-
-
-def _chance_agreement(y: np.ndarray) -> float:
-    return float(((np.bincount(y) / len(y)) ** 2).sum())
 
 
 def _rows_look_alike(name: str, columns: pd.DataFrame, y: np.ndarray) -> bool:
@@ -258,6 +204,6 @@ def _are_codes(column: pd.Series, y: np.ndarray) -> bool:
         return False
     # Under a measurement, the next higher value has the same label far more often than by chance.
     labels = pd.Series(y).groupby(column.to_numpy()).first().to_numpy()
-    chance = _chance_agreement(labels)
+    chance = chance_agreement(labels)
     follows_a_scale = (np.diff(labels) == 0).mean() > chance + _MOSTLY_ONE_LABEL * (1 - chance)
     return not follows_a_scale

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.tables import groups, leaks
+from ensdiv_core.tables.copies import find_copies, without_copies
 from ensdiv_core.words import counted, listed
 
 
@@ -25,16 +26,23 @@ def for_missing_labels(labels: pd.Series) -> Guard:
     return Guard("label", sentence, str(labels.name))
 
 
-def against_leaks(X: pd.DataFrame, y: np.ndarray, keep: Collection[str]) -> list[Guard]:
-    """Give a guard for each feature to leave out. Those in `keep` stay."""
-    X = X.drop(columns=[name for name in keep if name in X])
+def against_leaks(
+    X: pd.DataFrame, y: np.ndarray, keep: Collection[str], identical: np.ndarray | None
+) -> list[Guard]:
+    """Give a guard for each feature to leave out. Those in `keep` stay.
+
+    `identical` marks the copies among the rows of `X`.
+    """
+    if kept := [name for name in keep if name in X]:
+        X = X.drop(columns=kept)
+        identical = find_copies(X, y)
     if X.empty:
         return []
     recodings = [
         Guard("leak", f"“{name}” is the label under other names, so it is left out.", name)
         for name in leaks.recodings(X, y)
     ]
-    originals = groups.without_copies(groups.copies(X, y))
+    originals = without_copies(identical)
     counters = [
         Guard("leak", f"“{name}” only numbers the rows, so it is left out.", name)
         for name in leaks.row_counters(X.iloc[originals], y[originals])

@@ -22,14 +22,18 @@ def named_files(paths: Sequence[Path]) -> list[NamedFile]:
     return [(path.as_posix(), read_bytes(path)) for path in paths]
 
 
-def join_files(files: Sequence[NamedFile], options: Options, known: Sequence[str] = ()) -> bytes:
-    """CSV with each file's own columns under its model's name, and shared columns once.
+def join_files(files: Sequence[NamedFile], options: Options) -> bytes:
+    """CSV with each file's own columns under its model's name, and shared columns once."""
+    return join_tables([name for name, _ in files], read_files(files, options))
 
-    `known` names the models that the files are expected to be of.
-    """
-    names = [name for name, _ in files]
+
+def read_files(files: Sequence[NamedFile], options: Options) -> list[Table]:
+    return [_read(name, data, options) for name, data in files]
+
+
+def join_tables(names: list[str], tables: Sequence[Table], known: Sequence[str] = ()) -> bytes:
+    """Join files that have been read. `known` names the models that they are expected to be of."""
     models = model_names(names, known)
-    tables = [_read(name, data, options) for name, data in files]
     _check_lengths(names, tables)
     orders, ids = pair_rows(names, tables)
     cells = [

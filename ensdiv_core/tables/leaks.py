@@ -40,7 +40,9 @@ def _one_hot_label(columns: pd.DataFrame, two_valued: pd.Index, y: np.ndarray) -
     Alone, such a column may be a true marker, as feathers are of birds.
     """
     n_classes, marked = len(np.unique(y)), {}
-    for name in two_valued if n_classes > 2 else ():
+    if n_classes <= 2:  # There, such a column is a recoding by itself.
+        return []
+    for name in two_valued:
         codes = pd.factorize(columns[name].array, use_na_sentinel=False)[0]
         # The commonest class under either value is the only one that it could mark.
         for label in {np.bincount(y[codes == code]).argmax() for code in np.unique(codes)}:
@@ -96,32 +98,24 @@ def row_counters(columns: pd.DataFrame, y: np.ndarray) -> list[str]:
     return [
         name
         for name in numbers.columns[are_varied]
-        if not ((column := numbers[name]).to_numpy(float) % 1 > 0).any()
-        and _hardly_repeat(column)
-        and _lie_close(column, columns.shape[1])
-        and not _acts_as_a_measurement(column, y)
+        if _are_serial_numbers(numbers[name], columns.shape[1])
+        and not _acts_as_a_measurement(numbers[name], y)
     ]
 
 
-def _lie_close(whole_numbers: pd.Series, n_columns: int) -> bool:
-    """Say whether they lie so close that a measurement would surely have repeated some of them."""
-    steps = np.diff(np.unique(whole_numbers.dropna().to_numpy(float)))
+def _are_serial_numbers(column: pd.Series, n_columns: int) -> bool:
+    """Say whether they are whole, and lie so close that a measurement would have repeated many."""
+    numbers = column.dropna()
+    if (numbers.to_numpy(float) % 1 > 0).any():
+        return False
+    steps = np.diff(np.unique(numbers.to_numpy(float)))
     usual_step = np.median(steps)
-    if usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS:
-        return True
-    return bool(_expected_repeats(whole_numbers) > np.log(n_columns / _FALSE_ALARM))
-
-
-def _hardly_repeat(whole_numbers: pd.Series) -> bool:
-    """Allow a few slips, but far fewer than a measurement would have."""
-    allowed = min(_SLIPS * whole_numbers.count(), _expected_repeats(whole_numbers) / 20)
-    return bool(whole_numbers.dropna().duplicated().sum() <= allowed)
-
-
-def _expected_repeats(whole_numbers: pd.Series) -> float:
-    """Of n numbers drawn at random, with a median step s between them, about n / 3s repeat."""
-    steps = np.diff(np.unique(whole_numbers.dropna().to_numpy(float)))
-    return float(len(steps) / (3 * np.median(steps) / steps.min()))
+    # Of n numbers drawn at random, with a median step s between them, about n / 3s repeat.
+    expected_repeats = len(steps) / (3 * usual_step / steps.min())
+    if numbers.duplicated().sum() > min(_SLIPS * len(numbers), expected_repeats / 20):
+        return False
+    rise_evenly = usual_step == 1 or (steps == usual_step).mean() >= 1 - _SLIPS
+    return bool(rise_evenly or expected_repeats > np.log(n_columns / _FALSE_ALARM))
 
 
 def _acts_as_a_measurement(column: pd.Series, y: np.ndarray) -> bool:
@@ -132,10 +126,15 @@ def _acts_as_a_measurement(column: pd.Series, y: np.ndarray) -> bool:
     column, y = column.dropna(), y[column.notna().to_numpy()]
     if column.is_monotonic_increasing or len(np.unique(y)) < 2:
         return False
-    changes_by_chance = 1 - ((np.bincount(y) / len(y)) ** 2).sum()
+    changes_by_chance = 1 - chance_agreement(y)
     changes = (np.diff(y[np.argsort(column.to_numpy())]) != 0).mean()
     by_class = [column[y == label] for label in np.unique(y)]
     return bool(changes > changes_by_chance / 5 and kruskal(*by_class).pvalue < _FALSE_ALARM)
+
+
+def chance_agreement(y: np.ndarray) -> float:
+    """Give the chance that two rows drawn at random have the same class."""
+    return float(((np.bincount(y) / len(y)) ** 2).sum())
 
 
 def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:

@@ -19,7 +19,8 @@ _NEGATIVE_WORDS = frozenset(
     "normal healthy benign control ham legitimate ok 正常 健康 良性 对照 合格".split()
 )
 # Chinese needs no space after its words of denial.
-_DENIAL = re.compile(r"(?:non|not|(?P<none>no))[\W_]*|[不非未]|(?P<without>[无没])")
+_DENIAL = re.compile(r"(non|not|no)[\W_]*|([不非未无没])")
+_DENIALS_OF_A_THING = ("no", "无", "没")
 _WORDS_OF_ABSENCE = frozenset(("free", "no", "non", "not", "without", "negative"))
 # One letter tells only beside its opposite: "F" can be false or female, and "N" no or north.
 _LETTER_PAIRS = (("n", "y"), ("f", "t"), ("n", "p"))
@@ -54,7 +55,7 @@ def _leaning(name: str, other: str) -> int:
         if denied in _NEGATIVE_WORDS:
             return 1
         # "No rain" beside "rain" is an absence. "Not paid" beside "paid" may well be the event.
-        is_absence = denial.lastgroup is not None and other.endswith(denied)
+        is_absence = (denial[1] or denial[2]) in _DENIALS_OF_A_THING and other.endswith(denied)
         if not denied or is_absence or denied in _POSITIVE_WORDS:
             return -1
     words = {name, *re.split(r"[\W_]+", name)}

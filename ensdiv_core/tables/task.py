@@ -20,6 +20,7 @@ from ensdiv_core.tables.classes import (
     in_order,
     say_missing,
 )
+from ensdiv_core.tables.copies import find_copies
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label
@@ -133,10 +134,13 @@ def make_task(
         frame = frame[~is_missing]
     y, classes = _encode_classes(table, frame[label])
     X = frame[_features(table, frame, label, classes, {*left_out, *fold_columns}, keep)]
-    leaks = [] if are_predictions else guards.against_leaks(X, y, keep)
-    made += leaks
+    identical = find_copies(X, y)
+    if not are_predictions and (leaks := guards.against_leaks(X, y, keep, identical)):
+        made += leaks
+        X = X.drop(columns=[leak.column for leak in leaks])
+        identical = find_copies(X, y)
     task = Task(
-        X.drop(columns=[leak.column for leak in leaks]),
+        X,
         y,
         label,
         classes,
@@ -149,7 +153,7 @@ def make_task(
     elif group is not None:
         task = replace(task, groups=groups.numbered(frame[group]))
     may_hold_groups = _may_hold_groups(table, frame, label, are_predictions)
-    task = _with_twins_together(task, may_hold_groups, keep, no_groups, split_copies)
+    task = _with_twins_together(task, may_hold_groups, identical, keep, no_groups, split_copies)
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
         check_features(task)
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
@@ -191,16 +195,20 @@ def _may_hold_groups(
 
 
 def _with_twins_together(
-    task: Task, columns: pd.DataFrame, keep: Sequence[str], no_groups: bool, split_copies: bool
+    task: Task,
+    columns: pd.DataFrame,
+    identical: np.ndarray | None,
+    keep: Sequence[str],
+    no_groups: bool,
+    split_copies: bool,
 ) -> Task:
     """Put an individual's rows, and copies, in one fold. Folds that the user has chosen hold."""
-    identical = groups.copies(task.X, task.y)
     found = groups.find_group_column(columns, task.y, identical)
     if found and (no_groups or task.groups is not None or task.times is not None):
         task = _with_groups_split(task, found)
     elif found:
         task = _with_found_groups(task, found, keep)
-        identical = groups.copies(task.X, task.y)  # They may have differed only in that column.
+        identical = find_copies(task.X, task.y)  # They may have differed only in that column.
     if identical is None or task.times is not None:
         return task
     return _with_copies_together(task, identical, split_copies)

@@ -9,7 +9,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.models.decisions import Decision
 from ensdiv_core.models.model_columns import ModelColumns, labels_with_their_probability
 from ensdiv_core.tables.beside import beside
-from ensdiv_core.tables.joining import NamedFile, join_files
+from ensdiv_core.tables.joining import NamedFile, join_tables, read_files
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.predicted import bare_name, class_of_probability, without_part
 from ensdiv_core.tables.reading import Table, read_with
@@ -37,7 +37,12 @@ def blend(
     needed = [column for member in members for column in member.columns]
     task = chosen.review.predictions.task
     classes = task.classes
-    table = _read(files, options, models, needed, classes)
+    file_names = [name for name, _ in files]
+    if len(files) > 1:
+        tables = read_files(files, options)
+    else:
+        tables = [read_with(files[0][1], options, may_have_one_column=True)]
+    table = _as_one_table(file_names, tables, models, needed, classes)
     sources = _sources(table, models, classes)
     if absent := [f"“{column}”" for column in needed if column not in sources]:
         raise InputError(
@@ -48,7 +53,7 @@ def blend(
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     for member in members:
         _check_scale(member, task.X, frame)
-    _check_class(members, files, options, classes)
+    _check_class(members, file_names, tables, classes)
     combiner = chosen.combiner.deciding(decision)
     probabilities = combiner.combine(np.array([m.read(frame, classes) for m in members]))
     are_shares = combiner.vote == "hard" or not all(m.has_probabilities for m in members)
@@ -81,17 +86,16 @@ def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) ->
 
 def _check_class(
     members: Sequence[ModelColumns],
-    files: Sequence[NamedFile],
-    options: Options,
+    file_names: list[str],
+    tables: Sequence[Table],
     classes: Sequence[str],
 ) -> None:
     """Refuse a file whose one column of probabilities is named for the other class, as prob_0."""
     expected = next((m.probability_of for m in members if m.probability_of is not None), None)
     if expected is None:
         return
-    for file_name, data in files:
-        names = read_with(data, options, may_have_one_column=True).frame.columns
-        named = {class_of_probability(name, classes): name for name in names}
+    for file_name, table in zip(file_names, tables, strict=True):
+        named = {class_of_probability(name, classes): name for name in table.frame}
         if expected not in named and (other := named.get(1 - expected)):
             raise InputError(
                 f"The team was chosen on the probability of “{classes[expected]}”, but {file_name} "
@@ -99,23 +103,23 @@ def _check_class(
             )
 
 
-def _read(
-    files: Sequence[NamedFile],
-    options: Options,
+def _as_one_table(
+    file_names: list[str],
+    tables: Sequence[Table],
     models: Sequence[ModelColumns],
     needed: Sequence[str],
     classes: Sequence[str],
 ) -> Table:
     def joined() -> Table:
-        data = join_files(files, options, known=file_models(models))
+        data = join_tables(file_names, tables, known=file_models(models))
         return read_with(data, Options(), may_have_one_column=True)
 
     def has_a_member(table: Table) -> bool:
         return bool(_sources(table, models, classes).keys() & needed)
 
-    if len(files) > 1:
+    if len(tables) > 1:
         return joined()
-    table = read_with(files[0][1], options, may_have_one_column=True)
+    [table] = tables
     if has_a_member(table):
         return table
     # It may be the file of a team's only member, whose name its columns are yet to get.
