@@ -5,6 +5,8 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from ensdiv_core.tables.cells import SIGN
+
 BUILT_IN = {
     "9": "0%",
     "10": "0.00%",
@@ -23,6 +25,8 @@ BUILT_IN = {
 # Quoted text, an escaped sign, a space as wide as a sign, a sign that fills the cell, or a colour.
 _DECORATION = re.compile(r'"[^"]*"|\\.|_.|\*.|\[(?![hms]+\])[^\]]*\]')
 _DATE_PART = re.compile(rf"{_DECORATION.pattern}|y+|m+|d+", re.IGNORECASE)
+# Spaces and fills, escapes and quotes, and all of [$€-407] but its sign.
+_NOT_SHOWN = re.compile(r'[_*].|[\\"]|\[\$|-[\w,]+\]')
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -35,8 +39,9 @@ def number_as_shown(number: float, form: str, has_commas: bool) -> str:
     code = _without_decoration(form)
     if "%" in code:
         return f"{number * 100:.15g}%"
-    if currency := _currency(form):
-        return f"{number_as_shown(number, '', has_commas)} {currency}"
+    before, after = _currency(form)
+    if before or after:
+        return f"{before}{number_as_shown(number, '', has_commas)} {after}".rstrip()
     if number % 1:
         is_ambiguous = has_commas and _LIKE_THOUSANDS.fullmatch(str(number))
         return f"{number}0" if is_ambiguous else str(number)
@@ -45,11 +50,13 @@ def number_as_shown(number: float, form: str, has_commas: bool) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _currency(form: str) -> str:
-    """Give the currency that a format shows, as in "$"0.00 or [$€-407]0.00, or else ""."""
-    without_locales = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", form)
-    found = re.search("(?<![_*])[$€£¥￥₹₩]", without_locales)
-    return found[0] if found else ""
+def _currency(form: str) -> tuple[str, str]:
+    """Give the currency that a format shows before the digits, and after them. One is always ""."""
+    shown = _NOT_SHOWN.sub("", form.partition(";")[0])
+    found = re.search(SIGN, shown.replace("%", ""), re.IGNORECASE)
+    if not found:
+        return "", ""
+    return ("", found[0]) if re.search("[0#]", shown[: found.start()]) else (found[0], "")
 
 
 def date_as_shown(day: date, form: str) -> str:

@@ -34,7 +34,7 @@ _BINARY = {
     rb"SQLite format 3\0": f"The file is an SQLite database. {_AS_CSV}",
     rb".{8}DUCK.{1,7}\0": f"The file is a DuckDB database. {_AS_CSV}",
     rb"\0\x01\0\0Standard (?:Jet|ACE)": f"The file is an Access database. {_AS_CSV}",
-    rb"ORC[\0-\x1f]": "The file is in the ORC format. Save it as Parquet or CSV.",
+    rb"ORC[\0-\x1f].*\0": "The file is in the ORC format. Save it as Parquet or CSV.",
     rb"Obj\x01": f"The file is in the Avro format. {_AS_CSV}",
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": (
         "The file is an archive (7z, RAR, Zstandard or tar). Unpack it, and open the table in it."

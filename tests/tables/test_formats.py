@@ -120,6 +120,10 @@ def test_unicode_and_workbooks_have_no_encodings_to_choose_from():
         assert not encoding_readings(data)
 
 
+def test_a_column_called_orc_is_no_orc_file():
+    assert list(read("ORC\ty\n1.5\ta\n2.5\tb\n").frame) == ["ORC", "y"]
+
+
 def test_a_parquet_file_of_a_pivot_is_read():
     long = pd.DataFrame({"row": [0, 0, 1, 1], "key": pd.Categorical([*"abab"]), "v": [1, 2, 3, 4]})
     table = read(long.pivot(index="row", columns="key", values="v").to_parquet())

@@ -122,6 +122,7 @@ def test_classes_are_named_as_typed(classes, labels):
         (["low", "high", "high!"], "“high” and “high!” are kept as two classes"),
         (["low", "high", "high."], "“high.” is read as “high”"),
         (['"low"', '"high"', "NA"], "Rows left out because their label is “NA”: 10."),
+        (["low", "high", "null"], "“null”, in 10 rows, is kept as a class"),
         (["A", "A+", "A-"], None),
     ],
 )

@@ -136,3 +136,17 @@ def test_cells_that_are_formatted_in_two_currencies_are_not_merged(other, is_num
     rows = [["price", "y"], *([n + 0.5, "ab"[n % 2]] for n in range(30))]
     table = read(workbook(change, data=rows))
     assert (table.frame["price"].tolist() == [n + 0.5 for n in range(30)]) == is_number
+
+
+@pytest.mark.parametrize(
+    ("form", "typed"),
+    [
+        ('_("$"* #,##0.00_)', "$12.5"),
+        ("[$HK$-C04]0.00", "HK$12.5"),
+        ("0.00 [$€-407]", "12.5 €"),
+        ("[$-409]0.00_€", "12.5"),
+    ],
+)
+def test_a_cells_currency_is_the_one_that_its_format_shows(form, typed):
+    table = read(workbook(with_formats(A=form), data=[["price", "y"], [12.5, "a"], [-3, "b"]]))
+    assert (table.typed["price"][0], table.frame["price"].tolist()) == (typed, [12.5, -3])
