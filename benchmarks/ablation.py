@@ -17,14 +17,14 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.few_features import on_table, parser_of_tables, wide_tables
-from ensdiv_core.mcsbfs.by_preset import search_for
-from ensdiv_core.mcsbfs.events import Joined, Member
-from ensdiv_core.mcsbfs.member_search import LearnerColony
-from ensdiv_core.mcsbfs.recommended import RecommendedSearch
-from ensdiv_core.mcsbfs.search import Dataset, Search
-from ensdiv_core.mcsbfs.settings import Settings, settings_for
-from ensdiv_core.mcsbfs.within_budget import BudgetSearch
 from ensdiv_core.models.learners import BY_ID
+from ensdiv_core.search.by_preset import search_for
+from ensdiv_core.search.events import Joined, Member
+from ensdiv_core.search.member_search import LearnerColony
+from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.settings import Settings, settings_for
+from ensdiv_core.search.within_budget import BudgetSearch
 
 ONE_LEARNER = BY_ID["svm-gamma-1"]
 LONG: dict[str, Any] = {"n_members": 7, "n_iterations": 30}

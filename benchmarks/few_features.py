@@ -23,15 +23,15 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.accuracy import LARGE, study_folds, tables_in
-from ensdiv_core.mcsbfs.events import Joined
-from ensdiv_core.mcsbfs.objectives import SoftObjective
-from ensdiv_core.mcsbfs.recommended import RecommendedSearch
-from ensdiv_core.mcsbfs.search import Dataset
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.mcsbfs.within_budget import BudgetSearch
-from ensdiv_core.models.preparation import Encoded, preparation
+from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.search.events import Joined
+from ensdiv_core.search.objectives import SoftObjective
+from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.settings import settings_for
+from ensdiv_core.search.within_budget import BudgetSearch
 
-BUDGETS, FEWEST_FEATURES = (5, 10), 20
+BUDGETS, MIN_FEATURES = (5, 10), 20
 SMALL_MEMBERS = {"n_members": 7, "max_subset_size": 3, "max_features": 21, "n_growing": 1}
 
 
@@ -123,7 +123,7 @@ def wide_tables(arguments: argparse.Namespace) -> dict[str, tuple[pd.DataFrame, 
         name: (X, y)
         for folder in arguments.folders
         for name, X, y in tables_in(folder, None)
-        if X.shape[1] >= FEWEST_FEATURES and name in (arguments.only or name).split(",")
+        if X.shape[1] >= MIN_FEATURES and name in (arguments.only or name).split(",")
     }
 
 

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from ensdiv_core.models.preparation import preparation
+from ensdiv_core.learners.preparation import preparation
 
 
 def tree_peers(X: pd.DataFrame, class_weight: str | None = None) -> dict[str, Any]:

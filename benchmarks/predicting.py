@@ -20,7 +20,7 @@ import skops.io
 from sklearn.datasets import make_classification
 from sklearn.pipeline import Pipeline
 
-from ensdiv_core.export.estimator_file import TRUSTED
+from ensdiv_core.team_model.estimator_file import TRUSTED
 
 TRAINING_ROWS, NEW_ROWS, CHECKED_ROWS = 50_000, 1_000_000, 10_000
 ENSDIV = [sys.executable, "-m", "ensdiv_core.cli.main"]

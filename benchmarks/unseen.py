@@ -14,10 +14,10 @@ from joblib import Parallel, delayed
 
 from benchmarks.peers import tree_peers
 from ensdiv_core import MCSBFSClassifier, read_table
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.trained import train
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.measures.rates import aim_score, confusion
-from ensdiv_core.models.folds import Fold
-from ensdiv_core.models.training import train
-from ensdiv_core.models.validation import Validation
 from ensdiv_core.tables.class_notices import LOPSIDED
 from ensdiv_core.tables.task import Task, make_task
 

@@ -12,12 +12,12 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy.special import expit
 
-from ensdiv_core.figures.team import all_teams, classifier_map
-from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.present.team.figures import all_teams, classifier_map
+from ensdiv_core.present.team.sentences import leaderboard
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import Review
-from ensdiv_core.team.votes import FITTED_VOTES
-from ensdiv_core.wording.team import leaderboard
+from ensdiv_core.team_model.combiner import FITTED_VOTES
 
 TRIALS = 100
 

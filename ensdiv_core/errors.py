@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from ensdiv_core.messages import Message
+
 
 class InputError(ValueError):
     """A file, a choice or a setting cannot be used. The message names the cause and the way on."""
@@ -15,7 +17,9 @@ class Notice(UserWarning):
 
 
 def first_line(error: Exception) -> str:
-    """What a library's error says, without the pages of detail that some add."""
+    """Give our own error's message, or a library's without the pages of detail that some add."""
+    if error.args and isinstance(error.args[0], Message):
+        return error.args[0]
     return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
@@ -26,4 +30,4 @@ def warn(notices: Iterable[str]) -> None:
     while frame and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
     for notice in notices:
-        warnings.warn(notice, Notice, stacklevel=level)
+        warnings.warn(str(notice), Notice, stacklevel=level)

@@ -9,20 +9,20 @@ from ensdiv_core.api.search_classifier import MCSBFSClassifier
 from ensdiv_core.api.team_classifier import TeamClassifier
 from ensdiv_core.api.teams import TeamResult
 from ensdiv_core.errors import InputError
-from ensdiv_core.figures import team as team_charts
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.figures.heatmaps import diversity_heatmap
-from ensdiv_core.figures.style import Chart
-from ensdiv_core.mcsbfs.fitted import FittedSearch
-from ensdiv_core.mcsbfs.result import SCORES
 from ensdiv_core.measures.inputs import read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.rates import confusion, rates
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.sentences import shown
+from ensdiv_core.present.search.archive_figure import archive_chart
+from ensdiv_core.present.search.curve_figures import member_count_curve
+from ensdiv_core.present.search.sentences import archive_title
+from ensdiv_core.present.team import figures as team_charts
+from ensdiv_core.search.fitted import FittedSearch
+from ensdiv_core.search.result import SCORES
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.wording.diversity import shown
-from ensdiv_core.wording.search import archive_title
 
 __all__ = ["all_teams", "archive", "classifier_map", "heatmap", "member_count"]
 

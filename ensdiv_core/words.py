@@ -1,7 +1,7 @@
 """Small helpers for names and sentences."""
 
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Container
 
 import regex
 
@@ -9,17 +9,6 @@ import regex
 def counted(count: float, noun: str, plural: str = "") -> str:
     """“1 row” or “1,200 rows”. `plural` is for a phrase that does not just add an s."""
     return f"{count:,.10g} {noun if count == 1 else plural or f'{noun}s'}"
-
-
-def listed(items: Sequence[str], most: int = 4) -> str:
-    """“a, b, c, d and 7 more”."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
-
-
-def joined(items: Sequence[str]) -> str:
-    """“a, b and c”."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def letters_of(name: str) -> str:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ensdiv_core.export.commands import compare_command
+from ensdiv_core.present.files.commands import compare_command
+from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs.kinds import comparisons
-from ensdiv_core.wording.settings import of_design
 from pages.parts.common import runs, table, text
 from pages.parts.compare import comparison_form, comparison_run, further_tables
 

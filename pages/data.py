@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.figures.classes import class_balance
+from ensdiv_core.present.classes import class_balance
 from ensdiv_core.words import counted
 from pages.parts.common import charts, table, text, workspace
 from pages.parts.common.choices import Toggle

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.figures.heatmaps import diversity_heatmap
 from ensdiv_core.measures.pairwise import PAIRWISE
-from ensdiv_core.views import diversity_tables
-from ensdiv_core.wording import diversity as wording
-from ensdiv_core.wording.glossary import TERMS
-from ensdiv_core.wording.predictions import remarks, scope, warnings
-from ensdiv_core.wording.scores import scope_of_rates
+from ensdiv_core.present.diversity import sentences as wording
+from ensdiv_core.present.diversity import tables as diversity_tables
+from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.predictions import remarks, scope, warnings
+from ensdiv_core.present.glossary import TERMS
+from ensdiv_core.present.scores import scope_of_rates
 from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.diversity import classifiers, pair, pool

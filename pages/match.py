@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import joined
+from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.settings import of_matching
 from ensdiv_core.runs.kinds import matchings
-from ensdiv_core.wording import matching as wording
-from ensdiv_core.wording.settings import of_matching
-from ensdiv_core.words import joined
 from pages.parts.common import runs, text
 from pages.parts.match import linkage, matching_run
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs.kinds import searches
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording.settings import of_search
 from pages.parts.common import runs, table, text
 from pages.parts.search import search_form, search_run
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.figures.team import all_teams, classifier_map
-from ensdiv_core.wording.glossary import explain
-from ensdiv_core.wording.predictions import remarks, scope, warnings
+from ensdiv_core.present.diversity.predictions import remarks, scope, warnings
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.team.figures import all_teams, classifier_map
 from pages.parts.common import charts, table, text
 from pages.parts.diversity.pool import current
 from pages.parts.last_steps import tabs as last_steps

@@ -12,8 +12,8 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core import read_table
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.cli.main import main
-from ensdiv_core.models.trainer import Trainer
 from ensdiv_core.runs import processes, worker
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.samples import SAMPLES

@@ -10,12 +10,12 @@ import psutil
 
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
-from ensdiv_core.export.model import SavedModel
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import Classifier
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.votes import Combiner
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.file import SavedModel
 
 
 def candidates(*classifiers):

@@ -17,7 +17,7 @@ from sklearn.utils.validation import validate_data
 from ensdiv_core.api.tasks import table_and_task
 from ensdiv_core.candidates.own import splits_by_groups
 from ensdiv_core.errors import InputError, first_line, warn
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.classes import say_missing
 from ensdiv_core.tables.frames import (

@@ -12,13 +12,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, Notice
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import counted
 
 if TYPE_CHECKING:
-    from ensdiv_core.export.model import SavedModel
+    from ensdiv_core.team_model.file import SavedModel
 
 _OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet")
 
@@ -113,7 +114,9 @@ def load_model(source: Source) -> LoadedModel:
 
     >>> load_model("team.skops").predict("new.csv")
     """
-    from ensdiv_core.export import model  # Slow to import, and most scripts do not need it.
+    from ensdiv_core.team_model import (
+        file as model,  # Slow to import, and most scripts do not need it.
+    )
 
     saved, notices = model.load_model(read_bytes(source))
     for notice in notices:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.api.estimator_base import holds_text
-from ensdiv_core.tables.frames import MOST_DENSE_CELLS, FrameTable, as_pandas
+from ensdiv_core.tables.frames import MAX_DENSE_CELLS, FrameTable, as_pandas
 from ensdiv_core.tables.task import Task
 
 _PROJECTIONS = 4
@@ -17,7 +17,7 @@ _PROJECTIONS = 4
 def is_table(X: Any) -> bool:
     """Say whether the guards can look at its columns."""
     if sparse.issparse(X):
-        return bool(np.prod(X.shape, dtype=float) <= MOST_DENSE_CELLS)
+        return bool(np.prod(X.shape, dtype=float) <= MAX_DENSE_CELLS)
     if isinstance(X, list):
         return np.array(X, object).ndim == 2
     return hasattr(X, "columns") or (isinstance(X, np.ndarray) and X.ndim == 2)

@@ -13,14 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from ensdiv_core.api import tasks
 from ensdiv_core.api.estimator_base import TakesTables, refuse_if_frozen
 from ensdiv_core.errors import warn
-from ensdiv_core.mcsbfs.fitted import fit_search
-from ensdiv_core.mcsbfs.presets import PRESETS
-from ensdiv_core.mcsbfs.search import INNER_FOLDS, Dataset
-from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.models.learners import public_name
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.present.search.sentences import limits
+from ensdiv_core.search.fitted import fit_search
+from ensdiv_core.search.presets import PRESETS
+from ensdiv_core.search.search import INNER_FOLDS, Dataset
+from ensdiv_core.search.settings import CHOICES, PARAMETERS
 from ensdiv_core.tables.task import Task, check_features
-from ensdiv_core.wording.search import limits
 from ensdiv_core.workflows.search import SearchSpec
 
 

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.task import Task, make_task
-from ensdiv_core.words import counted, listed, unused_name
+from ensdiv_core.words import counted, unused_name
 
 _WAY_BACK = "To take X as it is, pass guards=False."
 _KINDS_LEFT_OUT = ("identifier", "date", "text")

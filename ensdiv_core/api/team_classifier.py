@@ -22,13 +22,13 @@ from ensdiv_core.candidates import keys, searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.own import OwnCandidate
 from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
+from ensdiv_core.candidates.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.trainer import FOLDS, CrossValidation, Trainer
-from ensdiv_core.models.validation import Validation
-from ensdiv_core.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.validation import Validation
+from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task, check_features
-from ensdiv_core.wording.predictions import notices
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 from ensdiv_core.workflows.search import search_as_candidate
 from ensdiv_core.workflows.team import TeamSpec, Trainable, train_team

@@ -10,20 +10,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.api import tasks
-from ensdiv_core.decision.goals import Goal
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.measures import inputs
 from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.messages import listed
+from ensdiv_core.present.decision import sentences as decision_words
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.tables.positive import positive_by_name
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.wording import decision as decision_words
-from ensdiv_core.wording import team as wording
-from ensdiv_core.words import listed
 from ensdiv_core.workflows import team as workflow
 from ensdiv_core.workflows.team import TeamChoice, TeamSpec
 

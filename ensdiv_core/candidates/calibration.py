@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ensdiv_core.mcsbfs.true_probabilities import Calibration, Scores
-from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.trainer import CrossValidation
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.learners.validation import Validation
+from ensdiv_core.search.true_probabilities import Calibration, Scores
 
 
 def cross_calibrated(

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.candidates.trainer import CrossValidation
 
 FoldModel = Callable[[pd.DataFrame], np.ndarray]
 """A candidate as it was trained for one fold. It gives probabilities of shape (rows, K)."""
@@ -17,7 +17,7 @@ class Candidate(Protocol):
     def name(self) -> str: ...
 
     @property
-    def most_rows(self) -> float:
+    def max_rows(self) -> float:
         """On more rows than this, it is trained on a sample."""
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:

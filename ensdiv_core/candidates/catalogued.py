@@ -7,10 +7,10 @@ from msgspec import Struct
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.candidate import FoldModel
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.predicting.class_shares import sped_up
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.fast.prediction import sped_up
 
 
 class CatalogueCandidate(Struct, frozen=True, tag="catalogue", omit_defaults=True):
@@ -28,8 +28,8 @@ class CatalogueCandidate(Struct, frozen=True, tag="catalogue", omit_defaults=Tru
         return self.alias or self.classifier.name
 
     @property
-    def most_rows(self) -> float:
-        return CATALOGUE[self.classifier.key].most_rows
+    def max_rows(self) -> float:
+        return CATALOGUE[self.classifier.key].max_rows
 
     @property
     def training_order(self) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from ensdiv_core.candidates import searched
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
 
 NAMES = (
     {key: entry.name for key, entry in CATALOGUE.items()}

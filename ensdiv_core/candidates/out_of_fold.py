@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 
+from ensdiv_core.candidates import notices
 from ensdiv_core.candidates.candidate import Candidate
 from ensdiv_core.candidates.failures import reason_for_failure
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
-from ensdiv_core.models import notices
-from ensdiv_core.models.catalogue import CATALOGUE
-from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import CrossValidation
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.validation import Validation
 
 FoldResult = np.ndarray | str
 """What a candidate gave for a fold's test rows, or else why it could not be trained."""
@@ -78,7 +78,7 @@ def assemble(
 
 
 def sampling(candidates: Sequence[Candidate], n_rows: int) -> list[notices.Notice]:
-    sizes = {c.name: int(c.most_rows) for c in candidates if c.most_rows < n_rows}
+    sizes = {c.name: int(c.max_rows) for c in candidates if c.max_rows < n_rows}
     return [notices.Sampled(n_rows, sizes)] if sizes else []
 
 

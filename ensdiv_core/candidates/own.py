@@ -13,11 +13,11 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from ensdiv_core.models.folds import scored_rows
-from ensdiv_core.models.temperature import inverse_temperature
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.models.training import Trained, train
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.learners.temperature import inverse_temperature
+from ensdiv_core.learners.trained import Trained, train
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
 
 _CALIBRATION_FOLDS = 3
@@ -43,7 +43,7 @@ class OwnCandidate:
     estimator: BaseEstimator
     X: Any
     """The task's rows, in whatever form the estimator takes."""
-    most_rows: float = np.inf
+    max_rows: float = np.inf
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
         fold = cv.folds[number]

@@ -12,17 +12,17 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
 from ensdiv_core.candidates.candidate import FoldModel
-from ensdiv_core.mcsbfs.confidence import ENOUGH_ROWS
-from ensdiv_core.mcsbfs.events import Member, features_of, total_weight
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.member_search import ParallelMap
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.true_probabilities import Calibration, Scores, scores_of
-from ensdiv_core.models.fixed import calibrated_votes
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.models.learners import BOOSTED, BY_ID
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.predicting.class_shares import sped_up
+from ensdiv_core.search.confidence import ENOUGH_ROWS
+from ensdiv_core.search.events import Member, features_of, total_weight
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.member_search import ParallelMap
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.true_probabilities import Calibration, Scores, scores_of
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.export import calibrated_votes
+from ensdiv_core.team_model.fast.prediction import sped_up
 
 KEY, NAME = "mcsbfs", "MCSBFS"
 
@@ -48,7 +48,7 @@ class SearchCandidate(Struct, frozen=True, tag="search"):
         return NAME
 
     @property
-    def most_rows(self) -> float:
+    def max_rows(self) -> float:
         """Of the member that takes the most."""
         learners = (BY_ID.get(member.learner) for member in self.teams[0])
         settings = self.design.settings

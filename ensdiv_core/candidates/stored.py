@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import msgspec
 
 from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.notices import Notice
 from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.models.notices import Notice
 
 StoredCandidate = CatalogueCandidate | StrongCandidate | SearchCandidate
 

@@ -15,13 +15,13 @@ from threadpoolctl import threadpool_limits
 
 from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
 from ensdiv_core.candidates.candidate import FoldModel
-from ensdiv_core.models.fixed import log_pool, with_labels
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.models.training import Trained
-from ensdiv_core.models.validation import Validation
-from ensdiv_core.strong.learners import STRONG, StrongLearner
-from ensdiv_core.strong.rows import TrainingRows
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.learners.strong.learners import STRONG, StrongLearner
+from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.learners.trained import Trained
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.export import log_pool, with_labels
 
 _FLOOR = 1e-6
 """A probability is kept this far from 0 and 1, so that it has a logarithm."""
@@ -39,8 +39,8 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
         return self.learner.name
 
     @property
-    def most_rows(self) -> float:
-        return self.learner.most_rows
+    def max_rows(self) -> float:
+        return self.learner.max_rows
 
     @property
     def training_order(self) -> int:
@@ -70,7 +70,7 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
             return self.final_model(cv, models)
 
     def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
-        return self._train(cv, cv.folds[number].train, self.most_rows, stream=number + 1)
+        return self._train(cv, cv.folds[number].train, self.max_rows, stream=number + 1)
 
     def final_model(self, cv: CrossValidation, fold_models: Sequence[Trained]) -> BaseEstimator:
         """The folds' models together, with the calibration of their held-out rows.
@@ -82,11 +82,11 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
         calibration, n_classes = calibration_from(cv, by_fold, all_rows), len(task.classes)
         know_all_classes = all(len(model.classes) == n_classes for model in fold_models)
         cover_all_rows = np.isin(all_rows, np.concatenate([f.train for f in cv.folds])).all()
-        is_sampled = max(len(fold.train) for fold in cv.folds) > self.most_rows
+        is_sampled = max(len(fold.train) for fold in cv.folds) > self.max_rows
         can_use_all = self.learner.can_use_all_rows
         if not (know_all_classes and cover_all_rows) or (is_sampled and can_use_all):
-            most_rows = np.inf if can_use_all else self.most_rows
-            fold_models = [self._train(cv, all_rows, most_rows, stream=0)]
+            max_rows = np.inf if can_use_all else self.max_rows
+            fold_models = [self._train(cv, all_rows, max_rows, stream=0)]
         parts = [(f"fold {at}", FrozenEstimator(m.model)) for at, m in enumerate(fold_models, 1)]
         weights = [calibration.factor / len(parts)] * len(parts)
         pool = log_pool(parts, weights, calibration.offsets.tolist(), _FLOOR)
@@ -96,7 +96,7 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
         return pool
 
     def _train(
-        self, cv: CrossValidation, rows: np.ndarray, most_rows: float, stream: int
+        self, cv: CrossValidation, rows: np.ndarray, max_rows: float, stream: int
     ) -> Trained:
         task = cv.task
         classes, y = np.unique(task.y[rows], return_inverse=True)
@@ -104,7 +104,7 @@ class StrongCandidate(Struct, frozen=True, tag="strong"):
             return Trained(None, classes, len(task.classes))
         seed = int(np.random.default_rng([cv.trainer.seed, stream]).integers(2**30))
         known = TrainingRows(task.X.iloc[rows], y, Validation.of(task).take(rows), seed)
-        return Trained(self.learner.fit(known.sample(most_rows)), classes, len(task.classes))
+        return Trained(self.learner.fit(known.sample(max_rows)), classes, len(task.classes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,8 +117,8 @@ class KeptStrongCandidate:
     _models: dict[int, Trained] = field(default_factory=dict)
 
     @property
-    def most_rows(self) -> float:
-        return self.candidate.most_rows
+    def max_rows(self) -> float:
+        return self.candidate.max_rows
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
         self._models[number] = self.candidate.fit_fold(cv, number)

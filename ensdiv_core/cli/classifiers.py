@@ -9,20 +9,21 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ensdiv_core.candidates import searched
+from ensdiv_core.candidates import own_predictions, searched
 from ensdiv_core.candidates.keys import KEYS
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.recognising import contents_of
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.cli.options import TaskFlags
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import train, wait
 from ensdiv_core.errors import InputError
-from ensdiv_core.models import own_predictions
-from ensdiv_core.models.catalogue import CATALOGUE
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.recognising import contents_of
-from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.present.diversity import predictions as wording
+from ensdiv_core.present.search import sentences as search_words
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.trainings import Training
@@ -30,8 +31,6 @@ from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import predictions as wording
-from ensdiv_core.wording import search as search_words
 from ensdiv_core.workflows.candidates import CandidateSpec
 
 _SEARCH_PREFIX = f"{searched.KEY}."

@@ -25,15 +25,15 @@ from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.comparison import comparison_latex, comparison_report
-from ensdiv_core.export.tables import to_csv
+from ensdiv_core.present.comparison.report import comparison_latex, comparison_report
+from ensdiv_core.present.comparison.sentences import T_TEST
+from ensdiv_core.present.comparison.view import ComparisonView
+from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.search.sentences import duration
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import comparisons
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.grid import unique_names
-from ensdiv_core.views.comparison import ComparisonView
-from ensdiv_core.wording.comparison import T_TEST
-from ensdiv_core.wording.search import duration
 from ensdiv_core.workflows.comparison_time import total_seconds
 
 _ABOUT_METHODS = (

@@ -5,8 +5,8 @@ from ensdiv_core.cli.options import Files, Json, ReadingFlags, TaskFlags, source
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import MEASURES
-from ensdiv_core.wording.diversity import caveats, summary, triangle_table
-from ensdiv_core.wording.predictions import scope
+from ensdiv_core.present.diversity.predictions import scope
+from ensdiv_core.present.diversity.sentences import caveats, summary, triangle_table
 
 
 def diversity(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.errors import InputError
+from ensdiv_core.present.decision import sentences as wording
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import decision as wording
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import Outcome
 
 Number = float | None
 

@@ -16,7 +16,7 @@ from ensdiv_core.cli.search import search
 from ensdiv_core.cli.streams import guarded_streams
 from ensdiv_core.cli.team import team
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.training import ignore_training_limits
+from ensdiv_core.learners.trained import ignore_training_limits
 
 commands = typer.Typer(
     help="See which classifiers fail together, and search for a team that does not.",

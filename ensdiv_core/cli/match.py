@@ -10,13 +10,13 @@ from typer import Argument, Option
 from ensdiv_core.cli.options import File, Json, Output, ReadingFlags, Seed
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
-from ensdiv_core.export.tables import to_csv
+from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import GROUP
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.wording import matching as wording
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec
 

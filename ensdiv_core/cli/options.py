@@ -12,7 +12,7 @@ from typer import Argument, Option
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import command_line, reading_flags
+from ensdiv_core.present.files.commands import command_line, reading_flags
 from ensdiv_core.runs.kinds.searches import Source
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.joining import join_files, named_files

@@ -17,8 +17,8 @@ from typer import Exit
 from ensdiv_core.cli.streams import give_up, unguarded
 from ensdiv_core.cli.targets import is_stream, leads_to
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import command, command_line
-from ensdiv_core.export.control_codes import harmless
+from ensdiv_core.present.files.commands import command, command_line
+from ensdiv_core.present.files.control_codes import harmless
 from ensdiv_core.runs.disk import replacing
 
 

@@ -11,10 +11,10 @@ from typer import Argument, Option
 from ensdiv_core.cli.options import File, ReadingFlags
 from ensdiv_core.cli.output import notify, print_csv, progress_bar, writing
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.model import load_model, ranked
-from ensdiv_core.export.tables import csv_chunks
+from ensdiv_core.messages import listed
+from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.tables.reading import read_bytes
-from ensdiv_core.words import listed
+from ensdiv_core.team_model.file import load_model, ranked
 
 
 def predict(

@@ -23,25 +23,25 @@ from ensdiv_core.cli.options import (
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import Outcome, decide
-from ensdiv_core.export import commands
-from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.reports import search_report, with_decision
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.selection import by_column_count, stability
-from ensdiv_core.mcsbfs.settings import CHOICES, Settings
-from ensdiv_core.models.catalogue import BASES
+from ensdiv_core.learners.registry import BASES
 from ensdiv_core.models.learners import public_name
+from ensdiv_core.present.files import commands
+from ensdiv_core.present.reports import search_report, with_decision
+from ensdiv_core.present.scores import scope_of_rates
+from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.team import sentences as team_words
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.selection import by_column_count, stability
+from ensdiv_core.search.settings import CHOICES, Settings
 from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import Outcome, decide
 from ensdiv_core.team.held_out import of_search
-from ensdiv_core.wording import features as feature_words
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording import team as team_words
-from ensdiv_core.wording.scores import scope_of_rates
+from ensdiv_core.team_model.file import SavedModel
 from ensdiv_core.workflows.search import SearchSpec
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import CHOICES, PARAMETERS, settings_for
-from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.settings import CHOICES, PARAMETERS, settings_for
 from ensdiv_core.workflows.search import SearchSpec
 
 Changes = dict[str, float | None]

@@ -12,7 +12,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.control_codes import harmless
+from ensdiv_core.present.files.control_codes import harmless
 
 
 def give_up(stream: TextIO, error: OSError) -> None:

@@ -22,19 +22,19 @@ from ensdiv_core.cli.options import (
     source_of,
 )
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
-from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.reports import team_report, with_decision
-from ensdiv_core.export.tables import to_csv
+from ensdiv_core.present.diversity.predictions import scope, sentences
+from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.reports import team_report, with_decision
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.tables.joining import named_files
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
+from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.votes import VOTES
-from ensdiv_core.wording import team as wording
-from ensdiv_core.wording.predictions import scope, sentences
+from ensdiv_core.team_model.combiner import VOTES
+from ensdiv_core.team_model.file import SavedModel
 from ensdiv_core.workflows.team import TeamSpec, choose_team
 
 
@@ -143,7 +143,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
         wording.verdict(chosen.verdict),
         wording.grounds(chosen),
         scope(review.predictions),
-        wording.account(chosen.account),
+        wording.decomposition(chosen.decomposition),
         *goals.as_text(outcome).splitlines(),
         "",
         wording.leaderboard(chosen).to_string(index=False),

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS, SELECTORS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import Settings, settings_for
-from ensdiv_core.models.folds import MAX_SEED, Fold, check_seed
-from ensdiv_core.models.validation import Resampling, Validation
+from ensdiv_core.learners.folds import MAX_SEED, Fold, check_seed
+from ensdiv_core.learners.validation import Resampling, Validation
+from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.tables.task import Task
 
 PROTOCOLS = ("held-out", "optimistic")
 PROTOCOL_CHOICES = {"held-out": ("held-out",), "optimistic": ("optimistic",), "both": PROTOCOLS}
 """What users pick from, and the protocols that each choice runs."""
-MOST_REPEATS, MOST_FOLDS, MOST_SEEDS = 20, 10, 10
+MAX_REPEATS, MAX_FOLDS, MAX_SEEDS = 20, 10, 10
 SENSITIVITY_MEMBERS = 41
 
 
@@ -74,10 +74,10 @@ class ComparisonDesign:
             raise InputError(f"Pick one method or more from: {', '.join(METHODS)}.")
         if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
             raise InputError("The protocol must be held-out, optimistic or both.")
-        if not (1 <= self.repeats <= MOST_REPEATS and 2 <= self.n_folds <= MOST_FOLDS):
-            raise InputError(f"Use 1 to {MOST_REPEATS} repeats, of 2 to {MOST_FOLDS} folds.")
-        if not 1 <= self.n_seeds <= MOST_SEEDS:
-            raise InputError(f"Use 1 to {MOST_SEEDS} seeds; got {self.n_seeds}.")
+        if not (1 <= self.repeats <= MAX_REPEATS and 2 <= self.n_folds <= MAX_FOLDS):
+            raise InputError(f"Use 1 to {MAX_REPEATS} repeats, of 2 to {MAX_FOLDS} folds.")
+        if not 1 <= self.n_seeds <= MAX_SEEDS:
+            raise InputError(f"Use 1 to {MAX_SEEDS} seeds; got {self.n_seeds}.")
         if self.sweep:
             self._check(self.sweep)
 
@@ -138,7 +138,7 @@ class ComparisonDesign:
 
     def seed_of(self, unit: Unit) -> int:
         """Of the method that is fitted. No two pairs of a repeat and a seed number share one."""
-        return (self.seed + unit.repeat + MOST_REPEATS * unit.seed_number) % (MAX_SEED + 1)
+        return (self.seed + unit.repeat + MAX_REPEATS * unit.seed_number) % (MAX_SEED + 1)
 
     def resampling(self, task: Task) -> Resampling:
         validation = Validation.of(task, self.repeats)

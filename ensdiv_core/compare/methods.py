@@ -17,38 +17,38 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from ensdiv_core.candidates.keys import candidate_for
-from ensdiv_core.colony.colonies import Colony
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.keys import CANDIDATES
-from ensdiv_core.mcsbfs.by_preset import search_for
-from ensdiv_core.mcsbfs.events import Joined, Member
-from ensdiv_core.mcsbfs.pooling import offsets_for_aim
-from ensdiv_core.mcsbfs.presets import PUBLISHED_SVM
-from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Dataset, Search
+from ensdiv_core.learners.folds import Fold, scored_rows, stratified_sample
+from ensdiv_core.learners.likelihood import calibrate
+from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.trained import Trained, train
 from ensdiv_core.measures.rates import aim_score, confusion, rates
-from ensdiv_core.models.catalogue import CATALOGUE
-from ensdiv_core.models.folds import Fold, scored_rows, stratified_sample
 from ensdiv_core.models.learners import BASE
-from ensdiv_core.models.preparation import Encoded, preparation
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.models.training import Trained, train
-from ensdiv_core.scoring.cache import PredictionCache
-from ensdiv_core.scoring.calibration import calibrate
-from ensdiv_core.scoring.data import ScoringData
-from ensdiv_core.scoring.scorers import scorer_for
+from ensdiv_core.search.by_preset import search_for
+from ensdiv_core.search.colony.colonies import Colony
+from ensdiv_core.search.events import Joined, Member
+from ensdiv_core.search.pooling import offsets_for_aim
+from ensdiv_core.search.presets import PUBLISHED_SVM
+from ensdiv_core.search.published import PublishedSearch
+from ensdiv_core.search.scoring.cache import PredictionCache
+from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.scorers import scorer_for
+from ensdiv_core.search.search import Dataset, Search
 from ensdiv_core.tables.task import Task
 
-OUTCOME_VERSION = 2
+COMPARISON_VERSION = 2
 """Raise it when a method changes, so that a stored comparison never mixes old and new fits."""
 SVM_COSTS = (1, 10, 100)
 CUT_OFF_FOLDS = 3
 # Added before the logarithm, so that a forest's zeros do not outweigh all its other answers.
-_LEAST_PROBABILITY = 1e-3
+_MIN_PROBABILITY = 1e-3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FitResult:
     """Plain data, so that it can be stored as JSON. A failure has only its reason."""
 
     scores: dict[str, float] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Outcome:
     failure: str = ""
     software: Sequence[str] = ()
     """Store schemas 1 to 3 did not record it."""
-    version: int = OUTCOME_VERSION
+    version: int = COMPARISON_VERSION
 
 
 class Shift(NamedTuple):
@@ -122,7 +122,7 @@ class Trial:
         """Score the test rows with an SVM. Only a cut-off needs more than its labels."""
         return (trained.decision_values if self.moves_cut_off else trained.votes)(self.X_test)
 
-    def best_subset(self, subsets: Sequence[np.ndarray]) -> Outcome:
+    def best_subset(self, subsets: Sequence[np.ndarray]) -> FitResult:
         """Score the study's SVM on the best of these subsets."""
         search = self.chooser
         assert isinstance(search, PublishedSearch)
@@ -130,10 +130,10 @@ class Trial:
         best, shift = self.best(search.data, [scorer(subset[None])[0] for subset in subsets])
         member = Member(tuple(sorted(subsets[best].tolist())), BASE)
         labels = shift.labels(self.class_scores(self.trainer.train(member, 0)))
-        return Outcome(self.score(labels), len(member.subset))
+        return FitResult(self.score(labels), len(member.subset))
 
 
-def mcsbfs(trial: Trial) -> Outcome:
+def mcsbfs(trial: Trial) -> FitResult:
     joined = [event for event in trial.chooser.grow([]) if isinstance(event, Joined)]
     team = [event.member for event in joined]
     scores = [trial.trainer.class_scores(member, n, trial.X_test) for n, member in enumerate(team)]
@@ -146,10 +146,10 @@ def mcsbfs(trial: Trial) -> Outcome:
             shift = trial.shift(votes, last.own.truth)
         curve.append(trial.score(shift.labels(total)))
     used = {feature for member in team[: trial.members] for feature in member.subset}
-    return Outcome(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
+    return FitResult(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
 
 
-def fsbaco(trial: Trial) -> Outcome:
+def fsbaco(trial: Trial) -> FitResult:
     """One subset from the same colony, for the mean of precision and recall."""
     search, settings = trial.chooser, trial.settings
     assert isinstance(search, PublishedSearch)
@@ -170,7 +170,7 @@ def fsbaco(trial: Trial) -> Outcome:
     return trial.best_subset([max(best, key=lambda archive: archive.objectives[0, 0]).subsets[0]])
 
 
-def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> Outcome:
+def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
     """The top q features. The ranking never sees the test fold; only q is chosen by protocol."""
     trainer = trial.trainer
     assert isinstance(trainer, PublishedSearch)
@@ -180,14 +180,14 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> Outcome:
     return trial.best_subset([np.sort(order[:size]) for size in trial.settings.sizes(len(merit))])
 
 
-def candidate(trial: Trial) -> Outcome:
+def candidate(trial: Trial) -> FitResult:
     """A classifier of the Diversity page. Its cut-off comes from inner folds."""
     classifier, seed = candidate_for(CANDIDATES[trial.method]), trial.stream[0]
 
     def log_probabilities(fold: Fold) -> np.ndarray:
         one_fold = CrossValidation(trial.task, Trainer(seed=seed), [fold])
         probabilities = classifier.probabilities(one_fold, [classifier.predict_fold(one_fold, 0)])
-        return np.log(probabilities.astype(np.float64) + _LEAST_PROBABILITY)
+        return np.log(probabilities.astype(np.float64) + _MIN_PROBABILITY)
 
     shift = Shift()
     if trial.moves_cut_off:
@@ -196,12 +196,12 @@ def candidate(trial: Trial) -> Outcome:
         by_fold = [log_probabilities(Fold(rows[train], rows[test])) for train, test in inner]
         shift = trial.shift(np.concatenate(by_fold), known.y[scored_rows(inner)])
     labels = shift.labels(log_probabilities(trial.fold))
-    return Outcome(trial.score(labels), trial.task.X.shape[1])
+    return FitResult(trial.score(labels), trial.task.X.shape[1])
 
 
-def tuned_svm(trial: Trial) -> Outcome:
+def tuned_svm(trial: Trial) -> FitResult:
     """An RBF SVM on all features, standardised, with the best of a few values of C."""
-    rng, most = np.random.default_rng(trial.stream), CATALOGUE["svm"].most_rows
+    rng, most = np.random.default_rng(trial.stream), CATALOGUE["svm"].max_rows
     guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
     data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
@@ -211,4 +211,4 @@ def tuned_svm(trial: Trial) -> Outcome:
     model = make_pipeline(preparation(guide.X, "standard"), models[best])
     known = trial.known.take(stratified_sample(trial.known.y, most, rng))
     trained = train(model, known.X, known.y, known.n_classes)
-    return Outcome(trial.score(shift.labels(trial.class_scores(trained))), everything.size)
+    return FitResult(trial.score(shift.labels(trial.class_scores(trained))), everything.size)

@@ -12,7 +12,7 @@ from sklearn.metrics import pairwise_distances
 
 BINS = 10
 NEIGHBOURS = 10
-MOST_ANCHORS = 500
+MAX_ANCHORS = 500
 
 
 def information_gain(
@@ -52,7 +52,7 @@ def relieff(matrix: np.ndarray, y: np.ndarray, owners: np.ndarray | None = None)
     # Two values of a category differ in two columns, and must be a distance of 1 apart.
     is_category = np.bincount(owners)[owners] > 1
     matrix = np.ascontiguousarray(matrix / np.where(is_category, 2, 1))
-    anchors = np.unique(np.linspace(0, len(y) - 1, MOST_ANCHORS).astype(int))
+    anchors = np.unique(np.linspace(0, len(y) - 1, MAX_ANCHORS).astype(int))
     shares, weights = np.bincount(y) / len(y), np.zeros(matrix.shape[1])
     distances = pairwise_distances(matrix[anchors], matrix, metric="manhattan")
     for anchor, order in zip(anchors, np.argsort(distances, kind="stable"), strict=True):

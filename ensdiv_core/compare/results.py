@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import OUTCOME_VERSION, Outcome
+from ensdiv_core.compare.methods import COMPARISON_VERSION, FitResult
 from ensdiv_core.compare.study import published, study_set
-from ensdiv_core.mcsbfs.result import SCORES
+from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import Ranking
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.validation import Resampling
+from ensdiv_core.search.result import SCORES
 from ensdiv_core.tables.task import Task
 
 KEYS = ["data", "variant", "protocol"]
@@ -69,7 +69,7 @@ class Comparison:
     design: ComparisonDesign
     tables: Mapping[str, ComparedTable]
     """By name, in the order that units count them."""
-    outcomes: Mapping[Unit, Outcome]
+    outcomes: Mapping[Unit, FitResult]
 
     @property
     def names(self) -> list[str]:
@@ -83,7 +83,7 @@ class Comparison:
     @property
     def is_outdated(self) -> bool:
         """Whether its fits were made before the methods last changed."""
-        return any(found.version < OUTCOME_VERSION for found in self.outcomes.values())
+        return any(found.version < COMPARISON_VERSION for found in self.outcomes.values())
 
     @cached_property
     def by_fit(self) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings, with_growth
+from ensdiv_core.search.settings import PARAMETERS, Settings, with_growth
 
-MOST_VALUES = 12
+MAX_VALUES = 12
 SHORT_NAMES = {
     "n_ants": "ants",
     "n_iterations": "iterations",
@@ -24,9 +24,9 @@ class Sweep:
     values: tuple[int | float, ...]
 
     def __post_init__(self) -> None:
-        if not 2 <= len(self.values) <= MOST_VALUES:
+        if not 2 <= len(self.values) <= MAX_VALUES:
             raise InputError(
-                f"A sweep takes 2 to {MOST_VALUES} different values, separated by commas, such as "
+                f"A sweep takes 2 to {MAX_VALUES} different values, separated by commas, such as "
                 "1, 2, 4."
             )
 

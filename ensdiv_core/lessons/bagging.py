@@ -8,16 +8,16 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.tree import DecisionTreeClassifier
 
-from ensdiv_core.figures.style import BLUE, FAINT, Chart, figure
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import GRID, HEIGHT, class_map, growth_chart, points_of
 from ensdiv_core.lessons.lesson import Lesson, compared
 from ensdiv_core.lessons.trees import (
-    MOST_TREES,
+    MAX_TREES,
     accuracy_by_count,
     bootstrap_counts,
     running_votes,
 )
+from ensdiv_core.present.charts.style import BLUE, FAINT, Chart, figure
 from ensdiv_core.words import counted
 
 START_TREES = 25
@@ -74,7 +74,7 @@ def grow(split: Split, method: Method) -> Team:
     rng = np.random.default_rng(0)
     n_rows, n_features = split.X_train.shape
     members = []
-    for seed in range(MOST_TREES):
+    for seed in range(MAX_TREES):
         row_counts, has_feature = np.ones(n_rows, int), np.ones(n_features, bool)
         if method != Method.SUBSPACES:
             row_counts = bootstrap_counts(n_rows, rng)
@@ -84,7 +84,7 @@ def grow(split: Split, method: Method) -> Team:
         tree.fit(split.X_train[:, has_feature], split.y_train, sample_weight=row_counts)
         members.append(Member(tree, row_counts, has_feature))
     labels = np.array([member.predict(split.X_test) for member in members])
-    votes = running_votes(labels, split.n_classes, np.ones(MOST_TREES))
+    votes = running_votes(labels, split.n_classes, np.ones(MAX_TREES))
     return Team(split, method, members, accuracy_by_count(labels, votes, split.y_test))
 
 

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import BLUE, GREY, ORANGE, PINK, TEAL, Chart, figure
 from ensdiv_core.lessons import datasets
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import HEIGHT, line
 from ensdiv_core.lessons.lesson import Lesson
 from ensdiv_core.lessons.trees import forest_tree, probabilities_by_depth
+from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, Chart, figure
 
 DEPTHS, SIZES = range(1, 11), range(1, 16)
 START_DEPTH, START_SIZE = 6, 10

@@ -12,11 +12,11 @@ import plotly.graph_objects as go
 from sklearn.tree import DecisionTreeClassifier
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.figures.style import BLUE, ORANGE, Chart, figure
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import GRID, HEIGHT, class_map, growth_chart, points_of
 from ensdiv_core.lessons.lesson import Lesson, compared
-from ensdiv_core.lessons.trees import MOST_TREES, accuracy_by_count, running_votes
+from ensdiv_core.lessons.trees import MAX_TREES, accuracy_by_count, running_votes
+from ensdiv_core.present.charts.style import BLUE, ORANGE, Chart, figure
 from ensdiv_core.words import counted
 
 DEPTHS = range(1, 4)
@@ -94,7 +94,7 @@ def grow(split: Split, depth: int) -> Team:
 def _boost(X: np.ndarray, y: np.ndarray, depth: int) -> tuple[list[Round], Ending]:
     n_classes = len(np.unique(y))
     rounds, weights = list[Round](), np.full(len(y), 1 / len(y))
-    for _ in range(MOST_TREES):
+    for _ in range(MAX_TREES):
         tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
         is_missed = tree.fit(X, y, sample_weight=weights).predict(X) != y
         if not is_missed.any():

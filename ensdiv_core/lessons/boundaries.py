@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 from sklearn.datasets import make_moons
 
-from ensdiv_core.figures.style import Chart
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.trained import train
 from ensdiv_core.lessons.drawing import GRID, class_map, points_of
 from ensdiv_core.lessons.lesson import Lesson
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.training import train
+from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.words import counted
 
 QUICK = ("svm", "tree", "logistic", "knn", "random-forest", "naive-bayes", "lda")

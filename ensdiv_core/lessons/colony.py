@@ -6,16 +6,25 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.colony.colonies import ParetoColony
-from ensdiv_core.figures.style import BLUE, FAINT, GREY, ORANGE, PINK, Chart, figure, name_axis
 from ensdiv_core.lessons.datasets import sonar_task
 from ensdiv_core.lessons.drawing import HEIGHT, percent_axis
 from ensdiv_core.lessons.lesson import Lesson
 from ensdiv_core.lessons.small_search import ITERATIONS, SETTINGS, SIZE, iterations
-from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.models.learners import BASE
+from ensdiv_core.present.charts.style import (
+    BLUE,
+    FAINT,
+    GREY,
+    ORANGE,
+    PINK,
+    Chart,
+    figure,
+    name_axis,
+)
+from ensdiv_core.search.colony.colonies import ParetoColony
+from ensdiv_core.search.events import Member
+from ensdiv_core.search.published import PublishedSearch
+from ensdiv_core.search.search import Dataset
 from ensdiv_core.words import counted
 
 Points = set[tuple[float, ...]]

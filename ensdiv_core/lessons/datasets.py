@@ -8,15 +8,15 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 
-from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.preparation import ordinal_preparation
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.learners.folds import stratified_sample
+from ensdiv_core.learners.preparation import ordinal_preparation
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.reading import read_table
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, make_task
 from ensdiv_core.words import counted
 
-MOST_TRAINING_ROWS, MOST_TEST_ROWS, MOST_FEATURES = 300, 500, 60
+MAX_TRAINING_ROWS, MAX_TEST_ROWS, MAX_FEATURES = 300, 500, 60
 SIMULATED_TRAINING_ROWS = 120
 _NOISE = 0.3
 _ANGLES = np.linspace(0, np.pi, 100)
@@ -59,10 +59,10 @@ def simulated() -> Split:
     rng = np.random.default_rng(0)
     return Split(
         *simulated_rows(SIMULATED_TRAINING_ROWS, rng),
-        *simulated_rows(MOST_TEST_ROWS, rng),
+        *simulated_rows(MAX_TEST_ROWS, rng),
         n_classes=2,
         description=f"There are {SIMULATED_TRAINING_ROWS} simulated training rows and "
-        f"{MOST_TEST_ROWS} test rows, with 2 features.",
+        f"{MAX_TEST_ROWS} test rows, with 2 features.",
         is_simulated=True,
     )
 
@@ -85,8 +85,8 @@ def sample_of(task: Task) -> Split:
     """
     [fold] = Validation.of(task).folds(task.y, 1, seed=0)
     rng = np.random.default_rng(0)
-    train = fold.train[stratified_sample(task.y[fold.train], MOST_TRAINING_ROWS, rng)]
-    test = fold.test[stratified_sample(task.y[fold.test], MOST_TEST_ROWS, rng)]
+    train = fold.train[stratified_sample(task.y[fold.train], MAX_TRAINING_ROWS, rng)]
+    test = fold.test[stratified_sample(task.y[fold.test], MAX_TEST_ROWS, rng)]
     prepare = ordinal_preparation(task.X).fit(task.X.iloc[train])
     X_train, X_test = (
         prepare.transform(task.X.iloc[rows]).astype(float).clip(-_LARGEST, _LARGEST).astype("f4")
@@ -110,10 +110,10 @@ def baseline_sentence(split: Split) -> str:
 
 
 def _leading_features(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    if X.shape[1] <= MOST_FEATURES:
+    if X.shape[1] <= MAX_FEATURES:
         return np.arange(X.shape[1])
     importances = RandomForestClassifier(20, random_state=0).fit(X, y).feature_importances_
-    return np.sort(np.argsort(-importances, kind="stable")[:MOST_FEATURES])
+    return np.sort(np.argsort(-importances, kind="stable")[:MAX_FEATURES])
 
 
 def _description(task: Task, n_train: int, n_test: int) -> str:
@@ -122,8 +122,8 @@ def _description(task: Task, n_train: int, n_test: int) -> str:
     if n_train + n_test < n_rows:
         rows = f"a sample of {rows}, out of {n_rows:,}"
     features = counted(n_features, "feature")
-    if n_features > MOST_FEATURES:
-        features = f"the {MOST_FEATURES} of {features} that a small forest uses most in training"
+    if n_features > MAX_FEATURES:
+        features = f"the {MAX_FEATURES} of {features} that a small forest uses most in training"
     sentences = [f"The lesson uses {rows}, with {features}."]
     if task.times is not None:
         sentences.append("The test rows are later than the training rows.")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import BLUE, GREY, ORANGE, PINK, Chart, figure
+from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, Chart, figure
 
 HEIGHT = 300
 PROJECTED_FONT_SIZE = 18

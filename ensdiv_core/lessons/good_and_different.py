@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import BLUE, GREY, INK, SHADES, Chart, figure
 from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis, setting_marker
 from ensdiv_core.lessons.lesson import Lesson, compared
 from ensdiv_core.measures.report import DiversityReport
-from ensdiv_core.wording.diversity import shown
+from ensdiv_core.present.charts.style import BLUE, GREY, INK, SHADES, Chart, figure
+from ensdiv_core.present.diversity.sentences import shown
 
 ROWS = 3000
 PERCENTS = range(30, 96, 5)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from ensdiv_core.figures.style import Chart
+from ensdiv_core.present.charts.style import Chart
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from ensdiv_core.figures.style import BLUE, GREY, PINK, Chart, figure
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis, setting_marker
 from ensdiv_core.lessons.lesson import Lesson, compared
 from ensdiv_core.lessons.trees import forest_tree
+from ensdiv_core.present.charts.style import BLUE, GREY, PINK, Chart, figure
 from ensdiv_core.words import counted
 
 SIZES = range(1, 52, 2)

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.figures.style import FAINT, ORANGE, Chart, figure, name_axis
 from ensdiv_core.lessons.drawing import HEIGHT
 from ensdiv_core.lessons.lesson import Lesson
 from ensdiv_core.measures.rates import confusion, distribution
 from ensdiv_core.measures.report import measure_diversity
 from ensdiv_core.measures.similarity import output_similarity
-from ensdiv_core.wording.diversity import shown
+from ensdiv_core.present.charts.style import FAINT, ORANGE, Chart, figure, name_axis
+from ensdiv_core.present.diversity.sentences import shown
 from ensdiv_core.words import counted
 
 MISSED, _CLASS_ROWS = 10, 40

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.colony.colonies import Colony
-from ensdiv_core.figures.style import BLUE, ORANGE, Chart, figure
 from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis
 from ensdiv_core.lessons.lesson import Lesson
 from ensdiv_core.lessons.small_search import ITERATIONS, SETTINGS, SIZE, iterations
-from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.search import Dataset
 from ensdiv_core.models.learners import BASE
+from ensdiv_core.present.charts.style import BLUE, ORANGE, Chart, figure
+from ensdiv_core.search.colony.colonies import Colony
+from ensdiv_core.search.events import Member
+from ensdiv_core.search.published import PublishedSearch
+from ensdiv_core.search.search import Dataset
 
 ROW_COUNTS, DRAWS = (20, 40, 80, 160), range(1, 11)
 START_ROWS, START_DRAW = 40, 1

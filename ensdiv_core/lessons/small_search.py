@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ensdiv_core.colony.colonies import Colony
-from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.published import PublishedSearch
-from ensdiv_core.mcsbfs.settings import Settings
 from ensdiv_core.models.learners import BASE
+from ensdiv_core.search.colony.colonies import Colony
+from ensdiv_core.search.events import Member
+from ensdiv_core.search.published import PublishedSearch
+from ensdiv_core.search.settings import Settings
 
 ITERATIONS, SIZE = 25, 4
 SETTINGS = Settings(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-MOST_TREES = 50
+MAX_TREES = 50
 
 
 def bootstrap_counts(n_rows: int, rng: np.random.Generator) -> np.ndarray:

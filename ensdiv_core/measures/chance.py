@@ -11,17 +11,17 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import norm, rankdata
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.words import listed
+from ensdiv_core.messages import listed
 
 _FALSE_ALARMS = 0.001
 """How often, at most, luck alone gets a model without skill refused."""
-_LEAST_AUC_GAIN = 0.1
+_MIN_AUC_GAIN = 0.1
 """With two classes, this is an AUC of 0.45. On many rows, a smaller gain is significant too."""
-_LEAST_BRIER_GAIN = 0.1
+_MIN_BRIER_GAIN = 0.1
 """Out of fold, a model that only gives the classes' shares ranks the rows backwards, since a class
 is rarer in the training rows of a fold that holds much of it. No other order lowers its loss."""
 # On more rows times classes than this, a sample shows a mix-up as well, and far sooner.
-_MOST_CELLS, _FEWEST_SAMPLED_ROWS = 100_000, 3000
+_MAX_CELLS, _MIN_SAMPLED_ROWS = 100_000, 3000
 
 
 def check_above_chance(
@@ -35,7 +35,7 @@ def check_above_chance(
     Each model's `probabilities` have the shape (rows, K), and a label is a probability of 1.
     `truth` holds each row's position in `classes`.
     """
-    n_checked = min(len(truth), max(_FEWEST_SAMPLED_ROWS, _MOST_CELLS // len(classes)))
+    n_checked = min(len(truth), max(_MIN_SAMPLED_ROWS, _MAX_CELLS // len(classes)))
     rows = np.random.default_rng(0).choice(len(truth), n_checked, replace=False)
     for name, given in zip(names, probabilities, strict=True):
         order = _better_order(given[rows], truth[rows])
@@ -57,11 +57,11 @@ def _better_order(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray | 
         fitting = order[columns]
         auc_gain = (auc[columns, fitting] - auc[columns, columns]).mean()
         z = ((auc[columns, fitting] - 0.5) / standard_errors[fitting]).mean()
-        if auc_gain < _LEAST_AUC_GAIN or z < least_z:
+        if auc_gain < _MIN_AUC_GAIN or z < least_z:
             continue
         brier_as_given = ((probabilities[:, columns] - one_hot[:, columns]) ** 2).sum()
         brier_reordered = ((probabilities[:, columns] - one_hot[:, fitting]) ** 2).sum()
-        if brier_reordered < (1 - _LEAST_BRIER_GAIN) * brier_as_given:
+        if brier_reordered < (1 - _MIN_BRIER_GAIN) * brier_as_given:
             return order
     return None
 

@@ -10,8 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.predicted import in_class_order
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import counted
 
 GivenPredictions: TypeAlias = pd.DataFrame | Mapping[Any, ArrayLike]
 _SUM_TOLERANCE = 0.03

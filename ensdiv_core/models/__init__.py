@@ -1,1 +1,1 @@
-"""The classifier catalogue, folds, and out-of-fold predictions."""
+"""Classifiers that scikit-learn lacks. Saved models name them by their path, so none may move."""

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
-from ensdiv_core.models.preparation import Scaling
+from ensdiv_core.learners.preparation import Scaling
 
 BASE = "base"
 """The id of the one classifier that every member is, where the user or the preset names one."""
@@ -30,7 +30,7 @@ class Learner:
     """From a subset's size and a seed, an unfitted classifier."""
     widest: float = float("inf")
     """The most features that it is given. Past this it costs more time than it earns."""
-    most_rows: int = USUAL_ROWS
+    max_rows: int = USUAL_ROWS
     """The most rows that it trains on, unless the user sets a number for all learners."""
     since_version: int = 1
     """The version of the method that added it. Runs of earlier versions never try it."""
@@ -59,12 +59,10 @@ LEARNERS = (
     _svm(stream=1, gamma=0.3, cost=3),
     _svm(stream=2, gamma=1, cost=10),
     _svm(stream=3, gamma=4, cost=3),
-    Learner("ridge", "Ridge", 4, "root", _ridge, most_rows=20_000),
-    Learner("extra-trees", "Extra trees", 5, "range", _trees, widest=64, most_rows=20_000),
+    Learner("ridge", "Ridge", 4, "root", _ridge, max_rows=20_000),
+    Learner("extra-trees", "Extra trees", 5, "range", _trees, widest=64, max_rows=20_000),
 )
-BOOSTED = Learner(
-    "boosted-trees", "Boosted trees", 6, "range", _trees, widest=150, most_rows=50_000
-)
+BOOSTED = Learner("boosted-trees", "Boosted trees", 6, "range", _trees, widest=150, max_rows=50_000)
 """For large tables only. Boosting every subset would be too slow, so extra trees score them."""
 BY_ID = {learner.id: learner for learner in (*LEARNERS, BOOSTED)}
 TITLES = {learner.id: learner.title for learner in BY_ID.values()} | {BASE: "Base classifier"}

@@ -10,7 +10,7 @@ from ensdiv_core.tables.task import check_column
 from ensdiv_core.words import letters_of
 
 # A column can be blank for fewer unlisted records than this by chance.
-_FEWEST_UNLISTED = 10
+_MIN_UNLISTED = 10
 
 
 def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
@@ -74,6 +74,6 @@ def filled_only_if_listed(
         is_listed = table.frame.index.isin(spellings.index[spellings.isin(listed)])
         of_unlisted.append(table.frame.loc[~is_listed, own_fields].set_axis(list(fields), axis=1))
     is_blank = pd.concat(cells.isna() for cells in of_unlisted)
-    if len(is_blank) < _FEWEST_UNLISTED:
+    if len(is_blank) < _MIN_UNLISTED:
         return []
     return [name for name in fields if is_blank[name].all()]

@@ -17,8 +17,8 @@ from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
 from ensdiv_core.words import counted
 
-FEWEST_MATCHES = 10
-MOST_RECORDS, MOST_FIELDS = 500_000, 30
+MIN_MATCHES = 10
+MAX_RECORDS, MAX_FIELDS = 500_000, 30
 # Such digits are a code, which would not come back from a number: 02134, +1555…, or a long id.
 _CODE = r"\+\d{6}|0\d|\d{16}"
 
@@ -110,7 +110,7 @@ class Linkage:
     @property
     def can_tell_precision(self) -> bool:
         """That takes pairs that are known to be non-matches. Assumed ones may be true matches."""
-        return self.is_complete or len(self.non_matches) >= FEWEST_MATCHES
+        return self.is_complete or len(self.non_matches) >= MIN_MATCHES
 
 
 def is_among(pairs: pd.DataFrame, others: np.ndarray) -> np.ndarray:
@@ -128,9 +128,9 @@ def make_linkage(
     fields: Mapping[str, str],
 ) -> Linkage:
     """Without `b`, the records of `a` are matched among themselves."""
-    if not 0 < len(fields) <= MOST_FIELDS:
+    if not 0 < len(fields) <= MAX_FIELDS:
         raise InputError(
-            f"{len(fields)} columns are paired, and 1 to {MOST_FIELDS} are needed. "
+            f"{len(fields)} columns are paired, and 1 to {MAX_FIELDS} are needed. "
             "Say which columns of the tables correspond: under Columns, or with --field."
         )
     sides = [(a, list(fields))] + ([(b, list(fields.values()))] if b is not None else [])
@@ -151,10 +151,10 @@ def make_linkage(
     pairs = pairs[pairs["left"] != pairs["right"]]
     _check_agreement(pairs, records.index)
     pairs = pairs.drop_duplicates(["left", "right"])
-    if (count := pairs["is_match"].sum()) < FEWEST_MATCHES:
+    if (count := pairs["is_match"].sum()) < MIN_MATCHES:
         raise InputError(
             f"Only {counted(count, 'match is', 'matches are')} known, and learning needs at "
-            f"least {FEWEST_MATCHES}. Add more to the list."
+            f"least {MIN_MATCHES}. Add more to the list."
         )
     return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
 
@@ -185,8 +185,8 @@ def _as_typed(
             "An id or a row number cannot be compared, because it may leak which records match. "
             "Pick other columns."
         )
-    if len(table.frame) > MOST_RECORDS:
-        raise InputError(f"The {which} table has more than {MOST_RECORDS:,} records. Split it.")
+    if len(table.frame) > MAX_RECORDS:
+        raise InputError(f"The {which} table has more than {MAX_RECORDS:,} records. Split it.")
     ids = table.typed[own_id].str.strip().fillna("")
     if (is_unusable := (ids == "") | ids.duplicated()).any():
         raise InputError(

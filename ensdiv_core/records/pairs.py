@@ -12,7 +12,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.records.assumed import may_be_matches
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
 from ensdiv_core.records.features import Comparer
-from ensdiv_core.records.linkage import FEWEST_MATCHES, Linkage, is_among
+from ensdiv_core.records.linkage import MIN_MATCHES, Linkage, is_among
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import Task
 from ensdiv_core.words import counted
@@ -156,9 +156,9 @@ def _count_matches(linkage: Linkage) -> int:
 
 def _check_counts(labels: pd.Series) -> None:
     matches, others = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
-    if min(matches, others) < FEWEST_MATCHES:
+    if min(matches, others) < MIN_MATCHES:
         raise InputError(
             f"The pairs hold {counted(matches, 'known match', 'known matches')} and "
             f"{counted(others, 'non-match', 'non-matches')}, and learning needs "
-            f"{FEWEST_MATCHES} of each. Check which columns are paired, or label more pairs."
+            f"{MIN_MATCHES} of each. Check which columns are paired, or label more pairs."
         )

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ensdiv_core.mcsbfs.fitted import fit_search
-from ensdiv_core.mcsbfs.search import Dataset
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.decisions import CutOff, taken_apart
-from ensdiv_core.models.folds import Fold
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.records.pairs import CLASSES, GROUP, LABEL, MATCH, UNKNOWN, Pairs
+from ensdiv_core.search.fitted import fit_search
+from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.decisions import CutOff, taken_apart
 
 FOLDS = 5
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.result import SearchResult
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.team.baseline import Baseline, against_best_single
 from ensdiv_core.team.held_out import HeldOut, of_search
 from ensdiv_core.workflows.candidates import CandidateSpec

@@ -1,7 +1,7 @@
 """The time that a run has left."""
 
+from ensdiv_core.present.search.sentences import duration
 from ensdiv_core.runs.stopwatch import awake_seconds
-from ensdiv_core.wording.search import duration
 
 
 class Countdown:

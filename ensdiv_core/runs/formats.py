@@ -8,11 +8,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.mcsbfs.events import Iteration, Member, OwnScore, points
-from ensdiv_core.mcsbfs.held_out import Round
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.models.learners import FIRST_NAMES
 from ensdiv_core.runs.files import Files, digest_of
+from ensdiv_core.search.events import Iteration, Member, OwnScore, points
+from ensdiv_core.search.held_out import Round
 from ensdiv_core.tables.task import Task
 
 _LEARNER_IDS = {name: learner_id for learner_id, name in FIRST_NAMES.items()}

@@ -5,10 +5,10 @@ from datetime import datetime
 
 import pandas as pd
 
+from ensdiv_core.present.result_table import ResultTable, with_row_names
 from ensdiv_core.runs.kinds import kind_of
 from ensdiv_core.runs.store import Run
 from ensdiv_core.tables.grid import unique_names
-from ensdiv_core.wording.result_table import ResultTable, with_row_names
 
 
 def overview(run: Run) -> dict[str, str]:

@@ -19,7 +19,7 @@ from ensdiv_core.locations import PACKAGE
 from ensdiv_core.runs import hosting, presence
 from ensdiv_core.runs.store import Run, Store
 
-_MOST_IDLE = 2
+_MAX_IDLE = 2
 # After a longer run a worker is let go, and with it whatever memory the run left behind.
 _LONGEST_RUN_SECONDS = 60
 # A spare worker starts only this long after another, so as not to slow a short run down.
@@ -87,7 +87,7 @@ class _Pool:
     def give_back(self, worker: _Worker) -> None:
         with self._lock:
             self._idle.append(worker)
-            surplus, self._idle = self._idle[:-_MOST_IDLE], self._idle[-_MOST_IDLE:]
+            surplus, self._idle = self._idle[:-_MAX_IDLE], self._idle[-_MAX_IDLE:]
         for other in surplus:
             other.dismiss()
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ensdiv_core.errors import InputError
 from ensdiv_core.runs.files import Files, LostFileError, digest_of
 
-MOST_BYTES_IN_A_ROW = 2**20
+MAX_BYTES_IN_A_ROW = 2**20
 
 
 class Columns(NamedTuple):
@@ -22,7 +22,7 @@ class Columns(NamedTuple):
 
 
 def columns_for(data: bytes) -> Columns:
-    is_file = len(data) > MOST_BYTES_IN_A_ROW
+    is_file = len(data) > MAX_BYTES_IN_A_ROW
     return Columns(b"" if is_file else data, digest_of(data), is_file)
 
 

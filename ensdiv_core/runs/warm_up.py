@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.fitted import fit_search
-from ensdiv_core.mcsbfs.search import Dataset
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.search.fitted import fit_search
+from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 
 

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ensdiv_core.errors import InputError, first_line
-from ensdiv_core.models.training import ignore_training_limits
+from ensdiv_core.learners.trained import ignore_training_limits
 from ensdiv_core.runs import presence
 from ensdiv_core.runs.kinds import kind_of
 from ensdiv_core.runs.stopwatch import awake_seconds

@@ -11,7 +11,7 @@ from ensdiv_core.tables.cells import as_typed
 from ensdiv_core.tables.limits import MAX_CLASSES
 from ensdiv_core.tables.spellings import find_spellings
 
-_MOST_FRACTIONAL_CLASSES = 20
+_MAX_FRACTIONAL_CLASSES = 20
 _WHOLE_NUMBER = re.compile(r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
 _WORDS_FOR_MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"))
 _WAY_ON = "Pick the column that holds each row's class as the label."
@@ -34,7 +34,7 @@ def first_rows_of_classes(values: pd.Series, label: str) -> tuple[np.ndarray, pd
     """A number for each row's class, and the index of the row in which each first stands."""
     codes, distinct = pd.factorize(values)
     is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
-    most = _MOST_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
+    most = _MAX_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
     if len(distinct) > min(most, max(2, len(values) / 2)):
         if len(distinct) <= most:
             why = "Each class needs at least two rows on average."

@@ -10,9 +10,9 @@ import zlib
 from pathlib import PurePosixPath
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.other_formats import refuse_other_zipped
-from ensdiv_core.words import listed
 
 _WORKBOOK_PART = re.compile(r"(?i)xl[/\\]workbook\.(xml|bin)|content\.xml")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError)

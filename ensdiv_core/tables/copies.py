@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-_MOST_COLUMNS_SEEN = 50
-_FEWEST_ORIGINALS = 10
+_MAX_COLUMNS_SEEN = 50
+_MIN_ORIGINALS = 10
 """A class with fewer different rows may simply be that uniform."""
 
 
 def find_copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     """Group identical rows, if enough repeat to lift a score and far more than would by chance."""
     # Most tables show in a few columns that no row repeats, which saves time on a wide one.
-    if X.empty or _identical_rows(X.iloc[:, :_MOST_COLUMNS_SEEN]).max() + 1 == len(X):
+    if X.empty or _identical_rows(X.iloc[:, :_MAX_COLUMNS_SEEN]).max() + 1 == len(X):
         return None
     identical = _identical_rows(X)
     n_distinct = identical.max() + 1
@@ -36,7 +36,7 @@ def _is_oversampled(X: pd.DataFrame, identical: np.ndarray, in_class: np.ndarray
     Where the features take few values, many rows repeat by chance, and hide the copies.
     """
     own, others = identical[in_class], identical[~in_class]
-    if len(np.unique(own)) < _FEWEST_ORIGINALS:
+    if len(np.unique(own)) < _MIN_ORIGINALS:
         return False
     as_many_others = np.random.default_rng(0).permutation(others)[: len(own)]
     alone_in_others, alone_in_class = _share_alone(as_many_others), _share_alone(own)

@@ -20,7 +20,7 @@ from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.words import letters_of
 
 ROWS_SEEN = 60
-_FEWEST_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 8, 50_000, 8_000_000
+_MIN_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 8, 50_000, 8_000_000
 
 
 @dataclass(frozen=True)
@@ -209,7 +209,7 @@ def _first_rows(text: str, separator: str, from_line: int) -> list[Row]:
         for row in split_rows(text, separator):
             if row.first_line >= from_line:
                 rows.append(row._replace(cells=[cell.strip() for cell in row.cells]))
-            if len(rows) >= np.clip(_CELLS_SEEN // len(row.cells), _FEWEST_ROWS_SEEN, ROWS_SEEN):
+            if len(rows) >= np.clip(_CELLS_SEEN // len(row.cells), _MIN_ROWS_SEEN, ROWS_SEEN):
                 break
     except csv.Error:
         pass  # With the wrong separator a long line is one value, and the rows so far must do.

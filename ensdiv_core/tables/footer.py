@@ -7,8 +7,8 @@ import pandas as pd
 
 from ensdiv_core.tables.cells import to_numbers
 
-_MOST_LINES = 5
-_FEWEST_ROWS_SUMMED, _COLUMNS_SUMMED = 3, 8
+_MAX_LINES = 5
+_MIN_ROWS_SUMMED, _COLUMNS_SUMMED = 3, 8
 SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt\w*|total[ei]|average|mean|median|sd|std"
     r"|итого|[合总總][计計])\W*(n ?= ?\d+\W*)?",
@@ -19,7 +19,7 @@ SUMMARY = re.compile(
 def count_footer(cells: pd.DataFrame, decimal: str) -> int:
     """How many of the last rows are notes or totals. No row of `cells` is empty."""
     count = 0
-    while count <= _MOST_LINES and count < len(cells) - 1:
+    while count <= _MAX_LINES and count < len(cells) - 1:
         last = len(cells) - 1 - count
         above, row = cells.iloc[:last], cells.iloc[last]
         if not (_is_note(row, above) or _is_total(row, above, decimal)):
@@ -63,7 +63,7 @@ def _adds_up(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
             continue
         numbers = _numbers(above[at], decimal).fillna(0)
         is_sum.append(
-            (numbers != 0).sum() >= _FEWEST_ROWS_SUMMED
+            (numbers != 0).sum() >= _MIN_ROWS_SUMMED
             and abs(last) > numbers.abs().max()
             and np.isclose(last, numbers.sum(), rtol=1e-4)
         )

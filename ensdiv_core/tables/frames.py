@@ -17,7 +17,7 @@ from ensdiv_core.tables.quantities import Notation, Quantities
 from ensdiv_core.tables.units import Unit
 from ensdiv_core.tables.values import MOSTLY, Values, read_values
 
-MOST_DENSE_CELLS = 50_000_000
+MAX_DENSE_CELLS = 50_000_000
 """A sparse matrix is filled out, which takes 400 MB at this size."""
 _FEW_CODES = 10
 _GLANCE = 500
@@ -52,10 +52,10 @@ def _describe(name: str, column: pd.Series, is_first: bool) -> Column:
 def as_pandas(X: Any) -> Any:
     """Turn another library's frame, or a sparse matrix, into what pandas or NumPy can hold."""
     if sparse.issparse(X):
-        if (n_cells := np.prod(X.shape, dtype=float)) > MOST_DENSE_CELLS:
+        if (n_cells := np.prod(X.shape, dtype=float)) > MAX_DENSE_CELLS:
             raise InputError(
                 f"The sparse matrix has {n_cells:,.0f} cells, and ensdiv's own classifiers take at "
-                f"most {MOST_DENSE_CELLS:,}. Keep fewer columns, such as with SelectKBest, or give "
+                f"most {MAX_DENSE_CELLS:,}. Keep fewer columns, such as with SelectKBest, or give "
                 "TeamClassifier only classifiers of your own."
             )
         return X.toarray()

@@ -16,14 +16,14 @@ from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME
 from ensdiv_core.tables.copies import without_copies
 from ensdiv_core.tables.leaks import chance_agreement, count_values
 
-_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 4
+_MIN_GROUPS, _MIN_NAMED_GROUPS = 10, 4
 """A column with fewer values is a category that new rows will have too."""
 _MOSTLY_ONE_LABEL, _ONE_LABEL = 0.5, 0.9
 """As kappa between two rows of one value. Shops whose rates spread evenly from 0 to 1 have 0.33."""
 _MANY_GROUPS = 20
 _ALIKE = 0.3
 """The share of a feature's variance that lies between the values, if it tells them apart."""
-_MOST_COLUMNS_SEEN, _MOST_SITE_COLUMNS = 50, 10
+_MAX_COLUMNS_SEEN, _MAX_SITE_COLUMNS = 50, 10
 _FALSE_ALARM = 0.001
 
 
@@ -80,7 +80,7 @@ def find_group_column(
     originals = without_copies(identical)
     seen, y = columns.iloc[originals], y[originals]
     n_values = count_values(seen)
-    names = seen.columns[(n_values >= _FEWEST_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
+    names = seen.columns[(n_values >= _MIN_NAMED_GROUPS) & (n_values < 0.95 * len(y))]
     found = [
         GroupColumn(
             name,
@@ -109,10 +109,7 @@ def _agreement_of_individuals(name: str, columns: pd.DataFrame, y: np.ndarray) -
     column, is_named = columns[name], names_an_individual(name)
     codes, values = pd.factorize(column.array)
     n_classes = y.max() + 1
-    if is_named:
-        fewest = max(_FEWEST_NAMED_GROUPS, n_classes + 1)
-    else:
-        fewest = max(_FEWEST_GROUPS, 2 * n_classes)
+    fewest = max(_MIN_NAMED_GROUPS, n_classes + 1) if is_named else max(_MIN_GROUPS, 2 * n_classes)
     if not fewest <= len(values) < len(y):
         return None
     is_filled = codes >= 0
@@ -152,7 +149,7 @@ def _are_individuals(name: str, columns: pd.DataFrame, y: np.ndarray, kappa: flo
 def _parts_numbered_apart(columns: pd.DataFrame, y: np.ndarray) -> Iterator[np.ndarray]:
     """Subjects may be numbered from 1 within each class, or within each site."""
     yield y
-    for _, column in columns.select_dtypes(exclude="float").iloc[:, :_MOST_SITE_COLUMNS].items():
+    for _, column in columns.select_dtypes(exclude="float").iloc[:, :_MAX_SITE_COLUMNS].items():
         sites, names = pd.factorize(column, use_na_sentinel=False)
         if 1 < len(names) <= _MANY_GROUPS:
             yield sites * (y.max() + 1) + y
@@ -184,7 +181,7 @@ def _rows_look_alike(name: str, columns: pd.DataFrame, y: np.ndarray) -> bool:
     Only neighbouring values of one class are compared. So a feature that follows the class, or
     that rises smoothly with the column as height does with age, gives no sign.
     """
-    others = columns.drop(columns=name).select_dtypes("number").iloc[:, :_MOST_COLUMNS_SEEN]
+    others = columns.drop(columns=name).select_dtypes("number").iloc[:, :_MAX_COLUMNS_SEEN]
     ranks = others.loc[:, others.nunique() > 1].rank()
     by_value = ranks.groupby([y, columns[name].to_numpy()])
     means, sizes = by_value.mean(), by_value.size()

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import listed
 from ensdiv_core.tables import groups, leaks
 from ensdiv_core.tables.copies import find_copies, without_copies
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import counted
 
 
 @dataclass(frozen=True)

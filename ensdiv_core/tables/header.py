@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-_FEWEST_ROWS_BELOW = 3
+_MIN_ROWS_BELOW = 3
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def read_header(rows: FirstRows, may_have_two_rows: bool) -> Header:
 
 def _continues_header(rows: FirstRows, upper: np.ndarray) -> bool:
     """Whether the first of `rows` has words, and no values, where the others have values."""
-    if len(rows.cells) <= _FEWEST_ROWS_BELOW:
+    if len(rows.cells) <= _MIN_ROWS_BELOW:
         return False
     is_word, measured = rows.is_word[0], rows.measured
     has_values = not (is_word | rows.is_missing[0]).all()

@@ -5,13 +5,14 @@ import re
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.classes import first_rows_of_classes
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.roles import is_bookkeeping
 from ensdiv_core.tables.truth import are_probabilities, find_truth, may_be_the_truth
-from ensdiv_core.words import letters_of, listed
+from ensdiv_core.words import letters_of
 
 _NEARLY_EMPTY = 0.75
 _FEW_CLASSES = 20

@@ -16,7 +16,7 @@ _LINES_SEEN, _BYTES_SEEN = 20, 2_000_000
 # A feature that no line names is a column of zeros. Many of them would only take up memory.
 _FEW_UNUSED = 100
 # These cells take 8 bytes each, so the limit is 400 MB. A larger table must be 1% filled.
-_MAX_CELLS_IF_SPARSE, _MOST_CELLS_FOR_A_VALUE = 50_000_000, 100
+_MAX_CELLS_IF_SPARSE, _MAX_CELLS_FOR_A_VALUE = 50_000_000, 100
 
 
 def is_libsvm(text: bytes) -> bool:
@@ -61,7 +61,7 @@ def _feature_numbers(stored: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
 
 def _check_size(rows: int, columns: int, n_stored: int) -> None:
     check_shape(rows, columns)
-    if rows * columns > max(_MAX_CELLS_IF_SPARSE, n_stored * _MOST_CELLS_FOR_A_VALUE):
+    if rows * columns > max(_MAX_CELLS_IF_SPARSE, n_stored * _MAX_CELLS_FOR_A_VALUE):
         raise InputError(
             f"The file has {rows:,} rows and {columns:,} features, and nearly all of its values "
             f"are 0. ensdiv keeps every 0 in memory, which would take {rows * columns // 2**17:,} "

@@ -8,6 +8,7 @@ import pandas as pd
 import regex
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
@@ -20,7 +21,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Quantities
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
-from ensdiv_core.words import counted, listed, unused_name
+from ensdiv_core.words import counted, unused_name
 
 _CELLS_JUDGED = 20
 # In body-weight a hyphen only joins two words, while in CD4- and CD4-CD8+ it is a sign.

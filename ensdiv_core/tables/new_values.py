@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.new_numbers import Marks, read_numbers
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import counted
 
-_MOST_NOTICES_OF_A_KIND = 5
+_MAX_NOTICES_OF_A_KIND = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +79,9 @@ def _stray_notices(features: list[Feature], what: str, outcome: str) -> list[str
     notices = [
         f"Cells in “{f.name}” that {what}: {len(f.strays):,} of {len(f.values):,}, such as "
         f"“{f.strays.iloc[0][:40]}” in row {f.strays.index[0] + 1:,}. {outcome}"
-        for f in odd[:_MOST_NOTICES_OF_A_KIND]
+        for f in odd[:_MAX_NOTICES_OF_A_KIND]
     ]
-    if others := odd[_MOST_NOTICES_OF_A_KIND:]:
+    if others := odd[_MAX_NOTICES_OF_A_KIND:]:
         cells = counted(sum(len(f.strays) for f in others), "cell")
         notices.append(f"The same is true of {cells} in {counted(len(others), 'more column')}.")
     return notices
@@ -96,9 +97,9 @@ def _missing_notice(features: list[Feature], outcome: str) -> list[str]:
 
 def _remarks(features: list[Feature]) -> list[str]:
     remarks = [feature.remark for feature in features if feature.remark]
-    if others := remarks[_MOST_NOTICES_OF_A_KIND:]:
+    if others := remarks[_MAX_NOTICES_OF_A_KIND:]:
         more = f"The same is true of {counted(len(others), 'more column')}."
-        return [*remarks[:_MOST_NOTICES_OF_A_KIND], more]
+        return [*remarks[:_MAX_NOTICES_OF_A_KIND], more]
     return remarks
 
 

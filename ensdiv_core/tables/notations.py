@@ -10,7 +10,7 @@ from ensdiv_core.tables.quantities import LARGEST, Notation, Quantities
 from ensdiv_core.tables.units import AS_FRACTION, LETTER_FACTORS, PERCENT, Unit
 
 # More endings than this are words, not units.
-_MOST_UNITS = 6
+_MAX_UNITS = 6
 # The unit of a column must stand in this share of the cells that have any.
 _NEARLY_ALL = 0.9
 # Numbers with and without a unit are on one scale if their medians are within this factor.
@@ -105,7 +105,7 @@ def mixed_note(cells: Quantities) -> str:
         return f"It mixes the signs {', '.join(signs)}. {way_on}"
     if all(len(name) == 1 and name.isupper() for name in names):  # As in the seat 12A.
         return ""
-    if 1 < len(names) <= _MOST_UNITS:
+    if 1 < len(names) <= _MAX_UNITS:
         return f"It mixes the units {', '.join(names)}. {way_on}"
     if len(names) == 1 and Unit() in units:
         return f"Only some of its numbers have the unit {names[0]}. {way_on}"

@@ -27,7 +27,7 @@ _LARGEST_FRACTION = 2
 # A letter multiplies only where the column has numbers within one such step of its factor.
 _STEP_BETWEEN_FACTORS = 1000
 # Among ages, 3W is three weeks.
-_LEAST_BESIDE_A_FACTOR = 150
+_MIN_BESIDE_A_FACTOR = 150
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Notation:
     def _letter_factor(self, unit: Unit) -> float:
         factor = LETTER_FACTORS.get(unit.key, np.nan)
         is_money = self.unit.sign not in ("", PERCENT, AS_FRACTION)
-        comes_near = self.largest >= max(_LEAST_BESIDE_A_FACTOR, factor / _STEP_BETWEEN_FACTORS)
+        comes_near = self.largest >= max(_MIN_BESIDE_A_FACTOR, factor / _STEP_BETWEEN_FACTORS)
         fits = is_money or unit.key == "k" or comes_near
         return factor if fits and not self.unit.name else np.nan
 

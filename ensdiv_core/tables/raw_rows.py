@@ -17,7 +17,7 @@ _BLANK = b' "\n'
 # No table has so many columns side by side with neither a name nor a value.
 _WIDE_GAP = 100
 # More values than this beyond such a gap are a part of the table.
-_MOST_FAR_NOTES = 10
+_MAX_FAR_NOTES = 10
 _ROWS_COMPARED = 1000
 
 
@@ -90,7 +90,7 @@ def _width_without_far_notes(filled: Counter[int]) -> int:
     columns, n_beyond = sorted(filled), filled.total()
     for column, following in pairwise(columns):
         n_beyond -= filled[column]
-        if following - column > _WIDE_GAP and n_beyond <= _MOST_FAR_NOTES:
+        if following - column > _WIDE_GAP and n_beyond <= _MAX_FAR_NOTES:
             return column + 1
     return max(columns, default=0) + 1
 

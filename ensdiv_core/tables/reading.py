@@ -10,6 +10,7 @@ from typing import BinaryIO
 import pandas as pd
 
 from ensdiv_core.errors import InputError, warn
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.columns import Column, describe
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.delimited import Delimited
@@ -19,7 +20,7 @@ from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.values import read_values
-from ensdiv_core.words import counted, listed
+from ensdiv_core.words import counted
 
 Source = str | os.PathLike[str] | BinaryIO
 

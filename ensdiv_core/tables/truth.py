@@ -18,7 +18,7 @@ _SURE_NAME = re.compile(
     r"(ground)?truth|(y|label|class)(true|test)|(true|actual|gold|groundtruth)(y|labels?|class)"
 )
 _LIKELY_NAME = re.compile(r"y|labels?|class|target|outcome|true|actual|gold|observed|gt")
-_MOST_SPELLINGS = 5
+_MAX_SPELLINGS = 5
 
 
 def is_surely_the_truth(name: str) -> bool:
@@ -55,7 +55,7 @@ def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
     if len(classes) == 2 and are_probabilities(values):
         return True
     # Matching spellings is slow, and a column with so many values holds measurements.
-    is_few = len(values) <= _MOST_SPELLINGS * len(classes)
+    is_few = len(values) <= _MAX_SPELLINGS * len(classes)
     return is_few and class_positions(values, classes).notna().all()
 
 

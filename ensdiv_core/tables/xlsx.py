@@ -22,7 +22,7 @@ from ensdiv_core.tables.number_formats import BUILT_IN, is_date_or_time
 
 _MAIN_PART = "xl/workbook.xml"
 # Excel's dates end with the year 9999, on day 2,958,465. Far beyond that, calamine crashes.
-_MOST_DAYS = 999_999_999
+_MAX_DAYS = 999_999_999
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ class _FilledCells:
 
     def _check_date(self, value: str) -> None:
         with suppress(ValueError):
-            if abs(float(value)) > _MOST_DAYS:
+            if abs(float(value)) > _MAX_DAYS:
                 self.impossible_date = cell_name(*self.found[-3:-1])
 
     def _end_date(self, tag: str) -> None:

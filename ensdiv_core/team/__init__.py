@@ -1,1 +1,1 @@
-"""Teams of classifiers that are already trained: their scores, suggestions and the verdict."""
+"""Choosing a team from out-of-fold predictions, with its verdict, decision and reasons."""

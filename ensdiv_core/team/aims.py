@@ -8,7 +8,7 @@ from ensdiv_core.measures.significance import Difference
 
 TEAM_AIMS = AIMS | {"auc": "AUC", "log_loss": "Log loss"}
 # As in scikit-learn, so that a sure mistake costs much, but not infinitely much.
-_LEAST_PROBABILITY = np.finfo(np.float64).eps
+_MIN_PROBABILITY = np.finfo(np.float64).eps
 
 
 def is_loss(aim: str) -> bool:
@@ -61,7 +61,7 @@ def cost_of(aim: str) -> int:
 
 def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:
     """The mean over the last axis."""
-    return -np.log(probabilities_of_truth.clip(_LEAST_PROBABILITY)).mean(axis=-1)
+    return -np.log(probabilities_of_truth.clip(_MIN_PROBABILITY)).mean(axis=-1)
 
 
 def _auc(scores: np.ndarray, is_positive: np.ndarray) -> np.ndarray:

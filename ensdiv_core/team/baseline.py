@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import NAME
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import Settings
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import ranking
 from ensdiv_core.team.verdict import Splits, Verdict
-from ensdiv_core.team.votes import Team
+from ensdiv_core.team_model.combiner import Team
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.candidates.model_columns import ModelColumns, labels_with_their_probability
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.decisions import Decision
-from ensdiv_core.models.model_columns import ModelColumns, labels_with_their_probability
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_tables, read_files
 from ensdiv_core.tables.options import Options
@@ -15,7 +15,8 @@ from ensdiv_core.tables.predicted import bare_name, class_of_probability, withou
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.truth import could_be_probabilities
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.words import letters_of, listed
+from ensdiv_core.team_model.decisions import Decision
+from ensdiv_core.words import letters_of
 
 _TOO_UNLIKELY = 1e-6
 """Far below any usual level, since a test set may differ from the rows that chose the team."""

@@ -10,17 +10,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.learners.folds import Fold, scored_rows
 from ensdiv_core.measures.reliability import Reliability
-from ensdiv_core.models.decisions import Decision, Likeliest
-from ensdiv_core.models.folds import Fold, scored_rows
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team.votes import Combiner, Team
+from ensdiv_core.team_model.combiner import Combiner, Team
+from ensdiv_core.team_model.decisions import Decision, Likeliest
 
 FOLDS = 5
 

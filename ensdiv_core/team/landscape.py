@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from ensdiv_core.colony.archives import non_dominated
+from ensdiv_core.search.colony.archives import non_dominated
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.scorer import VoteScorer, membership
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team.votes import Team
+from ensdiv_core.team_model.combiner import Team
 
-MOST_TEAMS, FEWEST_TEAMS = 4095, 127
+MAX_TEAMS, MIN_TEAMS = 4095, 127
 _CELLS = 400_000_000
 
 
@@ -35,7 +35,7 @@ def disagreement(scorer: VoteScorer, teams: list[Team]) -> np.ndarray:
 
 def survey(scorer: VoteScorer) -> Landscape:
     """Members have equal weights here, since fitting weights for each team would take too long."""
-    everyone, budget = range(scorer.size), np.clip(_CELLS // scorer.cost, FEWEST_TEAMS, MOST_TEAMS)
+    everyone, budget = range(scorer.size), np.clip(_CELLS // scorer.cost, MIN_TEAMS, MAX_TEAMS)
     if 2**scorer.size - 1 <= budget:
         teams = [team for size in everyone for team in combinations(everyone, size + 1)]
         return _landscape(scorer, teams, scorer.unweighted_scores(teams))

@@ -9,11 +9,11 @@ from sklearn.ensemble import VotingClassifier
 from sklearn.frozen import FrozenEstimator
 
 from ensdiv_core.candidates.stored import StoredCandidate, lone_search
-from ensdiv_core.models.decisions import Decision, Likeliest, taken_apart
-from ensdiv_core.models.fixed import calibrated_votes, log_pool, with_labels
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.votes import STACKING_FLOOR, Combiner
+from ensdiv_core.team_model.combiner import STACKING_FLOOR, Combiner
+from ensdiv_core.team_model.decisions import Decision, Likeliest, taken_apart
+from ensdiv_core.team_model.export import calibrated_votes, log_pool, with_labels
 
 
 def fit_team(

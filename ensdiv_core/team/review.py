@@ -8,19 +8,19 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.pairwise import kappa
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.team.account import Account, account_of
 from ensdiv_core.team.aims import merit
+from ensdiv_core.team.decomposition import Decomposition, decompose
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, check
-from ensdiv_core.team.votes import Combiner, Team
+from ensdiv_core.team_model.combiner import Combiner, Team
 from ensdiv_core.words import unused_name
 
 
@@ -145,9 +145,9 @@ class ChosenTeam:
         return DiversityReport(tuple(self.names), right[:, list(self.team)])
 
     @cached_property
-    def account(self) -> Account:
+    def decomposition(self) -> Decomposition:
         found = self.review.predictions
-        return account_of(
+        return decompose(
             self.combiner, self.names, found.probabilities[list(self.team)], found.truth
         )
 

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
-from ensdiv_core.models.decisions import Decision, by_class_weights, class_weights_to_try
-from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.team import aims
 from ensdiv_core.team.aims import TEAM_AIMS
-from ensdiv_core.team.votes import VOTES, Combiner, Team, vote_inputs
 from ensdiv_core.team.weights import fit_stacker, greedy_counts
+from ensdiv_core.team_model.combiner import VOTES, Combiner, Team, vote_inputs
+from ensdiv_core.team_model.decisions import Decision, by_class_weights, class_weights_to_try
 
 _CELLS_AT_ONCE = 2_000_000
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.scorer import VoteScorer
-from ensdiv_core.team.votes import Team
 from ensdiv_core.team.weights import fit_stacker
+from ensdiv_core.team_model.combiner import Team
 
 SMALL_TEAM = 3
 _SHORTLIST = 14
 _PATIENCE = 2
-_LEAST_STACKING_SHARE = 0.02
+_MIN_STACKING_SHARE = 0.02
 
 Rule = Callable[[VoteScorer], Team]
 
@@ -35,7 +35,7 @@ def greedy(scorer: VoteScorer) -> Team:
         only_the_best = np.eye(len(shortlist))[0]
         is_member = scorer.greedy_counts(shortlist, only_the_best) > 0
     elif scorer.vote == "stacked":
-        is_member = fit_stacker(scorer.predictions, shortlist).shares >= _LEAST_STACKING_SHARE
+        is_member = fit_stacker(scorer.predictions, shortlist).shares >= _MIN_STACKING_SHARE
     else:
         return _forward_selection(scorer)
     return tuple(sorted(np.array(shortlist)[is_member].tolist()))

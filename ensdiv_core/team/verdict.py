@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.rates import AIMS, aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
-from ensdiv_core.models.predictions import Predictions
 from ensdiv_core.team import aims
 from ensdiv_core.team.scorer import VoteScorer, membership
 from ensdiv_core.team.suggestions import Rule, best_single
-from ensdiv_core.team.votes import Combiner, Team
+from ensdiv_core.team_model.combiner import Combiner, Team
 
 FOLDS, REPEATS = 5, 4
 _CLEAR_ODDS = 20

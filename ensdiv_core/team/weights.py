@@ -4,14 +4,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ensdiv_core.models.folds import stratified_sample
-from ensdiv_core.models.predictions import Predictions
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.team import aims
-from ensdiv_core.team.votes import Combiner, Team, smoothed_logs
+from ensdiv_core.team_model.combiner import Combiner, Team, smoothed_logs
 
 GREEDY_STEPS = 25
 # On more rows times classes than this, a sample sets the weights as well, and far sooner.
-_MOST_CELLS, _FEWEST_SAMPLED_ROWS = 100_000, 3000
+_MAX_CELLS, _MIN_SAMPLED_ROWS = 100_000, 3000
 
 
 def greedy_counts(
@@ -77,6 +77,6 @@ def fit_stacker(predictions: Predictions, team: Team) -> Combiner:
 def _sample(predictions: Predictions, team: Team, cost: int) -> tuple[np.ndarray, np.ndarray]:
     """The members' probabilities, shape (members, rows, K), and the true classes."""
     n_classes = predictions.probabilities.shape[2]
-    size = max(_FEWEST_SAMPLED_ROWS, _MOST_CELLS // (n_classes * cost))
+    size = max(_MIN_SAMPLED_ROWS, _MAX_CELLS // (n_classes * cost))
     rows = stratified_sample(predictions.truth, size, np.random.default_rng(0))
     return predictions.probabilities[np.ix_(np.array(team), rows)], predictions.truth[rows]

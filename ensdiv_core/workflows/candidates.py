@@ -8,10 +8,10 @@ from ensdiv_core.candidates.catalogued import CatalogueCandidate
 from ensdiv_core.candidates.keys import KEYS, expanded
 from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.catalogue import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
-from ensdiv_core.models.trainer import TUTORIAL, Trainer
-from ensdiv_core.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.registry import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
+from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
 
 # Of two teams with the same score, the earlier wins. So the order cannot be left to the user.
 _ORDER = (*STRONG, *CATALOGUE, searched.KEY)

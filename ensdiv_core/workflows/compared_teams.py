@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 from ensdiv_core.workflows.team import TeamSpec, train_team

@@ -11,20 +11,20 @@ from threadpoolctl import threadpool_limits
 from ensdiv_core.compare import methods, software
 from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, TEAMS
-from ensdiv_core.compare.methods import Outcome, Trial
+from ensdiv_core.compare.methods import FitResult, Trial
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.errors import first_line
-from ensdiv_core.models.cluster import on_cluster
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.cluster import on_cluster
 from ensdiv_core.workflows.compared_teams import team_labels
 
 
-def _team(trial: Trial) -> Outcome:
+def _team(trial: Trial) -> FitResult:
     labels = team_labels(trial.method, trial.task, trial.fold, trial.settings.aim, trial.stream[0])
-    return Outcome(trial.score(labels), trial.task.X.shape[1])
+    return FitResult(trial.score(labels), trial.task.X.shape[1])
 
 
-_METHODS: dict[str, Callable[[Trial], Outcome]] = {
+_METHODS: dict[str, Callable[[Trial], FitResult]] = {
     **dict.fromkeys(MCSBFS, methods.mcsbfs),
     "fsbaco": methods.fsbaco,
     "ig": partial(methods.ranked, information_gain),
@@ -35,7 +35,7 @@ _METHODS: dict[str, Callable[[Trial], Outcome]] = {
 }
 
 
-def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> Outcome:
+def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> FitResult:
     """Fit and score one unit. It needs nothing but its arguments, so it can run on any machine."""
     start = time.perf_counter()
     try:
@@ -43,13 +43,13 @@ def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> Outcome:
             trial = Trial(task, design, unit)
             outcome = _METHODS[trial.method](trial)
     except Exception as error:  # Whatever stops one method, the others go on.
-        return Outcome(failure=first_line(error))
+        return FitResult(failure=first_line(error))
     return replace(outcome, seconds=time.perf_counter() - start, software=software.versions())
 
 
 def locally(
     tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], cores: int
-) -> Iterator[tuple[int, Outcome]]:
+) -> Iterator[tuple[int, FitResult]]:
     """Each unit's number and outcome, as they finish."""
     with ThreadPoolExecutor(cores) as threads:
         jobs = {threads.submit(carry_out, tasks[u.table], design, u): n for n, u in units.items()}
@@ -59,6 +59,6 @@ def locally(
 
 def on_dask(
     tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], scheduler: str
-) -> Iterator[tuple[int, Outcome]]:
+) -> Iterator[tuple[int, FitResult]]:
     jobs = {number: (unit.table, design, unit) for number, unit in units.items()}
     return on_cluster(scheduler, carry_out, tasks, jobs)

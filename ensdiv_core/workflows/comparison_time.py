@@ -7,16 +7,16 @@ import numpy as np
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit, Variant
 from ensdiv_core.compare.keys import MCSBFS
-from ensdiv_core.mcsbfs.estimate import fit_seconds, measure_pace
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.folds import stratified_sample
+from ensdiv_core.learners.folds import stratified_sample
+from ensdiv_core.search.estimate import fit_seconds, measure_pace
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.comparison import carry_out
 
 _WORKER_START = 3
 _ROWS_TIMED = 200
-_MOST_ROWS_TRAINED = 20_000
+_MAX_ROWS_TRAINED = 20_000
 
 
 def unit_seconds(task: Task, method: str, settings: Settings) -> float:
@@ -29,7 +29,7 @@ def unit_seconds(task: Task, method: str, settings: Settings) -> float:
     alone = ComparisonDesign((method,), settings)
     seconds = carry_out(small, alone, Unit(0, method, "held-out", 0, 0)).seconds
     # Part of a small trial's time is overhead, which does not grow with the rows.
-    return seconds * (min(len(task.y), _MOST_ROWS_TRAINED) / len(rows)) ** 0.7
+    return seconds * (min(len(task.y), _MAX_ROWS_TRAINED) / len(rows)) ** 0.7
 
 
 def _passes(design: ComparisonDesign, variant: Variant) -> float:

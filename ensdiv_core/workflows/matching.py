@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.folds import Fold, check_seed
+from ensdiv_core.learners.folds import Fold, check_seed
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.records.columns import filled_only_if_listed, find_ids, pair_by_name
 from ensdiv_core.records.linkage import Linkage, make_linkage
 from ensdiv_core.records.matches import THRESHOLD, Matches
 from ensdiv_core.records.pairs import Pairs, make_pairs
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.reading import Table
 
-MOST_NEIGHBOURS = 50
+MAX_NEIGHBOURS = 50
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class MatchSpec:
         """Refuse settings with which no run could start."""
         settings_for("recommended", n_members=self.n_members)
         check_seed(self.seed)
-        if not 1 <= self.neighbours <= MOST_NEIGHBOURS:
+        if not 1 <= self.neighbours <= MAX_NEIGHBOURS:
             raise InputError(
-                f"The number of neighbours must be from 1 to {MOST_NEIGHBOURS}; "
+                f"The number of neighbours must be from 1 to {MAX_NEIGHBOURS}; "
                 f"got {self.neighbours}."
             )
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import Settings, settings_for
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import Settings, settings_for
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ from typing import Any, Protocol
 
 from ensdiv_core.candidates.candidate import Candidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import Outcome, check_goal, decide
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import is_loss
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.scorer import check_vote_and_aim
-from ensdiv_core.team.votes import FITTED_VOTES, Combiner
+from ensdiv_core.team_model.combiner import FITTED_VOTES, Combiner
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 
 

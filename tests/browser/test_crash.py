@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ensdiv_core.mcsbfs.held_out import Round, advance
 from ensdiv_core.runs.kinds import searches
+from ensdiv_core.search.held_out import Round, advance
 from tests.helpers import workers_of
 
 pytestmark = pytest.mark.slow

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import plotly.offline
 import pytest
 
-from ensdiv_core.figures.print_style import for_print
-from ensdiv_core.figures.style import figure
+from ensdiv_core.present.charts.print_style import for_print
+from ensdiv_core.present.charts.style import figure
 
 pytestmark = pytest.mark.slow
 

@@ -7,11 +7,11 @@ import pytest
 from msgspec import to_builtins
 from playwright.sync_api import expect
 
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.runs import formats
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.overview import title
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.settings import settings_for
 
 pytestmark = pytest.mark.slow
 

@@ -10,10 +10,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from ensdiv_core import InputError
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.models.trainer import TUTORIAL, Trainer
+from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording.predictions import notices
 from tests.helpers import out_of_fold
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -77,7 +77,7 @@ def test_groups_keep_a_patients_rows_from_teaching_each_other():
 
 
 def test_a_slow_classifier_trains_on_a_stated_sample(sonar, monkeypatch):
-    monkeypatch.setitem(CATALOGUE, "svm", replace(CATALOGUE["svm"], most_rows=50))
+    monkeypatch.setitem(CATALOGUE, "svm", replace(CATALOGUE["svm"], max_rows=50))
     assert "SVM on 50" in notices(out_of_fold(sonar, TWO))[0]
     assert Trainer().fit(sonar, TWO[0], np.arange(208)).model[0]["numbers"][1].n_samples_seen_ == 50
 

@@ -9,16 +9,16 @@ from scipy.special import softmax
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.export.model import SavedModel, load_model
-from ensdiv_core.mcsbfs.events import points
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import METHOD_VERSION, settings_for
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.models import learners
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.search.events import points
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import TRAINING_VERSION, settings_for
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.team.baseline import against_best_single
-from ensdiv_core.team.votes import Combiner
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.file import SavedModel, load_model
 from tests.helpers import candidates, out_of_fold
 
 
@@ -76,7 +76,7 @@ def test_a_search_is_set_against_the_best_of_the_others(result):
 def test_a_later_learner_changes_no_earlier_run_and_keeps_its_whole_name(messy, monkeypatch):
     before = search(messy)
     name = "a-learner-with-a-rather-long-id"
-    added = replace(learners.LEARNERS[4], id=name, stream=6, since_version=METHOD_VERSION + 1)
+    added = replace(learners.LEARNERS[4], id=name, stream=6, since_version=TRAINING_VERSION + 1)
     monkeypatch.setattr(learners, "LEARNERS", (added, *learners.LEARNERS))
     replayed = before.replay(1)[2].archive
     assert replayed.tolist() == before.rounds[1].last_iteration.archive.tolist()

@@ -10,17 +10,17 @@ from scipy.special import softmax
 from ensdiv_core.candidates.keys import candidate_for
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
-from ensdiv_core.export.model import SavedModel, load_model
-from ensdiv_core.mcsbfs.confidence import nested_calibration
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.search import Dataset
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.temperature import factor_and_offsets, inverse_temperature
-from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.strong.learners import STRONG
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.learners.temperature import factor_and_offsets, inverse_temperature
+from ensdiv_core.search.confidence import nested_calibration
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.file import SavedModel, load_model
 
 QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3, "max_subset_size": 6}
 

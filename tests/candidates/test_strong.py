@@ -13,12 +13,12 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from ensdiv_core import TeamClassifier, load_model, read_table
 from ensdiv_core.candidates.out_of_fold import try_fold
 from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.models.validation import Validation
-from ensdiv_core.strong import kernel
-from ensdiv_core.strong.learners import STRONG
-from ensdiv_core.strong.network import Network
-from ensdiv_core.strong.rows import TrainingRows, with_early_stopping
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.strong import kernel
+from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.learners.strong.network import Network
+from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
 
 each_learner = pytest.mark.parametrize("key", STRONG)

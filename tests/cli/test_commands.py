@@ -6,7 +6,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from ensdiv_core.export.model import load_model
+from ensdiv_core.team_model.file import load_model
 
 FEW = "--classifiers", "tree,logistic,knn"
 QUICK = "--members", "3", "--set", "n_iterations=2"

@@ -17,8 +17,8 @@ from typer import Exit
 from ensdiv_core.cli import app
 from ensdiv_core.cli.output import print_csv, progress_bar, this_command
 from ensdiv_core.cli.streams import guarded_streams
-from ensdiv_core.export.commands import command
-from ensdiv_core.export.report import Report
+from ensdiv_core.present.files.commands import command
+from ensdiv_core.present.files.report import Report
 
 NAME = "a\x1b]0;x\x07\x9b2J\u202eb"
 SHOWN = "a␛]0;x␇\ufffd2J\ufffdb"

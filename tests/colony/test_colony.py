@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ensdiv_core.colony.ants import draw
-from ensdiv_core.colony.archives import keep_converged, keep_spread, non_dominated
-from ensdiv_core.colony.colonies import Colony, ParetoColony
-from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.search.colony.ants import draw
+from ensdiv_core.search.colony.archives import keep_converged, keep_spread, non_dominated
+from ensdiv_core.search.colony.colonies import Colony, ParetoColony
+from ensdiv_core.search.settings import Settings
 
 RULES = Settings().rules
 

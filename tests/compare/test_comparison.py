@@ -15,13 +15,13 @@ from ensdiv_core.compare.keys import DEFAULT_METHODS, METHODS, TEAMS
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.compare.study import published, study_set
-from ensdiv_core.export.comparison import comparison_report
-from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.learners.preparation import Encoded
 from ensdiv_core.measures.significance import corrected_t_test
-from ensdiv_core.models.preparation import Encoded
+from ensdiv_core.present.comparison import sentences as wording
+from ensdiv_core.present.comparison.report import comparison_report
+from ensdiv_core.present.comparison.view import ComparisonView
+from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
-from ensdiv_core.views.comparison import ComparisonView
-from ensdiv_core.wording import comparison as wording
 from ensdiv_core.workflows import comparison as workflow
 
 QUICK = Settings(n_members=3, n_iterations=3, n_ants=5, max_subset_size=6)

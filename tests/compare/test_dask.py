@@ -8,11 +8,11 @@ import distributed
 import pytest
 
 from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.compare.design import ComparisonDesign
-from ensdiv_core.mcsbfs.settings import Settings
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.learners.strong.learners import STRONG
 from ensdiv_core.runs.kinds.trainings import Training
-from ensdiv_core.strong.learners import STRONG
+from ensdiv_core.search.settings import Settings
 from ensdiv_core.workflows.comparison import locally, on_dask
 
 pytestmark = pytest.mark.slow

@@ -17,16 +17,16 @@ from sklearn.preprocessing import StandardScaler
 from ensdiv_core import InputError, TeamClassifier
 from ensdiv_core.compare.design import PROTOCOLS, ComparisonDesign, Unit
 from ensdiv_core.compare.keys import METHODS
-from ensdiv_core.compare.methods import Outcome
+from ensdiv_core.compare.methods import FitResult
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.compare.sweep import Sweep, parameters_in_use, suggested_values
-from ensdiv_core.export.commands import compare_command
-from ensdiv_core.export.comparison import comparison_latex, comparison_report
-from ensdiv_core.mcsbfs.result import SCORES
-from ensdiv_core.mcsbfs.settings import Settings, settings_for
-from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS
-from ensdiv_core.views.comparison import ComparisonView
-from ensdiv_core.wording.references import REFERENCES
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
+from ensdiv_core.present.comparison.references import REFERENCES
+from ensdiv_core.present.comparison.report import comparison_latex, comparison_report
+from ensdiv_core.present.comparison.view import ComparisonView
+from ensdiv_core.present.files.commands import compare_command
+from ensdiv_core.search.result import SCORES
+from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.workflows.comparison import carry_out
 
 QUICK = Settings(n_members=3, n_iterations=2, n_ants=3, max_subset_size=4)
@@ -36,7 +36,7 @@ def invented(design, tasks, accuracy):
     """A finished comparison whose scores are `accuracy(unit)`."""
     tables = {name: ComparedTable.of(task, design) for name, task in tasks.items()}
     units = design.units([table.resampling for table in tables.values()])
-    outcomes = {unit: Outcome(dict.fromkeys(SCORES, accuracy(unit))) for unit in units}
+    outcomes = {unit: FitResult(dict.fromkeys(SCORES, accuracy(unit))) for unit in units}
     return ComparisonView(Comparison(design, tables, outcomes), "accuracy")
 
 
@@ -182,7 +182,7 @@ def test_the_latex_file_keeps_the_warnings_and_names_what_its_prose_needs(wine):
     design = ComparisonDesign(("knn", "lda"), QUICK, ("held-out", "optimistic"), n_folds=2)
     named = replace(wine, classes=("是", "b", "c"), positive=0)
     found = invented(design, dict.fromkeys("ABC", named), lambda u: len(u.variant) / 4).found
-    failed = {Unit(2, "knn", "held-out", 0, fold): Outcome(failure="No.") for fold in (0, 1)}
+    failed = {Unit(2, "knn", "held-out", 0, fold): FitResult(failure="No.") for fold in (0, 1)}
     view = ComparisonView(replace(found, outcomes=found.outcomes | failed), "accuracy")
     source = comparison_latex(view).decode()
     for words in ["2 tables are too few", "kNN failed on C", "left out of every", "Over 2 tables"]:

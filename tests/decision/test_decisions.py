@@ -7,14 +7,14 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import balanced_accuracy_score, precision_recall_curve, roc_curve
 
 from ensdiv_core import InputError, choose_team
-from ensdiv_core.decision.cut_offs import CutOffs, cut_off_for
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import decide
-from ensdiv_core.figures.decision import cut_off_chart
 from ensdiv_core.measures.reliability import Reliability
+from ensdiv_core.present.decision import sentences as wording
+from ensdiv_core.present.decision.figures import cut_off_chart
+from ensdiv_core.team.decision.cut_offs import CutOffs, cut_off_for
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import decide
 from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import Review
-from ensdiv_core.wording import decision as wording
 from tests.helpers import predictions_of
 
 

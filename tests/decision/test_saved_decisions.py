@@ -9,10 +9,10 @@ from sklearn.datasets import make_classification
 from sklearn.metrics import recall_score
 
 from ensdiv_core import MCSBFSClassifier, TeamClassifier, load_model
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.export import model as models
-from ensdiv_core.export.commands import command, goal_flags
-from ensdiv_core.export.loading_lines import loading_lines
+from ensdiv_core.present.files.commands import command, goal_flags
+from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team_model import file as models
 from tests.helpers import read_csv
 
 QUICK_SEARCH = ["--members", 3, "--set", "n_iterations=1", "--set", "n_ants=2", "--folds", 3]

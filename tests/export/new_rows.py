@@ -3,7 +3,7 @@
 import csv
 import io
 
-from ensdiv_core.export.tables import csv_chunks
+from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task, usable_features
 from tests.helpers import saved_model

@@ -15,19 +15,19 @@ import xgboost
 
 from ensdiv_core import read_table
 from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.export.estimator_file import dump_estimator
-from ensdiv_core.mcsbfs.by_preset import SEARCHES
-from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.large_tables import LargeTableSearch
-from ensdiv_core.mcsbfs.search import Dataset
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
+from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.learners.strong.learners import STRONG
 from ensdiv_core.models.learners import BASE
-from ensdiv_core.models.trainer import TUTORIAL, Trainer
-from ensdiv_core.strong.learners import STRONG
+from ensdiv_core.search.by_preset import SEARCHES
+from ensdiv_core.search.events import Member
+from ensdiv_core.search.large_tables import LargeTableSearch
+from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.model import fit_team
-from ensdiv_core.team.votes import Combiner
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.estimator_file import dump_estimator
 from tests.helpers import candidates
 
 ROOT = Path(__file__).parents[2]

@@ -9,10 +9,10 @@ from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.predicting.class_shares import class_shares
-from ensdiv_core.predicting.fast_svm import FastSVM, tally_with_error
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
 from ensdiv_core.tables.task import make_task
+from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.fast.svm import FastSVM, tally_with_error
 from tests.export.saved_models import catalogue_team, searched_team, stock_shares
 from tests.models.global_settings import OTHER_SETTINGS
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ensdiv_core.export.loading_lines import loading_lines
+from ensdiv_core.present.files.loading_lines import loading_lines
 from tests.export.new_rows import new_rows, trained, written
 from tests.tables.files import read, with_formats, workbook
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ensdiv_core.export.latex import escaped, to_latex
-from ensdiv_core.wording.result_table import ResultTable, best_of, with_row_names
+from ensdiv_core.present.files.latex import escaped, to_latex
+from ensdiv_core.present.result_table import ResultTable, best_of, with_row_names
 
 AWKWARD = [
     "[first] R&D",

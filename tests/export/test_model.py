@@ -10,14 +10,14 @@ import pytest
 
 import ensdiv_core
 from ensdiv_core import InputError, read_table
-from ensdiv_core.export.estimator_file import dump_estimator
-from ensdiv_core.export.loading_lines import loading_lines
-from ensdiv_core.export.model import SavedModel, load_model
-from ensdiv_core.export.tables import to_csv
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
+from ensdiv_core.team_model.estimator_file import dump_estimator
+from ensdiv_core.team_model.file import SavedModel, load_model
 from tests.helpers import saved_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from ensdiv_core import measure_diversity
+from ensdiv_core.present.diversity import tables as diversity_tables
+from ensdiv_core.present.team import tables as team_tables
 from ensdiv_core.team.review import Review
-from ensdiv_core.views import diversity_tables, team_tables
 from tests.helpers import predictions_of
 
 TRUTH = np.arange(60) % 2

@@ -23,9 +23,9 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from ensdiv_core import InputError
-from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
-from ensdiv_core.export.library_versions import nodes_in
-from ensdiv_core.export.soundness import ubjson
+from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
+from ensdiv_core.team_model.library_versions import nodes_in
+from ensdiv_core.team_model.soundness import ubjson
 
 VERSIONS = {"scikit-learn": sklearn.__version__}
 X = np.random.default_rng(0).normal(size=(90, 3))

@@ -3,7 +3,7 @@ import pytest
 
 from ensdiv_core.lessons import bagging, datasets
 from ensdiv_core.lessons.bagging import FirstTrees, Method
-from ensdiv_core.lessons.trees import MOST_TREES
+from ensdiv_core.lessons.trees import MAX_TREES
 
 
 @pytest.mark.parametrize("method", Method)
@@ -28,7 +28,7 @@ def test_the_sentence_is_true_at_every_setting(split, method, numbers_in, standi
         assert said == pytest.approx(expected, abs=0.051)
         assert count == 1 or standing(*said[-2:]) in sentence
 
-    for count in (1, MOST_TREES):
+    for count in (1, MAX_TREES):
         shown = FirstTrees(team, count)
         curve = shown.charts()["Test accuracy"].numbers
         assert len(curve) == count

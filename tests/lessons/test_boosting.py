@@ -7,7 +7,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.lessons import boosting, datasets
 from ensdiv_core.lessons.boosting import FirstRounds
 from ensdiv_core.lessons.datasets import Split
-from ensdiv_core.lessons.trees import MOST_TREES
+from ensdiv_core.lessons.trees import MAX_TREES
 
 
 class SameSeed(DecisionTreeClassifier):
@@ -29,7 +29,7 @@ def test_it_is_scikit_learns_adaboost(n_classes):
     y = rng.integers(n_classes, size=300)
     X = (rng.normal(size=(300, 3)) + np.eye(3)[y]).astype(np.float32)
     team = boosting.grow(Split(X[:200], y[:200], X[200:], y[200:], n_classes, ""), depth=1)
-    twin = AdaBoostClassifier(SameSeed(max_depth=1), n_estimators=MOST_TREES).fit(X[:200], y[:200])
+    twin = AdaBoostClassifier(SameSeed(max_depth=1), n_estimators=MAX_TREES).fit(X[:200], y[:200])
     assert [step.error for step in team.rounds] == pytest.approx(twin.estimator_errors_)
     assert [step.vote_weight for step in team.rounds] == pytest.approx(twin.estimator_weights_)
     assert team.accuracy["Vote"].tolist() == pytest.approx([*twin.staged_score(X[200:], y[200:])])
@@ -38,7 +38,7 @@ def test_it_is_scikit_learns_adaboost(n_classes):
 @pytest.mark.parametrize("depth", boosting.DEPTHS)
 def test_the_sentence_is_true_at_every_setting(split, depth, numbers_in, standing):
     team = boosting.grow(split, depth)
-    assert len(team.rounds) == MOST_TREES
+    assert len(team.rounds) == MAX_TREES
     tally, votes = np.zeros((len(split.y_test), split.n_classes)), []
     raised = 100 * (1 - 1 / split.n_classes)
     for count, step in enumerate(team.rounds, 1):
@@ -46,7 +46,7 @@ def test_the_sentence_is_true_at_every_setting(split, depth, numbers_in, standin
         votes.append(100 * (tally.argmax(axis=1) == split.y_test).mean())
         missed = step.tree.predict(split.X_train) != split.y_train
         error = 100 * np.average(missed, weights=step.row_weights)
-        if count < MOST_TREES:
+        if count < MAX_TREES:
             assert 100 * team.rounds[count].row_weights[missed].sum() == pytest.approx(raised)
 
         sentence = FirstRounds(team, count).sentence()
@@ -55,7 +55,7 @@ def test_the_sentence_is_true_at_every_setting(split, depth, numbers_in, standin
         assert said == pytest.approx([count, missed.sum(), error, raised, *scores], abs=0.051)
         assert count == 1 or standing(*said[-2:]) in sentence
 
-    weights, *_, curve = FirstRounds(team, MOST_TREES).charts().values()
+    weights, *_, curve = FirstRounds(team, MAX_TREES).charts().values()
     assert weights.numbers["weight"].tolist() == step.row_weights.tolist()
     assert (100 * curve.numbers["Vote"]).tolist() == pytest.approx(votes)
 
@@ -79,8 +79,8 @@ def test_the_start_and_the_answer(numbers_in):
     team = boosting.grow(split, boosting.START_DEPTH)
     votes = 100 * team.accuracy["Vote"]
     assert votes[start] > votes[1] + 5
-    assert votes[MOST_TREES] < votes[start]
-    expected = [votes[MOST_TREES], MOST_TREES, start]
+    assert votes[MAX_TREES] < votes[start]
+    expected = [votes[MAX_TREES], MAX_TREES, start]
     assert numbers_in(boosting.LESSON.answer) == pytest.approx(expected, abs=0.051)
 
     heaviest = np.argsort(-team.rounds[-1].row_weights)[:10]
@@ -88,4 +88,4 @@ def test_the_start_and_the_answer(numbers_in):
     assert chances.max() < 0.8
     assert (chances < 0.5).sum() >= 3
     on_sonar = boosting.grow(datasets.sonar(), boosting.START_DEPTH).accuracy["Vote"]
-    assert on_sonar[MOST_TREES] > on_sonar[start]
+    assert on_sonar[MAX_TREES] > on_sonar[start]

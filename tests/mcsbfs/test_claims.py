@@ -10,15 +10,15 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.mcsbfs.events import Joined
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.member_search import MemberSearch
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search.archive_figure import archive_chart
+from ensdiv_core.search.events import Joined
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.member_search import MemberSearch
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import search as wording
 
 QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3}
 

@@ -11,15 +11,15 @@ import pytest
 
 from ensdiv_core import InputError, MCSBFSClassifier, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.colony.ants import Quota, draw
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.mcsbfs import selection
-from ensdiv_core.mcsbfs.by_eye import Change, searched_again, team_by_eye
-from ensdiv_core.mcsbfs.events import features_of
-from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.present.search import features as wording
+from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.runs import formats
+from ensdiv_core.search import selection
+from ensdiv_core.search.by_eye import Change, searched_again, team_by_eye
+from ensdiv_core.search.colony.ants import Quota, draw
+from ensdiv_core.search.events import features_of
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import features as wording
 from tests.mcsbfs.test_claims import result_of
 
 PLANTED = {"x3", "x11", "x17"}

@@ -6,13 +6,13 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier
-from ensdiv_core.mcsbfs import estimate
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.member_search import MemberSearch
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.folds import scored_rows
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.search import estimate
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.member_search import MemberSearch
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 
 presets = pytest.mark.parametrize("preset", ["recommended", "published"])

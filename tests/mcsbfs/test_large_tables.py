@@ -7,17 +7,17 @@ from scipy.special import softmax
 
 from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.export.estimator_file import dump_estimator, load_estimator
-from ensdiv_core.mcsbfs import large_tables
-from ensdiv_core.mcsbfs.by_eye import Change, team_by_eye
-from ensdiv_core.mcsbfs.by_preset import tries_learners
-from ensdiv_core.mcsbfs.events import Member
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.large_tables import greedy_order
-from ensdiv_core.mcsbfs.settings import settings_for
-from ensdiv_core.predicting.class_shares import class_shares
+from ensdiv_core.present.search import features as wording
+from ensdiv_core.search import large_tables
+from ensdiv_core.search.by_eye import Change, team_by_eye
+from ensdiv_core.search.by_preset import tries_learners
+from ensdiv_core.search.events import Member
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.large_tables import greedy_order
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import features as wording
+from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
+from ensdiv_core.team_model.fast.prediction import class_shares
 from tests.mcsbfs.test_claims import QUICK
 from tests.mcsbfs.test_held_out import result_of
 

@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 from ensdiv_core import InputError, measure_diversity
 from ensdiv_core.measures.report import MEASURES, DiversityReport, pair_values
 from ensdiv_core.measures.whole_team import WHOLE_TEAM
-from ensdiv_core.wording import diversity as wording
+from ensdiv_core.present.diversity import sentences as wording
 
 
 def report_of(right):

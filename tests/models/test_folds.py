@@ -5,8 +5,8 @@ import pytest
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core import InputError
-from ensdiv_core.models.folds import by_group, scored_rows, stratified, stratified_sample
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.learners.folds import by_group, scored_rows, stratified, stratified_sample
+from ensdiv_core.learners.validation import Validation
 
 
 @pytest.mark.parametrize("n_groups", [2, 5, 20, 400])

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import Classifier
 from ensdiv_core.models.knora import KnoraUnion, union_shares
-from ensdiv_core.models.trainer import Trainer
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import LeaveOneOut, RepeatedKFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.svm import SVC
 
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.folds import Fold, scored_rows
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.temperature import inverse_temperature
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.folds import Fold, scored_rows
-from ensdiv_core.models.temperature import inverse_temperature
-from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.models.validation import Validation
+from ensdiv_core.present.diversity.predictions import notices
+from ensdiv_core.present.scores import difference
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording.predictions import notices
-from ensdiv_core.wording.scores import difference
 from tests.helpers import out_of_fold
 
 

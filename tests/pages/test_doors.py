@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import TeamClassifier, read_table
-from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS
-from ensdiv_core.models.folds import Fold
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.workflows import compared_teams
 from ensdiv_core.workflows.team import train_team

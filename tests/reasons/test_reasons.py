@@ -9,23 +9,23 @@ from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core import InputError, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.one_row import explain_row
-from ensdiv_core.figures.team import missed_patterns
-from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.reasons.columns import correlated_groups, typical_values
-from ensdiv_core.reasons.contributions import contributions
-from ensdiv_core.reasons.fold_teams import importance_of
-from ensdiv_core.reasons.importance import Part, measure
-from ensdiv_core.reasons.misses import Misses
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.present.reasons import sentences as wording
+from ensdiv_core.present.reasons.one_row import explain_row
+from ensdiv_core.present.team.figures import missed_patterns
 from ensdiv_core.runs.kinds import importances
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.held_out import of_team
+from ensdiv_core.team.reasons.columns import correlated_groups, typical_values
+from ensdiv_core.team.reasons.contributions import contributions
+from ensdiv_core.team.reasons.fold_teams import importance_of
+from ensdiv_core.team.reasons.importance import Part, measure
+from ensdiv_core.team.reasons.misses import Misses
 from ensdiv_core.team.review import Review
-from ensdiv_core.team.votes import Combiner
-from ensdiv_core.wording import reasons as wording
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.file import SavedModel
 from tests.export.saved_models import ROOT
 from tests.helpers import candidates, out_of_fold, read_csv, saved_model
 from tests.mcsbfs.test_claims import result_of

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.export.differences import marked, side_by_side
+from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.matching.differences import marked, side_by_side
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import candidates
 from ensdiv_core.records.clusters import allowed_links
@@ -14,7 +15,6 @@ from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import make_task
-from ensdiv_core.wording import matching as wording
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import MatchSpec, Tables
 from sample_data.make_products import simulate

@@ -11,12 +11,12 @@ import psutil
 import pytest
 from msgspec import to_builtins
 
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.runs import disk, presence, processes, queue, stopwatch, worker
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.settings import settings_for
 
 
 def set_clock(monkeypatch, name, ahead):

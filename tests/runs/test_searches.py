@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from ensdiv_core.compare.design import ComparisonDesign
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.settings import Settings, settings_for
-from ensdiv_core.models.catalogue import Classifier
+from ensdiv_core.learners.registry import Classifier
 from ensdiv_core.runs import housekeeping, presence, queue
 from ensdiv_core.runs.kinds import comparisons, searches
 from ensdiv_core.runs.store import Store
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.settings import Settings, settings_for
 from tests.helpers import workers_of
 
 pytestmark = pytest.mark.slow

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ensdiv_core.models.catalogue import Classifier
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import Classifier
 from ensdiv_core.runs import hosting, processes, queue
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import importances, refits, trainings
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.tables.layout import Layout
-from ensdiv_core.team.votes import Combiner
+from ensdiv_core.team_model.combiner import Combiner
 from tests.helpers import candidates, out_of_fold
 
 
@@ -117,7 +117,7 @@ def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits,
 
     old = make_all()
     assert make_all() == old
-    monkeypatch.setattr(trainings, "METHOD_VERSION", trainings.METHOD_VERSION + 1)
+    monkeypatch.setattr(trainings, "TRAINING_VERSION", trainings.TRAINING_VERSION + 1)
     store = Store()
     assert trainings.load(store, store.run(old[0])).predictions().names == ("LDA", "Tree")
     assert set(make_all()).isdisjoint(old)
@@ -127,7 +127,7 @@ def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits,
 def test_a_training_of_another_method_is_repeated_but_not_resumed(wine, fits, store, monkeypatch):
     old = training(wine, "tree").start("wine")
     store.drop_steps(old, sorted(store.positions(old.id))[:1])
-    monkeypatch.setattr(trainings, "METHOD_VERSION", 99)
+    monkeypatch.setattr(trainings, "TRAINING_VERSION", 99)
     resumed, repeated = queue.resume(store, old), queue.repeat(store, old)
     assert (resumed.n_steps, "Repeat the run" in resumed.ending) == (4, True)
     assert (repeated.n_steps, trainings.settings(repeated)["Version of the method"]) == (5, "99")

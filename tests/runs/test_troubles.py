@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import settings_for
 from ensdiv_core.runs import database, housekeeping, processes, queue, steps, workspaces
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError, Trouble
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.settings import settings_for
 
 ASSETS = Path(__file__).parents[1] / "assets"
 
@@ -129,7 +129,7 @@ def test_a_quota_counts_as_a_full_disk(store):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, before[1]))
     try:
-        for size in (500_000, 2 * steps.MOST_BYTES_IN_A_ROW):
+        for size in (500_000, 2 * steps.MAX_BYTES_IN_A_ROW):
             with pytest.raises(InputError, match="disk is full"):
                 store.add_step(run, 1, bytes(size))
     finally:
@@ -188,7 +188,7 @@ def test_a_start_that_cannot_leave_the_queue_frees_what_it_wrote(store, wine, mo
 def test_a_step_that_cannot_be_recorded_leaves_no_file(store):
     run = add_run(store, data=[b"in this position already"])
     with pytest.raises(InputError):
-        store.add_step(run, 0, bytes(2 * steps.MOST_BYTES_IN_A_ROW))
+        store.add_step(run, 0, bytes(2 * steps.MAX_BYTES_IN_A_ROW))
     assert store.files.names() == set()
 
 
@@ -255,7 +255,7 @@ def test_a_damaged_step_of_an_older_store_is_named(home, ensdiv, kind):
 
 
 def test_a_damaged_step_is_named(store):
-    run = add_run(store, data=[bytes(2 * steps.MOST_BYTES_IN_A_ROW), b"[1]"])
+    run = add_run(store, data=[bytes(2 * steps.MAX_BYTES_IN_A_ROW), b"[1]"])
     alter(store.folder, "UPDATE steps SET data = ? WHERE position = 1", b"[2]")
     with pytest.raises(InputError, match=r"A step .* is damaged"):
         store.steps(run.id)

@@ -6,14 +6,14 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from ensdiv_core.colony.ants import draw
+from ensdiv_core.learners.likelihood import PULL, calibrate, log_shares
+from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.validation import Validation
 from ensdiv_core.models.learners import LEARNERS
-from ensdiv_core.models.preparation import Encoded, preparation
-from ensdiv_core.models.validation import Validation
-from ensdiv_core.scoring.cache import PredictionCache
-from ensdiv_core.scoring.calibration import PULL, calibrate, log_shares
-from ensdiv_core.scoring.data import ScoringData
-from ensdiv_core.scoring.scorers import fast_scorer, library_scorer
+from ensdiv_core.search.colony.ants import draw
+from ensdiv_core.search.scoring.cache import PredictionCache
+from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.scorers import fast_scorer, library_scorer
 
 PUBLISHED = SVC(C=100, gamma=3.125)
 BY_ID = {learner.id: learner for learner in LEARNERS}

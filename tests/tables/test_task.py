@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.models.preparation import MAX_CATEGORIES, Encoded
+from ensdiv_core.learners.preparation import MAX_CATEGORIES, Encoded
 from ensdiv_core.tables.task import make_task
 from sample_data import make_packet_loss, make_products
 from tests.tables import leaky

@@ -1,8 +1,8 @@
 import pytest
 
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.present.team.sentences import answer
 from ensdiv_core.team.verdict import Guessing, Verdict
-from ensdiv_core.wording.team import answer
 
 
 @pytest.mark.parametrize(

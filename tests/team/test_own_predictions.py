@@ -6,14 +6,14 @@ import pytest
 from scipy.special import softmax
 
 from ensdiv_core import InputError, choose_team
-from ensdiv_core.models import own_predictions
-from ensdiv_core.models.recognising import contents_of
+from ensdiv_core.candidates import own_predictions
+from ensdiv_core.candidates.recognising import contents_of
+from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.joining import join_files
 from ensdiv_core.tables.label import default_label
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.scorer import VoteScorer
-from ensdiv_core.wording.predictions import notices
 from tests.helpers import read_csv
 from tests.team.own_models import ANIMALS, files_for_each, simulated
 

@@ -7,17 +7,17 @@ import pytest
 from sklearn import metrics
 
 from ensdiv_core import read_table
-from ensdiv_core.figures.heatmaps import diversity_heatmap
-from ensdiv_core.figures.team import classifier_map
-from ensdiv_core.models.catalogue import DEFAULT_CLASSIFIERS, Classifier
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, Classifier
+from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.sentences import triangle_table
+from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team.figures import classifier_map
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import greedy
 from ensdiv_core.team.verdict import Splits, check
-from ensdiv_core.wording import team as wording
-from ensdiv_core.wording.diversity import triangle_table
 from tests.helpers import out_of_fold, predictions_of
 
 

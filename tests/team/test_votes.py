@@ -8,15 +8,15 @@ from sklearn.metrics import log_loss
 
 from benchmarks.verdict import coin_flips, each_knows_a_part, labels_of, one_knows
 from ensdiv_core import InputError, read_table
-from ensdiv_core.export.loading_lines import loading_lines
-from ensdiv_core.export.model import SavedModel, load_model
-from ensdiv_core.models.trainer import Trainer
-from ensdiv_core.predicting.class_shares import class_shares
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
-from ensdiv_core.team.votes import FITTED_VOTES, STACKING_FLOOR
 from ensdiv_core.team.weights import GREEDY_STEPS
+from ensdiv_core.team_model.combiner import FITTED_VOTES, STACKING_FLOOR
+from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.file import SavedModel, load_model
 from tests.helpers import candidates, out_of_fold, predictions_of
 
 

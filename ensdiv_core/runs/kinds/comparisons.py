@@ -8,14 +8,14 @@ from functools import lru_cache
 import msgspec
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import OUTCOME_VERSION, Outcome
+from ensdiv_core.compare.methods import COMPARISON_VERSION, FitResult
 from ensdiv_core.compare.results import ComparedTable, Comparison
+from ensdiv_core.present.comparison import sentences as wording
+from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import comparison as wording
-from ensdiv_core.wording.settings import of_design
 from ensdiv_core.workflows.comparison import locally, on_dask
 
 
@@ -82,9 +82,9 @@ def load(store: Store, run: Run) -> Comparison:
     tables = [_table(store, task, asked.design) for task in asked.tasks]
     steps = map(json.loads, store.steps(run.id).values())
     # The first version did not record its number.
-    fits = [(Unit(*unit), Outcome(**{"version": 1} | outcome)) for unit, outcome in steps]
+    fits = [(Unit(*unit), FitResult(**{"version": 1} | outcome)) for unit, outcome in steps]
     # A run that is resumed after the methods have changed makes all its fits again.
-    newest = max((outcome.version for _, outcome in fits), default=OUTCOME_VERSION)
+    newest = max((outcome.version for _, outcome in fits), default=COMPARISON_VERSION)
     outcomes = {unit: outcome for unit, outcome in fits if outcome.version == newest}
     by_name = dict(zip(asked.names, tables, strict=True))
     return Comparison(asked.design, by_name, outcomes)

@@ -10,15 +10,15 @@ import numpy as np
 
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.models.trainer import CrossValidation, Trainer
-from ensdiv_core.reasons.fold_teams import importance_of
-from ensdiv_core.reasons.importance import Importance
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.present.reasons.sentences import reliance
 from ensdiv_core.runs import formats, kept, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.team.votes import VOTES, Combiner
-from ensdiv_core.wording.reasons import reliance
+from ensdiv_core.team.reasons.fold_teams import importance_of
+from ensdiv_core.team.reasons.importance import Importance
+from ensdiv_core.team_model.combiner import VOTES, Combiner
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -56,7 +56,7 @@ def start(
     """The run that measures this team on these `rows`. If there is none, one is started."""
     store, owner, cv = training.store, training.owner, training.cv
     combiner = replace(combiner, decision=None)
-    team = members, combiner, trainings.METHOD_VERSION
+    team = members, combiner, trainings.TRAINING_VERSION
     about = msgspec.json.encode([cv.digest, team]) + rows.tobytes()
     subject = f"{cv.task.digest} {hashlib.sha256(about).hexdigest()}"
     if run := kept.find_or_make_room(store, owner, "importance", subject, _first_name):

@@ -8,14 +8,14 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.settings import of_matching
 from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import Pairs, make_pairs
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.wording import matching as wording
-from ensdiv_core.wording.settings import of_matching
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import MatchSpec, ScoredPart
 

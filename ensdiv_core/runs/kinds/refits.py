@@ -9,14 +9,14 @@ import msgspec
 
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.runs import formats, kept, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.votes import VOTES, Combiner
+from ensdiv_core.team_model.combiner import VOTES, Combiner
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -57,7 +57,7 @@ class Refit:
 
     @cached_property
     def _subject(self) -> str:
-        team = self.trainer, self.members, self.combiner, trainings.METHOD_VERSION
+        team = self.trainer, self.members, self.combiner, trainings.TRAINING_VERSION
         about = msgspec.json.encode([self.layout, self.task.classes, self.task.positive, team])
         return f"{self.task.digest} {hashlib.sha256(about).hexdigest()}"
 
@@ -94,7 +94,7 @@ def load(store: Store, run: Run) -> bytes | None:
 
 
 def work(store: Store, run: Run) -> None:
-    from ensdiv_core.export.model import SavedModel  # Slow to import, and only needed here.
+    from ensdiv_core.team_model.file import SavedModel  # Slow to import, and only needed here.
 
     if store.positions(run.id):
         return

@@ -7,21 +7,21 @@ from typing import Any
 
 import msgspec
 
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer, digest_of
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.by_preset import tries_learners
-from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.held_out import Round, SearchDesign, advance
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.models.folds import Fold
-from ensdiv_core.models.trainer import CrossValidation, Trainer, digest_of
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.search.by_preset import tries_learners
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording.settings import of_search
 from ensdiv_core.words import counted
 
 _SHOW_SECONDS = 0.25

@@ -15,17 +15,17 @@ import numpy as np
 
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.cluster import on_cluster
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import CrossValidation, Trainer
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.words import counted
+from ensdiv_core.workflows.cluster import on_cluster
 
-METHOD_VERSION = 2
+TRAINING_VERSION = 2
 """Raise it when a candidate or a team would predict otherwise.
 
 It is part of the key of trainings, refits and importances, so all of them are then made again.
@@ -88,7 +88,7 @@ class Training:
 
     @property
     def _subject(self) -> str:
-        return f"{self.cv.digest} {METHOD_VERSION}"
+        return f"{self.cv.digest} {TRAINING_VERSION}"
 
     @cached_property
     def _ids(self) -> list[str]:
@@ -128,7 +128,7 @@ class Training:
         if run is None:
             task, task_files = formats.write_task(self.cv.task, self.cv.folds)
             asked = Request(
-                task, self.cv.trainer, len(self.cv.folds), wanted, METHOD_VERSION, self.scheduler
+                task, self.cv.trainer, len(self.cv.folds), wanted, TRAINING_VERSION, self.scheduler
             )
             name = f"{table_name}: classifiers"
             submission = queue.Submission(
@@ -194,13 +194,13 @@ def load(store: Store, run: Run) -> Training:
 
 def work(store: Store, run: Run) -> None:
     asked = Request.of(run)
-    if asked.version != METHOD_VERSION:
+    if asked.version != TRAINING_VERSION:
         if store.positions(run.id):
             raise InputError(
                 "Another version of ensdiv began this training, and its predictions cannot be "
                 "mixed with new ones. Repeat the run instead."
             )
-        store.requeue(run.id, run.request | {"version": METHOD_VERSION})
+        store.requeue(run.id, run.request | {"version": TRAINING_VERSION})
     task, folds = formats.read_task(store.files, asked.task)
     cv = CrossValidation(task, asked.trainer, folds)
     headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"

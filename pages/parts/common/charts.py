@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ensdiv_core.figures.style import Chart
+from ensdiv_core.present.charts.style import Chart
 from pages.parts.common import downloads, scripts
 from pages.parts.common.server import own_path
 

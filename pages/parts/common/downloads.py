@@ -18,12 +18,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.latex import to_latex
-from ensdiv_core.export.report import Report
-from ensdiv_core.export.tables import to_csv
-from ensdiv_core.figures.print_style import for_print
-from ensdiv_core.figures.style import Chart
-from ensdiv_core.wording.result_table import ResultTable
+from ensdiv_core.present.charts.print_style import for_print
+from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.files.latex import to_latex
+from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.result_table import ResultTable
 from pages.parts.common import scripts
 from pages.parts.common.server import own_path
 from pages.parts.common.text import plain

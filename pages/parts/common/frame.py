@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from ensdiv_core.wording import glossary
+from ensdiv_core.present import glossary
 
 # Files, because for an icon given by name the browser asks Google.
 ICON, LOGO = (Path(__file__).with_name(name) for name in ("icon.svg", "logo.svg"))

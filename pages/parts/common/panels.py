@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.parts.common import text, workspace
 from pages.parts.common.choices import Choice
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Panel:
             icon=":material/undo:",
             size="small",
         )
-        more = f"; and {len(changes) - _MOST_NAMED} more" if len(changes) > _MOST_NAMED else ""
-        listed = "; ".join(changes[:_MOST_NAMED])
+        more = f"; and {len(changes) - _MAX_NAMED} more" if len(changes) > _MAX_NAMED else ""
+        listed = "; ".join(changes[:_MAX_NAMED])
         where = f" under “{self.title}”" if self.title else ""
         where += f" on {page}" if page else ""
         row.caption(text.plain(f"Changed{where}. {listed}{more}."))

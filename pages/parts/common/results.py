@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.wording.result_table import MISSING, ResultTable
+from ensdiv_core.present.result_table import MISSING, ResultTable
 from pages.parts.common import downloads
 
 _BOLD, _SHADED = "font-weight: bold;", "background-color: rgba(230, 159, 0, 0.2);"
-_MOST_ROWS_IN_VIEW, _MOST_COLUMNS_IN_VIEW = 20, 6
+_MAX_ROWS_IN_VIEW, _MAX_COLUMNS_IN_VIEW = 20, 6
 
 
 def show(
@@ -33,9 +33,9 @@ def grid(table: ResultTable, shaded: Container[int] = (), **look: Any) -> None:
     cells = table.cells.reset_index(drop=True)
     number = st.column_config.NumberColumn(format=f"%.{table.decimals}f")
     columns = dict.fromkeys(cells.select_dtypes("floating").columns, number)
-    row_names = {cells.columns[0]: {"pinned": len(cells.columns) > _MOST_COLUMNS_IN_VIEW}}
+    row_names = {cells.columns[0]: {"pinned": len(cells.columns) > _MAX_COLUMNS_IN_VIEW}}
     defaults: dict[str, Any] = {
-        "height": "content" if len(cells) <= _MOST_ROWS_IN_VIEW else "auto",
+        "height": "content" if len(cells) <= _MAX_ROWS_IN_VIEW else "auto",
         "column_config": row_names | columns,
     }
     marked = _marked(cells, table, shaded) if table.best or shaded else cells

@@ -6,10 +6,10 @@ from functools import partial
 
 import streamlit as st
 
+from ensdiv_core.present.settings import differing
 from ensdiv_core.runs import overview, queue
 from ensdiv_core.runs.kinds import is_automatic
 from ensdiv_core.runs.store import Run
-from ensdiv_core.wording.settings import differing
 from pages.parts.common import refresh, text, verdict, workspace
 
 QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2

@@ -12,7 +12,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from streamlit import net_util
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.training import ignore_training_limits
+from ensdiv_core.learners.trained import ignore_training_limits
 from ensdiv_core.runs import processes, queue
 from ensdiv_core.runs.store import Store
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import streamlit as st
 
+from ensdiv_core.candidates.recognising import Contents, contents_of
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import Flags, reading_flags
-from ensdiv_core.models.recognising import Contents, contents_of
+from ensdiv_core.present.files.commands import Flags, reading_flags
+from ensdiv_core.present.glossary import explain
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
@@ -23,7 +24,6 @@ from ensdiv_core.tables.task import (
     make_task,
     usable_features,
 )
-from ensdiv_core.wording.glossary import explain
 from ensdiv_core.words import counted, unused_name
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import reading, text, widgets, workspace

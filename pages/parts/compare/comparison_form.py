@@ -4,21 +4,21 @@ import streamlit as st
 
 from ensdiv_core.compare.design import (
     DEFAULTS,
-    MOST_REPEATS,
-    MOST_SEEDS,
+    MAX_REPEATS,
+    MAX_SEEDS,
     PROTOCOL_CHOICES,
     ComparisonDesign,
 )
 from ensdiv_core.compare.keys import MCSBFS, METHODS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use, suggested_values
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import PARAMETERS, Settings
+from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.models.folds import MAX_SEED
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.search.sentences import duration
 from ensdiv_core.runs import hosting, queue
+from ensdiv_core.search.settings import PARAMETERS, Settings
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording.glossary import explain
-from ensdiv_core.wording.search import duration
 from ensdiv_core.workflows import comparison_time
 from pages.parts.common import table
 from pages.parts.common.choices import Number, Select, Several, Text, Toggle
@@ -62,7 +62,7 @@ _REPEATS = Number(
     "Repeats",
     DEFAULTS.repeats,
     1,
-    MOST_REPEATS,
+    MAX_REPEATS,
     help="How often the rows are dealt into five folds. More repeats give a steadier mean.",
 )
 _SEEDS = Number(
@@ -70,7 +70,7 @@ _SEEDS = Number(
     "Seeds",
     DEFAULTS.n_seeds,
     1,
-    MOST_SEEDS,
+    MAX_SEEDS,
     help="How often each method is fitted on each fold, each time with another seed. Two or more "
     "show how much of a difference is the method's own chance.",
 )

@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.export.comparison import comparison_latex, comparison_report
-from ensdiv_core.mcsbfs.result import SCORES
 from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.present.comparison.report import comparison_latex, comparison_report
+from ensdiv_core.present.comparison.sentences import DIAGRAM, T_TEST
+from ensdiv_core.present.comparison.view import ComparisonView
+from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.runs.kinds import comparisons
 from ensdiv_core.runs.store import Run
-from ensdiv_core.views.comparison import ComparisonView
-from ensdiv_core.wording.comparison import DIAGRAM, T_TEST
-from ensdiv_core.wording.result_table import ResultTable
+from ensdiv_core.search.result import SCORES
 from pages.parts.common import charts, downloads, results, runs, text, workspace
 from pages.parts.common.choices import Select, as_options
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from ensdiv_core.present.diversity.predictions import PREDICTIONS_OR_FEATURES
 from ensdiv_core.tables.file_names import without_a_model
 from ensdiv_core.tables.joining import NamedFile, join_files
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import read_with
-from ensdiv_core.wording.predictions import PREDICTIONS_OR_FEATURES
 from pages.parts.common import table, text, widgets, workspace
 
 _LAYOUTS = """\

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from ensdiv_core.candidates import searched
-from ensdiv_core.models.catalogue import CATALOGUE, Classifier
-from ensdiv_core.models.folds import MAX_SEED
+from ensdiv_core.learners.folds import MAX_SEED
+from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.present.glossary import explain
 from ensdiv_core.runs import hosting
-from ensdiv_core.strong.learners import STRONG
-from ensdiv_core.wording.glossary import explain
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 from pages.parts.common import table, workspace
 from pages.parts.common.choices import Number, Several, Text, Toggle

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.views.diversity_tables import pair_counts
-from ensdiv_core.wording.diversity import Pair
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.present.diversity.sentences import Pair
+from ensdiv_core.present.diversity.tables import pair_counts
 from pages.parts.common import downloads, results, table, text
 
-MOST_ROWS, MOST_COLUMNS = 1000, 200
+MAX_ROWS, MAX_COLUMNS = 1000, 200
 
 
 def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
@@ -24,4 +24,4 @@ def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
         downloads.csv(rows, "both-miss", "CSV")
-    text.rows(rows.iloc[:MOST_ROWS, :MOST_COLUMNS])
+    text.rows(rows.iloc[:MAX_ROWS, :MAX_COLUMNS])

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from ensdiv_core.candidates import own_predictions
+from ensdiv_core.candidates.notices import Failed
+from ensdiv_core.candidates.own_predictions import ModelColumns
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import Flags, candidate_flags
-from ensdiv_core.models import own_predictions
-from ensdiv_core.models.notices import Failed
-from ensdiv_core.models.own_predictions import ModelColumns
-from ensdiv_core.models.predictions import Predictions
-from ensdiv_core.models.trainer import CrossValidation, Trainer
+from ensdiv_core.present.diversity.predictions import TRUTH_IN_DOUBT
+from ensdiv_core.present.files.commands import Flags, candidate_flags
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording.predictions import TRUTH_IN_DOUBT
 from pages.parts.common import charts, runs, table, text, workspace
 from pages.parts.common.choices import as_options
 from pages.parts.data import own_files

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.models.trainer import CrossValidation
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.overview import title, titles
 from ensdiv_core.runs.store import Run
-from ensdiv_core.wording import search as wording
 from ensdiv_core.words import counted
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import runs, table, text, workspace

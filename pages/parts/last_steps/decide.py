@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from ensdiv_core.decision.outcome import Outcome, decide
-from ensdiv_core.figures.decision import cut_off_chart
-from ensdiv_core.wording import decision as wording
-from ensdiv_core.wording.glossary import explain
-from ensdiv_core.wording.result_table import ResultTable, with_row_names
+from ensdiv_core.present.decision import sentences as wording
+from ensdiv_core.present.decision.figures import cut_off_chart
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.result_table import ResultTable, with_row_names
+from ensdiv_core.team.decision.outcome import Outcome, decide
 from pages.parts.common import charts, results, text, widgets
 from pages.parts.last_steps.goal import GoalForm
 from pages.parts.last_steps.subject import Subject

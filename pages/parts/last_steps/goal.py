@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ensdiv_core.decision.goals import GOALS, MOST_COST, Goal, positive_of
-from ensdiv_core.wording.decision import mistakes
-from ensdiv_core.wording.glossary import explain
-from ensdiv_core.wording.scores import by_class
+from ensdiv_core.present.decision.sentences import mistakes
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.scores import by_class
+from ensdiv_core.team.decision.goals import GOALS, MAX_COST, Goal, positive_of
 from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Choice, Number, Select
 from pages.parts.last_steps.subject import Subject
 
-_MOST_ROWS = 10**9
+_MAX_ROWS = 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class GoalForm:
             return Number(f"{prefix}-{key}", label, *limits, help=help)
 
         a_miss = f"A miss is a row of {name} that is not flagged."
-        cost, percent = (0.0, MOST_COST, 1.0), (0.1, 100.0, 5.0)
+        cost, percent = (0.0, MAX_COST, 1.0), (0.1, 100.0, 5.0)
         return {
             "aim": [],
             "costs": [
@@ -104,8 +104,8 @@ class GoalForm:
                 field("precision", "Precision, %", 80.0, *percent, help=explain("Precision"))
             ],
             "capacity": [
-                field("rows", "Rows you can act on", max(1, n_rows // 10), 1, _MOST_ROWS),
-                field("among", "Among how many", n_rows, 1, _MOST_ROWS),
+                field("rows", "Rows you can act on", max(1, n_rows // 10), 1, _MAX_ROWS),
+                field("among", "Among how many", n_rows, 1, _MAX_ROWS),
             ],
         }[self._kind.value]
 

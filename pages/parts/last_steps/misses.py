@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ensdiv_core.reasons.misses import Misses
+from ensdiv_core.present.reasons import sentences as wording
+from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.team.held_out import HeldOut
-from ensdiv_core.wording import reasons as wording
-from ensdiv_core.wording.result_table import ResultTable
+from ensdiv_core.team.reasons.misses import Misses
 from ensdiv_core.words import counted
 from pages.parts.common import downloads, results, text
 from pages.parts.last_steps import reasons

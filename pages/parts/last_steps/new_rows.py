@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.model import SavedModel, ranked
-from ensdiv_core.export.tables import csv_chunks
+from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.options import Options
+from ensdiv_core.team_model.file import SavedModel, ranked
 from ensdiv_core.words import counted
 from pages.parts.common import downloads, reading, text, workspace
 from pages.parts.common.choices import Select, Toggle

@@ -5,18 +5,18 @@ import hashlib
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.export.model import SavedModel
-from ensdiv_core.export.one_row import explain_row
-from ensdiv_core.wording.reasons import CONTRIBUTIONS
-from ensdiv_core.wording.result_table import ResultTable, with_row_names
+from ensdiv_core.present.reasons.one_row import explain_row
+from ensdiv_core.present.reasons.sentences import CONTRIBUTIONS
+from ensdiv_core.present.result_table import ResultTable, with_row_names
+from ensdiv_core.team_model.file import SavedModel
 from pages.parts.common import charts, results, text
 
-MOST_ROWS, MOST_COLUMNS = 500, 50
+MAX_ROWS, MAX_COLUMNS = 500, 50
 
 
 def clicked(rows: pd.DataFrame, key: str, hide_index: bool = False) -> int | None:
     """Draws the first rows, and gives the index of the one that is clicked."""
-    shown = rows.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    shown = rows.iloc[:MAX_ROWS, :MAX_COLUMNS]
     # A click belongs to these very rows, in this order.
     subject = hashlib.sha256(shown.index.to_numpy().tobytes()).hexdigest()[:12]
     with st.container(key=key):

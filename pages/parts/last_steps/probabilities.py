@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ensdiv_core.figures.probabilities import ranking_charts, reliability_chart
-from ensdiv_core.wording import decision as wording
+from ensdiv_core.present.decision import sentences as wording
+from ensdiv_core.present.decision.probability_figures import ranking_charts, reliability_chart
 from pages.parts.common import charts, text
 from pages.parts.common.choices import Select, as_options
 from pages.parts.last_steps.subject import Subject

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.figures import reasons as figures
-from ensdiv_core.reasons.importance import N_EFFECTS, Importance
+from ensdiv_core.present.reasons import figures
+from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.team.held_out import HeldOut
-from ensdiv_core.wording import reasons as wording
+from ensdiv_core.team.reasons.importance import N_EFFECTS, Importance
 from pages.parts.common import charts, runs, text, workspace
 from pages.parts.common.choices import Text
 from pages.parts.last_steps import decide, one_row, probabilities, take_away
@@ -79,7 +79,7 @@ def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     if wanted.strip():
         holds_it = typed.apply(lambda cells: cells.str.strip() == wanted.strip()).any(axis=1)
         positions = positions[holds_it[subject.task.X.index[members.rows]].to_numpy()]
-    first = positions[np.argsort(members.rows[positions])[: one_row.MOST_ROWS]]
+    first = positions[np.argsort(members.rows[positions])[: one_row.MAX_ROWS]]
     if not len(first):
         st.write("No cell of the rows in view holds exactly that.")
         return

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ensdiv_core.present.reasons.sentences import value
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.held_out import HeldOut
-from ensdiv_core.wording.reasons import value
 
 
 @dataclass(frozen=True, eq=False)

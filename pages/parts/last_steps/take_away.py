@@ -6,16 +6,16 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.decision.outcome import Outcome
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.loading_lines import loading_lines
-from ensdiv_core.export.model import SavedModel, load_model
-from ensdiv_core.export.report import Report
-from ensdiv_core.export.reports import with_decision
+from ensdiv_core.present.decision.sentences import decided
+from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.reports import with_decision
 from ensdiv_core.runs.kinds import refits
 from ensdiv_core.runs.store import Run
-from ensdiv_core.wording.decision import decided
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team_model.file import SavedModel, load_model
 from pages.parts.common import downloads, runs, text, uploads, workspace
 from pages.parts.last_steps import decide, new_rows
 from pages.parts.last_steps.subject import Subject

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from ensdiv_core.learners.registry import CATALOGUE
 from ensdiv_core.lessons import (
     bagging,
     bias_variance,
@@ -15,8 +16,7 @@ from ensdiv_core.lessons import (
     sc_and_q,
     selection_bias,
 )
-from ensdiv_core.lessons.trees import MOST_TREES
-from ensdiv_core.models.catalogue import CATALOGUE
+from ensdiv_core.lessons.trees import MAX_TREES
 from pages.parts.common import text
 from pages.parts.common.choices import Select, Several, Slider
 from pages.parts.learn import layout, player, sources
@@ -30,14 +30,14 @@ def _slider(name: str, label: str, start: int, values: range, form: str | None =
 
 
 def _tree_counter(name: str, label: str, start: int, one_more: str) -> int:
-    slider = Slider(name, label, start, 1, MOST_TREES)
+    slider = Slider(name, label, start, 1, MAX_TREES)
     count = slider.draw()
     st.button(
         one_more,
         f"{name}-add",
-        on_click=lambda: slider.keep(min(slider.value + 1, MOST_TREES)),
+        on_click=lambda: slider.keep(min(slider.value + 1, MAX_TREES)),
         icon=":material/add:",
-        disabled=count == MOST_TREES,
+        disabled=count == MAX_TREES,
     )
     return count
 

@@ -220,7 +220,7 @@ def _neighbours(defaults: MatchSpec) -> Number:
         "Neighbours",
         defaults.neighbours,
         1,
-        matching.MOST_NEIGHBOURS,
+        matching.MAX_NEIGHBOURS,
         help="Each record is compared with this many. More find more matches, but take longer.",
     )
 

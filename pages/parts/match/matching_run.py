@@ -5,21 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.export.differences import side_by_side
-from ensdiv_core.figures.threshold import threshold_chart
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.matching.differences import side_by_side
+from ensdiv_core.present.matching.figures import threshold_chart
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import CLASSES, GROUP, LABEL, MATCH
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run
-from ensdiv_core.wording import matching as wording
 from ensdiv_core.words import counted
 from ensdiv_core.workflows.matching import DEFAULTS
 from pages.parts.common import charts, downloads, results, runs, table, text, workspace
 from pages.parts.common.choices import Slider, Toggle
 from pages.parts.common.panels import Panel
 
-DOUBTFUL, MOST_ROWS = 15, 1000
+DOUBTFUL, MAX_ROWS = 15, 1000
 THRESHOLD = Slider("match-threshold", "Threshold", DEFAULTS.threshold, 0.02, 0.98, 0.02)
 ONE_TO_ONE = Toggle(
     "match-one-to-one",
@@ -80,7 +80,7 @@ def _doubtful(found: Matches) -> None:
 
 
 def _matches(found: Matches) -> None:
-    text.rows(found.table(found.chosen[:MOST_ROWS]), hide_index=True)
+    text.rows(found.table(found.chosen[:MAX_ROWS]), hide_index=True)
     st.caption("A labelled pair's score comes from a team that was not trained on it.")
 
 

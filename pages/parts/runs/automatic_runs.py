@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from ensdiv_core.present.diversity import tables as diversity_tables
+from ensdiv_core.present.diversity.predictions import notices, scope
 from ensdiv_core.runs.kinds import importances, trainings
 from ensdiv_core.runs.store import Run
-from ensdiv_core.views import diversity_tables
-from ensdiv_core.wording.predictions import notices, scope
 from pages.parts.common import results, runs, text, workspace
 from pages.parts.last_steps import reasons, take_away
 

@@ -10,14 +10,14 @@ from pages.parts.common import text, widgets
 from pages.parts.common.choices import Select
 
 _REFRESH_SECONDS = 3
-_MOST_IN_VIEW, _HEIGHT = 4, 290
+_MAX_IN_VIEW, _HEIGHT = 4, 290
 
 
 def draw(listed: Callable[[], Sequence[Run]], runs: Sequence[Run]) -> Run:
     """Gives the open run. While any is under way, the list reads them again from `listed`."""
     names = titles(runs)
     choice = Select("runs-open", "Your runs", runs[0].id, names)
-    opened, is_long = choice.value, len(runs) > _MOST_IN_VIEW
+    opened, is_long = choice.value, len(runs) > _MAX_IN_VIEW
 
     @st.fragment(run_every=_REFRESH_SECONDS if any(run.is_active for run in runs) else None)
     def refresh() -> None:

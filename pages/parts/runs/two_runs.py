@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from ensdiv_core.figures.comparison import methods_chart
-from ensdiv_core.figures.curve import member_count_curve
-from ensdiv_core.figures.scales import share_axis
-from ensdiv_core.figures.style import Chart, as_text
-from ensdiv_core.figures.threshold import threshold_chart
+from ensdiv_core.present.charts.scales import share_axis
+from ensdiv_core.present.charts.style import Chart, as_text
+from ensdiv_core.present.comparison.figures import methods_chart
+from ensdiv_core.present.matching.figures import threshold_chart
+from ensdiv_core.present.search.curve_figures import member_count_curve
 from ensdiv_core.runs.kinds import comparisons, matchings, searches
 from ensdiv_core.runs.overview import settings_table, titles, titles_apart
 from ensdiv_core.runs.store import Run

@@ -6,15 +6,15 @@ import msgspec
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.mcsbfs.by_eye import Change, TeamByEye, searched_again, team_by_eye
-from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.present.search import features as wording
+from ensdiv_core.present.search import tables as search_tables
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
-from ensdiv_core.team.votes import Combiner
-from ensdiv_core.views import search_tables
-from ensdiv_core.wording import features as wording
+from ensdiv_core.search.by_eye import Change, TeamByEye, searched_again, team_by_eye
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.team_model.combiner import Combiner
 from pages.parts.common import results, text, workspace
 from pages.parts.last_steps import take_away
 

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.mcsbfs.settings import Settings
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.search.settings import Settings
 from ensdiv_core.team.baseline import Baseline, best_single_score
-from ensdiv_core.wording import team as wording
-from ensdiv_core.wording.glossary import explain
 from pages.parts.common import runs, text, verdict, workspace
 from pages.parts.diversity import classifiers, pool
 

@@ -3,16 +3,16 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.curve import column_count_curve, member_count_curve
-from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.result import SearchResult
-from ensdiv_core.mcsbfs.selection import by_column_count
-from ensdiv_core.mcsbfs.settings import PARAMETERS
+from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search.archive_figure import archive_chart
+from ensdiv_core.present.search.curve_figures import column_count_curve, member_count_curve
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
-from ensdiv_core.wording import features as feature_words
-from ensdiv_core.wording import search as wording
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.selection import by_column_count
+from ensdiv_core.search.settings import PARAMETERS
 from pages.parts.common import charts, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.search import picks

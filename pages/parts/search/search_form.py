@@ -5,17 +5,17 @@ from typing import Any
 
 import streamlit as st
 
-from ensdiv_core.mcsbfs import estimate
-from ensdiv_core.mcsbfs.held_out import SearchDesign
-from ensdiv_core.mcsbfs.settings import BUDGET_PARAMETERS, PARAMETERS, Settings
+from ensdiv_core.learners.folds import MAX_SEED
+from ensdiv_core.learners.registry import BASES, CATALOGUE, Classifier
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.models.catalogue import BASES, CATALOGUE, Classifier
-from ensdiv_core.models.folds import MAX_SEED
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.runs import queue
+from ensdiv_core.search import estimate
+from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.settings import BUDGET_PARAMETERS, PARAMETERS, Settings
 from ensdiv_core.tables.task import Task
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording.glossary import explain
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import table
 from pages.parts.common.choices import Number, Select

@@ -7,26 +7,26 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.export.commands import search_command
-from ensdiv_core.export.reports import search_report
-from ensdiv_core.figures.archive import archive_chart
-from ensdiv_core.figures.features import pheromone_chart
-from ensdiv_core.figures.heatmaps import member_heatmap
-from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.result import SIMILARITIES, SearchResult
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.models.trainer import Trainer
+from ensdiv_core.present.diversity.figures import member_heatmap
+from ensdiv_core.present.files.commands import search_command
+from ensdiv_core.present.reports import search_report
+from ensdiv_core.present.scores import scope_of_rates
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search import tables as search_tables
+from ensdiv_core.present.search.archive_figure import archive_chart
+from ensdiv_core.present.search.feature_figures import pheromone_chart
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.result import SIMILARITIES, SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.held_out import HeldOut
-from ensdiv_core.team.votes import Combiner
-from ensdiv_core.views import search_tables
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording.scores import scope_of_rates
+from ensdiv_core.team_model.combiner import Combiner
 from pages.parts.common import charts, results, runs, table, text, workspace
 from pages.parts.last_steps import take_away
 from pages.parts.last_steps.subject import Subject

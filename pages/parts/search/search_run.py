@@ -6,17 +6,17 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.figures.features import pheromone_chart, picks_chart, subset_map
-from ensdiv_core.mcsbfs.events import Iteration
-from ensdiv_core.mcsbfs.result import SearchResult
+from ensdiv_core.present.glossary import explain
+from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search import tables as search_tables
+from ensdiv_core.present.search.feature_figures import pheromone_chart, picks_chart, subset_map
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.store import Run
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
-from ensdiv_core.views import search_tables
-from ensdiv_core.wording import features as feature_words
-from ensdiv_core.wording import search as wording
-from ensdiv_core.wording.glossary import explain
 from pages.parts.common import charts, results, runs, text, workspace
 from pages.parts.last_steps import tabs as last_steps
 from pages.parts.search import picks, search_baseline, search_charts, search_result

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.team.votes import FITTED_VOTES
-from ensdiv_core.wording import team as wording
+from ensdiv_core.team_model.combiner import FITTED_VOTES
 from pages.parts.common import text, verdict
 from pages.parts.team import team_choice
 

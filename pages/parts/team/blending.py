@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from ensdiv_core.models.decisions import Decision
+from ensdiv_core.present.team.sentences import members, stacking
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team.blend import blend, file_models
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.wording.team import members, stacking
+from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.words import counted
 from pages.parts.common import downloads, text, uploads, workspace
 from pages.parts.data import own_files
 from pages.parts.diversity.pool import Pool
 
-MOST_ROWS, MOST_COLUMNS = 500, 50
+MAX_ROWS, MAX_COLUMNS = 500, 50
 
 
 def show(chosen: ChosenTeam, pool: Pool, decision: Decision | None) -> None:
@@ -27,4 +27,4 @@ def show(chosen: ChosenTeam, pool: Pool, decision: Decision | None) -> None:
         blended = blend(chosen, pool.models, named, Options(), decision)
         downloads.csv(blended, "blend", f"The blend for {counted(len(blended), 'row')}", "primary")
         text.aside(f"{members(chosen)}, by a {chosen.review.vote} vote.", stacking(chosen))
-        text.rows(blended.iloc[:MOST_ROWS, :MOST_COLUMNS], hide_index=True, height=280)
+        text.rows(blended.iloc[:MAX_ROWS, :MAX_COLUMNS], hide_index=True, height=280)

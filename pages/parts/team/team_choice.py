@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from ensdiv_core.present.glossary import explain
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team.votes import VOTES
-from ensdiv_core.wording.glossary import explain
+from ensdiv_core.team_model.combiner import VOTES
 from ensdiv_core.workflows.team import TeamSpec
 from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Select
@@ -17,7 +17,7 @@ from pages.parts.diversity import classifiers
 from pages.parts.diversity.pool import Pool
 from pages.parts.team import set_aside
 
-_MOST_TRIED = 30
+_MAX_TRIED = 30
 _ABOUT_AIMS = (
     f"{explain('Aim', 'Balanced accuracy', 'Log loss')} For a rare class, pick balanced accuracy, "
     "F1 or AUC. If errors have costs, open Decide below."
@@ -110,7 +110,7 @@ def adopt(names: Collection[str]) -> None:
     """A team keeps its last member."""
     if team := sorted(names):
         earlier = [other for other in workspace.get("table-teams-tried", []) if other != team]
-        changes = {_pick_name(): team, "table-teams-tried": [team, *earlier][:_MOST_TRIED]}
+        changes = {_pick_name(): team, "table-teams-tried": [team, *earlier][:_MAX_TRIED]}
         workspace.change(changes | ({} if set_aside.is_on() else set_aside.as_seen()))
 
 

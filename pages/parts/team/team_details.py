@@ -4,12 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from ensdiv_core.figures import account
-from ensdiv_core.figures import team as figures
+from ensdiv_core.present.scores import scope_of_rates
+from ensdiv_core.present.team import decomposition, figures
+from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team import tables as team_tables
 from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.views import team_tables
-from ensdiv_core.wording import team as wording
-from ensdiv_core.wording.scores import scope_of_rates
 from ensdiv_core.words import counted
 from pages.parts.common import charts, downloads, results, table, text, widgets
 from pages.parts.diversity import classifiers
@@ -66,12 +65,12 @@ def _scores(chosen: ChosenTeam) -> None:
 
 
 def _diversity_account(chosen: ChosenTeam) -> None:
-    found = chosen.account
-    text.say(wording.account(found))
-    chart = account.diversity_account(found)
+    found = chosen.decomposition
+    text.say(wording.decomposition(found))
+    chart = decomposition.decomposition_chart(found)
     charts.show(chart, "From the members' loss to the team's", "account")
     results.show(team_tables.weights(found), "team-weights")
-    text.aside(wording.account_note(found))
+    text.aside(wording.decomposition_note(found))
 
 
 def _pairs(chosen: ChosenTeam) -> None:

@@ -6,14 +6,14 @@ from functools import partial
 import streamlit as st
 
 from ensdiv_core.candidates.stored import sampling_in_model
-from ensdiv_core.decision.goals import Goal
-from ensdiv_core.export.commands import Flags, command, goal_flags
-from ensdiv_core.export.reports import team_report
+from ensdiv_core.present.diversity.predictions import sentences
+from ensdiv_core.present.files.commands import Flags, command, goal_flags
+from ensdiv_core.present.reports import team_report
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.held_out import HeldOut, of_team
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.wording.predictions import sentences
 from pages.parts.common import table, text, workspace
 from pages.parts.diversity import classifiers
 from pages.parts.diversity.pool import Pool, cross_validation

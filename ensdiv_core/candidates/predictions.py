@@ -1,0 +1,85 @@
+"""Several classifiers' predictions for rows that they were not trained on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core.candidates.notices import Notice
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.validation import Validation
+from ensdiv_core.measures.rates import RATES, confusion, rates
+from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.tables.beside import beside
+from ensdiv_core.tables.task import Task
+from ensdiv_core.words import unused_name
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    task: Task
+    rows: np.ndarray
+    """Positions in the task of the rows that were scored."""
+    names: tuple[str, ...]
+    probabilities: np.ndarray
+    """Shape (classifiers, rows, K): probabilities, or else 1 for the predicted class."""
+    has_probabilities: bool
+    """Whether every classifier gave probabilities."""
+    trainer: Trainer | None = None
+    """None if the user made the predictions."""
+    notices: tuple[Notice, ...] = ()
+    n_set_aside: int = 0
+    """How many more rows were scored, but are not among these."""
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        return self.task.y[self.rows]
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """The predicted classes, shape (classifiers, rows)."""
+        return self.probabilities.argmax(axis=2)
+
+    @cached_property
+    def diversity(self) -> DiversityReport:
+        return DiversityReport(self.names, (self.classes == self.truth).T)
+
+    @property
+    def validation(self) -> Validation:
+        return Validation.of(self.task).take(self.rows)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        counts = confusion(self.truth, self.classes, len(self.task.classes))
+        table = pd.DataFrame([rates(c, self.task.positive) for c in counts], index=self.names)
+        return table.rename(columns=lambda key: RATES[key].title).rename_axis("Classifier")
+
+    def take(self, positions: np.ndarray) -> "Predictions":
+        return replace(
+            self, rows=self.rows[positions], probabilities=self.probabilities[:, positions]
+        )
+
+    def set_aside(self) -> tuple["Predictions", "Predictions"]:
+        """The rows that may guide a pick, and about 30% that are kept back to check it."""
+        # In the table's order, so that the classifiers' seed does not change which rows these are.
+        order = np.argsort(self.rows)
+        split = self.validation.take(order).set_aside(self.truth[order])
+        guiding, aside = order[split.train], order[split.test]
+        return replace(self.take(guiding), n_set_aside=len(aside)), self.take(aside)
+
+    def show_rows(
+        self, positions: np.ndarray, names: Sequence[str], typed: pd.DataFrame
+    ) -> pd.DataFrame:
+        """Some scored rows in the table's order, with the truth and what `names` predicted.
+
+        `typed` is the whole table, as typed.
+        """
+        classes, in_table = np.array(self.task.classes), self.task.X.index[self.rows[positions]]
+        answers = {f"{self.task.label} (true)": classes[self.truth[positions]]} | {
+            f"{name} predicts": classes[self.classes[self.names.index(name), positions]]
+            for name in names
+        }
+        shown = beside(pd.DataFrame(answers, in_table), typed.loc[in_table]).sort_index()
+        return shown.set_axis(shown.index + 1).rename_axis(unused_name("Row", shown.columns))

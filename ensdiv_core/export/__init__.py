@@ -1,1 +1,0 @@
-"""Results as files to take away."""

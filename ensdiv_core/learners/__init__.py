@@ -1,0 +1,1 @@
+"""The registry of learners, and what trains one: preparation, folds and calibration."""

@@ -1,0 +1,118 @@
+"""The ways to split and sample rows. `Validation` decides which of them applies."""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.model_selection import ShuffleSplit
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.models.stratification import deal_groups, deal_rows
+
+SPLIT_SHARE = 0.3
+MAX_SCORED_ROWS = 50_000
+MAX_SEED = 2**31 - 1
+# Past this many groups, balancing the classes takes seconds and chance does it as well.
+_MAX_BALANCED_GROUPS = 300
+
+
+class Fold(NamedTuple):
+    train: np.ndarray
+    test: np.ndarray
+
+
+def stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
+    if count == 1:
+        return [_stratified_split(y, seed)]
+    count = min(count, np.bincount(y).max())
+    if count < 2:
+        return _from_numbers(np.arange(len(y)))
+    return _from_numbers(deal_rows(y, count, seed))
+
+
+def _stratified_split(y: np.ndarray, seed: int) -> Fold:
+    train = stratified_sample(y, int(len(y) * (1 - SPLIT_SHARE)), np.random.default_rng(seed))
+    return Fold(train, np.setdiff1d(np.arange(len(y)), train))
+
+
+def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[Fold]:
+    if count == 1:
+        return by_group(groups, y, round(1 / SPLIT_SHARE), seed)[:1]
+    names, codes = np.unique(groups, return_inverse=True)
+    if not count < len(names) <= _MAX_BALANCED_GROUPS or np.bincount(y).max() < count:
+        return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
+    fold_of = deal_groups(codes, y, count, seed)[codes]
+    return [_fold(fold_of, number) for number in range(count)]
+
+
+def by_time(times: np.ndarray, count: int) -> list[Fold]:
+    """Each period is predicted from all those before it. Equal times share a period."""
+    shares = [1 - SPLIT_SHARE] if count == 1 else np.arange(1, count + 1) / (count + 1)
+    starts = np.unique(np.quantile(times, shares, method="higher"))
+    if starts[-1] == times.min():
+        # The first time holds nearly all rows, and the later ones are still there to predict.
+        starts = np.unique(times)[1:2]
+    period = np.searchsorted(starts, times, side="right")
+    return [
+        Fold(np.flatnonzero(period < now), np.flatnonzero(period == now))
+        for now in range(1, len(starts) + 1)
+    ]
+
+
+def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
+    return [_fold(fold_of, number) for number in np.unique(fold_of)]
+
+
+def _fold(fold_of: np.ndarray, number: int) -> Fold:
+    return Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
+
+
+def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
+    return [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
+
+
+def merged(folds: list[Fold]) -> Fold:
+    """One fold that tests all that these test, and trains on what they all train on."""
+    return Fold(reduce(np.intersect1d, (fold.train for fold in folds)), scored_rows(folds))
+
+
+def plain_split(rows: int, seed: int) -> Fold:
+    """The 70/30 split that scikit-learn's `train_test_split` makes with this seed."""
+    splitter = ShuffleSplit(1, test_size=SPLIT_SHARE, random_state=seed)
+    return Fold(*next(splitter.split(np.arange(rows))))
+
+
+def stratified_sample(
+    y: np.ndarray, size: int, rng: np.random.Generator, favour_rare: bool = False
+) -> np.ndarray:
+    """Sorted positions of `size` rows, in the classes' proportions, with no class left out.
+
+    With `favour_rare`, a class gets at least a quarter of an equal share, if it has the rows.
+    """
+    if size >= len(y):
+        return np.arange(len(y))
+    labels = np.unique(y)
+    least = len(y) / (4 * len(labels)) if favour_rare else 0
+    turn = np.empty(len(y))
+    for label in labels:
+        rows = np.flatnonzero(y == label)
+        turn[rng.permutation(rows)] = np.arange(len(rows)) / max(len(rows), least)
+    return np.sort(np.argsort(turn, kind="stable")[: max(size, len(labels))])
+
+
+def thinned(folds: list[Fold], y: np.ndarray) -> list[Fold]:
+    """With a sample of their test rows, if there are more than any interval needs."""
+    rng, most = np.random.default_rng(0), MAX_SCORED_ROWS // len(folds)
+    if len(scored_rows(folds)) <= MAX_SCORED_ROWS:
+        return folds
+    return [Fold(train, test[stratified_sample(y[test], most, rng)]) for train, test in folds]
+
+
+def scored_rows(folds: list[Fold]) -> np.ndarray:
+    """The rows that are scored, fold after fold: the order of all cross-validated predictions."""
+    return np.concatenate([fold.test for fold in folds])
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"The seed must be from 0 to {MAX_SEED:,}; got {seed}.")

@@ -1,1 +1,0 @@
-"""The search that builds a team from feature subsets, and its estimator."""

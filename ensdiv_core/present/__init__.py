@@ -1,0 +1,1 @@
+"""What a user reads and sees. Each result has a folder with its sentences, tables and figures."""

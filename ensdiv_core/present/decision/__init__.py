@@ -1,0 +1,1 @@
+"""A goal, the decision that meets it, and how true the probabilities are."""

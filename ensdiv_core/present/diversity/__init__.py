@@ -1,0 +1,1 @@
+"""The classifiers' predictions, and how their mistakes differ."""

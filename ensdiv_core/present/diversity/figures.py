@@ -1,0 +1,114 @@
+"""Heatmaps of a measure between every two classifiers or members."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ensdiv_core.measures.pairwise import PAIRWISE
+from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.present.charts.print_style import SELECTION
+from ensdiv_core.present.charts.style import (
+    INK,
+    ORANGE,
+    SHADES,
+    Chart,
+    as_text,
+    figure,
+    name_axis,
+    short,
+)
+from ensdiv_core.present.diversity.sentences import shown
+from ensdiv_core.words import unused_name
+
+_MAX_WITH_THREE_DECIMALS = 8
+_MAX_ANNOTATED = 13
+_BLANK = "rgba(160, 165, 172, 0.55)"
+
+
+def diversity_heatmap(
+    report: DiversityReport,
+    key: str,
+    full_scale: bool = False,
+    selected: tuple[str, str] | None = None,
+) -> Chart:
+    """Darker is more alike. Averages stand in a last column, and accuracies beside the names."""
+    measure, matrix, n = PAIRWISE[key], report.matrix(key), len(report.names)
+    average, accuracy, index = (
+        unused_name(name, report.names) for name in ("Average", "Accuracy", "Classifier")
+    )
+    numbers = matrix.join(report.averages(key).rename(average))
+    low, high = measure.bounds if full_scale else _spread(matrix.to_numpy())
+    columns = [*range(n), n + 0.25]
+    rows = [f"{short(name, 15)}  {share:.1%}" for name, share in report.accuracy.items()]
+    shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
+    averages = _cells(numbers[[average]], n, x0=columns[-1], showscale=False, **shades)
+    chart = figure(
+        [_blanks(n), _cells(matrix, n, name=measure.title, **shades), averages],
+        height=int(np.clip(95 + 34 * n, 240, 440)),
+        xaxis=name_axis(numbers.columns, side="top", tickvals=columns, fixedrange=True),
+        yaxis=name_axis(rows, autorange="reversed", fixedrange=True),
+    )
+    if selected:
+        row, column = map(report.names.index, selected)
+        box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        chart.add_shape(type="rect", name=SELECTION, line={"color": ORANGE, "width": 3}, **box)
+    return Chart(chart, numbers.join(report.accuracy.rename(accuracy)).rename_axis(index))
+
+
+def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
+    matrix = matrix.mask(np.eye(len(matrix), dtype=bool))
+    low, high = _spread(matrix.to_numpy())
+    axis = name_axis(matrix.index, title="Member", fixedrange=True)
+    chart = figure(
+        [
+            _blanks(len(matrix)),
+            _cells(matrix, len(matrix), name=measure_title, zmin=low, zmax=high),
+        ],
+        height=420,
+        xaxis=axis,
+        yaxis=axis | {"autorange": "reversed"},
+    )
+    return Chart(chart, matrix.rename_axis("Member"))
+
+
+def _spread(values: np.ndarray) -> tuple[float, float]:
+    """The range that the values span, so that colours tell close ones apart."""
+    defined = values[~np.isnan(values)]
+    low, high = (defined.min(), defined.max()) if len(defined) else (0, 1)
+    return (low, high) if low < high else (low - 0.01, high + 0.01)
+
+
+def _blanks(n: int) -> go.Heatmap:
+    """Grey cells, which show on the diagonal and where a value is undefined."""
+    grey = [[0, _BLANK], [1, _BLANK]]
+    return go.Heatmap(
+        z=np.zeros((n, n)), colorscale=grey, showscale=False, hoverinfo="skip", xgap=2, ygap=2
+    )
+
+
+def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
+    def label(row: str, column: str) -> str:
+        value = values.at[row, column]
+        if row == column or n > _MAX_ANNOTATED:
+            return ""
+        if np.isnan(value):
+            return "n/a"
+        return shown(value) if n <= _MAX_WITH_THREE_DECIMALS else shown(value).replace("0.", ".")
+
+    def hover(row: str, column: str) -> str:
+        pair = " and ".join(as_text([row, column])) if column in values.index else "Average"
+        return "" if row == column else f"{pair}: {shown(values.at[row, column])}"
+
+    return go.Heatmap(
+        z=values.to_numpy().tolist(),
+        text=[[label(row, column) for column in values] for row in values.index],
+        customdata=[[hover(row, column) for column in values] for row in values.index],
+        texttemplate="%{text}",
+        textfont={"size": 13 if n <= _MAX_WITH_THREE_DECIMALS else 10, "color": INK},
+        hovertemplate="%{customdata}<extra></extra>",
+        colorscale=SHADES,
+        colorbar={"thickness": 8, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 11}},
+        xgap=2,
+        ygap=2,
+        **options,
+    )

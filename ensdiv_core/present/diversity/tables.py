@@ -1,0 +1,46 @@
+"""The tables of classifiers' scores and of their diversity."""
+
+import numpy as np
+
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.measures.pairwise import PAIRWISE
+from ensdiv_core.measures.rates import RATES
+from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.present.diversity import sentences as wording
+from ensdiv_core.present.result_table import ResultTable, best_in_columns, best_of, with_row_names
+from ensdiv_core.present.scores import scope_of_rates
+
+_ERROR_RATES = [RATES[key].title for key in ("false_alarm", "miss")]
+
+
+def scores(predictions: Predictions) -> ResultTable:
+    numbers = predictions.scores
+    best = best_in_columns(numbers, higher=numbers.columns.drop(_ERROR_RATES), lower=_ERROR_RATES)
+    note = f"The best of each column is in bold. {scope_of_rates(predictions.task)}"
+    return ResultTable("The scores of each classifier alone", with_row_names(numbers), best, note)
+
+
+def all_measures(report: DiversityReport) -> ResultTable:
+    title = f"The diversity of all {len(report.names)} classifiers"
+    return ResultTable(title, wording.all_measures(report))
+
+
+def triangle(report: DiversityReport, key: str) -> ResultTable:
+    measure, cells = PAIRWISE[key], wording.triangle_table(report, key)
+    rows, columns = np.triu_indices(len(report.names), k=1)
+    pairs = best_of(report.matrix(key).to_numpy()[rows, columns], measure.lower_is_diverse)
+    averages = best_of(report.averages(key), measure.lower_is_diverse)
+    best = {(int(rows[at]), report.names[columns[at]]) for at in pairs}
+    best |= {(row, cells.columns[-1]) for row in averages}
+    note = (
+        f"{'Lower' if measure.lower_is_diverse else 'Higher'} means more diverse. The most "
+        "diverse pair and the most diverse average are in bold."
+    )
+    return ResultTable(
+        f"{measure.title} of each pair", with_row_names(cells), frozenset(best), note
+    )
+
+
+def pair_counts(pair: wording.Pair) -> ResultTable:
+    note = "Each cell counts rows."
+    return ResultTable(f"{pair.first} and {pair.second}", with_row_names(pair.table()), note=note)

@@ -1,0 +1,151 @@
+"""The command line that repeats a piece of work."""
+
+import re
+import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.keys import shortened
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.compare.design import ComparisonDesign
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import CHOICES, PARAMETERS, Settings, settings_for
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team.decision.goals import Goal, positive_of
+
+Flags = dict[str, Any]
+"""By name, with underscores. None and False are left out, and a list repeats its flag."""
+
+
+def command(verb: str, files: Sequence[str], flags: Mapping[str, Any]) -> str:
+    words = ["ensdiv", verb, *(f"./{name}" if name.startswith("-") else name for name in files)]
+    for name, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return command_line(words)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quoted for this machine's shell, which on Windows is cmd.exe."""
+    return " ".join(map(_for_cmd, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _for_cmd(word: str) -> str:
+    """`subprocess.list2cmdline` is not enough: it leaves & | ^ < > and % to the shell."""
+    if re.fullmatch(r"[\w+:./\\-]+", word):
+        return word
+    # These two keep their meaning inside quotes, so they are escaped between quoted parts.
+    escaped = {"%": "^%", '"': '\\^"'}
+    parts = [part for part in re.split(r'([%"])', word) if part] or [""]
+    return "".join(escaped.get(part) or _in_quotes(part) for part in parts)
+
+
+def _in_quotes(part: str) -> str:
+    """Backslashes at the end are doubled, or they would escape the closing quote."""
+    last_backslashes = part[len(part.rstrip("\\")) :]
+    return f'"{part}{last_backslashes}"'
+
+
+def reading_flags(options: Options) -> Flags:
+    flags = asdict(options)
+    flags["kind"] = [f"{name}={kind}" for name, kind in flags.pop("kinds").items()]
+    flags["separator"] = {"\t": "tab", " ": "space"}.get(flags["separator"], flags["separator"])
+    return flags | {"month_first": options.day_first is False}
+
+
+def classifier_settings(classifier: Classifier, usual: Classifier | None = None) -> list[str]:
+    """Values for --set: the settings that are not the usual ones."""
+    defaults = (usual or Classifier(classifier.key)).values
+    changed = {name: value for name, value in classifier.values.items() if value != defaults[name]}
+    return [f"{classifier.key}.{name}={'auto' if v is None else v}" for name, v in changed.items()]
+
+
+def settings_flags(settings: Settings) -> Flags:
+    usual = asdict(settings_for(settings.preset))
+    changed = {name: value for name, value in asdict(settings).items() if value != usual[name]}
+    return {
+        "preset": settings.preset,
+        "members": changed.pop("n_members", None),
+        "max_features": changed.pop("max_features", None),
+        "aim": changed.get("aim"),
+        "dissimilarity": changed.get("dissimilarity"),
+        "set": [f"{name}={value}" for name, value in changed.items() if name in PARAMETERS],
+    }
+
+
+def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> Flags:
+    keys, settings = [], []
+    for candidate in candidates:
+        if isinstance(candidate, SearchCandidate):
+            keys.append(searched.KEY)
+            settings += [f"{searched.KEY}.{pair}" for pair in _search_settings(candidate)]
+        elif isinstance(candidate, StrongCandidate):
+            keys.append(candidate.key)
+        else:
+            keys.append(candidate.classifier.key)
+            settings += classifier_settings(candidate.classifier)
+    flags = {"classifiers": ",".join(shortened(keys)), "set": settings}
+    return flags | {"tutorial": trainer.tutorial, "seed": trainer.seed}
+
+
+def _search_settings(search: SearchCandidate) -> list[str]:
+    settings, base = search.design.settings, search.design.base
+    now = asdict(settings) | {"n_members": len(search.teams[0])}
+    usual = asdict(settings_for(settings.preset))
+    changed = [name for name in (*CHOICES, *PARAMETERS) if now[name] != usual[name]]
+    pairs = [f"{name}={now[name]}" for name in ("preset", *changed)]
+    if base is None:
+        return pairs
+    of_base = classifier_settings(base, settings.behaviour.base_classifier(base.key))
+    return [*pairs, f"base={base.key}", *of_base]
+
+
+def goal_flags(goal: Goal, task: Task) -> Flags:
+    flags: Flags = {"cut_off": goal.cut_off}
+    if goal.kind == "costs" and len(task.classes) == 2 and not np.diagonal(goal.costs).any():
+        miss, false_alarm = goal.extra_costs(positive_of(task))
+        return {"miss_cost": f"{miss:.15g}", "false_alarm_cost": f"{false_alarm:.15g}"} | flags
+    if goal.kind == "costs":
+        rows = (",".join(f"{cost:.15g}" for cost in row) for row in goal.costs)
+        return {"costs": "/".join(rows)} | flags
+    if goal.kind == "aim":
+        return flags
+    return {"act_on" if goal.kind == "capacity" else goal.kind: goal.target} | flags
+
+
+def search_command(file: str, table: Flags, result: SearchResult, goal: Goal) -> str:
+    design = result.design
+    flags = settings_flags(design.settings)
+    flags.update(method=design.settings.method, members=result.size)
+    if design.base:
+        flags["base"] = design.base.key
+        flags["set"] += classifier_settings(
+            design.base, design.settings.behaviour.base_classifier(design.base.key)
+        )
+    flags.update(folds=design.n_folds, seed=design.seed)
+    return command("search", [file], table | flags | goal_flags(goal, result.task))
+
+
+def compare_command(files: Sequence[str], table: Flags, design: ComparisonDesign) -> str:
+    flags = {
+        "methods": ",".join(design.methods),
+        "protocol": design.protocols[0] if len(design.protocols) == 1 else "both",
+        "repeats": design.repeats,
+        "folds": design.n_folds,
+        "seed": design.seed,
+        "seeds": design.n_seeds if design.n_seeds > 1 else None,
+        "sensitivity": design.sensitivity,
+        "sweep": design.sweep and design.sweep.flag,
+    }
+    return command("compare", files, table | flags | settings_flags(design.settings))

@@ -1,0 +1,135 @@
+"""What a team and its members rely on, and what counts for one row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ensdiv_core.present.charts.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    SHADES,
+    Chart,
+    as_text,
+    figure,
+    name_axis,
+    short,
+)
+from ensdiv_core.present.reasons import sentences as wording
+from ensdiv_core.team.reasons.importance import Effect, Importance
+
+_MAX_FEATURES, _MAX_CONTRIBUTIONS = 12, 6
+
+
+def _height(n_features: int) -> int:
+    return 110 + 24 * n_features
+
+
+def importance_chart(found: Importance) -> Chart:
+    """The numbers also hold the correlated columns that were shuffled together."""
+    drawn = found.single[:_MAX_FEATURES]
+    names = [each.columns[0] for each in drawn]
+    bars = go.Bar(
+        x=[each.team for each in drawn],
+        y=list(range(len(drawn))),
+        error_x={"array": [1.96 * each.standard_error for each in drawn], "color": GREY},
+        orientation="h",
+        marker_color=BLUE,
+        customdata=as_text(names),
+        hovertemplate="%{customdata}: %{x:.4f}<extra></extra>",
+    )
+    chart = figure(
+        [bars],
+        _height(len(drawn)),
+        xaxis={"title": "Rise in the Brier score"},
+        yaxis=name_axis(names, autorange="reversed", fixedrange=True),
+        margin={"t": 8},
+    )
+    lines = [
+        (" + ".join(each.columns), each.team, each.standard_error)
+        for each in (*found.single, *found.correlated)
+    ]
+    return Chart(chart, pd.DataFrame(lines, columns=["Feature", "Importance", "Standard error"]))
+
+
+def member_importance_chart(found: Importance) -> Chart:
+    """Each member's shades run up to its own highest, since a surer member loses more."""
+    names = pd.Index([each.columns[0] for each in found.single], name="Feature")
+    numbers = pd.DataFrame([each.members for each in found.single], names, found.members)
+    relative = (numbers.clip(0) / numbers.max().clip(1e-12))[:_MAX_FEATURES]
+    labels = [
+        [f"{member}, {name}: {numbers.iat[row, at]:.4f}" for at, member in enumerate(found.members)]
+        for row, name in enumerate(relative.index)
+    ]
+    cells = go.Heatmap(
+        z=relative.to_numpy().tolist(),
+        zmin=0,
+        zmax=1,
+        colorscale=SHADES,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        text=list(map(as_text, labels)),
+        hovertemplate="%{text}<extra></extra>",
+    )
+    chart = figure(
+        [cells],
+        _height(len(relative)),
+        xaxis=name_axis(found.members, fixedrange=True),
+        yaxis=name_axis(relative.index, autorange="reversed", fixedrange=True),
+        margin={"t": 8},
+    )
+    return Chart(chart, numbers)
+
+
+def effect_chart(
+    effect: Effect, classes: Sequence[str], of_class: int, y_range: tuple[float, float]
+) -> Chart:
+    probabilities = np.array(effect.probabilities)
+    labels, y = list(map(wording.value, effect.values)), probabilities[:, of_class].tolist()
+    hover = {
+        "customdata": as_text(labels),
+        "hovertemplate": "%{customdata}: %{y:.1%}<extra></extra>",
+    }
+    if all(isinstance(value, float) for value in effect.values):
+        trace, x_axis = go.Scatter(x=effect.values, y=y, line_color=BLUE, **hover), {}
+    else:
+        trace = go.Bar(x=list(range(len(y))), y=y, marker_color=BLUE, **hover)
+        x_axis = name_axis([short(label, 16) for label in labels])
+    column, class_name = as_text([short(effect.column, 30), short(classes[of_class], 14)])
+    chart = figure(
+        [trace],
+        250,
+        xaxis=x_axis | {"title": column},
+        yaxis={"title": f"Probability of “{class_name}”", "tickformat": ".1~%", "range": y_range},
+        margin={"t": 8},
+    )
+    numbers = pd.DataFrame(probabilities, pd.Index(labels, name="Value"), classes)
+    return Chart(chart, numbers.add_prefix("Probability of "))
+
+
+def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str) -> Chart:
+    """`contributions` and `typed` are one row's, by column."""
+    ordered = contributions[contributions.abs().sort_values(ascending=False, kind="stable").index]
+    cells = typed[ordered.index].fillna("")
+    drawn = 100 * ordered[:_MAX_CONTRIBUTIONS]
+    labels = [wording.with_cell(short(name), short(cells[name])) for name in drawn.index]
+    bars = go.Bar(
+        x=drawn.tolist(),
+        y=list(range(len(drawn))),
+        orientation="h",
+        marker_color=[ORANGE if points > 0 else BLUE for points in drawn],
+        hovertemplate="%{x:+.1f} points<extra></extra>",
+    )
+    chart = figure(
+        [bars],
+        70 + 28 * len(drawn),
+        xaxis={"title": f"Points towards “{as_text([short(towards)])[0]}”", "tickformat": "+~r"},
+        yaxis=name_axis(labels, ticktext=as_text(labels), autorange="reversed", fixedrange=True),
+        margin={"t": 8},
+    )
+    return Chart(
+        chart, pd.DataFrame({"Value": cells, "Contribution": ordered}).rename_axis("Feature")
+    )

@@ -1,0 +1,1 @@
+"""A search: its scores, its archives and its features."""

@@ -1,0 +1,144 @@
+"""Held-out scores against the member count."""
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+from ensdiv_core.measures.rates import RATES
+from ensdiv_core.present.charts.style import (
+    BLUE,
+    CLEAR,
+    GREY,
+    ORANGE,
+    PINK,
+    TEAL,
+    VIOLET,
+    Chart,
+    figure,
+)
+from ensdiv_core.present.search.archive_figure import HEIGHT
+
+LOOKS = {
+    "accuracy": (BLUE, "circle", "solid"),
+    "balanced_accuracy": (VIOLET, "diamond", "solid"),
+    "precision": (ORANGE, "triangle-up", "dot"),
+    "recall": (TEAL, "triangle-down", "dot"),
+    "f1": (PINK, "square", "dash"),
+}
+
+
+def member_count_curve(
+    curve: pd.DataFrame | None,
+    n_members: int,
+    aim: str,
+    best_single: tuple[str, float] | None = None,
+    shows_all: bool = True,
+) -> Chart:
+    """Each score with a band of one standard deviation over the folds. None is no members yet."""
+    traces = _level(best_single, n_members)
+    if curve is not None:
+        scores = [score for score in LOOKS if score in curve and (shows_all or score == aim)]
+        traces += [trace for score in scores for trace in _traces(curve, score, score == aim)]
+    chart = figure(
+        traces,
+        HEIGHT,
+        xaxis={
+            "title": "Members",
+            "range": [0.5, n_members + 0.5],
+            "tick0": 1,
+            "dtick": 2 * (1 + n_members // 28),
+        },
+        yaxis=_score_axis(is_empty=curve is None),
+        hovermode="x unified",
+        showlegend=True,
+        uirevision=f"{n_members} {curve is None}",
+    )
+    return Chart(chart, pd.DataFrame(columns=["members"]) if curve is None else curve)
+
+
+def column_count_curve(
+    table: pd.DataFrame | None,
+    budget: int,
+    aim: str,
+    taken: int,
+    best_single: tuple[str, float] | None,
+) -> Chart:
+    """`taken` is the size of the team in use. A point's id is the size of its own team."""
+    traces = _level(best_single, budget)
+    if table is not None:
+        *band, line = _traces(
+            table.rename(columns={"score": aim, "score_sd": f"{aim}_sd"}), aim, True
+        )
+        is_taken = table["members"] == taken
+        line.update(
+            ids=table["members"].astype(str).tolist(),
+            marker_size=[15 if taken else 9 for taken in is_taken],
+            marker_color=[ORANGE if taken else LOOKS[aim][0] for taken in is_taken],
+        )
+        traces += [*band, line]
+    chart = figure(
+        traces,
+        HEIGHT,
+        xaxis={"title": "Columns", "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
+        yaxis=_score_axis(is_empty=table is None),
+        showlegend=True,
+        uirevision=f"{budget} {table is None}",
+    )
+    return Chart(chart, pd.DataFrame(columns=["columns"]) if table is None else table)
+
+
+def _score_axis(is_empty: bool) -> dict[str, object]:
+    return {
+        "title": "Held-out score",
+        "tickformat": ".1~%",
+        "range": [0.5, 1] if is_empty else None,
+    }
+
+
+def _level(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:
+    if best_single is None:
+        return []
+    name, score = best_single
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    return [
+        go.Scatter(
+            name=f"{name}, best in hindsight: {score:.1%}",
+            x=[0, end + 1],
+            y=[score] * 2,
+            mode="lines",
+            line=line,
+            hoverinfo="skip",
+        )
+    ]
+
+
+def _traces(curve: pd.DataFrame, score: str, is_main: bool) -> list[go.Scatter]:
+    colour, symbol, dash = LOOKS[score]
+    counts, values, spread = curve.index.tolist(), curve[score], curve[f"{score}_sd"]
+    line = go.Scatter(
+        name=RATES[score][0],
+        legendgroup=score,
+        x=counts,
+        y=values.tolist(),
+        customdata=[f" ± {sd:.1%}" if pd.notna(sd) else "" for sd in spread],
+        mode="lines+markers",
+        line={"color": colour, "dash": dash, "width": 3 if is_main else 1.5},
+        marker={"symbol": symbol, "size": 8 if is_main else 7},
+        hovertemplate="%{y:.1%}%{customdata}",
+        zorder=2 if is_main else 1,
+    )
+    if spread.isna().all():
+        return [line]
+    upper, lower = (values + spread).clip(upper=1), (values - spread).clip(lower=0)
+    band = go.Scatter(
+        legendgroup=score,
+        showlegend=False,
+        x=counts + counts[::-1],
+        y=upper.tolist() + lower.tolist()[::-1],
+        mode="lines",
+        line={"color": CLEAR},
+        fill="toself",
+        fillcolor=f"rgba{(*hex_to_rgb(colour), 0.2 if is_main else 0.07)}",
+        hoverinfo="skip",
+    )
+    return [band, line]

@@ -1,0 +1,1 @@
+"""A chosen team and its verdict."""

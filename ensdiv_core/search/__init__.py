@@ -1,0 +1,1 @@
+"""MCSBFS, the search that builds a team from feature subsets."""

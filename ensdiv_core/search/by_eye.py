@@ -1,0 +1,68 @@
+"""A search's team, changed by the user. The folds did not repeat that, so it is never held out."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from joblib import cpu_count
+from msgspec import Struct
+
+from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.search.events import Member, features_of
+from ensdiv_core.search.objectives import Proposal
+from ensdiv_core.search.pooling import offsets_for_aim
+from ensdiv_core.search.result import SearchResult
+
+
+class Change(Struct, frozen=True):
+    """Another subset in a member's place. With no subset, the member is dropped."""
+
+    member: int
+    learner: str = ""
+    subset: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class TeamByEye:
+    members: dict[int, Member]
+    """By their places in the search's team, from 0."""
+    features: list[str]
+    score: float
+    automatic_score: float
+    """Both are by the aim, on the same inner folds of rows that guided the search."""
+    n_scored_rows: int
+
+
+def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
+    """Later changes overrule earlier ones. A team keeps its last member."""
+    task, search = result.task, result.design.search(result.task)
+    members = dict(enumerate(result.team))
+    for change in {change.member: change for change in changes}.values():
+        if change.subset:
+            proposal = Proposal(change.learner, np.array(change.subset))
+            members[change.member] = search.member_of(proposal, change.member)
+        elif len(members) > 1:
+            del members[change.member]
+    objective = search.objective(result.team[:-1])
+
+    def score(team: Sequence[Member]) -> float:
+        scores, truth = objective.scores_of(team), objective.truth
+        if result.design.settings.shifts_scores:
+            scores += offsets_for_aim(scores, truth, task.y, result.aim, search.positive)
+        counts = confusion(truth, scores.argmax(axis=1), len(task.classes))
+        return float(aim_score(counts, result.aim, task.positive))
+
+    team = list(members.values())
+    features = [task.features[at] for at in features_of(team)]
+    return TeamByEye(members, features, score(team), score(result.team), len(objective.truth))
+
+
+def searched_again(result: SearchResult, team: TeamByEye, place: int) -> Change:
+    """What the ants find for one place, beside the members that are in the other places now."""
+    others = [member for other, member in team.members.items() if other != place]
+    with ThreadPoolExecutor(cpu_count()) as threads:
+        whole = result.design.search(result.task)
+        search = whole.search_again(result.team[place], others, threads.map)
+        list(search.run(threads.map))
+    return Change(place, search.best.learner, tuple(search.best.subset.tolist()))

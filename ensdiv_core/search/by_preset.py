@@ -1,0 +1,33 @@
+"""The search that some settings stand for."""
+
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.search.large_tables import LARGE, LargeTableSearch
+from ensdiv_core.search.published import PublishedSearch
+from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.settings import Settings
+from ensdiv_core.search.within_budget import BudgetSearch
+
+SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
+    "recommended": RecommendedSearch,
+    "published": PublishedSearch,
+}
+
+
+def tries_learners(settings: Settings, has_base: bool, shape: tuple[int, int]) -> bool:
+    """It goes by the whole table, so that the folds search in the same way as all rows do."""
+    chooses_learners = not has_base and settings.behaviour.base is None
+    is_for_accuracy = settings.version > 2 and not settings.max_features
+    # With more features than rows, the trial was slower and no more accurate.
+    rows, features = shape
+    return chooses_learners and is_for_accuracy and rows >= max(LARGE, features)
+
+
+def search_for(
+    dataset: Dataset, settings: Settings, base: BaseEstimator | None, stream: tuple[int, int]
+) -> Search:
+    if tries_learners(settings, base is not None, (dataset.table_rows, dataset.X.shape[1])):
+        return LargeTableSearch(dataset, settings, base, stream)
+    kind = BudgetSearch if settings.max_features else SEARCHES[settings.preset]
+    return kind(dataset, settings, base, stream)

@@ -1,0 +1,153 @@
+"""A whole run: one fit on all rows and one for each held-out fold, advancing together."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.folds import Fold, check_seed, scored_rows
+from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.temperature import inverse_temperature
+from ensdiv_core.learners.validation import Validation
+from ensdiv_core.search.by_preset import search_for
+from ensdiv_core.search.events import Iteration, Joined, Member, OwnScore
+from ensdiv_core.search.member_search import MemberSearch, ParallelMap
+from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.settings import Settings
+from ensdiv_core.tables.task import Task
+
+Event = MemberSearch | Joined
+
+
+@dataclass(frozen=True)
+class SearchDesign:
+    settings: Settings
+    base: Classifier | None = None
+    """None leaves the members' classifiers to the preset."""
+    n_folds: int = 5
+    """Held-out folds. 1 is a single 70/30 split."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if self.n_folds < 1:
+            raise InputError(f"The number of folds must be 1 or more; got {self.n_folds}.")
+
+    def equals(self, other: "SearchDesign") -> bool:
+        """Also if one leaves its base classifier, or some of its settings, to the defaults."""
+
+        def spelled_out(design: SearchDesign) -> tuple[object, ...]:
+            base = design.base or design.settings.behaviour.base
+            return design.settings, design.n_folds, design.seed, base and (base.key, base.values)
+
+        return spelled_out(self) == spelled_out(other)
+
+    def folds(self, task: Task) -> list[Fold]:
+        return Validation.of(task).outer(task.y, self.n_folds, self.seed)
+
+    def search(self, task: Task, rows: np.ndarray | None = None, fold: int = 0) -> Search:
+        """The fit on all rows or, counting from 1, that on a fold's training rows."""
+        dataset = Dataset.of(task)
+        base = self.base and self.base.build(self.seed)
+        known = dataset if rows is None else dataset.take(rows)
+        return search_for(known, self.settings, base, (self.seed, fold))
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """One more member in every fit. Held-out rows come fold after fold."""
+
+    members: tuple[Member, ...]
+    """The all-rows fit's first, then each fold's."""
+    held_out: np.ndarray
+    """What the folds' new members predict for their held-out rows."""
+    vote: np.ndarray
+    """What the folds' teams now predict for them."""
+    own: OwnScore
+    last_iteration: Iteration
+    """These two are of the all-rows fit."""
+    inverse_temperature: float = 1.0
+    """For the team so far, from the folds' log-odds on their held-out rows."""
+
+
+def advance(
+    task: Task, design: SearchDesign, folds: list[Fold], done: Sequence[Round], cores: int
+) -> Iterator[Iteration | Round]:
+    """Go on from the rounds that are done. The iterations are those of the all-rows fit."""
+    with ThreadPoolExecutor(cores) as threads:
+        # Whole fits make the better share of work for a thread, while there are enough of them.
+        has_enough_fits = cores <= len(folds) + 1
+        across_fits, within_fit = (threads.map, map) if has_enough_fits else (map, threads.map)
+        training_rows = [None, *(fold.train for fold in folds)]
+        fits = range(len(training_rows))
+        searches = list(across_fits(partial(design.search, task), training_rows, fits))
+        held_out = _HeldOutRows(task, folds, searches[1:], threads.map)
+        for round_ in done:
+            held_out.add(round_.members[1:])
+        streams = [
+            search.grow([round_.members[fit] for round_ in done], within_fit)
+            for fit, search in enumerate(searches)
+        ]
+        for final, per_fold in _in_lockstep(streams, across_fits):
+            if isinstance(final, MemberSearch):
+                yield final.state()
+                continue
+            fold_members = [event.member for event in per_fold if isinstance(event, Joined)]
+            member_labels = held_out.add(fold_members)
+            yield Round(
+                members=(final.member, *fold_members),
+                held_out=member_labels,
+                vote=held_out.team_labels(),
+                own=final.own,
+                last_iteration=final.last_iteration,
+                inverse_temperature=held_out.inverse_temperature(),
+            )
+
+
+def _in_lockstep(
+    streams: Sequence[Iterator[Event]], parallel_map: ParallelMap
+) -> Iterator[tuple[Event, list[Event]]]:
+    """The next event of the all-rows fit, with that of each fold's fit."""
+    while True:
+        final, *per_fold = parallel_map(lambda stream: next(stream, None), streams)
+        if final is None:
+            return
+        yield final, per_fold
+
+
+class _HeldOutRows:
+    """The sum of the class scores that each fold's members give to that fold's held-out rows."""
+
+    def __init__(
+        self, task: Task, folds: list[Fold], searches: Sequence[Search], parallel_map: ParallelMap
+    ) -> None:
+        self._task, self._folds, self._searches, self._map = task, folds, searches, parallel_map
+        self._total: np.ndarray | float = 0.0
+        self._n_members, self._weights = 0, np.zeros(len(folds))
+
+    def add(self, members: Sequence[Member]) -> np.ndarray:
+        """Train one more member in each fold, and give the labels that they predict."""
+
+        def score(search: Search, member: Member, fold: Fold) -> np.ndarray:
+            X = self._task.X.iloc[:, list(member.subset)].iloc[fold.test]
+            return search.class_scores(member, self._n_members, X)
+
+        scores = np.concatenate(list(self._map(score, self._searches, members, self._folds)))
+        self._total, self._n_members = self._total + scores, self._n_members + 1
+        self._weights += [member.weight for member in members]
+        return scores.argmax(axis=1).astype(np.int16)
+
+    def team_labels(self) -> np.ndarray:
+        return np.argmax(self._total, axis=1).astype(np.int16)
+
+    def inverse_temperature(self) -> float:
+        if not self._searches[0].settings.behaviour.has_log_odds:
+            return 1.0
+        scored = scored_rows(self._folds)
+        clusters = Validation.of(self._task).take(scored).clusters
+        weights = np.repeat(self._weights, [len(fold.test) for fold in self._folds])
+        log_odds = self._total / weights[:, None]
+        return inverse_temperature(log_odds, self._task.y[scored], clusters)

@@ -1,0 +1,138 @@
+"""The search for one member: several colonies that advance together under one objective."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from ensdiv_core.search.colony.archives import best_first, non_dominated
+from ensdiv_core.search.colony.colonies import Colony
+from ensdiv_core.search.events import Iteration, as_bits, points
+from ensdiv_core.search.objectives import Objective, Proposal
+
+ParallelMap = Callable[..., Iterable[Any]]
+"""The built-in `map`, or that of a pool of threads. Results do not depend on which."""
+
+_POINTS_SHOWN = 1200
+
+
+@dataclass(frozen=True)
+class LearnerColony:
+    """A colony, which has one subset size, and the learner that its subsets are for."""
+
+    learner: str
+    colony: Colony
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Subsets of one size for one learner, with the accuracy and dissimilarity of each."""
+
+    learner: str
+    subsets: np.ndarray
+    measured: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return self.subsets.shape[1]
+
+
+def _points(sources: Sequence[Scored]) -> np.ndarray:
+    counts = [len(found.subsets) for found in sources]
+    return points(
+        np.concatenate([np.empty((0, 2)), *(found.measured for found in sources)]),
+        np.repeat([found.size for found in sources], counts),
+        np.repeat(np.array([found.learner for found in sources], str), counts),
+    )
+
+
+class MemberSearch:
+    """The search for member `number`. `scouted` were tried before the colonies were chosen."""
+
+    def __init__(
+        self,
+        number: int,
+        n_iterations: int,
+        colonies: Sequence[LearnerColony],
+        objective: Objective,
+        scouted: Sequence[Scored] = (),
+        scouts_may_win: bool = True,
+    ) -> None:
+        self._number, self._n_iterations = number, n_iterations
+        self._colonies, self.objective = colonies, objective
+        self._offered = list(scouted) if scouts_may_win else []
+        self._shown = list(scouted)
+        self._n_tried, self._n_done = len(scouted), 0
+
+    def run(self, parallel_map: ParallelMap) -> Iterator[int]:
+        """Gives the number of each iteration when it is done."""
+        while self._n_done < self._n_iterations:
+            steps = list(parallel_map(self._step, self._colonies))
+            self._n_done += 1
+            self._n_tried += sum(len(found.subsets) for found in steps)
+            self._shown += self._sample(steps)
+            yield self._n_done
+
+    @property
+    def best(self) -> Proposal:
+        return self._merged_archive()[0][0]
+
+    def state(self) -> Iteration:
+        n_features = self._colonies[0].colony.pheromone.shape[1]
+        kept, archive = self._merged_archive()
+        subsets = [proposal.subset for proposal in kept]
+        subsets += [subset for found in self._shown for subset in found.subsets]
+        return Iteration(
+            member=self._number,
+            number=self._n_done,
+            n_candidates=self._n_tried,
+            tried=_points(self._shown),
+            archive=archive,
+            pheromone=np.mean([each.colony.pheromone for each in self._colonies], axis=0),
+            bits=as_bits(subsets, n_features),
+        )
+
+    def _sample(self, steps: Sequence[Scored]) -> list[Scored]:
+        """An even share of one iteration, so that a whole search has few enough points to draw."""
+        n_ants = len(steps[0].subsets)
+        stride = ceil(len(steps) * n_ants * self._n_iterations / _POINTS_SHOWN)
+        firsts = [(self._n_done - at * n_ants) % stride for at in range(len(steps))]
+        return [
+            Scored(found.learner, found.subsets[first::stride], found.measured[first::stride])
+            for found, first in zip(steps, firsts, strict=True)
+            if first < n_ants
+        ]
+
+    def _step(self, each: LearnerColony) -> Scored:
+        subsets = each.colony.ask()
+        measured = self.objective.measure(each.learner, subsets)
+        each.colony.tell(subsets, self.objective.to_maximise(measured), measured)
+        return Scored(each.learner, subsets, measured)
+
+    def _merged_archive(self) -> tuple[list[Proposal], np.ndarray]:
+        """Its subsets and their points, with the one to choose first. Of equals, the smallest."""
+        kept = [
+            Scored(each.learner, each.colony.archive.subsets, each.colony.archive.notes)
+            for each in self._colonies
+        ]
+        offered = self._offered if self.objective.has_front else self._best_scout()
+        sources = sorted([*kept, *offered], key=lambda found: found.size)
+        proposals = [Proposal(found.learner, s) for found in sources for s in found.subsets]
+        objectives = self._objectives(sources)
+        if self.objective.has_front:
+            order = non_dominated(objectives).tolist()
+            preferred = self.objective.prefer([proposals[at] for at in order])
+            order.insert(0, order.pop(preferred))
+        else:
+            order = best_first(objectives).tolist()
+        return [proposals[at] for at in order], _points(sources)[order]
+
+    def _best_scout(self) -> list[Scored]:
+        if not self._offered:
+            return []
+        return [self._offered[best_first(self._objectives(self._offered))[0]]]
+
+    def _objectives(self, sources: Sequence[Scored]) -> np.ndarray:
+        return self.objective.to_maximise(np.concatenate([found.measured for found in sources]))

@@ -1,0 +1,270 @@
+"""A compiled RBF SVM that cross-validates many feature subsets.
+
+It solves the same problem as libsvm, by SMO with second-order selection, so the two predict
+alike. It is faster because one float32 kernel matrix serves every fold, each fold starts from
+the one before, the inner loops vectorise, and it stops once no prediction is in doubt.
+
+The solver's variables are `weight`, which is y·alpha, and `slack`, which is y minus the
+decision value before its bias. At the optimum, no row whose weight may rise has more slack
+than a row whose weight may fall.
+
+numba's disk cache does not notice an edit to a callee in another file, so all of it is here.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+
+from ensdiv_core.search.scoring.data import LANES, Layout
+
+_compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
+
+f32, i32 = np.float32, np.int32
+TOLERANCE = f32(1e-3)
+# A step past the best point along its line wastes fewer of the steps that follow.
+_OVERSHOOT = f32(1.3)
+# Where only signs matter, solving ends once every decision is this many tolerances from zero.
+_SAFE = f32(1.5)
+_BARRED = f32(1e30)
+_MIN_CURVATURE = f32(1e-6)
+
+
+def _reinterpret(source: Any, target: Any) -> Any:
+    def codegen(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(target))
+
+    return target(source), codegen
+
+
+@intrinsic
+def _bits(typing_context: Any, value: Any) -> Any:
+    return _reinterpret(types.float32, types.int32)
+
+
+@intrinsic
+def _from_bits(typing_context: Any, bits: Any) -> Any:
+    return _reinterpret(types.int32, types.float32)
+
+
+@_compile
+def _ranked(value: np.float32, row: int, row_mask: np.int32) -> np.int32:
+    """An integer that sorts as a positive `value` does, with the row in its lowest bits.
+
+    A loop that takes the largest of these vectorises; a loop that takes an argmax does not.
+    """
+    return i32(i32(_bits(value) & ~row_mask) | i32(row))
+
+
+@_compile
+def _exp2(power: np.float32) -> np.float32:
+    """2 to a negative power, to float32 precision, in a form that vectorises."""
+    power = max(power, f32(-60))
+    whole = np.floor(power + f32(0.5))
+    x = (power - whole) * f32(np.log(2))
+    series = f32(1 / 24) + x * (f32(1 / 120) + x * f32(1 / 720))
+    series = f32(1) + x * (f32(1) + x * (f32(1 / 2) + x * (f32(1 / 6) + x * series)))
+    return series * _from_bits(i32(i32(i32(whole) + 127) << 23))
+
+
+@_compile
+def _fill_kernel(kernel: np.ndarray, data: np.ndarray, columns: np.ndarray, gamma: float) -> None:
+    scale = f32(-gamma / np.log(2))
+    for i in range(len(kernel)):
+        row = kernel[i]
+        row[:] = 0
+        for column in columns:
+            values = data[column]
+            own = values[i]
+            for t in range(len(row)):
+                row[t] += (values[t] - own) * (values[t] - own)
+        for t in range(len(row)):
+            row[t] = _exp2(scale * row[t])
+
+
+@_compile
+def _solve(
+    kernel: np.ndarray,
+    weight: np.ndarray,
+    slack: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    tolerance: np.float32,
+) -> np.float32:
+    """Improve `weight` and `slack` in place within the bounds, and return the bias."""
+    n = len(weight)
+    row_mask = i32(1)
+    while row_mask < n - 1:
+        row_mask = i32(2 * row_mask + 1)
+    cannot_rise, cannot_fall = np.empty(n, f32), np.empty(n, f32)
+    floor = _BARRED
+    for t in range(n):
+        cannot_rise[t] = _BARRED if weight[t] >= high[t] else 0
+        cannot_fall[t] = _BARRED if weight[t] <= low[t] else 0
+        floor = min(floor, slack[t] + cannot_fall[t])
+    i, j, step = i32(0), i32(0), f32(0)
+    for _ in range(1000 * n):
+        # Apply the last step, and find the row that most wants to rise. Slack is taken
+        # above `floor`, so that the bits that `_ranked` drops are not the ones that matter.
+        best = i32(-1)
+        for t in range(n):
+            slack[t] -= step * (kernel[i, t] - kernel[j, t])
+            best = max(best, _ranked(slack[t] - floor - cannot_rise[t], t, row_mask))
+        if best < 0:
+            floor, step = floor - f32(1), f32(0)
+            continue
+        i = best & row_mask
+        # Pair it with the row whose fall gains the most.
+        top, best, widest = slack[i], i32(0), i32(0)
+        for t in range(n):
+            gap = max(top - slack[t] - cannot_fall[t], f32(0))
+            curvature = max(f32(1) - kernel[i, t], _MIN_CURVATURE)
+            best = max(best, _ranked(gap * gap / curvature, t, row_mask))
+            widest = max(widest, _bits(gap))
+        if _from_bits(widest) < tolerance:
+            break
+        j = best & row_mask
+        floor = top - _from_bits(widest) * f32(2)
+        curvature = f32(2) * max(f32(1) - kernel[i, j], _MIN_CURVATURE)
+        room_i, room_j = high[i] - weight[i], weight[j] - low[j]
+        step = min(_OVERSHOOT * (top - slack[j]) / curvature, room_i, room_j)
+        weight[i] = high[i] if step == room_i else weight[i] + step
+        weight[j] = low[j] if step == room_j else weight[j] - step
+        cannot_fall[i], cannot_rise[j] = 0, 0
+        cannot_rise[i] = _BARRED if weight[i] >= high[i] else 0
+        cannot_fall[j] = _BARRED if weight[j] <= low[j] else 0
+    return _bias(slack, cannot_rise, cannot_fall)
+
+
+@_compile
+def _bias(slack: np.ndarray, cannot_rise: np.ndarray, cannot_fall: np.ndarray) -> np.float32:
+    """The mean slack of the free rows or, if there are none, the middle of its possible range."""
+    total, free, lower, upper = 0.0, 0, -_BARRED, _BARRED
+    for t in range(len(slack)):
+        lower = max(lower, slack[t] - cannot_rise[t])
+        upper = min(upper, slack[t] + cannot_fall[t])
+        if cannot_rise[t] == 0 and cannot_fall[t] == 0:
+            total, free = total + slack[t], free + 1
+    return f32(total / free if free else (lower + upper) / 2)
+
+
+@_compile
+def _move(
+    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, i: int, to: np.float32
+) -> None:
+    change = to - weight[i]
+    weight[i] = to
+    for t in range(len(slack)):
+        slack[t] -= change * kernel[i, t]
+
+
+@_compile
+def _hand_over(
+    kernel: np.ndarray, weight: np.ndarray, slack: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> None:
+    """Pass the weight of rows that have left the training part to their nearest stand-ins.
+
+    The weights still sum to zero afterwards, so the last fold's solution starts the next.
+    """
+    for i in range(len(weight)):
+        if low[i] <= weight[i] <= high[i]:
+            continue
+        spare = weight[i]
+        bound = high if spare > 0 else low
+        _move(kernel, weight, slack, i, f32(0))
+        while spare != 0:
+            heir, nearest = -1, f32(-1)
+            for t in range(len(weight)):
+                if kernel[i, t] > nearest and low[t] < high[t] and weight[t] != bound[t]:
+                    heir, nearest = t, kernel[i, t]
+            if heir < 0:
+                break
+            room = bound[heir] - weight[heir]
+            fits = abs(spare) < abs(room)
+            _move(kernel, weight, slack, heir, weight[heir] + spare if fits else bound[heir])
+            spare = f32(0) if fits else spare - room
+
+
+@_compile
+def _decide_pair(
+    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float, soft: bool
+) -> np.ndarray:
+    """For each scored row, a decision value that is positive for `first` against `second`."""
+    y = layout.y
+    rows = np.flatnonzero((y == first) | (y == second))
+    n = -(-len(rows) // LANES) * LANES
+    own = kernel
+    if len(rows) < len(y):
+        own = np.zeros((len(rows), n), f32)
+        for i in range(len(rows)):
+            for t in range(len(rows)):
+                own[i, t] = kernel[rows[i], rows[t]]
+    weight, slack = np.zeros(n, f32), np.zeros(n, f32)
+    low, high = np.zeros(n, f32), np.zeros(n, f32)
+    for t, row in enumerate(rows):
+        slack[t] = 1 if y[row] == first else -1
+    decisions, for_all = np.empty(len(layout.tests), f32), np.empty(kernel.shape[1], f32)
+    for fold, trains in enumerate(layout.trains):
+        has_first = has_second = False
+        for t, row in enumerate(rows):
+            high[t] = cost if trains[row] and y[row] == first else 0
+            low[t] = -cost if trains[row] and y[row] == second else 0
+            has_first |= high[t] > 0
+            has_second |= low[t] < 0
+        tests = slice(layout.test_starts[fold], layout.test_starts[fold + 1])
+        if not (has_first and has_second):
+            decisions[tests] = 1 if has_first else -1
+            continue
+        _hand_over(own, weight, slack, low, high)
+        tolerance = TOLERANCE if soft else f32(0.05)
+        while True:
+            for_all[:] = _solve(own, weight, slack, low, high, tolerance)
+            for t, row in enumerate(rows):
+                if weight[t] != 0:
+                    for other in range(len(for_all)):
+                        for_all[other] += weight[t] * kernel[row, other]
+            closest = _BARRED
+            for test in range(tests.start, tests.stop):
+                decisions[test] = for_all[layout.tests[test]]
+                closest = min(closest, abs(decisions[test]))
+            if tolerance <= max(TOLERANCE, closest / _SAFE):
+                break
+            tolerance = max(TOLERANCE, tolerance / f32(2.5))
+    return decisions
+
+
+@_compile
+def cross_validate(
+    subsets: np.ndarray, data: np.ndarray, layout: Layout, cost: float, gamma: float, soft: bool
+) -> np.ndarray:
+    """Decision values of shape (subsets, scored rows, K), from each class against each other one.
+
+    They are libsvm's votes or, if `soft`, the values of scikit-learn's `decision_function`.
+    `data` has shape (columns, padded rows).
+    """
+    n_tests, n_classes = len(layout.tests), layout.n_classes
+    kernel = np.empty((len(layout.y), data.shape[1]), f32)
+    columns = np.empty(len(data), np.int64)
+    decision_values = np.zeros((len(subsets), n_tests, n_classes), f32)
+    for s in range(len(subsets)):
+        width = 0
+        for feature in subsets[s]:
+            for column in range(layout.starts[feature], layout.starts[feature + 1]):
+                columns[width] = column
+                width += 1
+        _fill_kernel(kernel, data, columns[:width], gamma)
+        votes, sums = decision_values[s], np.zeros((n_tests, n_classes), f32)
+        for first in range(n_classes):
+            for second in range(first + 1, n_classes):
+                for test, decision in enumerate(
+                    _decide_pair(kernel, layout, first, second, cost, soft)
+                ):
+                    votes[test, first if decision > 0 else second] += 1
+                    sums[test, first] += decision
+                    sums[test, second] -= decision
+        for test in range(n_tests if soft else 0):
+            for k, total in enumerate(sums[test]):
+                tie_break = total / (3 * (abs(total) + 1))
+                votes[test, k] = total / 2 if n_classes == 2 else votes[test, k] + tie_break
+    return decision_values

@@ -1,0 +1,235 @@
+"""The parameters of a search, their limits, and the presets."""
+
+from dataclasses import dataclass, fields, replace
+from math import ceil
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.models.learners import USUAL_ROWS, Learner
+from ensdiv_core.search.colony.colonies import Rules
+from ensdiv_core.search.presets import PRESETS, Preset
+
+SEARCH_VERSION = 4
+"""A run records it, and is resumed, replayed and refitted by the method that it was made with."""
+
+_MIN_ROWS = 10
+
+CHOICES = {
+    "preset": tuple(PRESETS),
+    "method": ("pareto", "weighted"),
+    "dissimilarity": tuple(DISSIMILARITIES),
+    "aim": tuple(AIMS),
+}
+
+
+class Parameter(NamedTuple):
+    title: str
+    low: float
+    high: float
+    """The limits are integers if the parameter is."""
+    help: str
+
+
+PARAMETERS = {
+    "n_members": Parameter(
+        "Members", 1, 199, "The size of the team. It must be odd, so that votes do not tie."
+    ),
+    "n_iterations": Parameter(
+        "Iterations", 1, 100_000, "How many iterations each colony runs to find one member."
+    ),
+    "n_ants": Parameter("Ants", 1, 1000, "How many subsets a colony proposes in each iteration."),
+    "n_colonies": Parameter(
+        "Colonies", 1, 100, "How many pairs of a learner and a subset size get a colony."
+    ),
+    "max_subset_size": Parameter(
+        "Largest subset", 1, 100_000, "The largest number of features that one member may use."
+    ),
+    "max_features": Parameter(
+        "Most columns",
+        0,
+        100_000,
+        "The largest number of columns that the whole team may use. 0 means no limit.",
+    ),
+    "n_growing": Parameter(
+        "Members until all columns",
+        0,
+        199,
+        "With a limit on columns, the team starts with fewer, and may reach the limit once it has "
+        "this many members.",
+    ),
+    "alpha": Parameter(
+        "Pheromone weight, alpha",
+        0.0,
+        100.0,
+        "How strongly the ants follow the pheromone. At 0, they ignore it.",
+    ),
+    "beta": Parameter(
+        "Heuristic weight, beta",
+        0.0,
+        100.0,
+        "How strongly the ants prefer features that look useful on their own. At 0, they have no "
+        "such preference.",
+    ),
+    "rho": Parameter(
+        "Evaporation, rho", 0.0, 1.0, "The share of the pheromone that is lost in each iteration."
+    ),
+    "deposit_divisor": Parameter(
+        "Deposit divisor",
+        1e-6,
+        1e6,
+        "A good subset adds pheromone: its objective value, divided by this number.",
+    ),
+    "initial_pheromone": Parameter(
+        "Initial pheromone", 1e-6, 1e6, "A higher value keeps the ants exploring for longer."
+    ),
+    "archive_size": Parameter(
+        "Archive size",
+        1,
+        1000,
+        "The largest number of subsets that a colony keeps on its Pareto front.",
+    ),
+    "accuracy_weight": Parameter(
+        "Accuracy weight, r1", 0.0, 1.0, "How much accuracy counts in the weighted method."
+    ),
+    "dissimilarity_weight": Parameter(
+        "Dissimilarity weight, r2",
+        0.0,
+        1.0,
+        "How much dissimilarity counts in the weighted method.",
+    ),
+    "max_search_rows": Parameter(
+        "Most rows to search on",
+        _MIN_ROWS,
+        10**9,
+        "If the table has more rows than this, subsets are scored on a sample.",
+    ),
+    "max_training_rows": Parameter(
+        "Most rows to train on",
+        0,
+        10**9,
+        "If the table has more rows than this, members are trained on a sample. 0 means as many "
+        "rows as each learner can handle.",
+    ),
+}
+BUDGET_PARAMETERS = ("max_features", "n_growing")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the published study's, where it gives one."""
+
+    preset: str = "published"
+    method: str = "pareto"
+    dissimilarity: str = "sc"
+    aim: str = "accuracy"
+    n_members: int = 21
+    n_iterations: int = 80
+    n_ants: int = 20
+    n_colonies: int = 3
+    max_subset_size: int = 20
+    max_features: int = 0
+    n_growing: int = 0
+    alpha: float = 1.0
+    beta: float = 2.0
+    rho: float = 0.2
+    deposit_divisor: float = 0.2
+    initial_pheromone: float = 100.0
+    archive_size: int = 40
+    accuracy_weight: float = 0.6
+    dissimilarity_weight: float = 0.4
+    max_search_rows: int = 3000
+    max_training_rows: int = 10_000
+    version: int = SEARCH_VERSION
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise InputError(f"{name} must be one of {', '.join(allowed)}; got {value!r}.")
+        for name, parameter in PARAMETERS.items():
+            _check(name, getattr(self, name), parameter)
+        if 0 < self.max_training_rows < _MIN_ROWS:
+            raise InputError(
+                f"max_training_rows must be at least {_MIN_ROWS}, or 0 for as many as each "
+                f"learner can take; got {self.max_training_rows}."
+            )
+        if self.max_features and not self.behaviour.has_log_odds:
+            raise InputError(
+                "The published search has no budget of columns. Use the recommended preset, or "
+                "leave out the budget."
+            )
+        if self.n_members % 2 == 0:
+            raise InputError(
+                f"The number of members must be odd, so that a vote cannot tie; got "
+                f"{self.n_members}. Use {self.n_members - 1} or {self.n_members + 1}."
+            )
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
+
+    @property
+    def behaviour(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
+    def shifts_scores(self) -> bool:
+        """Whether the aim moves the members' log-odds away from the classes' real shares."""
+        return self.behaviour.has_log_odds and self.aim != "accuracy"
+
+    def training_rows(self, learner: Learner) -> int:
+        return self.max_training_rows or learner.max_rows
+
+    @property
+    def pool_rows(self) -> int:
+        """The most rows that the heuristic sees, and that samples for scoring are drawn from."""
+        return self.max_training_rows or USUAL_ROWS
+
+    def sizes(self, n_features: int) -> list[int]:
+        largest = min(self.max_subset_size, self.max_features or n_features)
+        return self.behaviour.sizes(n_features, largest)
+
+    def columns_allowed(self, n_members: int, n_features: int) -> int:
+        """To the first so many members. It grows, so that smaller teams show smaller budgets."""
+        budget = min(self.max_features, n_features)
+        return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
+
+    def weight_of(self, size: int) -> float:
+        """Within a budget, the early members have few columns, and must not hold the team back."""
+        return float(size**3) if self.max_features else 1.0
+
+    def team_size(self, n_features: int) -> int:
+        return self.behaviour.team_size(self.n_members, n_features, self.sizes(n_features))
+
+
+def _check(name: str, value: Any, parameter: Parameter) -> None:
+    whole = isinstance(parameter.low, int)
+    is_number = isinstance(value, Integral if whole else Real)
+    if is_number and parameter.low <= value <= parameter.high:
+        return
+    # The member count also has a field and a flag, neither of which is called n_members.
+    what = "The number of members" if name == "n_members" else name
+    raise InputError(
+        f"{what} must be a {'whole ' if whole else ''}number from {parameter.low:,} to "
+        f"{parameter.high:,}; got {value!r}."
+    )
+
+
+def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Settings:
+    """A preset's settings, perhaps with its short budget, and every change that is not None."""
+    if preset not in CHOICES["preset"]:
+        raise InputError(f"preset must be {' or '.join(PRESETS)}; got {preset!r}.")
+    usual = {**PRESETS[preset].defaults, **(PRESETS[preset].short_budget if is_short else {})}
+    given = {name: value for name, value in changes.items() if value is not None}
+    return with_growth(Settings(preset=preset, **usual | given))
+
+
+def with_growth(settings: Settings) -> Settings:
+    """With the number of members over which a budget of columns opens, if none is given."""
+    if settings.max_features and not settings.n_growing:
+        # Recorded, so that a run that is extended or cut short keeps its first members.
+        n_growing = min(2 * settings.max_features, ceil(settings.n_members * 2 / 3))
+        return replace(settings, n_growing=n_growing)
+    return settings

@@ -1,0 +1,1 @@
+"""The trained team: what it predicts, its export to stock parts, and its file."""

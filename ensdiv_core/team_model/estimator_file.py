@@ -1,0 +1,87 @@
+"""A fitted estimator as a skops file, and back. Nothing is unpickled."""
+
+import zipfile
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+
+import sklearn
+import skops.io
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.team_model.library_versions import for_installed_version
+from ensdiv_core.team_model.soundness.description import check_description
+from ensdiv_core.team_model.soundness.estimators import check_estimator
+from ensdiv_core.team_model.soundness.rules import ForeignTypeError, UnsoundError
+
+# Beyond what skops trusts by itself. A file that needs any other type is refused.
+TRUSTED = (
+    # Each of these functions goes by one of two names, as its library is older or newer.
+    "numpy._core._multiarray_umath.arcsinh",
+    "numpy.arcsinh",
+    "numpy._core._multiarray_umath.log",
+    "numpy.log",
+    "numpy._core._multiarray_umath.sqrt",
+    "numpy.sqrt",
+    "scipy.special._ufuncs.logit",
+    "scipy.special.logit",
+    "numpy.dtype",
+    "sklearn.calibration._CalibratedClassifier",
+    "sklearn.calibration._TemperatureScaling",
+    "sklearn.metrics._dist_metrics.EuclideanDistance64",
+    "sklearn.neighbors._kd_tree.KDTree",
+    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
+    "sklearn.tree._tree.Tree",
+    "sklearn.utils._bunch.Bunch",
+    "xgboost.core.Booster",
+    "xgboost.sklearn.XGBClassifier",
+)
+OWN_TYPES = ("ensdiv_core.models.knora.KnoraUnion",)
+"""No library has these, so a model that holds one loads only where ensdiv is installed."""
+
+
+def dump_estimator(estimator: BaseEstimator) -> bytes:
+    """A zip file that skops loads by itself, given `TRUSTED`."""
+    return skops.io.dumps(estimator, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
+    """Load the estimator in a file, given the version of each library that saved it.
+
+    A file whose arrays do not fit together is refused, before any compiled code reads them.
+    """
+    try:
+        check_description(data)
+        if versions.get("scikit-learn") != sklearn.__version__:
+            data = for_installed_version(data)
+        with _reading_boosters(versions["xgboost"]) if "xgboost" in versions else nullcontext():
+            estimator = skops.io.loads(data, trusted=[*TRUSTED, *OWN_TYPES])
+        check_estimator(estimator)
+        return estimator
+    except UnsoundError as error:
+        raise InputError(
+            "The model's file is damaged: its arrays do not fit together, so it is not loaded. "
+            "Copy, download or save it again."
+        ) from error
+    except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
+        raise InputError(
+            "The file holds types that no ensdiv model has, so it is not loaded. "
+            "Save the model again from ensdiv."
+        ) from error
+    except Exception as error:  # A library of another version can fail in any way.
+        pins = ", ".join(f"{name} {number}" for name, number in versions.items())
+        raise InputError(
+            f"The model cannot be loaded: {first_line(error)}. It was saved with {pins}. Install "
+            "those versions, or save the model again."
+        ) from error
+
+
+def _reading_boosters(saved_version: str) -> AbstractContextManager[object]:
+    """XGBoost's settings for this thread while it loads the trees of `saved_version`."""
+    import xgboost
+
+    if xgboost.__version__.startswith("3.0.") and not saved_version.startswith("3.0."):
+        # It would drop their intercepts in silence, and so predict other classes.
+        raise ValueError(f"XGBoost {xgboost.__version__} misreads the models of later versions")
+    # It warns of every other version that only the trees are loaded. Predicting needs no more.
+    return xgboost.config_context(verbosity=0)

@@ -1,1 +1,0 @@
-"""Results in words. The modules that compute them make no sentences."""
