@@ -7,6 +7,7 @@ A template is a whole sentence, or a whole label. Its fields are those of `str.f
 """
 
 import gettext
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from string import Formatter
@@ -34,6 +35,11 @@ class Message(str):
         message = super().__new__(cls, _Writer(_ENGLISH).write(template, plain_values))
         message.template, message.values = template, plain_values
         return message
+
+    @property
+    def english(self) -> str:
+        """The English as a plain string, for use as a key."""
+        return super().__str__()
 
     def __str__(self) -> str:
         return _Writer(catalogue.get()).write(self.template, self.values)
@@ -118,6 +124,14 @@ def to_data(text: Any) -> Any:
         values = {name: to_data(value) for name, value in text.values.items()}
         return {"template": text.template, "values": values}
     return list(map(to_data, text)) if isinstance(text, list | tuple) else text
+
+
+def to_json(text: object) -> str:
+    return json.dumps(to_data(text))
+
+
+def from_json(text: str) -> Any:
+    return from_data(json.loads(text))
 
 
 def from_data(data: Any) -> Any:

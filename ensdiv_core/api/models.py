@@ -1,7 +1,6 @@
 """A saved model, for predicting files and tables."""
 
 import re
-import warnings
 from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from ensdiv_core.errors import InputError, Notice
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.messages import listed
+from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
@@ -58,9 +58,8 @@ class LoadedModel:
         is_frame = isinstance(source, pd.DataFrame)
         data = _as_parquet(source) if is_frame else read_bytes(source)
         rows = self._saved.read(data, Options(**reading))
-        for notice in rows.notices:
-            warnings.warn(notice, Notice, stacklevel=2)
-        predicted = pd.concat(self._saved.predict(rows, with_reasons=reasons))
+        warn(rows.notices)
+        predicted = pd.concat(predicted_rows(self._saved, rows, with_reasons=reasons))
         return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
 
     def __repr__(self) -> str:
@@ -114,11 +113,8 @@ def load_model(source: Source) -> LoadedModel:
 
     >>> load_model("team.skops").predict("new.csv")
     """
-    from ensdiv_core.team_model import (
-        file as model,  # Slow to import, and most scripts do not need it.
-    )
+    from ensdiv_core.team_model.file import SavedModel  # skops is slow to import.
 
-    saved, notices = model.load_model(read_bytes(source))
-    for notice in notices:
-        warnings.warn(notice, Notice, stacklevel=2)
+    saved = SavedModel.from_bytes(read_bytes(source))
+    warn(saved.notices)
     return LoadedModel(saved)

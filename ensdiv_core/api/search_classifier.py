@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -13,14 +14,18 @@ from sklearn.utils.validation import check_is_fitted
 from ensdiv_core.api import tasks
 from ensdiv_core.api.estimator_base import TakesTables, refuse_if_frozen
 from ensdiv_core.errors import warn
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.models.learners import public_name
 from ensdiv_core.present.search.sentences import limits
 from ensdiv_core.search.fitted import fit_search
+from ensdiv_core.search.member import features_of
 from ensdiv_core.search.presets import PRESETS
-from ensdiv_core.search.search import INNER_FOLDS, Dataset
+from ensdiv_core.search.scoring.data import INNER_FOLDS
+from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import CHOICES, PARAMETERS
 from ensdiv_core.tables.task import Task, check_features
+from ensdiv_core.team_model.export import to_stock
 from ensdiv_core.workflows.search import SearchSpec
 
 
@@ -156,20 +161,24 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))
         warn(limits(task, spec.design))
-        self._search = fit_search(
-            dataset, settings, self.estimator, seed, effective_n_jobs(self.n_jobs)
-        )
+        base = None if self.estimator is None else Base.of_estimator(self.estimator)
+        self._search = fit_search(dataset, settings, base, seed, effective_n_jobs(self.n_jobs))
         joined, in_input = self._search.joined, frame.columns.get_indexer(task.features)
-        self.team_ = self._search.deciding_team
+        used = task.X.iloc[:1, features_of([event.member for event in joined])]
+        with config_context(transform_output="default"):
+            self.team_ = to_stock(self._search.team, used, np.arange(dataset.n_classes))
         self.subsets_ = [in_input[list(event.member.subset)] for event in joined]
-        self.learners_ = [public_name(event.member.learner) for event in joined]
+        has_base = base or settings.behaviour.base
+        self.learners_ = [
+            "Base" if has_base else LEARNERS[event.member.learner].name.english for event in joined
+        ]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """The team's vote, shape (rows,). A tie goes to the first of `classes_`."""
-        check_is_fitted(self)
-        return self.classes_[self._search.predict(self._as_frame(X, reset=False))]
+        shares = self.predict_proba(X)
+        return self.classes_[self._search.team.decision.decide(shares)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities or, as published, vote shares. Shape (rows, n_classes).
@@ -178,7 +187,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         under every aim, so under balanced accuracy or F1, `predict` may give a less likely class.
         """
         check_is_fitted(self)
-        return self._search.predict_proba(self._as_frame(X, reset=False))
+        return self._search.shares(self._as_frame(X, reset=False))
 
     def _validation(self, task: Task, groups: ArrayLike | None, seed: int) -> Validation:
         validation = replace(Validation.of(task), given=self._given_folds(task, task.X, groups))

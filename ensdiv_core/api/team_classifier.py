@@ -18,20 +18,19 @@ from threadpoolctl import threadpool_limits
 from ensdiv_core.api import own_rows, tasks
 from ensdiv_core.api.estimator_base import TakesTables, as_input_error, refuse_if_frozen
 from ensdiv_core.api.teams import Costs, TeamResult, goal_of
-from ensdiv_core.candidates import keys, searched
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates import keys
+from ensdiv_core.candidates.candidate import Candidate
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.own import OwnCandidate
-from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
 from ensdiv_core.candidates.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.learners.registry import Classifier
-from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task, check_features
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 from ensdiv_core.workflows.search import search_as_candidate
-from ensdiv_core.workflows.team import TeamSpec, Trainable, train_team
+from ensdiv_core.workflows.team import TeamSpec, train_team
 
 _FORMS = (
     "candidates must be a list of keys, or a dict or list of pairs from names to scikit-learn "
@@ -70,7 +69,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         The folds for the out-of-fold predictions. No row may be tested twice. None is five
         shuffled, stratified folds.
     random_state : int, RandomState or None
-        The seed of the folds and of the catalogue's classifiers. It does not seed your own.
+        The seed of the folds and of ensdiv's classifiers. It does not seed your own.
     n_jobs : int or None
         Threads; -1 is one for each core. The result does not depend on it.
 
@@ -138,7 +137,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             team = train_team(cv, candidates, spec, threads.map)
         predictions = team.choice.chosen.review.predictions
         warn(notices(predictions))
-        self._features, self._members = list(task.features), team.models
+        self._features, self._team = list(task.features), team.model
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
         self.weights_ = self.result_.weights.reindex(list(dict(self._pairs())), fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
@@ -161,13 +160,16 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         own = self._hidden.applied_to(X)
         ours = None if frame is None else frame[self._features]
         return {
-            name: model.predict_proba(own if name in self._own else ours)
-            for name, model in self._members.items()
+            member.name: member.trained.probabilities(own if member.name in self._own else ours)
+            for member in self._team.members
         }
 
     def _pairs(self) -> list[tuple[str, Any]]:
         """Give each candidate with its name, in the user's order."""
-        is_usual = isinstance(self.candidates, str | None) and self.candidates in (None, SET_KEY)
+        is_usual = isinstance(self.candidates, str | None) and self.candidates in (
+            None,
+            keys.SET_KEY,
+        )
         given = BEST_TEAM.keys if is_usual else self.candidates
         if isinstance(given, Mapping):
             return [(str(name), candidate) for name, candidate in given.items()]
@@ -229,14 +231,12 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     def _candidate(
         self, name: str, given: Given, X: Any, cv: CrossValidation, n_threads: int
-    ) -> Trainable:
+    ) -> Candidate:
         if not isinstance(given, str):
             return OwnCandidate(name, self._with_numbered_classes(given), X)
-        if given == searched.KEY:
+        if given == keys.SEARCH_KEY:
             return search_as_candidate(cv, n_threads, name)
-        if given in STRONG:
-            return KeptStrongCandidate(name, StrongCandidate(given), cv)
-        return CatalogueCandidate.of(Classifier(given), alias=name)
+        return LearnerCandidate.of(Classifier(given), alias=name)
 
     def _with_numbered_classes(self, estimator: BaseEstimator) -> BaseEstimator:
         """A `class_weight` names the classes as `y` does, but the candidate gets numbers."""

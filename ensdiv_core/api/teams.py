@@ -141,7 +141,7 @@ class TeamResult:
         probabilities = _as_probabilities(self.members, members, self.classes)
         index = getattr(models[self.members[0]], "index", None)
         return pd.DataFrame(
-            self._choice.combiner.combine(probabilities),
+            self._choice.vote.combiner.combine(probabilities),
             index=index if isinstance(index, pd.Index) else None,
             columns=self.classes,
         )
@@ -149,7 +149,7 @@ class TeamResult:
     def predict(self, predictions: GivenPredictions) -> pd.Series:
         """The class that the costs, or else the aim, decide on. It takes what `combine` does."""
         probabilities = self.combine(predictions)
-        labels = self.classes[self._choice.combiner.decide(probabilities.to_numpy())]
+        labels = self.classes[self._choice.vote.decision.decide(probabilities.to_numpy())]
         return pd.Series(labels, probabilities.index, name="prediction")
 
     @property

@@ -1,20 +1,19 @@
-"""What every candidate can do, be it from the catalogue, a whole search, or the user's own."""
+"""What every candidate can do, be it a learner, a whole search, or the user's own classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-import pandas as pd
 
-from ensdiv_core.candidates.trainer import CrossValidation
-
-FoldModel = Callable[[pd.DataFrame], np.ndarray]
-"""A candidate as it was trained for one fold. It gives probabilities of shape (rows, K)."""
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.learners.trained import Trained
+from ensdiv_core.tables.task import Task
 
 
 class Candidate(Protocol):
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Its key in results. `keys.title_of` gives what users see."""
 
     @property
     def max_rows(self) -> float:
@@ -24,4 +23,7 @@ class Candidate(Protocol):
         """Train on one fold, and score its test rows. Shape (test rows, K)."""
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-        """From what `predict_fold` gave for every fold, probabilities of shape (scored rows, K)."""
+        """Turn what `predict_fold` gave for every fold into probabilities, (scored rows, K)."""
+
+    def fit(self, task: Task, trainer: Trainer) -> Trained:
+        """Train on all rows."""

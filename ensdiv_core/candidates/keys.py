@@ -1,35 +1,35 @@
-"""The keys by which users name candidates, on a page, on the command line and in Python."""
+"""The keys by which users pick candidates, and the names that results have for them."""
 
+import re
 from collections.abc import Iterable
 
-from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
-from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS, STRONG_SET
+from ensdiv_core.messages import Message
 
-NAMES = (
-    {key: entry.name for key, entry in CATALOGUE.items()}
-    | {key: learner.name for key, learner in STRONG.items()}
-    | {searched.KEY: searched.NAME}
-)
+SET_KEY, SEARCH_KEY = "strong", "mcsbfs"
+"""The first stands for the whole strong set."""
+TITLES = {id_: LEARNERS[id_].name for id_ in (*CLASSIFIERS, *STRONG_SET)}
+TITLES[SEARCH_KEY] = Message("MCSBFS")
+NAMES = {key: title.english for key, title in TITLES.items()}
 KEYS = (*NAMES, SET_KEY)
 
 
-def candidate_for(key: str) -> CatalogueCandidate | StrongCandidate:
-    """With its default settings. A search is made by a run of its own."""
-    return StrongCandidate(key) if key in STRONG else CatalogueCandidate.of(Classifier(key))
+def title_of(name: str) -> str:
+    """Give what users see for the name of a candidate, or of a search's member."""
+    if member := re.fullmatch(r"Member (\d+)", name):
+        return Message("Member {number}", number=int(member[1]))
+    return next((title for title in TITLES.values() if title == name), name)
 
 
 def expanded(keys: Iterable[str]) -> list[str]:
-    """Each key once, with the strong set's own keys in the place of its name."""
+    """Give each key once, with the strong set's own keys in the place of its name."""
     return list(
-        dict.fromkeys(each for key in keys for each in (STRONG if key == SET_KEY else [key]))
+        dict.fromkeys(each for key in keys for each in (STRONG_SET if key == SET_KEY else [key]))
     )
 
 
 def shortened(keys: Iterable[str]) -> list[str]:
-    """The reverse of `expanded`, where the whole set is among the keys."""
+    """Undo `expanded`, where the whole set is among the keys."""
     keys = list(keys)
-    has_the_set = set(STRONG) <= set(keys)
-    return list(dict.fromkeys(SET_KEY if has_the_set and key in STRONG else key for key in keys))
+    in_set = set(STRONG_SET) if set(STRONG_SET) <= set(keys) else set()
+    return list(dict.fromkeys(SET_KEY if key in in_set else key for key in keys))

@@ -12,7 +12,7 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import scored_rows
-from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
 
 FoldResult = np.ndarray | str
@@ -83,9 +83,9 @@ def sampling(candidates: Sequence[Candidate], n_rows: int) -> list[notices.Notic
 
 
 def _caveats(cv: CrossValidation, trained: Sequence[Candidate]) -> list[notices.Notice]:
-    task, svm = cv.task, CATALOGUE["svm"].name
-    found = sampling(trained, max(len(fold.train) for fold in cv.folds))
+    task, svm = cv.task, LEARNERS["svm"].name.english
+    caveats = sampling(trained, max(len(fold.train) for fold in cv.folds))
     has_one_cluster = any(Validation.of(task).take(fold.train).is_one_cluster for fold in cv.folds)
     if has_one_cluster and any(candidate.name == svm for candidate in trained):
-        found.append(notices.CalibratedOnOneCluster(svm))
-    return found
+        caveats.append(notices.CalibratedOnOneCluster(svm))
+    return caveats

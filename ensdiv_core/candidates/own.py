@@ -1,11 +1,10 @@
 """Any scikit-learn classifier as a candidate. It gets the user's rows as they were given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
@@ -14,27 +13,11 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
-from ensdiv_core.learners.folds import scored_rows
-from ensdiv_core.learners.temperature import inverse_temperature
+from ensdiv_core.learners.calibration import Calibrated, Calibration
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.trained import Trained, train
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
-
-_CALIBRATION_FOLDS = 3
-
-
-@dataclass(frozen=True, eq=False)
-class OwnModel:
-    trained: Trained
-    inverse_temperature: float | None = None
-    """For a classifier that gives only decision values."""
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Shape (rows, K). A classifier that gives only labels is sure of them."""
-        if self.inverse_temperature is not None:
-            return softmax(self.inverse_temperature * self.trained.decision_values(X), axis=1)
-        has_probabilities = hasattr(self.trained.model, "predict_proba")
-        return self.trained.decision_values(X) if has_probabilities else self.trained.votes(X)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,31 +31,29 @@ class OwnCandidate:
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
         fold = cv.folds[number]
         model = self._fit(cv.task, cv.trainer, fold.train)
-        return model.predict_proba(_safe_indexing(self.X, fold.test))
+        return model.probabilities(_safe_indexing(self.X, fold.test))
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return np.concatenate(by_fold)
 
-    def fit(self, task: Task, trainer: Trainer) -> OwnModel:
+    def fit(self, task: Task, trainer: Trainer) -> Trained:
         return self._fit(task, trainer, np.arange(len(task.y)))
 
-    def _fit(self, task: Task, trainer: Trainer, rows: np.ndarray) -> OwnModel:
+    def _fit(self, task: Task, trainer: Trainer, rows: np.ndarray) -> Trained:
         trained = self._train(task, rows)
-        if hasattr(trained.model, "predict_proba") or not hasattr(
-            trained.model, "decision_function"
-        ):
-            return OwnModel(trained)
+        if not trained.needs_calibration:
+            return trained
+
+        def score_fold(fold: Fold) -> np.ndarray:
+            inner, new_rows = self._train(task, rows[fold.train]), rows[fold.test]
+            return inner.decision_values(_safe_indexing(self.X, new_rows))[:, trained.classes]
+
+        y = np.searchsorted(trained.classes, task.y[rows])
         validation = Validation.of(task).take(rows)
-        folds = validation.calibration(task.y[rows], _CALIBRATION_FOLDS, trainer.seed)
-        decision_values = [
-            self._train(task, rows[known]).decision_values(_safe_indexing(self.X, rows[new]))
-            for known, new in folds
-        ]
-        scored = scored_rows(folds)
-        truth, clusters = task.y[rows[scored]], validation.take(scored).clusters
-        return OwnModel(
-            trained, inverse_temperature(np.concatenate(decision_values), truth, clusters)
+        calibration = Calibration.by_inner_folds(
+            score_fold, y, validation, trainer.seed, "temperature"
         )
+        return replace(trained, model=Calibrated(trained.model, calibration))
 
     def _train(self, task: Task, rows: np.ndarray) -> Trained:
         X = _safe_indexing(self.X, rows)

@@ -7,11 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.notices import Notice
 from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.errors import InputError
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.measures.rates import RATES, confusion, rates
+from ensdiv_core.measures.rates import confusion, rates
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.task import Task
 from ensdiv_core.words import unused_name
@@ -53,8 +56,11 @@ class Predictions:
     @cached_property
     def scores(self) -> pd.DataFrame:
         counts = confusion(self.truth, self.classes, len(self.task.classes))
-        table = pd.DataFrame([rates(c, self.task.positive) for c in counts], index=self.names)
-        return table.rename(columns=lambda key: RATES[key].title).rename_axis("Classifier")
+        return pd.DataFrame([rates(c, self.task.positive) for c in counts], index=self.names)
+
+    def title(self, name: str) -> str:
+        """Give what users see for one of `names`. The user's own names stay as they are."""
+        return str(title_of(name)) if self.trainer else name
 
     def take(self, positions: np.ndarray) -> "Predictions":
         return replace(
@@ -65,7 +71,12 @@ class Predictions:
         """The rows that may guide a pick, and about 30% that are kept back to check it."""
         # In the table's order, so that the classifiers' seed does not change which rows these are.
         order = np.argsort(self.rows)
-        split = self.validation.take(order).set_aside(self.truth[order])
+        validation = self.validation.take(order)
+        [split] = validation.inner(self.truth[order], 1, seed=0)
+        if validation.groups is not None and any(
+            validation.take(side).is_one_cluster for side in split
+        ):
+            raise InputError(Message("There are too few groups to set some aside. Use all rows."))
         guiding, aside = order[split.train], order[split.test]
         return replace(self.take(guiding), n_set_aside=len(aside)), self.take(aside)
 
@@ -77,9 +88,11 @@ class Predictions:
         `typed` is the whole table, as typed.
         """
         classes, in_table = np.array(self.task.classes), self.task.X.index[self.rows[positions]]
-        answers = {f"{self.task.label} (true)": classes[self.truth[positions]]} | {
-            f"{name} predicts": classes[self.classes[self.names.index(name), positions]]
+        answers = {tr("{label} (true)", label=self.task.label): classes[self.truth[positions]]} | {
+            tr("{name} predicts", name=self.title(name)): classes[
+                self.classes[self.names.index(name), positions]
+            ]
             for name in names
         }
         shown = beside(pd.DataFrame(answers, in_table), typed.loc[in_table]).sort_index()
-        return shown.set_axis(shown.index + 1).rename_axis(unused_name("Row", shown.columns))
+        return shown.set_axis(shown.index + 1).rename_axis(unused_name(tr("Row"), shown.columns))

@@ -1,154 +1,120 @@
 """A whole MCSBFS search as one candidate. Each fold has the team that was found without it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
+import msgspec
 import numpy as np
-import pandas as pd
 from joblib import cpu_count
-from msgspec import Struct
-from sklearn.base import BaseEstimator
 
-from ensdiv_core.candidates.calibration import calibration_from, cross_calibrated
-from ensdiv_core.candidates.candidate import FoldModel
+from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
-from ensdiv_core.models.learners import BOOSTED, BY_ID
-from ensdiv_core.search.confidence import ENOUGH_ROWS
-from ensdiv_core.search.events import Member, features_of, total_weight
+from ensdiv_core.learners.calibration import Calibration, Method
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.learners.trained import Trained
 from ensdiv_core.search.held_out import SearchDesign
-from ensdiv_core.search.member_search import ParallelMap
+from ensdiv_core.search.member import Member, ParallelMap, features_of, own_decision, train_members
+from ensdiv_core.search.nested_calibration import ENOUGH_ROWS
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.search.true_probabilities import Calibration, Scores, scores_of
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team_model.export import calibrated_votes
-from ensdiv_core.team_model.fast.prediction import sped_up
-
-KEY, NAME = "mcsbfs", "MCSBFS"
+from ensdiv_core.team_model.decisions import Decision, Likeliest
+from ensdiv_core.team_model.model import TeamModel
 
 
-class SearchCandidate(Struct, frozen=True, tag="search"):
+class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=True):
+    """Its members are trained from their recipes. Nothing is searched for again."""
+
     design: SearchDesign
     teams: list[list[Member]]
     """The all-rows fit's first, then each fold's."""
     inverse_temperature: float
-    """Of the all-rows team."""
+    """The all-rows team's."""
+    calibration_method: Method
+    alias: str = ""
+    """The user's own name for it."""
 
     @classmethod
-    def of(cls, result: SearchResult) -> "SearchCandidate":
+    def of(cls, result: SearchResult, alias: str = "") -> "SearchCandidate":
         teams = [result.team_of_fit(fit) for fit in range(1 + len(result.folds))]
-        return cls(result.design, teams, result.inverse_temperature)
+        method = result.rounds[0].calibration_method
+        return cls(result.design, teams, result.inverse_temperature, method, alias)
 
     def with_members(self, team: Sequence[Member]) -> "SearchCandidate":
-        """Only to be refitted: its folds' teams, and so its calibration, are still the search's."""
-        return SearchCandidate(self.design, [list(team), *self.teams[1:]], self.inverse_temperature)
+        """Swap the all-rows team. The folds' teams, and so the calibration, stay the search's."""
+        return msgspec.structs.replace(self, teams=[list(team), *self.teams[1:]])
 
     @property
     def name(self) -> str:
-        return NAME
+        return self.alias or NAMES[SEARCH_KEY]
 
     @property
     def max_rows(self) -> float:
-        """Of the member that takes the most."""
-        learners = (BY_ID.get(member.learner) for member in self.teams[0])
-        settings = self.design.settings
-        return max(settings.training_rows(one) if one else settings.pool_rows for one in learners)
+        return max(member.recipe.sample.size for member in self.teams[0])
 
     @property
-    def uses_xgboost(self) -> bool:
-        if self.design.base:
-            return self.design.base.key == "xgboost"
-        return any(member.learner == BOOSTED.id for member in self.teams[0])
+    def packages(self) -> set[str]:
+        return {name for member in self.teams[0] for name in LEARNERS[member.learner].packages}
 
     @property
     def training_order(self) -> int:
         return 1
 
-    @property
-    def _scores(self) -> Scores:
-        return scores_of(self.design.settings)
-
     def columns(self, task: Task) -> list[str]:
         return [task.features[feature] for feature in features_of(self.teams[0])]
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
-        """The members' mean class scores. They are trained, but nothing is searched for again."""
-        fold, fit = cv.folds[number], number + 1
-        search, X = self.design.search(cv.task, fold.train, fit), cv.task.X.iloc[fold.test]
-        team = self.teams[fit]
-        scores = [search.class_scores(member, at, X) for at, member in enumerate(team)]
-        return np.array(scores, np.float64).sum(axis=0) / total_weight(team)
+        """Give the members' mean log-odds, or the shares of their votes."""
+        return self._fold_team(cv, number).scores(cv.task.X.iloc[cv.folds[number].test])
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
-        return cross_calibrated(cv, by_fold, self._scores)
+        return cv.calibrated(by_fold, self.calibration_method)
 
     def fold_model(
         self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
-    ) -> FoldModel:
-        with_members = self.fold_model_with_members(cv, number, by_fold)
-        return lambda X: with_members(X)[0]
+    ) -> Trained:
+        calibration = cv.calibration(by_fold, self.calibration_method, without=number)
+        team = replace(self._fold_team(cv, number), calibration=calibration)
+        return Trained.of_all_classes(team, team.n_classes)
 
-    def fold_model_with_members(
-        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
-    ) -> Callable[[pd.DataFrame], np.ndarray]:
-        """It gives the team's probabilities and then each member's: (1 + members, rows, K)."""
-        train, team = cv.folds[number].train, self.teams[number + 1]
-        search = self.design.search(cv.task, train, number + 1)
-        models = [sped_up(search.train(member, at)) for at, member in enumerate(team)]
-        calibration = calibration_from(cv, by_fold, train, self._scores)
+    def fit(self, task: Task, trainer: Trainer) -> Trained:
+        """Train it as a member of a larger team, which makes the decisions."""
+        return Trained.of_all_classes(self.team(task).deciding(Likeliest()), len(task.classes))
 
-        def predict(X: pd.DataFrame) -> np.ndarray:
-            scores = list(map(search.scores_of, team, models, [X] * len(team)))
-            weights = np.array([total_weight(team), *(member.weight for member in team)])
-            return calibration.probabilities([sum(scores), *scores] / weights[:, None, None])
-
-        return predict
+    def team(self, task: Task) -> TeamModel:
+        """Train the all-rows team, which decides as the search's aim does."""
+        with ThreadPoolExecutor(cpu_count()) as threads:
+            calibration = self.calibration(*self._scored_again(task, threads.map))
+            team = train_members(self.teams[0], Dataset.of(task), threads.map)
+        return replace(team, calibration=calibration, decision=self.decision(calibration, task))
 
     def calibration(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> Calibration:
         """Calibrate the all-rows team on the folds' scores for their held-out rows."""
         stored = Calibration.temperature(self.inverse_temperature, len(cv.task.classes))
-        if self._scores == "temperature only":
+        if self.calibration_method == "temperature":
             return stored
-        fitted = calibration_from(cv, by_fold, np.arange(len(cv.task.y)), self._scores)
-        return fitted if self._scores == "shifted" or fitted.offsets.any() else stored
+        fitted = cv.calibration(by_fold, self.calibration_method)
+        return stored if self.calibration_method == "offsets" and not fitted.has_offsets else fitted
 
-    def fit(self, task: Task, trainer: Trainer) -> BaseEstimator:
-        """On all rows, in stock parts. It gives probabilities of the classes 0 to K − 1."""
-        with ThreadPoolExecutor(cpu_count()) as threads:
-            calibration = self._calibration_for(task, threads.map)
-            model = self._model(task, np.arange(len(task.classes)), calibration, threads.map)
-        if hasattr(model, "predict_proba"):
-            return model
-        return calibrated_votes(model, calibration.factor)
+    def decision(self, calibration: Calibration, task: Task) -> Decision:
+        vote = self.teams[0][0].vote
+        return own_decision(vote, calibration, self.calibration_method, task.positive)
 
-    def fit_alone(self, task: Task) -> BaseEstimator:
-        """The search's own model, which predicts the task's labels as its aim decides."""
-        with ThreadPoolExecutor(cpu_count()) as threads:
-            calibration = self._calibration_for(task, threads.map)
-            model = self._model(task, task.labels, calibration, threads.map)
-        return calibration.decision(task.positive).around(model, task.X[self.columns(task)])
+    def _fold_team(self, cv: CrossValidation, number: int) -> TeamModel:
+        known = Dataset.of(cv.task).take(cv.folds[number].train)
+        return train_members(self.teams[number + 1], known)
 
-    def _model(
-        self, task: Task, labels: np.ndarray, calibration: Calibration, parallel_map: ParallelMap
-    ) -> BaseEstimator:
-        """Train the all-rows team. A hard vote stays a plain one, unless it needs offsets."""
-        search, team = self.design.search(task), self.teams[0]
-        if self.design.settings.behaviour.has_log_odds:
-            team = calibration.with_offsets(team)
-            return search.team_model(team, labels, parallel_map, calibration.factor)
-        majority = search.team_model(team, labels, parallel_map, 1.0)
-        if calibration.offsets.any():
-            return calibrated_votes(majority, calibration.factor, calibration.offsets)
-        return majority
-
-    def _calibration_for(self, task: Task, parallel_map: ParallelMap) -> Calibration:
+    def _scored_again(
+        self, task: Task, parallel_map: ParallelMap
+    ) -> tuple[CrossValidation, list[np.ndarray]]:
         """A run stores only a temperature, so for the offsets its folds are scored again."""
         cv = CrossValidation(task, Trainer(), self.design.folds(task))
-        numbers = list(range(len(cv.folds))) if self._scores != "temperature only" else []
-        if self._scores != "shifted":
+        numbers = [] if self.calibration_method == "temperature" else list(range(len(cv.folds)))
+        if self.calibration_method == "offsets":
             # Each fold trains a whole team, so a large table uses only its last ones.
             while sum(len(cv.folds[number].test) for number in numbers[1:]) >= ENOUGH_ROWS:
                 del numbers[0]
         by_fold = list(parallel_map(partial(self.predict_fold, cv), numbers))
-        scored = CrossValidation(task, cv.trainer, [cv.folds[number] for number in numbers])
-        return self.calibration(scored, by_fold)
+        return replace(cv, folds=[cv.folds[number] for number in numbers]), by_fold

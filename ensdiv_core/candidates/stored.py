@@ -1,20 +1,26 @@
-"""The candidates that are plain data, and so can be stored and sent to a worker."""
+"""Candidates and teams as plain data, which can be stored and sent to a worker."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import msgspec
 
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.notices import Notice
 from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.trained import Trained
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.decisions import Decision
+from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
-StoredCandidate = CatalogueCandidate | StrongCandidate | SearchCandidate
+StoredCandidate = LearnerCandidate | SearchCandidate
 
 
 def to_bytes(candidate: StoredCandidate) -> bytes:
-    """The same for equal candidates, so its digest is the candidate's id."""
+    """Equal candidates give the same bytes, so their digest is the candidate's id."""
     return msgspec.json.encode(candidate, order="sorted")
 
 
@@ -22,16 +28,47 @@ def from_bytes(data: bytes) -> StoredCandidate:
     return msgspec.json.decode(data, type=StoredCandidate)
 
 
-def lone_search(members: Sequence[StoredCandidate]) -> SearchCandidate | None:
-    """The search that is the whole team, if it is one."""
-    return members[0] if len(members) == 1 and isinstance(members[0], SearchCandidate) else None
+@dataclass(frozen=True)
+class TeamRecipe:
+    """All that it takes to train a chosen team."""
 
+    trainer: Trainer
+    members: Sequence[StoredCandidate]
+    combiner: Combiner
+    decision: Decision | None = None
+    """None is the likeliest class or, for a search alone, what its aim decides."""
 
-def sampling_in_model(members: Sequence[StoredCandidate], n_rows: int) -> list[Notice]:
-    """Which members of a saved model are trained on a sample."""
-    limited = [
-        member
-        for member in members
-        if not (isinstance(member, StrongCandidate) and member.learner.can_use_all_rows)
-    ]
-    return sampling(limited, n_rows)
+    @classmethod
+    def of_search(cls, search: SearchCandidate) -> "TeamRecipe":
+        return cls(Trainer(), [search], Combiner.equal("soft", 1))
+
+    @property
+    def lone_search(self) -> SearchCandidate | None:
+        """The search that is the whole team, if it is one."""
+        first, *others = self.members
+        return first if isinstance(first, SearchCandidate) and not others else None
+
+    def columns(self, task: Task) -> list[str]:
+        used = {name for member in self.members for name in member.columns(task)}
+        return [name for name in task.features if name in used]
+
+    def fit(self, task: Task) -> TeamModel:
+        if search := self.lone_search:
+            return search.team(task).deciding(self.decision)
+        return self.team_of([member.fit(task, self.trainer) for member in self.members])
+
+    def team_of(self, models: Sequence[Trained]) -> TeamModel:
+        """Put the members' models together. A search alone is its own team."""
+        if self.lone_search:
+            return models[0].model
+        members = map(TrainedMember, [member.name for member in self.members], models)
+        return TeamModel(tuple(members), self.combiner).deciding(self.decision)
+
+    def sampling(self, n_rows: int) -> list[Notice]:
+        """Say which members of the model are trained on a sample."""
+        limited = [
+            member
+            for member in self.members
+            if not (isinstance(member, LearnerCandidate) and member.learner.can_use_all_rows)
+        ]
+        return sampling(limited, n_rows)

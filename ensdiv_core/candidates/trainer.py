@@ -1,24 +1,18 @@
-"""How classifiers are trained for their out-of-fold predictions, and on which folds."""
+"""The seed and the folds that all candidates share."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.ensemble import StackingClassifier
-from sklearn.pipeline import make_pipeline
 
-from ensdiv_core.learners.folds import Fold, check_seed, scored_rows, stratified_sample
-from ensdiv_core.learners.preparation import preparation
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
-from ensdiv_core.learners.temperature import factor_and_offsets, inverse_temperature
-from ensdiv_core.learners.trained import Trained, train
+from ensdiv_core.learners.calibration import Calibration, Method
+from ensdiv_core.learners.folds import Fold, check_seed, plain_split, scored_rows
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team_model.export import calibrated_decision_values
 
-FOLDS, _CALIBRATION_FOLDS = 5, 3
+FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -33,43 +27,10 @@ class Trainer:
 
     def cross_validation(self, task: Task) -> "CrossValidation":
         validation = Validation.of(task)
-        if self.tutorial:
-            return CrossValidation(task, self, validation.tutorial(task.y, self.seed))
-        return CrossValidation(task, self, validation.outer(task.y, FOLDS, self.seed))
-
-    def fit(self, task: Task, classifier: Classifier, rows: np.ndarray) -> Trained:
-        """A classifier with its preparation. It gives probabilities."""
-        entry, rng = CATALOGUE[classifier.key], np.random.default_rng(self.seed)
-        rows = rows[stratified_sample(task.y[rows], entry.max_rows, rng)]
-        X, y, validation = task.X.iloc[rows], task.y[rows], Validation.of(task).take(rows)
-        scaling = preparation(X, "none" if self.tutorial else "standard")
-        estimator = classifier.build(self.seed)
-        if entry.inner_folds:
-            estimator.set_params(cv=validation.partition(y, entry.inner_folds))
-        trained = train(make_pipeline(scaling, estimator), X, y, len(task.classes))
-        if trained.model is None or hasattr(trained.model, "predict_proba"):
-            return trained
-        prepare, fitted = trained.model
-        calibrated = self._calibrated(fitted, prepare.transform(X), y, validation)
-        return replace(trained, model=make_pipeline(prepare, calibrated))
-
-    def _calibrated(
-        self, fitted: BaseEstimator, X: np.ndarray, y: np.ndarray, validation: Validation
-    ) -> StackingClassifier:
-        """Turn a classifier's decision values into probabilities, by inner cross-validation."""
-        classes, first_rows, y = np.unique(y, return_index=True, return_inverse=True)
-        folds = validation.calibration(y, _CALIBRATION_FOLDS, self.seed)
-        by_fold = [
-            train(fitted, X[known], y[known], len(classes)).decision_values(X[new])
-            for known, new in folds
-        ]
-        scored = scored_rows(folds)
-        held_out = np.concatenate(by_fold), y[scored], validation.take(scored).clusters
-        if self.tutorial:  # Offsets could change the labels that the recipe must reproduce.
-            factor, offsets = inverse_temperature(*held_out), np.zeros(len(classes))
-        else:
-            factor, offsets = factor_and_offsets(*held_out)
-        return calibrated_decision_values(fitted, X[first_rows], factor, offsets)
+        if self.tutorial and validation.clusters is None:  # Its split is not stratified.
+            validation = replace(validation, given=[plain_split(len(task.y), self.seed)])
+        folds = validation.outer(task.y, 1 if self.tutorial else FOLDS, self.seed)
+        return CrossValidation(task, self, folds)
 
 
 TUTORIAL = Trainer(tutorial=True, seed=1)
@@ -77,8 +38,6 @@ TUTORIAL = Trainer(tutorial=True, seed=1)
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """What all the candidates that are compared have in common."""
-
     task: Task
     trainer: Trainer
     folds: list[Fold]
@@ -88,6 +47,31 @@ class CrossValidation:
         """Equal exactly when the same candidate gives the same predictions."""
         about = self.task.digest, self.trainer.tutorial, self.trainer.seed, digest_of(self.folds)
         return hashlib.sha256(repr(about).encode()).hexdigest()
+
+    def calibration(
+        self, by_fold: Sequence[np.ndarray], method: Method, without: int | None = None
+    ) -> Calibration:
+        """Fit it to a candidate's out-of-fold scores.
+
+        For the model of the fold `without`, only the rows that it was trained on are used.
+        """
+        task, scored = self.task, scored_rows(self.folds)
+        allowed = np.arange(len(task.y)) if without is None else self.folds[without].train
+        if (is_allowed := np.isin(scored, allowed)).any():
+            scores, rows = np.concatenate(by_fold)[is_allowed], scored[is_allowed]
+            return Calibration.on_rows(scores, rows, task.y, Validation.of(task), method)
+        # With nothing to fit on, an aim is taken to have made the classes' shares equal.
+        counts = np.bincount(task.y[allowed], minlength=len(task.classes)).clip(1)
+        return Calibration.of(1.0, np.log(counts / counts.max()) * (method == "class shares"))
+
+    def calibrated(self, by_fold: Sequence[np.ndarray], method: Method) -> np.ndarray:
+        """Turn out-of-fold scores into probabilities. No row has a part in its own calibration."""
+        return np.concatenate(
+            [
+                self.calibration(by_fold, method, without=number).probabilities(scores)
+                for number, scores in enumerate(by_fold)
+            ]
+        )
 
 
 def digest_of(folds: list[Fold]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS, SELECTORS
+from ensdiv_core.compare.keys import DEFAULT_METHODS, MCSBFS, METHODS, SELECTORS, TYPED_KEYS
 from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import MAX_SEED, Fold, check_seed
@@ -21,6 +21,8 @@ PROTOCOL_CHOICES = {"held-out": ("held-out",), "optimistic": ("optimistic",), "b
 """What users pick from, and the protocols that each choice runs."""
 MAX_REPEATS, MAX_FOLDS, MAX_SEEDS = 20, 10, 10
 SENSITIVITY_MEMBERS = 41
+COMPARISON_VERSION = 2
+"""Raise it when a method changes, so that a stored comparison never mixes old and new fits."""
 
 
 class Variant(NamedTuple):
@@ -62,6 +64,12 @@ class ComparisonDesign:
     """It changes MCSBFS alone. The other methods are fitted once, for reference."""
     n_seeds: int = 1
     """How often each method is fitted on each fold, each time with another seed."""
+    version: int = COMPARISON_VERSION
+
+    @property
+    def is_current(self) -> bool:
+        """Whether today's methods made its fits, so that more of them can be added."""
+        return self.version == COMPARISON_VERSION and self.settings.is_current
 
     @staticmethod
     def default_methods(is_sweep: bool) -> tuple[str, ...]:
@@ -71,7 +79,7 @@ class ComparisonDesign:
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if not self.methods or not set(self.methods) <= set(METHODS):
-            raise InputError(f"Pick one method or more from: {', '.join(METHODS)}.")
+            raise InputError(f"Pick one method or more from: {', '.join(TYPED_KEYS.values())}.")
         if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
             raise InputError("The protocol must be held-out, optimistic or both.")
         if not (1 <= self.repeats <= MAX_REPEATS and 2 <= self.n_folds <= MAX_FOLDS):
@@ -170,7 +178,7 @@ class ComparisonDesign:
         if budget is None:
             return replace(settings, n_members=1)
         one_subset = replace(Settings(n_members=1), **dict[str, Any](budget))
-        return replace(one_subset, aim=settings.aim, version=settings.version)
+        return replace(one_subset, aim=settings.aim)
 
 
 DEFAULTS = ComparisonDesign()

@@ -1,28 +1,22 @@
-"""The methods that can be compared: the study's own, every candidate, and two teams of those."""
+"""The methods that can be compared: the study's own, every learner, and two teams of those."""
 
-from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.keys import NAMES
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS, STRONG_SET
+from ensdiv_core.messages import Message
 
-MCSBFS = {"pareto": "MCSBFS pareto", "weighted": "MCSBFS weighted"}
-SELECTORS = {"fsbaco": "FSBACO", "ig": "Information gain", "relieff": "ReliefF", "svm": "Tuned SVM"}
-"""These and MCSBFS choose features or settings, so they differ between the two protocols."""
-TEAMS = {"team": "Default team", "best-team": "Best team"}
-
-# In a comparison, "svm" has always been the tuned one.
-CANDIDATES = {"rbf-svm" if key == "svm" else key: key for key in NAMES if key != searched.KEY}
-"""By method, the key of the candidate."""
-_NAMES_IN_PRINT = {
-    "rbf-svm": "RBF SVM",
-    "tree": "Decision tree",
-    "logistic": "Logistic regression",
-    "network": "Neural network",
-    "random-forest": "Random forest",
+MCSBFS = {"pareto": Message("MCSBFS pareto"), "weighted": Message("MCSBFS weighted")}
+SELECTORS = {
+    "fsbaco": Message("FSBACO"),
+    "ig": Message("Information gain"),
+    "relieff": Message("ReliefF"),
+    "tuned-svm": Message("Tuned SVM"),
 }
-
+"""These and MCSBFS choose features or settings, so they differ between the two protocols."""
+CANDIDATES = (*CLASSIFIERS, *STRONG_SET)
+TEAMS = {"team": Message("Default team"), "best-team": Message("Best team")}
 METHODS = (
     MCSBFS
     | SELECTORS
-    | {method: _NAMES_IN_PRINT.get(method, NAMES[key]) for method, key in CANDIDATES.items()}
+    | {id_: LEARNERS[id_].name_in_print or LEARNERS[id_].name for id_ in CANDIDATES}
     | TEAMS
 )
 DEFAULT_METHODS = (
@@ -33,5 +27,11 @@ DEFAULT_METHODS = (
     "adaboost",
     "random-forest",
     "xgboost",
-    "svm",
+    "tuned-svm",
 )
+TYPED_KEYS = {id_: id_ for id_ in METHODS} | {"tuned-svm": "svm", "svm": "rbf-svm"}
+"""By id, what `--methods` takes and what files give. There, "svm" is the tuned one."""
+
+
+def method_of(typed_key: str) -> str:
+    return next((id_ for id_, key in TYPED_KEYS.items() if key == typed_key), typed_key)

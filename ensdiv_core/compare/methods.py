@@ -10,37 +10,34 @@ For balanced accuracy or F1, every method moves its cut-off as a recommended sea
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
-from ensdiv_core.candidates.keys import candidate_for
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.keys import CANDIDATES
+from ensdiv_core.learners.calibration import Calibration
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, scored_rows, stratified_sample
-from ensdiv_core.learners.likelihood import calibrate
 from ensdiv_core.learners.preparation import Encoded, preparation
-from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.trained import Trained, train
 from ensdiv_core.measures.rates import aim_score, confusion, rates
-from ensdiv_core.models.learners import BASE
+from ensdiv_core.search.aims import offsets_for_aim
 from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.colony.colonies import Colony
-from ensdiv_core.search.events import Joined, Member
-from ensdiv_core.search.pooling import offsets_for_aim
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.scorers import scorer_for
-from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.search import Search
 from ensdiv_core.tables.task import Task
 
-COMPARISON_VERSION = 2
-"""Raise it when a method changes, so that a stored comparison never mixes old and new fits."""
 SVM_COSTS = (1, 10, 100)
 CUT_OFF_FOLDS = 3
 # Added before the logarithm, so that a forest's zeros do not outweigh all its other answers.
@@ -58,18 +55,11 @@ class FitResult:
     """The scores of 1, 3, 5 and so on members."""
     failure: str = ""
     software: Sequence[str] = ()
-    """Store schemas 1 to 3 did not record it."""
-    version: int = COMPARISON_VERSION
+    """The versions that it ran with, as far as they are known."""
 
 
-class Shift(NamedTuple):
-    """How a method's class scores are moved towards the rare classes. By default they stay."""
-
-    scale: float = 1.0
-    offsets: np.ndarray | float = 0.0
-
-    def labels(self, class_scores: np.ndarray) -> np.ndarray:
-        return (self.scale * class_scores + self.offsets).argmax(axis=1)
+def _labels(shift: Calibration, class_scores: np.ndarray) -> np.ndarray:
+    return shift.log_odds(class_scores).argmax(axis=1)
 
 
 class Trial:
@@ -86,6 +76,7 @@ class Trial:
         peeking = replace(whole, validation=replace(whole.validation, given=[self.fold]))
         self.guide = peeking if self.is_optimistic else self.known
         self.X_test = task.X.iloc[self.fold.test]
+        self.no_shift = Calibration.temperature(1, whole.n_classes)
 
     @cached_property
     def trainer(self) -> Search:
@@ -101,19 +92,19 @@ class Trial:
         counts = confusion(self.task.y[self.fold.test], labels, self.known.n_classes)
         return vars(rates(counts, self.task.positive))
 
-    def shift(self, class_scores: np.ndarray, truth: np.ndarray) -> Shift:
+    def shift(self, class_scores: np.ndarray, truth: np.ndarray) -> Calibration:
         """Calibrate cross-validated scores of shape (rows, K), and move them for the aim."""
         if not self.moves_cut_off:
-            return Shift()
-        scale, offsets = calibrate(class_scores, truth)
-        log_odds, aim = scale * class_scores + offsets, self.settings.aim
+            return self.no_shift
+        calibration = Calibration.fit(class_scores, truth, "likelihood")
+        log_odds, aim = calibration.log_odds(class_scores), self.settings.aim
         for_aim = offsets_for_aim(log_odds, truth, self.known.y, aim, self.task.positive)
-        return Shift(scale, offsets + for_aim)
+        return calibration.shifted(for_aim)
 
-    def best(self, data: ScoringData, options: Sequence[np.ndarray]) -> tuple[int, Shift]:
+    def best(self, data: ScoringData, options: Sequence[np.ndarray]) -> tuple[int, Calibration]:
         """Find which of several cross-validated options comes nearest to the aim, and its shift."""
         shifts = [self.shift(class_scores, data.truth) for class_scores in options]
-        labels = np.array(list(map(Shift.labels, shifts, options)))
+        labels = np.array(list(map(_labels, shifts, options)))
         counts = confusion(data.truth, labels, data.n_classes)
         best = int(aim_score(counts, self.settings.aim, self.task.positive).argmax())
         return best, shifts[best]
@@ -126,25 +117,30 @@ class Trial:
         """Score the study's SVM on the best of these subsets."""
         search = self.chooser
         assert isinstance(search, PublishedSearch)
-        scorer = scorer_for(search.data, "range", PUBLISHED_SVM.build(0), soft=self.moves_cut_off)
+        scorer = scorer_for(
+            search.data,
+            "range",
+            PUBLISHED_SVM.learner.build(PUBLISHED_SVM.settings, seed=0),
+            soft=self.moves_cut_off,
+        )
         best, shift = self.best(search.data, [scorer(subset[None])[0] for subset in subsets])
-        member = Member(tuple(sorted(subsets[best].tolist())), BASE)
-        labels = shift.labels(self.class_scores(self.trainer.train(member, 0)))
+        member = Member(tuple(sorted(subsets[best].tolist())), search.recipe)
+        labels = _labels(shift, self.class_scores(member.train(self.known).trained))
         return FitResult(self.score(labels), len(member.subset))
 
 
 def mcsbfs(trial: Trial) -> FitResult:
-    joined = [event for event in trial.chooser.grow([]) if isinstance(event, Joined)]
+    joined = trial.chooser.joined()
     team = [event.member for event in joined]
-    scores = [trial.trainer.class_scores(member, n, trial.X_test) for n, member in enumerate(team)]
+    scores = [member.class_scores(trial.known, trial.X_test) for member in team]
     curve = []
     for last, total in zip(joined[::2], np.cumsum(scores, axis=0)[::2], strict=True):
-        shift = Shift()
+        shift = trial.no_shift
         # Members with log-odds have moved their own cut-offs. A hard vote moves that on its votes.
         if not trial.settings.behaviour.has_log_odds:
             votes = np.eye(trial.known.n_classes)[last.own.predictions].sum(axis=0)
             shift = trial.shift(votes, last.own.truth)
-        curve.append(trial.score(shift.labels(total)))
+        curve.append(trial.score(_labels(shift, total)))
     used = {feature for member in team[: trial.members] for feature in member.subset}
     return FitResult(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
 
@@ -182,33 +178,33 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
 
 def candidate(trial: Trial) -> FitResult:
     """A classifier of the Diversity page. Its cut-off comes from inner folds."""
-    classifier, seed = candidate_for(CANDIDATES[trial.method]), trial.stream[0]
+    classifier, seed = LearnerCandidate.of(Classifier(trial.method)), trial.stream[0]
 
     def log_probabilities(fold: Fold) -> np.ndarray:
         one_fold = CrossValidation(trial.task, Trainer(seed=seed), [fold])
         probabilities = classifier.probabilities(one_fold, [classifier.predict_fold(one_fold, 0)])
         return np.log(probabilities.astype(np.float64) + _MIN_PROBABILITY)
 
-    shift = Shift()
+    shift = trial.no_shift
     if trial.moves_cut_off:
         known, rows = trial.known, trial.fold.train
-        inner = known.validation.calibration(known.y, CUT_OFF_FOLDS, seed)
+        inner = known.validation.inner(known.y, CUT_OFF_FOLDS, seed)
         by_fold = [log_probabilities(Fold(rows[train], rows[test])) for train, test in inner]
         shift = trial.shift(np.concatenate(by_fold), known.y[scored_rows(inner)])
-    labels = shift.labels(log_probabilities(trial.fold))
+    labels = _labels(shift, log_probabilities(trial.fold))
     return FitResult(trial.score(labels), trial.task.X.shape[1])
 
 
 def tuned_svm(trial: Trial) -> FitResult:
     """An RBF SVM on all features, standardised, with the best of a few values of C."""
-    rng, most = np.random.default_rng(trial.stream), CATALOGUE["svm"].max_rows
+    rng, max_rows = np.random.default_rng(trial.stream), LEARNERS["svm"].max_rows
     guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
-    data = guide.scoring_data(Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
+    data = ScoringData.of(guide, Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
     models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
     scorers = [scorer_for(data, "standard", model, soft=trial.moves_cut_off) for model in models]
     best, shift = trial.best(data, [scorer(everything)[0] for scorer in scorers])
     model = make_pipeline(preparation(guide.X, "standard"), models[best])
-    known = trial.known.take(stratified_sample(trial.known.y, most, rng))
+    known = trial.known.take(stratified_sample(trial.known.y, max_rows, rng))
     trained = train(model, known.X, known.y, known.n_classes)
-    return FitResult(trial.score(shift.labels(trial.class_scores(trained))), everything.size)
+    return FitResult(trial.score(_labels(shift, trial.class_scores(trained))), everything.size)

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import COMPARISON_VERSION, FitResult
+from ensdiv_core.compare.keys import TYPED_KEYS, method_of
+from ensdiv_core.compare.methods import FitResult
 from ensdiv_core.compare.study import published, study_set
 from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import Ranking
@@ -82,8 +83,7 @@ class Comparison:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether its fits were made before the methods last changed."""
-        return any(found.version < COMPARISON_VERSION for found in self.outcomes.values())
+        return not self.design.is_current
 
     @cached_property
     def by_fit(self) -> pd.DataFrame:
@@ -133,7 +133,7 @@ class Comparison:
     def with_methods(self, table: pd.DataFrame) -> pd.DataFrame:
         """For files: each variant as its method and, in a last column, the value that is swept."""
         variants = [self.design.variants[key] for key in table["variant"]]
-        named = table.assign(variant=[variant.method for variant in variants])
+        named = table.assign(variant=[TYPED_KEYS[variant.method] for variant in variants])
         if self.design.sweep:
             named[self.design.sweep.parameter] = [variant.value for variant in variants]
         return named.rename(columns={"variant": "method"})
@@ -194,7 +194,7 @@ class Comparison:
         study = self.tables[table].study
         if not (study and self.design.follows_the_study and score in SCORES):
             return pd.Series(dtype=float)
-        return published().loc[study, score].filter(self.design.methods)
+        return published().loc[study, score].rename(method_of).filter(self.design.methods)
 
     @cached_property
     def by_member_count(self) -> pd.DataFrame:

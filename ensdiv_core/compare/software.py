@@ -4,7 +4,7 @@ import platform
 from functools import cache
 from importlib.metadata import version
 
-from ensdiv_core.learners.registry import can_load_xgboost
+from ensdiv_core.learners.libraries import can_load_xgboost
 
 
 @cache

@@ -1,13 +1,15 @@
 """The ways to split and sample rows. `Validation` decides which of them applies."""
 
+import warnings
+from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import ShuffleSplit
+from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.models.stratification import deal_groups, deal_rows
+from ensdiv_core.messages import Message
 
 SPLIT_SHARE = 0.3
 MAX_SCORED_ROWS = 50_000
@@ -27,7 +29,7 @@ def stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
     count = min(count, np.bincount(y).max())
     if count < 2:
         return _from_numbers(np.arange(len(y)))
-    return _from_numbers(deal_rows(y, count, seed))
+    return _quietly(StratifiedKFold(count, shuffle=True, random_state=seed).split(y, y))
 
 
 def _stratified_split(y: np.ndarray, seed: int) -> Fold:
@@ -41,8 +43,14 @@ def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[F
     names, codes = np.unique(groups, return_inverse=True)
     if not count < len(names) <= _MAX_BALANCED_GROUPS or np.bincount(y).max() < count:
         return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
-    fold_of = deal_groups(codes, y, count, seed)[codes]
-    return [_fold(fold_of, number) for number in range(count)]
+    return _quietly(StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(y, y, codes))
+
+
+def _quietly(splits: Iterable[tuple[np.ndarray, np.ndarray]]) -> list[Fold]:
+    """Make the folds with no warning of a tiny class. The task's notices have named it."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The (least populated|number of unique)")  # untranslated
+        return [Fold(train, test) for train, test in splits]
 
 
 def by_time(times: np.ndarray, count: int) -> list[Fold]:
@@ -60,24 +68,32 @@ def by_time(times: np.ndarray, count: int) -> list[Fold]:
 
 
 def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
-    return [_fold(fold_of, number) for number in np.unique(fold_of)]
-
-
-def _fold(fold_of: np.ndarray, number: int) -> Fold:
-    return Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
+    return [
+        Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
+        for number in np.unique(fold_of)
+    ]
 
 
 def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:
     return [Fold(*(np.flatnonzero(np.isin(rows, part)) for part in fold)) for fold in folds]
 
 
-def merged(folds: list[Fold]) -> Fold:
-    """One fold that tests all that these test, and trains on what they all train on."""
-    return Fold(reduce(np.intersect1d, (fold.train for fold in folds)), scored_rows(folds))
+def disjoint(folds: list[Fold], count: int) -> list[Fold]:
+    """Merge folds into at most `count` that test no row twice. A user's own folds may need it."""
+    kept = list[Fold]()
+    for fold in folds:
+        if kept and np.isin(fold.test, scored_rows(kept)).any():
+            break
+        kept.append(fold)
+    merged = []
+    for batch in np.array_split(np.arange(len(kept)), min(count, len(kept))):
+        train = reduce(np.intersect1d, (kept[at].train for at in batch))
+        merged.append(Fold(train, scored_rows([kept[at] for at in batch])))
+    return [fold for fold in merged if len(fold.train)]
 
 
 def plain_split(rows: int, seed: int) -> Fold:
-    """The 70/30 split that scikit-learn's `train_test_split` makes with this seed."""
+    """Give the 70/30 split that scikit-learn's `train_test_split` makes with this seed."""
     splitter = ShuffleSplit(1, test_size=SPLIT_SHARE, random_state=seed)
     return Fold(*next(splitter.split(np.arange(rows))))
 
@@ -85,7 +101,7 @@ def plain_split(rows: int, seed: int) -> Fold:
 def stratified_sample(
     y: np.ndarray, size: int, rng: np.random.Generator, favour_rare: bool = False
 ) -> np.ndarray:
-    """Sorted positions of `size` rows, in the classes' proportions, with no class left out.
+    """Give the sorted positions of `size` rows, in the classes' proportions, with no class left out.
 
     With `favour_rare`, a class gets at least a quarter of an equal share, if it has the rows.
     """
@@ -101,18 +117,20 @@ def stratified_sample(
 
 
 def thinned(folds: list[Fold], y: np.ndarray) -> list[Fold]:
-    """With a sample of their test rows, if there are more than any interval needs."""
-    rng, most = np.random.default_rng(0), MAX_SCORED_ROWS // len(folds)
+    """Keep a sample of the folds' test rows, if there are more than any interval needs."""
+    rng, size = np.random.default_rng(0), MAX_SCORED_ROWS // len(folds)
     if len(scored_rows(folds)) <= MAX_SCORED_ROWS:
         return folds
-    return [Fold(train, test[stratified_sample(y[test], most, rng)]) for train, test in folds]
+    return [Fold(train, test[stratified_sample(y[test], size, rng)]) for train, test in folds]
 
 
 def scored_rows(folds: list[Fold]) -> np.ndarray:
-    """The rows that are scored, fold after fold: the order of all cross-validated predictions."""
+    """Give the test rows, fold after fold. All cross-validated predictions have this order."""
     return np.concatenate([fold.test for fold in folds])
 
 
 def check_seed(seed: int) -> None:
     if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"The seed must be from 0 to {MAX_SEED:,}; got {seed}.")
+        raise InputError(
+            Message("The seed must be from 0 to {limit:,}; got {seed}.", limit=MAX_SEED, seed=seed)
+        )

@@ -1,4 +1,4 @@
-"""From any learner's decision values to log-odds, which can be compared and pooled.
+"""The calibration that fits best, compiled, since a search fits one for every subset.
 
 The log-odds of class k are `scale · decision_value[k] + lean · prior[k]`, where `prior` is the
 log of the class's share of the rows, and `lean` is how much that counts. A learner that knows
@@ -69,7 +69,7 @@ def _newton(
 
 
 def log_shares(y: np.ndarray, n_classes: int) -> np.ndarray:
-    """Finite also for a class that has no rows."""
+    """Give the log of each class's share. It is finite also for a class that has no rows."""
     return np.log((np.bincount(y, minlength=n_classes) + 0.01) / len(y))
 
 
@@ -82,8 +82,8 @@ def _fit(decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> t
     return (scale / spread, lean) if scale > 0 else (0.0, 1.0)
 
 
-def calibrate(decision_values: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
-    """The scale, and each class's offset, that fit decision values of shape (rows, K) best."""
+def most_likely(decision_values: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
+    """Give the scale and the offsets that best fit decision values of shape (rows, K)."""
     prior = log_shares(truth, decision_values.shape[1])
     values = np.ascontiguousarray(decision_values, np.float64)
     scale, lean = _fit(values, prior, truth.astype(np.int64))

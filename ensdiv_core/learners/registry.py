@@ -1,7 +1,10 @@
-"""The classifiers on offer, and the few settings of each."""
+"""Every learner that ensdiv can train. To add one, add its record to `_RECORDS`.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+A new learner is then offered on Diversity and Team, as a search's base classifier, and as a method
+to compare. The lists at the end say which learners have a further role.
+"""
+
+from functools import partial
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -13,87 +16,32 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     StackingClassifier,
 )
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.learners.learner import Learner, Setting
+from ensdiv_core.learners.libraries import logistic, xgboost
+from ensdiv_core.learners.strong import boosting, forest, kernel, linear, network
+from ensdiv_core.messages import Message
 from ensdiv_core.models.knora import KnoraUnion
 
-
-@dataclass(frozen=True)
-class Setting:
-    name: str
-    title: str
-    default: float | None
-    """None leaves the choice to the classifier; `help` says what it does then."""
-    low: float
-    high: float
-    help: str
-    automatic: str = ""
-    """What None stands for, in a few words."""
-
-    def check(self, value: float | None) -> None:
-        if value is None and self.default is None:
-            return
-        if (
-            value is None
-            or not self.low <= value <= self.high
-            or (isinstance(self.low, int) and value % 1)
-        ):
-            raise InputError(f"{self.name} must be from {self.low} to {self.high}; got {value}.")
-
-
-@dataclass(frozen=True)
-class CatalogueEntry:
-    name: str
-    title: str
-    make: Callable[..., BaseEstimator]
-    settings: tuple[Setting, ...]
-    max_rows: int = 20_000
-    """On more it is trained on a sample, so that one fit takes seconds, not hours."""
-    is_slow: bool = False
-    """It is trained after the others, so that theirs are the first results."""
-    inner_folds: int = 0
-    """If it splits its own training rows: into how many parts. It is given them as `cv`."""
-    details: str = ""
-    """What a paper must say of it beside its settings, as a clause."""
+SEARCH_ROWS = 6000
+"""The most rows for a search's SVMs, whose time grows with the square of their rows."""
 
 
 def _svm(gamma: float | None, **settings: Any) -> SVC:
     return SVC(gamma="scale" if gamma is None else gamma, **settings)
 
 
-def logistic(C: float, max_iter: int) -> LogisticRegression:
-    # From scikit-learn 1.10, C gives way to its inverse, alpha.
-    has_alpha = "alpha" in LogisticRegression().get_params()
-    penalty = {"alpha": 1 / C} if has_alpha else {"C": C}
-    return LogisticRegression(max_iter=max_iter, **penalty)
-
-
 def _network(units: int, epochs: int, batch_size: int) -> MLPClassifier:
-    # Patience as long as the training: every epoch runs, as in the tutorial.
+    # Its patience is as long as its training, so every epoch runs, as in the tutorial.
     return MLPClassifier((units,), max_iter=epochs, n_iter_no_change=epochs, batch_size=batch_size)
-
-
-def xgboost(**settings: Any) -> BaseEstimator:
-    # Imported late: on macOS it needs a system library, and the other classifiers do not.
-    try:
-        from xgboost import XGBClassifier
-    except (ImportError, OSError, ValueError) as error:
-        raise InputError("XGBoost cannot be loaded. On macOS, run: brew install libomp") from error
-    return XGBClassifier(n_jobs=1, **settings)
-
-
-def can_load_xgboost() -> bool:
-    try:
-        xgboost()
-    except InputError:
-        return False
-    return True
 
 
 def _discriminant(shrinkage: float | None) -> LinearDiscriminantAnalysis:
@@ -114,281 +62,463 @@ def _stacking(C: float) -> StackingClassifier:
     return StackingClassifier(members, logistic(C, 1000)).set_output(transform="default")
 
 
-_C = Setting("C", "C", 1.0, 1e-4, 1e6, "A higher value fits the training rows more closely.")
+def _unit_ridge() -> BaseEstimator:
+    return make_pipeline(Normalizer().set_output(transform="default"), RidgeClassifier())
+
+
+# A searched team holds many forests, so each has few trees and a limit on its size.
+_small_forest = partial(ExtraTreesClassifier, 20, max_leaf_nodes=2000)
+
+
+def _search_svm(name: Message, gamma: float, cost: float) -> Learner:
+    return Learner(
+        f"svm-gamma-{gamma:g}",
+        name,
+        Message("RBF SVM (gamma {gamma:g} / features, C {cost:g})", gamma=gamma, cost=cost),
+        # Squared distances grow with the number of features, so gamma shrinks with it.
+        partial(_svm_per_feature, gamma, cost),
+        needs_n_features=True,
+        max_rows=SEARCH_ROWS,
+        max_features=256,
+    )
+
+
+def _svm_per_feature(gamma: float, cost: float, n_features: int) -> SVC:
+    return SVC(C=cost, gamma=gamma / n_features)
+
+
+_C = Setting(
+    "C",
+    Message("C"),
+    1.0,
+    1e-4,
+    1e6,
+    Message("A higher value fits the training rows more closely."),
+)
 _TREES = Setting(
     "n_estimators",
-    "Trees",
+    Message("Trees"),
     100,
     1,
     2000,
-    "More trees give more stable predictions, but take longer.",
+    Message("More trees give more stable predictions, but take longer."),
 )
 _DEPTH = Setting(
     "max_depth",
-    "Greatest depth",
+    Message("Greatest depth"),
     None,
     1,
     200,
-    "The automatic setting grows each tree to its full depth.",
-    "unlimited",
+    Message("The automatic setting grows each tree to its full depth."),
+    automatic=Message("unlimited"),
 )
-_GAMMA = Setting(
-    "gamma",
-    "Gamma",
-    None,
-    1e-6,
-    1e4,
-    "A higher value gives a more flexible boundary. The automatic value is 1 / (columns × "
-    "variance).",
-    "scale",
-)
-_LEAF = Setting(
-    "min_samples_leaf", "Fewest rows in a leaf", 1, 1, 1000, "A higher value gives a simpler tree."
-)
+_TREE_TYPES = ("sklearn.tree._tree.Tree",)
+_XGBOOST_TYPES = ("xgboost.core.Booster", "xgboost.sklearn.XGBClassifier")
 
-CATALOGUE = {
-    "svm": CatalogueEntry(
-        "SVM",
-        "Support vector machine with an RBF kernel",
+_RECORDS = (
+    Learner(
+        "svm",
+        Message("SVM"),
+        Message("Support vector machine with an RBF kernel"),
         _svm,
-        (_C, _GAMMA),
+        (
+            _C,
+            Setting(
+                "gamma",
+                Message("Gamma"),
+                None,
+                1e-6,
+                1e4,
+                Message(
+                    "A higher value gives a more flexible boundary. The automatic value is 1 / "
+                    "(columns × variance)."
+                ),
+                automatic="scale",
+            ),
+        ),
         max_rows=5000,
         is_slow=True,
+        name_in_print=Message("RBF SVM"),
     ),
-    "tree": CatalogueEntry("Tree", "Decision tree", DecisionTreeClassifier, (_DEPTH, _LEAF)),
-    "logistic": CatalogueEntry(
-        "Logistic",
-        "Logistic regression",
+    Learner(
+        "tree",
+        Message("Tree"),
+        Message("Decision tree"),
+        DecisionTreeClassifier,
+        (
+            _DEPTH,
+            Setting(
+                "min_samples_leaf",
+                Message("Fewest rows in a leaf"),
+                1,
+                1,
+                1000,
+                Message("A higher value gives a simpler tree."),
+            ),
+        ),
+        name_in_print=Message("Decision tree"),
+        saved_types=_TREE_TYPES,
+    ),
+    Learner(
+        "logistic",
+        Message("Logistic"),
+        Message("Logistic regression"),
         logistic,
         (
             _C,
             Setting(
                 "max_iter",
-                "Most iterations",
+                Message("Most iterations"),
                 3000,
                 10,
                 10_000,
-                "The solver stops after this many iterations.",
+                Message("The solver stops after this many iterations."),
             ),
         ),
         max_rows=200_000,
+        name_in_print=Message("Logistic regression"),
     ),
-    "knn": CatalogueEntry(
-        "kNN",
-        "Nearest neighbours",
+    Learner(
+        "knn",
+        Message("kNN"),
+        Message("Nearest neighbours"),
         KNeighborsClassifier,
-        (Setting("n_neighbors", "Neighbours", 5, 1, 200, "How many nearest rows vote."),),
+        (
+            Setting(
+                "n_neighbors",
+                Message("Neighbours"),
+                5,
+                1,
+                200,
+                Message("How many nearest rows vote."),
+            ),
+        ),
+        saved_types=(
+            "sklearn.metrics._dist_metrics.EuclideanDistance64",
+            "sklearn.neighbors._kd_tree.KDTree",
+        ),
     ),
-    "network": CatalogueEntry(
-        "Network",
-        "Neural network with one hidden layer",
+    Learner(
+        "network",
+        Message("Network"),
+        Message("Neural network with one hidden layer"),
         _network,
         (
             Setting(
                 "units",
-                "Hidden units",
+                Message("Hidden units"),
                 30,
                 1,
                 1000,
-                "The number of ReLU units in the hidden layer.",
+                Message("The number of ReLU units in the hidden layer."),
             ),
             Setting(
                 "epochs",
-                "Epochs",
+                Message("Epochs"),
                 30,
                 1,
                 2000,
-                "How many times the Adam optimiser passes over the training rows.",
+                Message("How many times the Adam optimiser passes over the training rows."),
             ),
             Setting(
-                "batch_size", "Batch size", 32, 1, 4096, "The number of rows in each training step."
+                "batch_size",
+                Message("Batch size"),
+                32,
+                1,
+                4096,
+                Message("The number of rows in each training step."),
             ),
         ),
         is_slow=True,
+        name_in_print=Message("Neural network"),
+        saved_types=("sklearn.neural_network._stochastic_optimizers.AdamOptimizer",),
     ),
-    "random-forest": CatalogueEntry(
-        "Forest", "Random forest", RandomForestClassifier, (_TREES, _DEPTH), is_slow=True
+    Learner(
+        "random-forest",
+        Message("Forest"),
+        Message("Random forest"),
+        RandomForestClassifier,
+        (_TREES, _DEPTH),
+        is_slow=True,
+        name_in_print=Message("Random forest"),
+        saved_types=_TREE_TYPES,
     ),
-    "xgboost": CatalogueEntry(
-        "XGBoost",
-        "Gradient-boosted trees",
+    Learner(
+        "xgboost",
+        Message("XGBoost"),
+        Message("Gradient-boosted trees"),
         xgboost,
         (
             _TREES,
             Setting(
                 "max_depth",
-                "Greatest depth",
+                Message("Greatest depth"),
                 6,
                 1,
                 30,
-                "Deeper trees fit the training rows more closely.",
+                Message("Deeper trees fit the training rows more closely."),
             ),
             Setting(
-                "learning_rate", "Learning rate", 0.3, 1e-3, 1, "A lower rate needs more trees."
+                "learning_rate",
+                Message("Learning rate"),
+                0.3,
+                1e-3,
+                1,
+                Message("A lower rate needs more trees."),
             ),
         ),
         max_rows=200_000,
+        packages=("xgboost",),
+        saved_types=_XGBOOST_TYPES,
     ),
-    "extra-trees": CatalogueEntry(
-        "Extra trees",
-        "Extremely randomised trees",
+    Learner(
+        "extra-trees",
+        Message("Extra trees"),
+        Message("Extremely randomised trees"),
         ExtraTreesClassifier,
         (_TREES, _DEPTH),
         is_slow=True,
+        saved_types=_TREE_TYPES,
     ),
-    "adaboost": CatalogueEntry(
-        "AdaBoost",
-        "Boosted one-split trees",
+    Learner(
+        "adaboost",
+        Message("AdaBoost"),
+        Message("Boosted one-split trees"),
         AdaBoostClassifier,
         (
             _TREES,
             Setting(
                 "learning_rate",
-                "Learning rate",
+                Message("Learning rate"),
                 1.0,
                 1e-3,
                 2,
-                "The weight of each tree is multiplied by this rate.",
+                Message("The weight of each tree is multiplied by this rate."),
             ),
         ),
         is_slow=True,
-        details="each tree has one split",
+        details=Message("Each tree has one split."),
+        saved_types=_TREE_TYPES,
     ),
-    "naive-bayes": CatalogueEntry(
-        "Naive Bayes",
-        "Gaussian naive Bayes",
+    Learner(
+        "naive-bayes",
+        Message("Naive Bayes"),
+        Message("Gaussian naive Bayes"),
         GaussianNB,
         (
             Setting(
                 "var_smoothing",
-                "Smoothing",
+                Message("Smoothing"),
                 1e-9,
                 1e-12,
                 1,
-                "This share of the largest variance is added to every feature's variance.",
+                Message("This share of the largest variance is added to every feature's variance."),
             ),
         ),
         max_rows=200_000,
     ),
-    "lda": CatalogueEntry(
-        "LDA",
-        "Linear discriminant analysis",
+    Learner(
+        "lda",
+        Message("LDA"),
+        Message("Linear discriminant analysis"),
         _discriminant,
         (
             Setting(
                 "shrinkage",
-                "Shrinkage",
+                Message("Shrinkage"),
                 None,
                 0.0,
                 1,
-                "Shrinkage helps when there are many columns and few rows. The automatic setting "
-                "uses none.",
-                "none",
+                Message(
+                    "Shrinkage helps when there are many columns and few rows. The automatic "
+                    "setting uses none."
+                ),
+                automatic=Message("none"),
             ),
         ),
         max_rows=200_000,
     ),
-    "bagging": CatalogueEntry(
-        "Bagging",
-        "Trees on bootstrap samples of the rows",
+    Learner(
+        "bagging",
+        Message("Bagging"),
+        Message("Trees on bootstrap samples of the rows"),
         BaggingClassifier,
         (_TREES,),
         max_rows=10_000,
         is_slow=True,
-        details="its members are fully grown trees",
+        details=Message("Its members are fully grown trees."),
+        saved_types=_TREE_TYPES,
     ),
-    "random-subspace": CatalogueEntry(
-        "Random subspace",
-        "Trees on random subsets of the columns",
+    Learner(
+        "random-subspace",
+        Message("Random subspace"),
+        Message("Trees on random subsets of the columns"),
         _random_subspace,
         (
             _TREES,
             Setting(
                 "share",
-                "Share of columns",
+                Message("Share of columns"),
                 0.5,
                 0.01,
                 1,
-                "The share of the columns that each tree is trained on.",
+                Message("The share of the columns that each tree is trained on."),
             ),
         ),
         max_rows=10_000,
         is_slow=True,
-        details="each fully grown tree gets that share of the columns",
+        details=Message("Each fully grown tree gets that share of the columns."),
+        saved_types=_TREE_TYPES,
     ),
-    "stacking": CatalogueEntry(
-        "Stacking",
-        "Logistic regression on the outputs of four classifiers",
+    Learner(
+        "stacking",
+        Message("Stacking"),
+        Message("Logistic regression on the outputs of four classifiers"),
         _stacking,
         (_C,),
         max_rows=10_000,
         is_slow=True,
         inner_folds=5,
-        details="a logistic regression combines the out-of-fold probabilities of logistic "
-        "regression, 5 nearest neighbours, naive Bayes and a forest of 100 trees",
+        details=Message(
+            "A logistic regression combines the out-of-fold probabilities of logistic regression, "
+            "5 nearest neighbours, naive Bayes and a forest of 100 trees."
+        ),
     ),
-    "knora-u": CatalogueEntry(
-        "KNORA-U",
-        "Bagged trees, weighted by how well they do near each row",
+    Learner(
+        "knora-u",
+        Message("KNORA-U"),
+        Message("Bagged trees, weighted by how well they do near each row"),
         KnoraUnion,
         (
             _TREES,
             Setting(
                 "n_neighbors",
-                "Neighbours",
+                Message("Neighbours"),
                 7,
                 1,
                 200,
-                "Each tree is weighted by how many of these nearest rows it gets right.",
+                Message("Each tree is weighted by how many of these nearest rows it gets right."),
             ),
         ),
         max_rows=10_000,
         is_slow=True,
         inner_folds=3,
-        details="bagged trees are trained on about two thirds of the training part, and the "
-        "neighbours come from the rest",
+        details=Message(
+            "Bagged trees are trained on about two thirds of the training part, and the "
+            "neighbours come from the rest."
+        ),
+        packages=("ensdiv",),
+        saved_types=("ensdiv_core.models.knora.KnoraUnion", *_TREE_TYPES),
     ),
-}
-BASES = tuple(key for key, entry in CATALOGUE.items() if not entry.inner_folds)
-"""Those that a search can give to its members."""
+    Learner(
+        "leaf-boosting",
+        Message("Leaf boost"),
+        Message("Boosted trees that grow leaf by leaf"),
+        fit=boosting.by_leaf,
+        max_rows=50_000,
+        can_use_all_rows=True,
+        packages=("xgboost",),
+        saved_types=_XGBOOST_TYPES,
+    ),
+    Learner(
+        "wide-network",
+        Message("Wide network"),
+        Message("Neural network with two hidden layers"),
+        fit=network.fit,
+        max_rows=50_000,
+        can_use_all_rows=True,
+    ),
+    Learner(
+        "depth-boosting",
+        Message("Depth boost"),
+        Message("Boosted trees that grow level by level"),
+        fit=boosting.by_depth,
+        max_rows=50_000,
+        can_use_all_rows=True,
+        packages=("xgboost",),
+        saved_types=_XGBOOST_TYPES,
+    ),
+    Learner(
+        "tuned-forest",
+        Message("Tuned forest"),
+        Message("Extremely randomised trees"),
+        fit=forest.fit,
+        max_rows=15_000,
+        saved_types=_TREE_TYPES,
+    ),
+    Learner(
+        "kernel-ridge",
+        Message("Kernel ridge"),
+        Message("Kernel ridge regression with an RBF kernel"),
+        fit=kernel.fit,
+        max_rows=15_000,
+    ),
+    Learner(
+        "tuned-linear",
+        Message("Tuned linear"),
+        Message("Logistic regression, with piecewise features if they help"),
+        fit=linear.fit,
+        max_rows=50_000,
+    ),
+    _search_svm(Message("Flat SVM"), gamma=0.05, cost=10),
+    _search_svm(Message("Smooth SVM"), gamma=0.3, cost=3),
+    _search_svm(Message("Curved SVM"), gamma=1, cost=10),
+    _search_svm(Message("Sharp SVM"), gamma=4, cost=3),
+    Learner("unit-ridge", Message("Ridge"), Message("Ridge"), _unit_ridge, scaling="root"),
+    Learner(
+        "small-forest",
+        Message("Extra trees"),
+        Message("Extra trees"),
+        _small_forest,
+        scaling="range",
+        max_features=64,
+        saved_types=_TREE_TYPES,
+    ),
+    Learner(
+        "boosted-trees",
+        Message("Boosted trees"),
+        Message("Boosted trees"),
+        _small_forest,  # Boosting every subset would be too slow, so a forest scores them.
+        scaling="range",
+        fit=boosting.as_one_of_many,
+        max_rows=50_000,
+        max_features=150,
+        packages=("xgboost",),
+        saved_types=_XGBOOST_TYPES,
+    ),
+)
+
+LEARNERS = {learner.id: learner for learner in _RECORDS}
+assert len(LEARNERS) == len(_RECORDS), "Each learner needs its own id."  # untranslated
+
 TUTORIAL_SIX = ("svm", "tree", "logistic", "knn", "network", "random-forest")
 DEFAULT_CLASSIFIERS = (*TUTORIAL_SIX, "xgboost")
+STRONG_SET = (
+    "leaf-boosting",
+    "wide-network",
+    "depth-boosting",
+    "tuned-forest",
+    "kernel-ridge",
+    "tuned-linear",
+)
+"""They are trained in this order, and the first two already make a good team."""
+BOOSTED = "boosted-trees"
+SEARCH_LEARNERS = (
+    "svm-gamma-0.05",
+    "svm-gamma-0.3",
+    "svm-gamma-1",
+    "svm-gamma-4",
+    "unit-ridge",
+    "small-forest",
+    BOOSTED,
+)
+"""What a search picks its members from. Only a large table gets boosted trees.
 
-
-@dataclass(frozen=True)
-class Classifier:
-    """A classifier as plain data: its key in the catalogue, and the settings that were changed."""
-
-    key: str
-    settings: Mapping[str, int | float | None] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.key not in CATALOGUE:
-            raise InputError(f"There is no classifier “{self.key}”. Use {', '.join(CATALOGUE)}.")
-        known = {setting.name: setting for setting in CATALOGUE[self.key].settings}
-        for name, value in self.settings.items():
-            if name not in known:
-                raise InputError(f"{self.name} has no setting “{name}”. Use {', '.join(known)}.")
-            known[name].check(value)
-
-    @property
-    def name(self) -> str:
-        return CATALOGUE[self.key].name
-
-    @property
-    def values(self) -> dict[str, float | None]:
-        """Every setting, as a whole number or a float as the classifier expects it."""
-        values = {}
-        for setting in CATALOGUE[self.key].settings:
-            value = self.settings.get(setting.name, setting.default)
-            values[setting.name] = None if value is None else type(setting.low)(value)
-        return values
-
-    def describe(self) -> str:
-        settings = zip(CATALOGUE[self.key].settings, self.values.values(), strict=True)
-        return ", ".join(f"{s.name} = {s.automatic if v is None else v}" for s, v in settings)
-
-    def build(self, seed: int) -> BaseEstimator:
-        estimator = CATALOGUE[self.key].make(**self.values)
-        seeds = [name for name in estimator.get_params() if name.endswith("random_state")]
-        return estimator.set_params(**dict.fromkeys(seeds, seed))
+A learner's position numbers its ants' random stream, so a new one goes at the end.
+"""
+CLASSIFIERS = tuple(id_ for id_ in LEARNERS if id_ not in (*STRONG_SET, *SEARCH_LEARNERS))
+"""What users pick from, besides the strong set."""
+BASES = tuple(
+    id_ for id_ in CLASSIFIERS if LEARNERS[id_].estimator and not LEARNERS[id_].inner_folds
+)
+"""What users can give to every member of a search."""

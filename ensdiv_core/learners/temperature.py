@@ -1,4 +1,4 @@
-"""Temperature scaling: one factor on a model's log-odds, which changes none of its predictions.
+"""The two cautious fits of `Calibration`. A factor on a model's log-odds changes no prediction.
 
 A factor alone moves a model with little skill towards equal probabilities. Where the classes are
 unequal, each one therefore also gets an offset, so that they move towards the classes' shares.

@@ -1,60 +1,111 @@
-"""Train on some rows and predict others. Classes are the numbers 0 to K − 1."""
+"""A trained classifier. Classes are the numbers 0 to K − 1."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 
 Rows: TypeAlias = pd.DataFrame | np.ndarray
+LOG_FLOOR = 1e-6
+"""A probability is kept this far from 0 and 1, so that it has a logarithm."""
+
+
+class Model(Protocol):
+    """A fitted classifier, ours or a library's. Most have `predict_proba` too."""
+
+    def predict(self, X: Any) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """A fitted model that answers for all K classes, also if its training rows lacked some."""
+    """A model that answers for all K classes, also if its training rows lacked some."""
 
-    model: BaseEstimator | None
+    model: Any
+    """A `Model` of the `classes`, which it numbers from 0. None if there was only one."""
     classes: np.ndarray
     n_classes: int
 
+    @classmethod
+    def by(cls, fit: Callable[[np.ndarray], Model], y: np.ndarray, n_classes: int) -> "Trained":
+        """Call `fit` with the classes numbered without a gap, as XGBoost needs them."""
+        classes, gapless = np.unique(y, return_inverse=True)
+        return cls(fit(gapless) if len(classes) > 1 else None, classes, n_classes)
+
+    @classmethod
+    def of_all_classes(cls, model: Model, n_classes: int) -> "Trained":
+        return cls(model, np.arange(n_classes), n_classes)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return hasattr(self.model, "predict_proba")
+
+    @property
+    def needs_calibration(self) -> bool:
+        """Whether it gives only decision values, which calibration can make into probabilities."""
+        return hasattr(self.model, "decision_function") and not self.has_probabilities
+
     def predict(self, X: Rows) -> np.ndarray:
         if self.model is None:
-            return np.repeat(self.classes, _count(X))
+            n_rows = X.shape[0] if hasattr(X, "shape") else len(X)  # A sparse X has no length.
+            return np.repeat(self.classes, n_rows)
         return self.classes[self.model.predict(X)]
 
     def votes(self, X: Rows) -> np.ndarray:
-        """Shape (rows, K): 1 for the predicted class, and 0 for the others."""
+        """Give 1 for the predicted class and 0 for the others, in the shape (rows, K)."""
         return np.eye(self.n_classes, dtype=np.float32)[self.predict(X)]
 
+    def probabilities(self, X: Rows) -> np.ndarray:
+        """Give the shape (rows, K). A model that has only labels is sure of them."""
+        return self.decision_values(X) if self.has_probabilities else self.votes(X)
+
     def decision_values(self, X: Rows) -> np.ndarray:
-        """Shape (rows, K), higher for likelier classes: probabilities, or else decision values."""
+        """Give its probabilities if it has any, and else its decision values. Shape (rows, K)."""
         if self.model is None:
             return self.votes(X)
-        if hasattr(self.model, "predict_proba"):
-            known, absent = self.model.predict_proba(X), 0
-        else:
-            known = self.model.decision_function(X)
-            if known.ndim == 1:
-                known = np.column_stack([-known, known]) / 2
-            absent = known.min(axis=1, keepdims=True) - 1
-        decision_values = np.full((len(known), self.n_classes), absent, dtype=np.float64)
+        known = scores_of(self.model, X)
+        for_absent = 0 if self.has_probabilities else known.min(axis=1, keepdims=True) - 1
+        decision_values = np.full((len(known), self.n_classes), for_absent, dtype=np.float64)
         decision_values[:, self.classes] = known
         return decision_values
 
 
-def _count(X: Rows) -> int:
-    """Also of a sparse matrix, which has no length."""
-    return X.shape[0] if hasattr(X, "shape") else len(X)
+def scores_of(model: Any, X: Rows) -> np.ndarray:
+    """Give a model's probabilities or decision values, with a column for each of its classes."""
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(X)
+    values = model.decision_function(X)
+    return np.column_stack([-values, values]) / 2 if values.ndim == 1 else values
 
 
 def train(model: BaseEstimator, X: Rows, y: np.ndarray, n_classes: int, **more: object) -> Trained:
-    # XGBoost accepts only classes that count up from 0 without a gap.
-    classes, gapless = np.unique(y, return_inverse=True)
-    fitted = clone(model).fit(X, gapless, **more) if len(classes) > 1 else None
-    return Trained(fitted, classes, n_classes)
+    """Fit a copy of any scikit-learn classifier."""
+    return Trained.by(lambda gapless: clone(model).fit(X, gapless, **more), y, n_classes)
+
+
+def smoothed(probabilities: np.ndarray, floor: float = LOG_FLOOR) -> np.ndarray:
+    """Keep probabilities `floor` away from 0 and 1."""
+    return floor + (1 - 2 * floor) * probabilities
+
+
+@dataclass(frozen=True, eq=False)
+class LogProbabilities:
+    """A model whose decision values are the logarithms of another's probabilities."""
+
+    model: Any
+
+    def predict(self, X: Rows) -> np.ndarray:
+        return self.model.predict(X)
+
+    def decision_function(self, X: Rows) -> np.ndarray:
+        """Of two classes, give only the second's lead over the first, as scikit-learn does."""
+        probabilities = smoothed(self.model.predict_proba(X).astype(np.float64))
+        return logit(probabilities[:, 1]) if probabilities.shape[1] == 2 else np.log(probabilities)
 
 
 def ignore_training_limits() -> None:
@@ -63,5 +114,5 @@ def ignore_training_limits() -> None:
     Warning filters belong to the whole process, so only its entry point calls this.
     """
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
-    warnings.filterwarnings("ignore", message="Got `batch_size`")
-    warnings.filterwarnings("ignore", message="Number of classes in training fold")
+    for start in ("Got `batch_size`", "Number of classes in training fold"):  # untranslated
+        warnings.filterwarnings("ignore", message=start)

@@ -1,4 +1,4 @@
-"""The one source of splits: outer, inner, for calibration, for the verdict and for comparisons."""
+"""The one source of folds, which keeps groups together and times in order."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -11,6 +11,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.learners import folds as splitters
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.measures.significance import Difference, corrected_t_test
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.task import Task
 
 Place = tuple[int, int]
@@ -21,6 +22,7 @@ Place = tuple[int, int]
 class Validation:
     """How rows are split and scored. With no groups or times, folds are shuffled and stratified.
 
+    `folds` makes them all. `outer`, `inner` and `partition` each add one rule to it.
     In every method, `y` holds the rows' classes, and a `count` of 1 is one 70/30 split.
     """
 
@@ -39,7 +41,7 @@ class Validation:
         return cls(task.groups, task.times, task.positive, repeats)
 
     def take(self, rows: np.ndarray) -> "Validation":
-        """The same validation for some of the rows."""
+        """Give the same validation for some of the rows."""
         return replace(
             self,
             groups=None if self.groups is None else self.groups[rows],
@@ -48,7 +50,7 @@ class Validation:
         )
 
     def folds(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
-        """`count` folds, or fewer where rows, groups or times are too few."""
+        """Give `count` folds, or fewer where rows, groups or times are too few."""
         if self.given is not None:
             folds = self.given
         elif self.times is not None:
@@ -59,23 +61,19 @@ class Validation:
             folds = splitters.stratified(y, count, seed)
         if not (usable := _usable(folds)):
             raise InputError(
-                "No fold has both training and test rows. Folds by group or by time need "
-                "several different groups or times: pick another column, or none."
+                Message(
+                    "No fold has both training and test rows. Folds by group or by time need "
+                    "several different groups or times: pick another column, or none."
+                )
             )
         return usable
 
     def outer(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
-        """The folds whose scores are reported. Of very many test rows, they keep a sample."""
+        """Give the folds whose scores are reported. Of very many test rows, keep a sample."""
         return splitters.thinned(self.folds(y, count, seed), y)
 
-    def tutorial(self, y: np.ndarray, seed: int) -> list[Fold]:
-        """The tutorial's one split, which is not stratified. Groups and times come before it."""
-        if self.groups is not None or self.times is not None:
-            return self.outer(y, 1, seed)
-        return splitters.thinned([splitters.plain_split(len(y), seed)], y)
-
     def inner(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
-        """Folds within one part of an outer fold, to choose or to calibrate on.
+        """Give folds within one part of an outer fold, to choose or to calibrate on.
 
         Such a part can lie within a single period, group or given fold. It is then shuffled.
         """
@@ -83,16 +81,17 @@ class Validation:
         given = _usable(self.given or []) or None
         return replace(self, groups=groups, times=times, given=given).folds(y, count, seed)
 
-    def calibration(self, y: np.ndarray, count: int, seed: int) -> list[Fold]:
-        """At most `count` inner folds, which score no row twice. Given folds are merged."""
-        folds, is_scored = list[Fold](), np.zeros(len(y), bool)
-        for fold in self.inner(y, count, seed):
-            if is_scored[fold.test].any():
-                break
-            is_scored[fold.test] = True
-            folds.append(fold)
-        batches = np.array_split(np.arange(len(folds)), min(count, len(folds)))
-        return _usable([splitters.merged([folds[at] for at in batch]) for batch in batches])
+    def partition(self, y: np.ndarray, count: int) -> list[Fold]:
+        """Give at most `count` inner folds that test every row once, even the earliest.
+
+        Each trains on all other rows, so they cannot say how a model does on later ones.
+        """
+        if _has_several(self.times):
+            by_period = self.inner(y, max(2, count - 1), seed=0)
+            parts = [by_period[0].train, *(fold.test for fold in by_period)]
+        else:
+            parts = [fold.test for fold in self.inner(y, count, seed=0)]
+        return [Fold(np.setdiff1d(np.arange(len(y)), part), part) for part in parts]
 
     @property
     def clusters(self) -> np.ndarray | None:
@@ -104,11 +103,11 @@ class Validation:
         return self.clusters is not None and not _has_several(self.clusters)
 
     def seeds(self, seed: int) -> range:
-        """One for each repeat."""
+        """Give a seed for each repeat."""
         return range(seed, seed + self.repeats)
 
     def resampling(self, repeats: Iterable[list[Fold]]) -> "Resampling":
-        """What a test must know of these folds."""
+        """Record what a significance test must know of these folds."""
         sizes, scored = {}, np.empty(0, int)
         for repeat, folds in enumerate(repeats):
             scored = np.union1d(scored, splitters.scored_rows(folds))
@@ -117,32 +116,6 @@ class Validation:
                 sizes[repeat, position] = FoldSize(digest, len(train), len(test))
         units = scored if self.groups is None else np.unique(self.groups[scored])
         return Resampling(sizes, len(scored), len(units))
-
-    def set_aside(self, y: np.ndarray) -> Fold:
-        """About 70% of the rows to choose on, and 30% to check the choice on."""
-        [split] = self.inner(y, 1, seed=0)
-        if self.groups is not None and not all(_has_several(self.groups[side]) for side in split):
-            raise InputError("There are too few groups to set some aside. Use all rows.")
-        return split
-
-    def parts(self, y: np.ndarray, count: int) -> list[np.ndarray]:
-        """Every row once, in at most `count` parts. No group or period is cut."""
-        if not _has_several(self.times):
-            return [fold.test for fold in self.inner(y, count, seed=0)]
-        by_period = self.inner(y, max(2, count - 1), seed=0)
-        return [by_period[0].train, *(fold.test for fold in by_period)]
-
-    def partition(self, y: np.ndarray, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Each of the `parts` as test rows, for a classifier that splits its own training rows.
-
-        Where one group or period holds all rows but those of one class, the rows are shuffled.
-        """
-        for validation in (self, Validation()):
-            parts = validation.parts(y, count)
-            splits = [(np.setdiff1d(np.arange(len(y)), part), part) for part in parts]
-            if all(_has_several(y[train]) for train, _ in splits) or not _has_several(y):
-                return splits
-        raise InputError("It splits its training rows again, and needs two rows of each class.")
 
 
 def _usable(folds: list[Fold]) -> list[Fold]:
@@ -176,7 +149,7 @@ class Resampling:
         digests: dict[int, set[str]] = {}
         for (repeat, _), size in self.sizes.items():
             digests.setdefault(repeat, set()).add(size.digest)
-        first_with = {frozenset(found): repeat for repeat, found in reversed(digests.items())}
+        first_with = {frozenset(each): repeat for repeat, each in reversed(digests.items())}
         return [place for place in self.sizes if place[0] in first_with.values()]
 
     @property

@@ -1,4 +1,4 @@
-"""A search beside the catalogue's default classifiers, on the search's own folds."""
+"""A search beside the default classifiers, on the search's own folds."""
 
 from dataclasses import replace
 

@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.runs.migrations import MIGRATIONS
+from ensdiv_core.runs.files import Files
+from ensdiv_core.runs.migrations import MIGRATIONS, NEED_NO_ROOM
 from ensdiv_core.runs.troubles import StoreError, Trouble, diagnosed
 
 LOCK_SECONDS = 30.0
@@ -15,8 +16,10 @@ LOCK_SECONDS = 30.0
 class Database:
     """Each use has a connection of its own, so that any thread may call."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.parent
+    def __init__(self, path: Path, files: Files) -> None:
+        self._path, self._folder, self._files = path, path.parent, files
+        self._migrated_copies: dict[tuple[int, int], bytes] = {}
+        """If it cannot be migrated itself: a copy that is, by the file's time and size."""
 
     def open(self) -> None:
         """Create or migrate it. An older one that cannot be written to can still be read."""
@@ -53,20 +56,28 @@ class Database:
             if self._version(db) == len(MIGRATIONS):
                 yield db
                 return
-            # It could not be migrated, so a copy is.
             with closing(_connect(":memory:")) as copy:
-                db.backup(copy)
-                self._migrate(copy)
+                copy.deserialize(self._migrated_copy(db))
                 yield copy
 
+    def _migrated_copy(self, db: sqlite3.Connection) -> bytes:
+        stamp = self._path.stat().st_mtime_ns, self.size()
+        if (known := self._migrated_copies.get(stamp)) is None:
+            with closing(_connect(":memory:")) as copy:
+                db.backup(copy)
+                self._migrate(copy, self._files.with_writes_in_memory())
+                known = copy.serialize()
+            self._migrated_copies = {stamp: known}
+        return known
+
     @contextmanager
-    def writing(self, is_journal_on_disk: bool = True) -> Iterator[sqlite3.Connection]:
+    def writing(self, has_room: bool = True) -> Iterator[sqlite3.Connection]:
         """One transaction, with other writers locked out from its start."""
         with self._connected() as db, db:
-            if not is_journal_on_disk:
+            if not has_room:
                 db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA cache_spill = OFF")
             db.execute("BEGIN IMMEDIATE")
-            self._migrate(db)
+            self._migrate(db, self._files, None if has_room else NEED_NO_ROOM)
             yield db
 
     def change_even_if_full(self, change: Callable[[sqlite3.Connection], object]) -> None:
@@ -81,7 +92,7 @@ class Database:
         except StoreError as error:
             if error.trouble is not Trouble.FULL:
                 raise
-            with self.writing(is_journal_on_disk=False) as db:
+            with self.writing(has_room=False) as db:
                 change(db)
 
     @contextmanager
@@ -105,13 +116,13 @@ class Database:
         db.executescript("PRAGMA auto_vacuum = FULL")
         with db:
             db.execute("BEGIN IMMEDIATE")
-            self._migrate(db)
+            self._migrate(db, self._files)
 
-    def _migrate(self, db: sqlite3.Connection) -> None:
-        if pending := MIGRATIONS[self._version(db) :]:
-            for migration in pending:
-                migration(db)
-            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    def _migrate(self, db: sqlite3.Connection, files: Files, up_to: int | None = None) -> None:
+        first = self._version(db)
+        for version, migration in enumerate(MIGRATIONS[first:up_to], start=first + 1):
+            migration(db, files)
+            db.execute(f"PRAGMA user_version = {version}")
 
     def _version(self, db: sqlite3.Connection) -> int:
         version = db.execute("PRAGMA user_version").fetchone()[0]

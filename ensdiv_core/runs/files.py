@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
@@ -26,6 +27,14 @@ def digest_of(data: bytes) -> str:
 class Files:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._in_memory: dict[str, bytes] = {}
+        self._is_writing_to_memory = False
+
+    def with_writes_in_memory(self) -> "Files":
+        """Give a view for migrating a store that cannot be written to. Both can read what it puts."""
+        view = copy(self)
+        view._is_writing_to_memory = True
+        return view
 
     def open(self) -> None:
         with suppress(OSError):  # `put` tries again, and says why it cannot.
@@ -33,6 +42,9 @@ class Files:
 
     def put(self, data: bytes) -> str:
         digest = digest_of(data)
+        if self._is_writing_to_memory:
+            self._in_memory[digest] = data
+            return digest
         path = self._folder / digest
         if self._holds(digest):
             with suppress(OSError):  # Its age only keeps it from being swept for a while.
@@ -45,6 +57,8 @@ class Files:
         return digest
 
     def get(self, digest: str) -> bytes:
+        if digest in self._in_memory:
+            return self._in_memory[digest]
         with diagnosed(self._folder.parent):
             try:
                 data = (self._folder / digest).read_bytes()

@@ -1,21 +1,20 @@
 """How a search is stored: JSON, Parquet and NumPy archives, under the store's schema version."""
 
 import io
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from ensdiv_core import messages
 from ensdiv_core.learners.folds import Fold
-from ensdiv_core.models.learners import FIRST_NAMES
 from ensdiv_core.runs.files import Files, digest_of
-from ensdiv_core.search.events import Iteration, Member, OwnScore, points
+from ensdiv_core.search.events import Iteration, OwnScore
 from ensdiv_core.search.held_out import Round
+from ensdiv_core.search.member import Member
 from ensdiv_core.tables.task import Task
-
-_LEARNER_IDS = {name: learner_id for learner_id, name in FIRST_NAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,8 @@ class StoredTask:
     label: str
     classes: tuple[str, ...]
     positive: int | None
-    notices: tuple[str, ...]
+    notices: str
+    """Messages, as JSON."""
     features: str
     """The digest of a Parquet file."""
     rows: str
@@ -40,7 +40,7 @@ def write_task(task: Task, folds: list[Fold]) -> tuple[StoredTask, list[bytes]]:
     per_row = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
     features = task.X.to_parquet()
     rows = pack(**per_row, **_numbered([fold._asdict() for fold in folds]))
-    about = task.label, task.classes, task.positive, task.notices
+    about = task.label, task.classes, task.positive, messages.to_json(task.notices)
     return StoredTask(*about, digest_of(features), digest_of(rows)), [features, rows]
 
 
@@ -48,7 +48,7 @@ def read_task(files: Files, stored: StoredTask) -> tuple[Task, list[Fold]]:
     X = pd.read_parquet(io.BytesIO(files.get(stored.features)))
     per_row = unpack(files.get(stored.rows))
     folds = [Fold(**fold) for fold in _unnumbered(per_row)]
-    about = stored.label, stored.classes, stored.positive, stored.notices
+    about = stored.label, stored.classes, stored.positive, tuple(messages.from_json(stored.notices))
     return Task(X, per_row.pop("y"), *about, **per_row), folds
 
 
@@ -56,17 +56,12 @@ def read_folds(files: Files, stored: StoredTask) -> list[Fold]:
     return [Fold(**fold) for fold in _unnumbered(unpack(files.get(stored.rows)))]
 
 
-def with_version(design: dict[str, Any]) -> dict[str, Any]:
-    """Schema 1 recorded no version of the method in a design's settings, as there was only one."""
-    return design | {"settings": {"version": 1} | design["settings"]}
-
-
 def write_iteration(iteration: Iteration) -> bytes:
     return pack(**vars(iteration))
 
 
 def read_iteration(data: bytes) -> Iteration:
-    return _as_iteration(unpack(data))
+    return Iteration(**unpack(data))
 
 
 def write_round(round_: Round) -> bytes:
@@ -75,6 +70,7 @@ def write_round(round_: Round) -> bytes:
         held_out=round_.held_out,
         held_out_vote=round_.vote,
         inverse_temperature=round_.inverse_temperature,
+        calibration_method=round_.calibration_method,
         **vars(round_.own),
         **vars(round_.last_iteration),
     )
@@ -82,22 +78,11 @@ def write_round(round_: Round) -> bytes:
 
 def read_round(data: bytes) -> Round:
     arrays = unpack(data)
-    stored = msgspec.json.decode(arrays.pop("members"), type=list[Member])
-    members = tuple(replace(m, learner=_LEARNER_IDS.get(m.learner, m.learner)) for m in stored)
+    members = msgspec.json.decode(arrays.pop("members"), type=tuple[Member, ...])
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
-    own = OwnScore(**{f.name: arrays.pop(f.name) for f in fields(OwnScore) if f.name in arrays})
-    factor = arrays.pop("inverse_temperature", 1.0)  # Schema 1 has none.
-    return Round(members, held_out, vote, own, _as_iteration(arrays), factor)
-
-
-def _as_iteration(arrays: dict[str, Any]) -> Iteration:
-    """Schemas 1 and 2 gave learners by name."""
-    for key in ("tried", "archive"):
-        stored = arrays[key]
-        learners = np.array([_LEARNER_IDS.get(name, name) for name in stored["learner"]], str)
-        measured = np.column_stack([stored["accuracy"], stored["dissimilarity"]])
-        arrays[key] = points(measured, stored["size"], learners)
-    return Iteration(**arrays)
+    own = OwnScore(**{field.name: arrays.pop(field.name) for field in fields(OwnScore)})
+    calibration = arrays.pop("inverse_temperature"), arrays.pop("calibration_method")
+    return Round(members, held_out, vote, own, Iteration(**arrays), *calibration)
 
 
 def _numbered(records: list[dict[str, Any]]) -> dict[str, Any]:

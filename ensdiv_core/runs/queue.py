@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import msgspec
 from joblib import cpu_count
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.runs import hosting, housekeeping, processes
-from ensdiv_core.runs.kinds import is_automatic
+from ensdiv_core.runs.kinds import check_is_current, is_automatic, renewed
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.runs.troubles import StoreError, Trouble
 from ensdiv_core.words import counted
@@ -51,13 +51,14 @@ def submit(store: Store, submission: Submission, owner: str = "") -> Run:
 
 
 def repeat(store: Store, run: Run) -> Run:
-    """What the store's owner repeats is their own, even if a visitor made the first run."""
-    owner = run.owner if hosting.limits() else ""
+    """Do the work again, by today's method. What the store's owner repeats is their own."""
+    run, owner = renewed(run), run.owner if hosting.limits() else ""
     return submit(store, Submission(run.kind, run.name, run.subject, run.request), owner)
 
 
 def resume(store: Store, run: Run, request: object = None, files: Sequence[bytes] = ()) -> Run:
     """Go on from a run's finished steps, perhaps with another request and its further files."""
+    check_is_current(run)
     if not run.is_active:
         _check_allowance(store, run.owner, run.kind, files)
     with store.storing(files):
@@ -180,4 +181,4 @@ def _launch(store: Store, run: Run) -> None:
         processes.start_worker(store, run, note_exit)
     except InputError as error:
         _alive.pop(run.worker, None)
-        store.end(run, "failed", str(error))
+        store.end(run, "failed", first_line(error))

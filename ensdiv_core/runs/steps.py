@@ -3,10 +3,7 @@
 SQLite takes at most 1 GB in one value, and locks out every other process while it writes.
 """
 
-import io
-import json
 import sqlite3
-import zipfile
 from typing import NamedTuple
 
 from ensdiv_core.errors import InputError
@@ -32,24 +29,10 @@ def read(files: Files, row: sqlite3.Row) -> bytes:
             return files.get(row["digest"])
         except LostFileError as error:
             raise _damaged(row) from error
-    data, digest = row["data"], row["digest"]
-    if not isinstance(data, bytes):
-        raise _damaged(row)
-    is_intact = _is_well_formed(data) if digest is None else digest_of(data) == digest
-    if not is_intact:
+    data = row["data"]
+    if not isinstance(data, bytes) or digest_of(data) != row["digest"]:
         raise _damaged(row)
     return data
-
-
-def _is_well_formed(data: bytes) -> bool:
-    """Before schema 3 a step had no digest. It is JSON, or an archive with checksums of its own."""
-    try:
-        if not data.startswith(b"PK"):
-            return json.loads(data) is not None
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return archive.testzip() is None
-    except Exception:  # Damaged archives raise errors of many kinds.
-        return False
 
 
 def _damaged(row: sqlite3.Row) -> InputError:

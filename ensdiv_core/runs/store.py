@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from ensdiv_core import messages
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import data_folder
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs import presence, steps
 from ensdiv_core.runs.database import Database
 from ensdiv_core.runs.files import Files, digest_of
@@ -22,6 +24,24 @@ State = Literal["queued", "running", "stopped", "interrupted", "failed", "done"]
 
 # A worker that is gone, and silent for this many seconds, is dead. It has longer to start up.
 PATIENCE, START_UP = 10.0, 30.0
+STATES = {
+    "queued": Message("queued"),
+    "running": Message("running"),
+    "stopped": Message("stopped"),
+    "interrupted": Message("interrupted"),
+    "failed": Message("failed"),
+    "done": Message("done"),
+}
+KINDS = {
+    "training": Message("training"),
+    "refit": Message("refit"),
+    "importance": Message("importance"),
+    "search": Message("search"),
+    "comparison": Message("comparison"),
+    "matching": Message("matching"),
+}
+_TEXTS = ("name", "reason", "status", "headline")
+"""These columns hold messages, or what a user has typed, as JSON."""
 _OWNED = "id = ? AND worker = ? AND state IN ('queued', 'running')"
 
 
@@ -29,7 +49,7 @@ _OWNED = "id = ? AND worker = ? AND state IN ('queued', 'running')"
 class Run:
     id: str
     kind: str
-    """One of those in `kinds`."""
+    """One of `KINDS`."""
     name: str
     owner: str
     """A visitor's token on a shared server, and otherwise empty."""
@@ -57,17 +77,29 @@ class Run:
     @property
     def ending(self) -> str:
         """What became of a run that did not reach its end."""
-        happened = "failed" if self.state == "failed" else f"was {self.state}"
-        kept = "What it finished is kept." if self.n_steps else ""
-        reason = self.reason and f"{self.reason.rstrip('.')}."
-        return " ".join(filter(None, [f"The {self.kind} {happened}.", reason, kept]))
+        kind = KINDS[self.kind]
+        happened = {
+            "failed": Message("The {kind} failed.", kind=kind),
+            "stopped": Message("The {kind} was stopped.", kind=kind),
+            "interrupted": Message("The {kind} was interrupted.", kind=kind),
+        }
+        kept = Message("What it finished is kept.") if self.n_steps else ""
+        return paragraph(happened.get(self.state), with_full_stop(self.reason), kept)
+
+
+def with_full_stop(text: str) -> str:
+    return text if not text or text.endswith(".") else Message("{text}.", text=text)
+
+
+def _stored(text: str) -> str:
+    return text and messages.to_json(text)
 
 
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder()
         self.files = Files(self.folder / "files")
-        self.db = Database(self.folder / "store.sqlite")
+        self.db = Database(self.folder / "store.sqlite", self.files)
         self.open()
 
     def open(self) -> None:
@@ -117,7 +149,7 @@ class Store:
                 "INSERT INTO runs (id, kind, name, owner, subject, request, created, "
                 "queued, worker) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (run_id, kind, name, owner, subject, text, now, now, secrets.token_hex(8)),
+                (run_id, kind, _stored(name), owner, subject, text, now, now, secrets.token_hex(8)),
             )
         return self.run(run_id)
 
@@ -195,7 +227,7 @@ class Store:
         return self._update(run, heartbeat=time.time(), worked=worked)
 
     def show(self, run: Run, share: float, status: str, live: bytes | None = None) -> None:
-        self._update(run, share=share, status=status, live=live)
+        self._update(run, share=share, status=_stored(status), live=live)
 
     def add_step(self, run: Run, position: int, data: bytes, headline: str = "") -> None:
         """The data may be of any size."""
@@ -206,18 +238,19 @@ class Store:
                 f"SELECT id, ?, ?, ?, ? FROM runs WHERE {_OWNED}",
                 (position, *columns, *mine),
             )
-            db.execute(f"UPDATE runs SET headline = ? WHERE {_OWNED}", (headline, *mine))
+            db.execute(f"UPDATE runs SET headline = ? WHERE {_OWNED}", (_stored(headline), *mine))
 
     def end(self, run: Run, state: State, reason: str = "") -> None:
         """End a run that is under way. Its worker can write nothing more, and soon exits."""
         query = f"UPDATE runs SET state = ?, reason = ?, live = NULL, status = '' WHERE {_OWNED}"
         self.db.change_even_if_full(
-            lambda db: db.execute(query, (state, reason, run.id, run.worker))
+            lambda db: db.execute(query, (state, _stored(reason), run.id, run.worker))
         )
 
     def rename(self, run: Run, name: str) -> None:
         with self.db.writing() as db:
-            db.execute("UPDATE runs SET name = ? WHERE id = ?", (name.strip() or run.name, run.id))
+            new_name = _stored(name.strip() or run.name)
+            db.execute("UPDATE runs SET name = ? WHERE id = ?", (new_name, run.id))
 
     def _update(self, run: Run, **values: object) -> bool:
         columns = ", ".join(f"{column} = ?" for column in values)
@@ -236,9 +269,13 @@ class Store:
         return [self._as_run(dict(row)) for row in rows]
 
     def _as_run(self, row: dict[str, Any]) -> Run:
+        row |= {column: row[column] and messages.from_json(row[column]) for column in _TEXTS}
         silence = time.time() - row.pop("heartbeat")
         # After the machine has slept, or its clock was set, a living worker also seems silent.
         is_silent = row["state"] == "running" and not -START_UP <= silence <= PATIENCE
         if is_silent and not presence.is_shown(self.folder, row["worker"]):
-            row |= {"state": "interrupted", "reason": "Its worker process stopped answering."}
+            row |= {
+                "state": "interrupted",
+                "reason": Message("Its worker process stopped answering."),
+            }
         return Run(**row | {"request": json.loads(row["request"])})

@@ -1,26 +1,23 @@
 """Work that is done before a run needs it. `python -m ensdiv_core.runs.warm_up` compiles."""
 
 import threading
-from contextlib import suppress
 from importlib import import_module
 
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.errors import InputError
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.libraries import can_load_xgboost
 from ensdiv_core.search.fitted import fit_search
-from ensdiv_core.search.search import Dataset
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 
 
 def load_libraries() -> None:
-    """Those that a first training would otherwise wait for."""
+    """Load those that a first training would otherwise wait for."""
     import_module("ensdiv_core.runs.kinds.trainings")
     import_module("pyarrow.parquet")
-    with suppress(InputError):
-        Classifier("xgboost").build(seed=0)
+    can_load_xgboost()
 
 
 def compile_scorers() -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.learners.trained import ignore_training_limits
 from ensdiv_core.runs import presence
-from ensdiv_core.runs.kinds import kind_of
+from ensdiv_core.runs.kinds import check_is_current, kind_of
 from ensdiv_core.runs.stopwatch import awake_seconds
 from ensdiv_core.runs.store import Run, State, Store
 from ensdiv_core.runs.troubles import StoreError, Trouble
@@ -51,6 +51,7 @@ def carry_out(store: Store, run: Run) -> None:
     state: State = "done"
     reason = ""
     try:
+        check_is_current(run)
         kind_of(run).work(store, run)
     except Exception as error:  # The page shows the reason, and the log has the rest.
         with suppress(OSError):  # The log may be on a full disk.

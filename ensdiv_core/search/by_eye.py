@@ -9,9 +9,9 @@ from joblib import cpu_count
 from msgspec import Struct
 
 from ensdiv_core.measures.rates import aim_score, confusion
-from ensdiv_core.search.events import Member, features_of
+from ensdiv_core.search.aims import offsets_for_aim
+from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.objectives import Proposal
-from ensdiv_core.search.pooling import offsets_for_aim
 from ensdiv_core.search.result import SearchResult
 
 
@@ -49,7 +49,7 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
     def score(team: Sequence[Member]) -> float:
         scores, truth = objective.scores_of(team), objective.truth
         if result.design.settings.shifts_scores:
-            scores += offsets_for_aim(scores, truth, task.y, result.aim, search.positive)
+            scores += offsets_for_aim(scores, truth, task.y, result.aim, task.positive)
         counts = confusion(truth, scores.argmax(axis=1), len(task.classes))
         return float(aim_score(counts, result.aim, task.positive))
 

@@ -1,11 +1,10 @@
 """The search that some settings stand for."""
 
-from sklearn.base import BaseEstimator
-
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.search.large_tables import LARGE, LargeTableSearch
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.recommended import RecommendedSearch
-from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.search.within_budget import BudgetSearch
 
@@ -18,14 +17,13 @@ SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
 def tries_learners(settings: Settings, has_base: bool, shape: tuple[int, int]) -> bool:
     """It goes by the whole table, so that the folds search in the same way as all rows do."""
     chooses_learners = not has_base and settings.behaviour.base is None
-    is_for_accuracy = settings.version > 2 and not settings.max_features
     # With more features than rows, the trial was slower and no more accurate.
     rows, features = shape
-    return chooses_learners and is_for_accuracy and rows >= max(LARGE, features)
+    return chooses_learners and not settings.max_features and rows >= max(LARGE, features)
 
 
 def search_for(
-    dataset: Dataset, settings: Settings, base: BaseEstimator | None, stream: tuple[int, int]
+    dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
 ) -> Search:
     if tries_learners(settings, base is not None, (dataset.table_rows, dataset.X.shape[1])):
         return LargeTableSearch(dataset, settings, base, stream)

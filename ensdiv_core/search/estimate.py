@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from ensdiv_core.models.learners import BOOSTED
-from ensdiv_core.search.events import Member
+from ensdiv_core.learners.registry import BOOSTED
 from ensdiv_core.search.held_out import SearchDesign
+from ensdiv_core.search.objectives import Proposal
 from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.tables.task import Task
 
@@ -52,7 +52,9 @@ def measure_pace(task: Task, design: SearchDesign) -> Pace:
 
     def per_subset(size: int) -> float:
         subset = np.sort(best_first[:size])[None]
-        learners = [name for name, learner in search.learners.items() if size <= learner.widest]
+        learners = [
+            name for name, learner in search.learners.items() if size <= learner.max_features
+        ]
         return float(
             np.mean([_seconds(partial(objective.measure, name, subset)) for name in learners])
         )
@@ -63,11 +65,11 @@ def measure_pace(task: Task, design: SearchDesign) -> Pace:
     timed = [per_subset(size) for size in sizes]
     middle = np.sort(best_first[: min(20, every_size[len(every_size) // 2])])
     # Boosting takes about as long as an SVM, but with no limit that keeps this timing short.
-    learner = next(name for name in search.learners if name != BOOSTED.id)
-    member = Member(tuple(middle.tolist()), learner, 1, (0,) * len(task.classes))
+    learner = next(name for name in search.learners if name != BOOSTED)
+    member = search.member_of(Proposal(learner, middle), 0)
     stride = 1 + len(task.y) // 10_000
     some = task.X.iloc[:: 5 * stride]
-    per_member = _seconds(partial(search.class_scores, member, 0, some)) * (1 + stride) / 2
+    per_member = _seconds(partial(search.class_scores, member, some)) * (1 + stride) / 2
     return Pace(set_up, sizes, timed, per_member)
 
 

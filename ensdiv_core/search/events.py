@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ensdiv_core.search.member import Member
+
 _NUMBERS = [("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4")]
 POINT_FIELDS = (*(name for name, _ in _NUMBERS), "learner")
 
@@ -40,40 +42,18 @@ class Iteration:
     colony's best and the best scout. The first is the one that would be chosen."""
     pheromone: np.ndarray
     """Shape (objectives, features): the mean over the colonies."""
-    bits: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.uint8))
-    """The features of each of `points`. Runs of schemas 1 and 2 did not keep them."""
+    bits: np.ndarray
+    """The features of each of `points`. It is empty if they are not known."""
 
     @property
     def points(self) -> np.ndarray:
         return np.concatenate([self.archive, self.tried])
 
     def subset(self, position: int) -> tuple[int, ...]:
-        """Of one of `points`. Empty if the run did not keep it."""
+        """Give the features of one of `points`, or nothing if they are not known."""
         if not len(self.bits):
             return ()
         return tuple(np.flatnonzero(np.unpackbits(self.bits[position])).tolist())
-
-
-@dataclass(frozen=True)
-class Member:
-    """All that it takes to train a member again."""
-
-    subset: tuple[int, ...]
-    learner: str
-    scale: float = 1.0
-    offsets: tuple[float, ...] = ()
-    """In a soft vote, the member's log-odds are `scale` times its decision values, plus these."""
-    weight: float = 1.0
-    """In the team's mean. Only within a budget of columns do the weights differ."""
-
-
-def total_weight(team: Sequence[Member]) -> float:
-    return sum(member.weight for member in team)
-
-
-def features_of(team: Sequence[Member]) -> list[int]:
-    """All that the team needs, in the table's order."""
-    return sorted({feature for member in team for feature in member.subset})
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +65,7 @@ class OwnScore:
     """Shape (members, rows)."""
     vote: np.ndarray
     earlier_vote: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))
-    """Without the last member. Empty for the first, and in runs of schemas 1 and 2."""
+    """The vote without the last member. It is empty if there is none, or if it is not known."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,18 @@ from functools import partial
 import numpy as np
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.calibration import Calibration, Method
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, check_seed, scored_rows
-from ensdiv_core.learners.registry import Classifier
-from ensdiv_core.learners.temperature import inverse_temperature
+from ensdiv_core.learners.recipe import Classifier, no_such_classifier
+from ensdiv_core.learners.registry import BASES
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.messages import Message
 from ensdiv_core.search.by_preset import search_for
-from ensdiv_core.search.events import Iteration, Joined, Member, OwnScore
-from ensdiv_core.search.member_search import MemberSearch, ParallelMap
-from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.events import Iteration, Joined, OwnScore
+from ensdiv_core.search.member import Member, ParallelMap
+from ensdiv_core.search.member_search import MemberSearch
+from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
 
@@ -34,10 +38,14 @@ class SearchDesign:
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if self.n_folds < 1:
-            raise InputError(f"The number of folds must be 1 or more; got {self.n_folds}.")
+            raise InputError(
+                Message("The number of folds must be 1 or more; got {n}.", n=self.n_folds)
+            )
+        if self.base and self.base.learner.fit:
+            raise no_such_classifier(self.base.key, BASES)
 
     def equals(self, other: "SearchDesign") -> bool:
-        """Also if one leaves its base classifier, or some of its settings, to the defaults."""
+        """Compare two designs, of which one may leave its base classifier to the defaults."""
 
         def spelled_out(design: SearchDesign) -> tuple[object, ...]:
             base = design.base or design.settings.behaviour.base
@@ -49,9 +57,9 @@ class SearchDesign:
         return Validation.of(task).outer(task.y, self.n_folds, self.seed)
 
     def search(self, task: Task, rows: np.ndarray | None = None, fold: int = 0) -> Search:
-        """The fit on all rows or, counting from 1, that on a fold's training rows."""
+        """Set up the fit on all rows or, counting from 1, that on a fold's training rows."""
         dataset = Dataset.of(task)
-        base = self.base and self.base.build(self.seed)
+        base = Base.of(self.base, self.seed) if self.base else None
         known = dataset if rows is None else dataset.take(rows)
         return search_for(known, self.settings, base, (self.seed, fold))
 
@@ -69,8 +77,10 @@ class Round:
     own: OwnScore
     last_iteration: Iteration
     """These two are of the all-rows fit."""
-    inverse_temperature: float = 1.0
+    inverse_temperature: float
     """For the team so far, from the folds' log-odds on their held-out rows."""
+    calibration_method: Method
+    """How the team's model is calibrated, when it is trained."""
 
 
 def advance(
@@ -104,6 +114,7 @@ def advance(
                 own=final.own,
                 last_iteration=final.last_iteration,
                 inverse_temperature=held_out.inverse_temperature(),
+                calibration_method=design.settings.calibration_method,
             )
 
 
@@ -126,17 +137,17 @@ class _HeldOutRows:
     ) -> None:
         self._task, self._folds, self._searches, self._map = task, folds, searches, parallel_map
         self._total: np.ndarray | float = 0.0
-        self._n_members, self._weights = 0, np.zeros(len(folds))
+        self._weights = np.zeros(len(folds))
 
     def add(self, members: Sequence[Member]) -> np.ndarray:
         """Train one more member in each fold, and give the labels that they predict."""
 
         def score(search: Search, member: Member, fold: Fold) -> np.ndarray:
             X = self._task.X.iloc[:, list(member.subset)].iloc[fold.test]
-            return search.class_scores(member, self._n_members, X)
+            return search.class_scores(member, X)
 
         scores = np.concatenate(list(self._map(score, self._searches, members, self._folds)))
-        self._total, self._n_members = self._total + scores, self._n_members + 1
+        self._total = self._total + scores
         self._weights += [member.weight for member in members]
         return scores.argmax(axis=1).astype(np.int16)
 
@@ -146,8 +157,11 @@ class _HeldOutRows:
     def inverse_temperature(self) -> float:
         if not self._searches[0].settings.behaviour.has_log_odds:
             return 1.0
-        scored = scored_rows(self._folds)
-        clusters = Validation.of(self._task).take(scored).clusters
         weights = np.repeat(self._weights, [len(fold.test) for fold in self._folds])
-        log_odds = self._total / weights[:, None]
-        return inverse_temperature(log_odds, self._task.y[scored], clusters)
+        return temperature_of(self._total / weights[:, None], self._task, self._folds)
+
+
+def temperature_of(scores: np.ndarray, task: Task, folds: list[Fold]) -> float:
+    """Give the inverse temperature for a team's scores on all the held-out rows."""
+    rows, validation = scored_rows(folds), Validation.of(task)
+    return Calibration.on_rows(scores, rows, task.y, validation, "temperature").factor

@@ -1,19 +1,16 @@
 """The search for one member: several colonies that advance together under one objective."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
 
 import numpy as np
 
 from ensdiv_core.search.colony.archives import best_first, non_dominated
 from ensdiv_core.search.colony.colonies import Colony
 from ensdiv_core.search.events import Iteration, as_bits, points
+from ensdiv_core.search.member import ParallelMap
 from ensdiv_core.search.objectives import Objective, Proposal
-
-ParallelMap = Callable[..., Iterable[Any]]
-"""The built-in `map`, or that of a pool of threads. Results do not depend on which."""
 
 _POINTS_SHOWN = 1200
 
@@ -40,11 +37,11 @@ class Scored:
 
 
 def _points(sources: Sequence[Scored]) -> np.ndarray:
-    counts = [len(found.subsets) for found in sources]
+    counts = [len(scored.subsets) for scored in sources]
     return points(
-        np.concatenate([np.empty((0, 2)), *(found.measured for found in sources)]),
-        np.repeat([found.size for found in sources], counts),
-        np.repeat(np.array([found.learner for found in sources], str), counts),
+        np.concatenate([np.empty((0, 2)), *(scored.measured for scored in sources)]),
+        np.repeat([scored.size for scored in sources], counts),
+        np.repeat(np.array([scored.learner for scored in sources], str), counts),
     )
 
 
@@ -58,11 +55,10 @@ class MemberSearch:
         colonies: Sequence[LearnerColony],
         objective: Objective,
         scouted: Sequence[Scored] = (),
-        scouts_may_win: bool = True,
     ) -> None:
         self._number, self._n_iterations = number, n_iterations
         self._colonies, self.objective = colonies, objective
-        self._offered = list(scouted) if scouts_may_win else []
+        self._offered = list(scouted)
         self._shown = list(scouted)
         self._n_tried, self._n_done = len(scouted), 0
 
@@ -71,7 +67,7 @@ class MemberSearch:
         while self._n_done < self._n_iterations:
             steps = list(parallel_map(self._step, self._colonies))
             self._n_done += 1
-            self._n_tried += sum(len(found.subsets) for found in steps)
+            self._n_tried += sum(len(scored.subsets) for scored in steps)
             self._shown += self._sample(steps)
             yield self._n_done
 
@@ -83,7 +79,7 @@ class MemberSearch:
         n_features = self._colonies[0].colony.pheromone.shape[1]
         kept, archive = self._merged_archive()
         subsets = [proposal.subset for proposal in kept]
-        subsets += [subset for found in self._shown for subset in found.subsets]
+        subsets += [subset for scored in self._shown for subset in scored.subsets]
         return Iteration(
             member=self._number,
             number=self._n_done,
@@ -100,8 +96,8 @@ class MemberSearch:
         stride = ceil(len(steps) * n_ants * self._n_iterations / _POINTS_SHOWN)
         firsts = [(self._n_done - at * n_ants) % stride for at in range(len(steps))]
         return [
-            Scored(found.learner, found.subsets[first::stride], found.measured[first::stride])
-            for found, first in zip(steps, firsts, strict=True)
+            Scored(scored.learner, scored.subsets[first::stride], scored.measured[first::stride])
+            for scored, first in zip(steps, firsts, strict=True)
             if first < n_ants
         ]
 
@@ -118,8 +114,8 @@ class MemberSearch:
             for each in self._colonies
         ]
         offered = self._offered if self.objective.has_front else self._best_scout()
-        sources = sorted([*kept, *offered], key=lambda found: found.size)
-        proposals = [Proposal(found.learner, s) for found in sources for s in found.subsets]
+        sources = sorted([*kept, *offered], key=lambda scored: scored.size)
+        proposals = [Proposal(scored.learner, s) for scored in sources for s in scored.subsets]
         objectives = self._objectives(sources)
         if self.objective.has_front:
             order = non_dominated(objectives).tolist()
@@ -135,4 +131,4 @@ class MemberSearch:
         return [self._offered[best_first(self._objectives(self._offered))[0]]]
 
     def _objectives(self, sources: Sequence[Scored]) -> np.ndarray:
-        return self.objective.to_maximise(np.concatenate([found.measured for found in sources]))
+        return self.objective.to_maximise(np.concatenate([scored.measured for scored in sources]))

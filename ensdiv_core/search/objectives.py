@@ -9,7 +9,8 @@ import numpy as np
 from ensdiv_core.learners.likelihood import calibrated, log_shares, smooth_accuracy
 from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.measures.similarity import dissimilarity
-from ensdiv_core.search.events import Member, OwnScore, total_weight
+from ensdiv_core.search.events import OwnScore
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.scorers import Scorer
@@ -80,7 +81,7 @@ class Objective(ABC):
         scores = [
             m.weight * self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
         ]
-        return np.sum(scores, axis=0) / total_weight(team)
+        return np.sum(scores, axis=0) / sum(member.weight for member in team)
 
     def own_score(self, chosen: Proposal) -> OwnScore:
         scores = np.array([*self._member_scores, self.class_scores(chosen)])

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import comb
 from typing import Any, ClassVar
 
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 
 # The study gives C and a kernel width of 0.4. Read as sigma, that is gamma = 1 / (2 · 0.4²).
 PUBLISHED_SVM = Classifier("svm", {"C": 100.0, "gamma": 3.125})
@@ -48,7 +48,7 @@ class Preset(ABC):
         """Roughly, for each size, if the ants propose `proposed` subsets of that size."""
 
     def base_classifier(self, key: str) -> Classifier:
-        """A catalogue classifier as the members' base, with this preset's settings for it."""
+        """Give a classifier as the members' base, with this preset's settings for it."""
         return self.base if self.base and self.base.key == key else Classifier(key)
 
 

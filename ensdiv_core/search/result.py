@@ -1,6 +1,5 @@
 """What a run has found so far: held-out scores, their curve, and how the members differ."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,15 +8,15 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from ensdiv_core.learners.folds import Fold, scored_rows
-from ensdiv_core.learners.temperature import inverse_temperature
-from ensdiv_core.learners.validation import Validation
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.measures.rates import AIMS, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
-from ensdiv_core.models.learners import TITLES
-from ensdiv_core.search.events import Iteration, Member, features_of
-from ensdiv_core.search.held_out import Round, SearchDesign
+from ensdiv_core.messages import Message
+from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.held_out import Round, SearchDesign, temperature_of
+from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.presets import voting_size
 from ensdiv_core.tables.task import Task
 
@@ -60,24 +59,10 @@ class SearchResult:
         """The names of all that the team needs."""
         return [self.task.features[at] for at in features_of(self.team)]
 
-    @property
-    def members(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                "Learner": self.learner_names(TITLES.__getitem__),
-                "Size": [len(subset) for subset in self.subsets],
-                "Features": [", ".join(subset) for subset in self.subsets],
-            },
-            index=pd.RangeIndex(1, self.size + 1, name="Member"),
-        )
-
-    def learner_names(self, name_of: Callable[[str], str]) -> list[str]:
-        return [self.learner_name(member.learner, name_of) for member in self.team]
-
-    def learner_name(self, learner: str, name_of: Callable[[str], str] = TITLES.__getitem__) -> str:
-        """A base classifier goes by its name in the catalogue."""
-        base = self.design.base or self.design.settings.behaviour.base
-        return base.name if base else name_of(learner)
+    def learner_title(self, learner: str) -> Message:
+        """A base classifier goes by its short name. The search's own learners need their titles."""
+        has_base = self.design.base or self.design.settings.behaviour.base
+        return LEARNERS[learner].name if has_base else LEARNERS[learner].title
 
     @property
     def held_out_labels(self) -> np.ndarray:
@@ -178,9 +163,7 @@ class SearchResult:
         if self.design.settings.behaviour.has_log_odds:
             return self.rounds[self.size - 1].inverse_temperature
         shares = np.eye(len(self.task.classes))[self._held_out[: self.size]].mean(axis=0)
-        scored = scored_rows(self.folds)
-        clusters = Validation.of(self.task).take(scored).clusters
-        return inverse_temperature(shares, self.task.y[scored], clusters)
+        return temperature_of(shares, self.task, self.folds)
 
     def replay(self, member: int) -> dict[int, Iteration]:
         """A member's iterations by number, at most about 100. The same seed gives them again."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.search.events import features_of
+from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 
 

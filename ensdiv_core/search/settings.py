@@ -6,14 +6,16 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.calibration import Method
+from ensdiv_core.learners.learner import Learner
+from ensdiv_core.learners.registry import SEARCH_ROWS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.models.learners import USUAL_ROWS, Learner
 from ensdiv_core.search.colony.colonies import Rules
 from ensdiv_core.search.presets import PRESETS, Preset
 
 SEARCH_VERSION = 4
-"""A run records it, and is resumed, replayed and refitted by the method that it was made with."""
+"""Raise it when a search would choose otherwise. Runs of a lower one can then only be repeated."""
 
 _MIN_ROWS = 10
 
@@ -179,20 +181,30 @@ class Settings:
         """Whether the aim moves the members' log-odds away from the classes' real shares."""
         return self.behaviour.has_log_odds and self.aim != "accuracy"
 
+    @property
+    def calibration_method(self) -> Method:
+        """How the team's scores become probabilities that are true whatever the aim is."""
+        return "class shares" if self.shifts_scores else "offsets"
+
+    @property
+    def is_current(self) -> bool:
+        """Whether today's search would make the same choices, and so can go on or replay."""
+        return self.version == SEARCH_VERSION
+
     def training_rows(self, learner: Learner) -> int:
         return self.max_training_rows or learner.max_rows
 
     @property
     def pool_rows(self) -> int:
         """The most rows that the heuristic sees, and that samples for scoring are drawn from."""
-        return self.max_training_rows or USUAL_ROWS
+        return self.max_training_rows or SEARCH_ROWS
 
     def sizes(self, n_features: int) -> list[int]:
         largest = min(self.max_subset_size, self.max_features or n_features)
         return self.behaviour.sizes(n_features, largest)
 
     def columns_allowed(self, n_members: int, n_features: int) -> int:
-        """To the first so many members. It grows, so that smaller teams show smaller budgets."""
+        """Give the budget of the first `n_members`. It grows, so that small teams show small ones."""
         budget = min(self.max_features, n_features)
         return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ensdiv_core.search.colony.ants import Quota
 from ensdiv_core.search.colony.colonies import Colony, ParetoColony
-from ensdiv_core.search.events import Member, features_of
+from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.member_search import LearnerColony
 from ensdiv_core.search.objectives import Objective, SoftObjective, TeamObjective
 from ensdiv_core.search.recommended import RecommendedSearch
@@ -20,7 +20,7 @@ class BudgetSearch(RecommendedSearch):
         return max(opened, len(features_of(team)))  # A team picked by eye may already have more.
 
     def _sizes(self, team: Sequence[Member]) -> list[int]:
-        """As many columns as the member may have and, once none is to be added, also fewer."""
+        """Try as many columns as the member may have and, once none is to be added, also fewer."""
         allowed = self._columns_allowed(team)
         largest = min(allowed, self.settings.max_subset_size)
         if largest < allowed or allowed > len(features_of(team)):
@@ -40,6 +40,6 @@ class BudgetSearch(RecommendedSearch):
         else:
             heuristic[used] = heuristic.max()
         kind = ParetoColony if objective.has_front else Colony
-        rng = self._rng(len(team), size, self.learners[learner].stream)
+        rng = self._rng_of_colony(learner, size, team)
         quota = Quota(unused, allowed - len(used))
         return LearnerColony(learner, kind(heuristic, size, self.settings.rules, rng, (), quota))

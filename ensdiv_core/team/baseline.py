@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.candidates.searched import NAME
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.team.scorer import VoteScorer
@@ -42,7 +42,7 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     together = replace(
         singles,
         task=result.task,
-        names=(*singles.names, NAME),
+        names=(*singles.names, NAMES[SEARCH_KEY]),
         probabilities=np.concatenate([singles.probabilities, one_hot[None]]),
     )
 

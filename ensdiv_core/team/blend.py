@@ -55,12 +55,12 @@ def blend(
     for member in members:
         _check_scale(member, task.X, frame)
     _check_class(members, file_names, tables, classes)
-    combiner = chosen.combiner.deciding(decision)
+    combiner, decision = chosen.vote.deciding(decision)
     probabilities = combiner.combine(np.array([m.read(frame, classes) for m in members]))
     are_shares = combiner.vote == "hard" or not all(m.has_probabilities for m in members)
     heading = "vote_share" if are_shares and combiner.vote != "stacked" else "probability"
     answers = pd.DataFrame(probabilities, columns=[f"{heading}_{name}" for name in classes])
-    answers.insert(0, "prediction", np.array(classes)[combiner.decide(probabilities)])
+    answers.insert(0, "prediction", np.array(classes)[decision.decide(probabilities)])
     return beside(answers, table.typed.drop(columns=list(sources.values())))
 
 

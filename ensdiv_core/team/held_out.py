@@ -18,9 +18,11 @@ from ensdiv_core.measures.reliability import Reliability
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.scorer import FittedVote
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team_model.combiner import Combiner, Team
-from ensdiv_core.team_model.decisions import Decision, Likeliest
+from ensdiv_core.team_model.combiner import Team
+from ensdiv_core.team_model.decisions import Decision
+from ensdiv_core.team_model.model import numbered_member
 
 FOLDS = 5
 
@@ -75,23 +77,23 @@ class HeldOut:
 def of_team(chosen: ChosenTeam) -> HeldOut:
     scorer, everyone = chosen.review.scorer, chosen.review.predictions
 
-    def answers(team: Team, combiner: Combiner) -> Answers:
-        labels = combiner.decide(scorer.probabilities(team, combiner))
-        return Answers(scorer.probabilities(team, combiner.with_probabilities), labels)
+    def answers(team: Team, vote: FittedVote) -> Answers:
+        probabilities = scorer.probabilities(team, vote.combiner.with_probabilities)
+        return Answers(probabilities, scorer.labels(team, vote))
 
     def picked_on(rows: np.ndarray) -> Answers:
         part = scorer.on(rows)
         team = SUGGESTIONS[chosen.rule].pick(part) if chosen.rule else chosen.team
-        return answers(team, part.combiner(team))
+        return answers(team, part.fitted(team))
 
     members = replace(
         everyone, names=tuple(chosen.names), probabilities=everyone.probabilities[list(chosen.team)]
     )
     return HeldOut(
         members,
-        answers(chosen.team, chosen.combiner),
+        answers(chosen.team, chosen.vote),
         chosen.review.aim,
-        chosen.combiner.decision or Likeliest(),
+        chosen.vote.decision,
         is_hard_vote=chosen.combiner.vote == "hard",
         picked_by="rule" if chosen.rule else "eye",
         splits=[(fold, picked_on(fold.train)) for fold in _folds(members)],
@@ -102,7 +104,7 @@ def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.nd
     """`by_fold` is what the search gives as a candidate. Its members give only their labels."""
     search, task = SearchCandidate.of(result), result.task
     labels = np.array([round_.held_out for round_ in result.rounds[: result.size]])
-    names = tuple(f"Member {number + 1}" for number in range(result.size))
+    names = tuple(map(numbered_member, range(result.size)))
     one_hot = np.eye(len(task.classes), dtype=np.float32)[labels]
     members = Predictions(task, scored_rows(cv.folds), names, one_hot, True, cv.trainer)
     answers = Answers(search.probabilities(cv, by_fold), result.held_out_labels)
@@ -110,7 +112,7 @@ def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.nd
         members,
         answers,
         result.aim,
-        search.calibration(cv, by_fold).decision(task.positive),
+        search.decision(search.calibration(cv, by_fold), task),
         is_hard_vote=not result.design.settings.behaviour.has_log_odds,
         picked_by="search",
         splits=[(fold, answers) for fold in _folds(members)],
@@ -118,4 +120,4 @@ def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.nd
 
 
 def _folds(predictions: Predictions) -> list[Fold]:
-    return predictions.validation.calibration(predictions.truth, FOLDS, seed=0)
+    return predictions.validation.inner(predictions.truth, FOLDS, seed=0)

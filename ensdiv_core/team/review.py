@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.stored import StoredCandidate, TeamRecipe
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.pairwise import kappa
 from ensdiv_core.measures.rates import Rates, rates
@@ -17,7 +18,7 @@ from ensdiv_core.measures.significance import Difference
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.decomposition import Decomposition, decompose
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
-from ensdiv_core.team.scorer import VoteScorer
+from ensdiv_core.team.scorer import FittedVote, VoteScorer
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, check
 from ensdiv_core.team_model.combiner import Combiner, Team
@@ -120,8 +121,19 @@ class ChosenTeam:
         return self._scorer.names_of(self.team)
 
     @property
+    def vote(self) -> FittedVote:
+        return self._scorer.fitted(self.team)
+
+    @property
     def combiner(self) -> Combiner:
-        return self._scorer.combiner(self.team)
+        return self.vote.combiner
+
+    def recipe(self, candidates: Sequence[StoredCandidate]) -> TeamRecipe:
+        """Write out how to train it, given the candidates whose predictions it was chosen on."""
+        trainer = self.review.predictions.trainer
+        assert trainer is not None
+        by_name = {candidate.name: candidate for candidate in candidates}
+        return TeamRecipe(trainer, [by_name[name] for name in self.names], *self.vote)
 
     @property
     def weights(self) -> pd.Series:
@@ -137,7 +149,7 @@ class ChosenTeam:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        return self.combiner.decide(self._scorer.probabilities(self.team, self.combiner))
+        return self._scorer.labels(self.team, self.vote)
 
     @cached_property
     def diversity(self) -> DiversityReport:
@@ -146,9 +158,9 @@ class ChosenTeam:
 
     @cached_property
     def decomposition(self) -> Decomposition:
-        found = self.review.predictions
+        predictions = self.review.predictions
         return decompose(
-            self.combiner, self.names, found.probabilities[list(self.team)], found.truth
+            self.combiner, self.names, predictions.probabilities[list(self.team)], predictions.truth
         )
 
     @property
@@ -158,7 +170,7 @@ class ChosenTeam:
 
     @cached_property
     def confusion(self) -> np.ndarray:
-        return self._scorer.confusion(self.team, self.combiner)
+        return self._scorer.confusion(self.team, self.vote)
 
     @property
     def rates(self) -> Rates:

@@ -1,8 +1,9 @@
 """Scores any team from its members' predictions, with nothing trained again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,17 @@ def check_vote_and_aim(vote: str, aim: str, has_probabilities: bool = True) -> N
         raise InputError("A hard vote gives no probabilities for the log loss. Use another vote.")
 
 
+class FittedVote(NamedTuple):
+    """A combiner, and the decision that is made on its result."""
+
+    combiner: Combiner
+    decision: Decision
+
+    def deciding(self, decision: Decision | None) -> "FittedVote":
+        """Give it another decision, which needs probabilities. With None, it stays as it is."""
+        return self if decision is None else FittedVote(self.combiner.with_probabilities, decision)
+
+
 @dataclass(frozen=True, eq=False)
 class VoteScorer:
     """A vote and an aim on some rows. Whatever is fitted here sees only those rows."""
@@ -37,7 +49,7 @@ class VoteScorer:
     predictions: Predictions
     vote: str
     aim: str
-    _combiners: dict[Team, Combiner] = field(default_factory=dict, init=False, repr=False)
+    _fitted: dict[Team, FittedVote] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         check_vote_and_aim(self.vote, self.aim, self.predictions.has_probabilities)
@@ -72,12 +84,12 @@ class VoteScorer:
     def names_of(self, team: Team) -> list[str]:
         return [self.predictions.names[member] for member in team]
 
-    def combiner(self, team: Team) -> Combiner:
-        """The team's vote, with its weights and decision fitted on these rows."""
-        if team not in self._combiners:
+    def fitted(self, team: Team) -> FittedVote:
+        """Give the team's vote, with its weights and decision fitted on these rows."""
+        if team not in self._fitted:
             combiner = self._fit(team)
-            self._combiners[team] = replace(combiner, decision=self._decision(team, combiner))
-        return self._combiners[team]
+            self._fitted[team] = FittedVote(combiner, self._decision(team, combiner))
+        return self._fitted[team]
 
     def _fit(self, team: Team) -> Combiner:
         if len(team) == 1:
@@ -105,16 +117,19 @@ class VoteScorer:
     def probabilities(self, team: Team, combiner: Combiner) -> np.ndarray:
         return combiner.combine(self.predictions.probabilities[list(team)])
 
-    def confusion(self, team: Team, combiner: Combiner) -> np.ndarray:
-        labels = combiner.decide(self.probabilities(team, combiner))
-        return confusion(self.predictions.truth, labels, len(self.predictions.task.classes))
+    def labels(self, team: Team, vote: FittedVote) -> np.ndarray:
+        return vote.decision.decide(self.probabilities(team, vote.combiner))
 
-    def score(self, team: Team, combiner: Combiner | None = None) -> float:
-        """Without a `combiner` from other rows, the weights are fitted on the rows they score."""
-        combiner = combiner or self.combiner(team)
+    def confusion(self, team: Team, vote: FittedVote) -> np.ndarray:
+        n_classes = len(self.predictions.task.classes)
+        return confusion(self.predictions.truth, self.labels(team, vote), n_classes)
+
+    def score(self, team: Team, vote: FittedVote | None = None) -> float:
+        """Without a `vote` from other rows, the weights are fitted on the rows that they score."""
+        vote = vote or self.fitted(team)
         if self.aim not in AIMS:
-            return float(self._score(self.probabilities(team, combiner).T[None])[0])
-        counts = self.confusion(team, combiner)
+            return float(self._score(self.probabilities(team, vote.combiner).T[None])[0])
+        counts = self.confusion(team, vote)
         return float(aim_score(counts, self.aim, self.predictions.task.positive).round(12))
 
     @cached_property

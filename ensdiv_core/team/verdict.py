@@ -11,9 +11,9 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.rates import AIMS, aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
 from ensdiv_core.team import aims
-from ensdiv_core.team.scorer import VoteScorer, membership
+from ensdiv_core.team.scorer import FittedVote, VoteScorer, membership
 from ensdiv_core.team.suggestions import Rule, best_single
-from ensdiv_core.team_model.combiner import Combiner, Team
+from ensdiv_core.team_model.combiner import Team
 
 FOLDS, REPEATS = 5, 4
 _CLEAR_ODDS = 20
@@ -119,12 +119,12 @@ class Splits:
 
     def of_rule(self, rule: Rule) -> SplitScores:
         """Both the members and their weights are chosen afresh without each split's test rows."""
-        teams, combiners = [], []
+        teams, votes = [], []
         for fold in self._folds:
             training_part = self._scorer.on(fold.train)
             teams.append(rule(training_part))
-            combiners.append(training_part.combiner(teams[-1]))
-        return _split_scores(self._test_parts, teams, combiners)
+            votes.append(training_part.fitted(teams[-1]))
+        return _split_scores(self._test_parts, teams, votes)
 
     def of_candidate(self, position: int) -> SplitScores:
         alone = (position,)
@@ -157,7 +157,7 @@ class Splits:
 def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = False) -> Verdict:
     """Against the classifier that is best on the guiding rows. Five parts give the interval."""
     truth = aside.predictions.truth
-    parts = [aside.on(part) for part in aside.predictions.validation.parts(truth, FOLDS)]
+    parts = [aside.on(fold.test) for fold in aside.predictions.validation.partition(truth, FOLDS)]
     ours = _fixed_team_scores(parts, team, guiding)
     theirs = _fixed_team_scores(parts, best_single(guiding), guiding)
     basis: Basis = "set aside but seen" if were_seen else "set aside"
@@ -189,11 +189,11 @@ def _verdict(
 
 def _fixed_team_scores(parts: Sequence[VoteScorer], team: Team, guiding: VoteScorer) -> SplitScores:
     """The same team on every part, with the weights that the `guiding` rows give it."""
-    return _split_scores(parts, [team] * len(parts), [guiding.combiner(team)] * len(parts))
+    return _split_scores(parts, [team] * len(parts), [guiding.fitted(team)] * len(parts))
 
 
 def _split_scores(
-    parts: Sequence[VoteScorer], teams: list[Team], combiners: Sequence[Combiner]
+    parts: Sequence[VoteScorer], teams: list[Team], votes: Sequence[FittedVote]
 ) -> SplitScores:
     """A part can lack a rare class, and then has no F1 of its own.
 
@@ -201,10 +201,10 @@ def _split_scores(
     without it.
     """
     aim, positive = parts[0].aim, parts[0].predictions.task.positive
-    counts = np.array(list(map(VoteScorer.confusion, parts, teams, combiners)))
+    counts = np.array(list(map(VoteScorer.confusion, parts, teams, votes)))
     accuracy = float(aim_score(counts.sum(axis=0), "accuracy", positive))
     if aim not in AIMS:
-        scores = np.array(list(map(VoteScorer.score, parts, teams, combiners)))
+        scores = np.array(list(map(VoteScorer.score, parts, teams, votes)))
         mean = float(np.nanmean(scores)) if np.isfinite(scores).any() else np.nan
         return SplitScores(teams, mean, scores, accuracy)
     whole = float(aim_score(counts.sum(axis=0), aim, positive))

@@ -5,13 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import softmax
 
-from ensdiv_core.team_model.decisions import Decision, Likeliest
+from ensdiv_core.learners.trained import smoothed
+from ensdiv_core.messages import Message
 
-VOTES = {"hard": "Hard", "soft": "Soft", "weighted": "Weighted", "stacked": "Stacked"}
+VOTES = {
+    "hard": Message("Hard"),
+    "soft": Message("Soft"),
+    "weighted": Message("Weighted"),
+    "stacked": Message("Stacked"),
+}
+"""What users choose from. A search has one more: the mean of its members' `LOG_ODDS`."""
+LOG_ODDS = "log-odds"
 FITTED_VOTES = ("weighted", "stacked")
 """These learn their weights from the out-of-fold predictions."""
 STACKING_FLOOR = 1e-4
-"""Stacking keeps each probability this far from 0 and 1, so that it has a logarithm."""
 
 Team = tuple[int, ...]
 """The members' positions among the candidates, in order."""
@@ -24,9 +31,9 @@ class Combiner:
     vote: str
     weights: tuple[float, ...]
     intercepts: tuple[float, ...] = ()
-    """For stacking: what is added to each class's log-odds."""
-    decision: Decision | None = None
-    """How the aim decides on a class. None is the likeliest or, for a search alone, its own way."""
+    """Stacking adds these to the classes' log-odds."""
+    floor: float = STACKING_FLOOR
+    """Stacking keeps each probability this far from 0 and 1, so that it has a logarithm."""
 
     @classmethod
     def equal(cls, vote: str, n_members: int) -> "Combiner":
@@ -40,36 +47,34 @@ class Combiner:
 
     @property
     def coefficients(self) -> np.ndarray:
-        """The weights as `combine` applies them. Only those of stacking need not sum to 1."""
+        """The weights as they are applied. Only those of stacking need not sum to 1."""
         return np.array(self.weights) if self.vote == "stacked" else self.shares
 
-    def combine(self, probabilities: np.ndarray) -> np.ndarray:
-        """From the members' probabilities, shape (members, rows, K), to the team's, (rows, K).
-
-        A hard vote gives each class's share of the members.
-        """
-        if self.vote == "stacked":
-            log_odds = np.tensordot(self.weights, smoothed_logs(probabilities), axes=1)
-            return softmax(log_odds + self.intercepts, axis=1)
-        inputs = vote_inputs(self.vote, probabilities)
-        return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
+    @property
+    def gives_log_odds(self) -> bool:
+        return self.vote in ("stacked", LOG_ODDS)
 
     @property
     def with_probabilities(self) -> "Combiner":
-        """Those of a hard vote are the mean of its members'."""
+        """A hard vote has no probabilities of its own, so it takes the mean of its members'."""
         return replace(self, vote="soft") if self.vote == "hard" else self
 
-    def deciding(self, decision: Decision | None) -> "Combiner":
-        """With this decision on its probabilities or, given none, as it is."""
-        return self if decision is None else replace(self.with_probabilities, decision=decision)
+    def scores(self, outputs: np.ndarray) -> np.ndarray:
+        """Combine the members' outputs, of shape (members, rows, K), into log-odds or shares."""
+        if self.vote == "stacked":
+            logs = np.log(smoothed(outputs, self.floor))
+            return np.tensordot(self.weights, logs, axes=1) + self.intercepts
+        inputs = outputs if self.vote == LOG_ODDS else vote_inputs(self.vote, outputs)
+        return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
 
-    def decide(self, probabilities: np.ndarray) -> np.ndarray:
-        """Each row's class, from the team's probabilities."""
-        return (self.decision or Likeliest()).decide(probabilities)
+    def combine(self, outputs: np.ndarray) -> np.ndarray:
+        """Give the team's probabilities or, for a hard vote, each class's share of the members."""
+        scores = self.scores(outputs)
+        return softmax(scores, axis=1) if self.gives_log_odds else scores
 
 
 def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:
-    """What each member adds to the vote. The last axis is the classes'."""
+    """Give what each member adds to the vote. The last axis is the classes'."""
     if vote == "hard":
         return np.eye(probabilities.shape[-1], dtype=np.float32)[probabilities.argmax(axis=-1)]
     # Multiples of a power of 2 add up exactly, in whatever order a matrix product takes them.
@@ -79,4 +84,4 @@ def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:
 
 
 def smoothed_logs(probabilities: np.ndarray) -> np.ndarray:
-    return np.log(STACKING_FLOOR + (1 - 2 * STACKING_FLOOR) * probabilities)
+    return np.log(smoothed(probabilities, STACKING_FLOOR))

@@ -9,11 +9,16 @@ import skops.io
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.messages import Message
 from ensdiv_core.team_model.library_versions import for_installed_version
 from ensdiv_core.team_model.soundness.description import check_description
 from ensdiv_core.team_model.soundness.estimators import check_estimator
 from ensdiv_core.team_model.soundness.rules import ForeignTypeError, UnsoundError
 
+_OF_LEARNERS = {name for learner in LEARNERS.values() for name in learner.saved_types}
+OWN_TYPES = tuple(sorted(name for name in _OF_LEARNERS if name.startswith("ensdiv_core.")))
+"""No library has these, so a model that holds one loads only where ensdiv is installed."""
 # Beyond what skops trusts by itself. A file that needs any other type is refused.
 TRUSTED = (
     # Each of these functions goes by one of two names, as its library is older or newer.
@@ -26,18 +31,12 @@ TRUSTED = (
     "scipy.special._ufuncs.logit",
     "scipy.special.logit",
     "numpy.dtype",
+    "sklearn.utils._bunch.Bunch",
+    # Models of formats 1 and 2 calibrate their SVMs with these.
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._TemperatureScaling",
-    "sklearn.metrics._dist_metrics.EuclideanDistance64",
-    "sklearn.neighbors._kd_tree.KDTree",
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.tree._tree.Tree",
-    "sklearn.utils._bunch.Bunch",
-    "xgboost.core.Booster",
-    "xgboost.sklearn.XGBClassifier",
+    *sorted(_OF_LEARNERS - set(OWN_TYPES)),
 )
-OWN_TYPES = ("ensdiv_core.models.knora.KnoraUnion",)
-"""No library has these, so a model that holds one loads only where ensdiv is installed."""
 
 
 def dump_estimator(estimator: BaseEstimator) -> bytes:
@@ -65,14 +64,19 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
         ) from error
     except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
-            "The file holds types that no ensdiv model has, so it is not loaded. "
-            "Save the model again from ensdiv."
+            Message(
+                "The file holds types that no ensdiv model has, so it is not loaded. "
+                "Save the model again from ensdiv."
+            )
         ) from error
     except Exception as error:  # A library of another version can fail in any way.
-        pins = ", ".join(f"{name} {number}" for name, number in versions.items())
         raise InputError(
-            f"The model cannot be loaded: {first_line(error)}. It was saved with {pins}. Install "
-            "those versions, or save the model again."
+            Message(
+                "The model cannot be loaded: {cause}. It was saved with {versions}. Install "
+                "those versions, or save the model again.",
+                cause=first_line(error),
+                versions=[f"{name} {number}" for name, number in versions.items()],
+            )
         ) from error
 
 

@@ -1,123 +1,64 @@
-"""A fitted team as a file that loads with skops and scikit-learn alone, and its predictions."""
+"""A team model with its card, as a file that loads with skops and scikit-learn alone."""
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
+from sklearn import config_context
 from sklearn.base import BaseEstimator
 
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.stored import StoredCandidate, lone_search
-from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.present.decision.sentences import decided, goal
-from ensdiv_core.present.reasons.sentences import reasons
-from ensdiv_core.search.result import SearchResult
-from ensdiv_core.tables.beside import around
-from ensdiv_core.tables.layout import Layout
+from ensdiv_core.messages import Message
+from ensdiv_core.tables.classes import as_labels
 from ensdiv_core.tables.new_rows import NewRows, read_new_rows
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.schema import Schema
-from ensdiv_core.tables.task import Task
-from ensdiv_core.team.decision.outcome import Outcome
-from ensdiv_core.team.model import columns_used, deciding, fit_team, with_probabilities
-from ensdiv_core.team.reasons.columns import typical_values, worth_trying
-from ensdiv_core.team.reasons.contributions import contributions
 from ensdiv_core.team_model import card as cards
+from ensdiv_core.team_model import earlier_cards
 from ensdiv_core.team_model.card import Card
-from ensdiv_core.team_model.combiner import Combiner
-from ensdiv_core.team_model.decisions import Decision, taken_apart
+from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
-from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.export import to_stock
+from ensdiv_core.team_model.fast.prediction import fast_probabilities, fast_shares
+from ensdiv_core.team_model.importer import from_stock
+from ensdiv_core.team_model.model import TeamModel
 
-_MAX_ROWS_AT_ONCE, _MAX_CELLS_AT_ONCE = 50_000, 2_000_000
-_MAX_ROWS_WITH_REASONS = 500
+_TIE = 1e-5
+"""Within this margin, the stock parts' rounding could give another class than ours."""
 
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    estimator: BaseEstimator
+    team: TeamModel
     card: Card
+    as_loaded: BaseEstimator | None = None
+    """The estimator in the file that it came from."""
 
     @classmethod
-    def fit(
-        cls,
-        task: Task,
-        members: Sequence[StoredCandidate],
-        trainer: Trainer,
-        combiner: Combiner,
-        layout: Layout,
-    ) -> "SavedModel":
-        """The team, trained on all rows. It asks only for the columns that it uses."""
-        estimator = fit_team(task, members, trainer, combiner)
-        versions = {name: version(name) for name in ("scikit-learn", "numpy", "pandas", "skops")}
-        if any(map(_uses_xgboost, members)):
-            import xgboost
-
-            versions["xgboost"] = xgboost.__version__
-        if any(map(_is_knora, members)):
-            versions["ensdiv"] = version("ensdiv")
-        columns = columns_used(task, members)
-        schema = Schema.of(task.X[columns], task.label, layout)
-        typical = typical_values(task.X[worth_trying(task, columns)])
-        search = lone_search(members)
-        factor = search.inverse_temperature if search else None
-        return cls(estimator, Card(schema, task.classes, versions, typical, factor))
-
-    @classmethod
-    def of_search(cls, result: SearchResult, layout: Layout) -> "SavedModel":
-        alone = Combiner.equal("soft", 1)
-        return cls.fit(result.task, [SearchCandidate.of(result)], Trainer(), alone, layout)
-
-    def deciding(self, outcome: Outcome | None) -> "SavedModel":
-        """The same team, with the decision that meets the user's goal in place of the aim's."""
-        if outcome is None or outcome.goal.is_the_aim:
-            return self
-        card = replace(self.card, decision=f"{goal(outcome)}. {decided(outcome)}")
-        example, factor = card.schema.example, card.inverse_temperature
-        return SavedModel(deciding(self.team, outcome.decision, example, factor), card)
-
-    @property
-    def needs_ensdiv(self) -> bool:
-        return "ensdiv" in self.card.versions
-
-    @property
-    def team(self) -> BaseEstimator:
-        return taken_apart(self.estimator)[0]
-
-    @property
-    def decision(self) -> Decision:
-        return taken_apart(self.estimator)[1]
-
-    @property
-    def has_probabilities(self) -> bool:
-        """A hard vote of format 1 may have only its shares of the votes."""
-        if hasattr(self.team, "predict_proba") or self.card.inverse_temperature is not None:
-            return True
-        return all(hasattr(member, "predict_proba") for member in self.team.estimators_)
-
-    def shares(self, X: pd.DataFrame) -> np.ndarray:
-        """What the decision rests on: the probabilities, or the shares of a hard vote."""
-        return class_shares(self.team, X, self.decision)
-
-    def probabilities(self, X: pd.DataFrame, shares: np.ndarray | None = None) -> np.ndarray:
-        """Shape (rows, K). They are what `team.model.with_probabilities` would give, but sooner."""
-        team, factor = self.team, self.card.inverse_temperature
-        is_hard_vote = not hasattr(team, "predict_proba")
-        if is_hard_vote and factor is None and self.has_probabilities:
-            return class_shares(with_probabilities(team, None), X)
-        if shares is None:
-            shares = self.shares(X)
-        if is_hard_vote and factor is not None:
-            return softmax(factor * shares, axis=1)
-        return shares
+    def from_bytes(cls, data: bytes) -> "SavedModel":
+        """Load a file of any format. Nothing is unpickled."""
+        try:
+            fields = cards.read_fields(data)
+            estimator = load_estimator(data, fields["versions"])
+            team = from_stock(estimator, fields.get("inverse_temperature"))
+            fields = earlier_cards.up_to_date(fields, team, list(estimator.classes_))
+            model = cls(team, Card.from_fields(fields), estimator)
+            # Parts that do not fit together show now, and not in the middle of the user's rows.
+            model.probabilities(model.card.schema.example).reshape(len(model.card.classes))
+            estimator.predict(model.card.schema.example)
+        except InputError:
+            raise
+        except Exception as error:  # A damaged archive can fail in any way.
+            raise InputError(
+                Message(
+                    "The file is not a model that ensdiv saved, or it is damaged. Download one "
+                    "from the Team or Search page, or write one with --save."
+                )
+            ) from error
+        return model
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO(dump_estimator(self.estimator))
@@ -125,88 +66,57 @@ class SavedModel:
             archive.writestr(cards.NAME, self.card.to_json())
         return file.getvalue()
 
-    def read(self, data: bytes, options: Options) -> NewRows:
-        return read_new_rows(data, options, self.card.schema)
+    @cached_property
+    def estimator(self) -> BaseEstimator:
+        """The team in stock parts. It takes the table's own columns, and gives its own labels."""
+        if self.as_loaded is not None:
+            return self.as_loaded
+        return to_stock(self.team, self.card.schema.example, as_labels(self.card.classes))
 
-    def predict(
-        self, rows: NewRows, start: int = 0, with_reasons: bool = False
-    ) -> Iterator[pd.DataFrame]:
-        """Chunk by chunk from the row `start`.
+    @property
+    def needs_ensdiv(self) -> bool:
+        return "ensdiv" in self.card.versions
 
-        A row has the label and its share of the vote, the cells as typed, and the probabilities.
-        """
-        max_rows = _MAX_ROWS_WITH_REASONS if with_reasons else _MAX_ROWS_AT_ONCE
-        size = np.clip(_MAX_CELLS_AT_ONCE // rows.typed.shape[1], 1, max_rows)
-        headings = [probability_heading(name) for name in self.card.classes]
-        for first in range(start, len(rows.X), size):
-            chunk = rows.take(slice(first, first + size))
-            shares, index = self.shares(chunk.X), chunk.X.index
-            labels = self.decision.decide(shares)
-            answers = {
-                "prediction": np.array(self.card.classes)[labels],
-                "vote_share": shares[np.arange(len(labels)), labels].round(4),
-            }
-            more = pd.DataFrame(self.probabilities(chunk.X, shares).round(6), index, headings)
-            if with_reasons:
-                more = more.join(reasons(self.contributions(chunk.X, labels), chunk.typed_features))
-            yield around(pd.DataFrame(answers, index), chunk.typed, more)
-
-    def contributions(self, X: pd.DataFrame, towards: np.ndarray) -> pd.DataFrame:
-        if not self.card.typical:
-            raise InputError(
-                "An earlier ensdiv saved this model, without the typical values that reasons "
-                "need. Save it again, or predict without reasons."
-            )
-        return contributions(self.probabilities, X, self.card.typical, towards)
-
-
-def probability_heading(class_name: str) -> str:
-    return f"probability_{class_name}"
-
-
-def ranked(chunks: Iterable[pd.DataFrame], class_name: str) -> pd.DataFrame:
-    """The predictions, with the rows that are most likely to be of this class first."""
-    heading = probability_heading(class_name)
-    return pd.concat(chunks).sort_values(heading, ascending=False, kind="stable")
-
-
-def _is_knora(member: StoredCandidate) -> bool:
-    return isinstance(member, CatalogueCandidate) and member.classifier.key == "knora-u"
-
-
-def _uses_xgboost(member: StoredCandidate) -> bool:
-    if isinstance(member, StrongCandidate):
-        return member.learner.uses_xgboost
-    if isinstance(member, SearchCandidate):
-        return member.uses_xgboost
-    return member.classifier.key == "xgboost"
-
-
-def load_model(data: bytes) -> tuple[SavedModel, list[str]]:
-    """The model, and notices, as when scikit-learn's version differs. Nothing is unpickled."""
-    try:
-        fields = cards.read_fields(data)
-        estimator = load_estimator(data, fields["versions"])
-        card = Card.from_fields(fields, estimator)
-        model = SavedModel(estimator, card)
-        # Parts that do not fit together show now, and not in the middle of the user's rows.
-        model.probabilities(card.schema.example).reshape(len(card.classes))
-        saved = card.versions["scikit-learn"]
-    except InputError:
-        raise
-    except Exception as error:  # A damaged archive can fail in any way.
-        raise InputError(
-            "The file is not a model that ensdiv saved, or it is damaged. Download one from the "
-            "Team or Search page, or write one with --save."
-        ) from error
-    installed, notices = version("scikit-learn"), []
-    if saved != installed:
-        notices.append(
-            f"The model was saved with scikit-learn {saved}, but version {installed} is installed."
+    @property
+    def notices(self) -> list[Message]:
+        """What to know of a model that was loaded."""
+        saved, installed = self.card.versions.get("scikit-learn"), version("scikit-learn")
+        other_version = Message(
+            "The model was saved with scikit-learn {saved}, but version {installed} is installed.",
+            saved=saved,
+            installed=installed,
         )
-    if not model.has_probabilities:
-        notices.append(
+        only_labels = Message(
             "This model's members give only labels, so its probabilities are the shares of their "
             "votes."
         )
-    return model, notices
+        notices = {other_version: saved != installed, only_labels: not self.team.has_probabilities}
+        return [notice for notice, applies in notices.items() if applies]
+
+    def deciding(self, decision: Decision, in_words: str) -> "SavedModel":
+        return SavedModel(self.team.deciding(decision), replace(self.card, decision=in_words))
+
+    def read(self, data: bytes, options: Options) -> NewRows:
+        return read_new_rows(data, options, self.card.schema)
+
+    def shares(self, X: pd.DataFrame) -> np.ndarray:
+        """Give what the decision rests on: the probabilities, or the shares of a hard vote."""
+        return fast_shares(self.team, X)
+
+    @config_context(transform_output="default")
+    def decide(self, X: pd.DataFrame, shares: np.ndarray) -> np.ndarray:
+        """Give each row's class as a number, exactly as the file's own estimator decides it."""
+        labels, decision = self.team.decision.decide(shares), self.team.decision
+        if not self.team.counts_votes and (is_tie := decision.margin(shares) < _TIE).any():
+            by_estimator = self.estimator.predict(X[is_tie])
+            labels[is_tie] = np.searchsorted(self.estimator.classes_, by_estimator)
+        return labels
+
+    def probabilities(self, X: pd.DataFrame, shares: np.ndarray | None = None) -> np.ndarray:
+        """Give the shape (rows, K). If the `shares` are known, they may spare the work."""
+        team = self.team
+        if team.counts_votes and team.calibration:
+            return team.calibration.probabilities(self.shares(X) if shares is None else shares)
+        if shares is None or team.counts_votes:
+            return fast_probabilities(team, X)
+        return shares

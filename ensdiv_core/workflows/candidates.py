@@ -3,18 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
-from ensdiv_core.candidates.keys import KEYS, expanded
+from ensdiv_core.candidates.keys import KEYS, SEARCH_KEY, SET_KEY, expanded
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import check_count
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.learners.registry import CATALOGUE, DEFAULT_CLASSIFIERS, TUTORIAL_SIX, Classifier
-from ensdiv_core.learners.strong.learners import SET_KEY, STRONG
+from ensdiv_core.learners.recipe import Classifier, no_such_classifier
+from ensdiv_core.learners.registry import CLASSIFIERS, DEFAULT_CLASSIFIERS, STRONG_SET, TUTORIAL_SIX
 
 # Of two teams with the same score, the earlier wins. So the order cannot be left to the user.
-_ORDER = (*STRONG, *CATALOGUE, searched.KEY)
+_ORDER = (*STRONG_SET, *CLASSIFIERS, SEARCH_KEY)
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,12 @@ class CandidateSpec:
         usual = TUTORIAL_SIX if self.tutorial else DEFAULT_CLASSIFIERS
         keys = expanded(usual if self.classifiers is None else self.classifiers)
         if unknown := [key for key in keys if key not in _ORDER]:
-            raise InputError(f"There is no classifier “{unknown[0]}”. Use {', '.join(KEYS)}.")
+            raise no_such_classifier(unknown[0], KEYS)
         return sorted(keys, key=_ORDER.index)
 
     @property
     def has_search(self) -> bool:
-        return searched.KEY in self.keys
+        return SEARCH_KEY in self.keys
 
     @property
     def trainer(self) -> Trainer:
@@ -52,14 +50,12 @@ class CandidateSpec:
                 "The tutorial's settings cannot be used with MCSBFS. Leave out one of the two."
             )
 
-    def candidates(self) -> list[CatalogueCandidate | StrongCandidate]:
+    def candidates(self) -> list[LearnerCandidate]:
         """Give all but the search, which comes last and is a job of its own."""
         return [
-            StrongCandidate(key)
-            if key in STRONG
-            else CatalogueCandidate.of(Classifier(key, dict(self.settings.get(key, {}))))
+            LearnerCandidate.of(Classifier(key, dict(self.settings.get(key, {}))))
             for key in self.keys
-            if key != searched.KEY
+            if key != SEARCH_KEY
         ]
 
 

@@ -17,9 +17,7 @@ def team_labels(method: str, task: Task, fold: Fold, aim: str, seed: int) -> np.
     # Accuracy is served best by the default aim. The others have to move the cut-off.
     spec = TeamSpec(aim=None if aim == "accuracy" else aim)
     team = train_team(pool.trainer.cross_validation(known), pool.candidates(), spec)
-    new_rows, combiner = task.X.iloc[fold.test], team.choice.combiner
-    probabilities = np.array([model.predict_proba(new_rows) for model in team.models.values()])
-    return present[combiner.decide(combiner.combine(probabilities))]
+    return present[team.model.predict(task.X.iloc[fold.test])]
 
 
 def _with_its_own_classes(part: Task) -> tuple[np.ndarray, Task]:

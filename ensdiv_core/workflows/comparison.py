@@ -29,7 +29,7 @@ _METHODS: dict[str, Callable[[Trial], FitResult]] = {
     "fsbaco": methods.fsbaco,
     "ig": partial(methods.ranked, information_gain),
     "relieff": partial(methods.ranked, relieff),
-    "svm": methods.tuned_svm,
+    "tuned-svm": methods.tuned_svm,
     **dict.fromkeys(CANDIDATES, methods.candidate),
     **dict.fromkeys(TEAMS, _team),
 }
@@ -41,16 +41,16 @@ def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> FitResult:
     try:
         with threadpool_limits(1):
             trial = Trial(task, design, unit)
-            outcome = _METHODS[trial.method](trial)
+            result = _METHODS[trial.method](trial)
     except Exception as error:  # Whatever stops one method, the others go on.
         return FitResult(failure=first_line(error))
-    return replace(outcome, seconds=time.perf_counter() - start, software=software.versions())
+    return replace(result, seconds=time.perf_counter() - start, software=software.versions())
 
 
 def locally(
     tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], cores: int
 ) -> Iterator[tuple[int, FitResult]]:
-    """Each unit's number and outcome, as they finish."""
+    """Each unit's number and result, as they finish."""
     with ThreadPoolExecutor(cores) as threads:
         jobs = {threads.submit(carry_out, tasks[u.table], design, u): n for n, u in units.items()}
         for job in as_completed(jobs):

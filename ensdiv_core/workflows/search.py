@@ -6,7 +6,7 @@ from typing import Any
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings, settings_for
@@ -37,18 +37,9 @@ class SearchSpec:
         return SearchDesign(self.settings, self.base, self.n_folds, self.seed)
 
 
-class _NamedSearch(SearchCandidate, frozen=True):
-    alias: str
-
-    @property
-    def name(self) -> str:
-        return self.alias
-
-
 def search_as_candidate(cv: CrossValidation, cores: int, name: str) -> SearchCandidate:
     """Run a default search on the candidates' folds, as a stored run would but in this process."""
     design = SearchSpec(seed=cv.trainer.seed).design
     events = advance(cv.task, design, cv.folds, (), cores)
     rounds = tuple(event for event in events if isinstance(event, Round))
-    found = SearchCandidate.of(SearchResult(cv.task, design, cv.folds, rounds))
-    return _NamedSearch(found.design, found.teams, found.inverse_temperature, name)
+    return SearchCandidate.of(SearchResult(cv.task, design, cv.folds, rounds), alias=name)

@@ -3,24 +3,24 @@
 The Team page, `ensdiv team`, the Python interface and Compare all come here, and hold no defaults.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 from ensdiv_core.candidates.candidate import Candidate
+from ensdiv_core.candidates.learner import KeepingFolds, LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
-from ensdiv_core.candidates.trainer import CrossValidation, Trainer
-from ensdiv_core.tables.task import Task
+from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team.scorer import check_vote_and_aim
-from ensdiv_core.team_model.combiner import FITTED_VOTES, Combiner
+from ensdiv_core.team.scorer import FittedVote, check_vote_and_aim
+from ensdiv_core.team_model.combiner import FITTED_VOTES
+from ensdiv_core.team_model.model import TeamModel, TrainedMember
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 
 
@@ -82,10 +82,9 @@ class TeamChoice:
         return decide(of_team(self.chosen), self.goal)
 
     @property
-    def combiner(self) -> Combiner:
+    def vote(self) -> FittedVote:
         """The team's vote, with the goal's decision if there is a goal."""
-        decision = None if self.goal.is_the_aim else self.outcome.decision
-        return self.chosen.combiner.deciding(decision)
+        return self.chosen.vote.deciding(None if self.goal.is_the_aim else self.outcome.decision)
 
 
 def choose_team(predictions: Predictions, spec: TeamSpec) -> TeamChoice:
@@ -93,27 +92,21 @@ def choose_team(predictions: Predictions, spec: TeamSpec) -> TeamChoice:
     return TeamChoice(spec.pick(spec.review(predictions)).checked(), spec.goal)
 
 
-class Trainable(Candidate, Protocol):
-    def fit(self, task: Task, trainer: Trainer) -> Any:
-        """Train on all rows, and give a model that has `predict_proba`."""
-
-
 @dataclass(frozen=True, eq=False)
 class TrainedTeam:
     choice: TeamChoice
-    models: Mapping[str, Any]
-    """By name, the members as trained on all rows."""
+    model: TeamModel
 
 
 def train_team(
     cv: CrossValidation,
-    candidates: Sequence[Trainable],
+    candidates: Sequence[Candidate],
     spec: TeamSpec,
     parallel_map: Callable[..., Iterable[Any]] = map,
 ) -> TrainedTeam:
     """Do the whole job in this process. The app and the commands store the predictions instead."""
     by_name = {
-        c.name: KeptStrongCandidate(c.name, c, cv) if isinstance(c, StrongCandidate) else c
+        c.name: KeepingFolds(c, cv) if isinstance(c, LearnerCandidate) and c.tunes_itself else c
         for c in candidates
     }
     predictions = predict_out_of_fold(cv, list(by_name.values()), parallel_map)
@@ -121,4 +114,5 @@ def train_team(
     choice = choose_team(replace(predictions, task=without_rows), spec)
     names = choice.chosen.names
     models = parallel_map(lambda name: by_name[name].fit(cv.task, cv.trainer), names)
-    return TrainedTeam(choice, dict(zip(names, models, strict=True)))
+    members, (combiner, decision) = tuple(map(TrainedMember, names, models)), choice.vote
+    return TrainedTeam(choice, TeamModel(members, combiner, decision=decision))

@@ -4,9 +4,10 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from ensdiv_core.learners.libraries import xgboost
 from ensdiv_core.learners.preparation import by_kind, ordinal_preparation
-from ensdiv_core.learners.registry import xgboost
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
+from ensdiv_core.learners.trained import LogProbabilities
 
 _MAX_FEATURES = 150
 _MAX_ROUNDS, _MAX_TREES, _PATIENCE = 1000, 4000, 20
@@ -41,9 +42,9 @@ def by_depth(rows: TrainingRows) -> Pipeline:
     )
 
 
-def as_one_of_many(rows: TrainingRows) -> Pipeline:
-    """In fewer and larger steps. The mean over a team of them evens out what that adds."""
-    return _fit(
+def as_one_of_many(rows: TrainingRows) -> LogProbabilities:
+    """Grow the trees in fewer and larger steps. The mean over a searched team evens that out."""
+    trees = _fit(
         rows,
         learning_rate=0.15,
         grow_policy="lossguide",
@@ -53,6 +54,7 @@ def as_one_of_many(rows: TrainingRows) -> Pipeline:
         subsample=0.9,
         min_child_weight=0.5,
     )
+    return LogProbabilities(trees)
 
 
 def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> Pipeline:

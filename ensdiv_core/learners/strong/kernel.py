@@ -4,26 +4,46 @@ Its leave-one-out error has a closed form. So the features, the kernel's width a
 all be chosen in less time than one SVM takes to train.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import eigh
-from sklearn.kernel_approximation import Nystroem
+from sklearn.compose import ColumnTransformer
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
-from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import gen_batches
 
+from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.strong.inputs import smooth_preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
-from ensdiv_core.learners.temperature import factor_and_offsets
-from ensdiv_core.team_model.export import fixed_softmax
 
 _TUNING_ROWS, _MAX_CENTRES, _MAX_FEATURES = 500, 800, 200
 _SOME_FEATURES, _FEW_FEATURES = 24, 6
 _WIDTHS = (0.1, 0.5, 2.0, 6.0)
 """Gamma, times the mean squared distance between two rows."""
 _PENALTIES = (0.003, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRidge:
+    """A class's score is its intercept, plus a weighted sum of kernels that sit on the centres."""
+
+    prepare: ColumnTransformer
+    gamma: float
+    centres: np.ndarray
+    coefficients: np.ndarray
+    """Shape (centres, K)."""
+    intercepts: np.ndarray
+    calibration: Calibration
+
+    def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
+        kernel = rbf_kernel(self.prepare.transform(X), self.centres, self.gamma)
+        return self.calibration.probabilities(kernel @ self.coefficients + self.intercepts)
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1)
 
 
 class _Tuned(NamedTuple):
@@ -34,7 +54,7 @@ class _Tuned(NamedTuple):
     """Each row's scores from the model that is fitted without it."""
 
 
-def fit(rows: TrainingRows) -> Pipeline:
+def fit(rows: TrainingRows) -> KernelRidge:
     rng = np.random.default_rng(rows.seed)
     tuning = stratified_sample(rows.y, _TUNING_ROWS, rng)
     shares = np.bincount(rows.y) / len(rows.y)
@@ -55,17 +75,9 @@ def fit(rows: TrainingRows) -> Pipeline:
     prepare = smooth_preparation(X)
     matrix = prepare.fit_transform(X)
     centres = matrix[stratified_sample(rows.y, _MAX_CENTRES, rng)]
-    kernel = Nystroem(gamma=best.gamma, n_components=1, random_state=0).set_output(
-        transform="default"
-    )
-    kernel.fit(centres[:1])
-    # The step multiplies the kernel's values by this matrix, which here gives the scores at once.
-    kernel.components_ = centres
-    kernel.normalization_ = _coefficients(matrix, targets, centres, best).T
-    factor, offsets = factor_and_offsets(best.left_out + shares, rows.y[tuning])
-    return make_pipeline(
-        prepare, kernel, fixed_softmax(factor * np.eye(rows.n_classes), factor * shares + offsets)
-    )
+    coefficients = _coefficients(matrix, targets, centres, best)
+    calibration = Calibration.fit(best.left_out + shares, rows.y[tuning], "offsets")
+    return KernelRidge(prepare, best.gamma, centres, coefficients, shares, calibration)
 
 
 def _tune(matrix: np.ndarray, targets: np.ndarray) -> _Tuned:

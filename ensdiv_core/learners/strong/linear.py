@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import Normalizer
 
+from ensdiv_core.learners.libraries import logistic
 from ensdiv_core.learners.preparation import preparation
-from ensdiv_core.learners.registry import logistic
 from ensdiv_core.learners.strong.inputs import smooth_preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
 

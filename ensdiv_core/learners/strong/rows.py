@@ -26,9 +26,6 @@ class TrainingRows:
     """The classes count up from 0, and each has a row."""
     validation: Validation
     seed: int
-    refits: bool = True
-    """Whether a model that the newest of very many rows have stopped is then trained on them too.
-    Searches up to version 3 did not do so."""
 
     @property
     def n_classes(self) -> int:
@@ -96,6 +93,6 @@ def with_early_stopping(rows: TrainingRows, grow: Grow, most_rounds: int) -> Bas
     tested = folds[0].test
     watched = tested[stratified_sample(rows.y[tested], _MAX_STOPPING_ROWS, rng)]
     stopped, best_round = grow(np.setdiff1d(everything, watched), watched, most_rounds)
-    if rows.validation.times is not None and rows.refits:
+    if rows.validation.times is not None:
         return grow(everything, None, best_round)[0]
     return stopped

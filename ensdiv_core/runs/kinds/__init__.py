@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Protocol, cast
 
+from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.runs.store import Run, Store
 
 _MODULES = {
@@ -20,12 +22,34 @@ class Kind(Protocol):
         """Carry out whatever the run's steps still lack."""
 
     def settings(self, run: Run) -> dict[str, str]:
-        """Under the titles that the pages give them."""
+        """Give its settings, under the titles that the pages give them."""
 
 
 def kind_of(run: Run) -> Kind:
     """It is imported only now, so that a worker starts quickly."""
     return cast(Kind, import_module(f"{__name__}.{_MODULES[run.kind]}"))
+
+
+def renewed(run: Run) -> Run:
+    """Give the run as today's method would ask for it. Only some kinds record their method."""
+    renew = getattr(kind_of(run), "renewed", None)
+    return renew(run) if renew else run
+
+
+def is_current(run: Run) -> bool:
+    """Say whether today's method made it. A run of an earlier one can only be repeated."""
+    return renewed(run) is run
+
+
+def check_is_current(run: Run) -> None:
+    if not is_current(run):
+        raise InputError(
+            Message(
+                "An earlier version of the method began this run, so it cannot go on. Its results "
+                "are kept. Press Repeat, or run: ensdiv runs repeat {run}",
+                run=run.id,
+            )
+        )
 
 
 def is_automatic(kind: str) -> bool:

@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 
 import msgspec
 
-from ensdiv_core.compare.design import ComparisonDesign, Unit
-from ensdiv_core.compare.methods import COMPARISON_VERSION, FitResult
+from ensdiv_core import messages
+from ensdiv_core.compare.design import COMPARISON_VERSION, ComparisonDesign, Unit
+from ensdiv_core.compare.methods import FitResult
 from ensdiv_core.compare.results import ComparedTable, Comparison
+from ensdiv_core.messages import Message
 from ensdiv_core.present.comparison import sentences as wording
 from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.comparison import locally, on_dask
 
@@ -28,8 +31,7 @@ class Request(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, run: Run) -> "Request":
-        design = formats.with_version(run.request["design"])
-        return msgspec.convert(run.request | {"design": design}, cls)
+        return msgspec.convert(run.request, cls)
 
 
 def request(
@@ -39,14 +41,25 @@ def request(
     stored_tasks = [stored for stored, _ in written]
     asked = Request(design, list(tasks), stored_tasks, scheduler, command)
     files = [data for _, both in written for data in both]
-    name = ", ".join(tasks) + (f", by {design.sweep.short_name}" if design.sweep else "")
+    name = ", ".join(tasks)
+    if design.sweep:
+        name = Message("{tables}, by {parameter}", tables=name, parameter=design.sweep.short_name)
     subject = subject_of(tasks, is_sweep=design.sweep is not None)
     return queue.Submission("comparison", name, subject, asked, files)
 
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
-    return {"Tables": ", ".join(asked.names)} | of_design(asked.design)
+    return {Message("Tables"): ", ".join(asked.names)} | of_design(asked.design)
+
+
+def renewed(run: Run) -> Run:
+    asked = Request.of(run)
+    if asked.design.is_current:
+        return run
+    settings = replace(asked.design.settings, version=SEARCH_VERSION)
+    design = replace(asked.design, settings=settings, version=COMPARISON_VERSION)
+    return replace(run, request=msgspec.to_builtins(msgspec.structs.replace(asked, design=design)))
 
 
 def subject_of(tasks: Mapping[str, Task], is_sweep: bool = False) -> str:
@@ -56,38 +69,43 @@ def subject_of(tasks: Mapping[str, Task], is_sweep: bool = False) -> str:
 
 
 def work(store: Store, run: Run) -> None:
-    found, asked = load(store, run), Request.of(run)
-    design, outcomes = found.design, {} if found.is_outdated else dict(found.outcomes)
+    comparison, asked = load(store, run), Request.of(run)
+    design, results = comparison.design, dict(comparison.outcomes)
     tasks = [formats.read_task(store.files, stored)[0] for stored in asked.tasks]
-    units = design.units([table.resampling for table in found.tables.values()])
-    to_do = {number: unit for number, unit in enumerate(units) if unit not in outcomes}
+    units = design.units([table.resampling for table in comparison.tables.values()])
+    to_do = {number: unit for number, unit in enumerate(units) if unit not in results}
     done, total = len(units) - len(to_do), len(units)
-    store.show(run, done / total, f"Fits done: {done:,} of {total:,}")
+    store.show(
+        run, done / total, Message("Fits done: {done:,} of {total:,}", done=done, total=total)
+    )
     if asked.scheduler:
         finished = on_dask(tasks, design, to_do, asked.scheduler)
     else:
         finished = locally(tasks, design, to_do, queue.cores_per_run())
     countdown, first_free = Countdown(len(to_do)), max(store.steps(run.id), default=-1) + 1
-    for position, (number, outcome) in enumerate(finished, start=first_free):
+    for position, (number, result) in enumerate(finished, start=first_free):
         unit, done = units[number], done + 1
-        outcomes[unit] = outcome
-        headline = wording.headline(Comparison(design, found.tables, outcomes), design.settings.aim)
-        store.add_step(run, position, json.dumps([unit, asdict(outcome)]).encode(), headline)
-        status = f"Fits done: {done:,} of {total:,}, the last by {design.titles[unit.variant]}"
-        store.show(run, done / total, status + countdown.tick())
+        results[unit] = result
+        headline = wording.headline(replace(comparison, outcomes=results), design.settings.aim)
+        step = [unit, asdict(result) | {"failure": messages.to_data(result.failure)}]
+        store.add_step(run, position, json.dumps(step).encode(), headline)
+        status = Message(
+            "Fits done: {done:,} of {total:,}, the last by {method}",
+            done=done,
+            total=total,
+            method=design.titles[unit.variant],
+        )
+        store.show(run, done / total, countdown.tick(status))
 
 
 def load(store: Store, run: Run) -> Comparison:
     asked = Request.of(run)
     tables = [_table(store, task, asked.design) for task in asked.tasks]
-    steps = map(json.loads, store.steps(run.id).values())
-    # The first version did not record its number.
-    fits = [(Unit(*unit), FitResult(**{"version": 1} | outcome)) for unit, outcome in steps]
-    # A run that is resumed after the methods have changed makes all its fits again.
-    newest = max((outcome.version for _, outcome in fits), default=COMPARISON_VERSION)
-    outcomes = {unit: outcome for unit, outcome in fits if outcome.version == newest}
-    by_name = dict(zip(asked.names, tables, strict=True))
-    return Comparison(asked.design, by_name, outcomes)
+    results = {
+        Unit(*unit): FitResult(**result | {"failure": messages.from_data(result["failure"])})
+        for unit, result in map(json.loads, store.steps(run.id).values())
+    }
+    return Comparison(asked.design, dict(zip(asked.names, tables, strict=True)), results)
 
 
 @lru_cache(maxsize=64)

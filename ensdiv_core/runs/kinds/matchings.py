@@ -28,9 +28,7 @@ class StoredLinkage(msgspec.Struct, frozen=True):
     records: str
     known: str
     is_complete: bool
-    typed: list[str] = msgspec.field(default_factory=list)
-    n_first: int = 0
-    """Schemas 1 and 2 kept the first table's length, and no tables as typed."""
+    typed: list[str]
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -125,8 +123,6 @@ def load(store: Store, run: Run) -> Snapshot:
 
 def _read_linkage(files: Files, stored: StoredLinkage) -> Linkage:
     records, known = _table(files.get(stored.records)), _table(files.get(stored.known))
-    if not stored.typed:
-        return Linkage.without_text(records, stored.n_first, known, stored.is_complete)
     typed = tuple(_table(files.get(digest)) for digest in stored.typed)
     return Linkage(records, typed, known, stored.is_complete)
 

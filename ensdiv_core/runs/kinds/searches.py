@@ -10,8 +10,9 @@ import msgspec
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer, digest_of
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import Fold
+from ensdiv_core.messages import Message
 from ensdiv_core.present.search import sentences as wording
-from ensdiv_core.present.settings import of_search
+from ensdiv_core.present.settings import METHODS, PRESETS, of_search
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
 from ensdiv_core.runs.store import Run, Store
@@ -19,10 +20,9 @@ from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.tables.layout import Layout
-from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import Task
-from ensdiv_core.words import counted
 
 _SHOW_SECONDS = 0.25
 _TRIAL_STATUS = "Trying each learner on many more rows, to decide what the next members are"
@@ -40,29 +40,34 @@ class Source:
 class Request(msgspec.Struct, frozen=True):
     task: formats.StoredTask
     source: Source
-    design: SearchDesign = msgspec.field(name="plan")
+    design: SearchDesign
 
     @classmethod
     def of(cls, run: Run) -> "Request":
-        source = run.request["source"]
-        if "read" in source:  # Schemas 1 and 2 kept only the reader's choices.
-            layout = Layout.from_options(Options(**source["read"]))
-            source = source | {"layout": msgspec.to_builtins(layout)}
-        upgraded = {"plan": formats.with_version(run.request["plan"]), "source": source}
-        return msgspec.convert(run.request | upgraded, cls)
+        return msgspec.convert(run.request, cls)
 
 
 def request(source: Source, task: Task, design: SearchDesign) -> queue.Submission:
     stored, files = formats.write_task(task, design.folds(task))
-    name = f"{source.file}: {design.settings.preset}, {design.settings.method}"
-    if budget := design.settings.max_features:
-        name += f", {counted(budget, 'column')}"
+    settings = design.settings
+    about: list[str] = [PRESETS[settings.preset], METHODS[settings.method]]
+    if settings.max_features:
+        about.append(Message("{n:# column|# columns}", n=settings.max_features))
+    name = Message("{file}: {settings}", file=source.file, settings=about)
     return queue.Submission("search", name, task.digest, Request(stored, source, design), files)
 
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
     return of_search(asked.task.label, asked.task.positive_class, asked.design)
+
+
+def renewed(run: Run) -> Run:
+    asked = Request.of(run)
+    if asked.design.settings.is_current:
+        return run
+    design = replace(asked.design, settings=replace(asked.design.settings, version=SEARCH_VERSION))
+    return replace(run, request=msgspec.to_builtins(msgspec.structs.replace(asked, design=design)))
 
 
 def extend(store: Store, run: Run, n_members: int) -> Run:
@@ -104,8 +109,15 @@ def work(store: Store, run: Run) -> None:
             if has_trial and len(rounds) == 1:
                 store.show(run, 1 / members, _TRIAL_STATUS)
             continue
-        status = f"Member {event.member + 1} of {members}, iteration {event.number} of {iterations}"
-        status += countdown.tick()
+        status = countdown.tick(
+            Message(
+                "Member {member} of {n_members}, iteration {iteration} of {n_iterations}",
+                member=event.member + 1,
+                n_members=members,
+                iteration=event.number,
+                n_iterations=iterations,
+            )
+        )
         if time.monotonic() - last_shown > _SHOW_SECONDS:
             share = (event.member + event.number / iterations) / members
             store.show(run, share, status, formats.write_iteration(event))

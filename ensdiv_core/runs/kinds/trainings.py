@@ -7,22 +7,25 @@ wanted that it lacks, so nothing is trained twice.
 import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import msgspec
 import numpy as np
 
+from ensdiv_core import messages
 from ensdiv_core.candidates import stored
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.words import counted
 from ensdiv_core.workflows.cluster import on_cluster
 
 TRAINING_VERSION = 2
@@ -33,6 +36,9 @@ It is part of the key of trainings, refits and importances, so all of them are t
 
 Fits = dict[int, tuple[StoredCandidate, int]]
 """By the position of its step, a candidate and a fold, in the order of training."""
+
+
+_Case = Literal["under way", "cut short", "other work"]
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -52,12 +58,23 @@ class Request(msgspec.Struct, frozen=True):
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
     return {
-        "Label": asked.task.label,
-        "Classifiers": ", ".join(sorted(asked.candidates.values())),
-        "Folds": "the tutorial's one split" if asked.trainer.tutorial else str(asked.n_folds),
-        "Seed": str(asked.trainer.seed),
-        "Version of the method": str(asked.version),
+        Message("Label"): asked.task.label,
+        Message("Classifiers"): Message(
+            "{items}", items=map(title_of, sorted(asked.candidates.values()))
+        ),
+        Message("Folds"): Message("the tutorial's one split")
+        if asked.trainer.tutorial
+        else str(asked.n_folds),
+        Message("Seed"): str(asked.trainer.seed),
+        Message("Version of the method"): str(asked.version),
     }
+
+
+def renewed(run: Run) -> Run:
+    if run.request["version"] == TRAINING_VERSION:
+        return run
+    subject = f"{run.subject.split()[0]} {TRAINING_VERSION}"
+    return replace(run, subject=subject, request=run.request | {"version": TRAINING_VERSION})
 
 
 def id_of(candidate: StoredCandidate) -> str:
@@ -116,40 +133,42 @@ class Training:
         A run that was cut short while it worked on them stays so, unless the caller insists.
         """
         finished, run = self.finished(), self.run()
-        missing = {
-            id_: candidate
-            for id_, candidate in zip(self._ids, self.candidates, strict=True)
-            if candidate not in finished
-        }
+        pairs = list(zip(self._ids, self.candidates, strict=True))
+        missing = {id_ for id_, candidate in pairs if candidate not in finished}
         if not missing:
             return None
-        wanted = {id_: c.name for id_, c in zip(self._ids, self.candidates, strict=True)}
-        files = [stored.to_bytes(candidate) for candidate in self.candidates]
+        wanted = {id_: candidate.name for id_, candidate in pairs}
         if run is None:
-            task, task_files = formats.write_task(self.cv.task, self.cv.folds)
-            asked = Request(
-                task, self.cv.trainer, len(self.cv.folds), wanted, TRAINING_VERSION, self.scheduler
-            )
-            name = f"{table_name}: classifiers"
-            submission = queue.Submission(
-                "training", name, self._subject, asked, files + task_files
-            )
-            return queue.submit(self.store, submission, self.owner)
-
-        earlier = Request.of(run)
-        is_asked_for = (
-            set(missing) <= set(earlier.candidates) and earlier.scheduler == self.scheduler
-        )
-        is_cut_short = not run.is_active and run.state != "done"
-        is_under_way = run.is_active and set(earlier.candidates) == set(wanted)
-        if is_asked_for and (is_under_way or (is_cut_short and not even_if_stopped)):
+            return self._submit(table_name, wanted)
+        case = self._case(run, set(wanted), missing)
+        if case == "under way" or (case == "cut short" and not even_if_stopped):
             return run
         # Those that are no longer wanted are dropped. Whoever still waits for them asks again.
-        asked = msgspec.structs.replace(earlier, candidates=wanted, scheduler=self.scheduler)
-        if is_cut_short:  # Writing the task again repairs its stored files, if they are damaged.
-            _, task_files = formats.write_task(self.cv.task, self.cv.folds)
-            files += task_files
+        asked = msgspec.structs.replace(
+            Request.of(run), candidates=wanted, scheduler=self.scheduler
+        )
+        files = list(map(stored.to_bytes, self.candidates))
+        if not run.is_active and run.state != "done":
+            # Writing the task again repairs its stored files, if they are damaged.
+            files += formats.write_task(self.cv.task, self.cv.folds)[1]
         return queue.resume(self.store, run, asked, files)
+
+    def _case(self, run: Run, wanted: set[str], missing: set[str]) -> _Case:
+        """Say how the stored run stands to what is wanted now."""
+        earlier = Request.of(run)
+        if not missing <= set(earlier.candidates) or earlier.scheduler != self.scheduler:
+            return "other work"
+        if run.is_active:
+            return "under way" if set(earlier.candidates) == wanted else "other work"
+        return "other work" if run.state == "done" else "cut short"
+
+    def _submit(self, table_name: str, wanted: dict[str, str]) -> Run:
+        cv, name = self.cv, Message("{file}: classifiers", file=table_name)
+        task, task_files = formats.write_task(cv.task, cv.folds)
+        asked = Request(task, cv.trainer, len(cv.folds), wanted, TRAINING_VERSION, self.scheduler)
+        files = [*map(stored.to_bytes, self.candidates), *task_files]
+        submission = queue.Submission("training", name, self._subject, asked, files)
+        return queue.submit(self.store, submission, self.owner)
 
     def forget_failures(self) -> None:
         """So that they are tried again, since their cause may have passed."""
@@ -167,7 +186,13 @@ class Training:
         """What a finished candidate gave for each fold."""
         [by_fold] = self._by_fold([candidate])
         if reasons := [result for result in by_fold if isinstance(result, str)]:
-            raise InputError(f"{candidate.name} is not trained on every fold. {reasons[0]}")
+            raise InputError(
+                Message(
+                    "{classifier} is not trained on every fold. {reason}",
+                    classifier=title_of(candidate.name),
+                    reason=reasons[0],
+                )
+            )
         return [np.asarray(result) for result in by_fold]
 
     def _by_fold(self, candidates: Sequence[StoredCandidate]) -> list[list[FoldResult]]:
@@ -180,7 +205,16 @@ class Training:
     def _results(self, run: Run, ids: Sequence[str]) -> dict[int, FoldResult]:
         positions = [at for id_ in ids for at in _positions(id_, len(self.cv.folds))]
         steps = self.store.steps_at(run.id, positions)
-        return {position: formats.unpack(data)["result"] for position, data in steps.items()}
+        return {position: _read_result(data) for position, data in steps.items()}
+
+
+def _write_result(result: FoldResult) -> bytes:
+    return formats.pack(result=messages.to_json(result) if isinstance(result, str) else result)
+
+
+def _read_result(data: bytes) -> FoldResult:
+    result = formats.unpack(data)["result"]
+    return messages.from_json(result) if isinstance(result, str) else result
 
 
 def load(store: Store, run: Run) -> Training:
@@ -194,16 +228,9 @@ def load(store: Store, run: Run) -> Training:
 
 def work(store: Store, run: Run) -> None:
     asked = Request.of(run)
-    if asked.version != TRAINING_VERSION:
-        if store.positions(run.id):
-            raise InputError(
-                "Another version of ensdiv began this training, and its predictions cannot be "
-                "mixed with new ones. Repeat the run instead."
-            )
-        store.requeue(run.id, run.request | {"version": TRAINING_VERSION})
     task, folds = formats.read_task(store.files, asked.task)
     cv = CrossValidation(task, asked.trainer, folds)
-    headline = f"Out-of-fold predictions for {counted(len(task.y), 'row')}"
+    headline = Message("Out-of-fold predictions for {n:# row|# rows}", n=len(task.y))
     # Other candidates may be asked for meanwhile.
     while fits := _missing_fits(store, store.run(run.id)):
         _show_progress(store, run, len(fits))
@@ -213,7 +240,7 @@ def work(store: Store, run: Run) -> None:
         else:
             results = _locally(store, run, cv, fits)
         for position, result in results:
-            store.add_step(run, position, formats.pack(result=result), headline)
+            store.add_step(run, position, _write_result(result), headline)
             _show_progress(store, run, len(fits))
 
 
@@ -244,8 +271,13 @@ def _missing_fits(store: Store, run: Run) -> Fits:
 
 def _show_progress(store: Store, run: Run, n_fits: int) -> None:
     now = store.run(run.id)
-    waiting, status = _missing_fits(store, now), "Finishing"
+    waiting, status = _missing_fits(store, now), Message("Finishing")
     if waiting:
         candidate, fold = next(iter(waiting.values()))
-        status = f"Training {candidate.name}, fold {fold + 1} of {Request.of(now).n_folds}"
+        status = Message(
+            "Training {classifier}, fold {fold} of {n_folds}",
+            classifier=title_of(candidate.name),
+            fold=fold + 1,
+            n_folds=Request.of(now).n_folds,
+        )
     store.show(run, max(0, 1 - len(waiting) / n_fits), status)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, scored_rows
 from ensdiv_core.learners.preparation import Encoded, Scaling
 
+INNER_FOLDS = 5
 # Rows are padded to a multiple of this, so that no vectorised loop has a scalar tail.
 LANES = 16
 
@@ -34,6 +36,13 @@ class ScoringData:
     n_classes: int
     folds: list[Fold]
     _columns: dict[Scaling, np.ndarray] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, dataset: Dataset, encoded: Encoded, rows: np.ndarray, seed: int) -> "ScoringData":
+        """Take some of a dataset's rows, already `encoded`, and give them inner folds."""
+        y = dataset.y[rows]
+        folds = dataset.validation.take(rows).inner(y, INNER_FOLDS, seed)
+        return cls(encoded, rows, y, dataset.n_classes, folds)
 
     @cached_property
     def truth(self) -> np.ndarray:

@@ -107,5 +107,5 @@ def _is_unit_ridge(model: BaseEstimator) -> bool:
         type(model) is Pipeline
         and len(model) == 2
         and _is(model[0], Normalizer)
-        and _is(model[1], RidgeClassifier)
+        and _is(model[1], RidgeClassifier, "random_state")
     )

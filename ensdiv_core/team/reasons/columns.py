@@ -11,15 +11,12 @@ from ensdiv_core.learners.preparation import by_kind
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.card import Typical, Value
 
 MAX_COLUMNS = 60
 """Each column costs a round of predictions, so of a wider table only so many are tried."""
 CORRELATED = 0.8
 _TYPICAL_VALUES, _MAX_LEVELS, _MAX_ROWS = 5, 10, 3000
-
-Value = float | str | None
-Typical = dict[str, list[tuple[Value, float]]]
-"""By column, a few values that stand for all of its rows, each with its weight."""
 
 
 def worth_trying(task: Task, columns: list[str]) -> list[str]:

@@ -4,14 +4,33 @@ A value's contribution is the row's probability, minus its mean probability with
 that one column. Contributions do not add up to the probability, since columns act together.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.team.reasons.columns import Typical, with_value
+from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
+from ensdiv_core.team.reasons.columns import with_value
 from ensdiv_core.team.reasons.importance import Predict, predict_each
+from ensdiv_core.team_model.card import Typical
+
+if TYPE_CHECKING:  # skops is slow to import.
+    from ensdiv_core.team_model.file import SavedModel
 
 N_REASONS = 3
 MIN_CONTRIBUTION = 0.005
+
+
+def contributions_of(model: "SavedModel", X: pd.DataFrame, towards: np.ndarray) -> pd.DataFrame:
+    if not model.card.typical:
+        raise InputError(
+            Message(
+                "An earlier ensdiv saved this model, without the typical values that reasons "
+                "need. Save it again, or predict without reasons."
+            )
+        )
+    return contributions(model.probabilities, X, model.card.typical, towards)
 
 
 def contributions(

@@ -3,53 +3,42 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
-from ensdiv_core.candidates.stored import StoredCandidate, lone_search
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.learners.folds import stratified_sample
-from ensdiv_core.search.member_search import ParallelMap
-from ensdiv_core.team.model import columns_used
+from ensdiv_core.search.member import ParallelMap
 from ensdiv_core.team.reasons.columns import MAX_COLUMNS, worth_trying
-from ensdiv_core.team.reasons.importance import MAX_ROWS, Importance, Part, Predict, measure
-from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team.reasons.importance import MAX_ROWS, Importance, Part, measure
+from ensdiv_core.team_model.fast.prediction import sped_up
+from ensdiv_core.team_model.model import TeamModel
 
 _MAX_CELLS, _MIN_ROWS = 200_000_000, 300
 
 
 def importance_of(
     cv: CrossValidation,
-    members: Sequence[StoredCandidate],
+    recipe: TeamRecipe,
     by_fold: Sequence[Sequence[np.ndarray]],
-    combiner: Combiner,
     rows: np.ndarray,
     parallel_map: ParallelMap = map,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Importance:
     """`by_fold` has each member's stored predictions. Only `rows` are scored."""
-    task, search = cv.task, lone_search(members)
 
-    def fold_team(number: int) -> Predict:
-        if search:
-            return search.fold_model_with_members(cv, number, by_fold[0])
-        models = [m.fold_model(cv, number, own) for m, own in zip(members, by_fold, strict=True)]
+    def fold_team(number: int) -> TeamModel:
+        members = zip(recipe.members, by_fold, strict=True)
+        return sped_up(recipe.team_of([m.fold_model(cv, number, own) for m, own in members]))
 
-        def predict(X: pd.DataFrame) -> np.ndarray:
-            each = np.array([model(X) for model in models])
-            return np.array([combiner.with_probabilities.combine(each), *each])
-
-        return predict
-
-    tested = _rows_by_fold(cv, rows)
+    task, tested = cv.task, _rows_by_fold(cv, rows)
+    teams = list(parallel_map(fold_team, tested))
     parts = [
-        Part(predict, task.X.iloc[test], task.y[test])
-        for predict, test in zip(parallel_map(fold_team, tested), tested.values(), strict=True)
+        Part(team.probabilities_with_members, task.X.iloc[test], task.y[test])
+        for team, test in zip(teams, tested.values(), strict=True)
     ]
-    names = [member.name for member in members]
-    if search:
-        names = [f"Member {number + 1}" for number in range(len(search.teams[0]))]
-    used = columns_used(task, members)
-    return measure(parts, worth_trying(task, used), names, bool(search), len(used), progress)
+    names, used = [member.name for member in teams[0].members], recipe.columns(task)
+    is_search = recipe.lone_search is not None
+    return measure(parts, worth_trying(task, used), names, is_search, len(used), progress)
 
 
 def _rows_by_fold(cv: CrossValidation, rows: np.ndarray) -> dict[int, np.ndarray]:

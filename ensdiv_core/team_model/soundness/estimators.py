@@ -11,6 +11,8 @@ from sklearn.neighbors import KDTree, KNeighborsClassifier, NearestNeighbors
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import BaseDecisionTree
 
+from ensdiv_core.learners.learner import Learner
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.team_model.soundness.rules import (
     ForeignTypeError,
     are_indices,
@@ -61,7 +63,19 @@ def check_estimator(model: object) -> None:
 
 
 def _needs_no_check(estimator: BaseEstimator) -> bool:
-    return type(estimator) is LinearSVC or type(estimator).__module__.startswith(_NEED_NO_CHECK)
+    """A learner's record also vouches for its own estimator, and for its saved types."""
+    kind = type(estimator)
+    if kind is LinearSVC or kind.__module__.startswith(_NEED_NO_CHECK):
+        return True
+    path = f"{kind.__module__}.{kind.__name__}"
+    return any(path in each.saved_types or kind in _kinds_in(each) for each in LEARNERS.values())
+
+
+def _kinds_in(learner: Learner) -> set[type]:
+    """Give the types in a learner's unfitted estimator, unless it needs another library."""
+    if learner.estimator is None or learner.packages:
+        return set()
+    return set(map(type, _parts(learner.build({}, seed=None))))
 
 
 def _parts(model: object) -> Iterator[object]:

@@ -1,11 +1,13 @@
-"""One step for each schema version of the store. A released one never changes: add another."""
+"""The steps up to version 5, which change tables and choices, but no run's data."""
 
 import json
 import sqlite3
 from typing import Any
 
+from ensdiv_core.runs.files import Files
 
-def _create(db: sqlite3.Connection) -> None:
+
+def create(db: sqlite3.Connection, files: Files) -> None:
     for statement in (
         """CREATE TABLE runs (
             id TEXT PRIMARY KEY,
@@ -37,15 +39,15 @@ def _create(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-def _to_version_2(db: sqlite3.Connection) -> None:
-    """Requests and steps stay: `formats` reads those without a method version or a temperature."""
+def to_version_2(db: sqlite3.Connection, files: Files) -> None:
+    """Searches record their method's version, and choices record which rows were seen."""
     for run_id, request, headline in db.execute(
         "SELECT id, request, headline FROM runs"
     ).fetchall():
         # The list of runs no longer repeats a lead or a precision that version 1 got wrong.
-        kept = headline.partition(" It is clearly ahead of ")[0]
+        kept = headline.partition(" It is clearly ahead of ")[0]  # untranslated
         if json.loads(request).get("linkage", {}).get("is_complete") is False:
-            kept = headline.partition(" Held out, ")[0]
+            kept = headline.partition(" Held out, ")[0]  # untranslated
         db.execute("UPDATE runs SET headline = ? WHERE id = ?", [kept, run_id])
     for token, text in db.execute("SELECT id, choices FROM workspaces").fetchall():
         choices = _with_seen_rows(_with_tutorial_apart(json.loads(text)))
@@ -75,19 +77,16 @@ def _with_seen_rows(choices: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _to_version_3(db: sqlite3.Connection) -> None:
+def to_version_3(db: sqlite3.Connection, files: Files) -> None:
     """A step has a digest, and a large one is a file. A run counts the seconds that it worked."""
     db.execute("ALTER TABLE steps ADD COLUMN digest TEXT")
     db.execute("ALTER TABLE steps ADD COLUMN is_file INTEGER NOT NULL DEFAULT 0")
     db.execute("ALTER TABLE runs ADD COLUMN worked REAL NOT NULL DEFAULT 0")
 
 
-def _to_version_4(db: sqlite3.Connection) -> None:
-    """A comparison may hold a sweep, several seeds and versions. Older ones stay as they are."""
+def to_version_4(db: sqlite3.Connection, files: Files) -> None:
+    """A comparison may hold a sweep, several seeds and versions."""
 
 
-def _to_version_5(db: sqlite3.Connection) -> None:
-    """Visitors' workspaces are marked, and layouts and outcomes hold more. Older ones stay."""
-
-
-MIGRATIONS = (_create, _to_version_2, _to_version_3, _to_version_4, _to_version_5)
+def to_version_5(db: sqlite3.Connection, files: Files) -> None:
+    """Visitors' workspaces are marked, and layouts and outcomes hold more."""

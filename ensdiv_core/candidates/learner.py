@@ -1,0 +1,183 @@
+"""A learner of the registry as a candidate."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+from joblib import cpu_count
+from msgspec import Struct
+from threadpoolctl import threadpool_limits
+
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.learner import Learner
+from ensdiv_core.learners.recipe import Classifier, Recipe, Sample
+from ensdiv_core.learners.registry import STRONG_SET
+from ensdiv_core.learners.trained import LOG_FLOOR, Trained, smoothed, train
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.model import TeamModel, TrainedMember
+
+
+class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
+    """A learner with given settings is used as it is, and its model is one fit on all rows.
+
+    A learner that tunes itself is calibrated on its out-of-fold scores, and its model is the
+    average of its folds' models.
+    """
+
+    classifier: Classifier
+    alias: str = ""
+    """The user's own name for it."""
+
+    @classmethod
+    def of(cls, classifier: Classifier, alias: str = "") -> "LearnerCandidate":
+        """Write out every setting, so that equal classifiers are stored alike."""
+        return cls(Classifier(classifier.key, classifier.values), alias)
+
+    @property
+    def learner(self) -> Learner:
+        return self.classifier.learner
+
+    @property
+    def tunes_itself(self) -> bool:
+        return self.learner.fit is not None
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.learner.name.english
+
+    @property
+    def max_rows(self) -> float:
+        return self.learner.max_rows
+
+    @property
+    def packages(self) -> set[str]:
+        return set(self.learner.packages)
+
+    @property
+    def training_order(self) -> int:
+        """Candidates are trained in this order, so that the first results come soon."""
+        id_ = self.learner.id
+        return 1 + STRONG_SET.index(id_) if id_ in STRONG_SET else int(self.learner.is_slow)
+
+    def columns(self, task: Task) -> list[str]:
+        return list(task.features)
+
+    def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
+        return self.scores(self.fit_fold(cv, number), cv, number)
+
+    def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
+        return cv.calibrated(by_fold, "offsets") if self.tunes_itself else np.concatenate(by_fold)
+
+    def fold_model(
+        self, cv: CrossValidation, number: int, by_fold: Sequence[np.ndarray]
+    ) -> Trained:
+        """Train it for one fold again. `by_fold` is what `predict_fold` gave for every fold."""
+        trained = self.fit_fold(cv, number)
+        if not self.tunes_itself:
+            return trained
+        return _averaged([trained], cv.calibration(by_fold, "offsets", without=number))
+
+    def fit(self, task: Task, trainer: Trainer) -> Trained:
+        if not self.tunes_itself:
+            return self._train(Dataset.of(task), trainer, self.learner.max_rows)
+        cv = trainer.cross_validation(task)
+        with threadpool_limits(1), ThreadPoolExecutor(cpu_count()) as threads:
+            models = list(threads.map(partial(self.fit_fold, cv), range(len(cv.folds))))
+            return self.from_fold_models(cv, models)
+
+    def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
+        known = Dataset.of(cv.task).take(cv.folds[number].train)
+        return self._train(known, cv.trainer, self.learner.max_rows, stream=number + 1)
+
+    def scores(self, trained: Trained, cv: CrossValidation, number: int) -> np.ndarray:
+        """Give a fold's probabilities or, if they are yet to be calibrated, their logarithms."""
+        probabilities = trained.probabilities(cv.task.X.iloc[cv.folds[number].test])
+        if self.tunes_itself:
+            return np.log(smoothed(probabilities.astype(np.float64)))
+        return probabilities
+
+    def from_fold_models(self, cv: CrossValidation, models: Sequence[Trained]) -> Trained:
+        """Average the folds' models, and calibrate that on their held-out rows."""
+        by_fold = [self.scores(model, cv, number) for number, model in enumerate(models)]
+        if self._folds_fall_short(cv, models):
+            max_rows = len(cv.task.y) if self.learner.can_use_all_rows else self.learner.max_rows
+            models = [self._train(Dataset.of(cv.task), cv.trainer, max_rows)]
+        return _averaged(models, cv.calibration(by_fold, "offsets"))
+
+    def _folds_fall_short(self, cv: CrossValidation, models: Sequence[Trained]) -> bool:
+        """Say whether one model on all rows would know what the folds' models do not."""
+        if any(len(model.classes) < model.n_classes for model in models):
+            return True  # A fold lacks a class.
+        trained_on = np.unique(np.concatenate([fold.train for fold in cv.folds]))
+        if len(trained_on) < len(cv.task.y):
+            return True  # By time, or with one split, no fold trains on the last rows.
+        is_sampled = max(len(fold.train) for fold in cv.folds) > self.max_rows
+        return is_sampled and self.learner.can_use_all_rows
+
+    def _train(self, known: Dataset, trainer: Trainer, max_rows: int, stream: int = 0) -> Trained:
+        seed = trainer.seed
+        if self.tunes_itself:  # Models that are averaged do better if each has its own seed.
+            seed = int(np.random.default_rng([seed, stream]).integers(2**30))
+        scaling = "none" if trainer.tutorial else self.learner.scaling
+        sample = Sample(max_rows, (seed,))
+        trained = Recipe(self.learner.id, self.classifier.values, scaling, seed, sample).fit(known)
+        if not trained.needs_calibration:
+            return trained
+        # Offsets could change the labels that the tutorial's recipe must reproduce.
+        method: Method = "temperature" if trainer.tutorial else "offsets"
+        return _with_probabilities(trained, known.take(sample.rows(known.y)), seed, method)
+
+
+def _with_probabilities(trained: Trained, known: Dataset, seed: int, method: Method) -> Trained:
+    """Calibrate a pipeline's decision values. Its classifier is trained again on inner folds."""
+    matrix, classifier = trained.model[:-1].transform(known.X), trained.model[-1]
+    y, n_classes = np.searchsorted(trained.classes, known.y), len(trained.classes)
+
+    def score_fold(fold: Fold) -> np.ndarray:
+        inner = train(classifier, matrix[fold.train], y[fold.train], n_classes)
+        return inner.decision_values(matrix[fold.test])
+
+    calibration = Calibration.by_inner_folds(score_fold, y, known.validation, seed, method)
+    return replace(trained, model=Calibrated(trained.model, calibration))
+
+
+def _averaged(models: Sequence[Trained], calibration: Calibration) -> Trained:
+    """Give a team that takes the mean of the models' log-probabilities."""
+    members = tuple(TrainedMember(f"fold {at}", model) for at, model in enumerate(models, start=1))
+    n_classes, weights = models[0].n_classes, (1 / len(models),) * len(models)
+    mean = Combiner("stacked", weights, (0.0,) * n_classes, LOG_FLOOR)
+    return Trained.of_all_classes(TeamModel(members, mean, calibration), n_classes)
+
+
+@dataclass(frozen=True, eq=False)
+class KeepingFolds:
+    """A self-tuning candidate that keeps its folds' models, so that `fit` need not train them."""
+
+    candidate: LearnerCandidate
+    cv: CrossValidation
+    _models: dict[int, Trained] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.candidate.name
+
+    @property
+    def max_rows(self) -> float:
+        return self.candidate.max_rows
+
+    def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
+        self._models[number] = self.candidate.fit_fold(cv, number)
+        return self.candidate.scores(self._models[number], cv, number)
+
+    def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
+        return self.candidate.probabilities(cv, by_fold)
+
+    def fit(self, task: Task, trainer: Trainer) -> Trained:
+        models = [self._models[number] for number in range(len(self.cv.folds))]
+        return self.candidate.from_fold_models(self.cv, models)

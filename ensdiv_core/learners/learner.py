@@ -1,0 +1,106 @@
+"""What the registry records about a learner."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from sklearn.base import BaseEstimator
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.preparation import Scaling
+from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.learners.trained import Model
+from ensdiv_core.messages import Message
+
+Values = Mapping[str, int | float | None]
+"""The values of a learner's settings, by name."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A number that the user may change. It is a whole number if `low` is."""
+
+    name: str
+    title: Message
+    default: float | None
+    """None leaves the choice to the classifier, and `help` says what it does then."""
+    low: float
+    high: float
+    help: Message
+    automatic: str = ""
+    """What None stands for, in a word."""
+
+    def check(self, value: float | None) -> None:
+        if value is None and self.default is None:
+            return
+        is_in_range = value is not None and self.low <= value <= self.high
+        if not is_in_range or (isinstance(self.low, int) and value != int(value or 0)):
+            raise InputError(
+                Message(
+                    "{setting} must be from {low} to {high}; got {value}.",
+                    setting=self.name,
+                    low=self.low,
+                    high=self.high,
+                    value=value,
+                )
+            )
+
+
+@dataclass(frozen=True)
+class Learner:
+    """One way to train a classifier. It needs an `estimator`, a `fit` function, or both."""
+
+    id: str
+    """Users type it, and runs store it. So a released id never changes its meaning."""
+    name: Message
+    """A short name. Its English is also the classifier's key in JSON and in Python."""
+    title: Message
+    estimator: Callable[..., BaseEstimator] | None = None
+    """Makes an unfitted classifier from the settings. A search scores its subsets with this."""
+    settings: tuple[Setting, ...] = ()
+    scaling: Scaling = "standard"
+    """How the numbers are prepared for the estimator."""
+    fit: Callable[[TrainingRows], Model] | None = None
+    """Trains in the estimator's place, for a learner that prepares its columns and tunes itself."""
+    max_rows: int = 20_000
+    """On more rows it is trained on a sample, so that one fit takes seconds, not hours."""
+    can_use_all_rows: bool = False
+    """Whether its final model is trained on all rows, however many there are."""
+    max_features: float = float("inf")
+    """A search gives it no larger subset, since that would cost more time than it earns."""
+    is_slow: bool = False
+    """A slow learner is trained after the others, so that theirs are the first results."""
+    inner_folds: int = 0
+    """An estimator that splits its own training rows gets this many folds, as `cv`."""
+    needs_n_features: bool = False
+    """Whether `estimator` takes the number of features, as `n_features`."""
+    name_in_print: Message | None = None
+    """For a comparison's tables, where the short name would say too little."""
+    details: str = ""
+    """A sentence for a paper's method, on what the settings do not show."""
+    packages: tuple[str, ...] = ()
+    """What its saved model needs, besides scikit-learn."""
+    saved_types: tuple[str, ...] = ()
+    """The types in its saved model that skops does not trust by itself."""
+
+    def values(self, changes: Values) -> dict[str, float | None]:
+        """Give every setting's value, as the whole number or float that the estimator expects."""
+        values = {}
+        for setting in self.settings:
+            value = changes.get(setting.name, setting.default)
+            values[setting.name] = None if value is None else type(setting.low)(value)
+        return values
+
+    def build(self, changes: Values, seed: int | None, n_features: int = 1) -> BaseEstimator:
+        """Make the unfitted estimator. With no `seed`, it keeps whatever seeds it has."""
+        assert self.estimator is not None
+        width = {"n_features": n_features} if self.needs_n_features else {}
+        estimator = self.estimator(**self.values(changes), **width)
+        if seed is None:
+            return estimator
+        return estimator.set_params(**dict.fromkeys(self._seed_parameters, seed))
+
+    @cached_property
+    def _seed_parameters(self) -> list[str]:
+        parameters = self.build({}, seed=None).get_params()
+        return [name for name in parameters if name.endswith("random_state")]

@@ -1,0 +1,116 @@
+"""A classifier as plain data, and the one function that trains it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from msgspec import Struct
+from sklearn.pipeline import make_pipeline
+
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.folds import Fold, stratified_sample
+from ensdiv_core.learners.learner import Learner, Values
+from ensdiv_core.learners.preparation import Scaling, preparation
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
+from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.learners.trained import Model, Trained
+from ensdiv_core.learners.validation import Validation
+from ensdiv_core.messages import Message
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """What a user picks: a learner's id, and the settings that were changed."""
+
+    key: str
+    settings: Values = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.key not in LEARNERS:
+            raise no_such_classifier(self.key, CLASSIFIERS)
+        known = {setting.name: setting for setting in self.learner.settings}
+        for name, value in self.settings.items():
+            if name not in known:
+                raise InputError(
+                    Message(
+                        "{classifier} has no setting “{setting}”. Use {settings}.",
+                        classifier=self.name,
+                        setting=name,
+                        settings=known,
+                    )
+                )
+            known[name].check(value)
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.key]
+
+    @property
+    def name(self) -> Message:
+        return self.learner.name
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        return self.learner.values(self.settings)
+
+    def describe(self) -> Message:
+        settings = zip(self.learner.settings, self.values.values(), strict=True)
+        pairs = [
+            Message("{name} = {value}", name=s.name, value=s.automatic if value is None else value)
+            for s, value in settings
+        ]
+        return Message("{items}", items=pairs)
+
+
+def no_such_classifier(key: str, known: tuple[str, ...]) -> InputError:
+    return InputError(Message("There is no classifier “{key}”. Use {keys}.", key=key, keys=known))
+
+
+class Sample(Struct, frozen=True):
+    """Which of the rows a model is trained on."""
+
+    size: int
+    seed: tuple[int, ...]
+    favours_rare: bool = False
+
+    def rows(self, y: np.ndarray) -> np.ndarray:
+        return stratified_sample(y, self.size, np.random.default_rng(self.seed), self.favours_rare)
+
+
+class Recipe(Struct, frozen=True):
+    """All that it takes to train the same model again, with none of the code that chose it."""
+
+    learner: str
+    settings: Values
+    scaling: Scaling
+    seed: int | None
+    """None leaves the user's own estimator as it is."""
+    sample: Sample
+
+    def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
+        """Train on a sample of the rows. Give the `learner` if it is not in the registry."""
+        record, known = learner or LEARNERS[self.learner], dataset.take(self.sample.rows(dataset.y))
+
+        def fit_model(y: np.ndarray) -> Model:
+            if record.fit:
+                return record.fit(TrainingRows(known.X, y, known.validation, self.seed or 0))
+            estimator = record.build(self.settings, self.seed, known.X.shape[1])
+            if record.inner_folds:
+                estimator.set_params(cv=_own_folds(y, known.validation, record.inner_folds))
+            return make_pipeline(preparation(known.X, self.scaling), estimator).fit(known.X, y)
+
+        return Trained.by(fit_model, known.y, known.n_classes)
+
+
+def _own_folds(y: np.ndarray, validation: Validation, count: int) -> list[tuple[np.ndarray, ...]]:
+    """Give folds to an estimator that splits its training rows again.
+
+    Where one group or period holds all rows but those of one class, the rows are shuffled instead.
+    """
+    for way_to_split in (validation, Validation()):
+        folds: list[Fold] = way_to_split.partition(y, count)
+        if all(len(np.unique(y[fold.train])) > 1 for fold in folds):
+            return list(map(tuple, folds))  # A saved model holds them, and must not need `Fold`.
+    raise InputError(
+        Message("It splits its training rows again, and needs two rows of each class.")
+    )

@@ -1,0 +1,74 @@
+"""How a team is stored with the runs that train it again: refits and importances."""
+
+import hashlib
+from collections.abc import Callable
+
+import msgspec
+
+from ensdiv_core.candidates import stored
+from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.candidates.stored import TeamRecipe
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.messages import Message
+from ensdiv_core.runs import housekeeping
+from ensdiv_core.runs.files import Files, digest_of
+from ensdiv_core.runs.kinds.trainings import TRAINING_VERSION
+from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.combiner import VOTES, Combiner
+from ensdiv_core.team_model.decisions import Decision
+
+KEPT_FOR_A_TASK = 3
+"""These runs are quickly made again, so only the latest few are kept."""
+
+
+class StoredTeam(msgspec.Struct, frozen=True):
+    trainer: Trainer
+    members: list[str]
+    """The digest of each one's file."""
+    names: list[str]
+    combiner: Combiner
+    decision: Decision | None
+
+    @classmethod
+    def write(cls, recipe: TeamRecipe) -> tuple["StoredTeam", list[bytes]]:
+        """Give it with the files that it names."""
+        files = list(map(stored.to_bytes, recipe.members))
+        digests, names = list(map(digest_of, files)), [member.name for member in recipe.members]
+        return cls(recipe.trainer, digests, names, recipe.combiner, recipe.decision), files
+
+    def read(self, files: Files) -> TeamRecipe:
+        members = [stored.from_bytes(files.get(digest)) for digest in self.members]
+        return TeamRecipe(self.trainer, members, self.combiner, self.decision)
+
+    @property
+    def titles(self) -> list[str]:
+        return list(map(title_of, self.names))
+
+    def settings(self, label: str) -> dict[str, str]:
+        return {
+            Message("Label"): label,
+            Message("Members"): Message("{items}", items=self.titles),
+            Message("Vote"): VOTES[self.combiner.vote],
+        }
+
+
+def subject_of(task: Task, recipe: TeamRecipe, *more: object) -> str:
+    """Give a run's subject, which is equal exactly when its result would be."""
+    about = msgspec.json.encode([recipe, TRAINING_VERSION, more])
+    return f"{task.digest} {hashlib.sha256(about).hexdigest()}"
+
+
+def find_or_make_room(
+    store: Store, owner: str, kind: str, subject: str, first_name: Callable[[Run], str]
+) -> Run | None:
+    """Give the run on this subject, or delete the oldest. One that the user has renamed is kept."""
+    task = subject.split()[0]
+    on_task = [r for r in store.runs(owner=owner, kind=kind) if r.subject.startswith(task)]
+    for run in on_task:
+        if run.subject == subject:
+            return run
+    for run in on_task[KEPT_FOR_A_TASK - 1 :]:
+        if not run.is_active and run.name == first_name(run):
+            housekeeping.delete(store, run)
+    return None
