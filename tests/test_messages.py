@@ -110,8 +110,8 @@ def faults_in(source):
             text = "".join(p.value if isinstance(p, ast.Constant) else "{}" for p in node.values)
             if PROSE.search(text):
                 yield node.lineno, text
-        elif isinstance(node, ast.Constant) and PROSE.search(str(node.value)):
-            yield node.lineno, node.value
+        elif isinstance(text := getattr(node, "value", None), str) and PROSE.search(text):
+            yield node.lineno, text
 
 
 def fields_of(template):
