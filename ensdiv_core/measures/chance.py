@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.stats import norm, rankdata
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph, quoted
 
 _FALSE_ALARMS = 0.001
 """How often, at most, luck alone gets a model without skill refused."""
@@ -40,7 +40,7 @@ def check_above_chance(
     for name, given in zip(names, probabilities, strict=True):
         order = _better_order(given[rows], truth[rows])
         if order is not None:
-            raise InputError(_refusal(name, given, truth, order, [f"“{c}”" for c in classes]))
+            raise InputError(_refusal(name, given, truth, order, quoted(map(str, classes))))
 
 
 def _better_order(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
@@ -49,7 +49,7 @@ def _better_order(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray | 
     one_hot = np.eye(n_classes)[truth]
     auc, standard_errors = _auc_of_columns(probabilities, one_hot)
     _, order = linear_sum_assignment(auc, maximize=True)
-    least_z = norm.isf(_FALSE_ALARMS / auc.size)
+    min_z = norm.isf(_FALSE_ALARMS / auc.size)
     # Each set of columns that trade places is judged alone, since only two may be swapped.
     n_cycles, cycle_of = connected_components(np.eye(n_classes)[order])
     for cycle in range(n_cycles):
@@ -57,7 +57,7 @@ def _better_order(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray | 
         fitting = order[columns]
         auc_gain = (auc[columns, fitting] - auc[columns, columns]).mean()
         z = ((auc[columns, fitting] - 0.5) / standard_errors[fitting]).mean()
-        if auc_gain < _MIN_AUC_GAIN or z < least_z:
+        if auc_gain < _MIN_AUC_GAIN or z < min_z:
             continue
         brier_as_given = ((probabilities[:, columns] - one_hot[:, columns]) ** 2).sum()
         brier_reordered = ((probabilities[:, columns] - one_hot[:, fitting]) ** 2).sum()
@@ -80,27 +80,37 @@ def _auc_of_columns(scores: np.ndarray, one_hot: np.ndarray) -> tuple[np.ndarray
 
 def _refusal(
     name: Hashable, given: np.ndarray, truth: np.ndarray, order: np.ndarray, classes: Sequence[str]
-) -> str:
+) -> Message:
     predicted = given.argmax(axis=1)
-    finding = (
-        f"“{name}” does far worse than chance on some classes. It is right on "
-        f"{np.mean(predicted == truth):.0%} of the rows, and would be right on "
-        f"{np.mean(order[predicted] == truth):.0%} with the classes in another order."
+    finding = Message(
+        "“{model}” does far worse than chance on some classes. It is right on {accuracy:.0%} of "
+        "the rows, and would be right on {reordered_accuracy:.0%} with the classes in another "
+        "order.",
+        model=str(name),
+        accuracy=np.mean(predicted == truth),
+        reordered_accuracy=np.mean(order[predicted] == truth),
     )
     as_read, fitting = listed(classes, 12), listed([classes[at] for at in order], 12)
     if np.isin(given, (0, 1)).all():
-        cause = (
-            f"Its labels were probably encoded in another way: where it says {as_read}, it seems "
-            f"to mean {fitting}. Correct its labels, or leave the model out."
+        cause = Message(
+            "Its labels were probably encoded in another way: where it says {classes}, it seems "
+            "to mean {reordered_classes}. Correct its labels, or leave the model out.",
+            classes=as_read,
+            reordered_classes=fitting,
         )
     elif len(classes) == 2:
-        cause = (
-            f"What is read as its probability of {classes[1]} is probably that of {classes[0]}. "
-            "Give 1 minus each of its probabilities, or leave the model out."
+        cause = Message(
+            "What is read as its probability of {second_class} is probably that of {first_class}. "
+            "Give 1 minus each of its probabilities, or leave the model out.",
+            second_class=classes[1],
+            first_class=classes[0],
         )
     else:
-        cause = (
-            f"Its columns are read as {as_read}, but their order seems to be {fitting}. Name each "
-            "column after its class, or put the columns in the order in which they are read."
+        cause = Message(
+            "Its columns are read as {classes}, but their order seems to be {reordered_classes}. "
+            "Name each column after its class, or put the columns in the order in which they are "
+            "read.",
+            classes=as_read,
+            reordered_classes=fitting,
         )
-    return f"{finding} {cause}"
+    return paragraph(finding, cause)

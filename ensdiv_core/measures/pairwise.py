@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ensdiv_core.messages import Message
+
 
 class Counts(NamedTuple):
     """Rows by who is right on them: 1 is right and 0 is wrong, the first classifier first."""
@@ -17,7 +19,7 @@ class Counts(NamedTuple):
 
 
 def count_pairs(first: np.ndarray, second: np.ndarray) -> Counts:
-    """From who is right, shapes (rows, a) and (rows, b), each pair's counts, shape (a, b)."""
+    """Give each pair's counts, shape (a, b), from who is right, shapes (rows, a) and (rows, b)."""
     # Sums of ones are exact in float32 up to 2²⁴, and it is twice as fast.
     exact: type[np.floating] = np.float32 if len(first) <= 2**24 else np.float64
     a = first.astype(exact)
@@ -28,7 +30,7 @@ def count_pairs(first: np.ndarray, second: np.ndarray) -> Counts:
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
-    """A quotient that is NaN, with no warning, where the denominator is zero."""
+    """Give a quotient that is NaN, with no warning, where the denominator is zero."""
     return np.asarray(top / np.where(bottom == 0, np.nan, bottom))
 
 
@@ -50,15 +52,15 @@ def _correlation(c: Counts) -> np.ndarray:
 
 
 def kappa(c: Counts) -> np.ndarray:
-    """Agreement on who is right beyond chance, as in a kappa-error diagram."""
+    """Give the agreement beyond chance on who is right, as in a kappa-error diagram."""
     marginals = (c.n11 + c.n10) * (c.n10 + c.n00) + (c.n11 + c.n01) * (c.n01 + c.n00)
     return ratio(2 * (c.n11 * c.n00 - c.n10 * c.n01), marginals)
 
 
 @dataclass(frozen=True)
 class Measure:
-    title: str
-    meaning: str
+    title: Message
+    meaning: Message
     lower_is_diverse: bool
 
 
@@ -72,33 +74,35 @@ class PairMeasure(Measure):
 
 PAIRWISE = {
     "q": PairMeasure(
-        "Q statistic",
-        "It is 1 if two classifiers fail on the same rows, 0 if they fail independently, and −1 "
-        "if they never fail together.",
+        Message("Q statistic"),
+        Message(
+            "It is 1 if two classifiers fail on the same rows, 0 if they fail independently, and "
+            "−1 if they never fail together."
+        ),
         True,
         _q,
         r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}{$n11 \cdot $n00 + $n10 \cdot $n01}",
         (-1, 1),
     ),
     "df": PairMeasure(
-        "Double fault",
-        "The share of rows that both classifiers get wrong.",
+        Message("Double fault"),
+        Message("The share of rows that both classifiers get wrong."),
         True,
         _double_fault,
         r"\frac{$n00}{$n}",
         (0, 1),
     ),
     "disagreement": PairMeasure(
-        "Disagreement",
-        "The share of rows that exactly one of the two gets right.",
+        Message("Disagreement"),
+        Message("The share of rows that exactly one of the two gets right."),
         False,
         _disagreement,
         r"\frac{$n10 + $n01}{$n}",
         (0, 1),
     ),
     "correlation": PairMeasure(
-        "Correlation",
-        "The correlation between one classifier being right and the other being right.",
+        Message("Correlation"),
+        Message("The correlation between one classifier being right and the other being right."),
         True,
         _correlation,
         r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}"

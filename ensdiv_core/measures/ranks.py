@@ -15,7 +15,7 @@ ENOUGH_TABLES = 10
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's adjusted p-values, in the order given."""
+    """Give Holm's adjusted p-values, in the order given."""
     order = np.argsort(p_values)
     stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(1, stepped)[np.argsort(order)]
@@ -41,12 +41,12 @@ class Ranking:
 
     @cached_property
     def mean_ranks(self) -> pd.Series:
-        """The best first. 1 is the best that a method can have."""
+        """Give each method's mean rank, the best first. 1 is the best that a method can have."""
         return self._ranks.mean().sort_values(kind="stable")
 
     @cached_property
     def friedman(self) -> tuple[float, float]:
-        """The chi-squared statistic, corrected for ties, and its p-value."""
+        """Give the chi-squared statistic, corrected for ties, and its p-value."""
         centred, freedom = self._ranks - (self.n_methods + 1) / 2, self.n_methods - 1
         within_tables = (centred**2).sum(axis=None)
         statistic = freedom * (centred.sum() ** 2).sum() / within_tables if within_tables else 0.0
@@ -58,7 +58,7 @@ class Ranking:
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """Each pair, the better mean rank first, with Wilcoxon's signed-rank test."""
+        """Give each pair, the better mean rank first, with Wilcoxon's signed-rank test."""
         rows = []
         for first, second in combinations(self.mean_ranks.index, 2):
             gaps = (self.scores[first] - self.scores[second]).round(10).to_numpy()
@@ -72,32 +72,32 @@ class Ranking:
 
     @cached_property
     def critical_difference(self) -> float:
-        """Nemenyi's: two mean ranks that are further apart than this differ."""
+        """Give Nemenyi's critical difference: mean ranks that are further apart differ."""
         k = self.n_methods
         q = stats.studentized_range.isf(LEVEL, k, np.inf) / np.sqrt(2)
         return float(q * np.sqrt(k * (k + 1) / (6 * self.n_tables)))
 
     @property
     def groups(self) -> list[tuple[int, int]]:
-        """The longest runs in `mean_ranks` that do not differ, by their first and last position."""
+        """Give the first and last position of each longest run of ranks that do not differ."""
         ranks = self.mean_ranks.to_numpy()
         reach = self.critical_difference if self.methods_differ else np.inf
-        found: list[tuple[int, int]] = []
+        runs: list[tuple[int, int]] = []
         for first, rank in enumerate(ranks):
             last = int(np.searchsorted(ranks, rank + reach, side="right")) - 1
-            if last > max(first, found[-1][1] if found else 0):
-                found.append((first, last))
-        return found
+            if last > max(first, runs[-1][1] if runs else 0):
+                runs.append((first, last))
+        return runs
 
     @property
     def tables_needed(self) -> int:
-        """With fewer, not even a method that wins on every table differs from any other."""
+        """Give the number of tables below which not even winning on all is significant."""
         # Its exact two-sided p-value is 2 / 2^tables, and Holm multiplies it by the pairs.
         return ceil(log2(2 * comb(self.n_methods, 2) / LEVEL))
 
 
 def _signed_rank_test(gaps: np.ndarray) -> tuple[float, bool]:
-    """The two-sided p-value, without the tables that tie, and whether the gains outweigh."""
+    """Give the two-sided p-value without the tables that tie, and whether the gains outweigh."""
     gaps = gaps[gaps != 0]
     if not len(gaps):
         return 1.0, False

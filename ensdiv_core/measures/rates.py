@@ -5,32 +5,43 @@ from typing import NamedTuple
 
 import numpy as np
 
-AIMS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "f1": "F1"}
+from ensdiv_core.messages import Message
 
 
 class Rate(NamedTuple):
-    title: str
-    meaning: str
+    title: Message
+    meaning: Message
 
 
 RATES = {
-    "accuracy": Rate("Accuracy", "The share of rows that are predicted correctly."),
-    "balanced_accuracy": Rate("Balanced accuracy", "The mean of the recalls of all classes."),
-    "precision": Rate(
-        "Precision",
-        "The share of the rows predicted positive that really are positive.",
+    "accuracy": Rate(
+        Message("Accuracy"), Message("The share of rows that are predicted correctly.")
     ),
-    "recall": Rate("Recall", "The share of the positive rows that are predicted positive."),
-    "f1": Rate("F1", "The harmonic mean of precision and recall."),
+    "balanced_accuracy": Rate(
+        Message("Balanced accuracy"), Message("The mean of the recalls of all classes.")
+    ),
+    "precision": Rate(
+        Message("Precision"),
+        Message("The share of the rows predicted positive that really are positive."),
+    ),
+    "recall": Rate(
+        Message("Recall"), Message("The share of the positive rows that are predicted positive.")
+    ),
+    "f1": Rate(Message("F1"), Message("The harmonic mean of precision and recall.")),
     "false_alarm": Rate(
-        "False alarms",
-        "The share of the negative rows that are predicted positive (the false positive rate).",
+        Message("False alarms"),
+        Message(
+            "The share of the negative rows that are predicted positive (the false positive rate)."
+        ),
     ),
     "miss": Rate(
-        "Misses",
-        "The share of the positive rows that are predicted negative (the false negative rate).",
+        Message("Misses"),
+        Message(
+            "The share of the positive rows that are predicted negative (the false negative rate)."
+        ),
     ),
 }
+AIMS = {aim: RATES[aim].title for aim in ("accuracy", "balanced_accuracy", "f1")}
 
 
 @dataclass(frozen=True)
@@ -45,7 +56,7 @@ class Rates:
 
 
 def confusion(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
-    """Counts by true and predicted class: shape (..., K, K) for predictions of (..., rows)."""
+    """Count rows by true and predicted class: (..., K, K) for predictions of (..., rows)."""
     cells = np.atleast_2d(predicted) + y.astype(np.int64) * n_classes
     cells += np.arange(len(cells))[:, None] * n_classes**2
     counts = np.bincount(cells.ravel(), minlength=len(cells) * n_classes**2)
@@ -53,12 +64,12 @@ def confusion(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarra
 
 
 def distribution(counts: np.ndarray) -> np.ndarray:
-    """The output distribution matrix: each row of a confusion matrix over its sum."""
+    """Give the output distribution matrix: each row of a confusion matrix over its sum."""
     return _share(counts, counts.sum(axis=-1, keepdims=True))
 
 
 def rates(counts: np.ndarray, positive: int | None) -> Rates:
-    """The rates of the positive class or, with None, their mean over the classes that occur.
+    """Give the rates of the positive class or, with None, their mean over the classes that occur.
 
     As in scikit-learn, a class that is never predicted has a precision of 0.
     """
@@ -77,7 +88,7 @@ def rates(counts: np.ndarray, positive: int | None) -> Rates:
 
 
 def aim_score(counts: np.ndarray, aim: str, positive: int | None = None) -> np.ndarray:
-    """One of `AIMS` for each confusion matrix of shape (..., K, K)."""
+    """Give one of `AIMS` for each confusion matrix of shape (..., K, K)."""
     hits, actual = counts.diagonal(axis1=-2, axis2=-1), counts.sum(axis=-1)
     if aim == "accuracy":
         return hits.sum(axis=-1) / actual.sum(axis=-1)

@@ -23,7 +23,7 @@ class Reliability:
     def of(
         cls, probabilities: np.ndarray, truth: np.ndarray, of_class: int | None
     ) -> "Reliability":
-        """Of one class's probability or, with None, of the probability of each row's likeliest."""
+        """Bin one class's probability or, with None, that of each row's likeliest class."""
         classes = probabilities.argmax(axis=1) if of_class is None else of_class
         predicted = probabilities[np.arange(len(truth)), classes]
         rows = pd.DataFrame({"predicted": predicted, "observed": truth == classes})
@@ -34,21 +34,23 @@ class Reliability:
 
     @property
     def error(self) -> float:
-        """The expected calibration error: the mean gap between predicted and observed."""
+        """Give the expected calibration error: the mean gap between predicted and observed."""
         return float(self._error_of(self.bins["observed"].to_numpy()))
 
     @cached_property
     def error_by_chance(self) -> float:
-        """True probabilities stay below this error on 19 of 20 tables of this size."""
+        """Give the error that true probabilities stay below on 19 of 20 tables of this size."""
         rows, predicted = self.bins["rows"].to_numpy(), self.bins["predicted"].clip(0, 1)
         counts = np.random.default_rng(0).binomial(rows, predicted, (_SIMULATIONS, len(rows)))
         return float(np.quantile(self._error_of(counts / rows), 0.95))
 
     @property
-    def outcome(self) -> Literal["reliable", "too few rows", "unreliable"]:
+    def outcome(self) -> Literal["reliable", "too few rows", "unreliable"]:  # untranslated
         if self.error <= self.tolerance:
             return "reliable"
-        return "too few rows" if self.error <= self.error_by_chance else "unreliable"
+        if self.error <= self.error_by_chance:
+            return "too few rows"  # untranslated
+        return "unreliable"
 
     def _error_of(self, observed: np.ndarray) -> np.ndarray:
         gaps = np.abs(observed - self.bins["predicted"].to_numpy())

@@ -1,6 +1,6 @@
 """The diversity of a set of classifiers, from their predictions."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
@@ -14,6 +14,7 @@ from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions, by_model, read_model, read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts, count_pairs
 from ensdiv_core.measures.whole_team import WHOLE_TEAM, measure_whole_team
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.limits import MAX_CLASSES
 
 MEASURES = PAIRWISE | WHOLE_TEAM
@@ -36,30 +37,29 @@ class DiversityReport:
         return pd.Series(self.right.mean(axis=0), index=self.names, name="accuracy")
 
     def matrix(self, measure: str) -> pd.DataFrame:
-        """A pairwise measure for every two classifiers. The diagonal is NaN."""
-        if measure not in PAIRWISE:
-            raise InputError(f"measure must be one of {', '.join(PAIRWISE)}; got {measure!r}.")
+        """Give a pairwise measure for every two classifiers. The diagonal is NaN."""
+        _check_measure(measure, PAIRWISE)
         values = PAIRWISE[measure].compute(self.counts)
         np.fill_diagonal(values, np.nan)
         return pd.DataFrame(values, index=self.names, columns=self.names)
 
     def averages(self, measure: str) -> pd.Series:
-        """Each classifier's mean over its pairs with the others."""
+        """Give each classifier's mean over its pairs with the others."""
         return self.matrix(measure).mean(axis=1).rename(measure)
 
     def overall(self, measure: str) -> float:
-        """A pairwise measure's mean over all pairs, or a whole-team measure."""
-        if measure not in MEASURES:
-            raise InputError(f"measure must be one of {', '.join(MEASURES)}; got {measure!r}.")
+        """Give a pairwise measure's mean over all pairs, or a whole-team measure."""
+        _check_measure(measure, MEASURES)
         if measure in WHOLE_TEAM:
             return self._whole_team[measure]
         return float(pair_values(self.matrix(measure)).mean())
 
     def _repr_html_(self) -> str:
-        """For a notebook: each classifier's accuracy and averages, and the overall values."""
-        averages = {PAIRWISE[key].title: self.averages(key) for key in PAIRWISE}
-        table = pd.DataFrame({"Accuracy": self.accuracy} | averages)
-        overall = pd.DataFrame([[np.nan, *map(self.overall, PAIRWISE)]], ["Overall"], table.columns)
+        """Show each classifier's accuracy and averages, and the overall values, in a notebook."""
+        averages = {str(PAIRWISE[key].title): self.averages(key) for key in PAIRWISE}
+        table = pd.DataFrame({tr("Accuracy"): self.accuracy} | averages)
+        means = [np.nan, *map(self.overall, PAIRWISE)]
+        overall = pd.DataFrame([means], [tr("Overall")], table.columns)
         return pd.concat([table, overall]).to_html(float_format="{:.3f}".format, na_rep="")
 
     @cached_property
@@ -67,8 +67,19 @@ class DiversityReport:
         return measure_whole_team(self.right)
 
 
+def _check_measure(measure: str, known: Collection[str]) -> None:
+    if measure not in known:
+        raise InputError(
+            Message(
+                "measure must be one of {measures}; got {measure}.",
+                measures=known,
+                measure=repr(measure),
+            )
+        )
+
+
 def pair_values(matrix: pd.DataFrame) -> pd.Series:
-    """A symmetric matrix's upper triangle, indexed by the two names."""
+    """Give a symmetric matrix's upper triangle, indexed by the two names."""
     first, second = np.triu_indices(len(matrix), k=1)
     pairs = pd.MultiIndex.from_arrays([matrix.index[first], matrix.index[second]])
     return pd.Series(matrix.to_numpy()[first, second], index=pairs)
@@ -84,7 +95,7 @@ def measure_diversity(y_true: ArrayLike, predictions: GivenPredictions) -> Diver
     """
     truth, models = read_truth(y_true), by_model(predictions, y_true)
     if len(models) < 2:
-        raise InputError("Diversity needs at least two classifiers, one in each column.")
+        raise InputError(Message("Diversity needs at least two classifiers, one in each column."))
     classes = pd.Series(truth).drop_duplicates().sort_values(key=_sortable).to_numpy()
     positions, right = pd.Index(classes).get_indexer(pd.Index(truth)), []
     for name, given in models.items():
@@ -105,7 +116,12 @@ def _is_right(truth: np.ndarray, predicted: np.ndarray, name: Hashable) -> np.nd
     right = predicted == truth
     if not right.any() and set(predicted).isdisjoint(truth):
         raise InputError(
-            f"“{name}” predicts labels such as {predicted[:1].tolist()[0]!r}, which y_true never "
-            f"holds: it has labels such as {truth[:1].tolist()[0]!r}. Give both the same labels."
+            Message(
+                "“{model}” predicts labels such as {predicted_label}, which y_true never holds: "
+                "it has labels such as {true_label}. Give both the same labels.",
+                model=str(name),
+                predicted_label=repr(predicted[:1].tolist()[0]),
+                true_label=repr(truth[:1].tolist()[0]),
+            )
         )
     return right

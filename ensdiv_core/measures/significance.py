@@ -31,7 +31,7 @@ def corrected_t_test(
     folds: Sequence[str] | None = None,
     units: int | None = None,
 ) -> Difference:
-    """Nadeau and Bengio's test, on one difference for each fold.
+    """Run Nadeau and Bengio's test on one difference for each fold.
 
     Folds that share training rows vary less than new data would, and `test_to_train`, the ratio
     of the two sizes, makes up for it. `rows` is the number of different rows that were scored.

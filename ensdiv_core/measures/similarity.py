@@ -6,19 +6,20 @@ import numpy as np
 
 from ensdiv_core.measures.pairwise import PAIRWISE, count_pairs
 from ensdiv_core.measures.rates import confusion, distribution
+from ensdiv_core.messages import Message
 
 DISSIMILARITIES = {
-    "disagreement": "Disagreement",
-    "q": "(1 − Q) / 2",
-    "df": "1 − double fault",
-    "sc": "1 − Sc",
+    "disagreement": Message("Disagreement"),
+    "q": Message("(1 − Q) / 2"),
+    "df": Message("1 − double fault"),
+    "sc": Message("1 − Sc"),
 }
 
 
 def dissimilarity(
     kind: str, truth: np.ndarray, these: np.ndarray, those: np.ndarray, n_classes: int
 ) -> np.ndarray:
-    """From 0 to 1, shape (a, b), between predictions of shapes (a, rows) and (b, rows)."""
+    """Give values from 0 to 1, shape (a, b), between predictions of (a, rows) and (b, rows)."""
     if kind == "sc":
         outputs = distribution(confusion(truth, np.vstack([these, those]), n_classes))
         return 1 - output_similarity(outputs[: len(these)], outputs[len(these) :])
@@ -29,13 +30,13 @@ def dissimilarity(
 
 
 def input_similarity(subsets: Sequence[Collection[int]]) -> np.ndarray:
-    """Sd, the Tanimoto similarity of every two feature subsets."""
+    """Give Sd, the Tanimoto similarity of every two feature subsets."""
     sets = [set(subset) for subset in subsets]
     return np.array([[len(a & b) / len(a | b) for b in sets] for a in sets])
 
 
 def output_similarity(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """Sc, shape (a, b), between distribution matrices of shapes (a, K, K) and (b, K, K).
+    """Give Sc, shape (a, b), between distribution matrices of shapes (a, K, K) and (b, K, K).
 
     A constant matrix has no correlation: its Sc is 1 with an equal matrix, else 0.5.
     """

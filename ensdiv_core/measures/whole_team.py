@@ -3,38 +3,47 @@
 import numpy as np
 
 from ensdiv_core.measures.pairwise import Measure, ratio
+from ensdiv_core.messages import Message
 
 WHOLE_TEAM = {
     "kw": Measure(
-        "Kohavi-Wolpert", "How evenly the members split into right and wrong on a row.", False
+        Message("Kohavi-Wolpert"),
+        Message("How evenly the members split into right and wrong on a row."),
+        False,
     ),
     "kappa": Measure(
-        "Interrater kappa",
-        "How much more than by chance the members are right and wrong together.",
+        Message("Interrater kappa"),
+        Message("How much more than by chance the members are right and wrong together."),
         True,
     ),
     "entropy": Measure(
-        "Entropy",
-        "It is 0 if all members are right or wrong together, and 1 if they split evenly on every "
-        "row.",
+        Message("Entropy"),
+        Message(
+            "It is 0 if all members are right or wrong together, and 1 if they split evenly on "
+            "every row."
+        ),
         False,
     ),
     "difficulty": Measure(
-        "Difficulty", "The variance, over the rows, of the share of members that are right.", True
+        Message("Difficulty"),
+        Message("The variance, over the rows, of the share of members that are right."),
+        True,
     ),
     "gd": Measure(
-        "Generalised diversity", "The chance that a member is right where another fails.", False
+        Message("Generalised diversity"),
+        Message("The chance that a member is right where another fails."),
+        False,
     ),
     "cfd": Measure(
-        "Coincident failure",
-        "It is 1 if no two members fail together, and 0 if they always fail together.",
+        Message("Coincident failure"),
+        Message("It is 1 if no two members fail together, and 0 if they always fail together."),
         False,
     ),
 }
 
 
 def measure_whole_team(right: np.ndarray) -> dict[str, float]:
-    """Every measure of `WHOLE_TEAM`, from booleans of shape (rows, members)."""
+    """Give every measure of `WHOLE_TEAM`, from booleans of shape (rows, members)."""
     size = right.shape[1]
     hits = right.sum(axis=1)
     misses = size - hits

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.limits import check_shape
 from ensdiv_core.tables.options import DATE_IN_FORMAT
-from ensdiv_core.words import counted
 
 _START = re.compile(rb"(?:\s*%[^\n]*\n)*+\s*@relation\s", re.I)
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -38,7 +38,7 @@ class _Attribute:
 
     @property
     def omitted(self) -> str:
-        """What it holds where a sparse row leaves it out."""
+        """Give the value that it holds where a sparse row leaves it out."""
         return self.values[0] if self.values else "0"
 
     @property
@@ -69,12 +69,12 @@ def read(text: str) -> Contents:
         _as_frame(rows, attributes),
         kinds={a.name: a.kind for a in attributes if a.kind},
         case_sensitive=frozenset(a.name for a in attributes if a.is_case_sensitive),
-        notices=("The file has row weights. They are not used.",) * has_weights,
+        notices=(Message("The file has row weights. They are not used."),) if has_weights else (),
     )
 
 
 def _as_frame(rows: list[dict[int, str] | list[str]], attributes: list[_Attribute]) -> pd.DataFrame:
-    """A sparse row holds its cells by position. Its many zeros are never spelled out."""
+    """Put the rows in a frame, without spelling out the zeros that sparse rows leave out."""
     names = [attribute.name for attribute in attributes]
     if not any(isinstance(row, dict) for row in rows):
         return pd.DataFrame(rows, columns=names, dtype="str")
@@ -95,7 +95,7 @@ def _as_frame(rows: list[dict[int, str] | list[str]], attributes: list[_Attribut
 
 
 def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
-    """Reads `lines` up to @data."""
+    """Read `lines` up to @data, and give the attributes that they declare."""
     attributes = []
     for number, line in lines:
         keyword, name, kind, *rest = [*_tokens(line), "", "", ""]
@@ -105,8 +105,11 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
             continue
         if kind.lower() == "relational":
             raise InputError(
-                f"Line {number:,} declares a relational attribute, which is a table within the "
-                "table. Flatten it, and save the file again."
+                Message(
+                    "Line {line:,} declares a relational attribute, which is a table within the "
+                    "table. Flatten it, and save the file again.",
+                    line=number,
+                )
             )
         values = tuple(_value(token) for token in rest if token not in ("", "}"))
         if kind == "{":
@@ -115,16 +118,18 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
             declared = _date_kind(" ".join(values)) if kind.lower() == "date" else None
             attributes.append(_Attribute(_value(name), None, declared))
     if not attributes:
-        raise InputError("This ARFF file declares no attributes. Save it again, or as CSV.")
+        raise InputError(
+            Message("This ARFF file declares no attributes. Save it again, or as CSV.")
+        )
     return attributes
 
 
 def _date_kind(java_format: str) -> str | None:
     """Translate a format such as dd/MM/yyyy. Return None if there is none, or none for Python."""
     parts = []
-    for found in _DATE_PART.finditer(java_format):
-        part = found[0]
-        if found["letter"] and part not in _DATE_FIELDS:
+    for match in _DATE_PART.finditer(java_format):
+        part = match[0]
+        if match["letter"] and part not in _DATE_FIELDS:
             return None
         parts.append(_DATE_FIELDS.get(part, part.strip("'").replace("%", "%%")))
     return DATE_IN_FORMAT + "".join(parts) if parts else None
@@ -137,7 +142,7 @@ def _tokens(line: str) -> list[str]:
 def _value(token: str) -> str:
     if len(token) < 2 or token[0] != token[-1] or token[0] not in "'\"":
         return token
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
 
 
 def _full_row(tokens: list[str], line: str, width: int, number: int) -> list[str]:
@@ -145,8 +150,13 @@ def _full_row(tokens: list[str], line: str, width: int, number: int) -> list[str
     cells = tokens if len(tokens) == width else _BETWEEN_COMMAS.findall(line.strip())
     if len(cells) != width:
         raise InputError(
-            f"Line {number:,} has {counted(len(tokens), 'value')}, but the file declares "
-            f"{counted(width, 'attribute')}. Correct or remove the line."
+            Message(
+                "Line {line:,} has {n_values:# value|# values}, but the file declares "
+                "{n_attributes:# attribute|# attributes}. Correct or remove the line.",
+                line=number,
+                n_values=len(tokens),
+                n_attributes=width,
+            )
         )
     return list(map(_value, cells))
 
@@ -157,6 +167,10 @@ def _sparse_row(tokens: list[str], width: int, number: int) -> dict[int, str]:
         return {range(width)[int(position)]: _value(value) for position, value in pairs}
     except (ValueError, IndexError) as error:
         raise InputError(
-            f"Line {number:,} must hold pairs of an attribute's position, from 0 to "
-            f"{width - 1}, and its value. Correct or remove the line."
+            Message(
+                "Line {line:,} must hold pairs of an attribute's position, from 0 to "
+                "{last_position}, and its value. Correct or remove the line.",
+                line=number,
+                last_position=width - 1,
+            )
         ) from error

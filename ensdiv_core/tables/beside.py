@@ -4,7 +4,7 @@ import pandas as pd
 
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    """Both have the same rows. A user's column with one of our names gets “(file)” after it."""
+    """Join two frames of the same rows. A user's column with one of our names gets “(file)”."""
     taken, renamed = {*ours.columns, *theirs.columns}, {}
     for name in theirs.columns.intersection(ours.columns):
         renamed[name] = name
@@ -15,6 +15,6 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
 
 def around(before: pd.DataFrame, theirs: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """The same, with some of our columns after theirs."""
+    """Join the frames as `beside` does, with some of our columns after theirs."""
     joined = beside(pd.concat([before, after], axis=1), theirs)
     return joined[[*joined.columns.drop(after.columns), *after.columns]]

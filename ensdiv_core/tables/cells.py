@@ -82,7 +82,7 @@ def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
 
 
 def plain_numbers(cells: pd.Series, decimal: str) -> pd.Series:
-    """Each number as a program would write it. NaN where a cell is none."""
+    """Give each number as a program would write it, or NaN where a cell is none."""
     is_plain = cells.str.fullmatch(rf"-?[0-9]+(?:{re.escape(decimal)}[0-9]+)?")
     plain = cells.where(is_plain).str.replace(",", ".")
     if (is_other := ~is_plain & cells.notna()).any():
@@ -112,7 +112,7 @@ def looks_like_date(cells: pd.Series) -> pd.Series:
 
 
 def as_typed(values: pd.Series) -> pd.Series:
-    """Values as text, with whole numbers as people write them: 2, not 2.0."""
+    """Give values as text, with whole numbers as people write them: 2, not 2.0."""
     if not pd.api.types.is_float_dtype(values):
         return values.astype("str")
     spellings = {v: np.format_float_positional(v, trim="-") for v in values.dropna().unique()}

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.values import MOSTLY, Values
+
+KIND_TITLES = {
+    "number": Message("number"),
+    "category": Message("category"),
+    "date": Message("date"),
+    "identifier": Message("identifier"),
+    "text": Message("text"),
+    "constant": Message("constant"),
+    "empty": Message("empty"),
+}
 
 _WITH_IDS = "case|client|customer|member|order|passenger|patient|record|row|sample|student|user"
 ID_NAME = re.compile(
@@ -26,13 +37,14 @@ _ROWS_TO_LEARN_FROM = 5
 """An id with this many rows for each value, such as a shop's, is a category."""
 # Fewer values than this can all differ by chance.
 _ENOUGH_TO_JUDGE = 10
+_ALL_THE_SAME = Message("Every row has the same value.")
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
     kind: str
-    """number, category, date, identifier, text, constant or empty."""
+    """One of `KIND_TITLES`."""
     missing: int
     note: str = ""
     """Why the column is left out, or what was odd in it."""
@@ -51,20 +63,25 @@ class Column:
 
 
 def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) -> Column:
-    """`may_be_index` marks the first column under a header, where a saved index stands."""
+    """Give a column's kind with its reason. The user's `chosen` kind holds, if there is one.
+
+    `may_be_index` marks the first column under a header, where a saved index stands.
+    """
     series = values.series
     missing = int(pd.isna(series.array).sum())
+    reason: str
     if missing == len(series):
-        kind, reason = "empty", "No cell can be used." if values.note else "Every cell is empty."
+        kind = "empty"
+        reason = Message("No cell can be used.") if values.note else Message("Every cell is empty.")
     elif chosen:
         kind, reason = chosen, ""
     elif series.dtype.kind == "M":
-        kind, reason = "date", "Dates are not features, but can order the folds."
+        kind, reason = "date", Message("Dates are not features, but can order the folds.")
     elif series.dtype.kind in "iuf":
         kind, reason = _judge_numbers(name, series.to_numpy(), may_be_index)
     else:
         kind, reason = _judge_words(name, series.dropna(), missing)
-    note = " ".join(filter(None, [reason, values.note]))
+    note = paragraph(reason, values.note)
     is_index = kind == "identifier" and series.dtype.kind in "iuf"
     return Column(
         name, kind, missing, note, values.is_doubtful, is_index, values.unit, values.decimal
@@ -74,31 +91,34 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
 def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[str, str]:
     # A table of one row is for predicting, and nothing in it is constant.
     if len(numbers) > 1 and (numbers == numbers[0]).all():
-        return "constant", "Every row has the same value."
+        return "constant", _ALL_THE_SAME
     counts_up = len(numbers) >= _ENOUGH_TO_JUDGE and numbers[-1] - numbers[0] == len(numbers) - 1
     if counts_up and (may_be_index or numbers[0] in (0, 1)) and (np.diff(numbers) == 1).all():
-        return "identifier", "It only numbers the rows."
+        return "identifier", Message("It only numbers the rows.")
     is_named = any(pattern.search(name) for pattern in (ID_NAME, PERSON_NAME, _NUMBER_NAME))
     is_named |= may_be_index and bool(_INDEX_NAME.match(name))
-    if is_named and not (numbers % 1 > 0).any() and len(pd.unique(numbers)) > MOSTLY * len(numbers):
-        return "identifier", "Its name suggests an id or an index, and its values hardly repeat."
+    may_be_id = is_named and not (numbers % 1 > 0).any()
+    if may_be_id and len(pd.unique(numbers)) > MOSTLY * len(numbers):
+        return "identifier", Message(
+            "Its name suggests an id or an index, and its values hardly repeat."
+        )
     return "number", ""
 
 
 def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
     distinct = words.nunique()
     if distinct == 1 < len(words) and not missing:
-        return "constant", "Every row has the same value."
+        return "constant", _ALL_THE_SAME
     # New rows come from the same shops, but from other patients and other groups.
     may_recur = not (PERSON_NAME.match(name) or name.lower().startswith("group"))
     can_be_learned = may_recur and len(words) >= _ROWS_TO_LEARN_FROM * distinct
     if distinct > _MANY_IDS and ID_NAME.search(name) and not can_be_learned:
-        return "identifier", "Its name suggests an id, and it has many different values."
+        return "identifier", Message("Its name suggests an id, and it has many different values.")
     if len(words) < _ENOUGH_TO_JUDGE or distinct <= len(words) / 2:
         return "category", ""
     some = words[:1000]
     if some.str.count(" ").mean() >= 3 or some.str.len().mean() > 40:
-        return "text", "It is free text."
+        return "text", Message("It is free text.")
     if distinct > MOSTLY * len(words):
-        return "identifier", "Its values hardly repeat."
+        return "identifier", Message("Its values hardly repeat.")
     return "category", ""

@@ -10,7 +10,7 @@ import zlib
 from pathlib import PurePosixPath
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.other_formats import refuse_other_zipped
 
@@ -19,17 +19,19 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, Un
 
 
 def expanded(data: bytes) -> bytes:
-    """A file that is not compressed comes back as it is, and so does a workbook."""
+    """Give the file inside. A workbook, or a file that is not compressed, comes back as it is."""
     try:
         if (file := _opened(data)) is None:
             return data
         inner = file.read(MAX_BYTES + 1)
     except (*_DAMAGE, RuntimeError) as error:  # The last is for a password or an unknown method.
         raise InputError(
-            "The file is compressed, and is damaged or locked. Save the table again, without a "
-            "password."
+            Message(
+                "The file is compressed, and is damaged or locked. Save the table again, without "
+                "a password."
+            )
         ) from error
-    check_bytes(len(inner), "Once expanded, the file")
+    check_bytes(len(inner), "expanded_file")
     return inner
 
 
@@ -56,10 +58,15 @@ def _only_file(archive: zipfile.ZipFile) -> io.BufferedIOBase | None:
         return None
     refuse_other_zipped(names)
     if not names:
-        raise InputError("The file is a zip archive with nothing in it. Choose another file.")
+        raise InputError(
+            Message("The file is a zip archive with nothing in it. Choose another file.")
+        )
     if len(names) > 1:
         raise InputError(
-            f"The file is a zip archive of several files: {listed(names)}. Unpack it, and open "
-            "the table that you want."
+            Message(
+                "The file is a zip archive of several files: {files}. Unpack it, and open the "
+                "table that you want.",
+                files=listed(names),
+            )
         )
     return archive.open(names[0])  # type: ignore[return-value]

@@ -36,7 +36,7 @@ def unpack(data: bytes, options: Options, likely_encoding: str | None = None) ->
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
-    """Also of a workbook whose chosen sheet holds no table. Any other file has none."""
+    """Name a workbook's sheets, even if the chosen one holds no table. Other files have none."""
     with suppress(InputError):
         if (data := expanded(data)).startswith(workbook.MARKS):
             return workbook.sheet_names(data)
@@ -44,7 +44,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 
 
 def encoding_readings(data: bytes) -> Readings:
-    """Also of a file that could not be read. Only text that is not Unicode has any."""
+    """Give the readings of text that is not Unicode, even if the file could not be read."""
     with suppress(InputError):
         refuse_other_binary(data := expanded(data))
         if not data.startswith((*workbook.MARKS, parquet.MARK)):
@@ -53,7 +53,10 @@ def encoding_readings(data: bytes) -> Readings:
 
 
 def _unquoted(text: bytes) -> bytes:
-    """A spreadsheet that fails to split a file holds each line in one cell, and saves it quoted."""
+    """Remove the quotation marks around whole lines, if every line has them.
+
+    A spreadsheet that fails to split a file holds each line in one cell, and saves it quoted.
+    """
     if not _QUOTED_LINES.fullmatch(text):
         return text
     return b"\n".join(line[1:-1].replace(b'""', b'"') for line in text.split(b"\n"))

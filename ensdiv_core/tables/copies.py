@@ -6,6 +6,9 @@ import pandas as pd
 _MAX_COLUMNS_SEEN = 50
 _MIN_ORIGINALS = 10
 """A class with fewer different rows may simply be that uniform."""
+_MIN_SHARE_REPEATED, _MIN_DISTINCT_ROWS = 0.01, 20
+_TIMES_CHANCE = 10
+"""Rows are copies if so many times more of them repeat than with each column shuffled."""
 
 
 def find_copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
@@ -16,10 +19,10 @@ def find_copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     identical = _identical_rows(X)
     n_distinct = identical.max() + 1
     n_repeated = len(X) - n_distinct
-    if n_repeated < max(2, 0.01 * len(X)) or n_distinct < 20:
+    if n_repeated < max(2, _MIN_SHARE_REPEATED * len(X)) or n_distinct < _MIN_DISTINCT_ROWS:
         return None
     repeated_by_chance = len(X) - (_identical_rows(_shuffled(X)).max() + 1)
-    are_copied = repeated_by_chance < n_repeated / 10 or any(
+    are_copied = repeated_by_chance < n_repeated / _TIMES_CHANCE or any(
         _is_oversampled(X, identical, y == label) for label in np.unique(y)
     )
     return identical if are_copied else None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.cells import MONTH, looks_like_date, normalized
 
 _THREE_NUMBERS = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)"
@@ -78,11 +79,14 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
 
     may_be_year_first = day_first is None and as_month_first < as_year_first == len(days)
     if as_year_first > as_year_last or (may_be_year_first and _starts_with_year(parts)):
-        return _YEAR_FIRST, "The dates are read with the year first.", False
+        return _YEAR_FIRST, Message("The dates are read with the year first."), False
     if day_first is not None:
-        chosen, other = (as_day_first, as_month_first)[:: 1 if day_first else -1]
+        chosen = as_day_first if day_first else as_month_first
+        other = as_month_first if day_first else as_day_first
         if chosen < other == len(days):
-            note = "These dates cannot be in the order that you chose, and are read in the other."
+            note = Message(
+                "These dates cannot be in the order that you chose, and are read in the other."
+            )
             return (_MONTH_FIRST if day_first else _DAY_FIRST), note, False
         return (_DAY_FIRST if day_first else _MONTH_FIRST), "", False
     # Those who write dates with points put the day first.
@@ -93,7 +97,9 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
     order = _DAY_FIRST if as_day_first > as_month_first else _MONTH_FIRST
     if as_day_first != as_month_first and not is_mixed:
         return order, "", False
-    note = "The dates could start with the day or the month. They are not used until you say which."
+    note = Message(
+        "The dates could start with the day or the month. They are not used until you say which."
+    )
     return order, note, True
 
 
@@ -118,20 +124,23 @@ def _with_centuries(text: pd.Series) -> tuple[pd.Series, str]:
         years = years.fillna(text[text.str.match(pattern)].str.replace(pattern, r"\2", regex=True))
     if not years.count():
         return text, ""
-    is_past = years.astype(float) > _last_year_of_this_century(
-        set(map(int, years.dropna().unique()))
-    )
+    last_year = _last_year_of_this_century(set(map(int, years.dropna().unique())))
+    is_past = years.astype(float) > last_year
     for century, rows in (("19", is_past), ("20", years.notna() & ~is_past)):
         for pattern in _SHORT_YEAR:
             # The sign @ keeps the century's digits apart from the number of a group.
             marked = text[rows].str.replace(pattern, r"\1@\2\3", regex=True)
             text = text.mask(rows, marked.str.replace("@", century))
-    oldest = years[is_past].min()
-    return text, f"The year {oldest} is read as 19{oldest}." if is_past.any() else ""
+    if not is_past.any():
+        return text, ""
+    return text, Message("The year {year} is read as 19{year}.", year=years[is_past].min())
 
 
 def _last_year_of_this_century(years: set[int]) -> int:
-    """Years are not in the future, unless they run on from the present as due dates do."""
+    """Give the last year of two digits that is read as 20xx.
+
+    Years are not in the future, unless they run on from the present as due dates do.
+    """
     last = present = date.today().year % 100
     while following := years & {last + 1, last + 2}:
         last = max(following)
@@ -156,7 +165,11 @@ def _with_offsets(text: pd.Series) -> tuple[pd.Series, str]:
     offsets = zones.map({zone: f"{ahead:+03}:00" for zone, ahead in hours.items()}).astype("str")
     times = text[zones.index].str.replace(named, r"\1", regex=True)
     unknown = zones[offsets.isna()]
-    note = f"Times in the zone {unknown.iloc[0]} are read as they stand." if len(unknown) else ""
+    note = (
+        Message("Times in the zone {zone} are read as they stand.", zone=unknown.iloc[0])
+        if len(unknown)
+        else ""
+    )
     return (times + offsets.fillna("")).reindex(text.index).fillna(text), note
 
 
@@ -169,6 +182,6 @@ def _parsed(text: pd.Series) -> pd.Series:
     # One format for the whole column is quick. The few cells that differ are read one by one.
     usual = guess_datetime_format(rest.iloc[0]) if len(rest) else None
     for form in filter(None, [usual, "mixed"]):
-        found = pd.to_datetime(rest, format=form, errors="coerce", utc=True)
-        dates, rest = dates.fillna(found.dt.as_unit("us")), rest[found.isna()]
+        parsed = pd.to_datetime(rest, format=form, errors="coerce", utc=True)
+        dates, rest = dates.fillna(parsed.dt.as_unit("us")), rest[parsed.isna()]
     return dates.dt.tz_localize(None)

@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.dialect import (
     ROWS_SEEN,
     Dialect,
@@ -25,9 +26,8 @@ from ensdiv_core.tables.dialect import (
 from ensdiv_core.tables.limits import MAX_CELLS_IF_SPARSE, check_shape, is_too_sparse
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.raw_rows import check_quotation_marks, without_spare_cells
-from ensdiv_core.words import counted
 
-_WAY_ON = (
+_WAY_ON = Message(
     "Put quotation marks around values that hold the separator, or correct or remove the line."
 )
 _CELLS_AT_ONCE = 1_000_000
@@ -48,20 +48,22 @@ class Delimited:
         dialect = find_dialect(data, replace(options, separator=separator), expected)
         data, repeats = _without_repeated_headers(data, dialect)
         if repeats:
-            notices.append(f"Lines left out because they repeat the header: {repeats:,}.")
+            notices.append(
+                Message("Lines left out because they repeat the header: {n:,}.", n=repeats)
+            )
         table = cls(data, dialect, (*dialect.notices, *notices))
         table._check_size()
         return table
 
     def parsed(self, as_text: Collection[int], n_rows: int | None) -> pd.DataFrame:
-        """With numbers read where pandas can. An empty cell is NaN."""
+        """Give the cells, with numbers read where pandas can. An empty cell is NaN."""
         as_text = dict.fromkeys({*self.dialect.text_columns, *as_text}, "str")
         with self._explained():
             cells = self._read(dtype=as_text, nrows=n_rows, skipinitialspace=True, low_memory=False)
         return self._without_surplus(cells)
 
     def typed(self, n_rows: int | None) -> pd.DataFrame:
-        """Each cell's own text. An empty cell is NaN."""
+        """Give each cell's own text. An empty cell is NaN."""
         # Spaces before a quotation mark belong to no value.
         padded_quote = rb'(?m)(^|%b) +"' % re.escape(self.dialect.separator.encode())
         skips_spaces = b' "' in self.data and bool(re.search(padded_quote, self.data))
@@ -73,7 +75,7 @@ class Delimited:
             return pd.concat(map(self._without_surplus, chunks), ignore_index=True)
 
     def check_rows(self, cells: pd.DataFrame, n_rows: int) -> list[str]:
-        """Notices about rows that may be misread. `n_rows` counts those with values, less notes."""
+        """Give notices on rows that may be misread. `n_rows` leaves out blank rows and notes."""
         may_have_joined_lines = b'"' in self.data and self._n_lines > len(cells)
         if may_have_joined_lines and self.dialect.width > 1:
             check_quotation_marks(self.data, self.dialect.separator, self.dialect.width)
@@ -81,7 +83,10 @@ class Delimited:
         return self._short_rows(last + 1, n_rows) if last and cells[last].hasnans else []
 
     def _check_size(self) -> None:
-        """pandas makes every row as long as the longest of the first rows."""
+        """Refuse a table that would not fit in memory.
+
+        pandas makes every row as long as the longest of the first rows.
+        """
         width, widest = self.dialect.width, self.dialect.widest
         n_lines = self._n_lines
         check_shape(n_lines, width)
@@ -95,8 +100,12 @@ class Delimited:
         n_stored = n_lines + sum(map(self.data.count, separators))
         if is_too_sparse(n_lines, widest, n_stored):
             raise InputError(
-                f"One of the first lines has {widest:,} cells, but most of the {n_lines:,} lines "
-                "below have far fewer. Shorten that line, or choose the header row."
+                Message(
+                    "One of the first lines has {n_cells:,} cells, but most of the {n_lines:,} "
+                    "lines below have far fewer. Shorten that line, or choose the header row.",
+                    n_cells=widest,
+                    n_lines=n_lines,
+                )
             )
 
     @cached_property
@@ -132,7 +141,7 @@ class Delimited:
         return cells.iloc[:, :width]
 
     def _rows(self) -> Iterator[Row]:
-        """With the file's own line numbers. They end at a value too long for the csv module."""
+        """Yield the rows with their line numbers, up to a value too long for the csv module."""
         body = "\n" * self.dialect.lines_above_data + self.data[self._start :].decode()
         with suppress(csv.Error):
             yield from split_rows(body, self.dialect.separator)
@@ -142,25 +151,39 @@ class Delimited:
         try:
             yield
         except pd.errors.ParserError as error:
-            if "EOF inside string" not in str(error):
+            if "EOF inside string" not in str(error):  # untranslated
                 raise self._too_long() from error
             raise InputError(
-                "A quotation mark is opened and never closed. Close or remove it, and save again."
+                Message(
+                    "A quotation mark is opened and never closed. Close or remove it, and save "
+                    "again."
+                )
             ) from error
 
     def _too_long(self) -> InputError:
         width = self.dialect.width
         long_rows = (row for row in self._rows() if len(row.cells) > width)
         row = max(long_rows, key=lambda row: _has_surplus(row, width), default=None)
-        found = (
-            f"Line {row.first_line:,} has {counted(len(row.cells), 'value')}"
-            if row
-            else "A line has too many values"
-        )
-        return InputError(f"{found}, but the table has {counted(width, 'column')}. {_WAY_ON}")
+        if row is None:
+            problem = Message(
+                "A line has too many values, but the table has {n_columns:# column|# columns}.",
+                n_columns=width,
+            )
+        else:
+            problem = Message(
+                "Line {line:,} has {n_values:# value|# values}, but the table has "
+                "{n_columns:# column|# columns}.",
+                line=row.first_line,
+                n_values=len(row.cells),
+                n_columns=width,
+            )
+        return InputError(paragraph(problem, _WAY_ON))
 
     def _short_rows(self, width: int, n_rows: int) -> list[str]:
-        """pandas fills a short row from the left, which is wrong if it lacks a middle value."""
+        """Give a notice if many rows are short, and refuse the file if only a few are.
+
+        pandas fills a short row from the left, which is wrong if it lacks a middle value.
+        """
         separators = self.data.count(self.dialect.separator.encode(), self._start)
         if b'"' not in self.data and separators == n_rows * (self.dialect.width - 1):
             return []
@@ -172,12 +195,22 @@ class Delimited:
         # Some programs leave off a row's last cells whenever they are empty.
         if len(short) > max(2, n_rows / 50):
             return [
-                f"{len(short):,} lines, from line {line:,} on, end early. Their last values "
-                "are read as missing."
+                Message(
+                    "{n_lines:,} lines, from line {line:,} on, end early. Their last values are "
+                    "read as missing.",
+                    n_lines=len(short),
+                    line=line,
+                )
             ]
         raise InputError(
-            f"Line {line:,} has {count} of the table's {self.dialect.width} values, and it is not "
-            "clear which are missing. Add a separator for each empty value, or remove the line."
+            Message(
+                "Line {line:,} has {n_values} of the table's {n_columns} values, and it is not "
+                "clear which are missing. Add a separator for each empty value, or remove the "
+                "line.",
+                line=line,
+                n_values=count,
+                n_columns=self.dialect.width,
+            )
         )
 
 
@@ -186,7 +219,7 @@ def _has_surplus(row: Row, width: int) -> bool:
 
 
 def _without_repeated_headers(data: bytes, dialect: Dialect) -> tuple[bytes, int]:
-    """Files that were joined end to end repeat their header. Those lines become blank."""
+    """Blank the lines that repeat the header, as in joined files. Give the text and their count."""
     if not dialect.header or dialect.width == 1:
         return data, 0
     start, end = (_start_of_line(data, dialect.header_row + later) for later in (0, 1))
@@ -196,7 +229,7 @@ def _without_repeated_headers(data: bytes, dialect: Dialect) -> tuple[bytes, int
 
 
 def _start_of_line(data: bytes, line: int) -> int:
-    """Lines count from 1. One past the last starts at the end."""
+    """Give the offset of a line, counted from 1. One past the last starts at the end."""
     start = 0
     for _ in range(line - 1):
         start = data.find(b"\n", start) + 1 or len(data)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.cells import is_missing_number, looks_like_date, other_mark, to_numbers
 from ensdiv_core.tables.header import FirstRows, Header, has_header, read_header
 from ensdiv_core.tables.limits import check_shape
@@ -51,12 +52,12 @@ class Expected:
     may_have_two_header_rows: bool = True
     may_have_one_column: bool = False
 
-    def found_in(self, cells: Sequence[str]) -> int:
-        """How many of the names are among `cells`. Half of them or fewer count as none."""
+    def count_in(self, cells: Sequence[str]) -> int:
+        """Count the names that are among `cells`. Half of them or fewer count as none."""
         if not self.names:
             return 0
-        found = len(set(map(letters_of, cells)) & self._letters)
-        return found if found > len(self._letters) / 2 else 0
+        n_present = len(set(map(letters_of, cells)) & self._letters)
+        return n_present if n_present > len(self._letters) / 2 else 0
 
     @cached_property
     def _letters(self) -> set[str]:
@@ -70,19 +71,19 @@ class Row(NamedTuple):
 
 
 def find_separator(data: bytes, options: Options, expected: Expected) -> tuple[str, int]:
-    """The separator, and the number of cells that it gives most of the first rows."""
+    """Give the separator, and the number of cells that it gives most of the first rows."""
     separator, rows = _split_most_evenly(_head(data), options, expected)
     return separator, _usual_width(rows)
 
 
 def find_dialect(data: bytes, options: Options, expected: Expected) -> Dialect:
-    """`data` is UTF-8, with line feeds for line ends."""
+    """Work out the layout of `data`, which is UTF-8 with line feeds for line ends."""
     head = _head(data)
     separator, rows = _split_most_evenly(head, options, expected)
     options = replace(options, separator=separator)
     dialect = _lay_out(rows if options.header_row else _below_titles(rows), head, options, expected)
-    named = max(rows, key=lambda row: expected.found_in(row.cells))
-    is_better = expected.found_in(named.cells) > expected.found_in(dialect.header or ())
+    named = max(rows, key=lambda row: expected.count_in(row.cells))
+    is_better = expected.count_in(named.cells) > expected.count_in(dialect.header or ())
     if is_better and options.header_row is None:
         options = replace(options, header_row=named.first_line)
         return _lay_out(rows[rows.index(named) :], head, options, expected)
@@ -94,7 +95,7 @@ def _head(data: bytes) -> str:
 
 
 def _lay_out(rows: list[Row], head: str, options: Options, expected: Expected) -> Dialect:
-    """`rows` start at the header, if there is one."""
+    """Give the dialect of `rows`, which start at the header if there is one."""
     separator = options.separator or ","
     rows, notices = _with_name_for_each_column(rows, options)
     width = max(len(rows[0].cells), _usual_width(rows))
@@ -135,7 +136,10 @@ def _lay_out(rows: list[Row], head: str, options: Options, expected: Expected) -
 
 
 def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[Row], list[str]]:
-    """A header can be one name short. Some programs, such as R, write none over the row names."""
+    """Add a blank name to a header that is one short, and give the rows and a notice.
+
+    Some programs, such as R, write no name over the row names.
+    """
     first, below = rows[0], rows[1:]
     is_one_short = all(len(row.cells) == len(first.cells) + 1 for row in below)
     if options.header_row == 0 or not (is_one_short and any(row.cells[-1] for row in below)):
@@ -148,16 +152,21 @@ def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[
     are_names_with_numbers = starts.is_unique and starts.str.fullmatch(r"\D+\d+").all()
     is_first = are_row_names or are_names_with_numbers or (start_is_words and not end_is_words)
     named = ["", *first.cells] if is_first else [*first.cells, ""]
-    notice = (
-        f"The header has one name fewer than the rows have values. The "
-        f"{'first' if is_first else 'last'} column is taken as the one without a name. If it is "
-        "another, add the name to the file."
-    )
+    if is_first:
+        notice = Message(
+            "The header has one name fewer than the rows have values. The first column is taken "
+            "as the one without a name. If it is another, add the name to the file."
+        )
+    else:
+        notice = Message(
+            "The header has one name fewer than the rows have values. The last column is taken as "
+            "the one without a name. If it is another, add the name to the file."
+        )
     return [first._replace(cells=named), *below], [notice]
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
-    """The rows that are not empty. Raises `csv.Error` at a very long value."""
+    """Yield the rows that are not empty. Raise `csv.Error` at a very long value."""
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # Lazy, where StringIO copies.
     spaced = (line.strip().replace("\t", " ") + "\n" for line in lines)
     reader = csv.reader(
@@ -182,23 +191,28 @@ def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple
         return share / 10 if separator == " " else share
 
     def fit_of_names(separator: str) -> tuple[int, int]:
-        """The most expected names in one row, and how many rows are as wide as that one."""
+        """Give the most expected names in one row, and how many rows are as wide as that one."""
         rows = splits[separator]
-        found, width = max(
-            ((expected.found_in(r.cells), len(r.cells)) for r in rows), default=(0, 0)
+        n_names, width = max(
+            ((expected.count_in(r.cells), len(r.cells)) for r in rows), default=(0, 0)
         )
-        return found, sum(len(row.cells) == width for row in rows) if found else 0
+        return n_names, sum(len(row.cells) == width for row in rows) if n_names else 0
 
     best = max(candidates, key=lambda separator: (fit_of_names(separator), evenness(separator)))
     if options.header_row and not splits[best]:
         raise InputError(
-            f"The file has nothing from line {options.header_row} on. Check the header row."
+            Message(
+                "The file has nothing from line {line} on. Check the header row.",
+                line=options.header_row,
+            )
         )
     if not evenness(best) and not (expected.may_have_one_column and splits[best]):
         raise InputError(
-            "The file has only one column. A table needs a label and at least one feature, "
-            "separated by commas, semicolons, tabs, bars or spaces. If the file uses another "
-            "separator, choose it."
+            Message(
+                "The file has only one column. A table needs a label and at least one feature, "
+                "separated by commas, semicolons, tabs, bars or spaces. If the file uses another "
+                "separator, choose it."
+            )
         )
     return best, splits[best]
 
@@ -217,7 +231,7 @@ def _first_rows(text: str, separator: str, from_line: int) -> list[Row]:
 
 
 def _usual_width(rows: list[Row]) -> int:
-    """The commonest width. Titles and notes of one cell count only if there is nothing else."""
+    """Give the commonest width. Titles and notes of one cell count only if nothing else does."""
     widths = Counter(len(row.cells) for row in rows)
     return max(widths, key=lambda w: (widths[w] * (4 if w > 1 else 1), w), default=0)
 
@@ -238,15 +252,15 @@ def _below_titles(rows: list[Row]) -> list[Row]:
 
 
 def _with_marks(cells: pd.Series, head: str, separator: str) -> pd.Series:
-    """The first rows' cells or, if none has a point or a comma, some later ones that do."""
+    """Give the first rows' cells or, if none has a point or a comma, some later ones that do."""
     if separator == "," or cells.str.contains(r"\d[.,]\d").any():
         return cells
     later = re.finditer(r"(?<![\w.,])\d+(?:[.,]\d+)+", head)
-    return pd.Series([found[0] for found in islice(later, 500)], dtype="str")
+    return pd.Series([match[0] for match in islice(later, 500)], dtype="str")
 
 
 def _decimal_mark(cells: pd.Series, separator: str, first_rows: np.ndarray) -> tuple[str, str]:
-    """The mark under which more cells are numbers, and a sentence if both fit, as in 1,234."""
+    """Give the mark under which more cells are numbers, and a sentence if both fit, as in 1,234."""
     with_point, with_comma = (to_numbers(cells, mark) for mark in ".,")
     if with_point.count() != with_comma.count():
         return ("," if with_comma.count() > with_point.count() else "."), ""
@@ -262,13 +276,18 @@ def _decimal_mark(cells: pd.Series, separator: str, first_rows: np.ndarray) -> t
         # Semicolons are the custom where the comma is the decimal mark.
         mark = seen if separator == ";" else "."
     read = with_comma if mark == "," else with_point
-    return mark, (
-        f"The mark in “{unclear.iloc[0]}” could mark decimals or thousands. It is read as "
-        f"{read[unclear.index[0]]:.10g}; if that is wrong, choose the decimal mark."
+    return mark, Message(
+        "The mark in “{cell}” could mark decimals or thousands. It is read as {number:.10g}; if "
+        "that is wrong, choose the decimal mark.",
+        cell=unclear.iloc[0],
+        number=read[unclear.index[0]],
     )
 
 
 def _counts_thousands(column: np.ndarray, mark: str) -> bool:
-    """Whether a column has both 980 and 1.250. A program that writes 1.250 would write 980.000."""
+    """Say whether a column has both 980 and 1.250.
+
+    A program that writes the decimal 1.250 would also write 980.000.
+    """
     has_hundreds = any(re.fullmatch(r"[1-9]\d\d", cell) for cell in column)
     return has_hundreds and any(re.fullmatch(rf"\d+[{mark}]\d\d0", cell) for cell in column)

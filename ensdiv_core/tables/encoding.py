@@ -9,6 +9,8 @@ from typing import NamedTuple
 import charset_normalizer
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
+from ensdiv_core.tables.either import either
 
 # Big5, Shift-JIS and EUC-KR are taken as Windows writes them, with the characters that it adds.
 ENCODINGS = {
@@ -22,7 +24,7 @@ ENCODINGS = {
     "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
 }
-FORMS = "Choose a table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM."
+FORMS = Message("Choose a table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")
 # GB2312 holds GBK's common characters. All of GBK would also fit most German or Spanish text.
 _USUAL = ("gb2312", "cp1252")
 _LETTER = r"[A-Za-z\x80-\U0010ffff]"
@@ -49,23 +51,29 @@ def is_unicode(encoding: str) -> bool:
 
 
 def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text:
-    """`likely` is the encoding of a file that this one should resemble."""
+    """Give a file as UTF-8. `likely` is the encoding of a file that this one should resemble."""
     encoding = encoding or _detect(data, likely)
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f"The file cannot be read as {ENCODINGS.get(encoding, encoding)}. Choose another "
-            f"encoding.{as_choices(readings(data))}"
-        ) from error
+        problem = Message(
+            "The file cannot be read as {encoding}. Choose another encoding.",
+            encoding=ENCODINGS.get(encoding, encoding),
+        )
+        raise InputError(with_choices(problem, readings(data))) from error
     if "\0" in text:
         raise InputError(
-            f"The file is not text, since it holds zero bytes. If it is UTF-16, choose the "
-            f"encoding utf_16_le. {FORMS}"
+            paragraph(
+                Message(
+                    "The file is not text, since it holds zero bytes. If it is UTF-16, choose the "
+                    "encoding utf_16_le."
+                ),
+                FORMS,
+            )
         )
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
-        raise InputError("The file is empty. Choose a table with a row for each example.")
+        raise InputError(Message("The file is empty. Choose a table with a row for each example."))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if is_unicode(encoding):
@@ -74,7 +82,7 @@ def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text
 
 
 def readings(data: bytes) -> Readings:
-    """The first words under each usual encoding that can read them, for the user to pick from.
+    """Give the first words under each usual encoding that can read them, for the user to pick.
 
     There are none for a file that is valid UTF-8, or that has zero bytes, as UTF-16 does.
     """
@@ -85,22 +93,27 @@ def readings(data: bytes) -> Readings:
         first_odd_byte = error.start
     line_start = max(data.rfind(line_end, 0, first_odd_byte) for line_end in b"\r\n") + 1
     sample = data[line_start : first_odd_byte + _BYTES_SHOWN_FROM]
-    found: Readings = {}
+    by_encoding: Readings = {}
     for encoding in () if b"\0" in sample else filterfalse(is_unicode, ENCODINGS):
         with suppress(UnicodeError):
             # Unlike `bytes.decode`, this allows the sample to end within a character.
-            found[encoding] = _telling_words(
+            by_encoding[encoding] = _telling_words(
                 codecs.getincrementaldecoder(encoding)().decode(sample)
             )
-    return found
+    return by_encoding
 
 
-def as_choices(found: Readings) -> str:
-    """Lines to add to a message, one for each encoding, with the flag that picks it."""
-    return "".join(
-        f"\n  --encoding {encoding} ({ENCODINGS[encoding]}): {', '.join(words)}"
-        for encoding, words in found.items()
-    )
+def with_choices(message: Message, choices: Readings) -> Message:
+    """Add a line to a message for each encoding, with the flag that picks it."""
+    for encoding, words in choices.items():
+        message = Message(
+            "{message}\n  {flag} ({encoding}): {words}",
+            message=message,
+            flag=f"--encoding {encoding}",
+            encoding=ENCODINGS[encoding],
+            words=words,
+        )
+    return message
 
 
 def _detect(data: bytes, likely: str | None) -> str:
@@ -117,7 +130,7 @@ def _detect(data: bytes, likely: str | None) -> str:
 
 
 def _opening(data: bytes) -> bytes:
-    """The file as far as its first few words beyond ASCII, so that no rare character decides."""
+    """Give the file up to its first few words beyond ASCII, so that no rare character decides."""
     if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         words = set()
         for word in islice(re.finditer(rb"[\x80-\xff][@-\xff]*", data), 1000):
@@ -132,22 +145,30 @@ def _widened(encoding: str) -> str:
 
 
 def _not_text(data: bytes, encodings: list[str]) -> InputError:
-    names = " or ".join(ENCODINGS.get(_widened(name), name) for name in encodings)
-    if choices := as_choices(readings(data)):
-        return InputError(
-            f"The file is not text in {names}. Choose the encoding under which its first words "
-            f"look right.{choices}"
+    names = either([ENCODINGS.get(_widened(name), name) for name in encodings])
+    if choices := readings(data):
+        problem = Message(
+            "The file is not text in {encodings}. Choose the encoding under which its first words "
+            "look right.",
+            encodings=names,
         )
+        return InputError(with_choices(problem, choices))
     return InputError(
-        f"The file is not text in {names}. If it is text, choose its encoding. {FORMS}"
+        paragraph(
+            Message(
+                "The file is not text in {encodings}. If it is text, choose its encoding.",
+                encodings=names,
+            ),
+            FORMS,
+        )
     )
 
 
 def _telling_words(text: str) -> tuple[str, ...]:
-    """Words with a character beyond ASCII, since only those differ between encodings."""
+    """Give words with a character beyond ASCII, since only those differ between encodings."""
     words: dict[str, None] = {}
-    for found in islice(re.finditer(r"[^\x00-\x7f]+", text), 100):
-        start = found.start()
+    for match in islice(re.finditer(r"[^\x00-\x7f]+", text), 100):
+        start = match.start()
         before = re.findall(f"{_LETTER}*\\Z", text[max(0, start - _LONGEST_WORD) : start])[0]
         after = re.findall(f"{_LETTER}*", text[start : start + _LONGEST_WORD])[0]
         words[before + after] = None

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.predicted import bare_name
 from ensdiv_core.words import letters_of
 
@@ -33,8 +34,12 @@ def model_names(paths: Sequence[str], known: Sequence[str] = ()) -> list[str]:
     for at, name in enumerate(names):
         if (first := names.index(name)) < at:
             raise InputError(
-                f"Nothing says which model {paths[first]} is of, and which {paths[at]}. Name "
-                "each file after its model, or put it in a folder with the model's name."
+                Message(
+                    "Nothing says which model {first_file} is of, and which {second_file}. Name "
+                    "each file after its model, or put it in a folder with the model's name.",
+                    first_file=paths[first],
+                    second_file=paths[at],
+                )
             )
     return names
 
@@ -54,12 +59,12 @@ def _bare_stem(path: str) -> str:
 
 
 def _folders(path: str) -> list[str]:
-    """Those that could name a model, from the outside in."""
+    """Give the folders that could name a model, from the outside in."""
     return [name for name in map(bare_name, PurePosixPath(path).parent.parts) if name.strip("/")]
 
 
 def _own_name(path: str, paths: Sequence[str]) -> str:
-    """The file's own name if that is enough, and else the folders that set it apart."""
+    """Give the file's own name if that is enough, and else the folders that set it apart."""
     stem, counts = _bare_stem(path), Counter(map(_bare_stem, paths))
     if stem and counts[stem] == 1:
         return stem
@@ -70,7 +75,7 @@ def _own_name(path: str, paths: Sequence[str]) -> str:
 
 
 def _telling_folders(path: str, paths: Sequence[str]) -> list[str]:
-    """Its folders, but for those that all files of the same name lie in."""
+    """Give a file's folders, but for those that all files of the same name lie in."""
     rivals = [other for other in paths if _bare_stem(other) == _bare_stem(path)]
     if len(rivals) == 1:
         rivals = list(paths)
@@ -79,12 +84,12 @@ def _telling_folders(path: str, paths: Sequence[str]) -> list[str]:
 
 
 def _with_whole_stem(path: str, paths: Sequence[str]) -> str:
-    """For files such as rf_pred.csv and rf_proba.csv."""
+    """Give a longer name, which tells apart files such as rf_pred.csv and rf_proba.csv."""
     return "/".join([*_telling_folders(path, paths), _stem(path)])
 
 
 def _known_model(path: str, known: Sequence[str]) -> str | None:
-    """The model whose whole name is in the path. Of several, the one nearest to the file."""
+    """Give the model whose whole name is in the path. Of several, the one nearest to the file."""
     parts = [letters_of(part) for part in (*_folders(path), _bare_stem(path))]
     depths = {part: depth for depth, part in enumerate(parts)}
     fits = {}

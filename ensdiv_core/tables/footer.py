@@ -17,7 +17,7 @@ SUMMARY = re.compile(
 
 
 def count_footer(cells: pd.DataFrame, decimal: str) -> int:
-    """How many of the last rows are notes or totals. No row of `cells` is empty."""
+    """Count the last rows that are notes or totals. No row of `cells` may be empty."""
     count = 0
     while count <= _MAX_LINES and count < len(cells) - 1:
         last = len(cells) - 1 - count
@@ -30,7 +30,7 @@ def count_footer(cells: pd.DataFrame, decimal: str) -> int:
 
 
 def _is_note(row: pd.Series, above: pd.DataFrame) -> bool:
-    """Nothing but some words in the first cell, which are no value of that column."""
+    """Say whether a row has only words in its first cell, which are no value of that column."""
     if len(row) == 1 or row.iloc[1:].notna().any():
         return False
     first, others = str(row.iloc[0]), above.iloc[:, 0]
@@ -39,7 +39,7 @@ def _is_note(row: pd.Series, above: pd.DataFrame) -> bool:
 
 
 def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
-    """It calls itself a total and leaves cells empty, or its numbers are their columns' sums."""
+    """Say whether a row calls itself a total and has empty cells, or sums up its columns."""
     is_named = any(
         isinstance(cell, str) and SUMMARY.fullmatch(cell.strip()) and not (above[at] == cell).any()
         for at, cell in row.iloc[:3].items()
@@ -55,7 +55,7 @@ def _is_total(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
 
 
 def _adds_up(row: pd.Series, above: pd.DataFrame, decimal: str) -> bool:
-    """Whether at least half of the row's numbers are the sums of their columns."""
+    """Say whether at least half of the row's numbers are the sums of their columns."""
     is_sum = []
     for at, cell in row.dropna().iloc[:_COLUMNS_SUMMED].items():
         [last] = _numbers(pd.Series([cell]), decimal)

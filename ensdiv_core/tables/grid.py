@@ -7,10 +7,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
-from ensdiv_core.tables.encoding import as_choices
+from ensdiv_core.tables.encoding import with_choices
 from ensdiv_core.tables.footer import count_footer
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
@@ -31,8 +32,8 @@ class Grid:
         decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
         layout = Layout(contents.form, decided, sheets=contents.sheets, words=contents.words)
         notices = contents.notices
-        if layout.encoding_notice and options.encoding is None:
-            notices += (layout.encoding_notice + as_choices(contents.readings),)
+        if options.encoding is None and (notice := layout.encoding_notice):
+            notices += (with_choices(notice, contents.readings),)
         if isinstance(contents.data, pd.DataFrame):
             names = unique_names(list(contents.data.columns))
             layout = replace(layout, decided=replace(decided, header_row=None), columns=names)
@@ -56,7 +57,7 @@ class Grid:
         return cls(source, layout, notices + source.notices, dialect.doubt)
 
     def parsed(self, kinds: Mapping[str, str], n_rows: int | None = None) -> pd.DataFrame:
-        """Numbers where they are plain, unless `kinds` says otherwise. Columns go by position."""
+        """Give the cells by position, with plain numbers read unless `kinds` says otherwise."""
         if isinstance(self.source, pd.DataFrame):
             return self.source.iloc[:n_rows]
         names = enumerate(self.layout.columns)
@@ -64,7 +65,7 @@ class Grid:
         return self.source.parsed(as_text, n_rows)
 
     def typed(self, n_rows: int | None = None) -> pd.DataFrame:
-        """The text of every cell, with NaN for an empty one. Columns go by position."""
+        """Give the text of every cell, with NaN for an empty one. Columns go by position."""
         if isinstance(self.source, pd.DataFrame):
             return pd.DataFrame(
                 {at: text_of(column) for at, column in self.source.iloc[:n_rows].items()}
@@ -74,7 +75,9 @@ class Grid:
     def rows_of(self, cells: pd.DataFrame) -> "Rows":
         """Check `cells`, which are either reading of the grid, and find its table's rows."""
         if cells.empty:
-            raise InputError("The file has a header but no rows. Add a row for each example.")
+            raise InputError(
+                Message("The file has a header but no rows. Add a row for each example.")
+            )
         if isinstance(self.source, pd.DataFrame):
             return Rows(cells.index, "", ())
         filled = cells.dropna(how="all") if cells[0].hasnans else cells
@@ -83,7 +86,7 @@ class Grid:
         return Rows(filled.index[:end], footer, tuple(self.source.check_rows(cells, end)))
 
     def named(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """Without the empty column that a separator at the end of each line makes."""
+        """Name the columns, and drop the empty one that a separator at each line's end makes."""
         names, width = self.layout.columns, len(self.layout.columns)
         while width > 1 and names[width - 1] == _unnamed(width) and not cells[width - 1].count():
             width -= 1
@@ -100,7 +103,7 @@ class Rows:
 
 
 def text_of(column: pd.Series) -> pd.Series:
-    """A stored value as text: a number with the fewest digits that tell it from any other."""
+    """Give a stored value as text: a number with the fewest digits that tell it from any other."""
     if column.dtype.kind != "f":
         return column.astype("str")
     text = pd.Series(pa.array(column).cast(pa.string()), column.index, "str")

@@ -1,4 +1,7 @@
-"""What a task does by default so that no score looks better than it is. Each can be undone."""
+"""What a task does by default so that no score looks better than it is. Each can be undone.
+
+`leaks`, `groups` and `copies` do the finding. This module says what was found, and what was done.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,10 +10,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.tables import groups, leaks
 from ensdiv_core.tables.copies import find_copies, without_copies
-from ensdiv_core.words import counted
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,15 @@ class Guard:
     """A choice that was made for the user."""
 
     kind: Literal["label", "leak", "groups", "copies"]
-    sentence: str
+    sentence: Message
     column: str = ""
 
 
 def for_missing_labels(labels: pd.Series) -> Guard:
-    sentence = f"Rows left out because their label is “{labels.iloc[0]}”: {len(labels):,}."
+    """Give the guard for leaving out the rows of `labels`, which are words such as NA."""
+    sentence = Message(
+        "Rows left out because their label is “{word}”: {n:,}.", word=labels.iloc[0], n=len(labels)
+    )
     return Guard("label", sentence, str(labels.name))
 
 
@@ -32,81 +37,98 @@ def against_leaks(
 ) -> list[Guard]:
     """Give a guard for each feature to leave out. Those in `keep` stay.
 
-    `identical` marks the copies among the rows of `X`.
+    `identical` is what `find_copies` gave for `X`.
     """
     if kept := [name for name in keep if name in X]:
         X = X.drop(columns=kept)
         identical = find_copies(X, y)
     if X.empty:
         return []
-    recodings = [
-        Guard("leak", f"“{name}” is the label under other names, so it is left out.", name)
-        for name in leaks.recodings(X, y)
-    ]
+    # A copied row repeats its number, which would hide a counter.
     originals = without_copies(identical)
-    counters = [
-        Guard("leak", f"“{name}” only numbers the rows, so it is left out.", name)
-        for name in leaks.row_counters(X.iloc[originals], y[originals])
-    ]
-    return recodings + counters
+    counters = leaks.row_counters(X.iloc[originals], y[originals])
+    return [*map(_for_recoding, leaks.recodings(X, y)), *map(_for_row_counter, counters)]
+
+
+def _for_recoding(name: str) -> Guard:
+    sentence = Message("“{column}” is the label under other names, so it is left out.", column=name)
+    return Guard("leak", sentence, name)
+
+
+def _for_row_counter(name: str) -> Guard:
+    sentence = Message("“{column}” only numbers the rows, so it is left out.", column=name)
+    return Guard("leak", sentence, name)
 
 
 def by_group(column: groups.GroupColumn, is_feature: bool) -> Guard:
-    sentences = [
-        _what_they_share(column),
-        f"Each of these {column.n_groups:,} groups stays in one fold.",
-    ]
-    if not is_feature:
-        sentences.append("The column is not a feature.")
-    return Guard("groups", " ".join(sentences), column.name)
+    """Give the guard for keeping each of a column's groups in one fold."""
+    sentence = paragraph(
+        _describe_groups(column),
+        Message("Each of these {n:,} groups stays in one fold.", n=column.n_groups),
+        None if is_feature else Message("The column is not a feature."),
+    )
+    return Guard("groups", sentence, column.name)
 
 
-def split_groups_notice(column: groups.GroupColumn) -> str:
-    return (
-        f"{_what_they_share(column)} They can fall in different folds, which makes scores look "
-        "too good."
+def split_groups_notice(column: groups.GroupColumn) -> Message:
+    """Give the notice for folds that the user chose, and that split a column's groups."""
+    return paragraph(
+        _describe_groups(column),
+        Message("They can fall in different folds, which makes scores look too good."),
     )
 
 
-def _what_they_share(column: groups.GroupColumn) -> str:
+def _describe_groups(column: groups.GroupColumn) -> Message:
+    name = column.name
     if not column.shares_label:
-        return f"Rows with the same “{column.name}” look alike."
+        return Message("Rows with the same “{column}” look alike.", column=name)
     if column.kappa < 1:
-        return f"Rows with the same “{column.name}” mostly share their label."
-    return f"Rows with the same “{column.name}” share their label."
+        return Message("Rows with the same “{column}” mostly share their label.", column=name)
+    return Message("Rows with the same “{column}” share their label.", column=name)
 
 
 def for_copies(identical: np.ndarray) -> Guard:
-    return Guard(
-        "copies",
-        f"{_repeats(identical)} Copies are kept in one fold, so that no model is tested on a copy "
-        "of a training row.",
+    """Give the guard for keeping the copies of a row in one fold."""
+    action = Message(
+        "Copies are kept in one fold, so that no model is tested on a copy of a training row."
+    )
+    return Guard("copies", paragraph(_describe_copies(identical), action))
+
+
+def split_copies_notice(identical: np.ndarray) -> Message:
+    """Give the notice for copies that the user lets fall in different folds."""
+    return paragraph(
+        _describe_copies(identical),
+        Message("Copies can fall in different folds, which makes scores look too good."),
     )
 
 
-def split_copies_notice(identical: np.ndarray) -> str:
-    return (
-        f"{_repeats(identical)} Copies can fall in different folds, which makes scores look too "
-        "good."
+def _describe_copies(identical: np.ndarray) -> Message:
+    n_distinct = identical.max() + 1
+    return Message(
+        "{n:# row repeats|# rows repeat} the features of another row.",
+        n=len(identical) - n_distinct,
     )
 
 
-def _repeats(identical: np.ndarray) -> str:
-    n_repeated = counted(len(identical) - identical.max() - 1, "row repeats", "rows repeat")
-    return f"{n_repeated} the features of another row."
+def separation_notices(X: pd.DataFrame, y: np.ndarray) -> list[Message]:
+    """Give a notice on the features that separate the classes alone, if there are any.
 
-
-def separation_notices(X: pd.DataFrame, y: np.ndarray) -> list[str]:
-    """Only the user knows whether such a column is measured before the label is."""
-    names = [f"“{name}”" for name in leaks.separating(X, y)]
+    They stay, since only the user knows whether they are measured before the label is.
+    """
+    names = leaks.separating(X, y)
     if not names:
         return []
     if len(names) == 1:
-        return [
-            f"{names[0]} separates the classes on its own, and stays a feature. Leave it out if it "
-            "is not known before the label is."
-        ]
-    return [
-        f"Each of these separates the classes on its own, and stays a feature: {listed(names)}. "
-        "Leave one out if it is not known before the label is."
-    ]
+        notice = Message(
+            "“{column}” separates the classes on its own, and stays a feature. Leave it out if it "
+            "is not known before the label is.",
+            column=names[0],
+        )
+    else:
+        notice = Message(
+            "Each of these separates the classes on its own, and stays a feature: {columns}. "
+            "Leave one out if it is not known before the label is.",
+            columns=listed(quoted(names)),
+        )
+    return [notice]

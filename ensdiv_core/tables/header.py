@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message
+
 _MIN_ROWS_BELOW = 3
 
 
@@ -28,13 +30,13 @@ class FirstRows:
 
     @cached_property
     def measured(self) -> np.ndarray:
-        """For each column, whether it holds mostly numbers or dates below the first row."""
+        """Mark the columns that hold mostly numbers or dates below the first row."""
         is_value = (self.cells != "") & ~self.is_word
         return is_value[1:].sum(axis=0) > self.is_word[1:].sum(axis=0)
 
     @cached_property
     def recurs(self) -> np.ndarray:
-        """For each column, whether its first cell also stands below."""
+        """Mark the columns whose first cell also stands below."""
         return (self.cells[1:] == self.cells[0]).any(axis=0)
 
 
@@ -45,7 +47,7 @@ class Header(NamedTuple):
 
 
 def has_header(rows: FirstRows) -> bool:
-    """Whether the first row is unlike the rows below it."""
+    """Say whether the first row is unlike the rows below it."""
     cells, measured, recurs = rows.cells, rows.measured, rows.recurs
     if len(cells) == 1 or rows.is_word[0, measured].any() or _names_run_in_steps(rows):
         return True
@@ -63,7 +65,7 @@ def has_header(rows: FirstRows) -> bool:
 
 
 def _names_run_in_steps(rows: FirstRows) -> bool:
-    """Numbers can be names: positions, years or wavelengths run in even steps."""
+    """Say whether the first row's numbers run in even steps, as years or wavelengths do."""
     first, second = np.diff(rows.numbers[:2, rows.measured & (rows.cells[0] != "")])
     return bool(
         len(first) > 1
@@ -74,7 +76,7 @@ def _names_run_in_steps(rows: FirstRows) -> bool:
 
 
 def read_header(rows: FirstRows, may_have_two_rows: bool) -> Header:
-    """The first row's names, unless the second gives units or the names within groups."""
+    """Give the first row's names, unless the second gives units or the names within groups."""
     upper = rows.cells[0]
     if not (may_have_two_rows and _continues_header(rows.below_first(), upper)):
         return Header(tuple(upper), 1)
@@ -84,7 +86,10 @@ def read_header(rows: FirstRows, may_have_two_rows: bool) -> Header:
         return Header(
             tuple(upper),
             2,
-            f"The line under the header is left out, as it holds units or notes: “{shown}”.",
+            Message(
+                "The line under the header is left out, as it holds units or notes: “{text}”.",
+                text=shown,
+            ),
         )
     groups = pd.Series(upper).replace("", None).ffill().fillna("")
     is_repeated = pd.Series(lower).duplicated(keep=False)
@@ -92,11 +97,13 @@ def read_header(rows: FirstRows, may_have_two_rows: bool) -> Header:
         f"{group} {name}" if name and repeated else name or own
         for own, group, name, repeated in zip(upper, groups, lower, is_repeated, strict=True)
     ]
-    return Header(tuple(names), 2, "The header has two rows. The names are taken from the second.")
+    return Header(
+        tuple(names), 2, Message("The header has two rows. The names are taken from the second.")
+    )
 
 
 def _continues_header(rows: FirstRows, upper: np.ndarray) -> bool:
-    """Whether the first of `rows` has words, and no values, where the others have values."""
+    """Say whether the first of `rows` has words, and no values, where the others have values."""
     if len(rows.cells) <= _MIN_ROWS_BELOW:
         return False
     is_word, measured = rows.is_word[0], rows.measured
@@ -109,7 +116,10 @@ def _continues_header(rows: FirstRows, upper: np.ndarray) -> bool:
 
 
 def _names_groups(upper: np.ndarray, lower: np.ndarray) -> bool:
-    """A group's name stands once over several columns, or is repeated over each of them."""
+    """Say whether the upper row names groups of columns.
+
+    A group's name stands once over several columns, or is repeated over each of them.
+    """
     # The first cell is also blank over a saved index.
     names = upper if upper[0] else upper[1:]
     spans_columns = len(set(names) - {""}) < len(names)

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.file_names import model_names
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.roles import is_bookkeeping
 from ensdiv_core.tables.row_keys import differing, is_a_models_own, is_reordered, pair_rows
 from ensdiv_core.tables.truth import are_probabilities, is_surely_the_truth, may_be_the_truth
-from ensdiv_core.words import counted
 
 NamedFile = tuple[str, bytes]
 
@@ -23,7 +23,7 @@ def named_files(paths: Sequence[Path]) -> list[NamedFile]:
 
 
 def join_files(files: Sequence[NamedFile], options: Options) -> bytes:
-    """CSV with each file's own columns under its model's name, and shared columns once."""
+    """Give CSV with each file's own columns under its model's name, and shared columns once."""
     return join_tables([name for name, _ in files], read_files(files, options))
 
 
@@ -69,11 +69,13 @@ def _read(name: str, data: bytes, options: Options) -> Table:
     try:
         return read_with(data, options, may_have_one_column=True)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+        raise InputError(
+            Message("{file}: {problem}", file=name, problem=first_line(error))
+        ) from error
 
 
 def _cells(table: Table) -> pd.DataFrame:
-    """As typed, except that numbers with a decimal comma get a point."""
+    """Give the cells as typed, except that numbers with a decimal comma get a point."""
     if table.layout.decided.decimal != ",":
         return table.typed
     fractions = table.frame.select_dtypes("float").loc[:, lambda numbers: (numbers % 1).any()]
@@ -84,15 +86,21 @@ def _check_lengths(names: Sequence[str], tables: Sequence[Table]) -> None:
     for name, table in zip(names, tables, strict=True):
         if len(table.frame) != len(tables[0].frame):
             raise InputError(
-                f"{name} has {counted(len(table.frame), 'row')}, and {names[0]} has "
-                f"{len(tables[0].frame):,}. Every file must hold the same rows."
+                Message(
+                    "{file} has {n_rows:# row|# rows}, and {first_file} has {n_first_rows:,}. "
+                    "Every file must hold the same rows.",
+                    file=name,
+                    n_rows=len(table.frame),
+                    first_file=names[0],
+                    n_first_rows=len(tables[0].frame),
+                )
             )
 
 
 def _shared_columns(
     names: list[str], tables: list[pd.DataFrame], holds_labels: list[set[str]]
 ) -> dict[str, pd.Series]:
-    """The truth, and whatever else all the files repeat beside their own predictions."""
+    """Give the truth, and whatever else all the files repeat beside their own predictions."""
     shared, reordered = {}, []
     are_copies = all(table.equals(tables[0]) for table in tables)
     for column in dict.fromkeys(name for table in tables for name in table):

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.classes import first_rows_of_classes
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
@@ -27,20 +27,24 @@ def default_label(table: Table) -> str:
 
 
 def default_label_notices(table: Table) -> list[str]:
-    """Why the default label is not simply the last column."""
+    """Say why the default label is not simply the last column."""
     label = default_label(table)
     if label != _column_of_classes(table):
-        return [f"The label is “{label}”, which the other columns predict."]
+        return [Message("The label is “{label}”, which the other columns predict.", label=label)]
     later = table.columns[table.frame.columns.get_loc(label) + 1 :]
     passed_over = [column for column in later if column.kind != "empty"]
     if not passed_over:
         return []
     if any(_is_possible(table, c) and _has_few_classes(table.frame[c.name]) for c in passed_over):
-        return [f"“{label}” is taken as the label, and not the last column."]
-    names = listed([f"“{column.name}”" for column in passed_over])
+        return [Message("“{label}” is taken as the label, and not the last column.", label=label)]
+    names = listed(quoted(column.name for column in passed_over))
     return [
-        f"The label is “{label}”, because the columns after it are nearly empty or hold no "
-        f"classes: {names}."
+        Message(
+            "The label is “{label}”, because the columns after it are nearly empty or hold no "
+            "classes: {columns}.",
+            label=label,
+            columns=names,
+        )
     ]
 
 
@@ -52,7 +56,10 @@ def _predicted_column(table: Table, guess: str) -> str | None:
 
 
 def _column_of_classes(table: Table) -> str:
-    """The last column if it holds classes. Else one with a label's name, the first, or another."""
+    """Name the last column if it holds classes.
+
+    Otherwise name one with a label's name, or the first, or any other that holds classes.
+    """
     filled = [column for column in table.columns if column.kind != "empty"] or table.columns
     names = [column.name for column in filled if _is_possible(table, column)]
     if not names:
@@ -72,13 +79,13 @@ def _column_of_classes(table: Table) -> str:
         return last
     by_custom = [names[0], *reversed(names)]
     for holds_classes in (_has_few_classes, _numbers_many_classes):
-        if found := next((name for name in by_custom if holds_classes(frame[name])), None):
-            return found
+        if label := next((name for name in by_custom if holds_classes(frame[name])), None):
+            return label
     return next((name for name in reversed(names) if _can_hold_classes(frame[name])), last)
 
 
 def _is_possible(table: Table, column: Column) -> bool:
-    """Comments, ids, dates, constants, weights and folds are no label."""
+    """Say whether it can be a label, unlike comments, ids, dates, constants, weights and folds."""
     if may_be_the_truth(column.name):
         return True
     is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
@@ -99,7 +106,7 @@ def _can_hold_classes(values: pd.Series) -> bool:
 
 
 def _has_few_classes(values: pd.Series) -> bool:
-    """Whether it holds words that can be classes, or a few whole numbers."""
+    """Say whether it holds words that can be classes, or a few whole numbers."""
     if values.dtype.kind in "iuf":
         distinct = values.dropna().unique()
         if len(distinct) > _FEW_CLASSES or (distinct % 1 > 0).any():
@@ -108,7 +115,7 @@ def _has_few_classes(values: pd.Series) -> bool:
 
 
 def _numbers_many_classes(values: pd.Series) -> bool:
-    """Whether it counts up from 0 or 1 without a gap, as the codes of 26 letters do."""
+    """Say whether it counts up from 0 or 1 without a gap, as the codes of 26 letters do."""
     if values.dtype.kind not in "iuf" or values.min() not in (0, 1):
         return False
     has_no_gap = values.max() - values.min() + 1 == values.nunique()

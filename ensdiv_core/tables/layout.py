@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ensdiv_core.messages import Message, quoted
 from ensdiv_core.tables.encoding import ENCODINGS
 from ensdiv_core.tables.options import SEPARATORS, Options
+
+_POINTS, _COMMAS = Message("decimal points"), Message("decimal commas")
 
 
 @dataclass(frozen=True)
@@ -48,26 +51,43 @@ class Layout:
         return ENCODINGS.get(self.decided.encoding or "", self.decided.encoding)
 
     @property
-    def encoding_notice(self) -> str:
+    def encoding_notice(self) -> Message | None:
         if not self.words:
-            return ""
-        return (
-            f"The file is not Unicode, and is read as {self.encoding_name}: "
-            f"“{'”, “'.join(self.words)}”. If that looks wrong, choose another encoding."
+            return None
+        return Message(
+            "The file is not Unicode, and is read as {encoding}: {words}. If that looks wrong, "
+            "choose another encoding.",
+            encoding=self.encoding_name,
+            words=quoted(self.words),
         )
 
-    def describe(self) -> str:
+    def describe(self) -> Message:
+        """Give a label that says how the file was read, such as “read as Parquet”."""
         how = self.decided
         if how.header_row is None:
-            return f"read as {self.form}"
-        header = {0: "no header row", 1: "a header row"}.get(
-            how.header_row, f"a header on line {how.header_row}"
+            return Message("read as {format}", format=self.form)
+        header = _describe_header(how.header_row)
+        if how.sheet is None:
+            return Message(
+                "read as {encoding} with {separators} between values, {decimal_marks} and {header}",
+                encoding=self.encoding_name,
+                separators=SEPARATORS.get(how.separator or "", how.separator),
+                decimal_marks=_POINTS if how.decimal == "." else _COMMAS,
+                header=header,
+            )
+        if len(self.sheets) > 1:
+            return Message(
+                "read from the sheet “{sheet}”, one of {n}, with {header}",
+                sheet=how.sheet,
+                n=len(self.sheets),
+                header=header,
+            )
+        return Message(
+            "read from the sheet “{sheet}”, with {header}", sheet=how.sheet, header=header
         )
-        if how.sheet is not None:
-            others = f", one of {len(self.sheets)}" if len(self.sheets) > 1 else ""
-            return f"read from the sheet “{how.sheet}”{others}, with {header}"
-        return (
-            f"read as {self.encoding_name} with "
-            f"{SEPARATORS.get(how.separator or '', how.separator)} between values, "
-            f"decimal {'points' if how.decimal == '.' else 'commas'} and {header}"
-        )
+
+
+def _describe_header(line: int) -> Message:
+    if line == 0:
+        return Message("no header row")
+    return Message("a header row") if line == 1 else Message("a header on line {line}", line=line)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.limits import check_shape
 
@@ -33,12 +34,16 @@ def read(text: bytes) -> Contents:
         features, _ = load_svmlight_file(io.BytesIO(text), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise InputError(
-            "The file starts in LIBSVM's format, but cannot be read as LIBSVM: "
-            f"{first_line(error).rstrip('.')}. Correct it or, if it is another kind of table, "
-            "choose its separator."
+            Message(
+                "The file starts in LIBSVM's format, but cannot be read as LIBSVM: {reason}. "
+                "Correct it or, if it is another kind of table, choose its separator.",
+                reason=first_line(error).rstrip("."),
+            )
         ) from error
     if not features.nnz:
-        raise InputError("No line of the LIBSVM file has a feature. Add pairs such as 3:0.5.")
+        raise InputError(
+            Message("No line of the LIBSVM file has a feature. Add pairs such as 3:0.5.")
+        )
     numbers, notices = _feature_numbers(features.indices)
     _check_size(features.shape[0], len(numbers), features.nnz)
     values = np.zeros((features.shape[0], len(numbers)), order="F")
@@ -50,20 +55,27 @@ def read(text: bytes) -> Contents:
 
 
 def _feature_numbers(stored: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
-    """The file's own numbers for the features that get a column, and a notice on the others."""
+    """Give the file's numbers for the features that get a column, and a notice on the others."""
     used = np.unique(stored)
     first = min(used[0], 1)  # Most files count from 1.
     n_unused = int(used[-1]) + 1 - int(first) - len(used)
     if n_unused <= max(_FEW_UNUSED, len(used) / 10):
         return np.arange(first, used[-1] + 1), ()
-    return used, (f"Features left out because no line has a value for them: {n_unused:,}.",)
+    return used, (
+        Message("Features left out because no line has a value for them: {n:,}.", n=n_unused),
+    )
 
 
 def _check_size(rows: int, columns: int, n_stored: int) -> None:
     check_shape(rows, columns)
     if rows * columns > max(_MAX_CELLS_IF_SPARSE, n_stored * _MAX_CELLS_FOR_A_VALUE):
         raise InputError(
-            f"The file has {rows:,} rows and {columns:,} features, and nearly all of its values "
-            f"are 0. ensdiv keeps every 0 in memory, which would take {rows * columns // 2**17:,} "
-            "MB. Keep a sample of the rows, or only the features that are used most often."
+            Message(
+                "The file has {n_rows:,} rows and {n_features:,} features, and nearly all of its "
+                "values are 0. ensdiv keeps every 0 in memory, which would take {megabytes:,} MB. "
+                "Keep a sample of the rows, or only the features that are used most often.",
+                n_rows=rows,
+                n_features=columns,
+                megabytes=8 * rows * columns // 2**20,
+            )
         )

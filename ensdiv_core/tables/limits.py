@@ -1,6 +1,9 @@
 """The largest table that is read."""
 
+from typing import Literal
+
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 
 MAX_BYTES = 500 * 2**20
 MAX_ROWS = 5_000_000
@@ -13,30 +16,51 @@ MAX_MODELS = 60
 # with more cells than this must hold a fair share of them.
 MAX_CELLS_IF_SPARSE = 5_000_000
 _FAIR_SHARE = 0.1
+_WAY_ON = Message("Keep a sample of the rows, or fewer columns.")
 
 
-def check_bytes(size: int, what: str = "The file") -> None:
-    if size > MAX_BYTES:
-        raise InputError(
-            f"{what} is larger than the limit of {MAX_BYTES // 2**20} MB. "
-            "Keep a sample of the rows, or fewer columns."
-        )
+def check_bytes(
+    size: int, what: Literal["file", "expanded_file", "expanded_workbook"] = "file"
+) -> None:
+    if size <= MAX_BYTES:
+        return
+    megabytes = MAX_BYTES // 2**20
+    problems = {
+        "file": Message(
+            "The file is larger than the limit of {megabytes} MB.", megabytes=megabytes
+        ),
+        "expanded_file": Message(
+            "Once expanded, the file is larger than the limit of {megabytes} MB.",
+            megabytes=megabytes,
+        ),
+        "expanded_workbook": Message(
+            "Once expanded, the workbook is larger than the limit of {megabytes} MB.",
+            megabytes=megabytes,
+        ),
+    }
+    raise InputError(paragraph(problems[what], _WAY_ON))
 
 
 def is_too_sparse(rows: int, columns: int, n_stored: int) -> bool:
-    """Whether the table would take far more memory than the `n_stored` cells in its file."""
+    """Say whether the table would take far more memory than the `n_stored` cells in its file."""
     return rows * columns > max(MAX_CELLS_IF_SPARSE, n_stored / _FAIR_SHARE)
 
 
 def check_shape(rows: int, columns: int) -> None:
-    sizes = {
-        "rows": (rows, MAX_ROWS),
-        "columns": (columns, MAX_COLUMNS),
-        "cells": (rows * columns, MAX_CELLS),
-    }
-    for unit, (size, limit) in sizes.items():
-        if size > limit:
-            raise InputError(
-                f"The table has {size:,} {unit}, and the limit is {limit:,}. "
-                "Keep a sample of the rows, or fewer columns."
-            )
+    if rows > MAX_ROWS:
+        problem = Message(
+            "The table has {n:,} rows, and the limit is {limit:,}.", n=rows, limit=MAX_ROWS
+        )
+    elif columns > MAX_COLUMNS:
+        problem = Message(
+            "The table has {n:,} columns, and the limit is {limit:,}.", n=columns, limit=MAX_COLUMNS
+        )
+    elif rows * columns > MAX_CELLS:
+        problem = Message(
+            "The table has {n:,} cells, and the limit is {limit:,}.",
+            n=rows * columns,
+            limit=MAX_CELLS,
+        )
+    else:
+        return
+    raise InputError(paragraph(problem, _WAY_ON))

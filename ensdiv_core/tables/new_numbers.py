@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.cells import is_missing_number, trimmed
 from ensdiv_core.tables.quantities import EITHER_MARK, Notation, Quantities, finite
 from ensdiv_core.tables.schema import Schema
@@ -94,8 +95,13 @@ def _remark(name: str, text: pd.Series, values: pd.Series, notation: Notation) -
     values = values[values.fillna(0) != 0]
     if values.empty:
         return ""
-    typed, sign = text[values.index[0]].strip(), PERCENT * (notation.unit.sign == PERCENT)
-    return f"In “{name}”, “{typed}” is read as {values.iloc[0]:.15g}{sign}."
+    return Message(
+        "In “{column}”, “{cell}” is read as {number:.15g}{percent_sign}.",
+        column=name,
+        cell=text[values.index[0]].strip(),
+        number=values.iloc[0],
+        percent_sign=PERCENT if notation.unit.sign == PERCENT else "",
+    )
 
 
 def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
@@ -105,6 +111,10 @@ def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
     filled = text[~is_missing_number(text)]
     if len(filled) >= _ENOUGH_TO_REFUSE and filled.str.contains(r"\d").all():
         raise InputError(
-            f"No cell of “{name}” can be read as in the training table. The first is "
-            f"“{filled.iloc[0][:40]}”. Write plain numbers there, in the training table's unit."
+            Message(
+                "No cell of “{column}” can be read as in the training table. The first is "
+                "“{cell}”. Write plain numbers there, in the training table's unit.",
+                column=name,
+                cell=filled.iloc[0][:40],
+            )
         )

@@ -8,7 +8,7 @@ import pandas as pd
 import regex
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
@@ -21,7 +21,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Quantities
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
-from ensdiv_core.words import counted, unused_name
+from ensdiv_core.words import unused_name
 
 _CELLS_JUDGED = 20
 # In body-weight a hyphen only joins two words, while in CD4- and CD4-CD8+ it is a sign.
@@ -45,7 +45,7 @@ class NewRows:
 
     @property
     def typed_features(self) -> pd.DataFrame:
-        """The cells behind `X`, under its names. LIBSVM leaves out a feature that is always 0."""
+        """Give the cells behind `X`, under its names. A feature that LIBSVM left out is 0."""
         return self.typed.set_axis(self.names, axis=1).reindex(
             columns=self.X.columns, fill_value="0"
         )
@@ -58,7 +58,11 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     cells = grid.typed()
     rows = grid.rows_of(cells)
     if rows.footer:
-        notices.append(f"“{rows.footer}” looks like a note or total, but is predicted as a row.")
+        notices.append(
+            Message(
+                "“{text}” looks like a note or total, but is predicted as a row.", text=rows.footer
+            )
+        )
     # Only LIBSVM's features can lack a source: it leaves out those that are 0.
     absent = pd.Series("0", cells.index, "str")
     needed = {name: absent if at is None else cells[at] for name, at in sources.items()}
@@ -95,7 +99,7 @@ def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Sche
 
 
 def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
-    """Where no line holds the features' names, their values decide whether there is a header."""
+    """Give the grid. If no line names the features, their values decide whether it has a header."""
     expected = Expected(
         names=schema.features,
         may_have_two_header_rows=schema.layout.n_header_rows == 2,
@@ -126,30 +130,43 @@ def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -
 
 
 def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:
-    """The position of each feature in the new file, and a notice if the names did not give it."""
+    """Give each feature's position in the new file, and a notice if its name did not give it."""
     is_libsvm = layout.form == "LIBSVM"
     if is_libsvm and not _was_trained_on_libsvm(schema):
         raise InputError(
-            "The file is in LIBSVM's format, which numbers its features, but the model needs these "
-            f"columns: {listed([f'“{name}”' for name in schema.features], 5)}. Give the rows in "
-            "the form of the training table."
+            Message(
+                "The file is in LIBSVM's format, which numbers its features, but the model needs "
+                "these columns: {features}. Give the rows in the form of the training table.",
+                features=listed(quoted(schema.features), 5),
+            )
         )
-    found = _by_name(layout, schema) if layout.has_names else {}
+    positions = _by_name(layout, schema) if layout.has_names else {}
     renamed = [
-        f"“{layout.columns[at]}” as “{n}”" for n, at in found.items() if n != layout.columns[at]
+        Message("“{column}” as “{feature}”", column=layout.columns[at], feature=name)
+        for name, at in positions.items()
+        if name != layout.columns[at]
     ]
-    notices = [f"These columns are taken by a similar name: {listed(renamed)}."] if renamed else []
-    if not found and not (layout.has_names and schema.layout.has_names):
-        found = _by_position(layout, schema)
+    notices = list[str]()
+    if renamed:
+        notices.append(
+            Message(
+                "These columns are taken by a similar name: {columns}.", columns=listed(renamed)
+            )
+        )
+    if not positions and not (layout.has_names and schema.layout.has_names):
+        positions = _by_position(layout, schema)
         has_label = len(layout.columns) >= len(_training_columns(schema))
-        notices = [
-            "Columns are matched by position, as in the training table"
-            f"{'' if has_label else ' without its label'}."
-        ]
-    absent = [f"“{name}”" for name in schema.features if name not in found]
+        notices.append(
+            Message("Columns are matched by position, as in the training table.")
+            if has_label
+            else Message(
+                "Columns are matched by position, as in the training table without its label."
+            )
+        )
+    absent = [name for name in schema.features if name not in positions]
     if absent and not is_libsvm:
         raise InputError(_explain_absent(absent, layout, schema))
-    return {name: found.get(name) for name in schema.features}, notices
+    return {name: positions.get(name) for name in schema.features}, notices
 
 
 def _was_trained_on_libsvm(schema: Schema) -> bool:
@@ -169,14 +186,17 @@ def _name_key(name: str) -> str:
 
 
 def _by_name(layout: Layout, schema: Schema) -> dict[str, int]:
-    """A name may differ in case, spaces and punctuation, if that leaves no doubt."""
+    """Give the position of each feature that the file names.
+
+    A name may differ in case, spaces and punctuation, if that leaves no doubt.
+    """
     exact = {name: at for at, name in enumerate(layout.columns)}
     taken = {*schema.features, *schema.layout.columns}
     others = pd.Series({name: _name_key(name) for name in exact if name not in taken}, dtype="str")
     lacking = pd.Series({n: _name_key(n) for n in schema.features if n not in exact}, dtype="str")
     by_key = {key: name for name, key in others.drop_duplicates(keep=False).items()}
-    found = {name: exact[name] for name in schema.features if name in exact}
-    return found | {
+    positions = {name: exact[name] for name in schema.features if name in exact}
+    return positions | {
         name: exact[by_key[key]]
         for name, key in lacking.drop_duplicates(keep=False).items()
         if key in by_key
@@ -184,7 +204,7 @@ def _by_name(layout: Layout, schema: Schema) -> dict[str, int]:
 
 
 def _by_position(layout: Layout, schema: Schema) -> dict[str, int]:
-    """The training table's columns in their order, with or without the label."""
+    """Give each feature's position by the training table's order, with or without the label."""
     names, width = _training_columns(schema), len(layout.columns)
     if width < len(names):
         names = [name for name in names if name != schema.label]
@@ -202,19 +222,24 @@ def _training_columns(schema: Schema) -> list[str]:
     return [f"column {number}" for number in range(1, last + 1)]
 
 
-def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> str:
+def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> Message:
     if layout.has_names and schema.layout.has_names:
-        return (
-            f"The file lacks columns that the model needs: {listed(absent, 5)}. Its columns are "
-            f"{listed([f'“{name}”' for name in layout.columns], 5)}. Rename the columns, or add "
-            "them with empty cells. If the file was misread, choose its encoding, separator or "
-            "header row."
+        return Message(
+            "The file lacks columns that the model needs: {features}. Its columns are {columns}. "
+            "Rename the columns, or add them with empty cells. If the file was misread, choose "
+            "its encoding, separator or header row.",
+            features=listed(quoted(absent), 5),
+            columns=listed(quoted(layout.columns), 5),
         )
     width = len(_training_columns(schema))
     if not width:
-        return f"The file has no header. Add one that names the columns: {listed(absent, 5)}."
-    return (
-        f"The file has {counted(len(layout.columns), 'column')}, which must be matched by "
-        f"position, but the training table had {width - 1:,} and the label. Give the same columns "
-        "in the same order."
+        return Message(
+            "The file has no header. Add one that names the columns: {features}.",
+            features=listed(quoted(absent), 5),
+        )
+    return Message(
+        "The file has {n_columns:# column|# columns}, which must be matched by position, but the "
+        "training table had {n_expected:,} and the label. Give the same columns in the same order.",
+        n_columns=len(layout.columns),
+        n_expected=width - 1,
     )

@@ -1,16 +1,15 @@
 """The cells of new rows as a model's features, with a count of all that could not be read so."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.new_numbers import Marks, read_numbers
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
-from ensdiv_core.words import counted
 
 _MAX_NOTICES_OF_A_KIND = 5
 
@@ -36,10 +35,9 @@ def read_features(
         for name, known in schema.categories.items()
     ]
     notices = [
-        *_stray_notices(numbers, "hold no number", "They are treated as missing."),
+        *_stray_notices(numbers, _not_a_number_notice),
         *unknown_value_notices(categories),
-        *_missing_notice(numbers, "Missing numbers are filled in as they were in training"),
-        *_missing_notice(categories, "Missing categories count as a category of their own"),
+        *_missing_notices(numbers, categories),
         *_remarks(numbers),
         *_range_notice(numbers, schema),
     ]
@@ -67,51 +65,102 @@ def read_category(
 
 
 def unknown_value_notices(categories: list[Feature]) -> list[str]:
-    return _stray_notices(
-        categories,
-        "hold a value that was never trained on",
-        "For those rows, the model relies on the other columns.",
+    return _stray_notices(categories, _unknown_value_notice)
+
+
+def _not_a_number_notice(feature: Feature) -> Message:
+    return Message(
+        "Cells in “{column}” that hold no number: {n:,} of {n_rows:,}, such as “{cell}” in row "
+        "{row:,}. They are treated as missing.",
+        **_about_strays(feature),
     )
 
 
-def _stray_notices(features: list[Feature], what: str, outcome: str) -> list[str]:
+def _unknown_value_notice(feature: Feature) -> Message:
+    return Message(
+        "Cells in “{column}” that hold a value that was never trained on: {n:,} of {n_rows:,}, "
+        "such as “{cell}” in row {row:,}. For those rows, the model relies on the other columns.",
+        **_about_strays(feature),
+    )
+
+
+def _about_strays(feature: Feature) -> dict[str, object]:
+    return {
+        "column": feature.name,
+        "n": len(feature.strays),
+        "n_rows": len(feature.values),
+        "cell": feature.strays.iloc[0][:40],
+        "row": feature.strays.index[0] + 1,
+    }
+
+
+def _stray_notices(features: list[Feature], notice_on: Callable[[Feature], str]) -> list[str]:
+    """Give a notice on each of the features with the most strays, and one on all the others."""
     odd = sorted((f for f in features if len(f.strays)), key=lambda f: -len(f.strays))
-    notices = [
-        f"Cells in “{f.name}” that {what}: {len(f.strays):,} of {len(f.values):,}, such as "
-        f"“{f.strays.iloc[0][:40]}” in row {f.strays.index[0] + 1:,}. {outcome}"
-        for f in odd[:_MAX_NOTICES_OF_A_KIND]
-    ]
+    notices = [notice_on(feature) for feature in odd[:_MAX_NOTICES_OF_A_KIND]]
     if others := odd[_MAX_NOTICES_OF_A_KIND:]:
-        cells = counted(sum(len(f.strays) for f in others), "cell")
-        notices.append(f"The same is true of {cells} in {counted(len(others), 'more column')}.")
+        n_cells = sum(len(feature.strays) for feature in others)
+        notices.append(
+            Message(
+                "The same is true of {n_cells:# cell|# cells} in "
+                "{n_columns:# more column|# more columns}.",
+                n_cells=n_cells,
+                n_columns=len(others),
+            )
+        )
     return notices
 
 
-def _missing_notice(features: list[Feature], outcome: str) -> list[str]:
-    gappy = sorted((f for f in features if f.n_missing), key=lambda f: -f.n_missing)
-    if not gappy:
-        return []
-    total = counted(sum(f.n_missing for f in gappy), "cell")
-    return [f"{outcome}: {total}, in {listed([f'“{f.name}” ({f.n_missing:,})' for f in gappy])}."]
+def _missing_notices(numbers: list[Feature], categories: list[Feature]) -> list[str]:
+    notices = list[str]()
+    if n_cells := sum(feature.n_missing for feature in numbers):
+        notices.append(
+            Message(
+                "Missing numbers are filled in as they were in training: "
+                "{n_cells:# cell|# cells}, in {columns}.",
+                n_cells=n_cells,
+                columns=_columns_with_gaps(numbers),
+            )
+        )
+    if n_cells := sum(feature.n_missing for feature in categories):
+        notices.append(
+            Message(
+                "Missing categories count as a category of their own: {n_cells:# cell|# cells}, "
+                "in {columns}.",
+                n_cells=n_cells,
+                columns=_columns_with_gaps(categories),
+            )
+        )
+    return notices
+
+
+def _columns_with_gaps(features: list[Feature]) -> Message:
+    with_gaps = sorted((f for f in features if f.n_missing), key=lambda f: -f.n_missing)
+    return listed(Message("“{column}” ({n:,})", column=f.name, n=f.n_missing) for f in with_gaps)
 
 
 def _remarks(features: list[Feature]) -> list[str]:
     remarks = [feature.remark for feature in features if feature.remark]
     if others := remarks[_MAX_NOTICES_OF_A_KIND:]:
-        more = f"The same is true of {counted(len(others), 'more column')}."
+        more = Message(
+            "The same is true of {n_columns:# more column|# more columns}.", n_columns=len(others)
+        )
         return [*remarks[:_MAX_NOTICES_OF_A_KIND], more]
     return remarks
 
 
 def _range_notice(numbers: list[Feature], schema: Schema) -> list[str]:
-    """A sign that columns have moved, or are in other units."""
+    """Give a notice on columns outside the training range: they may have moved or changed unit."""
     outside = [
-        f"“{f.name}”"
+        f.name
         for f in numbers
         if f.values.between(*schema.numbers[f.name]).sum() < f.values.count() / 2
     ]
-    return (
-        [f"In these columns, most values are outside the training range: {listed(outside)}."]
-        if outside
-        else []
-    )
+    if not outside:
+        return []
+    return [
+        Message(
+            "In these columns, most values are outside the training range: {columns}.",
+            columns=listed(quoted(outside)),
+        )
+    ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.cells import other_mark, to_numbers
 from ensdiv_core.tables.quantities import LARGEST, Notation, Quantities
 from ensdiv_core.tables.units import AS_FRACTION, LETTER_FACTORS, PERCENT, Unit
@@ -100,13 +101,15 @@ def mixed_note(cells: Quantities) -> str:
     units = [cells.units[text] for text in around.unique()]
     signs = sorted({unit.sign for unit in units} - {""})
     names = sorted({unit.key: unit.name for unit in units if unit.name}.values())
-    way_on = "Convert it to one unit, and it will be read as numbers."
+    way_on = Message("Convert it to one unit, and it will be read as numbers.")
     if len(signs) > 1:
-        return f"It mixes the signs {', '.join(signs)}. {way_on}"
+        return paragraph(Message("It mixes the signs {signs}.", signs=signs), way_on)
     if all(len(name) == 1 and name.isupper() for name in names):  # As in the seat 12A.
         return ""
     if 1 < len(names) <= _MAX_UNITS:
-        return f"It mixes the units {', '.join(names)}. {way_on}"
+        return paragraph(Message("It mixes the units {units}.", units=names), way_on)
     if len(names) == 1 and Unit() in units:
-        return f"Only some of its numbers have the unit {names[0]}. {way_on}"
+        return paragraph(
+            Message("Only some of its numbers have the unit {unit}.", unit=names[0]), way_on
+        )
     return ""

@@ -31,7 +31,7 @@ _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def number_as_shown(number: float, form: str, has_commas: bool) -> str:
-    """The number with all its digits, since a format's rounding is only for the eye.
+    """Give the number with all its digits, since a format's rounding is only for the eye.
 
     `has_commas` says that the sheet's text may have decimal commas. Beside those, 55.125 would
     pass for a whole number, and so becomes 55.1250.
@@ -53,14 +53,14 @@ def number_as_shown(number: float, form: str, has_commas: bool) -> str:
 def _currency(form: str) -> tuple[str, str]:
     """Give the currency that a format shows before the digits, and after them. One is always ""."""
     shown = _NOT_SHOWN.sub("", form.partition(";")[0])
-    found = re.search(SIGN, shown.replace("%", ""), re.IGNORECASE)
-    if not found:
+    sign = re.search(SIGN, shown.replace("%", ""), re.IGNORECASE)
+    if not sign:
         return "", ""
-    return ("", found[0]) if re.search("[0#]", shown[: found.start()]) else (found[0], "")
+    return ("", sign[0]) if re.search("[0#]", shown[: sign.start()]) else (sign[0], "")
 
 
 def date_as_shown(day: date, form: str) -> str:
-    """The date as its format shows it, such as 1-Mar. A format with a time gives the ISO form."""
+    """Give the date as its format shows it, such as 1-Mar, or in ISO form if that has a time."""
     if not re.fullmatch(r"[^hs]*[ymd][^hs]*", _without_decoration(form).lower()):
         return str(day)
     month, weekday = calendar.month_name[day.month], calendar.day_name[day.weekday()]
@@ -70,8 +70,8 @@ def date_as_shown(day: date, form: str) -> str:
         "d": [str(day.day), f"{day:%d}", weekday[:3], weekday],
     }
 
-    def shown(found: re.Match[str]) -> str:
-        part = found[0]
+    def shown(match: re.Match[str]) -> str:
+        part = match[0]
         if by_length := spellings.get(part[0].lower()):
             return by_length[: len(part)][-1]
         return {'"': part[1:-1], "\\": part[1:]}.get(part[0], "")

@@ -5,6 +5,7 @@ import zipfile
 from xml.etree import ElementTree
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.limits import is_too_sparse
 from ensdiv_core.tables.xlsx import cell_name
 
@@ -30,10 +31,15 @@ def check_reach(data: bytes) -> None:
                 height, width, n_values = n_rows, max(width, last_column), n_values + n_filled
         elif element.tag == f"{_TABLE}table":
             if is_too_sparse(height, width, n_values):
+                sheet = element.get(f"{_TABLE}name")
                 raise InputError(
-                    f"The sheet “{element.get(f'{_TABLE}name')}” reaches as far as cell "
-                    f"{cell_name(height - 1, width - 1)}, and most cells on the way there are "
-                    "empty. Delete what stands so far from the table, or save the sheet as CSV."
+                    Message(
+                        "The sheet “{sheet}” reaches as far as cell {cell}, and most cells on the "
+                        "way there are empty. Delete what stands so far from the table, or save "
+                        "the sheet as CSV.",
+                        sheet=sheet,
+                        cell=cell_name(height - 1, width - 1),
+                    )
                 )
             n_rows = n_values = height = width = 0
 

@@ -4,9 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 
 # In order of trust: a file of decimal commas splits evenly at semicolons and at commas.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SEPARATORS = {
+    "\t": Message("tabs"),
+    ";": Message("semicolons"),
+    "|": Message("bars"),
+    ",": Message("commas"),
+    " ": Message("spaces"),
+}
 CHOOSABLE_KINDS = ("number", "category", "date", "identifier", "text")
 DATE_IN_FORMAT = "date as "
 """A file can also declare this kind, followed by a format such as %d/%m/%Y."""
@@ -27,14 +34,28 @@ class Options:
         separator = self.separator
         if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
             raise InputError(
-                f"The separator must be one character, such as ; or |. Got “{separator}”."
+                Message(
+                    "The separator must be one character, such as ; or |. Got “{separator}”.",
+                    separator=separator,
+                )
             )
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"The decimal mark must be a point or a comma; got “{self.decimal}”.")
+            raise InputError(
+                Message(
+                    "The decimal mark must be a point or a comma; got “{mark}”.", mark=self.decimal
+                )
+            )
         if self.header_row is not None and self.header_row < 0:
-            raise InputError("The header row must be a line number from 1, or 0 for no header.")
+            raise InputError(
+                Message("The header row must be a line number from 1, or 0 for no header.")
+            )
         for name, kind in self.kinds.items():
             if kind not in CHOOSABLE_KINDS:
                 raise InputError(
-                    f"“{name}” cannot be read as {kind}. Pick one of {', '.join(CHOOSABLE_KINDS)}."
+                    Message(
+                        "“{column}” cannot be read as {kind}. Pick one of {kinds}.",
+                        column=name,
+                        kind=kind,
+                        kinds=CHOOSABLE_KINDS,
+                    )
                 )

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.limits import check_bytes, check_shape
 
@@ -29,12 +30,16 @@ def read(data: bytes) -> Contents:
         frame = _as_frame(table.drop_columns(binary))
     except (pa.ArrowException, OSError) as error:
         raise InputError(
-            f"The Parquet file is damaged. Save it again. {first_line(error)}"
+            Message(
+                "The Parquet file is damaged. Save it again. {reason}", reason=first_line(error)
+            )
         ) from error
     frame.columns = [_flat_name(name) for name in frame.columns]
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     declared = {str(name): "category" for name in frame.select_dtypes("category")}
-    notices = tuple(f"“{name}” holds binary data, and is left out." for name in binary)
+    notices = tuple(
+        Message("“{column}” holds binary data, and is left out.", column=name) for name in binary
+    )
     return Contents("Parquet", frame.rename(columns=str), kinds=declared, notices=notices)
 
 
@@ -46,16 +51,19 @@ def _as_frame(table: pa.Table) -> pd.DataFrame:
 
 
 def _flat_name(name: object) -> str:
-    """The name of a column that pandas saved under several levels, such as ("age", "mean")."""
+    """Give one name to a column that pandas saved under several levels, as ("age", "mean")."""
     return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
 
 
 def _check_size(data: bytes) -> None:
-    """A repeated text is stored once, so the file's own sizes do not show how far it expands."""
+    """Refuse a file that is too large once it is expanded.
+
+    A repeated text is stored once, so the file's own sizes do not show how far it expands.
+    """
     about = ParquetFile(io.BytesIO(data)).metadata
     check_shape(about.num_rows, about.num_columns)
     groups = [about.row_group(number) for number in range(about.num_row_groups)]
-    check_bytes(sum(group.total_byte_size for group in groups), "Once expanded, the file")
+    check_bytes(sum(group.total_byte_size for group in groups), "expanded_file")
     texts = {at: c.path for at, c in enumerate(about.schema) if c.physical_type == "BYTE_ARRAY"}
     # Arrow cannot read delta-encoded text as a dictionary. That is expanded a few rows at a time.
     deltas = {
@@ -69,7 +77,7 @@ def _check_size(data: bytes) -> None:
     size = 0
     for batch in unexpanded.iter_batches(rows_at_once, columns=[*texts.values()]) if texts else ():
         size += sum(map(_expanded_size, batch.columns))
-        check_bytes(size, "Once expanded, the file")
+        check_bytes(size, "expanded_file")
 
 
 def _expanded_size(values: pa.Array) -> int:
@@ -83,7 +91,7 @@ def _expanded_size(values: pa.Array) -> int:
 
 
 def _is_binary(column: pa.ChunkedArray) -> bool:
-    """Bytes that are not text. Some programs store their text as bytes."""
+    """Say whether it holds bytes that are not text. Some programs store their text as bytes."""
     stored = getattr(
         column.type,
         "value_type" if pa.types.is_dictionary(column.type) else "storage_type",

@@ -8,13 +8,13 @@ import numpy as np
 
 from ensdiv_core.tables.classes import as_whole_numbers
 
-_POSITIVE_WORDS = frozenset(
+_POSITIVE_WORDS = frozenset(  # untranslated
     "positive pos + yes true present 是 有 真 正 正例 阳 阳性 陽性 ja oui sí si да "
     "abnormal anomaly malignant sick ill disease diseased infected cancer tumor tumour fraud "
     "fraudulent fake spam defective faulty churn churned default relapse "
     "异常 恶性 患病 欺诈 故障 流失 违约".split()
 )
-_NEGATIVE_WORDS = frozenset(
+_NEGATIVE_WORDS = frozenset(  # untranslated
     "negative neg - false absent none 否 假 负 负例 反例 阴 阴性 陰性 nein нет "
     "normal healthy benign control ham legitimate ok 正常 健康 良性 对照 合格".split()
 )

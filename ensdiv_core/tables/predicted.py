@@ -37,29 +37,32 @@ class ProbabilityColumns:
 
 
 def probability_columns(frame: pd.DataFrame, classes: Sequence[str]) -> list[ProbabilityColumns]:
-    """Columns whose names differ only in the class, as rf_cat and rf_dog, and that sum to 1.
+    """Find columns whose names differ only in the class, as rf_cat and rf_dog, and that sum to 1.
 
     Percentages sum to 100.
     """
     free = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
-    found: dict[str, ProbabilityColumns] = {}
+    by_model: dict[str, ProbabilityColumns] = {}
     for are_numbered in (False, True):
         labels = list(map(str, range(len(classes)))) if are_numbered else classes
         for rest, columns in _named_alike(free, labels).items():
             are_percentages = _sum_to_one(frame[columns] / 100)
             if set(columns) <= set(free) and (are_percentages or _sum_to_one(frame[columns])):
-                model = unused_name(_model_name(rest), found)
-                found[model] = ProbabilityColumns(
+                model = unused_name(_model_name(rest), by_model)
+                by_model[model] = ProbabilityColumns(
                     model, tuple(columns), are_numbered, are_percentages
                 )
                 free = [name for name in free if name not in columns]
-    return list(found.values())
+    return list(by_model.values())
 
 
 def constant_predictions(
     frame: pd.DataFrame, features: list[str], constant: list[str], classes: Sequence[str]
 ) -> list[str]:
-    """A model that always gives one answer, or gives some class no chance, is still a model."""
+    """Name the constant columns that are a model's predictions.
+
+    A model that always gives one answer, or gives some class no chance, is still a model.
+    """
     if not constant:
         return []
     models = [name for name in features if not is_bookkeeping(name, frame[name])]
@@ -68,9 +71,8 @@ def constant_predictions(
     groups = probability_columns(frame[[*features, *constant]], classes)
     grouped = {name for group in groups for name in group.columns}
     # Without its constant label, a model's probability of that label would be misread.
-    is_among_models = len(grouped) + sum(map(is_named_as_a_model, models)) >= max(
-        2, len(models) / 2
-    )
+    n_of_models = len(grouped) + sum(map(is_named_as_a_model, models))
+    is_among_models = n_of_models >= max(2, len(models) / 2)
     return [
         name
         for name in constant
@@ -88,7 +90,7 @@ def _names_only_classes(column: pd.Series, classes: Sequence[str]) -> bool:
 
 
 def in_class_order(names: Sequence[str], classes: Sequence[str]) -> list[str] | None:
-    """One model's headings, ordered by the classes, or else the positions, that they name."""
+    """Give one model's headings, ordered by the classes, or else the positions, that they name."""
     for labels in (classes, list(map(str, range(len(classes))))):
         if orders := list(_named_alike(names, labels).values()):
             return orders[0]
@@ -97,18 +99,18 @@ def in_class_order(names: Sequence[str], classes: Sequence[str]) -> list[str] | 
 
 def class_of_probability(name: str, classes: Sequence[str]) -> int | None:
     """Give the class that a heading such as prob_0 or p_yes names, if it names one."""
-    found = re.fullmatch(r"(?i)(?:probability|proba?|pr?)[\W_]*(?:class[\W_]*)?(.+?)\W*", name)
+    match = re.fullmatch(r"(?i)(?:probability|proba?|pr?)[\W_]*(?:class[\W_]*)?(.+?)\W*", name)
     by_name = {label.casefold(): position for position, label in enumerate(classes)}
-    return by_name.get(found[1].casefold()) if found else None
+    return by_name.get(match[1].casefold()) if match else None
 
 
 def without_part(name: str) -> str:
-    """Without words for a part of the data, so that oof_rf and rf_test are both rf."""
+    """Remove words for a part of the data, so that oof_rf and rf_test are both rf."""
     return _PART.sub("", name).strip(" _-.:")
 
 
 def without_form(name: str) -> str:
-    """Without words for a form of prediction, so that rf_pred and rf_proba are both rf."""
+    """Remove words for a form of prediction, so that rf_pred and rf_proba are both rf."""
     return _FORM.sub("", name).strip(" _-.:")
 
 
@@ -117,7 +119,7 @@ def bare_name(name: str) -> str:
 
 
 def _named_alike(names: Sequence[str], labels: Sequence[str]) -> dict[tuple[str, str], list[str]]:
-    """By what stands before and after the label, the names that exist for every label."""
+    """Give the names that exist for every label, by what stands before and after the label."""
     by_rest: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for label in labels:
         pattern = _label_in_a_name(label)
@@ -134,7 +136,7 @@ def _named_alike(names: Sequence[str], labels: Sequence[str]) -> dict[tuple[str,
 
 
 def _label_in_a_name(label: str) -> re.Pattern[str]:
-    """Finds “High risk” in p_high_risk and in probHighRisk."""
+    """Give a pattern that finds “High risk” in p_high_risk and in probHighRisk."""
     words = re.split(r"(?<=[^\W_])[ _-]+(?=[^\W_])", label)
     spelled = "[ _.-]*".join(map(re.escape, words))
     # A number may follow a letter directly, as in p0.

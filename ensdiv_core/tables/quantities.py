@@ -85,10 +85,10 @@ class Quantities:
         if not is_other.any():
             return cls(cells, around, {"": Unit()}, is_bound)
         text = normalized(cells[is_other])
-        found = pc.extract_regex(pa.array(text, pa.large_string()), _QUANTITY)
+        matches = pc.extract_regex(pa.array(text, pa.large_string()), _QUANTITY)
         part = {
-            field.name: pd.Series(pc.struct_field(found, field.name), text.index, "str")
-            for field in found.type
+            field.name: pd.Series(pc.struct_field(matches, field.name), text.index, "str")
+            for field in matches.type
         }
         digits = (part["open"] + part["digits"] + part["close"]).fillna(text)
         around[is_other] = (part["suffix"] + " " + part["sign"]).fillna("").str.rstrip()

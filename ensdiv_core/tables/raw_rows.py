@@ -12,6 +12,7 @@ from itertools import compress, count, islice, pairwise, repeat, starmap
 from typing import NamedTuple
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 
 _BLANK = b' "\n'
 # No table has so many columns side by side with neither a name nor a value.
@@ -31,7 +32,7 @@ class RawRow(NamedTuple):
 
 
 def raw_rows(data: bytes, separator: bytes) -> Iterator[RawRow]:
-    """Every row, even an empty one. Joining the cells and the rows gives the text back."""
+    """Yield every row, even an empty one. Joining the cells and the rows gives the text back."""
     between = re.escape(separator)
     cell = rb'(?: *"(?:[^"]++|"")*+")?+[^%b\n]*+' % between
     row_pattern = re.compile(rb"(?:%b%b)*+%b" % (cell, between, cell))
@@ -66,9 +67,14 @@ def without_spare_cells(data: bytes, separator: str, usual_width: int) -> tuple[
         cut.write(between.join(row.cells[:width]) + b"\n")
         if spare := b" ".join(row.cells[width:]).strip(_BLANK):
             cut.write(b"\n" * sum(cell.count(b"\n") for cell in row.cells[width:]))
+            note = " ".join(spare.decode().split())[:60]
             notes.append(
-                f"A note far to the right of the table, on line {row.first_line:,}, is left out: "
-                f"“{' '.join(spare.decode().split())[:60]}”."
+                Message(
+                    "A note far to the right of the table, on line {line:,}, is left out: "
+                    "“{note}”.",
+                    line=row.first_line,
+                    note=note,
+                )
             )
     text = cut.getvalue()
     if has_far_notes:  # The empty rows down to such a note are no part of the table either.
@@ -78,7 +84,7 @@ def without_spare_cells(data: bytes, separator: str, usual_width: int) -> tuple[
 
 
 def _may_have_spare_cells(data: bytes, separator: bytes, usual_width: int) -> bool:
-    """A quick look, which spares an ordinary file the slow reading of each row."""
+    """Say from a quick look whether the slow reading of each row is needed."""
     return separator * _WIDE_GAP in data or any(
         line.rstrip(_BLANK).endswith(separator) and line.count(separator) > usual_width
         for line in io.BytesIO(data)
@@ -86,7 +92,7 @@ def _may_have_spare_cells(data: bytes, separator: bytes, usual_width: int) -> bo
 
 
 def _width_without_far_notes(filled: Counter[int]) -> int:
-    """`filled` counts the values in each column that has any."""
+    """Give the table's width. `filled` counts the values in each column that has any."""
     columns, n_beyond = sorted(filled), filled.total()
     for column, following in pairwise(columns):
         n_beyond -= filled[column]
@@ -127,11 +133,16 @@ def check_quotation_marks(data: bytes, separator: str, width: int) -> None:
     if len(joined_rows) > n_true_values:
         opened, closed = joined_rows[0]
         raise InputError(
-            f"A quotation mark on line {opened:,} is only closed on line {closed:,}, so the rows "
-            "between them would be lost. Remove both quotation marks, and save the file again."
+            Message(
+                "A quotation mark on line {first_line:,} is only closed on line {last_line:,}, so "
+                "the rows between them would be lost. Remove both quotation marks, and save the "
+                "file again.",
+                first_line=opened,
+                last_line=closed,
+            )
         )
 
 
 def _shape(cell: bytes) -> bytes:
-    """The cell with 0 in place of each number, so that P7 and P12 are alike."""
+    """Give the cell with 0 in place of each number, so that P7 and P12 are alike."""
     return re.sub(rb"-?\d[\d.]*", b"0", cell.strip(_BLANK))

@@ -10,8 +10,8 @@ from typing import BinaryIO
 import pandas as pd
 
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.messages import listed
-from ensdiv_core.tables.columns import Column, describe
+from ensdiv_core.messages import Message, listed
+from ensdiv_core.tables.columns import KIND_TITLES, Column, describe
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
@@ -20,7 +20,6 @@ from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.values import read_values
-from ensdiv_core.words import counted
 
 Source = str | os.PathLike[str] | BinaryIO
 
@@ -39,16 +38,16 @@ class Table:
 
     @cached_property
     def typed(self) -> pd.DataFrame:
-        """The rows and columns of `frame`, with each cell's text as the file has it."""
+        """Give the rows and columns of `frame`, with each cell's text as the file has it."""
         return self._as_frame(self._grid.typed().loc[self._rows])
 
     def typed_head(self, n_rows: int) -> pd.DataFrame:
-        """The first rows of `typed`, without the time that all the others take."""
+        """Give the first rows of `typed`, without the time that all the others take."""
         rows = self._rows[:n_rows]
         return self._as_frame(self._grid.typed(rows.max() + 1).loc[rows])
 
     def typed_cells(self, name: str, rows: pd.Index) -> list[str]:
-        """A few cells of `typed`, trimmed."""
+        """Give a few cells of `typed`, trimmed."""
         in_grid = self._rows[rows]
         cells = self._grid.parsed({name: "text"}, in_grid.max() + 1)
         return text_of(cells[self.frame.columns.get_loc(name)][in_grid]).str.strip().tolist()
@@ -61,22 +60,41 @@ class Table:
         return self.columns[self.frame.columns.get_loc(name)]
 
     def left_out(self) -> list[str]:
-        """A sentence on the columns that are no features, if there are any."""
-        unused = [f"{c.name} ({c.kind})" for c in self.columns if not c.is_feature]
-        return [f"These columns are not used as features: {listed(unused)}."] if unused else []
+        """Give a sentence on the columns that are no features, if there are any."""
+        unused = [
+            Message("{column} ({kind})", column=column.name, kind=KIND_TITLES[column.kind])
+            for column in self.columns
+            if not column.is_feature
+        ]
+        if not unused:
+            return []
+        return [
+            Message("These columns are not used as features: {columns}.", columns=listed(unused))
+        ]
 
     def oddities(self, but: str = "") -> list[str]:
-        """What was odd in the features, for the first few."""
+        """Say what was odd in the first few features, apart from the column `but`."""
         odd = [c for c in self.columns if c.note and c.is_feature and c.name != but]
         shown, others = odd[:4], odd[4:]
-        sentences = [f"In “{column.name}”: {column.note}" for column in shown]
+        sentences: list[str] = [
+            Message("In “{column}”: {note}", column=column.name, note=column.note)
+            for column in shown
+        ]
         if others:
-            sentences.append(f"There are similar notes on {counted(len(others), 'more column')}.")
+            sentences.append(
+                Message(
+                    "There are similar notes on {n:# more column|# more columns}.", n=len(others)
+                )
+            )
         return sentences
 
-    def describe(self) -> str:
-        size = f"{counted(len(self.frame), 'row')} and {counted(len(self.columns), 'column')}"
-        return f"{size}, {self.layout.describe()}."
+    def describe(self) -> Message:
+        return Message(
+            "{n_rows:# row|# rows} and {n_columns:# column|# columns}, {how_read}.",
+            n_rows=len(self.frame),
+            n_columns=len(self.columns),
+            how_read=self.layout.describe(),
+        )
 
 
 def read_table(
@@ -115,7 +133,9 @@ def read_table(
 
 def read_bytes(source: Source) -> bytes:
     if not (isinstance(source, str | os.PathLike) or hasattr(source, "read")):
-        raise InputError(f"Give a path or a binary file; got {type(source).__name__}.")
+        raise InputError(
+            Message("Give a path or a binary file; got {type}.", type=type(source).__name__)
+        )
     try:
         if isinstance(source, str | os.PathLike):
             check_bytes(Path(source).stat().st_size)
@@ -123,9 +143,17 @@ def read_bytes(source: Source) -> bytes:
         else:
             data = source.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot open {source}: {error.strerror}. Check the path.") from error
+        raise InputError(
+            Message(
+                "Cannot open {file}: {reason}. Check the path.",
+                file=str(source),
+                reason=error.strerror,
+            )
+        ) from error
     if not isinstance(data, bytes):
-        raise InputError("The file is open as text. Open it with mode 'rb', or pass its path.")
+        raise InputError(
+            Message("The file is open as text. Open it with mode 'rb', or pass its path.")
+        )
     check_bytes(len(data))
     return data
 
@@ -142,12 +170,15 @@ def read_with(
     absent = set(options.kinds) - set(grid.layout.columns)
     if absent and not skip_absent_kinds:
         raise InputError(
-            f"A kind is given for “{min(absent)}”, but there is no such column. Check the name."
+            Message(
+                "A kind is given for “{column}”, but there is no such column. Check the name.",
+                column=min(absent),
+            )
         )
     cells = grid.parsed(options.kinds)
     rows = grid.rows_of(cells)
     if rows.index.empty:
-        raise InputError("Every row of the file is empty. Add a row for each example.")
+        raise InputError(Message("Every row of the file is empty. Add a row for each example."))
     if len(rows.index) < len(cells):
         cells = cells.loc[rows.index]
     cells_by_name = grid.named(cells.reset_index(drop=True))
@@ -160,7 +191,9 @@ def read_with(
         may_be_index = not columns and grid.layout.has_names  # It is first, under a header.
         columns.append(describe(name, values, chosen_kind, may_be_index))
         read[name] = values.series
-    footer = rows.footer and f"A note or total below the table is left out: “{rows.footer}”."
+    footer = rows.footer and Message(
+        "A note or total below the table is left out: “{text}”.", text=rows.footer
+    )
     notices = tuple(filter(None, [*grid.notices, *rows.notices, footer, grid.doubt]))
     units = {column.name: column.unit for column in columns if column.unit}
     layout = replace(grid.layout, columns=tuple(read), units=units)
@@ -173,7 +206,7 @@ def read_with(
 
 
 def _as_one_frame(read: Mapping[str, pd.Series], stored: pd.DataFrame) -> pd.DataFrame:
-    """The columns as they were read. Those that did not change share the memory of `stored`."""
+    """Join the columns as they were read. Those that did not change share `stored`'s memory."""
     frame = stored.copy(deep=False)
     for name, column in stored.items():
         if not read[name].equals(column):

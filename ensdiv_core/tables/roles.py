@@ -33,7 +33,10 @@ def words_of(name: str) -> list[str]:
 
 
 def is_named_as_a_weight(name: str, column: pd.Series) -> bool:
-    """A longer name, such as low_birth_weight, may also stand over words or over 0 and 1."""
+    """Say whether its name is that of the rows' weights.
+
+    A longer name, such as low_birth_weight, may also stand over words or over 0 and 1.
+    """
     words = words_of(name)
     if _WEIGHT_NAME.fullmatch("".join(words)):
         return True
@@ -42,17 +45,17 @@ def is_named_as_a_weight(name: str, column: pd.Series) -> bool:
 
 
 def is_bookkeeping(name: str, column: pd.Series) -> bool:
-    """Whether it holds the rows' folds or weights, which are neither a label nor a prediction."""
+    """Say whether it holds the rows' folds or weights, which are no label and no prediction."""
     return bool(FOLD_NAME.fullmatch(name)) or is_named_as_a_weight(name, column)
 
 
 def is_named_as_a_model(name: str) -> bool:
-    """Whether a word of it names a well-known learner, or means a prediction."""
+    """Say whether a word of it names a well-known learner, or means a prediction."""
     # Alone, "cat" is CatBoost. In cat_1 it is a category.
     return name.casefold() == "cat" or any(map(_MODEL_WORD.fullmatch, words_of(name)))
 
 
 def names_only_a_model(name: str) -> bool:
-    """Whether it has no other word, as the features tree_height and model_year do."""
+    """Say whether it has no other word, as the features tree_height and model_year do."""
     others = [word for word in words_of(name) if not _QUALIFIER.fullmatch(word)]
     return bool(others) and all(map(is_named_as_a_model, others))

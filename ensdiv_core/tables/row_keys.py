@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.predicted import bare_name
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.roles import FOLD_NAME, is_bookkeeping, is_named_as_a_model
@@ -40,7 +41,7 @@ class Ids:
 
     @property
     def is_fresh_index(self) -> bool:
-        """Whether it is pandas' 0, 1, 2 in every file, which says nothing of which row is which."""
+        """Say whether it is pandas' 0, 1, 2 in every file, which does not identify a row."""
         counted_up = list(map(str, range(len(self.first))))
         is_unnamed = self.name in ("column 1", "Unnamed: 0", "index")
         return is_unnamed and all(cells.tolist() == counted_up for cells in self.cells.values())
@@ -56,10 +57,10 @@ def pair_rows(names: Sequence[str], tables: Sequence[Table]) -> tuple[list[np.nd
 
     Rows are paired by what tells them apart in every file, or else by position.
     """
-    found = _find_ids(tables)
-    ids = [each for each in found if each.has_same_values]
+    candidates = _find_ids(tables)
+    ids = [each for each in candidates if each.has_same_values]
     real_ids = [each for each in ids if not each.is_fresh_index]
-    others = [each for each in found if not each.is_fresh_index]
+    others = [each for each in candidates if not each.is_fresh_index]
     key = _key(real_ids, others, len(tables)) or _key_of_several_columns(names, tables)
     orders = [_order(names, key, at, len(table.frame)) for at, table in enumerate(tables)]
     for each in real_ids:
@@ -68,14 +69,14 @@ def pair_rows(names: Sequence[str], tables: Sequence[Table]) -> tuple[list[np.nd
 
 
 def _find_ids(tables: Sequence[Table]) -> list[Ids]:
-    """Those that several files have, under names that differ at most in case and punctuation."""
+    """Find the ids that several files have, under names that differ only in case or punctuation."""
     by_letters: dict[str, dict[int, str]] = defaultdict(dict)
     for at, table in enumerate(tables):
         for name in table.frame:
             if _tells_rows_apart(table, name):
                 by_letters[letters_of(name)].setdefault(at, name)
     _merge_renamed_ids(by_letters, tables)
-    found = [
+    candidates = [
         Ids(
             {at: _comparable(tables[at], name) for at, name in held.items()},
             any(_is_marked(tables[at], name) for at, name in held.items()),
@@ -84,10 +85,10 @@ def _find_ids(tables: Sequence[Table]) -> list[Ids]:
         for held in by_letters.values()
         if len(held) >= min(2, len(tables))
     ]
-    marked = [ids for ids in found if ids.is_marked]
+    marked = [ids for ids in candidates if ids.is_marked]
     if len(tables[0].frame) < _ENOUGH_ROWS:
-        return marked or [ids for ids in found if ids.has_same_values]
-    return marked + [ids for ids in found if not ids.is_marked]
+        return marked or [ids for ids in candidates if ids.has_same_values]
+    return marked + [ids for ids in candidates if not ids.is_marked]
 
 
 def _merge_renamed_ids(by_letters: dict[str, dict[int, str]], tables: Sequence[Table]) -> None:
@@ -123,15 +124,15 @@ def _has_fractions(column: pd.Series) -> bool:
 
 
 def _comparable(table: Table, name: str) -> pd.Series:
-    """As typed, since a long id is too long for a float. But the number 7.0 is 7."""
+    """Give the cells as typed, since a long id is too long for a float. But 7.0 becomes 7."""
     cells = table.typed[name].fillna("").str.strip()
     is_number = table.frame[name].dtype.kind in "iuf"
     return cells.str.replace(r"\.0+$", "", regex=True) if is_number else cells
 
 
-def _key(with_same_values: Sequence[Ids], found: Sequence[Ids], n_files: int) -> Ids | None:
-    """The ids to match rows by. Failing that, those that show which row a file lacks."""
-    for ids in [*with_same_values, *(ids for ids in found if not ids.has_fractions)]:
+def _key(with_same_values: Sequence[Ids], candidates: Sequence[Ids], n_files: int) -> Ids | None:
+    """Give the ids to match rows by or, failing that, those that show which row a file lacks."""
+    for ids in [*with_same_values, *(ids for ids in candidates if not ids.has_fractions)]:
         if len(ids.cells) == n_files and all(cells.is_unique for cells in ids.cells.values()):
             return ids
     return None
@@ -167,14 +168,20 @@ def _has_same_cells(first: pd.Series, second: pd.Series) -> bool:
 
 
 def _order(names: Sequence[str], key: Ids | None, at: int, n_rows: int) -> np.ndarray:
-    """For each row of the first file, its position in another."""
+    """Give the position in another file of each row of the first file."""
     if key is None:
         return np.arange(n_rows)
     positions = pd.Index(key.cells[at]).get_indexer(pd.Index(key.first))
     if (positions < 0).any():
         raise InputError(
-            f"{names[at]} has no row whose “{key.name}” is {key.first[positions.argmin()]}, as "
-            f"{names[0]} has. Every file must hold the same rows."
+            Message(
+                "{file} has no row whose “{key}” is {value}, as {first_file} has. Every file must "
+                "hold the same rows.",
+                file=names[at],
+                key=key.name,
+                value=key.first[positions.argmin()],
+                first_file=names[0],
+            )
         )
     return positions
 
@@ -188,13 +195,23 @@ def _check_order(
             continue
         if key is not None:
             raise InputError(
-                f"“{key.name}” and “{ids.name}” pair the rows of {names[first]} and {names[at]} "
-                "differently. Remove the column that does not identify a row from the files."
+                Message(
+                    "“{key}” and “{column}” pair the rows of {first_file} and {file} differently. "
+                    "Remove the column that does not identify a row from the files.",
+                    key=key.name,
+                    column=ids.name,
+                    first_file=names[first],
+                    file=names[at],
+                )
             )
         raise InputError(
-            f"“{ids.name}” has a different order in {names[at]} than in {names[first]}. Give "
-            "every file that column, with no value twice, or give all their rows in the same "
-            "order."
+            Message(
+                "“{column}” has a different order in {file} than in {first_file}. Give every file "
+                "that column, with no value twice, or give all their rows in the same order.",
+                column=ids.name,
+                file=names[at],
+                first_file=names[first],
+            )
         )
 
 
@@ -203,7 +220,7 @@ def is_a_models_own(column: str) -> bool:
 
 
 def is_reordered(first: pd.Series, second: pd.Series) -> bool:
-    """Whether they hold the same labels, but agree hardly more than shuffled copies would."""
+    """Say whether they hold the same labels, but agree hardly more than shuffled copies would."""
     if len(first) < _ENOUGH_ROWS or not _has_same_cells(first, second):
         return False
     by_chance = (first.value_counts(normalize=True) ** 2).sum()
@@ -212,6 +229,11 @@ def is_reordered(first: pd.Series, second: pd.Series) -> bool:
 
 def differing(column: str, first_file: str, second_file: str) -> InputError:
     return InputError(
-        f"“{column}” differs between {first_file} and {second_file}. Give every file the same "
-        "rows in the same order, or a column of ids."
+        Message(
+            "“{column}” differs between {first_file} and {second_file}. Give every file the same "
+            "rows in the same order, or a column of ids.",
+            column=column,
+            first_file=first_file,
+            second_file=second_file,
+        )
     )

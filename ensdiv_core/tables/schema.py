@@ -58,7 +58,7 @@ class Schema:
 
     @property
     def example(self) -> pd.DataFrame:
-        """One row that a model of this table takes."""
+        """Give one row that a model of this table takes."""
         numbers = {name: [lowest] for name, (lowest, _) in self.numbers.items()}
         categories = {
             name: pd.Series(known[:1], dtype="str").reindex([0])

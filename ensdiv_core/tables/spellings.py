@@ -92,7 +92,7 @@ def find_spellings(
     keep_case: bool = False,
     truth_values: bool = False,
 ) -> pd.Series:
-    """For each cell, the position of the value in `known` that it spells, or NaN.
+    """Give each cell the position of the value in `known` that it spells, or NaN.
 
     A cell that is not among them as typed gets the one value that means the same, if there is
     only one. With `truth_values`, TRUE and yes mean 1, and FALSE and no mean 0.
@@ -109,7 +109,7 @@ def find_spellings(
 
 
 def _meanings(cells: pd.Series, keep_case: bool, truth_values: bool) -> pd.Series:
-    """Text that is equal for two cells if they mean the same."""
+    """Give text that is equal for two cells if they mean the same."""
     words = _looks(cells).str.removesuffix(" 00:00:00")
     # As decimals, since floats would merge long ids.
     numbers = plain_numbers(cells, ".").fillna(plain_numbers(cells, ","))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph, quoted
 from ensdiv_core.tables import groups, guards
 from ensdiv_core.tables.class_notices import class_notices
 from ensdiv_core.tables.classes import (
@@ -21,6 +22,7 @@ from ensdiv_core.tables.classes import (
     say_missing,
 )
 from ensdiv_core.tables.copies import find_copies
+from ensdiv_core.tables.either import either
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label
@@ -56,7 +58,7 @@ class Task:
 
     @property
     def labels(self) -> np.ndarray:
-        """The classes as a model gives them: as whole numbers if they all are. They are sorted."""
+        """Give the classes as a model does: sorted, and as whole numbers if they all are."""
         return as_labels(self.classes)
 
     @property
@@ -65,7 +67,7 @@ class Task:
 
     @property
     def other_notices(self) -> list[str]:
-        """The notices that come from no guard."""
+        """Give the notices that come from no guard."""
         of_guards = {guard.sentence for guard in self.guards}
         return [notice for notice in self.notices if notice not in of_guards]
 
@@ -76,7 +78,7 @@ class Task:
 
     @cached_property
     def digest(self) -> str:
-        """Equal exactly when the rows, classes and folds are. The positive class may differ."""
+        """Give a hash of the rows, classes and folds. The positive class plays no part."""
         rules = [self.groups is None, self.times is None]
         about = [self.label, self.labels.astype(str).tolist(), self.features, rules]
         digest = hashlib.sha256(json.dumps(about).encode())
@@ -121,22 +123,24 @@ def make_task(
         check_column(table, name)
     if len(fold_columns) > 1 or label in fold_columns:
         raise InputError(
-            "Folds can be made either by group or by time, and never by the label. Pick one "
-            "column that is not the label."
+            Message(
+                "Folds can be made either by group or by time, and never by the label. Pick one "
+                "column that is not the label."
+            )
         )
 
     frame, notices = _complete_rows(table, label, time)
-    made = list[Guard]()
+    applied = list[Guard]()
     # A program's labels are settled before they come here, and a model's own classes are real.
     may_drop_rows = isinstance(table, Table) and not are_predictions and label not in keep
     if may_drop_rows and (is_missing := say_missing(frame[label])).any():
-        made.append(guards.for_missing_labels(frame[label][is_missing]))
+        applied.append(guards.for_missing_labels(frame[label][is_missing]))
         frame = frame[~is_missing]
     y, classes = _encode_classes(table, frame[label])
     X = frame[_features(table, frame, label, classes, {*left_out, *fold_columns}, keep)]
     identical = find_copies(X, y)
     if not are_predictions and (leaks := guards.against_leaks(X, y, keep, identical)):
-        made += leaks
+        applied += leaks
         X = X.drop(columns=[leak.column for leak in leaks])
         identical = find_copies(X, y)
     task = Task(
@@ -145,15 +149,17 @@ def make_task(
         label,
         classes,
         positive_class(positive, classes, y),
-        (*notices, *class_notices(classes, np.bincount(y)), *(guard.sentence for guard in made)),
-        guards=tuple(made),
+        (*notices, *class_notices(classes, np.bincount(y)), *(guard.sentence for guard in applied)),
+        guards=tuple(applied),
     )
     if time is not None:
         task = replace(task, times=_time_numbers(table, frame[time], time))
     elif group is not None:
         task = replace(task, groups=groups.numbered(frame[group]))
     may_hold_groups = _may_hold_groups(table, frame, label, are_predictions)
-    task = _with_twins_together(task, may_hold_groups, identical, keep, no_groups, split_copies)
+    task = _with_related_rows_together(
+        task, may_hold_groups, identical, keep, no_groups, split_copies
+    )
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
         check_features(task)
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
@@ -177,16 +183,19 @@ def _features(
 
 def check_features(task: Task) -> None:
     if not task.features:
-        problem = f"No feature is left to predict “{task.label}” from."
+        problem = Message("No feature is left to predict “{label}” from.", label=task.label)
         causes = [guard.sentence for guard in task.guards if guard.column]
-        way_on = "Keep at least one column of numbers or categories besides the label."
-        raise InputError(" ".join([problem, *causes, way_on]))
+        way_on = Message("Keep at least one column of numbers or categories besides the label.")
+        raise InputError(paragraph(problem, *causes, way_on))
 
 
 def _may_hold_groups(
     table: AnyTable, frame: pd.DataFrame, label: str, are_predictions: bool
 ) -> pd.DataFrame:
-    """A column that the user leaves out counts too, since its rows still belong together."""
+    """Give the columns in which groups are sought.
+
+    A column that the user leaves out counts too, since its rows still belong together.
+    """
     names = [c.name for c in table.columns if c.kind not in ("constant", "empty")]
     names = [name for name in names if name != label]
     # Rows to which a good model gives the same probability share their label too.
@@ -194,7 +203,7 @@ def _may_hold_groups(
     return frame.drop(columns=frame.columns.difference(names))  # Unlike a selection, no copy.
 
 
-def _with_twins_together(
+def _with_related_rows_together(
     task: Task,
     columns: pd.DataFrame,
     identical: np.ndarray | None,
@@ -203,33 +212,36 @@ def _with_twins_together(
     split_copies: bool,
 ) -> Task:
     """Put an individual's rows, and copies, in one fold. Folds that the user has chosen hold."""
-    found = groups.find_group_column(columns, task.y, identical)
-    if found and (no_groups or task.groups is not None or task.times is not None):
-        task = _with_groups_split(task, found)
-    elif found:
-        task = _with_found_groups(task, found, keep)
+    group_column = groups.find_group_column(columns, task.y, identical)
+    are_folds_chosen = no_groups or task.groups is not None or task.times is not None
+    if group_column and are_folds_chosen:
+        task = _with_groups_split(task, group_column)
+    elif group_column:
+        task = _with_found_groups(task, group_column, keep)
         identical = find_copies(task.X, task.y)  # They may have differed only in that column.
     if identical is None or task.times is not None:
         return task
     return _with_copies_together(task, identical, split_copies)
 
 
-def _with_found_groups(task: Task, found: groups.GroupColumn, keep: Sequence[str]) -> Task:
-    is_feature = found.name in task.features and (found.may_be_measured or found.name in keep)
-    X = task.X if is_feature else task.X.drop(columns=found.name, errors="ignore")
-    return _guarded(replace(task, X=X, groups=found.groups), guards.by_group(found, is_feature))
+def _with_found_groups(task: Task, group_column: groups.GroupColumn, keep: Sequence[str]) -> Task:
+    name = group_column.name
+    is_feature = name in task.features and (group_column.may_be_measured or name in keep)
+    X = task.X if is_feature else task.X.drop(columns=name, errors="ignore")
+    grouped = replace(task, X=X, groups=group_column.groups)
+    return _guarded(grouped, guards.by_group(group_column, is_feature))
 
 
-def _with_groups_split(task: Task, found: groups.GroupColumn) -> Task:
-    """The user has chosen the folds. Say so if they part the rows of one individual."""
+def _with_groups_split(task: Task, group_column: groups.GroupColumn) -> Task:
+    """Add a notice if the folds that the user has chosen part the rows of one individual."""
     chosen = task.times if task.groups is None else task.groups
-    if chosen is not None and groups.lie_within(found.groups, chosen):
+    if chosen is not None and groups.lie_within(group_column.groups, chosen):
         return task
-    return replace(task, notices=(*task.notices, guards.split_groups_notice(found)))
+    return replace(task, notices=(*task.notices, guards.split_groups_notice(group_column)))
 
 
 def _with_copies_together(task: Task, copies: np.ndarray, split_copies: bool) -> Task:
-    merged = copies if task.groups is None else groups.joined(task.groups, copies)
+    merged = copies if task.groups is None else groups.merged_by_copies(task.groups, copies)
     if merged is None or (task.groups is not None and merged.max() == task.groups.max()):
         return task
     if split_copies:
@@ -245,23 +257,33 @@ def check_column(table: AnyTable, name: str) -> None:
     if name not in table.frame.columns:
         names = list(table.frame.columns)
         likely = get_close_matches(name, names) or names[-5:]
-        raise InputError(f"The table has no column “{name}”. Did you mean {_either(likely)}?")
+        raise InputError(
+            Message(
+                "The table has no column “{column}”. Did you mean {names}?",
+                column=name,
+                names=either(quoted(likely)),
+            )
+        )
 
 
 def _complete_rows(table: AnyTable, label: str, time: str | None) -> tuple[pd.DataFrame, list[str]]:
     frame, about = table.frame, table.column(label)
-    notices = [f"In the label: {about.note}"] if about.note and about.is_feature else []
-    for what, name in {"label": label, "time": time}.items():
-        if name is not None and (blanks := frame[name].isna()).any():
-            notices.append(f"Rows left out because they have no {what}: {blanks.sum():,}.")
-            frame = frame[~blanks]
+    notices = list[str]()
+    if about.note and about.is_feature:
+        notices.append(Message("In the label: {note}", note=about.note))
+    if n_blank := frame[label].isna().sum():
+        notices.append(Message("Rows left out because they have no label: {n:,}.", n=n_blank))
+        frame = frame[frame[label].notna()]
+    if time is not None and (n_blank := frame[time].isna().sum()):
+        notices.append(Message("Rows left out because they have no time: {n:,}.", n=n_blank))
+        frame = frame[frame[time].notna()]
     if about.kind == "number" and about.missing:
-        notices.append("If a word such as “None” is a class, make the label a category.")
+        notices.append(Message("If a word such as “None” is a class, make the label a category."))
     return frame, notices
 
 
 def _encode_classes(table: AnyTable, values: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
-    """A number or date is named as it was first typed, as in 5% or +1."""
+    """Give each row's class, and the classes. A number is named as first typed, as in 5% or +1."""
     if isinstance(table, FrameTable):
         return values.cat.codes.to_numpy(np.int64), tuple(values.cat.categories)
     label = str(values.name)
@@ -275,7 +297,13 @@ def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) 
     if chosen is None:
         return default_positive(classes, y)
     if (position := find_class(chosen, classes)) is None:
-        raise InputError(f"“{chosen}” is not a class. Pick {_either(classes)} as the positive one.")
+        raise InputError(
+            Message(
+                "“{name}” is not a class. Pick {classes} as the positive one.",
+                name=chosen,
+                classes=either(quoted(classes)),
+            )
+        )
     return position
 
 
@@ -287,16 +315,18 @@ def find_class(name: str, classes: Sequence[str]) -> int | None:
 def _time_numbers(table: AnyTable, values: pd.Series, name: str) -> np.ndarray:
     if table.column(name).is_doubtful:
         raise InputError(
-            f"The dates in “{name}” can be read day first or month first, and their order "
-            "depends on it. Say which, on the Data page or with --day-first or --month-first."
+            Message(
+                "The dates in “{column}” can be read day first or month first, and their order "
+                "depends on it. Say which, on the Data page or with --day-first or --month-first.",
+                column=name,
+            )
         )
     if values.dtype.kind not in "iufM":
         raise InputError(
-            f"“{name}” holds neither dates nor numbers, so it cannot order the rows. Pick another "
-            "column for the time."
+            Message(
+                "“{column}” holds neither dates nor numbers, so it cannot order the rows. Pick "
+                "another column for the time.",
+                column=name,
+            )
         )
     return pd.factorize(values, sort=True)[0]
-
-
-def _either(names: Sequence[str]) -> str:
-    return " or ".join(f"“{name}”" for name in names)

@@ -30,7 +30,7 @@ def may_be_the_truth(name: str) -> bool:
 
 
 def find_truth(features: pd.DataFrame, last: str) -> str | None:
-    """A column that is named as the truth, and that most of the others predict."""
+    """Name a column that is named as the truth, and that most of the others predict."""
     for name in sorted(filter(may_be_the_truth, features), key=is_surely_the_truth, reverse=True):
         classes = as_typed(features[name].dropna().drop_duplicates()).tolist()
         others = features.drop(columns=name)
@@ -60,7 +60,7 @@ def _could_predict(column: pd.Series, classes: Sequence[str]) -> bool:
 
 
 def could_be_probabilities(column: pd.Series) -> bool:
-    """Also if all are 0.0 or 1.0, which could as well be labels."""
+    """Say whether it holds floats from 0 to 1, even if all are 0.0 or 1.0, as labels can be."""
     filled = column.dropna()
     # Gaps turn whole numbers into floats.
     is_float = column.dtype.kind == "f" and (len(filled) == len(column) or (filled % 1).any())
@@ -72,6 +72,6 @@ def are_probabilities(column: pd.Series) -> bool:
 
 
 def are_names(classes: Sequence[str]) -> bool:
-    """Not whole numbers, nor yes and no. Ordinary features often hold those too."""
+    """Say whether the classes are neither whole numbers nor yes and no, as features often are."""
     are_numbers = as_whole_numbers(classes) is not None
     return not are_numbers and {"yes", "true", "y"}.isdisjoint(map(str.lower, classes))

@@ -47,12 +47,12 @@ class Unit(NamedTuple):
         if text == AS_FRACTION:
             return cls(AS_FRACTION)
         sign, text = "", text.strip().removesuffix(".")
-        if found := _SIGN_AT_END.fullmatch(text):
-            sign, text = SIGN_NAMES.get(found[2].lower(), ""), found[1] + (found[3] or "")
+        if match := _SIGN_AT_END.fullmatch(text):
+            sign, text = SIGN_NAMES.get(match[2].lower(), ""), match[1] + (match[3] or "")
         if factor := _FACTORS.get(text.lower().removesuffix(".")):
             return cls(sign, factor)
-        if found := _FACTOR_IN_FRONT.fullmatch(text):
-            return cls(sign, _FACTORS[found[1]], found[2])
+        if match := _FACTOR_IN_FRONT.fullmatch(text):
+            return cls(sign, _FACTORS[match[1]], match[2])
         return cls(sign, name=text)
 
     def __str__(self) -> str:
@@ -60,7 +60,7 @@ class Unit(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same text for each spelling of the name, such as day, days and Days."""
+        """Give the same text for each spelling of the name, such as day, days and Days."""
         # Letter case tells milli from mega, and bits from bytes.
         spelled = self.name if _TELLING_CASE.fullmatch(self.name) else self.name.lower()
         return spelled.removesuffix("s") if len(spelled) > 2 else spelled

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables import cells
 from ensdiv_core.tables.dates import Dates, to_dates, to_dates_in_format
 from ensdiv_core.tables.notations import find_notation, mixed_note
@@ -13,7 +14,6 @@ from ensdiv_core.tables.options import DATE_IN_FORMAT, Options
 from ensdiv_core.tables.quantities import Notation, Quantities, finite
 from ensdiv_core.tables.spellings import usual_spellings
 from ensdiv_core.tables.units import PERCENT
-from ensdiv_core.words import counted
 
 # A column is numbers, or dates, if this share of its filled cells is.
 MOSTLY = 0.9
@@ -59,7 +59,7 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
 
 
 def _are_a_few_plain_words(distinct: pd.Index) -> bool:
-    """These need no reading, which saves minutes on a table of 20,000 genotypes."""
+    """Say whether the cells need no reading, which saves minutes on 20,000 genotypes."""
     words = distinct.tolist() if len(distinct) <= _FEW_CODES else [""]
     are_letters = all(word.isascii() and word.isalpha() for word in words)
     return are_letters and len({word.lower() for word in words}) == len(words)
@@ -71,7 +71,7 @@ class _Words:
         self.counts = np.bincount(codes[codes >= 0], minlength=len(text))
 
     def mostly(self, test: Callable[[pd.Series], pd.Series], share: float = MOSTLY) -> bool:
-        """Judged from the first different cells, so that a million names are not all tried."""
+        """Say whether most cells pass. Only the first different ones are tried, to save time."""
         text, counts = self.text[:_GLANCE], self.counts[:_GLANCE]
         filled = counts[~cells.is_missing_number(text)].sum()
         return bool(filled and counts[test(text)].sum() >= share * filled)
@@ -80,7 +80,7 @@ class _Words:
         return pd.Series(values.array.take(self._codes, allow_fill=True))
 
     def strays(self, read: pd.Series) -> np.ndarray:
-        """Which different cells could not be read, though they do not mean "missing"."""
+        """Mark the different cells that could not be read, though they do not mean "missing"."""
         return (read.isna() & ~cells.is_missing_number(self.text)).to_numpy()
 
     def are_mostly_read(self, read: pd.Series) -> bool:
@@ -92,12 +92,23 @@ class _Words:
             return ""
         first, n_others = which.argmax(), self.counts[which].sum() - 1
         row = (self._codes == first).argmax() + 1
-        read = "missing" if values is None else f"{values[first]:,.15g}"
-        return f"“{self.text[first][:40]}” in row {row:,} is read as {read}.{_likewise(n_others)}"
+        cell = self.text[first][:40]
+        if values is None:
+            note = Message("“{cell}” in row {row:,} is read as missing.", cell=cell, row=row)
+        else:
+            note = Message(
+                "“{cell}” in row {row:,} is read as {number:,.15g}.",
+                cell=cell,
+                row=row,
+                number=values[first],
+            )
+        return _with_other_cells(note, n_others)
 
 
-def _likewise(n_others: int) -> str:
-    return f" The same holds for {counted(n_others, 'more cell')}." if n_others else ""
+def _with_other_cells(note: Message, n_others: int) -> Message:
+    if not n_others:
+        return note
+    return paragraph(note, Message("The same holds for {n:# more cell|# more cells}.", n=n_others))
 
 
 def _may_be_numbers(words: _Words) -> bool:
@@ -141,8 +152,7 @@ def _as_numbers(words: _Words, options: Options, insisted: bool) -> Values:
         words.note_on(_unlike_the_others(quantities, notation, numbers), numbers),
     ]
     own_decimal = notation.decimal if notation.decimal != decimal else ""
-    note = " ".join(filter(None, notes))
-    return Values(usable, note, unit=str(notation.unit), decimal=own_decimal)
+    return Values(usable, paragraph(*notes), unit=str(notation.unit), decimal=own_decimal)
 
 
 def _unlike_the_others(cells: Quantities, notation: Notation, numbers: pd.Series) -> np.ndarray:
@@ -161,14 +171,16 @@ def _too_large_note(numbers: pd.Series, usable: pd.Series) -> str:
     rows = np.flatnonzero(usable.isna() & numbers.notna())
     if not len(rows):
         return ""
-    return (
-        f"{numbers.iloc[rows[0]]:g} in row {rows[0] + 1:,} is too large to compute with, and is "
-        f"read as missing.{_likewise(len(rows) - 1)}"
+    note = Message(
+        "{number:g} in row {row:,} is too large to compute with, and is read as missing.",
+        number=numbers.iloc[rows[0]],
+        row=rows[0] + 1,
     )
+    return _with_other_cells(note, len(rows) - 1)
 
 
 def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
-    """From how often each different number occurs, and each different word."""
+    """Say whether a column holds numbers, from how often each number and each word occurs."""
     if strays.sum() <= 1:
         return numbers.sum() > 2 * strays.sum()
     share = numbers.sum() / (numbers.sum() + strays.sum())
@@ -180,7 +192,7 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
 
 def _as_dates(words: _Words, dates: Dates) -> Values:
     notes = [*dates.notes, words.note_on(words.strays(dates.values))]
-    return Values(words.for_rows(dates.values), " ".join(filter(None, notes)), dates.is_doubtful)
+    return Values(words.for_rows(dates.values), paragraph(*notes), dates.is_doubtful)
 
 
 def _as_categories(words: _Words, keep_case: bool) -> Values:
@@ -190,5 +202,9 @@ def _as_categories(words: _Words, keep_case: bool) -> Values:
     if not changed.any():
         return Values(words.for_rows(text))
     typed, usual = text[changed].iloc[0], spelled[changed].iloc[0]
-    note = f"Spellings of one value are joined: “{typed}” is read as “{usual}”."
+    note = Message(
+        "Spellings of one value are joined: “{typed}” is read as “{usual}”.",
+        typed=typed,
+        usual=usual,
+    )
     return Values(words.for_rows(spelled), note)

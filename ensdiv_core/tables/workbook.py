@@ -24,6 +24,7 @@ from python_calamine import (
 )
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables import ods, xlsx
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import ROWS_SEEN, Expected, find_dialect
@@ -48,7 +49,13 @@ def read(data: bytes, options: Options) -> Contents:
     with _opened(data) as book:
         sheets, name = tuple(book.sheet_names), options.sheet
         if name is not None and name not in sheets:
-            raise InputError(f"There is no sheet “{name}”. The sheets are: {', '.join(sheets)}.")
+            raise InputError(
+                Message(
+                    "There is no sheet “{sheet}”. The sheets are: {sheets}.",
+                    sheet=name,
+                    sheets=sheets,
+                )
+            )
         survey_of = cache(partial(_survey, data))
         name = name or _default_sheet(book, survey_of)
         if survey := survey_of(name):
@@ -73,7 +80,7 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     try:
         if data.startswith(ZIP_MARK):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            check_bytes(sum(part.file_size for part in parts), "Once expanded, the workbook")
+            check_bytes(sum(part.file_size for part in parts), "expanded_workbook")
         if ods.is_ods(data):
             ods.check_reach(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -81,20 +88,22 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
         raise
     except PasswordError as error:
         raise InputError(
-            "The workbook is locked with a password. Save a copy without one."
+            Message("The workbook is locked with a password. Save a copy without one.")
         ) from error
     except BaseException as error:
         # A crash inside calamine arrives as a PanicException, which cannot be imported.
         if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
             raise
         raise InputError(
-            "The file is no workbook, or one that is damaged or locked. Open it in a spreadsheet "
-            "program, and save it again as .xlsx or CSV."
+            Message(
+                "The file is no workbook, or one that is damaged or locked. Open it in a "
+                "spreadsheet program, and save it again as .xlsx or CSV."
+            )
         ) from error
 
 
 def _survey(data: bytes, sheet: str) -> xlsx.Survey | None:
-    """None for the other kinds of workbook, such as .xls and .ods."""
+    """Survey a sheet of an .xlsx file. Give None for other workbooks, such as .xls and .ods."""
     if not data.startswith(ZIP_MARK):
         return None
     archive = zipfile.ZipFile(io.BytesIO(data))
@@ -102,7 +111,7 @@ def _survey(data: bytes, sheet: str) -> xlsx.Survey | None:
 
 
 def _default_sheet(book: CalamineWorkbook, survey_of: Callable[[str], xlsx.Survey | None]) -> str:
-    """The first visible sheet with more rows than a page of notes has, or else the longest."""
+    """Name the first visible sheet with more rows than a page of notes has, or else the longest."""
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     lengths = {}
     for name in visible or book.sheet_names:
@@ -118,11 +127,13 @@ def _default_sheet(book: CalamineWorkbook, survey_of: Callable[[str], xlsx.Surve
 
 
 def _cells(sheet: CalamineSheet) -> np.ndarray:
-    """The rectangle around the sheet's values. An empty cell is ""."""
+    """Give the rectangle around the sheet's values. An empty cell is ""."""
     check_shape(sheet.height, sheet.width)
     cells = np.array(sheet.to_python(), object)
     if not (cells != "").any():
-        raise InputError(f"The sheet “{sheet.name}” is empty. Choose another sheet or file.")
+        raise InputError(
+            Message("The sheet “{sheet}” is empty. Choose another sheet or file.", sheet=sheet.name)
+        )
     return cells
 
 
@@ -133,7 +144,7 @@ def _as_shown(
     merged: list[tuple[_Place, _Place]],
     options: Options,
 ) -> bytes:
-    """The text of the sheet. It starts with the sheet's first row, and its first filled column."""
+    """Give the sheet as text, from its first row and its first filled column."""
     top, left = corner
     _spell_numbers(cells, formats)
     dates = [at for at, cell in np.ndenumerate(cells[:ROWS_SEEN]) if isinstance(cell, date)]
@@ -166,7 +177,7 @@ def _spell_numbers(cells: np.ndarray, formats: np.ndarray) -> None:
 
 
 def _count_rows_above_data(cells: np.ndarray, top: int, options: Options) -> int:
-    """How many rows of `cells` are titles or the header. `top` empty rows stand above them."""
+    """Count the rows of `cells` that are titles or the header. `top` empty rows stand above."""
     text = _as_text(cells[: ROWS_SEEN + (options.header_row or 0)], top)
     try:
         given = replace(options, separator=",")
@@ -191,5 +202,5 @@ def _as_text(cells: np.ndarray, top: int) -> bytes:
         for row in rows:
             writer.writerow(cells[row].tolist())
             # A text that fills many cells is stored only once.
-            check_bytes(file.tell(), "Once expanded, the workbook")
+            check_bytes(file.tell(), "expanded_workbook")
     return file.getvalue()

@@ -17,6 +17,7 @@ from xml.parsers import expat
 import numpy as np
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.limits import check_shape, is_too_sparse
 from ensdiv_core.tables.number_formats import BUILT_IN, is_date_or_time
 
@@ -40,7 +41,7 @@ class Survey:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Of the rectangle around the values."""
+        """Give the height and width of the rectangle around the values."""
         if not self.rows.size:
             return 0, 0
         return int(np.ptp(self.rows)) + 1, int(np.ptp(self.columns)) + 1
@@ -49,15 +50,23 @@ class Survey:
         """Refuse a sheet that calamine could not load safely."""
         if is_too_sparse(*self.shape, n_stored=self.rows.size):
             raise InputError(
-                f"The sheet “{self.sheet}” has a value in cell {self._farthest_cell()}, and most "
-                "cells on the way there are empty. Delete what stands so far from the table. If "
-                "it is a part of the table, save the sheet as CSV."
+                Message(
+                    "The sheet “{sheet}” has a value in cell {cell}, and most cells on the way "
+                    "there are empty. Delete what stands so far from the table. If it is a part "
+                    "of the table, save the sheet as CSV.",
+                    sheet=self.sheet,
+                    cell=self._farthest_cell(),
+                )
             )
         check_shape(*self.shape)
         if self.impossible_date:
             raise InputError(
-                f"Cell {self.impossible_date} of the sheet “{self.sheet}” is formatted as a date "
-                "or time, but its number is too large for one. Correct the cell or its format."
+                Message(
+                    "Cell {cell} of the sheet “{sheet}” is formatted as a date or time, but its "
+                    "number is too large for one. Correct the cell or its format.",
+                    cell=self.impossible_date,
+                    sheet=self.sheet,
+                )
             )
 
     def put_formats(self, formats: np.ndarray, corner: tuple[int, int]) -> None:
@@ -70,7 +79,7 @@ class Survey:
         formats[rows[known], columns[known]] = np.array(self.formats, object)[self.styles[known]]
 
     def _farthest_cell(self) -> str:
-        """The distance from the middle of the values is measured against their usual spread."""
+        """Name the cell that is farthest from the middle of the values, by their usual spread."""
         distance = np.zeros(self.rows.size)
         for positions in (self.rows, self.columns):
             from_middle = np.abs(positions - np.median(positions))
@@ -89,7 +98,7 @@ def survey(archive: zipfile.ZipFile, sheet: str) -> Survey:
     cells = _FilledCells({style for style, form in enumerate(formats) if is_date_or_time(form)})
     with archive.open(_part_of_sheet(archive, sheet)) as part:
         cells.parser.ParseFile(part)
-    rows, columns, styles = np.frombuffer(cells.found, np.intc).reshape(-1, 3).T
+    rows, columns, styles = np.frombuffer(cells.triples, np.intc).reshape(-1, 3).T
     return Survey(sheet, rows, columns, styles, formats, cells.impossible_date)
 
 
@@ -97,7 +106,7 @@ class _FilledCells:
     """Notes the row, column and style of each cell with a value, while `parser` meets them."""
 
     def __init__(self, date_styles: set[int]) -> None:
-        self.found = array("i")
+        self.triples = array("i")
         self.impossible_date: str | None = None
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
@@ -117,7 +126,7 @@ class _FilledCells:
         elif tag in ("v", "is"):
             name, style = self._cell.get("r"), int(self._cell.get("s") or 0)
             row = int(name[len(name.rstrip(digits)) :]) - 1 if name else self._row
-            self.found.extend((row, self._column, style))
+            self.triples.extend((row, self._column, style))
             if style in self._date_styles and self._cell.get("t", "n") == "n":
                 self.parser.CharacterDataHandler = self._check_date
                 self.parser.EndElementHandler = self._end_date
@@ -127,7 +136,7 @@ class _FilledCells:
     def _check_date(self, value: str) -> None:
         with suppress(ValueError):
             if abs(float(value)) > _MAX_DAYS:
-                self.impossible_date = cell_name(*self.found[-3:-1])
+                self.impossible_date = cell_name(*self.triples[-3:-1])
 
     def _end_date(self, tag: str) -> None:
         self.parser.CharacterDataHandler = self.parser.EndElementHandler = None
@@ -135,7 +144,7 @@ class _FilledCells:
 
 @lru_cache(maxsize=2**14)
 def _column_number(letters: str) -> int:
-    """A is 0, and AA is 26."""
+    """Give a column's position, where A is 0 and AA is 26."""
     number = 0
     for letter in letters.upper():
         number = number * 26 + ord(letter) - ord("A") + 1
@@ -150,7 +159,10 @@ def cell_name(row: int, column: int) -> str:
 
 
 def _part_of_sheet(archive: zipfile.ZipFile, sheet: str) -> str:
-    """Strict Open XML has other namespaces than the usual kind, so any namespace is taken."""
+    """Name the file in the archive that holds a sheet.
+
+    Strict Open XML has other namespaces than the usual kind, so any namespace is taken.
+    """
     sheets = _parsed(archive, _MAIN_PART).iterfind("{*}sheets/{*}sheet")
     entry = {entry.get("name"): entry for entry in sheets}[sheet]
     [link] = [value for name, value in entry.items() if name.endswith("}id")]
@@ -175,5 +187,5 @@ def _parsed(archive: zipfile.ZipFile, name: str) -> ElementTree.Element:
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The names of a workbook's parts, by their spelling in lower case."""
+    """Give the names of a workbook's parts, by their spelling in lower case."""
     return {name.replace("\\", "/").lower(): name for name in archive.namelist()}
