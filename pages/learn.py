@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import tr
 from pages.parts.common import text
 from pages.parts.learn import controls, layout, navigation
 
@@ -16,5 +17,5 @@ with st.container(key=f"course-{lesson.key}"):
         except InputError as error:
             # Only the visitor's own table can be at fault.
             text.refuse(error)
-            st.page_link("pages/data.py", label="Go to the Data page", icon=":material/table:")
+            st.page_link("pages/data.py", label=tr("Go to the Data page"), icon=":material/table:")
     layout.closing(lesson)

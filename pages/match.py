@@ -2,37 +2,35 @@
 
 import streamlit as st
 
-from ensdiv_core.messages import joined
+from ensdiv_core.messages import Message, joined, tr
 from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.present.settings import of_matching
 from ensdiv_core.runs.kinds import matchings
 from pages.parts.common import runs, text
 from pages.parts.match import linkage, matching_run
 
-INTRODUCTION = """\
+INTRODUCTION = Message("""\
 Two tables can hold the same customer or product under different spellings. This page finds such
 rows. It can also find the duplicates within one table.
 
 1. Upload your tables. Each needs a column of ids.
 2. Upload at least ten matches that you already know, as pairs of ids.
 3. Press **Start**. ensdiv learns from them, finds the others, and says how well it does.
-"""
+""")
 
-text.heading("Which records describe the same thing?")
+text.heading(tr("Which records describe the same thing?"))
 names = [run.name for run in runs.own(kind="matching")]
 has_started = linkage.is_ready() and linkage.name() in names
 with st.container():
     if not has_started:
-        st.markdown(INTRODUCTION)
+        st.markdown(str(INTRODUCTION))
 with st.expander(
-    text.plain(linkage.name() or "Your files"),
+    text.plain(linkage.name() or tr("Your files")),
     expanded=not (has_started and linkage.are_readable()),
 ):
     linkage.uploaders()
     linkage.sample()
-if not linkage.is_ready():
-    st.stop()
-if not linkage.are_readable():
+if not (linkage.is_ready() and linkage.are_readable()):
     st.stop()
 
 run, notices = None, []
@@ -43,7 +41,7 @@ with form.row, text.explained():
     run = runs.latest("matching", chosen.digest) or runs.latest("matching", chosen.digest_of_values)
     notices = wording.notices(form.columns, chosen)
     runs.start_button(run, lambda: matchings.request(linkage.name(), chosen, spec))
-    st.caption(text.plain(f"Records are compared by {joined(list(chosen.records))}."))
+    st.caption(text.plain(tr("Records are compared by {columns}.", columns=joined(chosen.records))))
 
 text.warn(notices)
 if run:

@@ -1,5 +1,6 @@
 """Bagging and random subspaces, tree by tree."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,37 +11,46 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import GRID, HEIGHT, class_map, growth_chart, points_of
-from ensdiv_core.lessons.lesson import Lesson, compared
+from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
 from ensdiv_core.lessons.trees import (
     MAX_TREES,
     accuracy_by_count,
     bootstrap_counts,
     running_votes,
+    vote_sentence,
 )
-from ensdiv_core.present.charts.style import BLUE, FAINT, Chart, figure
-from ensdiv_core.words import counted
+from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.style import BLUE, FAINT, figure
 
 START_TREES = 25
 _DRAWN_COLUMNS = 60
 
 LESSON = Lesson(
     key="bagging",
-    title="Bagging",
+    title=Message("Bagging"),
     minutes=6,
-    question="A deep tree changes a lot when its training data changes a little. Can we use this "
-    "to get a diverse team from one table?",
-    terms={
-        "A bootstrap sample": "picks rows at random. A row that is picked several times is "
-        "drawn larger or darker.",
-        "Bagging": "trains each tree on its own bootstrap sample. The trees then vote.",
-        "Random subspaces": "give each tree all rows, but a random half of the features.",
-    },
-    exercise="On the simulated rows, choose Subspaces, and then Both. Why is the vote so poor with "
-    "Subspaces alone?",
-    answer="With two features, Subspaces can make only two different trees, and each sees one "
-    "feature. The vote just copies one of them, and falls from 91% to 65%. With Both, the trees "
-    "also get different rows, and the vote reaches 84%. Subspaces need many features: on Sonar, "
-    "which has 60, their vote gets 70% and bagging gets 76%.",
+    question=Message(
+        "A deep tree changes a lot when its training data changes a little. Can we use this to get "
+        "a diverse team from one table?"
+    ),
+    terms=(
+        Message(
+            "**A bootstrap sample** picks rows at random. A row that is picked several times is "
+            "drawn larger or darker."
+        ),
+        Message("**Bagging** trains each tree on its own bootstrap sample. The trees then vote."),
+        Message("**Random subspaces** give each tree all rows, but a random half of the features."),
+    ),
+    exercise=Message(
+        "On the simulated rows, choose Subspaces, and then Both. Why is the vote so poor with "
+        "Subspaces alone?"
+    ),
+    answer=Message(
+        "With two features, Subspaces can make only two different trees, and each sees one "
+        "feature. The vote just copies one of them, and falls from 91% to 65%. With Both, the "
+        "trees also get different rows, and the vote reaches 84%. Subspaces need many features: on "
+        "Sonar, which has 60, their vote gets 70% and bagging gets 76%."
+    ),
 )
 
 
@@ -93,49 +103,92 @@ class FirstTrees:
     team: Team
     count: int
 
-    def sentence(self) -> str:
+    def sentence(self) -> Message:
         newest, so_far = self.team.members[self.count - 1], self.team.accuracy.loc[: self.count]
-        sees = (
-            f"Tree {self.count} sees {np.count_nonzero(newest.row_counts)} of "
-            f"{counted(len(newest.row_counts), 'training row')} and {newest.has_feature.sum()} of "
-            f"{counted(len(newest.has_feature), 'feature')}."
+        sample = Message(
+            "Tree {number} sees {n_drawn_rows} of {n_rows:# training row|# training rows} and "
+            "{n_drawn_features} of {n_features:# feature|# features}.",
+            number=self.count,
+            n_drawn_rows=np.count_nonzero(newest.row_counts),
+            n_rows=len(newest.row_counts),
+            n_drawn_features=newest.has_feature.sum(),
+            n_features=len(newest.has_feature),
         )
-        vote, alone = so_far["Vote"].iloc[-1], so_far["Each tree"].mean()
-        if self.count == 1:
-            return f"{sees} Alone, it is right on {vote:.1%} of the test rows."
-        return (
-            f"{sees} The vote of {self.count} trees is right on {vote:.1%} of the test rows. That "
-            f"is {compared(vote, alone)} the average of its trees, {alone:.1%}."
+        vote, alone = so_far["vote"].iloc[-1], so_far["each_tree"].mean()
+        comparison = by_comparison(
+            vote,
+            alone,
+            more=Message(
+                "That is more than the average of its trees, {accuracy:.1%}.", accuracy=alone
+            ),
+            less=Message(
+                "That is less than the average of its trees, {accuracy:.1%}.", accuracy=alone
+            ),
+            same=Message(
+                "That is the same as the average of its trees, {accuracy:.1%}.", accuracy=alone
+            ),
+        )
+        return paragraph(
+            sample, vote_sentence(self.count, vote), comparison if self.count > 1 else None
         )
 
-    def charts(self) -> dict[str, Chart]:
+    def charts(self) -> dict[str, TitledChart]:
         pictures = self._maps() if self.team.split.is_simulated else self._samples()
-        return pictures | {"Test accuracy": growth_chart(self.team.accuracy, self.count)}
+        return pictures | {
+            "test-accuracy": growth_chart(self.team.accuracy, self.count, tr("Trees"))
+        }
 
-    def _maps(self) -> dict[str, Chart]:
+    def _maps(self) -> dict[str, TitledChart]:
         split, members = self.team.split, self.team.members[: self.count]
         regions = np.array([member.predict(GRID) for member in members])
         drawn = members[-1].row_counts
         sample = points_of(split.X_train, split.y_train, times_drawn=drawn)
         everything = points_of(split.X_train, split.y_train)
         return {
-            f"Tree {self.count}": class_map(sample, regions[-1], drawn),
-            f"Vote of {self.count}": class_map(everything, regions.mean(axis=0)),
+            "tree": class_map(tr("Tree {number}", number=self.count), sample, regions[-1], drawn),
+            "vote-of": class_map(tr("Vote of {n}", n=self.count), everything, regions.mean(axis=0)),
         }
 
-    def _samples(self) -> dict[str, Chart]:
+    def _samples(self) -> dict[str, TitledChart]:
         members, charts = self.team.members[: self.count], {}
         if self.team.method != Method.SUBSPACES:
-            counts = [member.row_counts for member in members]
-            charts["Rows drawn"] = _sample_chart(np.array(counts), "Row")
+            counts = np.array([member.row_counts for member in members])
+            charts["rows-drawn"] = _sample_chart(
+                counts,
+                title=tr("Rows drawn"),
+                axis_title=tr("Row"),
+                cut_axis_title=tr("First {n} rows", n=_DRAWN_COLUMNS),
+                hover=tr("Tree {tree}, row {row}: drawn {n} ×", tree="%{y}", row="%{x}", n="%{z}"),
+                heading=lambda number: tr("Row {number}", number=number),
+            )
         if self.team.method != Method.BAGGING:
-            features = [member.has_feature for member in members]
-            charts["Features drawn"] = _sample_chart(np.array(features, int), "Feature")
+            counts = np.array([member.has_feature for member in members], int)
+            charts["features-drawn"] = _sample_chart(
+                counts,
+                title=tr("Features drawn"),
+                axis_title=tr("Feature"),
+                cut_axis_title=tr("First {n} features", n=_DRAWN_COLUMNS),
+                hover=tr(
+                    "Tree {tree}, feature {feature}: drawn {n} ×",
+                    tree="%{y}",
+                    feature="%{x}",
+                    n="%{z}",
+                ),
+                heading=lambda number: tr("Feature {number}", number=number),
+            )
         return charts
 
 
-def _sample_chart(counts: np.ndarray, noun: str) -> Chart:
-    """`counts` has a line for each tree. The more often something is drawn, the bluer it is."""
+def _sample_chart(
+    counts: np.ndarray,
+    *,
+    title: str,
+    axis_title: str,
+    cut_axis_title: str,
+    hover: str,
+    heading: Callable[[int], str],
+) -> TitledChart:
+    """Draw a line of `counts` for each tree. The more often something is drawn, the bluer it is."""
     n_trees, n_columns = counts.shape
     cells = go.Heatmap(
         z=counts[:, :_DRAWN_COLUMNS].tolist(),
@@ -145,11 +198,15 @@ def _sample_chart(counts: np.ndarray, noun: str) -> Chart:
         zmin=0,
         zmax=min(3, counts.max()),
         showscale=False,
-        hovertemplate=f"Tree %{{y}}, {noun.lower()} %{{x}}: drawn %{{z}} ×<extra></extra>",
+        hovertemplate=f"{hover}<extra></extra>",
     )
-    title = noun if n_columns <= _DRAWN_COLUMNS else f"First {_DRAWN_COLUMNS} {noun.lower()}s"
-    xaxis = {"title": title, "showgrid": False, "dtick": 20 if n_columns > 20 else 1}
-    yaxis = {"title": "Tree", "range": [max(n_trees, 10) + 0.5, 0.5], "showgrid": False}
-    trees = pd.RangeIndex(1, n_trees + 1, name="Tree")
-    numbers = pd.DataFrame(counts, trees, range(1, n_columns + 1)).add_prefix(f"{noun} ")
-    return Chart(figure([cells], HEIGHT, xaxis=xaxis, yaxis=yaxis, margin={"t": 4}), numbers)
+    xaxis = {
+        "title": axis_title if n_columns <= _DRAWN_COLUMNS else cut_axis_title,
+        "showgrid": False,
+        "dtick": 20 if n_columns > 20 else 1,
+    }
+    yaxis = {"title": tr("Tree"), "range": [max(n_trees, 10) + 0.5, 0.5], "showgrid": False}
+    chart = figure([cells], HEIGHT, xaxis=xaxis, yaxis=yaxis, margin={"t": 4})
+    trees = pd.RangeIndex(1, n_trees + 1, name=tr("Tree"))
+    numbers = pd.DataFrame(counts, trees, range(1, n_columns + 1)).rename(columns=heading)
+    return TitledChart(chart, numbers, title)

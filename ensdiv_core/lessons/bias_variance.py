@@ -14,39 +14,46 @@ import plotly.graph_objects as go
 from ensdiv_core.lessons import datasets
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import HEIGHT, line
-from ensdiv_core.lessons.lesson import Lesson
+from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.lessons.trees import forest_tree, probabilities_by_depth
-from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, Chart, figure
+from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, figure
 
 DEPTHS, SIZES = range(1, 11), range(1, 16)
 START_DEPTH, START_SIZE = 6, 10
 TRAINING_SETS = 10
 _LOOKS = {
-    "Noise": (GREY, "dot"),
-    "Bias": (ORANGE, "dash"),
-    "Variance": (PINK, "dashdot"),
-    "Diversity": (TEAL, "longdash"),
-    "Loss": (BLUE, "solid"),
+    "noise": (GREY, "dot"),
+    "bias": (ORANGE, "dash"),
+    "variance": (PINK, "dashdot"),
+    "diversity": (TEAL, "longdash"),
+    "loss": (BLUE, "solid"),
 }
 
 LESSON = Lesson(
     key="bias-variance",
-    title="Bias and variance",
+    title=Message("Bias and variance"),
     minutes=7,
-    question="We train a team of random trees on each of ten training sets, and average its "
-    "members' probabilities. Where does its loss come from, and which part can a team remove?",
-    terms={
-        "Loss": "is the squared error of the probabilities (the Brier score).",
-        "Noise": "is the loss that even a perfect model would have.",
-        "Bias": "is how far the average tree of all teams is from the truth.",
-        "Variance": "is how far single trees are from that average.",
-        "Diversity": "is how far trees are from the average of their own team.",
-    },
-    exercise="On the simulated rows, find the best depth for one tree, and then for 15 trees. Why "
-    "do they differ?",
-    answer="One tree is best at a depth of 3 or 4, and 15 trees at 5 or 6. Deeper trees have less "
-    "bias but more variance. One tree pays for all of that variance, while a team's diversity "
-    "removes most of it. So a team can use deeper trees, but it cannot remove their bias.",
+    question=Message(
+        "We train a team of random trees on each of ten training sets, and average its members' "
+        "probabilities. Where does its loss come from, and which part can a team remove?"
+    ),
+    terms=(
+        Message("**Loss** is the squared error of the probabilities (the Brier score)."),
+        Message("**Noise** is the loss that even a perfect model would have."),
+        Message("**Bias** is how far the average tree of all teams is from the truth."),
+        Message("**Variance** is how far single trees are from that average."),
+        Message("**Diversity** is how far trees are from the average of their own team."),
+    ),
+    exercise=Message(
+        "On the simulated rows, find the best depth for one tree, and then for 15 trees. Why do "
+        "they differ?"
+    ),
+    answer=Message(
+        "One tree is best at a depth of 3 or 4, and 15 trees at 5 or 6. Deeper trees have less "
+        "bias but more variance. One tree pays for all of that variance, while a team's diversity "
+        "removes most of it. So a team can use deeper trees, but it cannot remove their bias."
+    ),
 )
 
 
@@ -56,7 +63,7 @@ class Axis(StrEnum):
 
 
 def decompose(forests: Iterable[np.ndarray], truth: np.ndarray) -> pd.DataFrame:
-    """The loss and its parts by depth and team size, as means over rows and training sets.
+    """Tabulate the loss and its parts by depth and size, as means over rows and training sets.
 
     There is one forest for each training set, with probabilities of shape (trees, depths, rows,
     classes). `truth` has shape (rows, classes). The figures for a team size are the mean over
@@ -64,7 +71,7 @@ def decompose(forests: Iterable[np.ndarray], truth: np.ndarray) -> pd.DataFrame:
     """
 
     def squared(values: np.ndarray) -> np.ndarray:
-        """Summed over classes, and averaged over rows."""
+        """Sum the squares over the classes, and average them over the rows."""
         return np.einsum("...rk,...rk->...", values, values) / len(truth)
 
     means, tree_squares = [], []
@@ -86,18 +93,21 @@ def decompose(forests: Iterable[np.ndarray], truth: np.ndarray) -> pd.DataFrame:
         # The part of the whole forest's diversity that `size` of its trees have, on average.
         reached = (1 - 1 / size) / (1 - 1 / n_trees)
         parts = {
-            "Noise": noise,
-            "Bias": bias,
-            "Variance": variance,
-            "Diversity": reached * forest_diversity,
-            "Loss": forest_loss + (1 - reached) * forest_diversity,
+            "noise": noise,
+            "bias": bias,
+            "variance": variance,
+            "diversity": reached * forest_diversity,
+            "loss": forest_loss + (1 - reached) * forest_diversity,
         }
         tables[size] = pd.DataFrame(parts, range(1, len(bias) + 1))
     return pd.concat(tables, names=[Axis.SIZE.value, Axis.DEPTH.value]).swaplevel().sort_index()
 
 
 def forests_of(split: Split) -> Iterator[np.ndarray]:
-    """Simulated training sets are new each time. Others are random halves of the training rows."""
+    """Yield a forest's probabilities for each training set.
+
+    Simulated training sets are new each time. Others are random halves of the training rows.
+    """
     rng, n_rows = np.random.default_rng(0), len(split.y_train)
     X_test = np.ascontiguousarray(split.X_test)
     for _ in range(TRAINING_SETS):
@@ -113,20 +123,32 @@ def forests_of(split: Split) -> Iterator[np.ndarray]:
 
 
 def parts_of(split: Split) -> pd.DataFrame:
-    """Real rows have no known probabilities, only labels. Their noise then counts as bias."""
+    """Decompose the loss. Real rows have no known probabilities, so their noise counts as bias."""
     if split.is_simulated:
         return decompose(forests_of(split), datasets.true_probabilities(split.X_test))
     parts = decompose(forests_of(split), np.eye(split.n_classes)[split.y_test])
-    return parts.drop(columns="Noise")
+    return parts.drop(columns="noise")
 
 
-def description(split: Split) -> str:
+def description(split: Split) -> Message:
     if split.is_simulated:
-        return f"{split.description} The training rows are simulated anew for each team."
-    return (
-        f"{split.description} Each team trains on a random half of the training rows. The noise "
-        "is not known, so it counts as bias."
-    )
+        training = Message("The training rows are simulated anew for each team.")
+    else:
+        training = Message(
+            "Each team trains on a random half of the training rows. The noise is not known, so it "
+            "counts as bias."
+        )
+    return paragraph(split.description, training)
+
+
+def _part_titles() -> dict[str, str]:
+    return {
+        "noise": tr("Noise"),
+        "bias": tr("Bias"),
+        "variance": tr("Variance"),
+        "diversity": tr("Diversity"),
+        "loss": tr("Loss"),
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,38 +163,45 @@ class Decomposition:
     def _now(self) -> pd.Series:
         return self.parts.loc[(self.depth, self.size)]
 
-    def sentence(self) -> str:
+    def sentence(self) -> Message:
         now = self._now
-        if "Noise" in now:
-            start = f"Noise {now['Noise']:.3f} + bias {now['Bias']:.3f}"
-        else:
-            start = f"Bias with noise {now['Bias']:.3f}"
-        if self.size == 1:
-            effect = "One tree has no diversity, so all of its variance stays."
-        elif f"{now['Variance']:.3f}" == "0.000":
-            effect = "The trees have almost no variance for a team to remove."
-        else:
-            effect = (
-                f"The diversity of {self.size} trees removes "
-                f"{now['Diversity'] / now['Variance']:.0%} of the variance, and none of the bias."
+        if "noise" in now:
+            total = Message(
+                "Noise {noise:.3f} + bias {bias:.3f} + variance {variance:.3f} − diversity "
+                "{diversity:.3f} gives a loss of about {loss:.3f} on the test rows.",
+                **now,
             )
-        return (
-            f"{start} + variance {now['Variance']:.3f} − diversity {now['Diversity']:.3f} gives a "
-            f"loss of about {now['Loss']:.3f} on the test rows. {effect}"
-        )
+        else:
+            total = Message(
+                "Bias with noise {bias:.3f} + variance {variance:.3f} − diversity {diversity:.3f} "
+                "gives a loss of about {loss:.3f} on the test rows.",
+                **now,
+            )
+        if self.size == 1:
+            effect = Message("One tree has no diversity, so all of its variance stays.")
+        elif f"{now['variance']:.3f}" == "0.000":
+            effect = Message("The trees have almost no variance for a team to remove.")
+        else:
+            effect = Message(
+                "The diversity of {n} trees removes {share:.0%} of the variance, and none of the "
+                "bias.",
+                n=self.size,
+                share=now["diversity"] / now["variance"],
+            )
+        return paragraph(total, effect)
 
-    def charts(self) -> dict[str, Chart]:
-        across = "depth" if self.axis == Axis.DEPTH else "team size"
-        return {"The parts of the loss": self._bars(), f"Against {across}": self._curves()}
+    def charts(self) -> dict[str, TitledChart]:
+        curves_id = "against-depth" if self.axis == Axis.DEPTH else "against-team-size"
+        return {"the-parts-of-the-loss": self._bars(), curves_id: self._curves()}
 
-    def _bars(self) -> Chart:
-        now = self._now
-        steps = now.drop("Loss") * np.where(now.index[:-1] == "Diversity", -1, 1)
+    def _bars(self) -> TitledChart:
+        now, titles = self._now, _part_titles()
+        steps = now.drop("loss") * np.where(now.index[:-1] == "diversity", -1, 1)
         bases = [*np.minimum(steps.cumsum(), steps.cumsum() - steps), 0]
-        signs = {"Bias": "+ " if "Noise" in now else "", "Variance": "+ ", "Diversity": "− "}
-        signs |= {"Noise": "", "Loss": "= "}
+        signs = {"bias": "+ ", "variance": "+ ", "diversity": "− ", "loss": "= "}
+        signs[now.index[0]] = ""
         bars = go.Bar(
-            y=[signs[name] + name for name in now.index],
+            y=[signs[name] + titles[name] for name in now.index],
             x=now.tolist(),
             base=bases,
             orientation="h",
@@ -183,25 +212,33 @@ class Decomposition:
             hoverinfo="skip",
         )
         # A single tree has the highest loss, so this range fits every setting.
-        xaxis = {"title": "Brier loss", "range": [0, 1.3 * self.parts["Loss"].max()], "nticks": 5}
+        xaxis = {
+            "title": tr("Brier loss"),
+            "range": [0, 1.3 * self.parts["loss"].max()],
+            "nticks": 5,
+        }
         yaxis = {"autorange": "reversed", "showgrid": False}
         chart = figure([bars], HEIGHT, xaxis=xaxis, yaxis=yaxis, margin={"t": 4})
-        return Chart(chart, now.rename("Brier loss").rename_axis("Part").to_frame())
+        numbers = now.rename(titles).rename_axis(tr("Part")).to_frame(tr("Brier loss"))
+        return TitledChart(chart, numbers, tr("The parts of the loss"))
 
-    def _curves(self) -> Chart:
+    def _curves(self) -> TitledChart:
         if self.axis == Axis.DEPTH:
-            title, at, curves = "Depth", self.depth, self.parts.xs(self.size, level=Axis.SIZE)
+            title, axis_title = tr("Against depth"), tr("Depth")
+            at, curves = self.depth, self.parts.xs(self.size, level=Axis.SIZE)
         else:
-            title, at, curves = "Trees", self.size, self.parts.xs(self.depth, level=Axis.DEPTH)
+            title, axis_title = tr("Against team size"), tr("Trees")
+            at, curves = self.size, self.parts.xs(self.depth, level=Axis.DEPTH)
+        titles = _part_titles()
         setting = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
         chart = figure(
-            [line(name, curves[name], *_LOOKS[name]) for name in curves],
+            [line(titles[name], curves[name], *_LOOKS[name]) for name in curves],
             HEIGHT,
-            xaxis={"title": title},
-            yaxis={"range": [0, 1.05 * self.parts["Loss"].max()], "hoverformat": ".3f"},
+            xaxis={"title": axis_title},
+            yaxis={"range": [0, 1.05 * self.parts["loss"].max()], "hoverformat": ".3f"},
             shapes=[setting | {"line": {"color": GREY, "width": 2}}],
             legend={"orientation": "v", "x": 1.02, "yanchor": "top"},
             margin={"t": 4},
             hovermode="x unified",
         )
-        return Chart(chart, curves)
+        return TitledChart(chart, curves.rename(columns=titles), title)

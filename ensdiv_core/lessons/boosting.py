@@ -14,10 +14,10 @@ from sklearn.tree import DecisionTreeClassifier
 from ensdiv_core.errors import InputError
 from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.lessons.drawing import GRID, HEIGHT, class_map, growth_chart, points_of
-from ensdiv_core.lessons.lesson import Lesson, compared
-from ensdiv_core.lessons.trees import MAX_TREES, accuracy_by_count, running_votes
-from ensdiv_core.present.charts.style import BLUE, ORANGE, Chart, figure
-from ensdiv_core.words import counted
+from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
+from ensdiv_core.lessons.trees import MAX_TREES, accuracy_by_count, running_votes, vote_sentence
+from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.style import BLUE, ORANGE, figure
 
 DEPTHS = range(1, 4)
 START_ROUND, START_DEPTH = 10, 1
@@ -25,22 +25,32 @@ _ROUNDING = 1e-12
 
 LESSON = Lesson(
     key="boosting",
-    title="Boosting",
+    title=Message("Boosting"),
     minutes=6,
-    question="Bagging leaves the differences between its trees to chance. What happens if each "
-    "new tree is made to care most about the rows that earlier trees missed?",
-    terms={
-        "A row's weight": "is how much it counts in training. Heavy rows have large marks.",
-        "AdaBoost": "adds a tree in each round, and raises the weights of the rows it misses.",
-        "Depth": "is how many questions a tree may ask about one row.",
-        "A weighted vote": "counts a tree more if it missed less weight.",
-    },
-    exercise="On the simulated rows, go on to round 50. Which rows are heavy now, and is the vote "
-    "better?",
-    answer="The heaviest rows lie where the classes overlap, and several lie among the other "
-    "class. Boosting bends its boundary to fit them. On the test rows, the vote gains nothing by "
-    "this: it jumps up and down, and ends at 88.6%. This is called overfitting. On Sonar, "
-    "round 50 is still better than round 10.",
+    question=Message(
+        "Bagging leaves the differences between its trees to chance. What happens if each new tree "
+        "is made to care most about the rows that earlier trees missed?"
+    ),
+    terms=(
+        Message(
+            "**A row's weight** is how much it counts in training. Heavy rows have large marks."
+        ),
+        Message(
+            "**AdaBoost** adds a tree in each round, and raises the weights of the rows it misses."
+        ),
+        Message("**Depth** is how many questions a tree may ask about one row."),
+        Message("**A weighted vote** counts a tree more if it missed less weight."),
+    ),
+    exercise=Message(
+        "On the simulated rows, go on to round 50. Which rows are heavy now, and is the vote "
+        "better?"
+    ),
+    answer=Message(
+        "The heaviest rows lie where the classes overlap, and several lie among the other class. "
+        "Boosting bends its boundary to fit them. On the test rows, the vote gains nothing by "
+        "this: it jumps up and down, and ends at 88.6%. This is called overfitting. On Sonar, "
+        "round 50 is still better than round 10."
+    ),
 )
 
 
@@ -82,13 +92,15 @@ def grow(split: Split, depth: int) -> Team:
     rounds, ending = _boost(split.X_train, split.y_train, depth)
     if not rounds:
         raise InputError(
-            f"On these training rows, a tree of depth {depth} is no better than guessing, so "
-            "boosting cannot start. Try a greater depth, or other data."
+            Message(
+                "On these training rows, a tree of depth {depth} is no better than guessing, so "
+                "boosting cannot start. Try a greater depth, or other data.",
+                depth=depth,
+            )
         )
     labels = np.array([step.tree.predict(split.X_test) for step in rounds])
     votes = running_votes(labels, split.n_classes, np.array([step.vote_weight for step in rounds]))
-    accuracy = accuracy_by_count(labels, votes, split.y_test).rename_axis("Round")
-    return Team(split, rounds, ending, accuracy)
+    return Team(split, rounds, ending, accuracy_by_count(labels, votes, split.y_test))
 
 
 def _boost(X: np.ndarray, y: np.ndarray, depth: int) -> tuple[list[Round], Ending]:
@@ -116,55 +128,74 @@ class FirstRounds:
 
     @property
     def count(self) -> int:
-        """Boosting may have stopped before the round that is wanted."""
+        """Give the number of rounds to show. Boosting may have stopped before the wanted one."""
         return min(self.wanted, len(self.team.rounds))
 
-    def sentence(self) -> str:
-        votes = self.team.accuracy["Vote"]
+    def sentence(self) -> Message:
+        votes = self.team.accuracy["vote"]
         first, now = votes[1], votes[self.count]
-        if self.count == 1:
-            return f"{self._training()} Alone, it is right on {now:.1%} of the test rows."
-        return (
-            f"{self._training()} The vote of {self.count} trees is right on {now:.1%} of the test "
-            f"rows. That is {compared(now, first)} the first tree's {first:.1%}."
+        comparison = by_comparison(
+            now,
+            first,
+            more=Message("That is more than the first tree's {accuracy:.1%}.", accuracy=first),
+            less=Message("That is less than the first tree's {accuracy:.1%}.", accuracy=first),
+            same=Message("That is the same as the first tree's {accuracy:.1%}.", accuracy=first),
+        )
+        return paragraph(
+            self._training(), vote_sentence(self.count, now), comparison if self.count > 1 else None
         )
 
-    def _training(self) -> str:
+    def _training(self) -> Message:
         newest = self.team.rounds[self.count - 1]
         if not newest.is_missed.any():
-            return f"Tree {self.count} misses no training row, so boosting stops there."
-        misses = (
-            f"Tree {self.count} misses {counted(newest.is_missed.sum(), 'training row')} with "
-            f"{newest.error:.1%} of the weight"
-        )
+            return Message(
+                "Tree {number} misses no training row, so boosting stops there.", number=self.count
+            )
+        misses = {"number": self.count, "n_missed": newest.is_missed.sum(), "error": newest.error}
         is_last = self.count == len(self.team.rounds)
         if is_last and self.team.ending == Ending.NO_BETTER_THAN_GUESSING:
-            return f"{misses}, and boosting stops because the next tree can only guess."
-        raised = newest.next_row_weights[newest.is_missed].sum()
-        return f"{misses}. Their share is then raised to {raised:.1%}."
+            return Message(
+                "Tree {number} misses {n_missed:# training row|# training rows} with {error:.1%} "
+                "of the weight, and boosting stops because the next tree can only guess.",
+                **misses,
+            )
+        return Message(
+            "Tree {number} misses {n_missed:# training row|# training rows} with {error:.1%} of "
+            "the weight. Their share is then raised to {raised:.1%}.",
+            raised=newest.next_row_weights[newest.is_missed].sum(),
+            **misses,
+        )
 
-    def charts(self) -> dict[str, Chart]:
+    def charts(self) -> dict[str, TitledChart]:
         pictures = self._maps() if self.team.split.is_simulated else self._weights()
-        return pictures | {"Test accuracy": growth_chart(self.team.accuracy, self.count)}
+        return pictures | {
+            "test-accuracy": growth_chart(self.team.accuracy, self.count, tr("Round"))
+        }
 
-    def _maps(self) -> dict[str, Chart]:
+    def _maps(self) -> dict[str, TitledChart]:
         split, rounds = self.team.split, self.team.rounds[: self.count]
         regions = np.array([step.tree.predict(GRID) for step in rounds])
         vote = running_votes(regions, 2, np.array([step.vote_weight for step in rounds]))[-1]
         weights = rounds[-1].row_weights
         weighted = points_of(split.X_train, split.y_train, weight=weights)
+        unweighted = points_of(split.X_train, split.y_train)
         return {
-            f"Tree {self.count}": class_map(weighted, regions[-1], weights * len(weights)),
-            f"Vote of {self.count}": class_map(points_of(split.X_train, split.y_train), vote),
+            "tree": class_map(
+                tr("Tree {number}", number=self.count),
+                weighted,
+                regions[-1],
+                weights * len(weights),
+            ),
+            "vote-of": class_map(tr("Vote of {n}", n=self.count), unweighted, vote),
         }
 
-    def _weights(self) -> dict[str, Chart]:
+    def _weights(self) -> dict[str, TitledChart]:
         newest = self.team.rounds[self.count - 1]
         rows = pd.DataFrame(
             {"weight": newest.row_weights, "missed": newest.is_missed},
-            pd.RangeIndex(1, len(newest.is_missed) + 1, name="Training row"),
+            pd.RangeIndex(1, len(newest.is_missed) + 1, name=tr("Training row")),
         )
-        usual = 1 / len(rows)
+        usual_weight = 1 / len(rows)
         traces = [
             go.Scatter(
                 name=name,
@@ -174,20 +205,21 @@ class FirstRounds:
                 marker={
                     "color": colour,
                     "symbol": symbol,
-                    "size": (7 * np.sqrt(part["weight"] / usual)).clip(3, 24).tolist(),
+                    "size": (7 * np.sqrt(part["weight"] / usual_weight)).clip(3, 24).tolist(),
                     "line": {"width": 0},
                 },
             )
             for name, part, colour, symbol in [
-                ("Right", rows[~rows["missed"]], BLUE, "circle"),
-                ("Missed", rows[rows["missed"]], ORANGE, "x"),
+                (tr("Right"), rows[~rows["missed"]], BLUE, "circle"),
+                (tr("Missed"), rows[rows["missed"]], ORANGE, "x"),
             ]
         ]
         chart = figure(
             traces,
             HEIGHT,
-            xaxis={"title": "Training row"},
-            yaxis={"title": "Weight", "tickformat": ".1%", "rangemode": "tozero"},
+            xaxis={"title": tr("Training row")},
+            yaxis={"title": tr("Weight"), "tickformat": ".1%", "rangemode": "tozero"},
             legend={"itemsizing": "constant"},
         )
-        return {f"Row weights for tree {self.count}": Chart(chart, rows)}
+        title = tr("Row weights for tree {number}", number=self.count)
+        return {"row-weights-for-tree": TitledChart(chart, rows, title)}

@@ -28,11 +28,11 @@ MINUTES = sum(lesson.minutes for lesson in _IN_ORDER)
 
 
 def number(key: str) -> int:
-    """Counted from 1."""
+    """Give a lesson's place in the course, counted from 1."""
     return list(LESSONS).index(key) + 1
 
 
 def neighbours(key: str) -> tuple[str | None, str | None]:
-    """The keys of the lessons before and after this one. None stands for an end of the course."""
+    """Give the keys of the lessons before and after this one, or None at an end of the course."""
     padded = [None, *LESSONS, None]
     return padded[number(key) - 1], padded[number(key) + 1]

@@ -11,10 +11,10 @@ from sklearn.ensemble import RandomForestClassifier
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.preparation import ordinal_preparation
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.reading import read_table
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, make_task
-from ensdiv_core.words import counted
 
 MAX_TRAINING_ROWS, MAX_TEST_ROWS, MAX_FEATURES = 300, 500, 60
 SIMULATED_TRAINING_ROWS = 120
@@ -36,20 +36,20 @@ class Split:
     X_test: np.ndarray
     y_test: np.ndarray
     n_classes: int
-    description: str
+    description: Message
     """Which rows these are, in whole sentences."""
     is_simulated: bool = False
 
 
 def simulated_rows(count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Each row is one of its class's centres, plus normal noise."""
+    """Draw rows and their classes. Each row is one of its class's centres, plus normal noise."""
     y = np.arange(count) % 2
     centres = _CENTRES[y, rng.integers(len(_ANGLES), size=count)]
     return rng.normal(centres, _NOISE).astype(np.float32), y
 
 
 def true_probabilities(X: np.ndarray) -> np.ndarray:
-    """Shape (rows, 2): the chance of each class at these simulated rows, by Bayes' rule."""
+    """Give the chance of each class at these simulated rows by Bayes' rule, shaped (rows, 2)."""
     log_densities = -cdist(X, _CENTRES.reshape(-1, 2), "sqeuclidean") / (2 * _NOISE**2)
     return softmax(log_densities, axis=1).reshape(len(X), 2, -1).sum(axis=2)
 
@@ -61,8 +61,11 @@ def simulated() -> Split:
         *simulated_rows(SIMULATED_TRAINING_ROWS, rng),
         *simulated_rows(MAX_TEST_ROWS, rng),
         n_classes=2,
-        description=f"There are {SIMULATED_TRAINING_ROWS} simulated training rows and "
-        f"{MAX_TEST_ROWS} test rows, with 2 features.",
+        description=Message(
+            "There are {n_train} simulated training rows and {n_test} test rows, with 2 features.",
+            n_train=SIMULATED_TRAINING_ROWS,
+            n_test=MAX_TEST_ROWS,
+        ),
         is_simulated=True,
     )
 
@@ -75,11 +78,12 @@ def sonar_task() -> Task:
 @cache
 def sonar() -> Split:
     split = sample_of(sonar_task())
-    return replace(split, description=f"Sonar tells mines from rocks by echo. {split.description}")
+    introduction = Message("Sonar tells mines from rocks by echo.")
+    return replace(split, description=paragraph(introduction, split.description))
 
 
 def sample_of(task: Task) -> Split:
-    """One split that respects the task's groups or times, cut down so that trees train quickly.
+    """Split the task once, by its groups or times if any, and cut it down to train quickly.
 
     The test rows have no part in coding the categories or in choosing the features.
     """
@@ -103,10 +107,10 @@ def sample_of(task: Task) -> Split:
     )
 
 
-def baseline_sentence(split: Split) -> str:
-    """Where one class is common, a high accuracy may be no better than this."""
+def baseline_sentence(split: Split) -> Message:
+    """Say what the largest class alone scores, since a high accuracy may be no better."""
     accuracy = (split.y_test == np.bincount(split.y_train).argmax()).mean()
-    return f"Always predicting the largest class gets {accuracy:.1%}."
+    return Message("Always predicting the largest class gets {accuracy:.1%}.", accuracy=accuracy)
 
 
 def _leading_features(X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -116,17 +120,46 @@ def _leading_features(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.sort(np.argsort(-importances, kind="stable")[:MAX_FEATURES])
 
 
-def _description(task: Task, n_train: int, n_test: int) -> str:
-    n_rows, n_features = task.X.shape
-    rows = f"{counted(n_train, 'training row')} and {counted(n_test, 'test row')}"
-    if n_train + n_test < n_rows:
-        rows = f"a sample of {rows}, out of {n_rows:,}"
-    features = counted(n_features, "feature")
-    if n_features > MAX_FEATURES:
-        features = f"the {MAX_FEATURES} of {features} that a small forest uses most in training"
-    sentences = [f"The lesson uses {rows}, with {features}."]
+def _description(task: Task, n_train: int, n_test: int) -> Message:
+    separation = None
     if task.times is not None:
-        sentences.append("The test rows are later than the training rows.")
+        separation = Message("The test rows are later than the training rows.")
     elif task.groups is not None:
-        sentences.append("No group is on both sides.")
-    return " ".join(sentences)
+        separation = Message("No group is on both sides.")
+    return paragraph(_size_sentence(task, n_train, n_test), separation)
+
+
+def _size_sentence(task: Task, n_train: int, n_test: int) -> Message:
+    n_rows, n_features = task.X.shape
+    sizes = {"n_train": n_train, "n_test": n_test, "n_features": n_features}
+    has_all_rows, has_all_features = n_train + n_test >= n_rows, n_features <= MAX_FEATURES
+    if has_all_rows and has_all_features:
+        return Message(
+            "The lesson uses {n_train:# training row|# training rows} and "
+            "{n_test:# test row|# test rows}, with {n_features:# feature|# features}.",
+            **sizes,
+        )
+    if has_all_features:
+        return Message(
+            "The lesson uses a sample of {n_train:# training row|# training rows} and "
+            "{n_test:# test row|# test rows}, out of {n_rows:,}, with "
+            "{n_features:# feature|# features}.",
+            n_rows=n_rows,
+            **sizes,
+        )
+    if has_all_rows:
+        return Message(
+            "The lesson uses {n_train:# training row|# training rows} and "
+            "{n_test:# test row|# test rows}, with the {n_kept} of {n_features:,} features that a "
+            "small forest uses most in training.",
+            n_kept=MAX_FEATURES,
+            **sizes,
+        )
+    return Message(
+        "The lesson uses a sample of {n_train:# training row|# training rows} and "
+        "{n_test:# test row|# test rows}, out of {n_rows:,}, with the {n_kept} of {n_features:,} "
+        "features that a small forest uses most in training.",
+        n_rows=n_rows,
+        n_kept=MAX_FEATURES,
+        **sizes,
+    )

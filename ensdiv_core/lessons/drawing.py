@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.lessons.lesson import TitledChart
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, Chart, figure
 
 HEIGHT = 300
@@ -17,7 +19,7 @@ _CLASS_LOOKS = ((BLUE, "circle"), (ORANGE, "triangle-up"))
 
 
 def projected(chart: Chart, height: int) -> Chart:
-    """A copy in large type."""
+    """Give a copy of the chart in large type."""
     font = {"size": PROJECTED_FONT_SIZE}
     axis = {"title": {"font": font}}
     enlarged = go.Figure(chart.figure).update_layout(
@@ -37,10 +39,10 @@ def line(name: str, values: pd.Series, colour: str, dash: str = "solid") -> go.S
 
 
 def setting_marker(x: float, y: float) -> go.Scatter:
-    """The point of a curve at which the controls stand."""
+    """Mark the point of a curve at which the controls stand."""
     marker = {"color": ORANGE, "size": 18, "symbol": "diamond"}
     return go.Scatter(
-        name="Your setting", x=[x], y=[y], mode="markers", marker=marker, hoverinfo="skip"
+        name=tr("Your setting"), x=[x], y=[y], mode="markers", marker=marker, hoverinfo="skip"
     )
 
 
@@ -52,8 +54,10 @@ def points_of(X: np.ndarray, y: np.ndarray, **more: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(X, columns=["x", "y"]).assign(true=y, **more)
 
 
-def class_map(points: pd.DataFrame, shades: np.ndarray, weights: np.ndarray | None = None) -> Chart:
-    """Rows of two features, on the regions that a classifier gives to each of two classes.
+def class_map(
+    title: str, points: pd.DataFrame, shades: np.ndarray, weights: np.ndarray | None = None
+) -> TitledChart:
+    """Draw rows of two features, on the regions that a classifier gives to each of two classes.
 
     `shades` runs from 0 for the first class to 1 for the second, at each place of `GRID`. A
     point's area follows its weight, which is 1 for a usual row. If `points` has a column
@@ -89,27 +93,31 @@ def class_map(points: pd.DataFrame, shades: np.ndarray, weights: np.ndarray | No
         for name, at in [("xaxis", _ACROSS), ("yaxis", _UP)]
     }
     margin = {"t": 4, "l": 0, "r": 0}
-    return Chart(figure(traces, HEIGHT, showlegend=False, margin=margin, **axes), points)
+    return TitledChart(
+        figure(traces, HEIGHT, showlegend=False, margin=margin, **axes), points, title
+    )
 
 
-def growth_chart(accuracy: pd.DataFrame, count: int) -> Chart:
-    """The columns `Vote` and `Each tree`, up to `count` trees."""
+def growth_chart(accuracy: pd.DataFrame, count: int, axis_title: str) -> TitledChart:
+    """Draw a table from `accuracy_by_count`, up to `count` trees."""
     so_far = accuracy.loc[:count]
+    titles = {"each_tree": tr("Each tree"), "vote": tr("Vote")}
     trees = go.Scatter(
-        name="Each tree",
+        name=titles["each_tree"],
         x=so_far.index.tolist(),
-        y=so_far["Each tree"].tolist(),
+        y=so_far["each_tree"].tolist(),
         mode="markers",
         marker={"color": GREY, "size": 7},
     )
-    vote = line("Vote", so_far["Vote"], BLUE)
-    newest = setting_marker(count, so_far["Vote"].iloc[-1])
+    vote = line(titles["vote"], so_far["vote"], BLUE)
+    newest = setting_marker(count, so_far["vote"].iloc[-1])
     newest.update(showlegend=False, cliponaxis=False)
     low, high = so_far.min(axis=None), so_far.max(axis=None)
     chart = figure(
         [trees, vote, newest],
         HEIGHT,
-        xaxis={"title": accuracy.index.name, "range": [0, 1.08 * max(count, 10)]},
+        xaxis={"title": axis_title, "range": [0, 1.08 * max(count, 10)]},
         yaxis=percent_axis("", range=[max(0, low - 0.03), min(1.005, high + 0.03)]),
     )
-    return Chart(chart, so_far)
+    numbers = so_far.rename(columns=titles).rename_axis(axis_title)
+    return TitledChart(chart, numbers, tr("Test accuracy"))

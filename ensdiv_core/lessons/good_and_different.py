@@ -8,9 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis, setting_marker
-from ensdiv_core.lessons.lesson import Lesson, compared
+from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
 from ensdiv_core.measures.report import DiversityReport
-from ensdiv_core.present.charts.style import BLUE, GREY, INK, SHADES, Chart, figure
+from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.style import BLUE, GREY, INK, SHADES, figure
 from ensdiv_core.present.diversity.sentences import shown
 
 ROWS = 3000
@@ -21,20 +22,28 @@ START_PERCENT, START_LIKENESS = 70, 0.3
 
 LESSON = Lesson(
     key="good-and-different",
-    title="Why combine?",
+    title=Message("Why combine?"),
     minutes=5,
-    question="Three classifiers are equally accurate, and we take the class that most of them "
-    "predict. When is this vote right more often than one classifier alone?",
-    terms={
-        "A team": "is a set of classifiers that vote. Each one is a member.",
-        "Diversity": "means that members miss different rows. Likeness is its opposite.",
-        "Q": "is 1 for the same errors, 0 for independent ones, and −1 for none in common.",
-        "Double fault": "is the share of rows that two members both miss.",
-    },
-    exercise="Set the likeness to 0, and then lower the accuracy to 40%. Does the vote still help?",
-    answer="No. Independent members with 70% give a vote of about 78%, but with 40% they give "
-    "about 35%. The vote follows the majority, and now the majority is usually wrong. Members "
-    "must be good as well as different.",
+    question=Message(
+        "Three classifiers are equally accurate, and we take the class that most of them predict. "
+        "When is this vote right more often than one classifier alone?"
+    ),
+    terms=(
+        Message("**A team** is a set of classifiers that vote. Each one is a member."),
+        Message("**Diversity** means that members miss different rows. Likeness is its opposite."),
+        Message(
+            "**Q** is 1 for the same errors, 0 for independent ones, and −1 for none in common."
+        ),
+        Message("**Double fault** is the share of rows that two members both miss."),
+    ),
+    exercise=Message(
+        "Set the likeness to 0, and then lower the accuracy to 40%. Does the vote still help?"
+    ),
+    answer=Message(
+        "No. Independent members with 70% give a vote of about 78%, but with 40% they give about "
+        "35%. The vote follows the majority, and now the majority is usually wrong. Members must "
+        "be good as well as different."
+    ),
 )
 
 
@@ -66,33 +75,49 @@ class VoteOfThree:
     def _point(self) -> pd.Series:
         return _by_likeness(self.accuracy).loc[round(self.likeness, 1)]
 
-    def sentence(self) -> str:
+    def sentence(self) -> Message:
         q, double_fault, vote = self._point
-        return (
-            f"The vote is right on {vote:.1%} of {ROWS:,} simulated rows. That is "
-            f"{compared(vote, self.accuracy)} one member's {self.accuracy:.1%}. On average over "
-            f"the three pairs, Q is {shown(q)} and the double fault is {double_fault:.1%}."
+        result = Message(
+            "The vote is right on {accuracy:.1%} of {n_rows:,} simulated rows.",
+            accuracy=vote,
+            n_rows=ROWS,
         )
+        comparison = by_comparison(
+            vote,
+            self.accuracy,
+            more=Message("That is more than one member's {accuracy:.1%}.", accuracy=self.accuracy),
+            less=Message("That is less than one member's {accuracy:.1%}.", accuracy=self.accuracy),
+            same=Message(
+                "That is the same as one member's {accuracy:.1%}.", accuracy=self.accuracy
+            ),
+        )
+        diversity = Message(
+            "On average over the three pairs, Q is {q} and the double fault is {double_fault:.1%}.",
+            q=shown(q),
+            double_fault=double_fault,
+        )
+        return paragraph(result, comparison, diversity)
 
-    def charts(self) -> dict[str, Chart]:
-        return {"The vote against Q": self._vote_chart(), "Rows of two members": self._counts()}
+    def charts(self) -> dict[str, TitledChart]:
+        return {"the-vote-against-q": self._vote_chart(), "rows-of-two-members": self._counts()}
 
-    def _vote_chart(self) -> Chart:
+    def _vote_chart(self) -> TitledChart:
         points = _by_likeness(self.accuracy)
         traces = [
-            line("One member", pd.Series(self.accuracy, [-1, 1]), GREY, "dash"),
-            line("Vote of three", points.set_index("q")["vote"], BLUE),
+            line(tr("One member"), pd.Series(self.accuracy, [-1, 1]), GREY, "dash"),
+            line(tr("Vote of three"), points.set_index("q")["vote"], BLUE),
             setting_marker(self._point["q"], self._point["vote"]),
         ]
-        xaxis = {"title": "Q statistic", "range": [-1.05, 1.05], "hoverformat": ".2f"}
-        return Chart(figure(traces, HEIGHT, xaxis=xaxis, yaxis=percent_axis("Accuracy")), points)
+        xaxis = {"title": tr("Q statistic"), "range": [-1.05, 1.05], "hoverformat": ".2f"}
+        chart = figure(traces, HEIGHT, xaxis=xaxis, yaxis=percent_axis(tr("Accuracy")))
+        return TitledChart(chart, points, tr("The vote against Q"))
 
-    def _counts(self) -> Chart:
+    def _counts(self) -> TitledChart:
         a, b, _ = three_members(self.accuracy, round(self.likeness, 1)).right.T
         counts = pd.DataFrame(
             [[(of_a & of_b).sum() for of_b in (b, ~b)] for of_a in (a, ~a)],
-            pd.Index(["A is right", "A is wrong"], name="Rows"),
-            ["B is right", "B is wrong"],
+            pd.Index([tr("A is right"), tr("A is wrong")], name=tr("Rows")),
+            [tr("B is right"), tr("B is wrong")],
         )
         cells = go.Heatmap(
             z=counts.to_numpy().tolist(),
@@ -110,4 +135,5 @@ class VoteOfThree:
         )
         xaxis = {"side": "top", "showgrid": False}
         yaxis = {"autorange": "reversed", "showgrid": False}
-        return Chart(figure([cells], HEIGHT, xaxis=xaxis, yaxis=yaxis), counts)
+        chart = figure([cells], HEIGHT, xaxis=xaxis, yaxis=yaxis)
+        return TitledChart(chart, counts, tr("Rows of two members"))

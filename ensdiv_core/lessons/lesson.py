@@ -1,9 +1,9 @@
 """What every lesson has: fixed words, and an experiment for each setting of its controls."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from ensdiv_core.messages import Message
 from ensdiv_core.present.charts.style import Chart
 
 
@@ -11,28 +11,38 @@ from ensdiv_core.present.charts.style import Chart
 class Lesson:
     key: str
     """Its name in the address. Lecturers hand these links out, so a key never changes."""
-    title: str
+    title: Message
     minutes: int
-    question: str
+    question: Message
     """Two sentences, of which the second asks."""
-    terms: Mapping[str, str]
-    """Each term, and the rest of a sentence that starts with it."""
-    exercise: str
+    terms: tuple[Message, ...]
+    """A sentence on each term, with the term between ** and **."""
+    exercise: Message
     """Something to try, from the starting settings."""
-    answer: str
+    answer: Message
+
+
+@dataclass(frozen=True, eq=False)
+class TitledChart(Chart):
+    title: str
 
 
 class Experiment(Protocol):
     """A lesson at one setting of its controls. Charts and sentence read the same numbers."""
 
-    def charts(self) -> dict[str, Chart]:
-        """By title."""
+    def charts(self) -> dict[str, TitledChart]:
+        """Draw the charts, each under an id that also names its downloads.
 
-    def sentence(self) -> str: ...
+        Different charts need different ids, or one would keep the margins of the other.
+        """
+
+    def sentence(self) -> Message: ...
 
 
-def compared(first: float, second: float) -> str:
-    """How one share stands to another, as a reader sees them: in percent, with one decimal."""
+def by_comparison(
+    first: float, second: float, *, more: Message, less: Message, same: Message
+) -> Message:
+    """Pick the sentence that fits two shares as a reader sees them: in percent, to one decimal."""
     if f"{first:.1%}" == f"{second:.1%}":
-        return "the same as"
-    return "more than" if first > second else "less than"
+        return same
+    return more if first > second else less

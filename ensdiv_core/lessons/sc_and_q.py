@@ -7,13 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.lessons.drawing import HEIGHT
-from ensdiv_core.lessons.lesson import Lesson
+from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.measures.rates import confusion, distribution
 from ensdiv_core.measures.report import measure_diversity
 from ensdiv_core.measures.similarity import output_similarity
-from ensdiv_core.present.charts.style import FAINT, ORANGE, Chart, figure, name_axis
+from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.style import FAINT, ORANGE, figure, name_axis
 from ensdiv_core.present.diversity.sentences import shown
-from ensdiv_core.words import counted
 
 MISSED, _CLASS_ROWS = 10, 40
 START_SHARED = 0
@@ -21,22 +21,31 @@ _TRUTH = np.repeat([0, 1], _CLASS_ROWS)
 
 LESSON = Lesson(
     key="sc-and-q",
-    title="What Sc cannot see",
+    title=Message("What Sc cannot see"),
     minutes=3,
-    question="MCSBFS searches for members that are accurate and different, and its published form "
-    "measures their likeness with Sc. Does Sc notice when two members miss different rows?",
-    terms={
-        "MCSBFS": "is the Multiple Classifier System Based on Feature Selection.",
-        "A confusion matrix": "counts the rows by their true and their predicted class.",
-        "Sc": "is the output similarity. It compares two confusion matrices, and is 1 if they "
-        "are equal.",
-        "Q and the double fault": "grow when two members miss the same rows.",
-    },
-    exercise=f"Move the slider from 0 to {MISSED}. Which of the three measures change, and which "
-    "one would you use to choose a member?",
-    answer="Q rises from −1 to 1 and the double fault from 0% to 25%, but Sc stays at 1. Sc sees "
-    "only how many rows of each class are missed, and never which. Q and the double fault can "
-    "tell a useful member from a copy.",
+    question=Message(
+        "MCSBFS searches for members that are accurate and different, and its published form "
+        "measures their likeness with Sc. Does Sc notice when two members miss different rows?"
+    ),
+    terms=(
+        Message("**MCSBFS** is the Multiple Classifier System Based on Feature Selection."),
+        Message("**A confusion matrix** counts the rows by their true and their predicted class."),
+        Message(
+            "**Sc** is the output similarity. It compares two confusion matrices, and is 1 if they "
+            "are equal."
+        ),
+        Message("**Q and the double fault** grow when two members miss the same rows."),
+    ),
+    exercise=Message(
+        "Move the slider from 0 to {n}. Which of the three measures change, and which one would "
+        "you use to choose a member?",
+        n=MISSED,
+    ),
+    answer=Message(
+        "Q rises from −1 to 1 and the double fault from 0% to 25%, but Sc stays at 1. Sc sees only "
+        "how many rows of each class are missed, and never which. Q and the double fault can tell "
+        "a useful member from a copy."
+    ),
 )
 
 
@@ -51,20 +60,25 @@ class Pair:
         place, start = np.tile(np.arange(_CLASS_ROWS), 2), MISSED - self.shared
         return pd.DataFrame({"A": place < MISSED, "B": (start <= place) & (place < start + MISSED)})
 
-    def sentence(self) -> str:
+    def sentence(self) -> Message:
         wrong = self._is_wrong
         labels = wrong.apply(lambda misses: _TRUTH ^ misses)
         report = measure_diversity(_TRUTH, labels)
         outputs = distribution(confusion(_TRUTH, labels.to_numpy().T, 2))
         sc = float(output_similarity(outputs, outputs)[0, 1])
-        return (
-            f"A and B each miss {wrong['A'].sum()} of {len(wrong)} simulated rows, and have "
-            f"{counted(wrong.all(axis=1).sum(), 'error')} in common. Q is "
-            f"{shown(report.overall('q'))} and the double fault is {report.overall('df'):.1%}. "
-            f"Sc is {shown(sc)}, as it would be for two copies of one classifier."
+        return Message(
+            "A and B each miss {n_missed} of {n_rows} simulated rows, and have "
+            "{n_shared:# error|# errors} in common. Q is {q} and the double fault is "
+            "{double_fault:.1%}. Sc is {sc}, as it would be for two copies of one classifier.",
+            n_missed=wrong["A"].sum(),
+            n_rows=len(wrong),
+            n_shared=wrong.all(axis=1).sum(),
+            q=shown(report.overall("q")),
+            double_fault=report.overall("df"),
+            sc=shown(sc),
         )
 
-    def charts(self) -> dict[str, Chart]:
+    def charts(self) -> dict[str, TitledChart]:
         wrong = self._is_wrong
         cells = go.Heatmap(
             z=wrong.to_numpy(int).T.tolist(),
@@ -77,9 +91,11 @@ class Pair:
         )
         halves = {
             "tickvals": [20.5, 60.5],
-            "ticktext": ["40 rows of class 1", "40 rows of class 2"],
+            "ticktext": [
+                tr("{n} rows of class {label}", n=_CLASS_ROWS, label=label) for label in (1, 2)
+            ],
             "showgrid": False,
         }
         yaxis = name_axis(wrong.columns, autorange="reversed")
         chart = figure([cells], HEIGHT, xaxis=halves, yaxis=yaxis, margin={"t": 4})
-        return {"Missed rows, in orange": Chart(chart, wrong)}
+        return {"missed-rows-in-orange": TitledChart(chart, wrong, tr("Missed rows, in orange"))}

@@ -19,7 +19,7 @@ SETTINGS = Settings(
 def iterations(
     search: PublishedSearch, colony: Colony, team: list[Member]
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The ants' subsets and their scores, each time after the colony has learnt from them."""
+    """Yield the ants' subsets and their scores, each time after the colony has learnt from them."""
     objective = search.objective(team)
     for _ in range(ITERATIONS):
         subsets = colony.ask()

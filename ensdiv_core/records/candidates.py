@@ -17,7 +17,7 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 @njit(cache=True, nogil=True)
 def _look_up(queries: Rows, index: Rows, size: int, keep: int) -> np.ndarray:
-    """For each query, the `keep` records that share most with it; −1 where fewer share anything."""
+    """Find the `keep` records that share most with each query, padded with −1 if too few do."""
     (starts, grams, weights), (lists, records, values) = queries, index
     best = np.full((len(starts) - 1, keep), -1)
     shared, touched = np.zeros(size, np.float32), np.empty(size, np.int64)
@@ -44,20 +44,23 @@ def _look_up(queries: Rows, index: Rows, size: int, keep: int) -> np.ndarray:
 def _nearest(
     vectors: sparse.csr_matrix, these: np.ndarray, those: np.ndarray, count: int
 ) -> np.ndarray:
-    """Pairs of positions: each of `these` with its nearest few of `those`."""
+    """Pair each position of `these` with its `count` nearest among `those`."""
     queries, index = vectors[these], vectors[those].tocsc()
     arrays = [(matrix.indptr, matrix.indices, matrix.data) for matrix in (queries, index)]
-    found = _look_up(arrays[0], arrays[1], len(those), _SHORTLIST * count + 1)
-    own, other = np.broadcast_to(these[:, None], found.shape), those[found]
-    cosines = products(vectors, own.ravel(), other.ravel()).reshape(found.shape)
-    cosines[(found < 0) | (own == other)] = 0
+    shortlist = _look_up(arrays[0], arrays[1], len(those), _SHORTLIST * count + 1)
+    own, other = np.broadcast_to(these[:, None], shortlist.shape), those[shortlist]
+    cosines = products(vectors, own.ravel(), other.ravel()).reshape(shortlist.shape)
+    cosines[(shortlist < 0) | (own == other)] = 0
     ranks = np.argsort(np.argsort(-cosines, axis=1, kind="stable"), axis=1)
     kept = (ranks < count) & (cosines > 0)
     return np.column_stack([own[kept], other[kept]])
 
 
 def candidates(vectors: sparse.csr_matrix, n_first: int, count: int = NEIGHBOURS) -> np.ndarray:
-    """Shape (pairs, 2), the lower position first. If all rows are of the first table, within it."""
+    """Give the candidate pairs in the shape (pairs, 2), with the lower position first.
+
+    If all rows are of the first table, they are paired with each other.
+    """
     first, second = np.split(np.arange(vectors.shape[0]), [n_first])
     ways = [(first, second), (second, first)] if len(second) else [(first, first)]
     pairs = np.vstack([_nearest(vectors, these, those, count) for these, those in ways])

@@ -14,15 +14,16 @@ _MIN_UNLISTED = 10
 
 
 def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
-    """The column of each table that holds most of the ids that `known` names."""
+    """Name the column of each table that holds most of the ids that `known` names."""
     listed = _listed_ids(known)
 
     def best(table: Table) -> str:
         def merit(name: str) -> tuple[bool, float]:
-            """Named as an id first. Then by the ids found, which count double if none repeats."""
-            found = _spellings(table, name).isin(listed).groupby(level=0).any().sum()
+            """Rank by an id's name, then by the ids found, which count double if none repeats."""
+            n_found = _spellings(table, name).isin(listed).groupby(level=0).any().sum()
             is_unique = table.typed[name].is_unique
-            return bool(found and ID_NAME.search(name) and is_unique), found * (1 + is_unique)
+            looks_like_id = bool(n_found and ID_NAME.search(name) and is_unique)
+            return looks_like_id, n_found * (2 if is_unique else 1)
 
         return max(table.frame.columns, key=merit)
 
@@ -30,19 +31,19 @@ def find_ids(a: Table, b: Table | None, known: Table) -> tuple[str, str]:
 
 
 def _listed_ids(known: Table) -> set[str]:
-    """A list of two columns with no header seems to have one, so the names count too."""
+    """Collect the list's ids. Its headings count too, since a bare list seems to have a header."""
     names = known.frame.columns[:3]
     return {*names, *pd.concat([_spellings(known, name) for name in names])}
 
 
 def _spellings(table: Table, name: str) -> pd.Series:
-    """A column's different cells, each as typed and without zeros in front, by row."""
+    """Give a column's different cells by row, each as typed and without zeros in front."""
     typed = table.typed[name].dropna().str.strip().drop_duplicates()
     return pd.concat([typed, typed.str.replace(r"^0+(\d+)$|^(\d+)\.0+$", r"\1\2", regex=True)])
 
 
 def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, str]:
-    """Columns of the same name, but for case and punctuation, that do not look like ids."""
+    """Pair the columns whose names differ only in case and punctuation, leaving out ids."""
 
     def fields(table: Table, own_id: str) -> dict[str, str]:
         return {
@@ -59,7 +60,7 @@ def pair_by_name(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, s
 def filled_only_if_listed(
     a: Table, b: Table | None, known: Table, ids: tuple[str, str], fields: Mapping[str, str]
 ) -> list[str]:
-    """The fields that are blank for every record that the list does not name.
+    """Name the fields that are blank for every record that the list does not name.
 
     Such a field was made from the list. A model that relied on it would score well on the list,
     and find nothing else.

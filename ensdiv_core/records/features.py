@@ -1,4 +1,7 @@
-"""How alike the two records of a pair are. No feature sees an id, a position or a label."""
+"""How alike the two records of a pair are. No feature sees an id, a position or a label.
+
+The features' names are column names of stored and exported tables, so they are not translated.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -20,7 +23,7 @@ class Comparer:
         self._left, self._right = left, right
 
     def field(self, values: pd.Series, texts: Texts) -> Named:
-        """A similarity is NaN where either value is missing."""
+        """Yield a field's features by name. A similarity is NaN where either value is missing."""
         is_missing = texts.is_blank[self._left] | texts.is_blank[self._right]
         features = (
             self._quantity(values, texts) if values.dtype.kind in "iufM" else self.text(texts)
@@ -32,15 +35,15 @@ class Comparer:
     def text(self, texts: Texts) -> Named:
         yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
         yield "Jaro-Winkler", self._fuzzy(texts, JaroWinkler.normalized_similarity)
-        yield "token set similarity", self._fuzzy(texts, fuzz.token_set_ratio) / 100
-        yield from self._with_shortfalls("n-gram cosine", self._both(texts.grams))
-        yield "word cosine", self._both(texts.words)
+        token_set = self._fuzzy(texts, fuzz.token_set_ratio) / 100
+        yield "token set similarity", token_set  # untranslated
+        yield from self._with_shortfalls("n-gram cosine", self._products(texts.grams))
+        yield "word cosine", self._products(texts.words)
         if texts.codes.nnz > 0.05 * len(texts.text):
             yield "shared codes", self._overlap(texts.codes)
             yield "shared numbers", self._overlap(texts.numbers)
-            yield from self._with_shortfalls(
-                "longest code found in the other", self._contained(texts)
-            )
+            name = "longest code found in the other"  # untranslated
+            yield from self._with_shortfalls(name, self._contained(texts))
 
     def _quantity(self, values: pd.Series, texts: Texts) -> Named:
         if values.dtype.kind == "M":
@@ -53,7 +56,7 @@ class Comparer:
         yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
 
     def _with_shortfalls(self, name: str, similarity: np.ndarray) -> Named:
-        """Also how far the pair falls short of the best candidate of each of its records."""
+        """Yield a similarity, and how far it falls short of each record's best candidate."""
         best = np.zeros(max(self._left.max(), self._right.max()) + 1)
         for side in (self._left, self._right):
             np.maximum.at(best, side, similarity)
@@ -69,17 +72,17 @@ class Comparer:
         text = texts.text.to_numpy()
         return cpdist(text[self._left], text[self._right], scorer=scorer)
 
-    def _both(self, vectors: sparse.csr_matrix) -> np.ndarray:
+    def _products(self, vectors: sparse.csr_matrix) -> np.ndarray:
         return products(vectors, self._left, self._right)
 
     def _overlap(self, sets: sparse.csr_matrix) -> np.ndarray:
-        """The share of the smaller set that is in the other. A half where either is empty."""
+        """Give the share of the smaller set that is in the other, or a half if either is empty."""
         sizes = np.diff(sets.indptr)
         smaller = np.minimum(sizes[self._left], sizes[self._right])
-        return np.where(smaller > 0, self._both(sets) / np.maximum(smaller, 1), 0.5)
+        return np.where(smaller > 0, self._products(sets) / np.maximum(smaller, 1), 0.5)
 
     def _contained(self, texts: Texts) -> np.ndarray:
-        """The length of the longest code that the other record holds, however it is spaced."""
+        """Score the length of the longest code that the other record holds, however spaced."""
         codes = texts.text.str.findall(r"[a-z]*\d[a-z\d]*").tolist()
         joined = texts.text.str.replace(" ", "").tolist()
         lengths = [

@@ -8,10 +8,12 @@ from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.spellings import find_spellings
 
+FIRST_TABLE, SECOND_TABLE = Message("first table"), Message("second table")
 _MATCH = "1,true,yes,y,match,duplicate,same,是,匹配"
 _NO_MATCH = "0,-1,false,no,n,non-match,non_match,nonmatch,no match,distinct,different,否,不匹配"
 _VERDICTS = dict.fromkeys(_MATCH.split(","), True) | dict.fromkeys(_NO_MATCH.split(","), False)
@@ -29,24 +31,33 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
     label, is_match = _verdicts(cells)
     ids = cells.drop(columns=label or [])
     if ids.shape[1] < 2:
-        raise InputError("The list of matches needs two columns of ids: one record from each side.")
+        raise InputError(
+            Message("The list of matches needs two columns of ids: one record from each side.")
+        )
     if is_match.all() and (unread := [n for n in ids.columns[2:] if _may_deny_a_match(ids[n])]):
         raise InputError(
-            f"If “{unread[0]}” labels the pairs, write 1 or 0 in it; if not, remove it."
+            Message(
+                "If “{column}” labels the pairs, write 1 or 0 in it; if not, remove it.",
+                column=unread[0],
+            )
         )
 
     def merit(order: pd.Index) -> tuple[int, float]:
-        """Where both tables number their rows, only the records themselves tell the order."""
+        """Rank an order of the two id columns: by the ids found, then by the records' likeness.
+
+        Where both tables number their rows, only the records themselves tell the order.
+        """
         left, right = _find_ids(ids[order[0]], first), _find_ids(ids[order[1]], second)
         is_pair = left.notna() & right.notna() & is_match
         likeness = _likeness(first, second, left[is_pair], right[is_pair])
         return left.count() + right.count(), likeness
 
     left, right = max(ids.columns[:2], ids.columns[1::-1], key=merit)
+    second_title = FIRST_TABLE if second is first else SECOND_TABLE
     return pd.DataFrame(
         {
-            "left": _positions(ids[left], first, "first"),
-            "right": _positions(ids[right], second, "first" if second is first else "second"),
+            "left": _positions(ids[left], first, FIRST_TABLE),
+            "right": _positions(ids[right], second, second_title),
             "is_match": is_match.to_numpy(),
         },
         cells.index,
@@ -69,27 +80,36 @@ def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd
 
 
 def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
-    """The column that labels the pairs, if there is one, and whether each pair is a match."""
+    """Give the column that labels the pairs, if there is one, and whether each pair is a match."""
     columns = cells.items() if cells.shape[1] > 2 else ()
-    read = {name: find_spellings(column, list(_VERDICTS)) for name, column in columns}
-    read = {name: positions for name, positions in read.items() if positions.notna().mean() > 0.5}
+    verdicts = {name: find_spellings(column, list(_VERDICTS)) for name, column in columns}
+    verdicts = {
+        name: positions for name, positions in verdicts.items() if positions.notna().mean() > 0.5
+    }
     # A column such as "reviewed" or "same_city" may hold yes and no as well.
-    names = list(filter(_VERDICT_NAME.search, read)) or list(read)
-    names = [name for name in names if read[name].nunique() > 1] or names[:1]
+    names = list(filter(_VERDICT_NAME.search, verdicts)) or list(verdicts)
+    names = [name for name in names if verdicts[name].nunique() > 1] or names[:1]
     if not names:
         return None, pd.Series(True, cells.index)
     name = names[0]
     if len(names) > 1 or _OPPOSITE_NAME.search(name):
         raise InputError(
-            f"It is not clear whether “{name}” says that a pair is a match. Keep one column beside "
-            "the ids, name it “match”, and write 1 in it for a match and 0 for a non-match."
+            Message(
+                "It is not clear whether “{column}” says that a pair is a match. Keep one column "
+                "beside the ids, name it “match”, and write 1 in it for a match and 0 for a "
+                "non-match.",
+                column=name,
+            )
         )
-    if read[name].hasnans:
+    if verdicts[name].hasnans:
         raise InputError(
-            f"Row {read[name].isna().idxmax() + 1:,} of “{name}” is neither match nor non-match. "
-            "Write 1 or 0."
+            Message(
+                "Row {row:,} of “{column}” is neither match nor non-match. Write 1 or 0.",
+                row=verdicts[name].isna().idxmax() + 1,
+                column=name,
+            )
         )
-    return name, read[name].map(dict(enumerate(_VERDICTS.values()))).astype(bool)
+    return name, verdicts[name].map(dict(enumerate(_VERDICTS.values()))).astype(bool)
 
 
 def _may_deny_a_match(column: pd.Series) -> bool:
@@ -102,7 +122,7 @@ def _may_deny_a_match(column: pd.Series) -> bool:
 
 
 def _find_ids(listed: pd.Series, table: pd.DataFrame) -> pd.Series:
-    """Also where a spreadsheet has made 4 of 0004 on one side."""
+    """Find the row of each listed id, also where a spreadsheet has made 4 of 0004 on one side."""
     return find_spellings(listed, table.index.str.strip(), keep_case=True)
 
 
@@ -118,12 +138,18 @@ def _likeness(
     return float(cpdist(*texts, scorer=fuzz.token_sort_ratio, processor=str.lower).mean())
 
 
-def _positions(listed: pd.Series, table: pd.DataFrame, which: str) -> np.ndarray:
+def _positions(listed: pd.Series, table: pd.DataFrame, table_title: Message) -> np.ndarray:
     positions = _find_ids(listed, table)
     if len(unknown := listed[positions.isna()]):
         raise InputError(
-            f"The {which} table lacks {len(unknown):,} of the ids in “{listed.name}”, such as "
-            f"“{unknown.fillna('').iloc[0]}” in row {unknown.index[0] + 1:,}. Check which column "
-            "holds the ids, or remove those rows from the list."
+            Message(
+                "The {table} lacks {n:,} of the ids in “{column}”, such as “{example}” in row "
+                "{row:,}. Check which column holds the ids, or remove those rows from the list.",
+                table=table_title,
+                n=len(unknown),
+                column=listed.name,
+                example=unknown.fillna("").iloc[0],
+                row=unknown.index[0] + 1,
+            )
         )
     return positions.to_numpy(int)

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.records.clusters import clusters
-from ensdiv_core.records.known import known_pairs
+from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import as_typed, is_missing_number
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
-from ensdiv_core.words import counted
 
 MIN_MATCHES = 10
 MAX_RECORDS, MAX_FIELDS = 500_000, 30
@@ -52,7 +52,7 @@ class Linkage:
         return len(self.typed) == 1
 
     def text_of(self, field: str) -> pd.Series:
-        """What is compared as text. For numbers and dates, that is how they were typed."""
+        """Give what is compared as text. For numbers and dates, that is how they were typed."""
         if self.records[field].dtype.kind not in "iufM":
             return self.records[field]
         cells = pd.concat(table[field] for table in self.typed)
@@ -75,41 +75,41 @@ class Linkage:
 
     @cached_property
     def matches(self) -> np.ndarray:
-        """The listed matches, as positions of records, in the shape (pairs, 2)."""
+        """Give the listed matches, as positions of records, in the shape (pairs, 2)."""
         return self.known.loc[self.known["is_match"], ["left", "right"]].to_numpy()
 
     @cached_property
     def non_matches(self) -> np.ndarray:
-        """The listed non-matches, in the same form."""
+        """Give the listed non-matches, in the same form as `matches`."""
         return self.known.loc[~self.known["is_match"], ["left", "right"]].to_numpy()
 
     @cached_property
     def cluster(self) -> np.ndarray:
-        """For each record, a number that it shares with all that listed matches link it to."""
+        """Give each record a number that it shares with all that listed matches link it to."""
         return clusters(self.matches, len(self.records))
 
     @property
     def linked_non_matches(self) -> np.ndarray:
-        """The listed non-matches whose records a chain of listed matches links all the same."""
+        """Give the listed non-matches whose records a chain of listed matches links even so."""
         left, right = self.cluster[self.non_matches].T
         return self.non_matches[left == right]
 
     @property
     def telling_fields(self) -> list[str]:
-        """Fields that are equal for nearly all listed matches, and for next to nothing else."""
-        found = []
+        """Name the fields that are equal in nearly all listed matches, and seldom otherwise."""
+        names = []
         for name, values in self.records.items():
             left, right = pd.factorize(values)[0][self.matches].T
             is_equal = (left == right) & (left >= 0)
             # Few records share a value, so two that match are not equal by chance.
             is_varied = values.nunique() >= values.count() / 4
             if is_equal.mean() >= 0.99 and is_varied:
-                found.append(name)
-        return found
+                names.append(name)
+        return names
 
     @property
     def can_tell_precision(self) -> bool:
-        """That takes pairs that are known to be non-matches. Assumed ones may be true matches."""
+        """Say whether enough non-matches are known. Assumed ones may be true matches."""
         return self.is_complete or len(self.non_matches) >= MIN_MATCHES
 
 
@@ -127,16 +127,21 @@ def make_linkage(
     ids: tuple[str, str],
     fields: Mapping[str, str],
 ) -> Linkage:
-    """Without `b`, the records of `a` are matched among themselves."""
+    """Check the tables and the list, and join them. Without `b`, `a` is matched with itself."""
     if not 0 < len(fields) <= MAX_FIELDS:
         raise InputError(
-            f"{len(fields)} columns are paired, and 1 to {MAX_FIELDS} are needed. "
-            "Say which columns of the tables correspond: under Columns, or with --field."
+            Message(
+                "{n} columns are paired, and 1 to {limit} are needed. Say which columns of the "
+                "tables correspond: under Columns, or with --field.",
+                n=len(fields),
+                limit=MAX_FIELDS,
+            )
         )
     sides = [(a, list(fields))] + ([(b, list(fields.values()))] if b is not None else [])
+    titles = FIRST_TABLE, SECOND_TABLE
     typed = tuple(
-        _as_typed(table, own_id, own_fields, list(fields), which)
-        for (table, own_fields), own_id, which in zip(sides, ids, ("first", "second"), strict=False)
+        _as_typed(table, own_id, own_fields, list(fields), title)
+        for (table, own_fields), own_id, title in zip(sides, ids, titles, strict=False)
     )
     records = pd.DataFrame(
         {
@@ -146,15 +151,20 @@ def make_linkage(
     ).set_axis(pd.Index(np.concatenate([table.index for table in typed]), "str", name="id"))
     paired = [table[list(fields)] for table in typed]
     pairs = known_pairs(known, paired[0], paired[-1])
-    pairs["right"] += len(typed[0]) * (b is not None)
+    if b is not None:
+        pairs["right"] += len(typed[0])
     pairs[["left", "right"]] = np.sort(pairs[["left", "right"]], axis=1)
     pairs = pairs[pairs["left"] != pairs["right"]]
     _check_agreement(pairs, records.index)
     pairs = pairs.drop_duplicates(["left", "right"])
     if (count := pairs["is_match"].sum()) < MIN_MATCHES:
         raise InputError(
-            f"Only {counted(count, 'match is', 'matches are')} known, and learning needs at "
-            f"least {MIN_MATCHES}. Add more to the list."
+            Message(
+                "Only {n:# match is|# matches are} known, and learning needs at least {minimum}. "
+                "Add more to the list.",
+                n=count,
+                minimum=MIN_MATCHES,
+            )
         )
     return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
 
@@ -166,33 +176,50 @@ def _check_agreement(pairs: pd.DataFrame, ids: pd.Index) -> None:
         numbered[~pairs["is_match"]], on=["left", "right"], suffixes=("_of_match", "_of_non_match")
     )
     if len(both):
-        first = both.iloc[0]
+        conflict = both.iloc[0]
         raise InputError(
-            f"The list gives “{ids[first['left']]}” and “{ids[first['right']]}” as a match in row "
-            f"{first['row_of_match']:,}, and as a non-match in row {first['row_of_non_match']:,}. "
-            "Remove the row that is wrong."
+            Message(
+                "The list gives “{first}” and “{second}” as a match in row {match_row:,}, and as a "
+                "non-match in row {non_match_row:,}. Remove the row that is wrong.",
+                first=ids[conflict["left"]],
+                second=ids[conflict["right"]],
+                match_row=conflict["row_of_match"],
+                non_match_row=conflict["row_of_non_match"],
+            )
         )
 
 
 def _as_typed(
-    table: Table, own_id: str, fields: list[str], names: list[str], which: str
+    table: Table, own_id: str, fields: list[str], names: list[str], table_title: Message
 ) -> pd.DataFrame:
-    """One of `Linkage.typed`, in which `fields` are called by `names`."""
+    """Make one table of `Linkage.typed`, in which `fields` are called by `names`."""
     for name in (own_id, *fields):
         check_column(table, name)
     if own_id in fields or any(table.column(name).is_index for name in fields):
         raise InputError(
-            "An id or a row number cannot be compared, because it may leak which records match. "
-            "Pick other columns."
+            Message(
+                "An id or a row number cannot be compared, because it may leak which records "
+                "match. Pick other columns."
+            )
         )
     if len(table.frame) > MAX_RECORDS:
-        raise InputError(f"The {which} table has more than {MAX_RECORDS:,} records. Split it.")
+        raise InputError(
+            Message(
+                "The {table} has more than {limit:,} records. Split it.",
+                table=table_title,
+                limit=MAX_RECORDS,
+            )
+        )
     ids = table.typed[own_id].str.strip().fillna("")
     if (is_unusable := (ids == "") | ids.duplicated()).any():
         raise InputError(
-            f"“{own_id}” cannot be the {which} table's id: row {is_unusable.idxmax() + 1:,} is "
-            "blank or repeats another. Give each record its own id, and use those in the list of "
-            "matches."
+            Message(
+                "“{column}” cannot be the {table}'s id: row {row:,} is blank or repeats another. "
+                "Give each record its own id, and use those in the list of matches.",
+                column=own_id,
+                table=table_title,
+                row=is_unusable.idxmax() + 1,
+            )
         )
     paired = table.typed[fields].set_axis(names, axis=1)
     others = table.typed.drop(columns=[own_id, *fields])
@@ -200,7 +227,7 @@ def _as_typed(
 
 
 def _values(columns: list[tuple[Table, str]]) -> pd.Series:
-    """A field is compared as numbers or dates only if it is that in both tables."""
+    """Join a field's columns. They stay numbers or dates only if they are that in both tables."""
     kinds = {_kind(table, name) for table, name in columns}
     if kinds in ({"number"}, {"date"}):
         return pd.concat([table.frame[name] for table, name in columns], ignore_index=True)

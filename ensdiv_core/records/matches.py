@@ -8,6 +8,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
+from ensdiv_core.messages import Message
 from ensdiv_core.records.clusters import allowed_links, clusters
 from ensdiv_core.records.linkage import Linkage, is_among
 from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs
@@ -26,7 +27,11 @@ class Matches:
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
-            raise InputError(f"The threshold must be from 0 to 1; got {self.threshold}.")
+            raise InputError(
+                Message(
+                    "The threshold must be from 0 to 1; got {threshold}.", threshold=self.threshold
+                )
+            )
 
     @property
     def linkage(self) -> Linkage:
@@ -40,7 +45,7 @@ class Matches:
         return self._all_pairs[["left", "right"]].to_numpy()[positions]
 
     def _best_of_each_record(self, positions: np.ndarray) -> np.ndarray:
-        """Of these pairs, those whose records are not taken by a pair with a higher score."""
+        """Keep those of the pairs whose records are not taken by a pair with a higher score."""
         ordered, taken = self._surest_first(positions), set[int]()
         is_kept = np.zeros(len(ordered), bool)
         for at, records in enumerate(self._records(ordered).tolist()):
@@ -51,7 +56,7 @@ class Matches:
 
     @cached_property
     def _eligible(self) -> np.ndarray:
-        """Which pairs the model could call a match by itself, at some threshold."""
+        """Mark the pairs that the model could call a match by itself, at some threshold."""
         positions = np.flatnonzero(self.pairs.about["is_candidate"])
         if self.one_to_one:
             positions = self._best_of_each_record(positions)
@@ -60,17 +65,17 @@ class Matches:
     def _rates_at(self, threshold: float) -> Rates:
         labels, is_chosen = self.pairs.known_labels, self._eligible & (self.scores >= threshold)
         hits, alarms = ((is_chosen & (labels == label)).sum() for label in (MATCH, NON_MATCH))
-        others = (labels == NON_MATCH).sum()
-        counts = np.array([[hits, self.pairs.n_matches - hits], [alarms, others - alarms]])
-        found = rates(counts, MATCH)
+        n_non_matches = (labels == NON_MATCH).sum()
+        counts = np.array([[hits, self.pairs.n_matches - hits], [alarms, n_non_matches - alarms]])
+        all_rates = rates(counts, MATCH)
         if not self.linkage.can_tell_precision:
             unknown = ("accuracy", "balanced_accuracy", "precision", "f1", "false_alarm")
-            return replace(found, **dict.fromkeys(unknown, np.nan))
-        return found
+            return replace(all_rates, **dict.fromkeys(unknown, np.nan))
+        return all_rates
 
     @cached_property
     def held_out(self) -> Rates:
-        """A known match that is no candidate counts as missed."""
+        """Give the rates at the threshold. A known match that is no candidate counts as missed."""
         return self._rates_at(self.threshold)
 
     def by_threshold(self) -> pd.DataFrame:
@@ -80,7 +85,7 @@ class Matches:
 
     @cached_property
     def _all_pairs(self) -> pd.DataFrame:
-        """The scored pairs, then the listed matches that were no candidates and have no score."""
+        """List the scored pairs, then the unscored listed matches that were no candidates."""
         labels = self.pairs.known_labels
         scored = self.pairs.about[["left", "right"]].assign(label=labels, score=self.scores)
         listed = self.linkage.known.query("is_match")[["left", "right"]].assign(label=MATCH)
@@ -91,16 +96,16 @@ class Matches:
         return np.flatnonzero(self._all_pairs["label"] == MATCH)
 
     @cached_property
-    def _found(self) -> np.ndarray:
-        """What the model calls a match, whatever the list says."""
+    def _predicted(self) -> np.ndarray:
+        """Give the positions of the model's matches, whatever the list says."""
         return np.flatnonzero(self._eligible & (self.scores >= self.threshold))
 
     def _corrected_by_list(self) -> np.ndarray:
-        """What the model calls a match, without the pairs that the list rules out."""
+        """Give the positions of the model's matches, without those that the list rules out."""
         about = self.pairs.about
         is_denied = is_among(about, self.linkage.non_matches)
-        is_found = about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
-        positions = np.flatnonzero(is_found & ~is_denied)
+        is_predicted = about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
+        positions = np.flatnonzero(is_predicted & ~is_denied)
         if not self.one_to_one:
             return positions
         if not self.linkage.is_complete:
@@ -110,7 +115,7 @@ class Matches:
 
     @cached_property
     def _links(self) -> np.ndarray:
-        """Positions of the pairs that make the clusters.
+        """Give the positions of the pairs that make the clusters.
 
         Where they would link a listed non-match, the model's weakest give way first, and a listed
         match gives way last.
@@ -122,7 +127,7 @@ class Matches:
 
     @cached_property
     def chosen(self) -> np.ndarray:
-        """Positions of the matches, the surest first.
+        """Give the positions of the matches, the surest first.
 
         A complete list is there to be checked against, so its matches are not added.
         """
@@ -135,7 +140,7 @@ class Matches:
         return nearest[self._eligible[nearest]][:count]
 
     def table(self, positions: np.ndarray) -> pd.DataFrame:
-        """Ids, the score, what the list says, and each column of the two records, as typed."""
+        """Tabulate the ids, the score, what the list says, and both records' columns as typed."""
         about, linkage = self._all_pairs.iloc[positions], self.linkage
         offset = 0 if linkage.is_one_table else linkage.n_first
         sides = {
@@ -156,18 +161,18 @@ class Matches:
         return pd.DataFrame(columns | values)
 
     def clusters(self) -> pd.DataFrame:
-        """Every record, with a number that it shares with its duplicates, found or listed."""
+        """List every record, with a number that it shares with its found or listed duplicates."""
         records = pd.concat(self.linkage.typed)
         number = clusters(self._records(self._links), len(records))
-        found = pd.DataFrame(
+        table = pd.DataFrame(
             {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
         )
         if not self.linkage.is_one_table:
-            found.insert(2, "table", np.where(found.index < self.linkage.n_first, "a", "b"))
-        found = beside(found, records)
-        return found.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
+            table.insert(2, "table", np.where(table.index < self.linkage.n_first, "a", "b"))
+        table = beside(table, records)
+        return table.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
 
     @property
     def n_only_listed(self) -> int:
-        """How many of the matches the model would not have found."""
-        return len(np.setdiff1d(self.chosen, self._found))
+        """Count the matches that the model would not have found."""
+        return len(np.setdiff1d(self.chosen, self._predicted))

@@ -9,13 +9,13 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.records.assumed import may_be_matches
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
 from ensdiv_core.records.features import Comparer
 from ensdiv_core.records.linkage import MIN_MATCHES, Linkage, is_among
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import Task
-from ensdiv_core.words import counted
 
 LABEL, GROUP, CLASSES = "match", "group_id", ("match", "non-match")
 MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
@@ -38,7 +38,7 @@ class Pairs:
 
     @cached_property
     def is_assumed(self) -> np.ndarray:
-        """Which pairs are labelled as non-matches, although the list does not say so."""
+        """Mark the pairs that are labelled as non-matches, although the list does not say so."""
         if self.linkage.is_complete:
             return np.zeros(len(self.about), bool)
         is_listed = is_among(self.about, self.linkage.non_matches)
@@ -46,11 +46,11 @@ class Pairs:
 
     @property
     def known_labels(self) -> np.ndarray:
-        """The labels that the list vouches for. Only these are scored or shown."""
+        """Give the labels that the list vouches for. Only these are scored or shown."""
         return np.where(self.is_assumed, UNKNOWN, self.about["label"])
 
     def to_train_on(self, positions: np.ndarray) -> np.ndarray:
-        """Of these labelled pairs, all but the assumed non-matches that may be matches."""
+        """Keep these labelled pairs, except the assumed non-matches that may be matches."""
         is_match = self.about["label"].to_numpy()[positions] == MATCH
         features, is_assumed = self.features.iloc[positions], self.is_assumed[positions]
         return positions[~may_be_matches(features, is_match, is_assumed)]
@@ -69,7 +69,7 @@ class Pairs:
 
     @cached_property
     def as_table(self) -> pd.DataFrame:
-        """The labelled pairs. Assumed non-matches are among them only if too few are known."""
+        """Tabulate the labelled pairs, with assumed non-matches only if too few are known."""
         if self.linkage.can_tell_precision:
             rows, classes = np.flatnonzero(self.known_labels != UNKNOWN), CLASSES
         else:
@@ -84,9 +84,9 @@ class Pairs:
 def make_pairs(
     linkage: Linkage,
     neighbours: int = NEIGHBOURS,
-    on_progress: Callable[[float, str], object] = lambda share, text: None,
+    on_progress: Callable[[float, Message], object] = lambda share, text: None,
 ) -> Pairs:
-    on_progress(0, "Finding each record's nearest neighbours")
+    on_progress(0, Message("Finding each record's nearest neighbours"))
     fields = {name: Texts(linkage.text_of(name)) for name in linkage.records}
     whole = Texts(
         pd.concat([texts.text for texts in fields.values()], axis=1).agg(" ".join, axis=1)
@@ -97,9 +97,11 @@ def make_pairs(
     )
     if len(linkage.non_matches):
         about = about.merge(linkage.known, how="outer", indicator=True)
-    about["is_candidate"] = about.pop("_merge") != "right_only" if "_merge" in about else True
+        about["is_candidate"] = about.pop("_merge") != "right_only"
+    else:
+        about["is_candidate"] = True
     if about.empty:
-        raise InputError("No two records share any text. Check which columns are paired.")
+        raise InputError(Message("No two records share any text. Check which columns are paired."))
     left, right = about["left"].to_numpy(), about["right"].to_numpy()
     about["label"] = _labels(linkage, about)
     about[GROUP] = linkage.cluster[left]
@@ -110,7 +112,7 @@ def make_pairs(
     for number, name in enumerate(list(fields)):
         on_progress(
             (number + 1) / (linkage.records.shape[1] + 2),
-            f"Comparing {name} in {len(about):,} pairs",
+            Message("Comparing {column} in {n:,} pairs", column=name, n=len(about)),
         )
         compared = comparer.field(linkage.records[name], fields.pop(name))
         features |= {f"{name}: {what}": values.astype(np.float32) for what, values in compared}
@@ -125,7 +127,7 @@ def make_pairs(
 def _for_blocking(
     records: pd.DataFrame, fields: dict[str, Texts], whole: Texts
 ) -> sparse.csr_matrix:
-    """The whole record, and each text field by how well it tells records apart."""
+    """Give vectors of the whole record and of each text field, weighted by how much it varies."""
     parts = [
         texts.grams * np.float32(np.sqrt(texts.text.nunique() / len(records)))
         for name, texts in fields.items()
@@ -146,7 +148,7 @@ def _labels(linkage: Linkage, about: pd.DataFrame) -> np.ndarray:
 
 
 def _count_matches(linkage: Linkage) -> int:
-    """If A matches B and B matches C, then A matches C, unless the list says that it does not."""
+    """Count the known matches. If A matches B and B matches C, A matches C unless listed as not."""
     cluster = linkage.cluster
     first = np.bincount(cluster[: linkage.n_first], minlength=cluster.max() + 1)
     second = np.bincount(cluster) - first
@@ -155,10 +157,15 @@ def _count_matches(linkage: Linkage) -> int:
 
 
 def _check_counts(labels: pd.Series) -> None:
-    matches, others = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
-    if min(matches, others) < MIN_MATCHES:
+    n_matches, n_non_matches = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
+    if min(n_matches, n_non_matches) < MIN_MATCHES:
         raise InputError(
-            f"The pairs hold {counted(matches, 'known match', 'known matches')} and "
-            f"{counted(others, 'non-match', 'non-matches')}, and learning needs "
-            f"{MIN_MATCHES} of each. Check which columns are paired, or label more pairs."
+            Message(
+                "The pairs hold {n_matches:# known match|# known matches} and "
+                "{n_non_matches:# non-match|# non-matches}, and learning needs {minimum} of each. "
+                "Check which columns are paired, or label more pairs.",
+                n_matches=n_matches,
+                n_non_matches=n_non_matches,
+                minimum=MIN_MATCHES,
+            )
         )

@@ -15,7 +15,7 @@ FOLDS = 5
 
 
 def parts(pairs: Pairs, seed: int) -> list[Fold]:
-    """Positions among all pairs: the folds of the labelled ones, then the unlabelled ones."""
+    """Give the folds of the labelled pairs, then the unlabelled ones, as positions among all."""
     task, labelled = pairs.task(), pairs.labelled
     folds = [
         Fold(labelled[a], labelled[b]) for a, b in Validation.of(task).folds(task.y, FOLDS, seed)

@@ -8,7 +8,7 @@ import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-LONGEST = 300
+MAX_LENGTH = 300
 _HAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _PAIRS_AT_ONCE = 20_000
 # Unlike `re`, `regex` counts the vowel signs of Hindi or Thai as parts of a word.
@@ -21,7 +21,7 @@ class Texts:
     """One text for each record. Nothing here has seen a label."""
 
     def __init__(self, values: pd.Series) -> None:
-        text = values.fillna("").str.normalize("NFKC").str.lower().str.slice(0, LONGEST)
+        text = values.fillna("").str.normalize("NFKC").str.lower().str.slice(0, MAX_LENGTH)
         words = [_BETWEEN_WORDS.sub(" ", _WITHIN_CODE.sub("", cell)).strip() for cell in text]
         self.text = pd.Series(words, dtype=object)
 
@@ -43,7 +43,7 @@ class Texts:
 
     @cached_property
     def codes(self) -> sparse.csr_matrix:
-        """Which words with a digit in them, such as model numbers, each record has."""
+        """Mark which words with a digit in them, such as model numbers, each record has."""
         return self._counts(token_pattern=r"[a-z]*\d[a-z\d]*", binary=True)
 
     @cached_property
@@ -61,7 +61,7 @@ def _weighted(counts: sparse.csr_matrix) -> sparse.csr_matrix:
 
 
 def products(vectors: sparse.csr_matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The dot product of each pair's two rows."""
+    """Give the dot product of each pair's two rows."""
     parts = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(left), _PAIRS_AT_ONCE))
     return np.concatenate(
         [vectors[left[p]].multiply(vectors[right[p]]).sum(axis=1).A1 for p in parts]

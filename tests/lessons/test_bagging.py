@@ -30,7 +30,7 @@ def test_the_sentence_is_true_at_every_setting(split, method, numbers_in, standi
 
     for count in (1, MAX_TREES):
         shown = FirstTrees(team, count)
-        curve = shown.charts()["Test accuracy"].numbers
+        curve = shown.charts()["test-accuracy"].numbers
         assert len(curve) == count
         assert f"{curve['Vote'].iloc[-1]:.1%}" in shown.sentence()
 
@@ -49,13 +49,13 @@ def test_the_start_and_the_answer(numbers_in):
 
     simulated, sonar = datasets.simulated(), datasets.sonar()
     teams = at_start(simulated)
-    bagged, halved, both = (100 * team["Vote"].iloc[-1] for team in teams)
-    assert bagged > 100 * teams[0]["Each tree"].mean() + 3
+    bagged, halved, both = (100 * team["vote"].iloc[-1] for team in teams)
+    assert bagged > 100 * teams[0]["each_tree"].mean() + 3
 
     members = bagging.grow(simulated, Method.SUBSPACES).members
     assert len({member.predict(simulated.X_test).tobytes() for member in members}) == 2
-    assert halved in (100 * teams[1]["Each tree"]).tolist()
+    assert halved in (100 * teams[1]["each_tree"]).tolist()
 
-    sonar_bagged, sonar_halved, _ = (100 * team["Vote"].iloc[-1] for team in at_start(sonar))
+    sonar_bagged, sonar_halved, _ = (100 * team["vote"].iloc[-1] for team in at_start(sonar))
     expected = [bagged, halved, both, sonar.X_train.shape[1], sonar_halved, sonar_bagged]
     assert numbers_in(bagging.LESSON.answer) == pytest.approx(expected, abs=0.5)

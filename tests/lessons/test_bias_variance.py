@@ -28,11 +28,11 @@ def test_each_part_is_what_its_definition_gives_over_every_team():
         centre, votes = teams.mean(axis=(0, 1)), teams.mean(axis=1)
         assert parts.loc[(depth, size)].to_dict() == pytest.approx(
             {
-                "Noise": expected_loss(truth),
-                "Bias": distance(centre, truth).mean(),
-                "Variance": distance(teams, centre).mean(),
-                "Diversity": distance(teams, votes[:, None]).mean(),
-                "Loss": expected_loss(votes),
+                "noise": expected_loss(truth),
+                "bias": distance(centre, truth).mean(),
+                "variance": distance(teams, centre).mean(),
+                "diversity": distance(teams, votes[:, None]).mean(),
+                "loss": expected_loss(votes),
             }
         )
 
@@ -51,11 +51,11 @@ def test_a_deep_tree_read_at_a_depth_is_the_tree_that_stops_there():
 
 def test_the_identity_and_the_sentence_hold_at_every_setting(split, numbers_in):
     parts = bias_variance.parts_of(split)
-    assert ("Noise" in parts) == split.is_simulated
+    assert ("noise" in parts) == split.is_simulated
     for depth, size in product(DEPTHS, SIZES):
         *added, diversity, loss = now = parts.loc[(depth, size)]
         assert sum(added) - diversity == pytest.approx(loss, abs=1e-9)
-        assert now["Bias"] == parts["Bias"][depth, 1]
+        assert now["bias"] == parts["bias"][depth, 1]
 
         sentence = Decomposition(parts, depth, size, Axis.DEPTH).sentence()
         said = numbers_in(sentence)
@@ -63,7 +63,7 @@ def test_the_identity_and_the_sentence_hold_at_every_setting(split, numbers_in):
         if size == 1:
             assert (diversity, "no diversity" in sentence) == (0, True)
         else:
-            removed = 100 * (parts["Loss"][depth, 1] - loss) / now["Variance"]
+            removed = 100 * (parts["loss"][depth, 1] - loss) / now["variance"]
             assert said[len(now) :] == pytest.approx([size, removed], abs=0.51)
 
     for axis, at in [(Axis.DEPTH, 3), (Axis.SIZE, 7)]:
@@ -80,12 +80,12 @@ def test_trees_that_all_agree_have_no_variance_to_remove():
 def test_the_start_and_the_answer():
     parts = bias_variance.parts_of(datasets.simulated())
     start = parts.loc[(bias_variance.START_DEPTH, bias_variance.START_SIZE)]
-    assert start["Diversity"] > start["Variance"] / 2
+    assert start["diversity"] > start["variance"] / 2
 
     one, team = (parts.xs(size, level="size") for size in (1, 15))
     assert "best at a depth of 3 or 4, and 15 trees at 5 or 6" in bias_variance.LESSON.answer
-    assert set(one["Loss"].nsmallest(2).index) == {3, 4}
-    assert set(team["Loss"].nsmallest(2).index) == {5, 6}
-    assert one["Bias"].is_monotonic_decreasing
-    assert one["Variance"].loc[2:].is_monotonic_increasing
-    assert (team["Diversity"] > 0.75 * team["Variance"]).all()
+    assert set(one["loss"].nsmallest(2).index) == {3, 4}
+    assert set(team["loss"].nsmallest(2).index) == {5, 6}
+    assert one["bias"].is_monotonic_decreasing
+    assert one["variance"].loc[2:].is_monotonic_increasing
+    assert (team["diversity"] > 0.75 * team["variance"]).all()

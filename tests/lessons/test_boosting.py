@@ -32,7 +32,7 @@ def test_it_is_scikit_learns_adaboost(n_classes):
     twin = AdaBoostClassifier(SameSeed(max_depth=1), n_estimators=MAX_TREES).fit(X[:200], y[:200])
     assert [step.error for step in team.rounds] == pytest.approx(twin.estimator_errors_)
     assert [step.vote_weight for step in team.rounds] == pytest.approx(twin.estimator_weights_)
-    assert team.accuracy["Vote"].tolist() == pytest.approx([*twin.staged_score(X[200:], y[200:])])
+    assert team.accuracy["vote"].tolist() == pytest.approx([*twin.staged_score(X[200:], y[200:])])
 
 
 @pytest.mark.parametrize("depth", boosting.DEPTHS)
@@ -63,7 +63,7 @@ def test_the_sentence_is_true_at_every_setting(split, depth, numbers_in, standin
 def test_a_tree_without_errors_ends_the_boosting():
     rounds = FirstRounds(boosting.grow(small([[0], [1], [2], [3]], [0, 0, 1, 1]), 1), 10)
     assert rounds.sentence().startswith("Tree 1 misses no training row, so boosting stops there.")
-    assert len(rounds.charts()["Test accuracy"].numbers) == 1
+    assert len(rounds.charts()["test-accuracy"].numbers) == 1
 
 
 def test_so_does_a_tree_that_can_only_guess():
@@ -77,7 +77,7 @@ def test_so_does_a_tree_that_can_only_guess():
 def test_the_start_and_the_answer(numbers_in):
     split, start = datasets.simulated(), boosting.START_ROUND
     team = boosting.grow(split, boosting.START_DEPTH)
-    votes = 100 * team.accuracy["Vote"]
+    votes = 100 * team.accuracy["vote"]
     assert votes[start] > votes[1] + 5
     assert votes[MAX_TREES] < votes[start]
     expected = [votes[MAX_TREES], MAX_TREES, start]
@@ -87,5 +87,5 @@ def test_the_start_and_the_answer(numbers_in):
     chances = datasets.true_probabilities(split.X_train)[heaviest, split.y_train[heaviest]]
     assert chances.max() < 0.8
     assert (chances < 0.5).sum() >= 3
-    on_sonar = boosting.grow(datasets.sonar(), boosting.START_DEPTH).accuracy["Vote"]
+    on_sonar = boosting.grow(datasets.sonar(), boosting.START_DEPTH).accuracy["vote"]
     assert on_sonar[MAX_TREES] > on_sonar[start]

@@ -22,6 +22,7 @@ def test_previous_and_next_stop_at_the_ends():
 def test_a_lesson_asks_in_two_sentences_and_has_terms_and_an_exercise(lesson):
     assert re.findall(r"[.?](?= |$)", lesson.question) == [".", "?"]
     assert len(lesson.terms) >= 3
+    assert all(sentence.count("**") == 2 for sentence in lesson.terms)
     assert "?" in lesson.exercise
     assert lesson.answer.endswith(".")
 

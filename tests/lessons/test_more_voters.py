@@ -29,8 +29,8 @@ def test_the_formula_agrees_with_members_drawn_one_by_one(percent, shared):
     wrong = all_miss | (rng.random((40_000, 15)) < (error - together) / (1 - together))
     curves = SimulatedVoters(percent, shared, 15).curves
     assert wrong.mean() == pytest.approx(error, abs=0.005)
-    assert curves["Vote"][15] == pytest.approx((wrong.sum(axis=1) <= 7).mean(), abs=0.008)
-    assert curves["If independent"][15] == pytest.approx(majority(15, percent / 100))
+    assert curves["vote"][15] == pytest.approx((wrong.sum(axis=1) <= 7).mean(), abs=0.008)
+    assert curves["independent"][15] == pytest.approx(majority(15, percent / 100))
 
 
 @pytest.mark.slow
@@ -85,8 +85,8 @@ def test_the_sentence_on_trees_is_true_at_every_size(split, numbers_in, standing
 
 def test_the_answer_on_weak_but_independent_members(numbers_in):
     weak, strong = (SimulatedVoters(*team, 51).curves.loc[51] for team in [(60, 0), (80, 60)])
-    limit = strong["Limit from shared errors"]
-    expected = 100 * np.array([weak["Vote"], strong["Vote"], 1 - limit, limit])
+    limit = strong["limit"]
+    expected = 100 * np.array([weak["vote"], strong["vote"], 1 - limit, limit])
     assert numbers_in(more_voters.LESSON.answer) == pytest.approx(expected, abs=0.051)
     vote, independent = more_voters.forest_curves(datasets.sonar()).loc[51]
     assert vote < independent - 0.1

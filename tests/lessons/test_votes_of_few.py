@@ -76,7 +76,7 @@ def test_the_sentence_on_boundaries_is_true_at_every_setting(every_team, numbers
 
 def test_boundaries_start_with_the_vote_ahead_and_ring_what_is_missed(numbers_in):
     start = Boundaries.of(boundaries.START_CLASSIFIERS, boundaries.START_NOISE)
-    rings = {title: len(chart.figure.data[-1].x) for title, chart in start.charts().items()}
+    rings = {chart.title: len(chart.figure.data[-1].x) for chart in start.charts().values()}
     assert all(numbers_in(title) == [count] for title, count in rings.items())
     *members, vote = rings.values()
     assert vote < min(members)

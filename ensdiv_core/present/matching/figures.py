@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import GREY, Chart, figure
 from ensdiv_core.present.search.curve_figures import LOOKS
 from ensdiv_core.search.result import SCORES
@@ -13,7 +14,7 @@ _DASHES = {"precision": "dot", "recall": "dash", "f1": "solid"}
 def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
     traces = [
         go.Scatter(
-            name=SCORES[score],
+            name=str(SCORES[score]),
             x=values.index.tolist(),
             y=values.tolist(),
             mode="lines",
@@ -29,8 +30,8 @@ def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
     chart = figure(
         traces,
         260,
-        xaxis={"title": "Threshold", "range": [0, 1]},
-        yaxis={"title": "Held-out score", "tickformat": ".1~%"},
+        xaxis={"title": tr("Threshold"), "range": [0, 1]},
+        yaxis={"title": tr("Held-out score"), "tickformat": ".1~%"},
         hovermode="x unified",
         showlegend=True,
         uirevision="kept",

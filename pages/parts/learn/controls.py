@@ -17,12 +17,13 @@ from ensdiv_core.lessons import (
     selection_bias,
 )
 from ensdiv_core.lessons.trees import MAX_TREES
+from ensdiv_core.messages import Message, tr
 from pages.parts.common import text
 from pages.parts.common.choices import Select, Several, Slider
 from pages.parts.learn import layout, player, sources
 
 _MAPS_AND_CURVE = [1, 1, 1.3]
-_COMPILING = "Working it out. The first time, this also compiles code."
+_COMPILING = Message("Working it out. The first time, this also compiles code.")
 
 
 def _slider(name: str, label: str, start: int, values: range, form: str | None = None) -> int:
@@ -46,10 +47,10 @@ def _good_and_different() -> None:
     lesson = good_and_different
     controls, picture = layout.controls_and_picture()
     with controls:
-        label = "Each member's accuracy"
+        label = tr("Each member's accuracy")
         percent = _slider("lesson-accuracy", label, lesson.START_PERCENT, lesson.PERCENTS, "%d%%")
         low, high = lesson.LIKENESS[[0, -1]].tolist()
-        label = "Likeness of their errors"
+        label = tr("Likeness of their errors")
         alike = Slider("lesson-likeness", label, lesson.START_LIKENESS, low, high, 0.1).draw("%.1f")
     layout.show(lesson.VoteOfThree(percent / 100, alike), picture, [3, 2])
 
@@ -57,15 +58,15 @@ def _good_and_different() -> None:
 def _boundaries() -> None:
     first, second = st.container(key="course-controls").columns(2, gap="large")
     with first:
-        names = {key: CATALOGUE[key].name for key in boundaries.QUICK}
+        names = {key: str(CATALOGUE[key].name) for key in boundaries.QUICK}
         start = list(boundaries.START_CLASSIFIERS)
-        several = Several("lesson-classifiers", "Two or three classifiers", start, names)
+        several = Several("lesson-classifiers", tr("Two or three classifiers"), start, names)
         keys = several.draw(max_selections=3)
     with second:
         low, high = boundaries.NOISES[[0, -1]].tolist()
-        noise = Slider("lesson-noise", "Noise", boundaries.START_NOISE, low, high, 0.05).draw()
+        noise = Slider("lesson-noise", tr("Noise"), boundaries.START_NOISE, low, high, 0.05).draw()
     if len(keys) < 2:
-        st.write("Pick two or three, so that they can vote.")
+        st.write(tr("Pick two or three, so that they can vote."))
         return
     layout.show(boundaries.Boundaries.of(keys, round(noise, 2)))
 
@@ -75,7 +76,7 @@ def _more_voters() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         data = sources.choose("voters")
-        size = _slider("lesson-voters-size", "Members", lesson.START_SIZE, lesson.SIZES)
+        size = _slider("lesson-voters-size", tr("Members"), lesson.START_SIZE, lesson.SIZES)
     if data != sources.SIMULATED:
         with picture:
             source = sources.load(data)
@@ -85,9 +86,9 @@ def _more_voters() -> None:
         text.warn(source.notices)
         return
     with controls:
-        name, label = "lesson-voters-accuracy", "Each member's accuracy"
+        name, label = "lesson-voters-accuracy", tr("Each member's accuracy")
         percent = _slider(name, label, lesson.START_PERCENT, lesson.PERCENTS, "%d%%")
-        name, label = "lesson-voters-shared", "Errors that all members share"
+        name, label = "lesson-voters-shared", tr("Errors that all members share")
         shared = _slider(name, label, lesson.START_SHARED_PERCENT, lesson.SHARED_PERCENTS, "%d%%")
     layout.show(lesson.SimulatedVoters(percent, shared, size), picture)
 
@@ -96,9 +97,11 @@ def _bagging() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         data = sources.choose("bagging")
-        methods = {method.value: method.capitalize() for method in bagging.Method}
-        method = Select("lesson-bagging-method", "Method", "bagging", methods).draw_segments()
-        count = _tree_counter("lesson-bagging-trees", "Trees", bagging.START_TREES, "Add a tree")
+        methods = {"bagging": tr("Bagging"), "subspaces": tr("Subspaces"), "both": tr("Both")}
+        method = Select("lesson-bagging-method", tr("Method"), "bagging", methods).draw_segments()
+        count = _tree_counter(
+            "lesson-bagging-trees", tr("Trees"), bagging.START_TREES, tr("Add a tree")
+        )
     with picture:
         source = sources.load(data)
         team = source.train(bagging.grow, bagging.Method(method))
@@ -110,8 +113,10 @@ def _boosting() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         data = sources.choose("boosting")
-        depth = _slider("lesson-boosting-depth", "Depth", boosting.START_DEPTH, boosting.DEPTHS)
-        count = _tree_counter("lesson-boosting-round", "Round", boosting.START_ROUND, "Add a round")
+        depth = _slider("lesson-boosting-depth", tr("Depth"), boosting.START_DEPTH, boosting.DEPTHS)
+        count = _tree_counter(
+            "lesson-boosting-round", tr("Round"), boosting.START_ROUND, tr("Add a round")
+        )
     with picture:
         source = sources.load(data)
         team = source.train(boosting.grow, depth)
@@ -125,10 +130,12 @@ def _bias_variance() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         data = sources.choose("variance")
-        depth = _slider("lesson-variance-depth", "Depth", lesson.START_DEPTH, lesson.DEPTHS)
-        size = _slider("lesson-variance-size", "Trees in the team", lesson.START_SIZE, lesson.SIZES)
-        axes = {"depth": "Depth", "size": "Team size"}
-        axis = Select("lesson-variance-axis", "Horizontal axis", "depth", axes).draw_segments()
+        depth = _slider("lesson-variance-depth", tr("Depth"), lesson.START_DEPTH, lesson.DEPTHS)
+        size = _slider(
+            "lesson-variance-size", tr("Trees in the team"), lesson.START_SIZE, lesson.SIZES
+        )
+        axes = {"depth": tr("Depth"), "size": tr("Team size")}
+        axis = Select("lesson-variance-axis", tr("Horizontal axis"), "depth", axes).draw_segments()
     with picture:
         source = sources.load(data)
         parts = source.train(lesson.parts_of)
@@ -142,8 +149,10 @@ def _selection_bias() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         counts = {rows: str(rows) for rows in lesson.ROW_COUNTS}
-        rows = Select("lesson-rows", "Rows to search on", lesson.START_ROWS, counts).draw_segments()
-        seed = _slider("lesson-draw", "Random table", lesson.START_DRAW, lesson.DRAWS)
+        rows = Select(
+            "lesson-rows", tr("Rows to search on"), lesson.START_ROWS, counts
+        ).draw_segments()
+        seed = _slider("lesson-draw", tr("Random table"), lesson.START_DRAW, lesson.DRAWS)
     with picture:
         search = _noise_search(rows, seed)
     layout.show(search, picture)
@@ -152,7 +161,7 @@ def _selection_bias() -> None:
 def _sc_and_q() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
-        label, values = "Shared errors in each class", range(sc_and_q.MISSED + 1)
+        label, values = tr("Shared errors in each class"), range(sc_and_q.MISSED + 1)
         shared = _slider("lesson-shared", label, sc_and_q.START_SHARED, values)
     layout.show(sc_and_q.Pair(shared), picture)
 

@@ -1,6 +1,5 @@
 """The shape that every lesson has: question, controls, charts, sentence, terms and exercise."""
 
-import re
 from collections.abc import Sequence
 
 import streamlit as st
@@ -8,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.lessons import drawing
 from ensdiv_core.lessons.lesson import Experiment, Lesson
+from ensdiv_core.messages import tr
 from pages.parts.common import charts, text
 from pages.parts.learn.navigation import is_projected
 
@@ -30,33 +30,33 @@ def show(
     widths: Sequence[float] | None = None,
     source: str = "",
 ) -> None:
-    """The charts, and their sentence. Without a `picture` column, they take the whole width.
+    """Draw the charts and their sentence. Without a `picture` column, they take the whole width.
 
     If there are fewer charts than `widths`, they take the last widths.
     """
-    found = experiment.charts()
+    by_id = experiment.charts()
     height = drawing.HEIGHT if picture else _HEIGHT_UNDER_CONTROLS
-    columns = (picture or st.container()).columns(widths[-len(found) :] if widths else len(found))
-    for column, (title, chart) in zip(columns, found.items(), strict=True):
+    columns = (picture or st.container()).columns(widths[-len(by_id) :] if widths else len(by_id))
+    for column, (chart_id, chart) in zip(columns, by_id.items(), strict=True):
         shown = drawing.projected(chart, height) if is_projected() else chart
         with column:
-            charts.show(shown, title, _key(title))
+            charts.show(shown, chart.title, f"lesson-{chart_id}")
     with st.container(key="course-sentence"):
         st.info(text.plain(experiment.sentence()))
         if source:
             text.aside(source)
 
 
-def _key(title: str) -> str:
-    """The title without its numbers. A chart that took another's key would keep its margins."""
-    return "-".join(["lesson", *re.findall("[a-z]+", title.lower())])
-
-
 def closing(lesson: Lesson) -> None:
     columns = st.container(key="course-terms").columns(len(lesson.terms))
-    for column, (term, meaning) in zip(columns, lesson.terms.items(), strict=True):
-        column.markdown(f"**{text.plain(term)}** {text.plain(meaning)}")
+    for column, definition in zip(columns, lesson.terms, strict=True):
+        column.markdown(_with_bold(definition))
     with st.container(key="course-exercise"):
-        st.markdown(f"**Try it.** {text.plain(lesson.exercise)}")
-        with st.expander("Show the answer", key=f"course-answer-{lesson.key}"):
+        st.markdown(_with_bold(tr("**Try it.** {exercise}", exercise=lesson.exercise)))
+        with st.expander(tr("Show the answer"), key=f"course-answer-{lesson.key}"):
             text.say(lesson.answer)
+
+
+def _with_bold(sentence: str) -> str:
+    """Give Markdown that shows the sentence as it is, with what stands between ** in bold."""
+    return text.plain(sentence).replace(text.plain("**"), "**")

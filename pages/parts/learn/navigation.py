@@ -7,6 +7,7 @@ import streamlit as st
 from ensdiv_core.lessons import course
 from ensdiv_core.lessons.course import LESSONS
 from ensdiv_core.lessons.lesson import Lesson
+from ensdiv_core.messages import tr
 from pages.parts.common import text, widgets, workspace
 
 _HERE = Path(__file__).parent
@@ -25,7 +26,10 @@ def choose_lesson() -> Lesson:
     st.html(f"<style>{''.join(map(_read, styles))}</style>")
     with st.container(key="course-top"):
         if asked not in (None, key):
-            notice = f"There is no lesson “{asked}”, so this is the first. Was the link cut short?"
+            notice = tr(
+                "There is no lesson “{key}”, so this is the first. Was the link cut short?",
+                key=asked,
+            )
             text.warn([notice])
         if not is_projected():
             _contents(key)
@@ -51,13 +55,13 @@ def _project(is_on: bool) -> None:
 
 
 def _numbered(key: str) -> str:
-    return f"{course.number(key)}. {LESSONS[key].title}"
+    return tr("{number}. {title}", number=course.number(key), title=LESSONS[key].title)
 
 
 def _contents(key: str) -> None:
     with widgets.tied("lesson", key, _open) as tie:
         st.segmented_control(
-            "Lesson",
+            tr("Lesson"),
             LESSONS,
             default=key,
             format_func=lambda option: text.plain(_numbered(option)),
@@ -71,29 +75,34 @@ def _title_row(key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.heading(_numbered(key))
         if is_projected():
-            st.caption(f"{course.number(key)} of {len(LESSONS)}", width="content")
+            place = tr("{number} of {total}", number=course.number(key), total=len(LESSONS))
+            st.caption(place, width="content")
         else:
             # The address bar also holds the visitor's token, and this link does not.
-            link = f"[Link to this lesson](learn?lesson={key})"
-            minutes = f"About {LESSONS[key].minutes} of {course.MINUTES} minutes"
+            link = f"[{tr('Link to this lesson')}](learn?lesson={key})"
+            minutes = tr(
+                "About {minutes} of {total} minutes",
+                minutes=LESSONS[key].minutes,
+                total=course.MINUTES,
+            )
             st.caption(f"{minutes} · {link}", width="content")
         st.button(
-            "Reset",
+            tr("Reset"),
             "course-reset",
-            help="Put the controls of every lesson back to where they start.",
+            help=tr("Put the controls of every lesson back to where they start."),
             on_click=_reset,
             type="tertiary",
         )
         earlier, later = course.neighbours(key)
-        _move("Previous", earlier, "course-previous")
-        _move("Next", later, "course-next")
+        _move(tr("Previous"), earlier, "course-previous")
+        _move(tr("Next"), later, "course-next")
         if is_projected():
-            st.button("Exit", "course-exit", on_click=_project, args=[False])
+            st.button(tr("Exit"), "course-exit", on_click=_project, args=[False])
             script = f"<script>{_read('projector.js')}</script>"
             st.container(key="course-script").html(script, unsafe_allow_javascript=True)
         else:
             icon = ":material/cast:"
-            st.button("Project", "course-project", on_click=_project, args=[True], icon=icon)
+            st.button(tr("Project"), "course-project", on_click=_project, args=[True], icon=icon)
 
 
 def _move(label: str, lesson: str | None, key: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ensdiv_core.lessons.lesson import Experiment
+from ensdiv_core.messages import tr
 from pages.parts.learn import layout
 
 PLAY_SECONDS = 0.9
@@ -19,7 +20,7 @@ def play(frames: Sequence[Experiment], source: str) -> None:
         state.update({"lesson-frame": min(frame, len(frames) - 1), "lesson-playing": plays})
 
     def next_frame() -> int:
-        """After the last frame comes the first."""
+        """Give the next frame's position. After the last frame comes the first."""
         return (state["lesson-frame"] + 1) % len(frames)
 
     def start() -> None:
@@ -31,13 +32,18 @@ def play(frames: Sequence[Experiment], source: str) -> None:
 
     with st.container(horizontal=True, key="course-controls"):
         st.button(
-            "Step", "step", on_click=lambda: go(next_frame(), False), icon=":material/skip_next:"
+            tr("Step"),
+            "step",
+            on_click=lambda: go(next_frame(), False),
+            icon=":material/skip_next:",
         )
         if is_playing:
-            st.button("Pause", "play", on_click=pause, icon=":material/pause:", type="primary")
+            st.button(tr("Pause"), "play", on_click=pause, icon=":material/pause:", type="primary")
         else:
-            st.button("Play", "play", on_click=start, icon=":material/play_arrow:", type="primary")
-        st.button("Rewind", "reset", on_click=go, args=(0, False), icon=":material/replay:")
+            st.button(
+                tr("Play"), "play", on_click=start, icon=":material/play_arrow:", type="primary"
+            )
+        st.button(tr("Rewind"), "reset", on_click=go, args=(0, False), icon=":material/replay:")
 
     @st.fragment(run_every=PLAY_SECONDS if is_playing else None)
     def draw() -> None:

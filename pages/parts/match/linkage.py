@@ -8,11 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, joined, tr
 from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.samples import PRODUCTS
-from ensdiv_core.words import counted
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import Columns, MatchSpec, Tables
 from pages.parts.common import reading, table, text, widgets, workspace
@@ -21,21 +21,20 @@ from pages.parts.common.panels import Panel
 from pages.parts.search import search_form
 
 FILES = {
-    "a": "First table",
-    "b": "Second table (leave it out to find duplicates)",
-    "known": "Known matches, as two columns of ids",
+    "a": Message("First table"),
+    "b": Message("Second table (leave it out to find duplicates)"),
+    "known": Message("Known matches, as two columns of ids"),
 }
-_HELP = {"known": "A third column may hold 1 for a match, and 0 for a pair that is no match."}
 _IS_SAMPLE, _COMPLETENESS = "match-input-is-sample", "match-input-complete"
 
 
 def files() -> dict[str, list[str]]:
-    """For each of `FILES` that is there, its name and digest."""
+    """Give the name and digest of each of `FILES` that is there."""
     return workspace.get("match-files", {})
 
 
-def name() -> str:
-    return " and ".join(file for side, (file, _) in sorted(files().items()) if side != "known")
+def name() -> Message:
+    return joined(file for side, (file, _) in sorted(files().items()) if side != "known")
 
 
 def is_ready() -> bool:
@@ -68,10 +67,13 @@ def _remove(side: str) -> None:
 def uploaders() -> None:
     columns = zip(FILES, st.columns(3), strict=True)
     places = {side: column.container(key=f"upload-{side}") for side, column in columns}
+    help_texts = {
+        "known": tr("A third column may hold 1 for a match, and 0 for a pair that is no match.")
+    }
     # All are drawn before any rerun, at which Streamlit forgets what the undrawn ones hold.
     uploaded = {
         side: place.file_uploader(
-            FILES[side], key=widgets.upload_key(f"match-{side}"), help=_HELP.get(side)
+            str(FILES[side]), key=widgets.upload_key(f"match-{side}"), help=help_texts.get(side)
         )
         for side, place in places.items()
     }
@@ -93,10 +95,11 @@ def _about_file(side: str) -> None:
     title, read = st.container(), None
     with text.explained():
         read = _read(side)
+    label = tr("{file}: {n:# row|# rows}", file=file_name, n=len(read.frame)) if read else file_name
     title.button(
-        text.plain(f"{file_name}: {counted(len(read.frame), 'row')}" if read else file_name),
+        text.plain(label),
         f"remove-{side}-{digest[:16]}",
-        "Remove it",
+        tr("Remove it"),
         _remove,
         (side,),
         type="tertiary",
@@ -128,8 +131,8 @@ def sample() -> None:
         workspace.keep(_IS_SAMPLE, True)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Try a sample", "sample-products", on_click=use)
-        st.caption("It has two shops' lists of 200 goods, simulated by ensdiv's own generator.")
+        st.button(tr("Try a sample"), "sample-products", on_click=use)
+        st.caption(tr("It has two shops' lists of 200 goods, simulated by ensdiv's own generator."))
 
 
 @dataclass(frozen=True)
@@ -141,27 +144,28 @@ class _Pairing(Choice):
 
     @property
     def in_words(self) -> str:
-        return ", ".join(f"{first} with {second}" for first, second in self.value.items()) or "none"
+        pairs = [tr("{first} with {second}", first=a, second=b) for a, b in self.value.items()]
+        return tr("{items}", items=pairs) if pairs else tr("none")
 
     def draw(self) -> None:
         def keep(edits: dict[str, Any]) -> None:
             rows = edits["edited_rows"]
-            changes = {self.own[int(row)]: cells["Second"] for row, cells in rows.items()}
+            changes = {self.own[int(row)]: cells["second"] for row, cells in rows.items()}
             self.keep({first: second for first, second in (self.value | changes).items() if second})
 
         seconds = [self.value.get(column) for column in self.own]
         options = self.own, self.others, seconds
         with widgets.tied("match-fields", widgets.NO_EDITS, keep, options) as tie:
             st.data_editor(
-                pd.DataFrame({"First": self.own, "Second": seconds}, dtype="str"),
+                pd.DataFrame({"first": self.own, "second": seconds}, dtype="str"),
                 hide_index=True,
                 column_config={
-                    "First": "Column of the first",
-                    "Second": st.column_config.SelectboxColumn(
-                        "is compared with", options=self.others
+                    "first": tr("Column of the first"),
+                    "second": st.column_config.SelectboxColumn(
+                        tr("is compared with"), options=self.others
                     ),
                 },
-                disabled=["First"],
+                disabled=["first"],
                 **tie,
             )
 
@@ -174,15 +178,17 @@ class MatchForm:
         self._tables = a, b, _ = Tables(read["a"], read.get("b"), read["known"])
         defaults = _defaults()
         guess = _columns(_inputs(), defaults, self._tables).ids
-        sides = {"First table's id": a} | ({"Second table's id": b} if b else {})
+        sides = [(tr("First table's id"), a)]
+        if b:
+            sides.append((tr("Second table's id"), b))
         id_choices = [
             Select(f"match-input-id-{n}", label, guess[n], as_options(list(side.frame)))
-            for n, (label, side) in enumerate(sides.items())
+            for n, (label, side) in enumerate(sides)
         ]
         ids = id_choices[0].value, id_choices[-1].value
         usual = _columns(_inputs(), replace(defaults, ids=ids), self._tables)
         fields = _fields(a, b, usual)
-        panel = Panel.of("Columns", "match-pairing", [*id_choices, fields])
+        panel = Panel.of(tr("Columns"), "match-pairing", [*id_choices, fields])
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
             is_complete = _completeness(defaults).draw_segments() == "all"
@@ -206,22 +212,24 @@ class MatchForm:
 def _completeness(defaults: MatchSpec) -> Select:
     return Select(
         _COMPLETENESS,
-        "The list holds",
+        tr("The list holds"),
         "all" if defaults.is_complete else "some",
-        {"some": "Only some", "all": "Every match"},
-        help="If it holds every match, all other pairs are non-matches, so the precision can be "
-        "scored too. If not, a pair that it does not name counts in no score.",
+        {"some": tr("Only some"), "all": tr("Every match")},
+        help=tr(
+            "If it holds every match, all other pairs are non-matches, so the precision can be "
+            "scored too. If not, a pair that it does not name counts in no score."
+        ),
     )
 
 
 def _neighbours(defaults: MatchSpec) -> Number:
     return Number(
         "match-neighbours",
-        "Neighbours",
+        tr("Neighbours"),
         defaults.neighbours,
         1,
         matching.MAX_NEIGHBOURS,
-        help="Each record is compared with this many. More find more matches, but take longer.",
+        help=tr("Each record is compared with this many. More find more matches, but take longer."),
     )
 
 
@@ -232,8 +240,8 @@ def _fields(a: Table, b: Table | None, usual: Columns) -> Several | _Pairing:
         for side, id_ in zip((a, b or a), usual.ids, strict=True)
     )
     if b is None:
-        return Several(f"{name}-one", "Columns to compare", list(usual.fields), as_options(own))
-    return _Pairing(name, "Compared", usual.fields, own, others)
+        return Several(f"{name}-one", tr("Columns to compare"), list(usual.fields), as_options(own))
+    return _Pairing(name, tr("Compared"), usual.fields, own, others)
 
 
 def _reading_prefix(side: str) -> str:
@@ -249,7 +257,7 @@ def _read(side: str) -> Table:
 
 
 def _inputs() -> str:
-    """The files, and how they are read."""
+    """Describe the files and how they are read, as a key for the caches."""
     return repr([(side, digest, _options(side)) for side, (_, digest) in files().items()])
 
 
@@ -258,6 +266,6 @@ def _columns(inputs: str, spec: MatchSpec, _tables: Tables) -> Columns:
     return matching.choose_columns(_tables, spec)
 
 
-@st.cache_resource(max_entries=8, ttl="1h", show_spinner="Checking the ids")
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner=Message("Checking the ids"))
 def _linkage(inputs: str, spec: MatchSpec, _tables: Tables) -> Linkage:
     return matching.link(_tables, spec)
