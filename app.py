@@ -11,7 +11,7 @@ def main() -> None:
     with text.explained():
         workspace.attach()
         page.run()
-    frame.footer(page.title)
+    frame.footer(page)
 
 
 app = st.App(

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import tr
 from ensdiv_core.present.classes import class_balance
-from ensdiv_core.words import counted
 from pages.parts.common import charts, table, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.data import guards, kinds, own_files, welcome
@@ -18,10 +18,10 @@ if not table.is_open():
 with st.container(horizontal=True, vertical_alignment="center"):
     text.heading(table.name())
     another = f"another-{workspace.get('table-file')}"  # A new table closes it.
-    with st.popover("Open another table", icon=":material/folder_open:", key=another):
+    with st.popover(tr("Open another table"), icon=":material/folder_open:", key=another):
         table.uploader()
         table.samples()
-        own_files.offer("Or your own models' predictions")
+        own_files.offer(tr("Or your own models' predictions"))
 try:
     read = table.current()
 except InputError as error:
@@ -46,35 +46,41 @@ with choices:
     left, right = st.columns(2)
     with left:
         left_out = table.left_out()
-        left_out.draw(placeholder=f"None of the {len(left_out.options):,}")
+        left_out.draw(placeholder=tr("None of the {n:,}", n=len(left_out.options)))
     with right, st.container(horizontal=True, wrap=False):
         if table.folds().draw() in ("group", "time"):
-            table.folds_column().draw(placeholder="Pick one")
+            table.folds_column().draw(placeholder=tr("Pick one"))
     with text.explained():
         task = table.task()
         with second:
             table.positive().draw()
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            if st.button("See which classifiers fail together", "to-diversity", type="primary"):
+            if st.button(tr("See which classifiers fail together"), "to-diversity", type="primary"):
                 st.switch_page("pages/diversity.py")
             table.are_predictions().draw()
         with balance:
-            charts.show(class_balance(task), "Class balance", "class-balance")
+            charts.show(class_balance(task), tr("Class balance"), "class-balance")
         guards.show(task)
         text.warn(task.other_notices)
 text.warn([*form.other_notices(read.notices), *read.oddities(but=label)])
 
 preview, columns_tab, how = st.tabs(
-    ["Preview", "Columns", "How it was read"], key="data-tabs", on_change="rerun"
+    [tr("Preview"), tr("Columns"), tr("How it was read")], key="data-tabs", on_change="rerun"
 )
 with preview:
     columns = list(dict.fromkeys([label, *read.frame.columns]))[:PREVIEW_COLUMNS]
-    is_parsed = Toggle("preview-parsed", "Show the values as they were read", False).draw()
+    is_parsed = Toggle("preview-parsed", tr("Show the values as they were read"), False).draw()
     shown = (read.frame[:PREVIEW_ROWS] if is_parsed else read.typed_head(PREVIEW_ROWS))[columns]
     text.rows(shown.set_axis(shown.index + 1), height=320)
     if shown.shape != read.frame.shape:
-        size = f"{counted(len(shown), 'row')} and {counted(shown.shape[1], 'column')}"
-        st.caption(f"These are the first {size}, with the label first.")
+        st.caption(
+            tr(
+                "These are the first {n_rows:# row|# rows} and {n_columns:# column|# columns}, "
+                "with the label first.",
+                n_rows=len(shown),
+                n_columns=shown.shape[1],
+            )
+        )
 if columns_tab.open:
     with columns_tab:
         kinds.draw(read)

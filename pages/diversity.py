@@ -1,15 +1,17 @@
 """Which classifiers fail on the same rows?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from ensdiv_core.measures.pairwise import PAIRWISE
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.diversity import tables as diversity_tables
 from ensdiv_core.present.diversity.figures import diversity_heatmap
 from ensdiv_core.present.diversity.predictions import remarks, scope, warnings
-from ensdiv_core.present.glossary import TERMS
+from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
 from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
 from pages.parts.common.choices import Toggle
@@ -17,13 +19,17 @@ from pages.parts.diversity import classifiers, pair, pool
 
 FULL_SCALE = Toggle(
     "full-scale",
-    "Full colour scale",
+    Message("Full colour scale"),
     False,
-    help="The colours then span all values that a measure can have, and not only those that "
-    "occur here.",
+    help=Message(
+        "The colours then span all values that a measure can have, and not only those that occur "
+        "here."
+    ),
 )
+TABS, ONE_PAIR = "diversity-tabs", Message("One pair")
+IN_THE_GLOSSARY = {"q": explain("Q statistic"), "df": explain("Double fault")}  # untranslated
 
-task = table.task_or_offer("Which classifiers fail on the same rows?")
+task = table.task_or_offer(tr("Which classifiers fail on the same rows?"))
 classifiers.choose()
 predictions = pool.current(task).in_view
 report = predictions.diversity
@@ -35,18 +41,18 @@ def select(click: charts.Click) -> None:
     row, column = round(click.y), round(click.x)
     if row != column and column < len(report.names):
         workspace.keep("table-pair", [report.names[row], report.names[column]])
-        st.session_state["diversity-tabs"] = "One pair"
+        text.open_tab(TABS, ONE_PAIR)
 
 
 def heatmaps(*keys: str) -> None:
     for column, key in zip(st.columns(2, gap="medium"), keys, strict=True):
-        measure = PAIRWISE[key]
+        measure, overall = PAIRWISE[key], wording.shown(report.overall(key))
         with column:
             charts.show(
                 diversity_heatmap(report, key, FULL_SCALE.value, selected),
-                f"{measure.title}: {wording.shown(report.overall(key))} overall",
+                tr("{measure}: {value} overall", measure=measure.title, value=overall),
                 f"heatmap-{key}",
-                help=TERMS.get(measure.title, measure.meaning),
+                help=IN_THE_GLOSSARY.get(key, measure.meaning),
                 on_click=select,
                 subject=repr(report.names),
             )
@@ -57,7 +63,7 @@ with verdict.card(lead):
     text.say(details)
 heatmaps("q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
-    legend = "Darker cells are more alike. Beside each name is its accuracy."
+    legend = tr("Darker cells are more alike. Beside each name is its accuracy.")
     text.aside(legend, scope(predictions), *remarks(predictions))
     FULL_SCALE.draw()
 text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
@@ -66,7 +72,7 @@ text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
 def one_pair() -> None:
     keep = partial(workspace.keep, "table-pair")
     with widgets.tied("table-pair", clicked, keep, report.names, 520) as tie:
-        label = "Click a cell above or pick two classifiers, to see the rows that both miss"
+        label = tr("Click a cell above or pick two classifiers, to see the rows that both miss")
         st.multiselect(label, report.names, clicked, max_selections=2, select_all=False, **tie)
     if selected:
         pair.show(wording.pair(report, *selected), predictions, ["q", "df"])
@@ -89,9 +95,10 @@ def triangles() -> None:
             results.show(triangle, f"{key}-triangle", triangle.note)
 
 
-views = {
-    "Each alone": each_alone,
-    "Eight more measures": more_measures,
-    "Triangle tables": triangles,
+views: dict[str, Callable[[], object]] = {
+    ONE_PAIR: one_pair,
+    Message("Each alone"): each_alone,
+    Message("Eight more measures"): more_measures,
+    Message("Triangle tables"): triangles,
 }
-text.tabs("diversity-tabs", {"One pair": one_pair} | views)
+text.tabs(TABS, views)

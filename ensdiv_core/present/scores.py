@@ -3,47 +3,68 @@
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.measures.rates import RATES
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.aims import is_loss
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+
+UNDEFINED = Message("undefined")
+SCORE_NAMES = {
+    "accuracy": Message("accuracy"),
+    "balanced_accuracy": Message("balanced accuracy"),
+    "precision": Message("precision"),
+    "recall": Message("recall"),
+    "f1": Message("F1"),
+    "false_alarm": Message("false alarms"),
+    "miss": Message("misses"),
+    "auc": Message("AUC"),
+    "log_loss": Message("log loss"),
+}
+"""Each aim and rate as it is written within a sentence."""
+_TITLES = {key: rate.title for key, rate in RATES.items()} | TEAM_AIMS
 
 
-def in_a_sentence(title: str) -> str:
-    """A score's title as it is written after the first word."""
-    return title if title.isupper() else title.lower()
+def in_a_sentence(title: str) -> Message:
+    """Give the name within a sentence for the title of an aim or a rate, not yet translated."""
+    [key] = [key for key in _TITLES if _TITLES[key] == title]
+    return SCORE_NAMES[key]
 
 
 def score(aim: str, value: float) -> str:
     if np.isnan(value):
-        return "undefined"
+        return UNDEFINED
     return f"{value:.3f}" if is_loss(aim) else f"{value:.1%}"
 
 
 def difference(aim: str, gap: Difference, is_brief: bool = False) -> str:
-    """“+1.2 points (95% interval −0.3 to +2.7)”, or in brief “+1.2 (−0.3 to +2.7)”."""
-    factor, unit, digits = (1, "", 3) if is_loss(aim) else (100, " points", 1)
+    """Give “+1.2 points (95% interval −0.3 to +2.7)”, or in brief “+1.2 (−0.3 to +2.7)”."""
+    factor, digits = (1, 3) if is_loss(aim) else (100, 1)
     # A bound that rounded to zero would hide on which side of zero it lies.
-    bounds, most_digits = [factor * bound for bound in (gap.low, gap.high) if bound], digits + 3
-    while digits < most_digits and any(round(bound, digits) == 0 for bound in bounds):
+    bounds, max_digits = [factor * bound for bound in (gap.low, gap.high) if bound], digits + 3
+    while digits < max_digits and any(round(bound, digits) == 0 for bound in bounds):
         digits += 1
     mean, low, high = (
         f"{factor * value:+z.{digits}f}".replace("-", "−")
         for value in (gap.mean, gap.low, gap.high)
     )
+    if not is_brief and not is_loss(aim):
+        mean = Message("{difference} points", difference=mean)
     if not np.isfinite(gap.low):
-        return mean if is_brief else f"{mean}{unit} (no interval)"
-    return (
-        f"{mean} ({low} to {high})" if is_brief else f"{mean}{unit} (95% interval {low} to {high})"
-    )
+        return mean if is_brief else Message("{difference} (no interval)", difference=mean)
+    values = {"difference": mean, "low": low, "high": high}
+    if is_brief:
+        return Message("{difference} ({low} to {high})", **values)
+    return Message("{difference} (95% interval {low} to {high})", **values)
 
 
-def scope_of_rates(task: Task) -> str:
+def scope_of_rates(task: Task) -> Message:
     if task.positive is None:
-        return "Precision, recall and the rates made from them are means over the classes."
-    return f"The positive class is “{task.positive_class}”."
+        return Message("Precision, recall and the rates made from them are means over the classes.")
+    return Message("The positive class is “{name}”.", name=task.positive_class)
 
 
 def by_class(matrix: np.ndarray, classes: tuple[str, ...]) -> pd.DataFrame:
-    """A confusion matrix with its headings."""
-    table = pd.DataFrame(matrix, classes, classes)
-    return table.add_prefix("Predicted ").rename_axis("True class")
+    """Put headings on a confusion matrix."""
+    headings = [tr("Predicted {name}", name=name) for name in classes]
+    return pd.DataFrame(matrix, classes, headings).rename_axis(tr("True class"))

@@ -22,7 +22,7 @@ _LEGEND_SYMBOL_WIDTH, _LEGEND_ROW_HEIGHT = 50, 22
 
 
 def for_print(figure: go.Figure) -> go.Figure:
-    """A copy. It has no title, since a paper gives it a caption."""
+    """Give a copy in the print style. It has no title, since a paper gives it a caption."""
     printed = go.Figure(figure)
     printed.update_layout(width=WIDTH, font=_FONT, paper_bgcolor="white", plot_bgcolor="white")
     printed.layout.shapes = [shape for shape in printed.layout.shapes if shape.name != SELECTION]
@@ -41,7 +41,7 @@ def for_print(figure: go.Figure) -> go.Figure:
 
 
 def _stack_in_one_layer(figure: go.Figure) -> None:
-    """Plotly leaves out the axes' lines if traces have a `zorder`, so their order stands for it."""
+    """Sort the traces by `zorder` and drop it, since with it Plotly leaves out the axes' lines."""
     heights = [("zorder" in trace and trace.zorder) or 0 for trace in figure.data]
     if any(heights):
         for position, trace in enumerate(figure.data):
@@ -51,7 +51,7 @@ def _stack_in_one_layer(figure: go.Figure) -> None:
 
 
 def _make_room_for_legend(figure: go.Figure) -> None:
-    """On a page, a long legend scrolls. On paper it needs all its rows."""
+    """Make the figure tall enough for all rows of its legend, which cannot scroll on paper."""
     names = [trace.name for trace in figure.select_traces(_is_in_legend)]
     if figure.layout.showlegend is False or not names:
         return
@@ -65,12 +65,12 @@ def _is_in_legend(trace: Any) -> bool:
 
 
 def _widest(names: Iterable[str], size: float) -> float:
-    """In pixels, roughly."""
+    """Estimate the width of the widest name, in pixels."""
     return max(width_of(html.unescape(str(name))) for name in names) * _LETTER_WIDTH * size
 
 
 def _make_room_for_names(figure: go.Figure) -> None:
-    """Names that do not fit side by side along the x axis stand upright, in a taller figure."""
+    """Turn the names on the x axis if they do not fit side by side, and make the figure taller."""
     axis = figure.layout.xaxis
     if axis.ticktext is None or not len(axis.ticktext):
         return

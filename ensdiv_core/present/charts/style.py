@@ -78,22 +78,23 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
 
 
 def is_percent(axis: go.layout.XAxis | go.layout.YAxis) -> bool:
-    """Such an axis shows a share, so it ends at 100% at the latest."""
+    """Tell whether an axis shows a share, and so ends at 100% at the latest."""
     return (axis.tickformat or "").endswith("%")
 
 
 def as_text(names: Iterable[str]) -> list[str]:
-    """Names as Plotly must get them to show them as typed, since it reads tags and entities."""
-    return [html.escape(name, quote=False) for name in names]
+    """Escape names and translate messages for Plotly, which reads tags and entities."""
+    return [html.escape(str(name), quote=False) for name in names]
 
 
 def short(name: str, longest: int = 22) -> str:
-    """Cut in the middle, since long names often differ only at one end."""
+    """Cut a long name in the middle, since such names often differ only at one end."""
+    name = str(name)
     return name if len(name) <= longest else f"{name[: longest - 8]}…{name[-7:]}"
 
 
 def name_axis(names: Iterable[str], longest: int = 22, **axis: Any) -> dict[str, Any]:
-    """An axis that has these names at 0, 1, 2 and so on, cut short if they are long."""
+    """Give an axis that has these names at 0, 1, 2 and so on, cut short if they are long."""
     ticks = as_text(short(name, longest) for name in names)
     places = {"tickvals": list(range(len(ticks))), "ticktext": ticks}
     # Otherwise Plotly measures every name in order to hide some, which is most of its drawing time.
@@ -101,7 +102,7 @@ def name_axis(names: Iterable[str], longest: int = 22, **axis: Any) -> dict[str,
 
 
 def colour_of(name: str) -> str:
-    """A classifier's colour, the same on every page."""
+    """Give a classifier's colour, which is the same on every page."""
     known = list(NAMES.values())
     at = known.index(name) if name in known else zlib.crc32(name.encode())
     return _CLASSIFIERS[at % len(_CLASSIFIERS)]

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.messages import joined, tr
 from ensdiv_core.present.charts.print_style import SELECTION
 from ensdiv_core.present.charts.style import (
     INK,
@@ -31,10 +32,11 @@ def diversity_heatmap(
     full_scale: bool = False,
     selected: tuple[str, str] | None = None,
 ) -> Chart:
-    """Darker is more alike. Averages stand in a last column, and accuracies beside the names."""
+    """Draw a measure for each pair, darker for more alike, with averages in a last column."""
     measure, matrix, n = PAIRWISE[key], report.matrix(key), len(report.names)
     average, accuracy, index = (
-        unused_name(name, report.names) for name in ("Average", "Accuracy", "Classifier")
+        unused_name(name, report.names)
+        for name in (tr("Average"), tr("Accuracy"), tr("Classifier"))
     )
     numbers = matrix.join(report.averages(key).rename(average))
     low, high = measure.bounds if full_scale else _spread(matrix.to_numpy())
@@ -43,7 +45,7 @@ def diversity_heatmap(
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
     averages = _cells(numbers[[average]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(
-        [_blanks(n), _cells(matrix, n, name=measure.title, **shades), averages],
+        [_blanks(n), _cells(matrix, n, name=str(measure.title), **shades), averages],
         height=int(np.clip(95 + 34 * n, 240, 440)),
         xaxis=name_axis(numbers.columns, side="top", tickvals=columns, fixedrange=True),
         yaxis=name_axis(rows, autorange="reversed", fixedrange=True),
@@ -58,28 +60,28 @@ def diversity_heatmap(
 def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
     matrix = matrix.mask(np.eye(len(matrix), dtype=bool))
     low, high = _spread(matrix.to_numpy())
-    axis = name_axis(matrix.index, title="Member", fixedrange=True)
+    axis = name_axis(matrix.index, title=tr("Member"), fixedrange=True)
     chart = figure(
         [
             _blanks(len(matrix)),
-            _cells(matrix, len(matrix), name=measure_title, zmin=low, zmax=high),
+            _cells(matrix, len(matrix), name=str(measure_title), zmin=low, zmax=high),
         ],
         height=420,
         xaxis=axis,
         yaxis=axis | {"autorange": "reversed"},
     )
-    return Chart(chart, matrix.rename_axis("Member"))
+    return Chart(chart, matrix.rename_axis(tr("Member")))
 
 
 def _spread(values: np.ndarray) -> tuple[float, float]:
-    """The range that the values span, so that colours tell close ones apart."""
+    """Give the range that the values span, so that colours tell close ones apart."""
     defined = values[~np.isnan(values)]
     low, high = (defined.min(), defined.max()) if len(defined) else (0, 1)
     return (low, high) if low < high else (low - 0.01, high + 0.01)
 
 
 def _blanks(n: int) -> go.Heatmap:
-    """Grey cells, which show on the diagonal and where a value is undefined."""
+    """Draw grey cells, which show on the diagonal and where a value is undefined."""
     grey = [[0, _BLANK], [1, _BLANK]]
     return go.Heatmap(
         z=np.zeros((n, n)), colorscale=grey, showscale=False, hoverinfo="skip", xgap=2, ygap=2
@@ -92,12 +94,16 @@ def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
         if row == column or n > _MAX_ANNOTATED:
             return ""
         if np.isnan(value):
-            return "n/a"
+            return tr("n/a")
         return shown(value) if n <= _MAX_WITH_THREE_DECIMALS else shown(value).replace("0.", ".")
 
     def hover(row: str, column: str) -> str:
-        pair = " and ".join(as_text([row, column])) if column in values.index else "Average"
-        return "" if row == column else f"{pair}: {shown(values.at[row, column])}"
+        if row == column:
+            return ""
+        value = shown(values.at[row, column])
+        if column not in values.index:
+            return tr("Average: {value}", value=value)
+        return tr("{pair}: {value}", pair=joined(as_text([row, column])), value=value)
 
     return go.Heatmap(
         z=values.to_numpy().tolist(),

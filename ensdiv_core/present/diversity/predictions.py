@@ -7,12 +7,11 @@ import numpy as np
 
 from ensdiv_core.candidates import notices as kinds
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.tables.class_notices import LOPSIDED
-from ensdiv_core.words import counted
 
-PREDICTIONS_OR_FEATURES = "The columns could be your own models' predictions, or features."
-TRUTH_IN_DOUBT = (
+PREDICTIONS_OR_FEATURES = Message("The columns could be your own models' predictions, or features.")
+TRUTH_IN_DOUBT = Message(
     "Several columns hold the same classes, and no name says which of them is the truth."
 )
 _ROUTINE = (
@@ -25,37 +24,48 @@ _ROUTINE = (
 )
 
 
-def scope(predictions: Predictions) -> str:
-    """Which rows were scored, and how."""
+def scope(predictions: Predictions) -> Message:
+    """Say which rows were scored, and how."""
+    n_rows, n_set_aside = len(predictions.task.y), predictions.n_set_aside
+    n_scored = len(predictions.rows) + n_set_aside
+    if n_scored < n_rows:
+        rows = Message("{n_scored:,} of the {n:# row|# rows}", n_scored=n_scored, n=n_rows)
+    else:
+        rows = Message("{n:# row|# rows}", n=n_rows)
+    hidden = Message("{n:# of them is|# of them are} set aside, and not shown.", n=n_set_aside)
+    return paragraph(_how_scored(predictions, rows), hidden if n_set_aside else None)
+
+
+def _how_scored(predictions: Predictions, rows: Message) -> Message:
     task, trainer = predictions.task, predictions.trainer
-    n_scored = len(predictions.rows) + predictions.n_set_aside
-    which = counted(len(task.y), "row")
-    if n_scored < len(task.y):
-        which = f"{n_scored:,} of the {which}"
     if trainer is None:
-        how = f"The {which} and their predictions are your own. Nothing is trained."
-    elif trainer.tutorial:
-        how = (
-            f"The scores come from {which}, held out by one split (seed {trainer.seed}). The "
-            "numbers are unscaled."
+        return Message(
+            "The {rows} and their predictions are your own. Nothing is trained.", rows=rows
+        )
+    if trainer.tutorial:
+        return Message(
+            "The scores come from {rows}, held out by one split (seed {seed}). The numbers are "
+            "unscaled.",
+            rows=rows,
+            seed=trainer.seed,
+        )
+    if task.times is not None:
+        training = Message(
+            "Each was predicted by classifiers trained on earlier rows (seed {seed}).",
+            seed=trainer.seed,
+        )
+    elif task.groups is not None:
+        training = Message(
+            "Each was predicted by classifiers trained on other folds, related rows kept together "
+            "(seed {seed}).",
+            seed=trainer.seed,
         )
     else:
-        how = (
-            f"The scores come from {which}. Each was predicted by classifiers trained on "
-            f"{_training_rows(predictions)} (seed {trainer.seed})."
+        training = Message(
+            "Each was predicted by classifiers trained on the other folds (seed {seed}).",
+            seed=trainer.seed,
         )
-    if not predictions.n_set_aside:
-        return how
-    hidden = counted(predictions.n_set_aside, "of them is", "of them are")
-    return f"{how} {hidden} set aside, and not shown."
-
-
-def _training_rows(predictions: Predictions) -> str:
-    if predictions.task.times is not None:
-        return "earlier rows"
-    if predictions.task.groups is not None:
-        return "other folds, related rows kept together"
-    return "the other folds"
+    return paragraph(Message("The scores come from {rows}.", rows=rows), training)
 
 
 def notices(predictions: Predictions) -> list[str]:
@@ -63,67 +73,92 @@ def notices(predictions: Predictions) -> list[str]:
 
 
 def warnings(predictions: Predictions) -> list[str]:
-    """The notices that a user may have to act on."""
+    """Give the notices that a user may have to act on."""
     loud = [notice for notice in predictions.notices if not isinstance(notice, _ROUTINE)]
     return [*sentences(loud), *_rare_class(predictions)]
 
 
 def remarks(predictions: Predictions) -> list[str]:
-    """The other notices."""
+    """Give the notices that are no warnings."""
     return sentences(n for n in predictions.notices if isinstance(n, _ROUTINE))
 
 
-def sentences(found: Iterable[kinds.Notice]) -> list[str]:
-    return [_sentence(notice) for notice in found]
+def sentences(notices: Iterable[kinds.Notice]) -> list[str]:
+    return [_sentence(notice) for notice in notices]
 
 
-def _sentence(notice: kinds.Notice) -> str:
+def _sentence(notice: kinds.Notice) -> Message:
     match notice:
         case kinds.Failed(name, reason):
-            return f"{name} is left out: {reason}"
+            return Message("{name} is left out: {reason}", name=name, reason=reason)
         case kinds.Sampled(n_rows, sizes):
-            samples = ", ".join(f"{name} on {size:,}" for name, size in sizes.items())
-            return f"Some classifiers are trained on a sample of the {n_rows:,} rows: {samples}."
+            return Message(
+                "Some classifiers are trained on a sample of the {n:,} rows: {samples}.",
+                n=n_rows,
+                samples=[Message("{name} on {n:,}", name=name, n=n) for name, n in sizes.items()],
+            )
         case kinds.CalibratedOnOneCluster(name):
-            return (
-                f"One fold trains on a single group or period, which cannot show how well the "
-                f"{name} carries over to another. Its probabilities there may be too sure."
+            return Message(
+                "One fold trains on a single group or period, which cannot show how well the "
+                "{name} carries over to another. Its probabilities there may be too sure.",
+                name=name,
             )
         case kinds.NoPredictions(columns):
-            return (
-                f"These columns are not used as models: {listed(columns, 10)}. A model gives "
-                "labels, or probabilities from 0 to 1. Those of several classes need a column for "
-                "each, with the class in its name, and must sum to 1."
+            return Message(
+                "These columns are not used as models: {columns}. A model gives labels, or "
+                "probabilities from 0 to 1. Those of several classes need a column for each, with "
+                "the class in its name, and must sum to 1.",
+                columns=listed(columns, 10),
             )
         case kinds.ProbabilityOf(class_name, columns):
-            return f"These are read as the probability of “{class_name}”: {', '.join(columns)}."
+            return Message(
+                "These are read as the probability of “{class_name}”: {columns}.",
+                class_name=class_name,
+                columns=columns,
+            )
         case kinds.Percentages(names):
-            return f"These are read as percentages: {', '.join(names)}."
+            return Message("These are read as percentages: {names}.", names=names)
         case kinds.LogOdds(names):
-            return (
+            return Message(
                 "These hold decision values, so 1 / (1 + exp(−value)) is taken as their "
-                f"probability: {', '.join(names)}."
+                "probability: {names}.",
+                names=names,
             )
         case kinds.ProbabilityOfLabel(names):
-            return (
-                f"These are read as a label and the probability of that label: {', '.join(names)}. "
-                "If there are several other classes, they share the rest equally."
+            return Message(
+                "These are read as a label and the probability of that label: {names}. If there "
+                "are several other classes, they share the rest equally.",
+                names=names,
             )
         case kinds.ClassesByNumber(names, classes):
-            order = listed([f"{at} is “{name}”" for at, name in enumerate(classes)], 6)
-            return f"The columns of {listed(names)} number the classes in sorted order: {order}."
+            order = [
+                Message("{number} is “{name}”", number=number, name=name)
+                for number, name in enumerate(classes)
+            ]
+            return Message(
+                "The columns of {names} number the classes in sorted order: {order}.",
+                names=listed(names),
+                order=listed(order, 6),
+            )
     assert_never(notice)
 
 
 def _rare_class(predictions: Predictions) -> list[str]:
-    """Where one class dwarfs the others, what accuracy hides."""
+    """Say how much of the rarest class is found, where a large class hides that in the accuracy."""
     counts, names = np.bincount(predictions.truth), predictions.names
     if counts.max() < LOPSIDED * counts.sum():
         return []
     rare = np.where(counts > 0, counts, counts.max() + 1).argmin()
     recall = (predictions.classes[:, predictions.truth == rare] == rare).mean(axis=1)
     return [
-        f"Of the {counted(counts[rare], 'row')} of “{predictions.task.classes[rare]}”, the "
-        f"classifiers find {recall.min():.0%} ({names[recall.argmin()]}) to {recall.max():.0%} "
-        f"({names[recall.argmax()]})."
+        Message(
+            "Of the {n:# row|# rows} of “{class_name}”, the classifiers find {lowest:.0%} "
+            "({worst}) to {highest:.0%} ({best}).",
+            n=counts[rare],
+            class_name=predictions.task.classes[rare],
+            lowest=recall.min(),
+            worst=names[recall.argmin()],
+            highest=recall.max(),
+            best=names[recall.argmax()],
+        )
     ]

@@ -6,6 +6,7 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.messages import Message, joined, paragraph, tr
 from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.result_table import ResultTable, best_in_columns, best_of, with_row_names
 from ensdiv_core.present.scores import scope_of_rates
@@ -16,12 +17,16 @@ _ERROR_RATES = [RATES[key].title for key in ("false_alarm", "miss")]
 def scores(predictions: Predictions) -> ResultTable:
     numbers = predictions.scores
     best = best_in_columns(numbers, higher=numbers.columns.drop(_ERROR_RATES), lower=_ERROR_RATES)
-    note = f"The best of each column is in bold. {scope_of_rates(predictions.task)}"
-    return ResultTable("The scores of each classifier alone", with_row_names(numbers), best, note)
+    note = paragraph(
+        Message("The best of each column is in bold."), scope_of_rates(predictions.task)
+    )
+    return ResultTable(
+        tr("The scores of each classifier alone"), with_row_names(numbers), best, note
+    )
 
 
 def all_measures(report: DiversityReport) -> ResultTable:
-    title = f"The diversity of all {len(report.names)} classifiers"
+    title = tr("The diversity of all {n} classifiers", n=len(report.names))
     return ResultTable(title, wording.all_measures(report))
 
 
@@ -32,15 +37,15 @@ def triangle(report: DiversityReport, key: str) -> ResultTable:
     averages = best_of(report.averages(key), measure.lower_is_diverse)
     best = {(int(rows[at]), report.names[columns[at]]) for at in pairs}
     best |= {(row, cells.columns[-1]) for row in averages}
-    note = (
-        f"{'Lower' if measure.lower_is_diverse else 'Higher'} means more diverse. The most "
-        "diverse pair and the most diverse average are in bold."
-    )
-    return ResultTable(
-        f"{measure.title} of each pair", with_row_names(cells), frozenset(best), note
-    )
+    if measure.lower_is_diverse:
+        direction = Message("Lower means more diverse.")
+    else:
+        direction = Message("Higher means more diverse.")
+    bold = Message("The most diverse pair and the most diverse average are in bold.")
+    title = tr("{measure} of each pair", measure=measure.title)
+    return ResultTable(title, with_row_names(cells), frozenset(best), paragraph(direction, bold))
 
 
 def pair_counts(pair: wording.Pair) -> ResultTable:
-    note = "Each cell counts rows."
-    return ResultTable(f"{pair.first} and {pair.second}", with_row_names(pair.table()), note=note)
+    note = tr("Each cell counts rows.")
+    return ResultTable(joined([pair.first, pair.second]), with_row_names(pair.table()), note=note)

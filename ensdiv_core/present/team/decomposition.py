@@ -2,6 +2,7 @@
 
 import plotly.graph_objects as go
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import (
     GREY,
     Chart,
@@ -11,16 +12,20 @@ from ensdiv_core.present.charts.style import (
     name_axis,
     short,
 )
-from ensdiv_core.present.team.sentences import LOSSES, decomposition_table
+from ensdiv_core.present.team.sentences import decomposition_table
 from ensdiv_core.team.decomposition import Decomposition
 
-_BARS = ("Members' mean", "less diversity", "is the team's")
+_BARS = (Message("Members' mean"), Message("less diversity"), Message("is the team's"))
+_AXIS_TITLES = {
+    "brier": Message("Brier score; lower is better"),
+    "log_loss": Message("Log loss; lower is better"),
+}
 
 
-def decomposition_chart(found: Decomposition) -> Chart:
-    """The bar of diversity hangs back from the end of the first, to where the team's ends."""
-    shares, loss = found.shares, LOSSES[found.loss]
-    starts = shares.cumsum() - shares + [0, found.team_loss]
+def decomposition_chart(decomposition: Decomposition) -> Chart:
+    """Draw three bars. That of diversity runs back from the end of the mean to the team's loss."""
+    shares = decomposition.shares
+    starts = shares.cumsum() - shares + [0, decomposition.team_loss]
     bars = [
         go.Bar(
             name=as_text([short(name)])[0],
@@ -33,9 +38,11 @@ def decomposition_chart(found: Decomposition) -> Chart:
         )
         for name, share in shares.iterrows()
     ]
-    team = go.Bar(name="Team", x=[found.team_loss], y=[2], marker_color=GREY, hoverinfo="skip")
-    totals = found.mean_loss, -found.diversity, found.team_loss
-    ends = found.mean_loss, found.mean_loss, found.team_loss
+    team = go.Bar(
+        name=tr("Team"), x=[decomposition.team_loss], y=[2], marker_color=GREY, hoverinfo="skip"
+    )
+    totals = decomposition.mean_loss, -decomposition.diversity, decomposition.team_loss
+    ends = decomposition.mean_loss, decomposition.mean_loss, decomposition.team_loss
     labels = [
         {
             "x": end,
@@ -52,9 +59,9 @@ def decomposition_chart(found: Decomposition) -> Chart:
         barmode="overlay",
         annotations=labels,
         xaxis={
-            "title": f"{loss[0].upper()}{loss[1:]}; lower is better",
-            "range": [0, 1.3 * found.mean_loss or 1],
+            "title": str(_AXIS_TITLES[decomposition.loss]),
+            "range": [0, 1.3 * decomposition.mean_loss or 1],
         },
         yaxis=name_axis(_BARS, autorange="reversed", fixedrange=True),
     )
-    return Chart(chart.update_traces(orientation="h"), decomposition_table(found))
+    return Chart(chart.update_traces(orientation="h"), decomposition_table(decomposition))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.messages import joined, tr
 from ensdiv_core.present.charts.style import (
     BLUE,
     FAINT,
@@ -30,12 +31,12 @@ _PERCENT = {"tickformat": ".1~%"}
 
 
 def classifier_map(chosen: ChosenTeam) -> Chart:
-    """Members are filled, and the others hollow."""
-    table, aim = chosen.review.classifiers, TEAM_AIMS[chosen.review.aim]
+    """Plot each classifier's score against its disagreement. Only the members are filled."""
+    table, aim = chosen.review.classifiers, chosen.review.aim
     is_member = table.index.isin(chosen.names)
     drawn = _side_by_side(table)
     heights = np.log10(drawn["score"]) if _has_log_scale(chosen) else drawn["score"]
-    upright = drawn.assign(score=merit(chosen.review.aim, heights.to_numpy()))
+    upright = drawn.assign(score=merit(aim, heights.to_numpy()))
     dots = go.Scatter(
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
@@ -52,49 +53,49 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
             "opacity": 1,
             "line": {"width": np.where(is_member, 0, 2.5).tolist()},
         },
-        hovertemplate=(
-            f"%{{customdata[0]}}<br>{aim} %{{y:{_score_format(chosen)}}}"
-            "<br>Disagreement %{customdata[1]:.1%}<extra></extra>"
-        ),
+        hovertemplate=_hover(aim, "%{customdata[0]}", "%{customdata[1]:.1%}"),
     )
     chart = figure(
         [dots],
         HEIGHT,
         xaxis={
-            "title": "Mean disagreement with the others",
+            "title": tr("Mean disagreement with the others"),
             "range": _padded(drawn["disagreement"]),
         }
         | _PERCENT,
-        yaxis=_score_axis(chosen, aim, heights),
+        yaxis=_score_axis(chosen, str(TEAM_AIMS[aim]), heights),
         uirevision=aim,
     )
     return Chart(chart, table.assign(member=is_member))
 
 
-def _score_format(chosen: ChosenTeam) -> str:
-    return ".3f" if is_loss(chosen.review.aim) else ".1%"
+def _hover(aim: str, name: str, disagreement: str) -> str:
+    """Give a point's hover template. `name` and `disagreement` are Plotly's placeholders."""
+    score = "%{y:.3f}" if is_loss(aim) else "%{y:.1%}"
+    last_line = tr("Disagreement {share}", share=disagreement)
+    return f"{name}<br>{TEAM_AIMS[aim]} {score}<br>{last_line}<extra></extra>"
 
 
 def _score_axis(
     chosen: ChosenTeam, title: str, heights: pd.Series | None = None
 ) -> dict[str, object]:
-    """Better is always higher up, so a loss runs downwards."""
+    """Give the axis of the scores. Better is always higher up, so a loss runs downwards."""
     bounds = None if heights is None else _padded(heights)
     if not is_loss(chosen.review.aim):
         return {"title": title, "range": bounds, **_PERCENT}
     direction = {"range": bounds[::-1]} if bounds else {"autorange": "reversed"}
     scale = _LOG_SCALE if _has_log_scale(chosen) else {}
-    return {"title": f"{title}; lower is better", **scale, **direction}
+    return {"title": tr("{score}; lower is better", score=title), **scale, **direction}
 
 
 def _has_log_scale(chosen: ChosenTeam) -> bool:
-    """A tree that is sure and wrong has so large a loss that it would flatten all the others."""
+    """Tell whether one loss would flatten the others, as that of a sure and wrong tree does."""
     scores = chosen.review.classifiers["score"]
     return is_loss(chosen.review.aim) and bool(0 < _WIDE_RANGE * scores.min() < scores.max())
 
 
 def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
-    """Classifiers that tie would hide each other, and only the top one could be clicked."""
+    """Move classifiers that tie apart, so that each can be seen and clicked."""
     place = table[["disagreement", "score"]].round(9)
     ties_before = place.groupby(["disagreement", "score"], dropna=False).cumcount()
     step = 0.03 * (place["disagreement"].max() - place["disagreement"].min()) or 0.002
@@ -107,7 +108,7 @@ def _padded(values: pd.Series) -> list[float]:
 
 
 def _label_places(table: pd.DataFrame) -> list[str]:
-    """For each point in turn, the side on which its name is farthest from all that is drawn."""
+    """Pick for each point in turn the side on which its name is farthest from all that is drawn."""
     points = table[["disagreement", "score"]].fillna(0).to_numpy()
     # In units of a name's width and height, on a phone.
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9) * [4.5, 12]
@@ -120,39 +121,45 @@ def _label_places(table: pd.DataFrame) -> list[str]:
     drawn, places = list(points), []
     for at, point in enumerate(points):
         others = np.delete(drawn, at, axis=0)
-        room = {s: min(1, np.abs(others - point - to).max(axis=1).min()) for s, to in sides.items()}
+        room = {
+            side: min(1, np.abs(others - point - offset).max(axis=1).min())
+            for side, offset in sides.items()
+        }
         places.append(max(room, key=room.__getitem__))
         drawn.append(point + sides[places[-1]])
     return places
 
 
 def all_teams(chosen: ChosenTeam) -> Chart:
-    land, scorer, aim = chosen.review.landscape, chosen.review.scorer, TEAM_AIMS[chosen.review.aim]
-    names = [", ".join(scorer.names_of(team)) for team in land.teams]
-    hover = (
-        f"%{{customdata}}<br>{aim} %{{y:{_score_format(chosen)}}}"
-        "<br>Disagreement %{x:.1%}<extra></extra>"
-    )
-    teams = "Teams, with equal weights" if chosen.review.vote in FITTED_VOTES else "Teams"
+    review = chosen.review
+    landscape, aim = review.landscape, review.aim
+    names = [", ".join(review.scorer.names_of(team)) for team in landscape.teams]
+    hover = _hover(aim, "%{customdata}", "%{x:.1%}")
+    teams = tr("Teams, with equal weights") if review.vote in FITTED_VOTES else tr("Teams")
 
     def dots(name: str, positions: np.ndarray, **style: object) -> go.Scatter:
         return go.Scatter(
             name=name,
-            x=land.disagreement[positions],
-            y=land.scores[positions],
+            x=landscape.disagreement[positions],
+            y=landscape.scores[positions],
             ids=positions.astype(str),
             customdata=np.array(as_text(short(names[at], 90) for at in positions)),
             hovertemplate=hover,
             **style,
         )
 
-    others = np.setdiff1d(np.arange(len(names)), land.front)
+    others = np.setdiff1d(np.arange(len(names)), landscape.front)
     grey = {"color": GREY, "size": 7 if len(others) < 300 else 4, "opacity": 0.5}
     traces = [
         dots(teams, others, mode="markers", marker=grey),
-        dots("Pareto front", land.front, mode="lines+markers", marker={"color": BLUE, "size": 10}),
+        dots(
+            tr("Pareto front"),
+            landscape.front,
+            mode="lines+markers",
+            marker={"color": BLUE, "size": 10},
+        ),
         go.Scatter(
-            name="Your team",
+            name=tr("Your team"),
             x=[chosen.disagreement],
             y=[chosen.score],
             mode="markers",
@@ -163,38 +170,42 @@ def all_teams(chosen: ChosenTeam) -> Chart:
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": "Disagreement within the team"} | _PERCENT,
-        yaxis=_score_axis(chosen, f"{aim}, while choosing"),
+        xaxis={"title": tr("Disagreement within the team")} | _PERCENT,
+        yaxis=_score_axis(chosen, tr("{aim}, while choosing", aim=TEAM_AIMS[aim])),
         uirevision=aim,
     )
-    numbers = pd.DataFrame({"team": names, "score": land.scores, "disagreement": land.disagreement})
-    return Chart(chart, numbers.assign(on_front=numbers.index.isin(land.front)))
+    numbers = pd.DataFrame(
+        {"team": names, "score": landscape.scores, "disagreement": landscape.disagreement}
+    )
+    return Chart(chart, numbers.assign(on_front=numbers.index.isin(landscape.front)))
 
 
 def kappa_error(chosen: ChosenTeam) -> Chart:
     pairs = chosen.review.pairs
     inside = pairs["First"].isin(chosen.names) & pairs["Second"].isin(chosen.names)
+    kappa = tr("Kappa {kappa}", kappa="%{x:.3f}")
+    error = tr("Mean error {error}", error="%{y:.1%}")
     traces = [
         go.Scatter(
             name=name,
             x=part["kappa"].tolist(),
             y=part["error"].tolist(),
             ids=part.index.astype(str).tolist(),
-            customdata=as_text(part["First"] + " and " + part["Second"]),
+            customdata=as_text(joined(pair) for pair in part[["First", "Second"]].to_numpy()),
             mode="markers",
             marker={"color": colour, "size": size, "symbol": symbol},
-            hovertemplate="%{customdata}<br>Kappa %{x:.3f}<br>Mean error %{y:.1%}<extra></extra>",
+            hovertemplate=f"%{{customdata}}<br>{kappa}<br>{error}<extra></extra>",
         )
         for name, part, colour, size, symbol in [
-            ("Other pairs", pairs[~inside], BLUE, 9, "circle"),
-            ("Pairs in your team", pairs[inside], ORANGE, 13, "diamond"),
+            (tr("Other pairs"), pairs[~inside], BLUE, 9, "circle"),
+            (tr("Pairs in your team"), pairs[inside], ORANGE, 13, "diamond"),
         ]
     ]
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": "Kappa: agreement beyond chance"},
-        yaxis={"title": "Mean error of the pair"} | _PERCENT,
+        xaxis={"title": tr("Kappa: agreement beyond chance")},
+        yaxis={"title": tr("Mean error of the pair")} | _PERCENT,
         uirevision="kept",
     )
     return Chart(chart, pairs)
@@ -202,9 +213,8 @@ def kappa_error(chosen: ChosenTeam) -> Chart:
 
 def how_often_chosen(chosen: ChosenTeam) -> Chart:
     names = chosen.review.predictions.names
-    shares = dict(
-        zip(["In the team", "The best single"], chosen.verdict.how_often(len(names)), strict=True)
-    )
+    in_team, as_best_single = chosen.verdict.how_often(len(names))
+    shares = {tr("In the team"): in_team, tr("The best single"): as_best_single}
     bars = [
         go.Bar(
             name=name,
@@ -214,9 +224,9 @@ def how_often_chosen(chosen: ChosenTeam) -> Chart:
         )
         for (name, share), colour in zip(shares.items(), [BLUE, ORANGE], strict=True)
     ]
-    axis = {"title": "Share of the splits", "range": [0, 1]} | _PERCENT
+    axis = {"title": tr("Share of the splits"), "range": [0, 1]} | _PERCENT
     chart = figure(bars, 260, xaxis=name_axis(names), yaxis=axis)
-    return Chart(chart, pd.DataFrame(shares, pd.Index(names, name="Classifier")))
+    return Chart(chart, pd.DataFrame(shares, pd.Index(names, name=tr("Classifier"))))
 
 
 def missed_patterns(chosen: ChosenTeam) -> Chart:
@@ -243,13 +253,15 @@ def missed_patterns(chosen: ChosenTeam) -> Chart:
         hoverinfo="skip",
     )
     cells_height = 24 * drawn.shape[1]
-    parting = cells_height / (cells_height + _BARS_HEIGHT)
+    cells_share = cells_height / (cells_height + _BARS_HEIGHT)
     chart = figure(
         [cells, bars],
         height=30 + _BARS_HEIGHT + cells_height,
         xaxis={"visible": False, "fixedrange": True},
-        yaxis=name_axis(drawn.columns, autorange="reversed", fixedrange=True, domain=[0, parting]),
-        yaxis2={"title": "Rows", "domain": [parting + 0.02, 1], "fixedrange": True},
+        yaxis=name_axis(
+            drawn.columns, autorange="reversed", fixedrange=True, domain=[0, cells_share]
+        ),
+        yaxis2={"title": tr("Rows"), "domain": [cells_share + 0.02, 1], "fixedrange": True},
         showlegend=False,
         margin={"t": 20},
     )

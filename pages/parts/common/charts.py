@@ -30,7 +30,7 @@ def show(
     on_click: Callable[[Click], object] | None = None,
     subject: str = "",
 ) -> None:
-    """A chart under its title, with its numbers and a picture for print as downloads.
+    """Draw a chart under its title, with its numbers and a picture for print as downloads.
 
     `subject` changes whenever a point comes to stand for something else. A click on what a slow
     browser still shows of an earlier subject is dropped.
@@ -42,7 +42,7 @@ def show(
         data = {
             "figure": chart.figure.to_json(),
             "height": chart.figure.layout.height,
-            "title": title,
+            "title": str(title),
             "clickable": on_click is not None,
             "subject": hashlib.sha256(subject.encode()).hexdigest(),
             "script": _script_path(),
@@ -76,7 +76,7 @@ def _component() -> Callable[..., object]:
 
 
 def script_route() -> Route:
-    """Serves the Plotly script from the installed package, so that no other host is asked."""
+    """Serve the Plotly script from the installed package, so that no other host is asked."""
     plotly_script = cache(plotly.offline.get_plotlyjs)
 
     def serve(request: Request) -> Response:

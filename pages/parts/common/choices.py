@@ -7,8 +7,11 @@ from typing import Any
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from pages.parts.common import text, widgets, workspace
 from pages.parts.common.widgets import Width
+
+AUTOMATIC = Message("Automatic")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Choice:
     def keep(self, value: Any) -> None:
         workspace.keep(self.name, value)
 
+    @property
+    def _help(self) -> str | None:
+        return text.translated(self.help)
+
     def _tied(self, width: Width, options: Any = None) -> AbstractContextManager[dict[str, Any]]:
         return widgets.tied(self.name, self.value, self.keep, options, width)
 
@@ -43,11 +50,11 @@ class Choice:
 class Toggle(Choice):
     @property
     def in_words(self) -> str:
-        return "on" if self.value else "off"
+        return Message("on") if self.value else Message("off")
 
     def draw(self) -> bool:
         with self._tied("content") as tie:
-            st.toggle(self.label, self.value, help=self.help, **tie)
+            st.toggle(str(self.label), self.value, help=self._help, **tie)
         return self.value
 
 
@@ -55,13 +62,15 @@ class Toggle(Choice):
 class Text(Choice):
     def draw(self, width: Width, placeholder: str) -> str:
         with self._tied(width) as tie:
-            st.text_input(self.label, self.value, help=self.help, placeholder=placeholder, **tie)
+            st.text_input(
+                str(self.label), self.value, help=self._help, placeholder=str(placeholder), **tie
+            )
         return self.value
 
 
 @dataclass(frozen=True)
 class Number(Choice):
-    """A whole number if `low` is one. A default of None leaves it automatic."""
+    """A number, which is whole if `low` is. A default of None leaves it automatic."""
 
     low: float
     high: float | None
@@ -69,29 +78,29 @@ class Number(Choice):
 
     @property
     def in_words(self) -> str:
-        return "automatic" if self.value is None else f"{self.value:.10g}"
+        return Message("automatic") if self.value is None else f"{self.value:.10g}"
 
-    def draw(self, width: Width = 200, placeholder: str = "Automatic") -> Any:
+    def draw(self, width: Width = 200, placeholder: str = AUTOMATIC) -> Any:
         kind: Any = type(self.low)
         high: Any = self.high and kind(self.high)
         value: Any = None if self.value is None else kind(self.value)
         with self._tied(width) as tie:
             st.number_input(
-                self.label,
+                str(self.label),
                 kind(self.low),
                 high,
                 value,
                 self.step,
                 "%d" if kind is int else "%g",
-                help=self.help,
-                placeholder=placeholder,
+                help=self._help,
+                placeholder=str(placeholder),
                 **tie,
             )
             # Streamlit lets a field be emptied only if it was declared empty.
             if self.default is None and value is not None:
                 key = f"{self.name}-automatic"
                 st.button(
-                    "Back to automatic", key, on_click=self.keep, args=[None], type="tertiary"
+                    tr("Back to automatic"), key, on_click=self.keep, args=[None], type="tertiary"
                 )
         return value
 
@@ -104,7 +113,15 @@ class Slider(Choice):
 
     def draw(self, form: str | None = None) -> Any:
         with self._tied("stretch") as tie:
-            st.slider(self.label, self.low, self.high, self.value, self.step, form, **tie)
+            st.slider(
+                str(self.label),
+                self.low,
+                self.high,
+                self.value,
+                self.step,
+                text.translated(form),
+                **tie,
+            )
         return self.value
 
 
@@ -125,8 +142,8 @@ class Select(Choice):
         return self.options.get(self.value, self.value)
 
     def draw(self, width: Width = "stretch", placeholder: str | None = None) -> Any:
-        values = {title: value for value, title in self.options.items()}
-        shown, titles = self.in_words, list(values)
+        values = {str(title): value for value, title in self.options.items()}
+        shown, titles = text.translated(self.in_words), list(values)
         if shown is not None and shown not in values:
             titles.append(shown)
 
@@ -135,26 +152,27 @@ class Select(Choice):
 
         with widgets.tied(self.name, shown, keep, titles, width) as tie:
             st.selectbox(
-                self.label,
+                str(self.label),
                 titles,
                 None if shown is None else titles.index(shown),
-                help=self.help,
-                placeholder=placeholder,
+                help=self._help,
+                placeholder=text.translated(placeholder),
                 accept_new_options=self.takes_any_text,
                 **tie,
             )
         return self.value
 
     def draw_segments(self) -> Any:
-        """For a few options, which should all be in view."""
-        with self._tied("content", dict(self.options)) as tie:
+        """Draw the options side by side, which suits a few that should all be in view."""
+        titles = _titles(self.options)
+        with self._tied("content", titles) as tie:
             st.segmented_control(
-                self.label,
+                str(self.label),
                 list(self.options),
                 default=self.value,
                 required=True,
-                format_func=self.options.__getitem__,
-                help=self.help,
+                format_func=titles.__getitem__,
+                help=self._help,
                 **tie,
             )
         return self.value
@@ -176,24 +194,32 @@ class Several(Choice):
 
     @property
     def in_words(self) -> str:
-        return ", ".join(self.options[item] for item in self.value) or "none"
+        titles = [self.options[item] for item in self.value]
+        return Message("{items}", items=titles) if titles else Message("none")
 
     def keep(self, value: Sequence[str]) -> None:
         absent = [item for item in super().value if item not in self.options]
         super().keep([*value, *absent])
 
-    def draw(self, **look: Any) -> list[str]:
-        with self._tied("stretch", dict(self.options)) as tie:
-            titled = self.options.__getitem__
+    def draw(self, placeholder: str | None = None, **look: Any) -> list[str]:
+        titles = _titles(self.options)
+        with self._tied("stretch", titles) as tie:
             st.multiselect(
-                self.label, self.options, self.value, titled, help=self.help, **look, **tie
+                str(self.label),
+                list(titles),
+                self.value,
+                titles.__getitem__,
+                help=self._help,
+                placeholder=text.translated(placeholder),
+                **look,
+                **tie,
             )
         return self.value
 
     def draw_pills(self) -> list[str]:
-        with self._tied("content", dict(self.options)) as tie:
+        with self._tied("content", _titles(self.options)) as tie:
             st.pills(
-                self.label,
+                str(self.label),
                 list(self.options),
                 selection_mode="multi",
                 default=self.value,
@@ -204,6 +230,10 @@ class Several(Choice):
         return self.value
 
 
+def _titles(options: Mapping[Any, str]) -> dict[Any, str]:
+    return {value: str(title) for value, title in options.items()}
+
+
 def as_options(names: Sequence[str]) -> dict[str, str]:
-    """Options whose titles are themselves."""
+    """Make options whose titles are themselves."""
     return dict(zip(names, names, strict=True))

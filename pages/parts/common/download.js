@@ -1,11 +1,13 @@
 // Fetches a file and saves it, or says beside the button why it could not.
 
-async function save({ address, name, isFigure }) {
+async function save({ address, name, isFigure, problems }) {
   const response = await fetch(address).catch(() => {
-    throw new Error("The app does not answer. Start it again, and reload the page.");
+    throw new Error(problems.noAnswer);
   });
-  if (response.status >= 500) throw new Error("The file could not be made. Reload the page.");
+  if (response.status >= 500) throw new Error(problems.notMade);
+  if (response.status === 404) throw new Error(problems.outOfDate);
   if (!response.ok) throw new Error(await response.text());
+  if (isFigure && !(await window.ensdivPlotly)) throw new Error(problems.notDrawn);
   const file = isFigure ? await toSvg(await response.text()) : await response.blob();
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -4,6 +4,7 @@ Streamlit's own button gets a new address at each refresh, and the old one stops
 live run, a click nearly always comes too late.
 """
 
+import gettext
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, catalogue, tr
 from ensdiv_core.present.charts.print_style import for_print
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.files.csv import to_csv
@@ -26,15 +28,25 @@ from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.result_table import ResultTable
 from pages.parts.common import scripts
 from pages.parts.common.server import own_path
-from pages.parts.common.text import plain
+from pages.parts.common.text import plain, translated
 
 Look = Literal["primary", "secondary", "tertiary"]
+
+# What download.js says beside a button when it gets no file.
+_PROBLEMS = {
+    "noAnswer": Message("The app does not answer. Start it again, and reload the page."),
+    "notMade": Message("The file could not be made. Reload the page."),
+    "notDrawn": Message("The chart is not drawn yet. Reload the page."),
+    "outOfDate": Message("This page is out of date. Reload it."),
+}
 
 
 @dataclass
 class _File:
     make: Callable[[], bytes]
     token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    translations: gettext.NullTranslations = field(default_factory=catalogue.get)
+    """Those of the visitor, since the file is made outside their page's script."""
 
 
 # A visitor's session holds its files, so they go when it ends.
@@ -49,15 +61,17 @@ def button(
     look: Look = "secondary",
     help: str = "",
 ) -> None:
-    """The file is made at the click, from what was last drawn under `key`."""
-    _draw(make, key, label=label, name=file_name, look=look, help=help)
+    """Draw a button whose file is made at the click, from what was last drawn under `key`."""
+    _draw(make, key, label=str(label), name=file_name, look=look, help=str(help))
 
 
 def _draw(make: Callable[[], bytes], key: str, **data: object) -> None:
     file = st.session_state.setdefault("downloads", {}).setdefault(key, _File(make))
-    file.make, _files[file.token] = make, file
-    address = own_path(f"download/{file.token}")
-    _component()(key=key, data=data | {"address": address}, width="content")
+    file.make, file.translations = make, catalogue.get()
+    _files[file.token] = file
+    data["address"] = own_path(f"download/{file.token}")
+    data["problems"] = {name: str(sentence) for name, sentence in _PROBLEMS.items()}
+    _component()(key=key, data=data, width="content")
 
 
 def csv(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> None:
@@ -65,43 +79,44 @@ def csv(table: pd.DataFrame, name: str, label: str, look: Look = "tertiary") -> 
 
 
 def latex(table: ResultTable, name: str) -> None:
-    help_ = "The table with booktabs rules and a caption, for a paper."
+    help_ = tr("The table with booktabs rules and a caption, for a paper.")
     button("LaTeX", lambda: to_latex(table), f"{name}.tex", f"{name}-latex", "tertiary", help_)
 
 
 def svg(chart: Chart, name: str) -> None:
-    """The server sends the figure in its print style, and the browser's Plotly draws the file."""
+    """Offer a chart as SVG. The server sends it in its print style, and the browser draws it."""
     _draw(
         lambda: for_print(chart.figure).to_json().encode(),
         f"{name}-svg",
         label="SVG",
         name=f"{name}.svg",
         look="tertiary",
-        help="The chart in black on white and 16 cm wide, for a paper.",
+        help=tr("The chart in black on white and 16 cm wide, for a paper."),
         isFigure=True,
     )
 
 
 @contextmanager
 def beside_title(title: str, key: str, help: str | None = None) -> Iterator[None]:
-    """The line above a chart or a table. The block's downloads stand at its right end."""
+    """Draw the line above a chart or a table. The block's downloads stand at its right end."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"title-{key}"):
-        st.markdown(f"**{plain(title)}**", help=help, width="content")
+        st.markdown(f"**{plain(title)}**", help=translated(help), width="content")
         st.space("stretch")
         with st.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}"):
             yield
 
 
 def report(make: Callable[[], Report]) -> None:
-    help_ = "One HTML file that opens offline."
-    button("Report", lambda: make().to_html(), "report.html", "report", help=help_)
+    help_ = tr("One HTML file that opens offline.")
+    button(tr("Report"), lambda: make().to_html(), "report.html", "report", help=help_)
 
 
 def route() -> Route:
     def serve(request: Request) -> Response:
         file = _files.get(request.path_params["token"])
         if file is None:
-            return PlainTextResponse("This page is out of date. Reload it.", 404)
+            return PlainTextResponse(_PROBLEMS["outOfDate"], 404)
+        catalogue.set(file.translations)  # Each request has a context of its own.
         try:
             content = file.make()
         except InputError as error:

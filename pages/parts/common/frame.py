@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present import glossary
 
 # Files, because for an icon given by name the browser asks Google.
@@ -20,30 +21,41 @@ class Page(NamedTuple):
 
 # The first four are the main path. theme.css sets the others apart from them.
 PAGES = {
-    "data": Page("Data", "counter_1", "diversity", "see which classifiers fail together"),
-    "diversity": Page("Diversity", "counter_2", "team", "pick a team, and see if it helps"),
-    "team": Page("Team", "counter_3", "search", "let the search build a team"),
-    "search": Page("Search", "counter_4", "compare", "compare it with other methods"),
-    "compare": Page("Compare", "leaderboard", "runs", "see all your runs"),
-    "match": Page("Match records", "link", "runs", "see all your runs"),
-    "runs": Page("Runs", "history", "data", "go on with a table"),
-    "learn": Page("Learn", "school", "data", "try it on a table"),
+    "data": Page(
+        Message("Data"),
+        "counter_1",
+        "diversity",
+        Message("Next: see which classifiers fail together"),
+    ),
+    "diversity": Page(
+        Message("Diversity"), "counter_2", "team", Message("Next: pick a team, and see if it helps")
+    ),
+    "team": Page(
+        Message("Team"), "counter_3", "search", Message("Next: let the search build a team")
+    ),
+    "search": Page(
+        Message("Search"), "counter_4", "compare", Message("Next: compare it with other methods")
+    ),
+    "compare": Page(Message("Compare"), "leaderboard", "runs", Message("Next: see all your runs")),
+    "match": Page(Message("Match records"), "link", "runs", Message("Next: see all your runs")),
+    "runs": Page(Message("Runs"), "history", "data", Message("Next: go on with a table")),
+    "learn": Page(Message("Learn"), "school", "data", Message("Next: try it on a table")),
 }
 
 
 def navigation() -> st.Page:
-    """Draws the bar at the top, and gives the page that is asked for."""
+    """Draw the bar at the top, and give the page that is asked for."""
     st.set_page_config(page_title="ensdiv", page_icon=ICON, layout="wide")
     st.logo(str(LOGO), size="large")
     pages = [
-        st.Page(f"pages/{name}.py", title=page.title, icon=f":material/{page.icon}:")
+        st.Page(f"pages/{name}.py", title=str(page.title), icon=f":material/{page.icon}:")
         for name, page in PAGES.items()
     ]
     return st.navigation(pages, position="top")
 
 
-def footer(title: str) -> None:
-    [page] = [page for page in PAGES.values() if page.title == title]
+def footer(shown: st.Page) -> None:
+    page = PAGES[shown.url_path or "data"]  # The first page has no path.
     with st.container(
         horizontal=True,
         horizontal_alignment="distribute",
@@ -52,7 +64,7 @@ def footer(title: str) -> None:
     ):
         st.page_link(
             f"pages/{page.next_page}.py",
-            label=f"Next: {page.next_step}",
+            label=str(page.next_step),
             icon=":material/arrow_forward:",
             icon_position="right",
         )
@@ -60,5 +72,5 @@ def footer(title: str) -> None:
 
 
 def offer_glossary() -> None:
-    with st.popover("Glossary", type="tertiary", icon=":material/menu_book:", key="glossary"):
+    with st.popover(tr("Glossary"), type="tertiary", icon=":material/menu_book:", key="glossary"):
         st.markdown(glossary.as_markdown())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ensdiv_core.messages import Message, tr
 from pages.parts.common import text, workspace
 from pages.parts.common.choices import Choice
 
@@ -26,16 +27,18 @@ class Panel:
     @property
     def changes(self) -> list[str]:
         return [
-            f"{title}: {choice.in_words}" for title, choice in self.choices if choice.is_changed
+            Message("{title}: {value}", title=title, value=choice.in_words)
+            for title, choice in self.choices
+            if choice.is_changed
         ]
 
     def popover(self, icon: str = ":material/tune:") -> DeltaGenerator:
-        count = len(self.changes)
-        label = f"{self.title} ({count} changed)" if count else self.title
+        n = len(self.changes)
+        label = tr("{title} ({n} changed)", title=self.title, n=n) if n else str(self.title)
         return st.popover(label, icon=icon, key=self.key)
 
     def notice(self, page: str = "") -> None:
-        """What differs from the defaults, and a button that resets it.
+        """Say what differs from the defaults, beside a button that resets it.
 
         `page` is where the panel is, for a notice that also stands on other pages.
         """
@@ -45,15 +48,22 @@ class Panel:
             return
         names = [choice.name for _, choice in self.choices]
         row.button(
-            "Reset",
+            tr("Reset"),
             f"{self.key}-reset",
             on_click=workspace.change,
             args=[{}, names],
             icon=":material/undo:",
             size="small",
         )
-        more = f"; and {len(changes) - _MAX_NAMED} more" if len(changes) > _MAX_NAMED else ""
-        listed = "; ".join(changes[:_MAX_NAMED])
-        where = f" under “{self.title}”" if self.title else ""
-        where += f" on {page}" if page else ""
-        row.caption(text.plain(f"Changed{where}. {listed}{more}."))
+        named = tr("; ").join(map(str, changes[:_MAX_NAMED]))
+        if len(changes) > _MAX_NAMED:
+            named = tr("{changes}; and {n} more", changes=named, n=len(changes) - _MAX_NAMED)
+        words = tr("{where} {changes}.", where=self._where(page), changes=named)
+        row.caption(text.plain(words))
+
+    def _where(self, page: str) -> Message:
+        if not self.title:
+            return Message("Changed on {page}.", page=page) if page else Message("Changed.")
+        if page:
+            return Message("Changed under “{panel}” on {page}.", panel=self.title, page=page)
+        return Message("Changed under “{panel}”.", panel=self.title)

@@ -12,7 +12,7 @@ _RESTART_SECONDS = 15
 
 
 def repeat(draw: Callable[[], None], pause: float | None) -> None:
-    """`pause` is the least number of seconds between two drawings. With None, there is only one."""
+    """Draw again and again, at least `pause` seconds apart. With None, draw only once."""
 
     @st.fragment(run_every=_RESTART_SECONDS if pause else None)
     def drawing() -> None:

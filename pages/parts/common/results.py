@@ -22,14 +22,14 @@ def show(
 
 
 def heading(table: ResultTable, key: str, help: str | None = None) -> None:
-    """The title and the downloads alone, for numbers that the page draws in another way."""
+    """Draw only the title and the downloads, for numbers that the page draws in another way."""
     with downloads.beside_title(table.title, key, help):
         downloads.csv(table.cells.reset_index(drop=True), key, "CSV")
         downloads.latex(table, key)
 
 
 def grid(table: ResultTable, shaded: Container[int] = (), **look: Any) -> None:
-    """`shaded` holds the positions of rows that stand out, and `look` goes to `st.dataframe`."""
+    """Draw the cells, with the rows at the positions `shaded`. `look` goes to `st.dataframe`."""
     cells = table.cells.reset_index(drop=True)
     number = st.column_config.NumberColumn(format=f"%.{table.decimals}f")
     columns = dict.fromkeys(cells.select_dtypes("floating").columns, number)

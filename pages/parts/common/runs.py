@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.settings import differing
 from ensdiv_core.runs import overview, queue
 from ensdiv_core.runs.kinds import is_automatic
@@ -21,19 +22,21 @@ SHORT_RUN_SECONDS = 5
 
 
 def own(**equal: str) -> list[Run]:
-    """The visitor's runs, newest first. The store's owner sees everyone's."""
+    """Give the visitor's runs, newest first. The store's owner sees everyone's."""
     return workspace.store().runs(owner=workspace.owner() or None, **equal)
 
 
 def latest(kind: str, subject: str) -> Run | None:
-    """The run on this very data to show: the one last started here, or else the newest."""
-    found = workspace.store().runs(owner=workspace.owner(), kind=kind, subject=subject)
+    """Pick the run to show for this data: the one last started here, or else the newest."""
+    on_subject = workspace.store().runs(owner=workspace.owner(), kind=kind, subject=subject)
     preferred = workspace.get(f"{kind}-run")
-    return next((run for run in found if run.id == preferred), found[0] if found else None)
+    return next(
+        (run for run in on_subject if run.id == preferred), on_subject[0] if on_subject else None
+    )
 
 
 def start_button(run: Run | None, submission: Callable[[], queue.Submission]) -> None:
-    if st.button("Start", "start", type="primary", disabled=bool(run and run.is_active)):
+    if st.button(tr("Start"), "start", type="primary", disabled=bool(run and run.is_active)):
         started = queue.submit(workspace.store(), submission(), workspace.owner())
         workspace.keep(f"{started.kind}-run", started.id)
         st.rerun()
@@ -54,7 +57,7 @@ def follow(run: Run, draw: Callable[[Run], None]) -> None:
 
 
 def wait_for(run: Run, progress: Callable[[], object] = lambda: None, key: str = "") -> None:
-    """The state of a run whose results the page needs.
+    """Show the state of a run whose results the page needs.
 
     While it is under way, the page is drawn again whenever `progress` gives something new.
     """
@@ -75,7 +78,7 @@ def wait_for(run: Run, progress: Callable[[], object] = lambda: None, key: str =
 
 
 def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
-    """Progress while it runs. Afterwards its outcome, and a way on if it was cut short."""
+    """Show a run's progress or, once it has ended, its outcome and a way on if it was cut short."""
     store = workspace.store()
     if run.state == "done" and not outcome:
         st.empty()  # It keeps the places of the charts below, which would be drawn anew.
@@ -84,17 +87,21 @@ def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
         if run.is_active:
             st.progress(min(1.0, run.share), text.plain(queue.status(store, run)))
             action(
-                "Stop", run, "What is finished is kept.", "stop", partial(store.end, run, "stopped")
+                Message("Stop"),
+                run,
+                tr("What is finished is kept."),
+                "stop",
+                partial(store.end, run, "stopped"),
             )
             return
-        text.say(f"{'' if run.state == 'done' else run.ending} {outcome or ''}")
-        if run.state != "done" and action("Resume", run, None, "play_arrow"):
+        text.say(paragraph(None if run.state == "done" else run.ending, outcome))
+        if run.state != "done" and action(Message("Resume"), run, None, "play_arrow"):
             queue.resume(store, run)
             st.rerun()
 
 
 def answer(run: Run, lead: str, details: str) -> None:
-    """Its state and, once it has ended, the page's answer."""
+    """Show a run's state and, once it has ended, the page's answer."""
     state(run, None)
     with st.container():
         if not run.is_active:
@@ -103,28 +110,50 @@ def answer(run: Run, lead: str, details: str) -> None:
 
 
 def action(
-    label: str, run: Run, help: str | None, icon: str, on_click: Callable[[], None] | None = None
+    label: Message,
+    run: Run,
+    help: str | None,
+    icon: str,
+    on_click: Callable[[], None] | None = None,
 ) -> bool:
-    """A button for this very run. Once another is shown, a late click on it does nothing."""
+    """Draw a button for this very run. Once another is shown, a late click on it does nothing.
+
+    The English of `label` is the action's id, in every language.
+    """
     name = label.lower()
     # A page can show a search and a training at once.
     with st.container(
         key=f"{name}-{run.kind}" if is_automatic(run.kind) else name, width="content"
     ):
-        return st.button(label, f"{name}-{run.id}", help, on_click, icon=f":material/{icon}:")
+        return st.button(
+            str(label),
+            f"{name}-{run.id}",
+            text.translated(help),
+            on_click,
+            icon=f":material/{icon}:",
+        )
 
 
 def other_settings(run: Run, now: dict[str, str]) -> None:
     """Say so if the run that is shown was not made with the settings that are shown."""
     with st.container(key="other-settings"):
         if differences := differing(overview.settings(run), now):
-            way_on = "" if run.is_active else " Press Start to use the present ones."
-            words = f"The run below has other settings than those above. {differences}.{way_on}"
-            st.info(text.plain(words), icon=":material/history:")
+            other = Message(
+                "The run below has other settings than those above. {differences}.",
+                differences=differences,
+            )
+            way_on = None if run.is_active else Message("Press Start to use the present ones.")
+            st.info(text.plain(paragraph(other, way_on)), icon=":material/history:")
 
 
 def reminder() -> None:
-    if found := [run for run in own() if not is_automatic(run.kind)]:
-        active = sum(run.is_active for run in found)
-        label = f"Go back to your runs ({len(found)} in all, {active or 'none'} under way)"
+    if started := [run for run in own() if not is_automatic(run.kind)]:
+        if n_active := sum(run.is_active for run in started):
+            label = tr(
+                "Go back to your runs ({n} in all, {n_active} under way)",
+                n=len(started),
+                n_active=n_active,
+            )
+        else:
+            label = tr("Go back to your runs ({n} in all, none under way)", n=len(started))
         st.page_link("pages/runs.py", label=label, icon=":material/history:")

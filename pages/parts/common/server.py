@@ -31,13 +31,13 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def own_path(name: str) -> str:
-    """The address of one of our own routes, also under a base path."""
+    """Give the address of one of our own routes, also under a base path."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return f"{base}/ensdiv/{name}"
 
 
 def host_check() -> Middleware:
-    """Refuses every request under a name that is not allowed. Streamlit checks only WebSockets."""
+    """Refuse every request under a name that is not allowed. Streamlit checks only WebSockets."""
     names = [name.strip().rstrip(".") for name in st.get_option("server.allowedHosts")]
     as_in_headers = [f"[{name}]" if ":" in name else name for name in names]
     return Middleware(
@@ -46,9 +46,9 @@ def host_check() -> Middleware:
 
 
 def _stop_address_lookups() -> None:
-    """Before it refuses a foreign origin, Streamlit asks an outside service for our address.
+    """Keep Streamlit from asking an outside service for our address.
 
-    No option turns that off.
+    It does so before it refuses a foreign origin, and no option turns that off.
     """
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
@@ -62,7 +62,7 @@ def _schedule_runs() -> None:
 
 
 def _collect_garbage() -> None:
-    """Figures hold cycles. Streamlit would collect after every refresh, which is too slow."""
+    """Free the figures' cycles now and then. Streamlit would after every refresh, too slowly."""
     while True:
         time.sleep(_COLLECT_SECONDS)
         gc.collect()

@@ -8,7 +8,6 @@ const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 async function toSvg(figureAsJson) {
   const Plotly = await window.ensdivPlotly;
-  if (!Plotly) throw new Error("The chart is not drawn yet. Reload the page.");
   const figure = JSON.parse(figureAsJson, (_, value) =>
     typeof value === "string" ? value.replace(NOT_IN_XML, "") : value,
   );

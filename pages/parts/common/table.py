@@ -10,6 +10,7 @@ import streamlit as st
 
 from ensdiv_core.candidates.recognising import Contents, contents_of
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.files.commands import Flags, reading_flags
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.tables.guards import Guard
@@ -24,18 +25,45 @@ from ensdiv_core.tables.task import (
     make_task,
     usable_features,
 )
-from ensdiv_core.words import counted, unused_name
+from ensdiv_core.words import unused_name
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import reading, text, widgets, workspace
 from pages.parts.common.choices import Select, Several, Toggle, as_options
 
 READING = "table-read-"
 _FOLD_RULES = {
-    "random": "At random",
-    "split": "At random, also for copies of a row",
-    "group": "By group",
-    "time": "By time",
+    "random": Message("At random"),
+    "split": Message("At random, also for copies of a row"),
+    "group": Message("By group"),
+    "time": Message("By time"),
 }
+_NO_FOLD_COLUMN = {
+    "group": Message("Folds are to go by group. Pick the column that holds it."),
+    "time": Message("Folds are to go by time. Pick the column that holds it."),
+}
+_ABOUT_FEATURES = paragraph(
+    explain("Feature"),
+    Message("Every column of numbers or categories is one, unless you leave it out."),
+)
+_ABOUT_PREDICTIONS = Message(
+    "The label is the truth. Each model has a column of labels, or one for each class's "
+    "probability, named like forest_cat and forest_dog. For two classes, one probability will do. "
+    "Nothing is trained."
+)
+_ABOUT_FOLDS = paragraph(
+    explain("Fold"),
+    Message(
+        "Folds by group keep rows that belong together, such as one patient's, in one fold. Folds "
+        "by time train only on earlier rows."
+    ),
+)
+_ABOUT_THE_POSITIVE_CLASS = paragraph(
+    explain("Positive class"),  # untranslated
+    Message(
+        "Precision, recall and F1 are about it. Of two classes, the default is the one named like "
+        "“yes” or 1, or else the rarer one."
+    ),
+)
 _KEPT, _COPIES_SPLIT = "table-keep", "table-copies-split"
 _OF_THE_LAST_TABLE = ("table", "team-rule")
 
@@ -73,7 +101,7 @@ def current() -> Table:
 
 
 def without_kinds() -> Table:
-    """With each column of the kind that the reader finds."""
+    """Read the table with each column of the kind that the reader finds."""
     return read(workspace.get("table-file"), replace(options(), kinds={}))
 
 
@@ -81,7 +109,7 @@ def label() -> Select:
     table = current()
     return _Label(
         "table-label",
-        "Label",
+        Message("Label"),
         _default_label(*_file_and_options()),
         as_options(list(table.frame.columns)),
         help=explain("Label"),
@@ -94,29 +122,26 @@ class _Label(Select):
 
 
 def label_notices() -> list[str]:
-    """Why the label is not the last column, until the user picks one."""
+    """Say why the label is not the last column, until the user picks one."""
     return [] if workspace.get("table-label") else _label_notices(*_file_and_options())
 
 
 def left_out() -> Several:
     return Several(
         "table-left-out",
-        "Features to leave out",
+        Message("Features to leave out"),
         [],
         as_options(usable_features(current(), label().value)),
-        help=f"{explain('Feature')} Every column of numbers or categories is one, unless you "
-        "leave it out.",
+        help=_ABOUT_FEATURES,
     )
 
 
 def are_predictions() -> Toggle:
     return Toggle(
         "table-predictions",
-        "The columns are my models' predictions",
+        Message("The columns are my models' predictions"),
         contents() == "predictions",
-        help="The label is the truth. Each model has a column of labels, or one for each class's "
-        "probability, named like forest_cat and forest_dog. For two classes, one probability will "
-        "do. Nothing is trained.",
+        help=_ABOUT_PREDICTIONS,
     )
 
 
@@ -129,11 +154,10 @@ def contents() -> Contents:
 def folds() -> Select:
     return _Folds(
         "table-folds",
-        "Folds",
-        "group" if _found_group() else "random",
+        Message("Folds"),
+        "group" if _detected_group() else "random",
         _FOLD_RULES,
-        help=f"{explain('Fold')} Folds by group keep rows that belong together, such as one "
-        "patient's, in one fold. Folds by time train only on earlier rows.",
+        help=_ABOUT_FOLDS,
     )
 
 
@@ -146,11 +170,11 @@ def folds_column() -> Select:
     chosen = label().value
     usable = [c for c in current().columns if c.kind not in ("empty", "constant")]
     names = [column.name for column in usable if column.name != chosen]
-    found = _found_group() if folds().value == "group" else None
-    return Select("table-folds-column", "Column", found, as_options(names))
+    detected = _detected_group() if folds().value == "group" else None
+    return Select("table-folds-column", Message("Column"), detected, as_options(names))
 
 
-def _found_group() -> str | None:
+def _detected_group() -> str | None:
     try:
         guards = _task_with(_columns()).guards
     except InputError:  # The page shows the cause once it asks for the task itself.
@@ -170,22 +194,21 @@ def undo(guard: Guard) -> None:
 
 
 def positive() -> Select:
-    made = _made()
-    mean = {None: unused_name("Average over the classes", made.classes)}
+    default_task = _default_task()
+    mean = {None: unused_name(tr("Average over the classes"), default_task.classes)}
     return _Positive(
         "table-positive",
-        "Positive class",
-        made.positive_class,
-        (mean if made.positive is None else {}) | as_options(made.classes),
-        help=f"{explain('Positive class')} Precision, recall and F1 are about it. Of two "
-        "classes, the default is the one named like “yes” or 1, or else the rarer one.",
+        Message("Positive class"),
+        default_task.positive_class,
+        (mean if default_task.positive is None else {}) | as_options(default_task.classes),
+        help=_ABOUT_THE_POSITIVE_CLASS,
     )
 
 
 def given_positive() -> str | None:
-    """None while the positive class is left to its default."""
+    """Give the positive class that the user picked, or None while it is left to its default."""
     # An earlier release stored a class such as 5% or +1 without its sign.
-    stored, classes = workspace.get("table-positive"), _made().classes
+    stored, classes = workspace.get("table-positive"), _default_task().classes
     position = None if stored is None else find_class(stored, classes)
     return None if position is None else classes[position]
 
@@ -199,20 +222,20 @@ class _Positive(Select):
 def aim(
     page: str, options: Mapping[str, str], help: str | None = None, default: str = SearchSpec.aim
 ) -> Select:
-    """A page's aim. A table that brings its own keeps it, and any change to it, to itself."""
+    """Give a page's aim. A table that brings its own keeps it, and any change, to itself."""
     if own := workspace.get("table-aim"):
-        return Select(f"table-{page}-aim", "Aim", own, options, help=help)
-    return Select(f"{page}-aim", "Aim", default, options, help=help)
+        return Select(f"table-{page}-aim", Message("Aim"), own, options, help=help)
+    return Select(f"{page}-aim", Message("Aim"), default, options, help=help)
 
 
 def choices() -> dict[str, Any]:
-    """What makes a task of the table, under the names of the command line's flags."""
-    rule, column, found = folds().value, folds_column().value, _found_group()
+    """Give what makes a task of the table, under the names of the command line's flags."""
+    rule, column, detected = folds().value, folds_column().value, _detected_group()
     of_folds = {
-        "group": column if rule == "group" and column != found else None,
+        "group": column if rule == "group" and column != detected else None,
         "time": column if rule == "time" else None,
         "split_copies": rule == "split" or workspace.get(_COPIES_SPLIT),
-        "no_groups": found is not None and rule in ("random", "split"),
+        "no_groups": detected is not None and rule in ("random", "split"),
     }
     return _columns() | {name: value for name, value in of_folds.items() if value}
 
@@ -228,17 +251,17 @@ def flags() -> Flags:
 
 
 def task() -> Task:
-    made, chosen = _made(), positive().value
-    if chosen == made.positive_class:
-        return made
-    return replace(made, positive=made.classes.index(chosen))
+    default_task, chosen = _default_task(), positive().value
+    if chosen == default_task.positive_class:
+        return default_task
+    return replace(default_task, positive=default_task.classes.index(chosen))
 
 
-def _made() -> Task:
-    """The task with its default positive class."""
+def _default_task() -> Task:
+    """Give the task with its default positive class."""
     rule = folds().value
-    if rule in ("group", "time") and folds_column().value is None:
-        raise InputError(f"Folds are to go by {rule}. Pick the column that holds it.")
+    if rule in _NO_FOLD_COLUMN and folds_column().value is None:
+        raise InputError(_NO_FOLD_COLUMN[rule])
     return _task_with(choices())
 
 
@@ -251,32 +274,40 @@ def _file_and_options() -> tuple[str, str]:
 
 
 def task_or_offer(question: str) -> Task:
-    """The task under the page's question or, if there is none, a way to get one."""
+    """Draw the page's question and give the task. If there is none, offer a way to get one."""
     if not is_open():
         text.heading(question)
-        st.write("This page needs a table. Upload your own, or try a sample.")
+        st.write(tr("This page needs a table. Upload your own, or try a sample."))
         uploader()
         samples()
         st.stop()
     try:
-        made = task()
+        current_task = task()
     except InputError as error:
         text.heading(question)
         text.refuse(error)
-        st.page_link("pages/data.py", label="Change it on the Data page", icon=":material/table:")
+        st.page_link(
+            "pages/data.py", label=tr("Change it on the Data page"), icon=":material/table:"
+        )
         st.stop()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text.heading(question)
-        size = counted(len(made.y), "row"), counted(made.X.shape[1], "feature")
-        st.caption(text.plain(" · ".join([name(), made.label, *size])), width="content")
-    return made
+        summary = tr(
+            "{table} · {label} · {n_rows:# row|# rows} · {n_features:# feature|# features}",
+            table=name(),
+            label=current_task.label,
+            n_rows=len(current_task.y),
+            n_features=current_task.X.shape[1],
+        )
+        st.caption(text.plain(summary), width="content")
+    return current_task
 
 
 def uploader() -> None:
     key = widgets.upload_key("table")
     with st.container(key="upload"), text.explained():
         file = st.file_uploader(
-            "Upload a table with a row for each example: CSV, Excel, Parquet, ARFF or LIBSVM",
+            tr("Upload a table with a row for each example: CSV, Excel, Parquet, ARFF or LIBSVM"),
             key=key,
         )
         if file and _may_replace(file.getvalue()):
@@ -286,27 +317,27 @@ def uploader() -> None:
 
 
 def _may_replace(data: bytes) -> bool:
-    """A file that cannot be read leaves the present table in place, unless the user insists."""
+    """Tell whether the file can be read, or else the user insists on opening it."""
     digest = workspace.put_file(data)
     with text.explained():
         read(digest, Options())
         return True
     return st.button(
-        "Say how to read it", "insist", help="Choose its encoding, separator or header row."
+        tr("Say how to read it"), "insist", help=tr("Choose its encoding, separator or header row.")
     )
 
 
 def samples(then: str | None = None) -> None:
-    """A button for each sample, which opens it and goes on to the page `then`, if given."""
+    """Draw a button for each sample, which opens it and goes on to the page `then`, if given."""
     for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES, strict=True):
         with column, st.container(gap="xsmall"):
-            if st.button(sample.title, f"sample-{sample.key}", width="stretch"):
+            if st.button(str(sample.title), f"sample-{sample.key}", width="stretch"):
                 open_file(sample.path.name, sample.path.read_bytes())
                 st.switch_page(then) if then else st.rerun()
-            st.caption(sample.shows)
+            st.caption(str(sample.shows))
 
 
-@st.cache_resource(max_entries=12, ttl="1h", show_spinner="Reading the file")
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=Message("Reading the file"))
 def _read(digest: str, how: str) -> Table:
     data = workspace.store().files.get(digest)
     return read_with(data, Options(**json.loads(how)), skip_absent_kinds=True)
@@ -322,11 +353,11 @@ def _label_notices(digest: str, how: str) -> list[str]:
     return default_label_notices(_read(digest, how))
 
 
-@st.cache_resource(max_entries=12, ttl="1h", show_spinner="Checking the label")
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=Message("Checking the label"))
 def _contents(digest: str, how: str, label: str, unused: list[str | None]) -> Contents:
     return contents_of(_read(digest, how), label, unused)
 
 
-@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Checking the label")
+@st.cache_resource(max_entries=24, ttl="1h", show_spinner=Message("Checking the label"))
 def _task(digest: str, how: str, label: str, leave_out: list[str], **guards: Any) -> Task:
     return make_task(_read(digest, how), label, None, leave_out, **guards)

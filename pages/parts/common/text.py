@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import paragraph, tr
 from pages.parts.common import scripts
 
 # Links, :icons: and arrows are found after backslashes are read, so an invisible mark splits them.
@@ -18,13 +19,18 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def plain(words: str) -> str:
-    """Markdown that shows `words` as they are."""
-    joined = _STILL_SPECIAL.sub("\N{WORD JOINER}", " ".join(words.split()))
-    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+    """Give Markdown that shows `words` as they are. A message is translated."""
+    unlinked = _STILL_SPECIAL.sub("\N{WORD JOINER}", " ".join(str(words).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", unlinked)
+
+
+def translated(words: str | None) -> str | None:
+    """Translate a text that may be absent, such as a widget's help."""
+    return None if words is None else str(words)
 
 
 def heading(words: str, help: str | None = None) -> None:
-    st.title(plain(words), anchor=False, help=help)
+    st.title(plain(words), anchor=False, help=translated(help))
 
 
 def say(sentence: str) -> None:
@@ -32,12 +38,12 @@ def say(sentence: str) -> None:
 
 
 def aside(*sentences: str) -> None:
-    if words := " ".join(sentences).strip():
-        st.caption(plain(words))
+    if words := plain(paragraph(*sentences)):
+        st.caption(words)
 
 
 def rows(table: pd.DataFrame, **look: Any) -> None:
-    """A user's rows. An empty cell stays empty, where Streamlit would write "None" in it."""
+    """Show a user's rows. An empty cell stays empty, where Streamlit would write "None" in it."""
     st.dataframe(table, placeholder="", **look)
 
 
@@ -64,21 +70,31 @@ def apologise(error: Exception) -> bool:
     if isinstance(error, InputError):
         refuse(error)
     else:
-        st.error(
-            plain(f"ensdiv ran into a fault of its own: {first_line(error)}")
-            + "  \nYour table and runs are kept. Reload the page, or change the last choice.",
-            icon=":material/error:",
-        )
+        fault = tr("ensdiv ran into a fault of its own: {error}", error=first_line(error))
+        way_on = tr("Your table and runs are kept. Reload the page, or change the last choice.")
+        st.error(f"{plain(fault)}  \n{way_on}", icon=":material/error:")
     return True
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
-    """Tabs of which only the open one is worked out."""
-    drawn = st.tabs(list(views), key=key, on_change="rerun")
+    """Draw tabs, and run only the open one's view. That tab stays open if the language changes."""
+    # Streamlit knows a tab only by its label, so the labels last drawn lead back to the titles.
+    state = st.session_state
+    open_label, last_titles = state.get(key), state.get(f"{key}-titles", {})
+    wanted = state.pop(f"{key}-wanted", last_titles.get(open_label))
+    if wanted in views and str(wanted) != open_label:
+        state[key] = str(wanted)
+    state[f"{key}-titles"] = {str(title): title for title in views}
+    drawn = st.tabs([str(title) for title in views], key=key, on_change="rerun")
     for tab, view in zip(drawn, views.values(), strict=True):
         if tab.open:
             with tab:
                 view()
+
+
+def open_tab(key: str, title: str) -> None:
+    """Have `tabs` open the tab with this title when it next draws them."""
+    st.session_state[f"{key}-wanted"] = title
 
 
 def load_style_and_script() -> None:

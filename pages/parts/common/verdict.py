@@ -10,7 +10,7 @@ from pages.parts.common import text
 
 @contextmanager
 def card(lead: str, outcome: str = "plain", key: str = "verdict") -> Iterator[None]:
-    """`lead` is the answer in large type, and the block holds its figures and buttons.
+    """Draw the answer `lead` in large type. The block holds its figures and buttons.
 
     `outcome` gives the card its colour, in theme.css. The words say the same.
     """

@@ -41,7 +41,7 @@ def tied(
     options: Any = None,
     width: Width = "stretch",
 ) -> Iterator[dict[str, Any]]:
-    """Gives the arguments for one widget, which must declare `value` as its default."""
+    """Give the arguments for one widget, which must declare `value` as its default."""
     drawn = _drawn()
     widget = drawn.get(name)
     if widget is None or not _same(widget.value, value) or widget.options != options:
@@ -69,7 +69,7 @@ def upload_key(name: str) -> str:
 
 
 def empty_upload(name: str) -> None:
-    """A new key empties this uploader, and leaves any other one alone."""
+    """Empty this uploader alone, by giving it a new key."""
     st.session_state[f"{name}-emptied"] = st.session_state.get(f"{name}-emptied", 0) + 1
 
 

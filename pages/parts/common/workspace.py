@@ -8,17 +8,18 @@ from typing import Any
 import streamlit as st
 
 from ensdiv_core.locations import data_folder
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting, housekeeping, workspaces
 from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.limits import check_bytes
 from pages.parts.common import text, widgets
 
-_UNKNOWN_LINK = (
+_UNKNOWN_LINK = Message(
     "No work is stored under this link, so you start afresh. The link may have been cut short, "
     "or its work may have expired. Ask for the whole link."
 )
-_PRIVATE_LINK = (
+_PRIVATE_LINK = Message(
     "A shared server does not show the work under this link, so you start afresh. That work is "
     "kept. Whoever runs this server can open the link in an app that is not shared."
 )
@@ -53,7 +54,7 @@ def attach() -> None:
     widgets.take_changes()
     with st.container():
         if trouble := st.session_state.unsaved.trouble:
-            text.warn([trouble, "Meanwhile, your choices last only as long as this tab."])
+            text.warn([trouble, tr("Meanwhile, your choices last only as long as this tab.")])
         if st.session_state.link_notice and not st.session_state.choices:
             text.warn([st.session_state.link_notice])
 
@@ -80,7 +81,7 @@ def _open(asked: str) -> None:
 
 
 def owner() -> str:
-    """On a shared server runs belong to a visitor. Otherwise they are everyone's."""
+    """Give the visitor's token on a shared server, and otherwise "", since runs are everyone's."""
     return st.session_state.token if hosting.limits() else ""
 
 
@@ -96,12 +97,12 @@ def get(name: str, default: Any = None) -> Any:
 
 
 def get_from_any_tab(name: str, default: Any) -> Any:
-    """Each tab works with its own copy of the choices. This is what the store holds now."""
+    """Give a choice as the store holds it now. Each tab works with its own copy of them."""
     return (workspaces.load(store(), st.session_state.token) or {}).get(name, default)
 
 
 def names(*prefixes: str) -> list[str]:
-    """The stored choices whose names start so."""
+    """List the names of the stored choices that start with one of the `prefixes`."""
     return [name for name in st.session_state.choices if name.startswith(prefixes)]
 
 

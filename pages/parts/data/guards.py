@@ -2,14 +2,15 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.task import Task
 from pages.parts.common import table, text
 
 _UNDO = {
-    "label": "Keep it as a class",
-    "leak": "Use it anyway",
-    "groups": "Split at random",
-    "copies": "Let copies split",
+    "label": Message("Keep it as a class"),
+    "leak": Message("Use it anyway"),
+    "groups": Message("Split at random"),
+    "copies": Message("Let copies split"),
 }
 
 
@@ -19,7 +20,7 @@ def show(task: Task) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             text.say(guard.sentence)
             st.button(
-                _UNDO[guard.kind],
+                str(_UNDO[guard.kind]),
                 f"undo-{key}",
                 on_click=table.undo,
                 args=[guard],

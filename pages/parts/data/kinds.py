@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.options import CHOOSABLE_KINDS
 from ensdiv_core.tables.reading import Table
 from pages.parts.common import table as tables
@@ -13,38 +14,60 @@ from pages.parts.common import widgets
 from pages.parts.common.choices import Choice
 from pages.parts.common.panels import Panel
 
+_TITLES = {
+    "number": Message("number"),
+    "category": Message("category"),
+    "date": Message("date"),
+    "identifier": Message("identifier"),
+    "text": Message("text"),
+    "empty": Message("empty"),
+    "constant": Message("constant"),
+}
+
 
 @dataclass(frozen=True)
 class _Kinds(Choice):
     @property
     def in_words(self) -> str:
-        return ", ".join(f"{name} as {kind}" for name, kind in self.value.items())
+        kinds = [
+            Message("{column} as {kind}", column=name, kind=_TITLES[kind])
+            for name, kind in self.value.items()
+        ]
+        return Message("{items}", items=kinds)
 
 
-_KINDS = _Kinds(f"{tables.READING}kinds", "Kinds", {})
-PANEL = Panel.of("Columns", "kinds", [_KINDS])
+_KINDS = _Kinds(f"{tables.READING}kinds", Message("Kinds"), {})
+PANEL = Panel.of(Message("Columns"), "kinds", [_KINDS])
 
 
 def draw(table: Table) -> None:
-    st.caption("Numbers and categories are features. Click a kind to change it.")
-    overview = pd.DataFrame(table.columns)[["name", "kind", "missing", "note"]]
-    overview = overview.rename(columns=str.capitalize)
+    st.caption(tr("Numbers and categories are features. Click a kind to change it."))
+    overview = pd.DataFrame(
+        [(column.name, column.kind, column.missing, str(column.note)) for column in table.columns],
+        columns=["name", "kind", "missing", "note"],
+    )
 
     def keep(edits: dict[str, Any]) -> None:
         rows = edits["edited_rows"]
-        changes = {table.columns[int(row)].name: cells["Kind"] for row, cells in rows.items()}
-        found = {(column.name, column.kind) for column in tables.without_kinds().columns}
-        wanted = [pair for pair in (_KINDS.value | changes).items() if pair not in found]
+        changes = {table.columns[int(row)].name: cells["kind"] for row, cells in rows.items()}
+        detected = {(column.name, column.kind) for column in tables.without_kinds().columns}
+        wanted = [pair for pair in (_KINDS.value | changes).items() if pair not in detected]
         _KINDS.keep({name: kind for name, kind in wanted if kind in CHOOSABLE_KINDS})
 
-    options = dict.fromkeys([*CHOOSABLE_KINDS, *overview["Kind"]])
+    options = list(dict.fromkeys([*CHOOSABLE_KINDS, *overview["kind"]]))
+    kind_column = st.column_config.SelectboxColumn(
+        tr("Kind"), options=options, format_func=lambda kind: str(_TITLES[kind]), required=True
+    )
     with widgets.tied(_KINDS.name, widgets.NO_EDITS, keep, table.columns) as tie:
         st.data_editor(
             overview,
             hide_index=True,
             column_config={
-                "Kind": st.column_config.SelectboxColumn(options=list(options), required=True)
+                "name": tr("Name"),
+                "kind": kind_column,
+                "missing": tr("Missing"),
+                "note": tr("Note"),
             },
-            disabled=["Name", "Missing", "Note"],
+            disabled=["name", "missing", "note"],
             **tie,
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.diversity.predictions import PREDICTIONS_OR_FEATURES
 from ensdiv_core.tables.file_names import without_a_model
 from ensdiv_core.tables.joining import NamedFile, join_files
@@ -12,7 +13,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import read_with
 from pages.parts.common import table, text, widgets, workspace
 
-_LAYOUTS = """\
+_LAYOUTS = Message("""\
 Give each model's predictions for rows that it was not trained on, with the true label in a column
 such as `y_true`. Nothing is trained.
 
@@ -20,11 +21,11 @@ such as `y_true`. Nothing is trained.
   like `forest_cat` and `forest_dog`. For two classes, one probability will do.
 - **One file for each model:** a file is named after its model, and its columns after the classes.
   Rows are matched by an id column, or else by position. The true label may be in any of them.
-"""
+""")
 
 
 def offer(title: str) -> None:
-    folded = st.expander(title, key="own-files", on_change="rerun")
+    folded = st.expander(str(title), key="own-files", on_change="rerun")
     if folded.open:
         with folded:
             _uploader()
@@ -32,10 +33,10 @@ def offer(title: str) -> None:
 
 def ask_for_the_kind() -> None:
     """Ask whether the table holds predictions or features. The page goes no further."""
-    text.say(f"{PREDICTIONS_OR_FEATURES} Which are they?")
+    text.say(paragraph(PREDICTIONS_OR_FEATURES, Message("Which are they?")))
     answers = {
-        "are-predictions": ("My models' predictions: combine them as they are", True),
-        "are-features": ("Features: train classifiers on them", False),
+        "are-predictions": (tr("My models' predictions: combine them as they are"), True),
+        "are-features": (tr("Features: train classifiers on them"), False),
     }
     with st.container(horizontal=True):
         for key, (label, are_predictions) in answers.items():
@@ -52,7 +53,7 @@ def with_models(files: Sequence[UploadedFile], known: Sequence[str] = ()) -> lis
     named = [(file.name, file.getvalue()) for file in files]
     unclear = without_a_model([file.name for file in files])
     if unclear:
-        st.write("The names of these files do not say which model each one is of.")
+        st.write(tr("The names of these files do not say which model each one is of."))
     models = [_ask_for_the_model(files[at], known) for at in unclear]
     if not all(models):
         return None
@@ -62,12 +63,13 @@ def with_models(files: Sequence[UploadedFile], known: Sequence[str] = ()) -> lis
 
 
 def _ask_for_the_model(file: UploadedFile, known: Sequence[str]) -> str | None:
-    label, key = text.plain(f"The model of {file.name}"), f"model-of-{file.file_id}"
+    label = text.plain(tr("The model of {file}", file=file.name))
+    key = f"model-of-{file.file_id}"
     if known:
-        model = st.selectbox(label, known, None, key=key, placeholder="Pick one")
+        model = st.selectbox(label, known, None, key=key, placeholder=tr("Pick one"))
     else:
-        model = st.text_input(label, key=key, placeholder="Its name, such as forest").strip()
-    text.aside(f"Its first row is: {_first_row(file.file_id, file)}.")
+        model = st.text_input(label, key=key, placeholder=tr("Its name, such as forest")).strip()
+    text.aside(tr("Its first row is: {cells}.", cells=_first_row(file.file_id, file)))
     return model
 
 
@@ -78,20 +80,21 @@ def _first_row(file_id: str, _file: UploadedFile) -> str:
 
 
 def _uploader() -> None:
-    st.markdown(_LAYOUTS)
+    st.markdown(str(_LAYOUTS))
     with st.container(key="upload-predictions"), text.explained():
         key = widgets.upload_key("predictions")
-        files = st.file_uploader("Files of predictions", accept_multiple_files=True, key=key)
+        files = st.file_uploader(tr("Files of predictions"), accept_multiple_files=True, key=key)
         named = with_models(files)
-        is_pressed = st.button("Open them", "open-predictions", type="primary", disabled=not named)
+        is_pressed = st.button(
+            tr("Open them"), "open-predictions", type="primary", disabled=not named
+        )
         if not (is_pressed and named):
             return
         if len(named) == 1:
             table.open_file(*named[0], predictions=True)
         else:
             joined, names = join_files(named, Options()), [name for name, _ in named]
-            table.open_file(
-                f"{len(names)} files of predictions", joined, predictions=True, joined=names
-            )
+            title = tr("{n} files of predictions", n=len(names))
+            table.open_file(title, joined, predictions=True, joined=names)
         widgets.empty_upload("predictions")
         st.switch_page("pages/data.py")

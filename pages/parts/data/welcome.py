@@ -1,7 +1,10 @@
 """The first screen: what ensdiv does, and how to begin."""
 
+from html import escape
+
 import streamlit as st
 
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.samples import SAMPLES
 from pages.parts.common import charts, frame, runs, table
 from pages.parts.data import own_files
@@ -16,23 +19,25 @@ def show() -> None:
         2, gap="large", vertical_alignment="center"
     )
     with words:
-        st.title("Which classifiers should you combine?", anchor=False)
+        st.title(tr("Which classifiers should you combine?"), anchor=False)
         st.write(
-            "ensdiv trains classifiers on your table, and shows which of them fail on the same "
-            "rows. It builds a team from those that differ, tells you if the team really helps, "
-            "and gives you its model."
+            tr(
+                "ensdiv trains classifiers on your table, and shows which of them fail on the same "
+                "rows. It builds a team from those that differ, tells you if the team really "
+                "helps, and gives you its model."
+            )
         )
         table.uploader()
     picture.html(_picture())
     runs.reminder()
-    st.markdown("**No table at hand? Try a sample.**")
+    st.markdown(tr("**No table at hand? Try a sample.**"))
     table.samples(then="pages/diversity.py")
-    own_files.offer("Already have models? Upload their predictions, and blend them")
+    own_files.offer(tr("Already have models? Upload their predictions, and blend them"))
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        course = "New to this? Take the course"
+        course = tr("New to this? Take the course")
         st.page_link("pages/learn.py", label=course, icon=":material/school:")
         frame.offer_glossary()
-        with st.popover("Who made the samples", type="tertiary", key="credits"):
+        with st.popover(tr("Who made the samples"), type="tertiary", key="credits"):
             st.markdown("\n".join(f"- **{sample.title}:** {sample.credit}" for sample in SAMPLES))
     charts.prepare()
 
@@ -44,14 +49,18 @@ def _picture() -> str:
         if sum(row in wrong for wrong in _WRONG.values()) > len(_WRONG) / 2
     }
     members = "".join(_line(name, wrong) for name, wrong in _WRONG.items())
+    vote = _line(tr("Their vote"), missed_by_most)
+    caption = tr(
+        "In this made-up example, each classifier is wrong on three of twelve rows. They are "
+        "mostly different rows, so the vote is wrong on only one."
+    )
     return (
-        f'<figure class="ensdiv-picture"><div aria-hidden="true">{members}<hr>'
-        f"{_line('Their vote', missed_by_most)}</div><figcaption>In this made-up example, each "
-        "classifier is wrong on three of twelve rows. They are mostly different rows, so the vote "
-        "is wrong on only one.</figcaption></figure>"
+        f'<figure class="ensdiv-picture"><div aria-hidden="true">{members}<hr>{vote}</div>'
+        f"<figcaption>{escape(caption)}</figcaption></figure>"
     )
 
 
 def _line(name: str, wrong: set[int]) -> str:
     cells = ['<i class="wrong">×</i>' if row in wrong else "<i></i>" for row in range(_N_ROWS)]
-    return f"<b>{name}</b>{''.join(cells)}<span>{len(wrong)} wrong</span>"
+    count = tr("{n} wrong", n=len(wrong))
+    return f"<b>{escape(name)}</b>{''.join(cells)}<span>{escape(count)}</span>"

@@ -8,6 +8,7 @@ from ensdiv_core.candidates import searched
 from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.learners.registry import CATALOGUE, Classifier
 from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.runs import hosting
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
@@ -15,21 +16,26 @@ from pages.parts.common import table, workspace
 from pages.parts.common.choices import Number, Several, Text, Toggle
 from pages.parts.common.panels import Panel
 
-_TUTORIAL = Toggle("tutorial", "Tutorial's recipe", False)
-_ABOUT_THE_TUTORIAL = (
+_TUTORIAL = Toggle("tutorial", Message("Tutorial's recipe"), False)
+_ABOUT_THE_TUTORIAL = Message(
     "The tutorial is the blog post “Computing the diversity between classifiers” "
     "(计算分类器之间的差异性, 2024). The recipe has six classifiers, one 70/30 split, no scaling "
     "and seed 1. Your own settings come back when you switch it off."
 )
 STRONG_SET = Toggle(
     "table-strong",
-    "Strong set",
+    Message("Strong set"),
     False,
-    help=f"{explain('Strong set')} “Find the best team” uses them. Your own classifiers come "
-    "back when you switch this off.",
+    help=paragraph(
+        explain("Strong set"),  # untranslated
+        Message(
+            "“Find the best team” uses them. Your own classifiers come back when you switch this "
+            "off."
+        ),
+    ),
 )
 STRONG_PREFIX = "table-strong-"
-_SCHEDULER = Text("training-scheduler", "Dask scheduler", "")
+_SCHEDULER = Text("training-scheduler", Message("Dask scheduler"), "")
 
 
 def spec() -> CandidateSpec:
@@ -37,7 +43,7 @@ def spec() -> CandidateSpec:
 
 
 def before_the_strong_set() -> CandidateSpec:
-    """The visitor's own classifiers, which make the team until two of the strong set are ready."""
+    """Give the visitor's own classifiers, which stand in until two of the strong set are ready."""
     keys = workspace.get("classifiers", CandidateSpec().keys) if STRONG_SET.value else []
     return _spec_of(keys)
 
@@ -59,7 +65,7 @@ def may_add_search() -> bool:
 
 
 def add_search(run_id: str | None = None) -> None:
-    """By default the search that was chosen before, or else the first on the same folds."""
+    """Add a search: by default the one chosen before, or else the first on the same folds."""
     keys = list(dict.fromkeys([*_chosen().value, searched.KEY]))
     workspace.change({_chosen().name: keys} | ({"table-search": run_id} if run_id else {}))
 
@@ -69,24 +75,26 @@ def _is_tutorial() -> bool:
 
 
 def _prefix() -> str:
-    """The tutorial's classifiers and settings are kept apart from the user's own."""
+    """Give the start of the choices' names, which keeps the tutorial's apart from the user's."""
     return "tutorial-classifiers" if _is_tutorial() else "classifiers"
 
 
 def _chosen() -> Several:
     names = {key: classifier.name for key, classifier in CATALOGUE.items()}
     if _is_tutorial():
-        return Several(_prefix(), "Classifiers", CandidateSpec(tutorial=True).keys, names)
+        return Several(_prefix(), Message("Classifiers"), CandidateSpec(tutorial=True).keys, names)
     names[searched.KEY] = searched.NAME
     if STRONG_SET.value:
         strong = {key: learner.name for key, learner in STRONG.items()}
-        return Several(f"{STRONG_PREFIX}classifiers", "Classifiers", BEST_TEAM.keys, strong | names)
-    return Several(_prefix(), "Classifiers", CandidateSpec().keys, names)
+        return Several(
+            f"{STRONG_PREFIX}classifiers", Message("Classifiers"), BEST_TEAM.keys, strong | names
+        )
+    return Several(_prefix(), Message("Classifiers"), CandidateSpec().keys, names)
 
 
 def _seed() -> Number:
     usual = CandidateSpec(tutorial=_is_tutorial()).trainer.seed
-    return Number(f"{_prefix()}-seed", "Seed", usual, 0, MAX_SEED)
+    return Number(f"{_prefix()}-seed", Message("Seed"), usual, 0, MAX_SEED)
 
 
 def _settings(keys: Collection[str]) -> dict[str, dict[str, Number]]:
@@ -94,36 +102,41 @@ def _settings(keys: Collection[str]) -> dict[str, dict[str, Number]]:
 
 
 def settings_of(usual: Classifier, prefix: str) -> dict[str, Number]:
-    """A choice for each of a classifier's settings, with those of `usual` as the defaults."""
+    """Make a choice for each of a classifier's settings, with those of `usual` as the defaults."""
     return {
-        s.name: Number(
-            f"{prefix}-{usual.key}-{s.name}",
-            s.title,
-            usual.values[s.name],
-            s.low,
-            s.high,
-            help=s.help,
+        setting.name: Number(
+            f"{prefix}-{usual.key}-{setting.name}",
+            setting.title,
+            usual.values[setting.name],
+            setting.low,
+            setting.high,
+            help=setting.help,
         )
-        for s in CATALOGUE[usual.key].settings
+        for setting in CATALOGUE[usual.key].settings
     }
 
 
 def panel() -> Panel:
     titled = [
-        (f"{CATALOGUE[key].name}, {choice.label}", choice)
+        (
+            Message(
+                "{classifier}, {setting}", classifier=CATALOGUE[key].name, setting=choice.label
+            ),
+            choice,
+        )
         for key, settings in _settings(_chosen().value).items()
         for choice in settings.values()
     ]
     tutorial = [] if STRONG_SET.value else [(_TUTORIAL.label, _TUTORIAL)]
     return Panel(
-        "Settings",
+        Message("Settings"),
         "classifier-settings",
-        [*tutorial, ("Seed", _seed()), *titled, (_SCHEDULER.label, _SCHEDULER)],
+        [*tutorial, (Message("Seed"), _seed()), *titled, (_SCHEDULER.label, _SCHEDULER)],
     )
 
 
 def choose() -> None:
-    """A row of classifiers to pick from, with their settings folded away."""
+    """Draw a row of classifiers to pick from, with their settings folded away."""
     if table.are_predictions().value:
         table.are_predictions().draw()
         return
@@ -135,7 +148,7 @@ def choose() -> None:
         with panel().popover():
             if not STRONG_SET.value:
                 _TUTORIAL.draw()
-                st.caption(_ABOUT_THE_TUTORIAL, width=420)
+                st.caption(str(_ABOUT_THE_TUTORIAL), width=420)
             _seed().draw()
             for key, settings in _settings(_chosen().value).items():
                 st.markdown(f"**{CATALOGUE[key].title}**")
@@ -143,4 +156,4 @@ def choose() -> None:
                     for choice in settings.values():
                         choice.draw()
             if not hosting.limits():
-                _SCHEDULER.draw(414, "Empty uses this machine")
+                _SCHEDULER.draw(414, tr("Empty uses this machine"))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.messages import tr
 from ensdiv_core.present.diversity.sentences import Pair
 from ensdiv_core.present.diversity.tables import pair_counts
 from pages.parts.common import downloads, results, table, text
@@ -18,10 +19,10 @@ def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
         for key in measures:
             st.latex(pair.worked_formula(key), width="content")
     if not len(pair.both_miss):
-        st.write("There is no row that both miss.")
+        st.write(tr("There is no row that both miss."))
         return
     rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second], table.current().typed)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Rows that both miss: {len(rows):,}**", width="content")
+        st.markdown(tr("**Rows that both miss: {n:,}**", n=len(rows)), width="content")
         downloads.csv(rows, "both-miss", "CSV")
     text.rows(rows.iloc[:MAX_ROWS, :MAX_COLUMNS])

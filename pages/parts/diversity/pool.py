@@ -12,11 +12,12 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import tr
 from ensdiv_core.present.diversity.predictions import TRUTH_IN_DOUBT
 from ensdiv_core.present.files.commands import Flags, candidate_flags
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
-from pages.parts.common import charts, runs, table, text, workspace
+from pages.parts.common import charts, frame, runs, table, text, workspace
 from pages.parts.common.choices import as_options
 from pages.parts.data import own_files
 from pages.parts.diversity import classifiers, search_candidate
@@ -24,7 +25,7 @@ from pages.parts.diversity import classifiers, search_candidate
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """With the candidates that were trained, or else the columns of the user's own models."""
+    """Predictions, with the candidates that were trained or the columns of the user's models."""
 
     key: str
     """Equal exactly when the predictions are."""
@@ -46,7 +47,7 @@ class Pool:
 
 
 def current(task: Task) -> Pool:
-    """Starts whatever training is needed, and shows its progress.
+    """Give the pool. Start whatever training it needs, and show the progress.
 
     The page goes no further until two candidates are finished.
     """
@@ -56,7 +57,7 @@ def current(task: Task) -> Pool:
         _ask_for_the_truth(task)
         is_positive_given = table.given_positive() is not None
         return _own(task.digest, task.classes, task.positive, is_positive_given, task)
-    classifiers.panel().notice("Diversity")
+    classifiers.panel().notice(frame.PAGES["diversity"].title)
     spec = classifiers.spec()
     spec.check()
     candidates = list[StoredCandidate](spec.candidates())
@@ -80,7 +81,7 @@ def current(task: Task) -> Pool:
             earlier = replace(training, candidates=own).finished()
             if stand_ins := [candidate for candidate in earlier if candidate not in finished]:
                 text.aside(
-                    "Until two of the strong set are trained, your own classifiers stand in."
+                    tr("Until two of the strong set are trained, your own classifiers stand in.")
                 )
                 finished += stand_ins
         is_under_way = any(each and each.is_active for each in (search, run))
@@ -90,7 +91,7 @@ def current(task: Task) -> Pool:
 
 
 def resume_if_stopped() -> None:
-    """For a click that asks for classifiers. Otherwise a training that was stopped stays so."""
+    """Have a stopped training go on. Without a click that asks for this, it stays stopped."""
     st.session_state.is_to_resume = True
 
 
@@ -117,7 +118,7 @@ def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> P
 
 def _offer_retry(training: Training) -> None:
     st.button(
-        "Try the failed ones again", "retry", on_click=training.forget_failures, type="tertiary"
+        tr("Try the failed ones again"), "retry", on_click=training.forget_failures, type="tertiary"
     )
 
 
@@ -159,17 +160,17 @@ def _not_set_aside(key: str, _predictions: Predictions) -> Predictions:
 
 
 def _ask_for_the_truth(task: Task) -> None:
-    """Where only its place in the file makes a column the label, the page goes no further."""
+    """Stop the page and ask for the label, if only its place in the file speaks for a column."""
     if workspace.get("table-label") == task.label or not own_predictions.is_truth_in_doubt(task):
         return
-    st.write(TRUTH_IN_DOUBT)
+    st.write(str(TRUTH_IN_DOUBT))
     columns = as_options([*task.features, task.label])
     question = replace(
         table.label(),
-        label="Which column holds the true labels?",
+        label=tr("Which column holds the true labels?"),
         default=None,
         options=columns,
         help=None,
     )
-    question.draw(320, "Pick one")
+    question.draw(320, tr("Pick one"))
     st.stop()

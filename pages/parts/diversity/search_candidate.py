@@ -4,45 +4,49 @@ import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.overview import title, titles
 from ensdiv_core.runs.store import Run
-from ensdiv_core.words import counted
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import runs, table, text, workspace
 from pages.parts.common.choices import Select
 
 
 def run_on(cv: CrossValidation) -> Run | None:
-    """Draws which search it is, and its progress. With none on these folds, one is started."""
+    """Give the search on these folds and show its progress. If there is none, start one."""
     store, owner = workspace.store(), workspace.owner()
-    found = {run.id: run for run in searches.on_folds(store, owner, cv)}
-    if not found:
+    by_id = {run.id: run for run in searches.on_folds(store, owner, cv)}
+    if not by_id:
         if workspace.get("table-searched") == cv.digest and not _is_wanted_again():
             return None
         source = searches.Source(table.name(), table.current().layout, table.flags())
         design = SearchSpec(seed=cv.trainer.seed).design
         started = queue.submit(store, searches.request(source, cv.task, design), owner)
-        found = {started.id: started}
+        by_id = {started.id: started}
     if workspace.get("table-searched") != cv.digest:
         workspace.keep("table-searched", cv.digest)
     # The first that finished, so that a later search does not take its place unasked.
-    first = min(found.values(), key=lambda run: (run.state != "done", run.created))
+    first = min(by_id.values(), key=lambda run: (run.state != "done", run.created))
     choice = Select(
-        "table-search", "The search that is MCSBFS here", first.id, titles(found.values())
+        "table-search", Message("The search that is MCSBFS here"), first.id, titles(by_id.values())
     )
-    run = found[choice.value]
+    run = by_id[choice.value]
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        if len(found) > 1:
+        if len(by_id) > 1:
             choice.draw(380)
-        about = wording.design(searches.Request.of(run).design)
+        about = [
+            tr("MCSBFS is the run “{run}”, on the same folds.", run=title(run)),
+            wording.design(searches.Request.of(run).design),
+        ]
         if run.n_steps and not run.is_active and run.state != "done":
-            about += (
-                f" It was cut short, so it votes with {counted(len(of(run).teams[0]), 'member')}."
+            n_members = len(of(run).teams[0])
+            about.append(
+                tr("It was cut short, so it votes with {n:# member|# members}.", n=n_members)
             )
-        text.aside(f"MCSBFS is the run “{title(run)}”, on the same folds.", about)
+        text.aside(*about)
     if run.state != "done":
         runs.wait_for(run)
     return run
@@ -50,8 +54,8 @@ def run_on(cv: CrossValidation) -> Run | None:
 
 def _is_wanted_again() -> bool:
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.aside("MCSBFS is left out, since its search was deleted.")
-        return st.button("Search again", "search-again")
+        text.aside(tr("MCSBFS is left out, since its search was deleted."))
+        return st.button(tr("Search again"), "search-again")
 
 
 def of(run: Run) -> SearchCandidate:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.task import Task
 from pages.parts.common import table, text, workspace
 from pages.parts.diversity import classifiers, pool
@@ -24,18 +25,21 @@ def offer(task: Task) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.button(
-            "Find the best team",
+            tr("Find the best team"),
             "best-team",
             on_click=find,
             icon=":material/auto_awesome:",
             disabled=is_on and not changed,
         )
         text.aside(
-            "This trains six classifiers that fit their settings to your table, and weighs them."
+            tr(
+                "This trains six classifiers that fit their settings to your table, and weighs "
+                "them."
+            )
         )
         if is_on:
             st.button(
-                "Back to my classifiers",
+                tr("Back to my classifiers"),
                 "own-classifiers",
                 on_click=go_back,
                 type="tertiary",

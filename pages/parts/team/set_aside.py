@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from ensdiv_core.messages import tr
 from ensdiv_core.team.review import ChosenTeam
 from pages.parts.common import widgets, workspace
 from pages.parts.diversity.classifiers import STRONG_PREFIX
@@ -18,17 +19,17 @@ def is_on() -> bool:
 
 
 def _record_name() -> str:
-    """It outlasts the table's own choices, since opening the file again unsees nothing."""
+    """Name the record. It outlasts the table's choices, since rows stay seen if it is reopened."""
     return f"seen-{workspace.get('table-file')[:16]}"
 
 
 def _record() -> dict[str, Any]:
-    """The `checks` that were made, and whether all rows were ever `in_view` of a pick by eye."""
+    """Give the `checks` so far, and whether all rows were ever `in_view` of a pick by eye."""
     return workspace.get_from_any_tab(_record_name(), {"checks": [], "in_view": False})
 
 
 def as_seen() -> dict[str, Any]:
-    """The change to the choices that records a pick by eye with all rows in view."""
+    """Give the change to the choices that records a pick by eye with all rows in view."""
     return {_record_name(): _record() | {"in_view": True}}
 
 
@@ -39,17 +40,19 @@ def toggle(has_pick_by_eye: bool) -> None:
 
     with widgets.tied("table-set-aside", is_on(), switch, width="content") as tie:
         st.toggle(
-            "Set rows aside",
+            tr("Set rows aside"),
             is_on(),
-            help="This hides 30% of the rows, here and on the Diversity page, so that you can "
-            "check one pick on them. Switch it on before you first pick by eye. It clears an "
-            "earlier pick.",
+            help=tr(
+                "This hides 30% of the rows, here and on the Diversity page, so that you can check "
+                "one pick on them. Switch it on before you first pick by eye. It clears an earlier "
+                "pick."
+            ),
             **tie,
         )
 
 
 def checked(chosen: ChosenTeam, pool: Pool) -> ChosenTeam:
-    """With the check of this pick if it was asked for, and until then a button that asks for it."""
+    """Give the team with its check, if that was asked for. Until then, draw a button that asks."""
     review, is_by_eye = chosen.review, chosen.rule is None
     if review.aside is None:
         return chosen
@@ -67,13 +70,17 @@ def checked(chosen: ChosenTeam, pool: Pool) -> ChosenTeam:
             _record_name(), now | {"checks": list(dict.fromkeys([*now["checks"], this]))}
         )
 
+    if were_seen:
+        label = tr("Score this team on them")
+        help_ = tr("These rows were seen, so they give a score but no verdict.")
+    else:
+        label = tr("Check this team on them")
+        help_ = tr("Only the first check gives a verdict.")
     with st.container(key="check", width="content"):
         st.button(
-            "Score this team on them" if were_seen else "Check this team on them",
+            label,
             f"check-{this}",
-            "These rows were seen, so they give a score but no verdict."
-            if were_seen
-            else "Only the first check gives a verdict.",
+            help_,
             on_click=ask,
             type="secondary" if were_seen else "primary",
         )

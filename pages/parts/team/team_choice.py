@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -18,9 +19,12 @@ from pages.parts.diversity.pool import Pool
 from pages.parts.team import set_aside
 
 _MAX_TRIED = 30
-_ABOUT_AIMS = (
-    f"{explain('Aim', 'Balanced accuracy', 'Log loss')} For a rare class, pick balanced accuracy, "
-    "F1 or AUC. If errors have costs, open Decide below."
+_ABOUT_AIMS = paragraph(
+    explain("Aim", "Balanced accuracy", "Log loss"),  # untranslated
+    Message(
+        "For a rare class, pick balanced accuracy, F1 or AUC. If errors have costs, open Decide "
+        "below."
+    ),
 )
 
 
@@ -29,7 +33,7 @@ def _is_strong_set() -> bool:
 
 
 def _name(choice: str) -> str:
-    """The strong set has a vote, an aim, a rule and a pick of its own."""
+    """Name a stored choice. The strong set has a vote, an aim, a rule and a pick of its own."""
     return f"{classifiers.STRONG_PREFIX if _is_strong_set() else 'team-'}{choice}"
 
 
@@ -38,7 +42,7 @@ def _pick_name() -> str:
 
 
 def review(pool: Pool) -> Review:
-    """Draws the vote and the aim. Only those that go together are on offer."""
+    """Draw the votes and aims that go together, and give the review under the chosen ones."""
     predictions = pool.predictions
     has_probabilities = predictions.has_probabilities
     aims = {key: title for key, title in TEAM_AIMS.items() if has_probabilities or not is_loss(key)}
@@ -48,7 +52,9 @@ def review(pool: Pool) -> Review:
     spec = TeamSpec(aim=aim.value or None, sets_rows_aside=set_aside.is_on())
     unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
     votes = {key: title for key, title in VOTES.items() if key != unusable}
-    vote = Select(_name("vote"), "Vote", spec.vote_for(predictions), votes, help=explain("Vote"))
+    vote = Select(
+        _name("vote"), Message("Vote"), spec.vote_for(predictions), votes, help=explain("Vote")
+    )
     spec = replace(spec, vote=vote.draw_segments())
     spec = replace(spec, aim=replace(aim, default=spec.aim_for(predictions)).draw(170))
     return _review(pool.key, repr(spec), spec, pool)
@@ -60,12 +66,12 @@ def _review(key: str, choices: str, _spec: TeamSpec, _pool: Pool) -> Review:
 
 
 def by_eye(names: Collection[str]) -> list[str]:
-    """The members that were picked by eye. None were while a suggestion is followed."""
+    """Give the members that were picked by eye. There are none while a suggestion is followed."""
     return [name for name in workspace.get(_pick_name(), []) if name in names]
 
 
 def rule(names: Collection[str]) -> str | None:
-    """None for a team that was picked by eye."""
+    """Give the suggestion that is followed, or None for a team that was picked by eye."""
     return None if by_eye(names) else workspace.get(_name("rule"), TeamSpec.rule)
 
 
@@ -79,15 +85,18 @@ def follow(suggestion: str) -> None:
 
 
 def suggestions(names: Collection[str]) -> None:
-    with widgets.tied("suggestion", rule(names), follow, width="content") as tie:
+    titles = {key: str(suggestion.title) for key, suggestion in SUGGESTIONS.items()}
+    with widgets.tied("suggestion", rule(names), follow, titles, width="content") as tie:
         st.segmented_control(
-            "Suggestion",
+            tr("Suggestion"),
             SUGGESTIONS,
             default=rule(names),
             required=True,
-            format_func=lambda key: SUGGESTIONS[key].title,
-            help="Greedy adds whichever classifier helps most. You can also pick by eye: click the "
-            "members below, or the points on a chart.",
+            format_func=titles.__getitem__,
+            help=tr(
+                "Greedy adds whichever classifier helps most. You can also pick by eye: click the "
+                "members below, or the points on a chart."
+            ),
             **tie,
         )
 
@@ -96,7 +105,7 @@ def members(current: ChosenTeam) -> None:
     names = current.review.predictions.names
     with widgets.tied("members", current.names, adopt, names) as tie:
         st.pills(
-            "Members",
+            tr("Members"),
             names,
             selection_mode="multi",
             default=current.names,
@@ -107,7 +116,7 @@ def members(current: ChosenTeam) -> None:
 
 
 def adopt(names: Collection[str]) -> None:
-    """A team keeps its last member."""
+    """Take these members as a pick by eye, unless there are none."""
     if team := sorted(names):
         earlier = [other for other in workspace.get("table-teams-tried", []) if other != team]
         changes = {_pick_name(): team, "table-teams-tried": [team, *earlier][:_MAX_TRIED]}

@@ -47,7 +47,7 @@ def _held_out(key: str, _chosen: ChosenTeam) -> HeldOut:
 def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
     report = partial(team_report, table.name(), chosen, pool.candidates, "")
     if pool.is_growing:
-        st.write(take_away.STILL_GROWING)
+        st.write(str(take_away.STILL_GROWING))
     elif subject.refit:
         take_away.show(subject, report, partial(_command, chosen, pool))
         text.aside(*sentences(sampling_in_model(subject.refit.members, len(subject.task.y))))
@@ -63,7 +63,8 @@ def _command(chosen: ChosenTeam, pool: Pool, goal: Goal) -> str:
     review = chosen.review
     how: Flags = {"rule": chosen.rule} if chosen.rule else {"member": chosen.names}
     # The command cannot know that rows were seen, and would give a verdict on them.
-    is_fair = review.aside is not None and chosen.verdict.basis != "set aside but seen"
+    were_seen = chosen.verdict.basis == "set aside but seen"  # untranslated
+    is_fair = review.aside is not None and not were_seen
     how |= {"vote": review.vote, "aim": review.aim, "set_aside": is_fair}
     files = workspace.get("table-joined", [table.name()])
     how |= goal_flags(goal, pool.predictions.task)
