@@ -31,7 +31,7 @@ class Files:
         self._is_writing_to_memory = False
 
     def with_writes_in_memory(self) -> "Files":
-        """Give a view for migrating a store that cannot be written to. Both can read what it puts."""
+        """Give a view for migrating a read-only store. What it puts is kept only in memory."""
         view = copy(self)
         view._is_writing_to_memory = True
         return view

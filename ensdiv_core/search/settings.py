@@ -204,7 +204,7 @@ class Settings:
         return self.behaviour.sizes(n_features, largest)
 
     def columns_allowed(self, n_members: int, n_features: int) -> int:
-        """Give the budget of the first `n_members`. It grows, so that small teams show small ones."""
+        """Give the budget of the first `n_members`. It grows with the team."""
         budget = min(self.max_features, n_features)
         return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
 

@@ -1,4 +1,4 @@
-"""Bring the card of an earlier format up to date. Each step works on plain JSON, and never changes."""
+"""Bring an earlier format's card up to date. Each step works on plain JSON, and never changes."""
 
 import re
 from typing import Any

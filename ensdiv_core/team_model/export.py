@@ -144,7 +144,7 @@ def _calibrated_votes(majority: VotingClassifier, calibration: Calibration) -> P
 
 
 def _kernel_ridge(model: KernelRidge) -> Pipeline:
-    """`Nystroem` multiplies the kernel's values by a matrix, which here gives the scores at once."""
+    """`Nystroem` multiplies the kernel's values by a matrix, which here gives the scores."""
     kernel = Nystroem(gamma=model.gamma, n_components=1, random_state=0)
     kernel.set_output(transform="default").fit(model.centres[:1])
     kernel.components_, kernel.normalization_ = model.centres, model.coefficients.T

@@ -4,6 +4,7 @@ It also fills in all that earlier versions left out. Whatever is damaged or lost
 is refused when it is read.
 """
 
+from functools import partial
 import hashlib
 import io
 import json
@@ -173,13 +174,13 @@ def _matching(run: _Run, request: Json) -> Json:
     return request
 
 
-def _as_text(values: Any) -> Any:
-    from ensdiv_core.tables.cells import as_typed
+def _as_text(values: pd.Series) -> pd.Series:
+    if pd.api.types.is_float_dtype(values):
+        values = values.map(partial(np.format_float_positional, trim="-"), na_action="ignore")
+    return values.astype("str")
 
-    return as_typed(values)
 
-
-def _table(data: bytes) -> Any:
+def _table(data: bytes) -> pd.DataFrame:
     return pd.read_parquet(io.BytesIO(data))
 
 
