@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import tr
 from ensdiv_core.present.files.commands import compare_command
 from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs.kinds import comparisons
 from pages.parts.common import runs, table, text
 from pages.parts.compare import comparison_form, comparison_run, further_tables
 
-task = table.task_or_offer("Which method does best, and which settings matter?")
+task = table.task_or_offer(tr("Which method does best, and which settings matter?"))
 run = chosen = None
 form = comparison_form.ComparisonForm()
 with form.row, text.explained():
@@ -24,14 +25,19 @@ if run:
     runs.follow(run, comparison_run.draw)
 elif form.is_sweep:
     st.info(
-        "Pick a parameter and a few values, and press **Start**. The search runs with each value "
-        "on the same folds, and a chart shows the score and its spread.",
+        tr(
+            "Pick a parameter and a few values, and press **Start**. The search runs with each "
+            "value on the same folds, and a chart shows the score and its spread."
+        ),
         icon=":material/leaderboard:",
     )
 else:
     st.info(
-        "Pick the methods, and press **Start**. Every method gets the same folds, and the results "
-        "fill in as they come. To rerun the MCSBFS study, pick **Published** and **Both**.",
+        tr(
+            "Pick the methods, and press **Start**. Every method gets the same folds, and the "
+            "results fill in as they come. To rerun the MCSBFS study, pick **Published** and "
+            "**Both**."
+        ),
         icon=":material/leaderboard:",
     )
 

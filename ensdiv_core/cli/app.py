@@ -14,6 +14,7 @@ from typer import Option
 from ensdiv_core.cli.output import notify
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import app_folder
+from ensdiv_core.messages import Message
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.store import Store
 
@@ -27,58 +28,75 @@ def app(
         Option(
             min=1,
             max=65535,
-            help="The port to listen on. The default is the first free port from 8501.",
+            help=Message("The port to listen on. The default is the first free port from 8501."),
         ),
     ] = None,
-    browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
+    browser: Annotated[bool, Option(help=Message("Open the app in a browser."))] = True,
     shared: Annotated[
         bool,
-        Option("--shared", help="Serve many visitors, each with tables and runs of their own."),
+        Option(
+            "--shared", help=Message("Serve many visitors, each with tables and runs of their own.")
+        ),
     ] = False,
-    address: Annotated[str | None, Option(help="With --shared, the address to listen on.")] = None,
+    address: Annotated[
+        str | None, Option(help=Message("With --shared, the address to listen on."))
+    ] = None,
     host: Annotated[
         list[str] | None,
-        Option(help="With --shared, a host name that visitors use. May be repeated."),
+        Option(help=Message("With --shared, a host name that visitors use. May be repeated.")),
     ] = None,
     workers: Annotated[
         int | None,
         Option(
             min=1,
-            help="With --shared, how many runs may work at once. The default is one for each core.",
+            help=Message(
+                "With --shared, how many runs may work at once. The default is one for each core."
+            ),
         ),
     ] = None,
     upload_mb: Annotated[
-        int, Option(min=1, max=500, help="With --shared, the size limit of one upload.")
+        int, Option(min=1, max=500, help=Message("With --shared, the size limit of one upload."))
     ] = Limits.upload_mb,
     run_minutes: Annotated[
-        float, Option(min=0, help="With --shared, the time limit of one run.")
+        float, Option(min=0, help=Message("With --shared, the time limit of one run."))
     ] = Limits.run_minutes,
     visitor_mb: Annotated[
-        float, Option(min=0, help="With --shared, how much each visitor may store.")
+        float, Option(min=0, help=Message("With --shared, how much each visitor may store."))
     ] = Limits.visitor_mb,
     total_mb: Annotated[
-        float, Option(min=0, help="With --shared, how much all visitors together may store.")
+        float,
+        Option(min=0, help=Message("With --shared, how much all visitors together may store.")),
     ] = Limits.total_mb,
     keep_days: Annotated[
         float,
         Option(
-            min=0, help="With --shared, how long a visitor's work is kept after their last visit."
+            min=0,
+            help=Message(
+                "With --shared, how long a visitor's work is kept after their last visit."
+            ),
         ),
     ] = Limits.keep_days,
 ) -> None:
-    """Start the app. It listens on this machine only, unless it is shared with --address."""
     Store()  # A store that cannot be used is reported here, not on every page.
     if (address or host) and not shared:
-        raise InputError("Only a shared app may accept visitors from other machines. Add --shared.")
+        raise InputError(
+            Message("Only a shared app may accept visitors from other machines. Add --shared.")
+        )
     if address and not host:
         raise InputError(
-            "With --address, also give --host: the host name or IP address that visitors will type."
+            Message(
+                "With --address, also give --host: the host name or IP address that visitors will "
+                "type."
+            )
         )
     for name in host or ():
         if not _HOST.fullmatch(name):
             raise InputError(
-                f"“{name}” is not a host name or an IP address. Give --host as lab.example.org, "
-                "with no http:// and no port."
+                Message(
+                    "“{host}” is not a host name or an IP address. Give --host as "
+                    "lab.example.org, with no http:// and no port.",
+                    host=name,
+                )
             )
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py")]
     if port is not None:
@@ -105,7 +123,7 @@ def app(
         command += [f"--browser.serverAddress={name}" for name in (host or ())[:1]]
         notify([limits.describe()])
         if not address:
-            notify(["To let other machines in, add --address and --host."])
+            notify([Message("To let other machines in, add --address and --host.")])
     _drop_overriding_variables()
     _hand_over(command)
 

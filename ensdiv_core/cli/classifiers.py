@@ -19,9 +19,10 @@ from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.cli.options import TaskFlags
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
-from ensdiv_core.cli.waiting import train, wait
-from ensdiv_core.errors import InputError
+from ensdiv_core.cli.waiting import how_to_resume, train, wait
+from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity import predictions as wording
 from ensdiv_core.present.search import sentences as search_words
 from ensdiv_core.runs import queue
@@ -38,7 +39,7 @@ _SEARCH_PREFIX = f"{searched.KEY}."
 
 @dataclass(frozen=True, eq=False)
 class Predicted:
-    """With the candidates that were trained, or else the columns of the user's own models."""
+    """Predictions, with the candidates that made them or the columns of the user's own models."""
 
     predictions: Predictions
     candidates: Sequence[StoredCandidate] = ()
@@ -50,44 +51,54 @@ class ClassifierFlags:
     classifiers: Annotated[
         str | None,
         Option(
-            help=f"The classifiers to train, separated by commas. Choose from: {', '.join(KEYS)}."
+            help=Message(
+                "The classifiers to train, separated by commas. Choose from: {keys}.", keys=KEYS
+            )
         ),
     ] = None
     changes: Annotated[
         list[str] | None,
         Option(
             "--set",
-            help="Change a classifier's setting, such as svm.C=10 or mcsbfs.n_members=5. May be "
-            "repeated.",
+            help=Message(
+                "Change a classifier's setting, such as svm.C=10 or mcsbfs.n_members=5. May be "
+                "repeated."
+            ),
         ),
     ] = None
     tutorial: Annotated[
         bool,
         Option(
             "--tutorial",
-            help="Use the tutorial's settings: six classifiers, one 70/30 split, no scaling and "
-            "seed 1.",
+            help=Message(
+                "Use the tutorial's settings: six classifiers, one 70/30 split, no scaling and "
+                "seed 1."
+            ),
         ),
     ] = False
-    seed: Annotated[int | None, Option(help="The random seed. The default is 0.")] = None
+    seed: Annotated[int | None, Option(help=Message("The random seed. The default is 0."))] = None
     predictions: Annotated[
         bool | None,
         Option(
             "--predictions/--features",
-            help="Say whether the columns hold your models' predictions or features.",
+            help=Message("Say whether the columns hold your models' predictions or features."),
         ),
     ] = None
-    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None
+    scheduler: Annotated[str | None, Option(help=Message("The address of a Dask scheduler."))] = (
+        None
+    )
 
     def are_own(self, table: Table, task_flags: TaskFlags, n_files: int) -> bool:
-        """Whether the table holds the predictions of the user's own models."""
+        """Say whether the table holds the predictions of the user's own models."""
         if self.predictions is not None or self.classifiers is not None:
             return bool(self.predictions)
         unused = [*(task_flags.leave_out or ()), task_flags.group, task_flags.time]
         contents = "predictions" if n_files > 1 else contents_of(table, task_flags.label, unused)
         if contents == "unclear":
-            way_back = "They are taken as features. If they are predictions, add --predictions."
-            notify([f"{wording.PREDICTIONS_OR_FEATURES} {way_back}"])
+            way_back = Message(
+                "They are taken as features. If they are predictions, add --predictions."
+            )
+            notify([paragraph(wording.PREDICTIONS_OR_FEATURES, way_back)])
         return contents == "predictions"
 
     @property
@@ -98,7 +109,9 @@ class ClassifierFlags:
         settings = {key: take_settings(key, changes) for key in spec.keys if key in CATALOGUE}
         if changes or (self._search_settings and not spec.has_search):
             raise InputError(
-                f"Use --set only for the classifiers that you chose: {', '.join(spec.keys)}."
+                Message(
+                    "Use --set only for the classifiers that you chose: {keys}.", keys=spec.keys
+                )
             )
         return replace(spec, settings={key: own for key, own in settings.items() if own})
 
@@ -109,7 +122,7 @@ class ClassifierFlags:
 
     def read(self, task: Task, task_flags: TaskFlags) -> Predicted:
         if task_flags.label is None and own_predictions.is_truth_in_doubt(task):
-            raise InputError(f"{wording.TRUTH_IN_DOUBT} Name it with --label.")
+            raise InputError(paragraph(wording.TRUTH_IN_DOUBT, Message("Name it with --label.")))
         models = own_predictions.find_models(task, task_flags.positive is not None)
         predictions = own_predictions.from_table(task, models)
         notify(wording.notices(predictions))
@@ -141,20 +154,23 @@ def _search(
         run = wait(store, queue.submit(store, searches.request(source, cv.task, design)))
     result = searches.load(store, run.id).result
     if run.state != "done" or result is None:
-        notify([f"{run.ending} To continue, run: ensdiv runs resume {run.id}"])
+        notify([how_to_resume(run)])
         raise Exit(1)
-    notify([f"MCSBFS comes from the search in run {run.id}. {search_words.design(result.design)}"])
+    origin = Message("MCSBFS comes from the search in run {run}.", run=run.id)
+    notify([paragraph(origin, search_words.design(result.design))])
     return SearchCandidate.of(result)
 
 
 @contextmanager
 def _usable_store() -> Iterator[Store]:
-    """These commands need no earlier work, so a store in trouble does not stop them."""
+    """Give the store, or a temporary one if it is in trouble, as no earlier work is needed."""
     try:
         store = Store()
         store.check_writable()
     except StoreError as error:
-        notify([f"{error} Until then, what is trained is not stored."])
+        notify(
+            [paragraph(first_line(error), Message("Until then, what is trained is not stored."))]
+        )
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             yield Store(Path(folder))
     else:

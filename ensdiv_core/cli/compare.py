@@ -24,7 +24,8 @@ from ensdiv_core.compare.design import DEFAULTS, PROTOCOL_CHOICES, ComparisonDes
 from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message
 from ensdiv_core.present.comparison.report import comparison_latex, comparison_report
 from ensdiv_core.present.comparison.sentences import T_TEST
 from ensdiv_core.present.comparison.view import ComparisonView
@@ -36,44 +37,52 @@ from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.workflows.comparison_time import total_seconds
 
-_ABOUT_METHODS = (
-    f"The methods to compare, separated by commas. Choose from: {', '.join(METHODS)}. The default "
-    f"is {', '.join(DEFAULTS.methods)}. In a sweep it is "
-    f"{', '.join(ComparisonDesign.default_methods(is_sweep=True))}."
+_ABOUT_METHODS = Message(
+    "The methods to compare, separated by commas. Choose from: {keys}. The default is {default}. "
+    "In a sweep it is {sweep_default}.",
+    keys=list(METHODS),
+    default=DEFAULTS.methods,
+    sweep_default=ComparisonDesign.default_methods(is_sweep=True),
 )
 
 
 def compare(
-    files: Annotated[list[Path], Argument(help="One or more tables to compare the methods on.")],
+    files: Annotated[
+        list[Path], Argument(help=Message("One or more tables to compare the methods on."))
+    ],
     task_flags: TaskFlags,
     search_flags: SearchFlags,
     reading: ReadingFlags,
     methods: Annotated[str | None, Option(help=_ABOUT_METHODS)] = None,
     sweep: Annotated[
-        str | None, Option(help="Try several values of one search parameter, such as alpha=0,1,2.")
+        str | None,
+        Option(help=Message("Try several values of one search parameter, such as alpha=0,1,2.")),
     ] = None,
     protocol: Annotated[str, one_of(list(PROTOCOL_CHOICES))] = DEFAULTS.protocol_choice,
     repeats: Annotated[
-        int, Option(help="How many times to repeat cross-validation, up to 20.")
+        int, Option(help=Message("How many times to repeat cross-validation, up to 20."))
     ] = DEFAULTS.repeats,
-    folds: Annotated[int, Option(help="The number of cross-validation folds.")] = DEFAULTS.n_folds,
+    folds: Annotated[
+        int, Option(help=Message("The number of cross-validation folds."))
+    ] = DEFAULTS.n_folds,
     seed: Seed = DEFAULTS.seed,
     seeds: Annotated[
-        int, Option(help="How many seeds to fit each method with on each fold, up to 10.")
+        int, Option(help=Message("How many seeds to fit each method with on each fold, up to 10."))
     ] = DEFAULTS.n_seeds,
     sensitivity: Annotated[
-        bool, Option("--sensitivity", help="Also score MCSBFS with 1, 3, ... 41 members.")
+        bool, Option("--sensitivity", help=Message("Also score MCSBFS with 1, 3, ... 41 members."))
     ] = DEFAULTS.sensitivity,
-    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
+    scheduler: Annotated[
+        str | None, Option(help=Message("The address of a Dask scheduler."))
+    ] = None,
     estimate: Annotated[
-        bool, Option("--estimate", help="Only say how long it would take.")
+        bool, Option("--estimate", help=Message("Only say how long it would take."))
     ] = False,
     output: Output = None,
     report: Report = None,
     latex: Latex = None,
     as_json: Json = False,
 ) -> None:
-    """Score MCSBFS and other methods on the same folds."""
     name, _, values = (sweep or "").partition("=")
     swept = None if sweep is None else Sweep.parse(name.strip(), values)
     keys = ComparisonDesign.default_methods(is_sweep=swept is not None)
@@ -83,16 +92,16 @@ def compare(
     design = ComparisonDesign(
         keys, settings, PROTOCOL_CHOICES[protocol], repeats, folds, seed, sensitivity, swept, seeds
     )
-    tasks = {}
-    for name, file in zip(
-        unique_names([f.name.partition(".")[0] for f in files]), files, strict=True
-    ):
+    names, tasks = unique_names([file.name.partition(".")[0] for file in files]), {}
+    for name, file in zip(names, files, strict=True):
         try:
             tasks[name] = task_flags.task(reading.read(file))
         except InputError as error:
-            raise InputError(f"{file.name}: {error}") from error
+            raise InputError(
+                Message("{file}: {problem}", file=file.name, problem=first_line(error))
+            ) from error
     seconds = total_seconds(tasks.values(), design, cpu_count())
-    notify([f"On this machine it takes about {duration(seconds)}."])
+    notify([Message("On this machine it takes about {duration}.", duration=duration(seconds))])
     if estimate:
         return
     store = Store()
@@ -108,29 +117,29 @@ def present(
     report: Report = None,
     latex: Latex = None,
 ) -> None:
-    found = comparisons.load(store, run)
-    view = ComparisonView(found, found.design.settings.aim)
+    comparison = comparisons.load(store, run)
+    view = ComparisonView(comparison, comparison.design.settings.aim)
     notify([*view.notices, *view.too_few_tables])
     if as_json:
-        tables = {"rows": found.summary, "by_member_count": found.by_member_count}
-        records = {key: found.with_methods(t).to_dict("records") for key, t in tables.items()}
-        tests = {"friedman": _friedman(found), "method": str(view.paragraph)}
+        tables = {"rows": comparison.summary, "by_member_count": comparison.by_member_count}
+        records = {key: comparison.with_methods(t).to_dict("records") for key, t in tables.items()}
+        tests = {"friedman": _friedman(comparison), "method": view.paragraph.with_references}
         print_json({"run": run.id, "state": run.state} | records | tests)
-    elif not found.summary.empty:
+    elif not comparison.summary.empty:
         print(view.headline, *view.friedman, view.design, T_TEST, sep="\n")
         for table in view.all_tables():
             print(f"\n{table.title}\n{table.as_text().to_string(index=False)}")
     if output:
-        write_from_run(run.id, "output", output, to_csv(found.with_methods(found.by_fit)))
-    if report and not found.summary.empty:
+        write_from_run(run.id, "output", output, to_csv(comparison.with_methods(comparison.by_fit)))
+    if report and not comparison.summary.empty:
         page = comparison_report(view, comparisons.Request.of(run).command).to_html()
         write_from_run(run.id, "report", report, page)
-    if latex and not found.summary.empty:
+    if latex and not comparison.summary.empty:
         write_from_run(run.id, "latex", latex, comparison_latex(view))
 
 
-def _friedman(found: Comparison) -> dict[str, float] | None:
-    ranking = found.tested_ranking(found.design.settings.aim)
+def _friedman(comparison: Comparison) -> dict[str, float] | None:
+    ranking = comparison.tested_ranking(comparison.design.settings.aim)
     if ranking is None:
         return None
     statistic, p = ranking.friedman

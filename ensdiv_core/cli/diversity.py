@@ -16,14 +16,13 @@ def diversity(
     reading: ReadingFlags,
     as_json: Json = False,
 ) -> None:
-    """Measure which classifiers fail on the same rows."""
     table = reading.read(*files)
     if classifier_flags.are_own(table, task_flags, len(files)):
-        found = classifier_flags.read(task_flags.task(table, are_predictions=True), task_flags)
+        predicted = classifier_flags.read(task_flags.task(table, are_predictions=True), task_flags)
     else:
         source = source_of(files[0], table, task_flags, reading)
-        found = classifier_flags.train(task_flags.task(table), classifier_flags.spec, source)
-    predictions = found.predictions
+        predicted = classifier_flags.train(task_flags.task(table), classifier_flags.spec, source)
+    predictions = predicted.predictions
     report = predictions.diversity
     notify(caveats(report))
     if as_json:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.present.decision import sentences as wording
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.decision.goals import Goal
@@ -19,31 +20,41 @@ class GoalFlags:
     miss_cost: Annotated[
         Number,
         Option(
-            help="The cost of a positive row that is not flagged. If you give only the other "
-            "cost, it is 1."
+            help=Message(
+                "The cost of a positive row that is not flagged. If you give only the other "
+                "cost, it is 1."
+            )
         ),
     ] = None
     false_alarm_cost: Annotated[
         Number,
         Option(
-            help="The cost of a negative row that is flagged. If you give only the other cost, it "
-            "is 1."
+            help=Message(
+                "The cost of a negative row that is flagged. If you give only the other cost, it "
+                "is 1."
+            )
         ),
     ] = None
     costs: Annotated[
         str | None,
         Option(
-            help="A cost matrix, such as 0,1,2/5,0,1/9,3,0. It has a row for each true class, in "
-            "sorted order."
+            help=Message(
+                "A cost matrix, such as 0,1,2/5,0,1/9,3,0. It has a row for each true class, in "
+                "sorted order."
+            )
         ),
     ] = None
     recall: Annotated[
-        Number, Option(help="Flag enough rows to reach this recall, such as 0.8.")
+        Number, Option(help=Message("Flag enough rows to reach this recall, such as 0.8."))
     ] = None
-    precision: Annotated[Number, Option(help="Flag as many rows as this precision allows.")] = None
-    act_on: Annotated[Number, Option(help="Flag this share of the rows, such as 0.1.")] = None
+    precision: Annotated[
+        Number, Option(help=Message("Flag as many rows as this precision allows."))
+    ] = None
+    act_on: Annotated[Number, Option(help=Message("Flag this share of the rows, such as 0.1."))] = (
+        None
+    )
     cut_off: Annotated[
-        Number, Option(help="Flag every row whose probability is at least this.")
+        Number, Option(help=Message("Flag every row whose probability is at least this."))
     ] = None
 
     @property
@@ -63,16 +74,18 @@ class GoalFlags:
         ]
         if len(goals) > 1:
             raise InputError(
-                "Give one goal: two costs, --costs, --recall, --precision or --act-on."
+                Message("Give one goal: two costs, --costs, --recall, --precision or --act-on.")
             )
         return (goals[0] if goals else Goal()).by_hand(self.cut_off, task)
 
 
-def as_text(outcome: Outcome) -> str:
-    held_out = outcome.held_out
-    lines = [] if outcome.goal.is_the_aim else [wording.headline(outcome), wording.grounds(outcome)]
-    lines = [*wording.costs_in_words(outcome), *lines]
-    return "\n".join([*lines, wording.trust(held_out)] if held_out.has_probabilities else lines)
+def as_sentences(outcome: Outcome) -> list[str]:
+    sentences: list[str] = [*wording.costs_in_words(outcome)]
+    if not outcome.goal.is_the_aim:
+        sentences += [wording.headline(outcome), wording.grounds(outcome)]
+    if outcome.held_out.has_probabilities:
+        sentences.append(wording.trust(outcome.held_out))
+    return sentences
 
 
 def as_json(outcome: Outcome) -> dict[str, object]:
@@ -96,7 +109,7 @@ def as_json(outcome: Outcome) -> dict[str, object]:
 
 
 def _costs_by_name(outcome: Outcome) -> dict[str, dict[str, float]] | None:
-    """By true class, and then by decided class."""
+    """Give the costs by true class, and then by decided class."""
     classes = outcome.held_out.task.classes
     rows = [dict(zip(classes, row, strict=True)) for row in outcome.goal.costs]
     return dict(zip(classes, rows, strict=True)) if rows else None

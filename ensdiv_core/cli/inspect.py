@@ -5,13 +5,24 @@ import pandas as pd
 from ensdiv_core.cli.options import File, Json, ReadingFlags, TaskFlags
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.label import default_label
+from ensdiv_core.tables.reading import Table
+
+_KINDS = {
+    "number": Message("number"),
+    "category": Message("category"),
+    "date": Message("date"),
+    "identifier": Message("identifier"),
+    "text": Message("text"),
+    "constant": Message("constant"),
+    "empty": Message("empty"),
+}
 
 
 def inspect(
     file: File, task_flags: TaskFlags, reading: ReadingFlags, as_json: Json = False
 ) -> None:
-    """Show how a file is read: its columns' kinds and its classes."""
     table = reading.read(file)
     try:
         classes = task_flags.task(table).class_counts
@@ -22,15 +33,24 @@ def inspect(
         classes = {}
         notify([str(error)])
     label = default_label(table) if task_flags.label is None else task_flags.label
-    columns = [
-        {"name": column.name, "kind": column.kind, "missing": column.missing, "note": column.note}
-        for column in table.columns
-    ]
     if as_json:
+        columns = [
+            {key: getattr(column, key) for key in ("name", "kind", "missing", "note")}
+            for column in table.columns
+        ]
         print_json(
             {"rows": len(table.frame), "columns": columns, "label": label, "classes": classes}
         )
         return
-    print(table.describe(), pd.DataFrame(columns).to_string(index=False), sep="\n\n")
+    print(table.describe(), _columns_as_text(table), sep="\n\n")
     if classes:
-        print(f"\nClasses of {label}:\n{pd.Series(classes).to_string()}")
+        print("", tr("Classes of {label}:", label=label), pd.Series(classes).to_string(), sep="\n")
+
+
+def _columns_as_text(table: Table) -> str:
+    rows = [
+        (column.name, str(_KINDS[column.kind]), column.missing, str(column.note))
+        for column in table.columns
+    ]
+    headings = [tr("name"), tr("kind"), tr("missing"), tr("note")]
+    return pd.DataFrame(rows, columns=headings).to_string(index=False)

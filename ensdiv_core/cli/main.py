@@ -2,32 +2,75 @@
 
 import sys
 
-import typer
+from typer import Typer
 
+from ensdiv_core.cli import runs
 from ensdiv_core.cli.app import app
 from ensdiv_core.cli.compare import compare
 from ensdiv_core.cli.diversity import diversity
+from ensdiv_core.cli.groups import Command, command_group
 from ensdiv_core.cli.inspect import inspect
 from ensdiv_core.cli.match import match
-from ensdiv_core.cli.options import with_shared_flags
 from ensdiv_core.cli.predict import predict
-from ensdiv_core.cli.runs import runs
 from ensdiv_core.cli.search import search
 from ensdiv_core.cli.streams import guarded_streams
 from ensdiv_core.cli.team import team
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.trained import ignore_training_limits
+from ensdiv_core.messages import Message, tr
 
-commands = typer.Typer(
-    help="See which classifiers fail together, and search for a team that does not.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (app, inspect, diversity, team, search, compare, match, predict):
-    commands.command()(with_shared_flags(command))
-commands.add_typer(runs, name="runs")
+_COMMANDS = {
+    "app": Command(
+        app,
+        Message(
+            "Start the app. It listens on this machine only, unless it is shared with --address."
+        ),
+    ),
+    "inspect": Command(
+        inspect, Message("Show how a file is read: its columns' kinds and its classes.")
+    ),
+    "diversity": Command(diversity, Message("Measure which classifiers fail on the same rows.")),
+    "team": Command(
+        team, Message("Suggest a team, and say whether it beats the best single classifier.")
+    ),
+    "search": Command(
+        search,
+        Message(
+            "Build a team with MCSBFS, and score it on held-out rows. Ctrl-C keeps finished "
+            "members."
+        ),
+    ),
+    "compare": Command(compare, Message("Score MCSBFS and other methods on the same folds.")),
+    "match": Command(
+        match, Message("Find the records that describe the same thing, in two tables or in one.")
+    ),
+    "predict": Command(
+        predict,
+        Message("Predict new rows, and write each with its prediction and probabilities as CSV."),
+    ),
+}
+_RUN_COMMANDS = {
+    "list": Command(
+        runs.list_runs, Message("List the searches, comparisons and matchings, newest first.")
+    ),
+    "show": Command(runs.show, Message("Show what a run has found, or write its files.")),
+    "stop": Command(runs.stop, Message("Stop a run. What it has finished is kept.")),
+    "resume": Command(
+        runs.resume, Message("Continue a run from where it stopped, and wait until it ends.")
+    ),
+    "repeat": Command(runs.repeat, Message("Do the same work again, as a new run.")),
+    "rename": Command(runs.rename, Message("Give a run another name.")),
+    "delete": Command(runs.delete, Message("Stop a run, and remove it with its files.")),
+}
+
+
+def _commands() -> Typer:
+    """Build the commands, with their help in the user's language."""
+    about = tr("See which classifiers fail together, and search for a team that does not.")
+    about_runs = tr("Manage the runs that are stored or under way.")
+    commands = command_group(about, _COMMANDS)
+    commands.add_typer(command_group(about_runs, _RUN_COMMANDS), name="runs")
+    return commands
 
 
 def main() -> None:
@@ -36,13 +79,13 @@ def main() -> None:
         try:
             _run_and_flush()
         except InputError as error:
-            print(f"Error: {error}", file=sys.stderr)
+            print(tr("Error: {problem}", problem=error), file=sys.stderr)
             sys.exit(2)
 
 
 def _run_and_flush() -> None:
     try:
-        commands(prog_name="ensdiv")
+        _commands()(prog_name="ensdiv")
     finally:
         sys.stdout.flush()  # A full disk shows only now, if the output is short.
 

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from ensdiv_core.cli.options import File, Json, Output, ReadingFlags, Seed
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
+from ensdiv_core.messages import Message, joined
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.records.matches import Matches
@@ -26,13 +27,19 @@ class MatchFlags:
     """The flags that turn scored pairs into matches and files."""
 
     threshold: Annotated[
-        float, Option(min=0, max=1, help="The lowest score at which a pair counts as a match.")
+        float,
+        Option(min=0, max=1, help=Message("The lowest score at which a pair counts as a match.")),
     ] = DEFAULTS.threshold
     one_to_one: Annotated[
-        bool, Option("--one-to-one", help="Let each record match at most one other record.")
+        bool,
+        Option("--one-to-one", help=Message("Let each record match at most one other record.")),
     ] = DEFAULTS.one_to_one
-    clusters: Annotated[Path | None, Option(help="Write each record's cluster as CSV.")] = None
-    pairs: Annotated[Path | None, Option(help="Write the labelled pairs' features as CSV.")] = None
+    clusters: Annotated[
+        Path | None, Option(help=Message("Write each record's cluster as CSV."))
+    ] = None
+    pairs: Annotated[
+        Path | None, Option(help=Message("Write the labelled pairs' features as CSV."))
+    ] = None
 
 
 def match(
@@ -40,8 +47,10 @@ def match(
     matches: Annotated[
         Path,
         Option(
-            help="A file of known matches, with two columns of ids. An optional third column "
-            "holds 1 for a match and 0 for a non-match."
+            help=Message(
+                "A file of known matches, with two columns of ids. An optional third column "
+                "holds 1 for a match and 0 for a non-match."
+            )
         ),
     ],
     reading: ReadingFlags,
@@ -49,45 +58,53 @@ def match(
     second: Annotated[
         Path | None,
         Argument(
-            help="A second table. Without it, ensdiv finds duplicates within the first table."
+            help=Message(
+                "A second table. Without it, ensdiv finds duplicates within the first table."
+            )
         ),
     ] = None,
     complete: Annotated[
         bool,
         Option(
             "--complete/--partial",
-            help="Say whether the list holds every match or only some. A complete list also "
-            "gives the precision.",
+            help=Message(
+                "Say whether the list holds every match or only some. A complete list also "
+                "gives the precision."
+            ),
         ),
     ] = DEFAULTS.is_complete,
     id_columns: Annotated[
         str | None,
         Option(
             "--id",
-            help="The id column. If its name differs between the tables, write FIRST=SECOND.",
+            help=Message(
+                "The id column. If its name differs between the tables, write FIRST=SECOND."
+            ),
         ),
     ] = None,
     field: Annotated[
         list[str] | None,
         Option(
-            help="A column to compare. If its name differs between the tables, write "
-            "FIRST=SECOND. May be repeated."
+            help=Message(
+                "A column to compare. If its name differs between the tables, write "
+                "FIRST=SECOND. May be repeated."
+            )
         ),
     ] = None,
     list_encoding: Annotated[
-        str | None, Option("--matches-encoding", help="The encoding of the list of matches.")
+        str | None,
+        Option("--matches-encoding", help=Message("The encoding of the list of matches.")),
     ] = None,
     neighbours: Annotated[
-        int, Option(help="How many nearest neighbours each record is compared with.")
+        int, Option(help=Message("How many nearest neighbours each record is compared with."))
     ] = DEFAULTS.neighbours,
     members: Annotated[
-        int, Option(help="The number of members. It must be odd.")
+        int, Option(help=Message("The number of members. It must be odd."))
     ] = DEFAULTS.n_members,
     seed: Seed = DEFAULTS.seed,
     output: Output = None,
     as_json: Json = False,
 ) -> None:
-    """Find the records that describe the same thing, in two tables or in one."""
     exact = replace(reading, keep_case=True)
     tables = matching.Tables(
         exact.read(first),
@@ -104,9 +121,13 @@ def match(
     )
     columns = matching.choose_columns(tables, spec)
     linkage = matching.link(tables, replace(spec, ids=columns.ids, fields=columns.fields))
-    compared = f"Comparing {', '.join(linkage.records)}, with ids from “{columns.ids[0]}”."
+    compared = Message(
+        "Comparing {fields}, with ids from “{column}”.",
+        fields=list(linkage.records),
+        column=columns.ids[0],
+    )
     notify([compared, *wording.notices(columns, linkage)])
-    name, store = " and ".join(path.name for path in (first, second) if path), Store()
+    name, store = str(joined(path.name for path in (first, second) if path)), Store()
     run = queue.submit(store, matchings.request(name, linkage, spec))
     follow(store, run, lambda run: present(store, run, as_json, match_flags, output))
 
@@ -118,34 +139,34 @@ def _both(names: str) -> tuple[str, str]:
 
 def present(store: Store, run: Run, as_json: bool, match_flags: MatchFlags, output: Output) -> None:
     scored = matchings.load(store, run).matches
-    found = scored and replace(
+    matches = scored and replace(
         scored, threshold=match_flags.threshold, one_to_one=match_flags.one_to_one
     )
     if as_json:
-        print_json({"run": run.id, "state": run.state} | (_as_json(found) if found else {}))
-    if found is None:
+        print_json({"run": run.id, "state": run.state} | (_as_json(matches) if matches else {}))
+    if matches is None:
         return
     if as_json:
-        notify([wording.scope(found.linkage)])
+        notify([wording.scope(matches.linkage)])
     else:
-        print(wording.headline(found), wording.blocking(found.pairs), sep="\n")
-        print(wording.scope(found.linkage))
+        print(wording.headline(matches), wording.blocking(matches.pairs), sep="\n")
+        print(wording.scope(matches.linkage))
     write = partial(
         write_from_run, run.id, threshold=match_flags.threshold, one_to_one=match_flags.one_to_one
     )
     if output:
-        write("output", output, to_csv(found.table(found.chosen)))
+        write("output", output, to_csv(matches.table(matches.chosen)))
     if match_flags.clusters:
-        write("clusters", match_flags.clusters, to_csv(found.clusters()))
+        write("clusters", match_flags.clusters, to_csv(matches.clusters()))
     if match_flags.pairs:
-        write("pairs", match_flags.pairs, to_csv(found.pairs.as_table))
-        notify([f"Use it with --group {GROUP} --aim f1."])
+        write("pairs", match_flags.pairs, to_csv(matches.pairs.as_table))
+        notify([Message("Use it with --group {column} --aim f1.", column=GROUP)])
 
 
-def _as_json(found: Matches) -> dict[str, object]:
+def _as_json(matches: Matches) -> dict[str, object]:
     return {
-        "candidates": int(found.pairs.about["is_candidate"].sum()),
-        "blocking_recall": found.pairs.blocking_recall,
-        "matches": len(found.chosen),
-        "held_out": asdict(found.held_out),
+        "candidates": int(matches.pairs.about["is_candidate"].sum()),
+        "blocking_recall": matches.pairs.blocking_recall,
+        "matches": len(matches.chosen),
+        "held_out": asdict(matches.held_out),
     }

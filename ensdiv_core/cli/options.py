@@ -1,50 +1,55 @@
 """The arguments that several commands share."""
 
-import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, fields, is_dataclass
-from functools import wraps
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ensdiv_core.cli.output import notify
-from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command_line, reading_flags
 from ensdiv_core.runs.kinds.searches import Source
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.joining import join_files, named_files
 from ensdiv_core.tables.label import default_label_notices
-from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.task import Task, make_task
 
-File = Annotated[Path, Argument(help="A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")]
+File = Annotated[
+    Path, Argument(help=Message("A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM."))
+]
 Files = Annotated[
     list[Path],
     Argument(
-        help="A table. For your own models' predictions, you can also give one file for each model."
+        help=Message(
+            "A table. For your own models' predictions, you can also give one file for each model."
+        )
     ),
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
-Save = Annotated[Path | None, Option(help="Write the model, refitted on all rows, to this file.")]
-Report = Annotated[Path | None, Option(help="Write an HTML report to this file.")]
-Latex = Annotated[
-    Path | None, Option(help="Write the tables and the method as LaTeX to this file.")
+Json = Annotated[bool, Option("--json", help=Message("Print JSON instead of text."))]
+Save = Annotated[
+    Path | None, Option(help=Message("Write the model, refitted on all rows, to this file."))
 ]
-Output = Annotated[Path | None, Option(help="Write the results as CSV to this file.")]
-Seed = Annotated[int, Option(help="The random seed.")]
+Report = Annotated[Path | None, Option(help=Message("Write an HTML report to this file."))]
+Latex = Annotated[
+    Path | None, Option(help=Message("Write the tables and the method as LaTeX to this file."))
+]
+Output = Annotated[Path | None, Option(help=Message("Write the results as CSV to this file."))]
+Seed = Annotated[int, Option(help=Message("The random seed."))]
 Text = str | None
 
+_SEPARATOR_WORDS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SEPARATOR_NAMES = {r"\t": "\t"} | {
-    name: sign for sign, plural in SEPARATORS.items() for name in (plural, plural[:-1])
+    name: sign for word, sign in _SEPARATOR_WORDS.items() for name in (word, f"{word}s")
 }
 
 
 def one_of(options: Sequence[str]) -> Any:
-    return Option(help=f"One of: {', '.join(options)}.")
+    return Option(help=Message("One of: {options}.", options=options))
 
 
 @dataclass(frozen=True)
@@ -52,37 +57,42 @@ class ReadingFlags:
     """Flags that overrule the reader."""
 
     encoding: Annotated[
-        Text, Option(help="The file's text encoding, such as utf-8, gbk or shift_jis.")
+        Text, Option(help=Message("The file's text encoding, such as utf-8, gbk or shift_jis."))
     ] = None
     separator: Annotated[
-        Text, Option(help="The character between values, or the word tab or space.")
+        Text, Option(help=Message("The character between values, or the word tab or space."))
     ] = None
-    decimal: Annotated[Text, Option(help="The decimal mark: . or ,")] = None
+    decimal: Annotated[Text, Option(help=Message("The decimal mark: . or ,"))] = None
     header_row: Annotated[
-        int | None, Option(help="The line number of the header, or 0 if there is no header.")
+        int | None,
+        Option(help=Message("The line number of the header, or 0 if there is no header.")),
     ] = None
-    sheet: Annotated[Text, Option(help="The name of the sheet to read from a workbook.")] = None
+    sheet: Annotated[
+        Text, Option(help=Message("The name of the sheet to read from a workbook."))
+    ] = None
     day_first: Annotated[
         bool | None,
         Option(
             "--day-first/--month-first",
-            help="Say whether a date such as 01/02/2024 starts with the day or the month.",
+            help=Message("Say whether a date such as 01/02/2024 starts with the day or the month."),
         ),
     ] = None
     keep_case: Annotated[
-        bool, Option("--keep-case", help="Treat Yes and yes as different categories.")
+        bool, Option("--keep-case", help=Message("Treat Yes and yes as different categories."))
     ] = False
     kind: Annotated[
         list[str] | None,
         Option(
-            help="Set a column's kind, as COLUMN=KIND. The kinds are number, category, date, "
-            "identifier and text. May be repeated."
+            help=Message(
+                "Set a column's kind, as COLUMN=KIND. The kinds are number, category, date, "
+                "identifier and text. May be repeated."
+            )
         ),
     ] = None
 
     def options(self) -> Options:
         if any("=" not in pair for pair in self.kind or ()):
-            raise InputError("Write --kind as COLUMN=KIND, such as --kind zip=category.")
+            raise InputError(Message("Write --kind as COLUMN=KIND, such as --kind zip=category."))
         given = asdict(self)
         pairs = [pair.rpartition("=") for pair in given.pop("kind") or ()]
         kinds = {name: kind for name, _, kind in pairs}
@@ -90,7 +100,7 @@ class ReadingFlags:
         return Options(**given, kinds=kinds)
 
     def read(self, *files: Path) -> Table:
-        """Several files are joined, as each holds one model's predictions."""
+        """Read one file, or join several that each hold one model's predictions."""
         if len(files) == 1:
             table = read_with(read_bytes(files[0]), self.options())
         else:
@@ -110,31 +120,35 @@ class TaskFlags:
     label: Annotated[
         Text,
         Option(
-            help="The column to predict. The default is y_true, or else the last column that can "
-            "hold classes."
+            help=Message(
+                "The column to predict. The default is y_true, or else the last column that can "
+                "hold classes."
+            )
         ),
     ] = None
     positive: Annotated[
-        Text, Option(help="The positive class, which precision, recall and F1 refer to.")
+        Text, Option(help=Message("The positive class, which precision, recall and F1 refer to."))
     ] = None
     leave_out: Annotated[
-        list[str] | None, Option(help="A column not to use as a feature. May be repeated.")
+        list[str] | None, Option(help=Message("A column not to use as a feature. May be repeated."))
     ] = None
     group: Annotated[
-        Text, Option(help="A column of groups. Rows of the same group stay in one fold.")
+        Text, Option(help=Message("A column of groups. Rows of the same group stay in one fold."))
     ] = None
     time: Annotated[
-        Text, Option(help="A column of dates. Each fold is then trained only on earlier rows.")
+        Text,
+        Option(help=Message("A column of dates. Each fold is then trained only on earlier rows.")),
     ] = None
     split_copies: Annotated[
-        bool, Option("--split-copies", help="Let identical rows fall in different folds.")
+        bool, Option("--split-copies", help=Message("Let identical rows fall in different folds."))
     ] = False
     no_groups: Annotated[
-        bool, Option("--no-groups", help="Let the rows of one patient or customer split up.")
+        bool,
+        Option("--no-groups", help=Message("Let the rows of one patient or customer split up.")),
     ] = False
     keep: Annotated[
         list[str] | None,
-        Option(help="A column to use even if it gives the label away. May be repeated."),
+        Option(help=Message("A column to use even if it gives the label away. May be repeated.")),
     ] = None
 
     def task(self, table: Table, are_predictions: bool = False) -> Task:
@@ -142,39 +156,18 @@ class TaskFlags:
         left_out = flags.pop("leave_out") or ()
         task = make_task(table, **flags, left_out=left_out, are_predictions=are_predictions)
         if self.label is None:
-            notify(f"{notice} See --label." for notice in default_label_notices(table))
+            way_on = Message("See --label.")
+            notify(paragraph(notice, way_on) for notice in default_label_notices(table))
         notify([*table.oddities(but=task.label), *task.other_notices])
-        notify(f"{guard.sentence} To undo this, add {_undoing(guard)}" for guard in task.guards)
+        notify(paragraph(guard.sentence, _how_to_undo(guard)) for guard in task.guards)
         return task
 
 
-def _undoing(guard: Guard) -> str:
+def _how_to_undo(guard: Guard) -> Message:
     flags = {
         "label": ["--keep", guard.column],
         "leak": ["--keep", guard.column],
         "groups": ["--no-groups"],
         "copies": ["--split-copies"],
     }
-    return command_line(flags[guard.kind])
-
-
-def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer a dataclass parameter, such as `ReadingFlags`, as one flag for each field.
-
-    The files that the flags name for writing are checked before the command starts.
-    """
-    own = inspect.signature(command).parameters.values()
-    sets: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
-    shared = [p for kind in sets.values() for p in inspect.signature(kind).parameters.values()]
-    flat = [p.replace(kind=p.KEYWORD_ONLY) for p in [*own, *shared] if p.name not in sets]
-
-    @wraps(command)
-    def gathered(**flags: Any) -> None:
-        check_targets(flags)
-        for name, kind in sets.items():
-            flags[name] = kind(**{field.name: flags.pop(field.name) for field in fields(kind)})
-        command(**flags)
-
-    vars(gathered)["__signature__"] = inspect.Signature(flat)
-    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    return gathered
+    return Message("To undo this, add {flags}", flags=command_line(flags[guard.kind]))

@@ -15,8 +15,9 @@ from rich.progress import BarColumn, Progress, TextColumn
 from typer import Exit
 
 from ensdiv_core.cli.streams import give_up, unguarded
-from ensdiv_core.cli.targets import is_stream, leads_to
+from ensdiv_core.cli.targets import ANOTHER_FILE, is_stream, leads_to, refusal
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command, command_line
 from ensdiv_core.present.files.control_codes import harmless
 from ensdiv_core.runs.disk import replacing
@@ -41,7 +42,7 @@ def notify(notices: Iterable[str]) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
-    """Gives a function of the share done and a text. Off a terminal it prints every tenth."""
+    """Yield a function of the share done and a text. Off a terminal, it prints every tenth."""
     console = Console(file=unguarded(sys.stderr))
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
     is_hidden = not console.is_terminal
@@ -60,7 +61,7 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 
 
 def print_csv(chunk: bytes) -> None:
-    """Whole rows of UTF-8. They are unchanged when redirected, and harmless on a terminal.
+    """Print whole rows of UTF-8: unchanged when redirected, and harmless on a terminal.
 
     The command ends quietly if the reader of a pipe has left.
     """
@@ -87,14 +88,14 @@ class _StandardOutput(io.BytesIO):
 
 
 @contextmanager
-def writing(path: Path, way_on: str = "Name another file.") -> Iterator[BinaryIO]:
-    """A file to stream into. The old one survives anything that ends the block early."""
+def writing(path: Path, way_on: str = ANOTHER_FILE) -> Iterator[BinaryIO]:
+    """Open a file to stream into. The old one survives anything that ends the block early."""
     try:
         with _opened(path) as file:
             yield file
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. {way_on}") from error
-    notify([f"Wrote {path}"])
+        raise InputError(paragraph(refusal(path, error), way_on)) from error
+    notify([Message("Wrote {path}", path=path)])
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
@@ -109,9 +110,11 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def write_from_run(run_id: str, flag: str, path: Path, data: bytes, **flags: Any) -> None:
-    """A file of a stored run. With `flag` and `flags`, `runs show` writes the same one."""
+    """Write a file of a stored run. With `flag` and `flags`, `runs show` writes the same one."""
     again = command("runs", ["show", run_id], flags | {flag: "FILE"})
-    way_on = f"The run is kept. To get the file without training again, run: {again}"
+    way_on = Message(
+        "The run is kept. To get the file without training again, run: {command}", command=again
+    )
     with writing(path, way_on) as file:
         file.write(data)
 

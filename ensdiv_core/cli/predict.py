@@ -11,32 +11,42 @@ from typer import Argument, Option
 from ensdiv_core.cli.options import File, ReadingFlags
 from ensdiv_core.cli.output import notify, print_csv, progress_bar, writing
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.team_model.file import load_model, ranked
 
 
 def predict(
-    model: Annotated[Path, Argument(help="A model that ensdiv saved.")],
+    model: Annotated[Path, Argument(help=Message("A model that ensdiv saved."))],
     file: File,
     reading: ReadingFlags,
     output: Annotated[
-        Path | None, Option(help="Write the predictions to this file instead of standard output.")
+        Path | None,
+        Option(help=Message("Write the predictions to this file instead of standard output.")),
     ] = None,
     reasons: Annotated[
         bool,
-        Option("--reasons", help="Add the three values that contribute most to each prediction."),
+        Option(
+            "--reasons",
+            help=Message("Add the three values that contribute most to each prediction."),
+        ),
     ] = False,
     rank_by: Annotated[
-        str | None, Option(help="Sort the rows by their probability of this class, highest first.")
+        str | None,
+        Option(help=Message("Sort the rows by their probability of this class, highest first.")),
     ] = None,
 ) -> None:
-    """Predict new rows, and write each with its prediction and probabilities as CSV."""
     saved, notices = load_model(read_bytes(model))
     classes = saved.card.classes
     if rank_by is not None and rank_by not in classes:
-        raise InputError(f"--rank-by must be one of {listed(classes, 20)}; got “{rank_by}”.")
+        raise InputError(
+            Message(
+                "--rank-by must be one of {classes}; got “{given}”.",
+                classes=listed(classes, 20),
+                given=rank_by,
+            )
+        )
     rows = saved.read(read_bytes(file), reading.options())
     notify([*notices, *rows.notices, *filter(None, [saved.card.decision])])
     parts = _with_progress(saved.predict(rows, with_reasons=reasons), len(rows.X))
@@ -56,4 +66,5 @@ def _with_progress(parts: Iterator[pd.DataFrame], n_rows: int) -> Iterator[pd.Da
         for part in parts:
             yield part
             if (done := done + len(part)) < n_rows:
-                update(done / n_rows, f"Predicted {done:,} of {n_rows:,} rows")
+                status = tr("Predicted {done:,} of {total:,} rows", done=done, total=n_rows)
+                update(done / n_rows, status)

@@ -3,45 +3,72 @@
 from typing import Annotated
 
 import pandas as pd
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ensdiv_core.cli import compare, match, search
 from ensdiv_core.cli.goals import GoalFlags
-from ensdiv_core.cli.options import Json, Latex, Output, Report, Save, with_shared_flags
+from ensdiv_core.cli.options import Json, Latex, Output, Report, Save
 from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.runs import housekeeping, queue
 from ensdiv_core.runs.kinds import is_automatic, refits, searches
 from ensdiv_core.runs.overview import overview, side_by_side
 from ensdiv_core.runs.store import Run, Store
 
-Id = Annotated[str, Argument(help="The id of a run, as `ensdiv runs list` shows it.")]
+Id = Annotated[str, Argument(help=Message("The id of a run, as `ensdiv runs list` shows it."))]
 
-runs = Typer(
-    help="Manage the runs that are stored or under way.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+_KINDS = {
+    "search": Message("search"),
+    "comparison": Message("comparison"),
+    "matching": Message("matching"),
+    "training": Message("training"),
+    "importance": Message("importance"),
+    "refit": Message("refit"),
+}
+_STATES = {
+    "queued": Message("queued"),
+    "running": Message("running"),
+    "stopped": Message("stopped"),
+    "interrupted": Message("interrupted"),
+    "failed": Message("failed"),
+    "done": Message("done"),
+}
+_HEADINGS = {
+    "run": Message("run"),
+    "name": Message("name"),
+    "kind": Message("kind"),
+    "state": Message("state"),
+    "started": Message("started"),
+    "headline": Message("headline"),
+}
 
 
-@runs.command("list")
 def list_runs(
     everything: Annotated[
-        bool, Option("--all", help="Also list the runs that ensdiv started by itself.")
+        bool, Option("--all", help=Message("Also list the runs that ensdiv started by itself."))
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """List the searches, comparisons and matchings, newest first."""
-    rows = [overview(run) for run in Store().runs() if everything or not is_automatic(run.kind)]
+    runs = [run for run in Store().runs() if everything or not is_automatic(run.kind)]
     if as_json:
-        print_json(rows)
+        print_json([overview(run) for run in runs])
+    elif runs:
+        print(pd.DataFrame(map(_as_row, runs)).to_string(index=False))
     else:
-        print(pd.DataFrame(rows).to_string(index=False) if rows else "There are no runs yet.")
+        print(tr("There are no runs yet."))
 
 
-@runs.command()
-@with_shared_flags
+def _as_row(run: Run) -> dict[str, str]:
+    cells = overview(run) | {"kind": _KINDS[run.kind], "state": _STATES[run.state]}
+    return {str(heading): str(cells[key]) for key, heading in _HEADINGS.items()}
+
+
+def _state_of(run: Run) -> Message:
+    return Message("The run is {state}.", state=_STATES[run.state])
+
+
 def show(
     run: Id,
     match_flags: match.MatchFlags,
@@ -52,33 +79,38 @@ def show(
     latex: Latex = None,
     as_json: Json = False,
 ) -> None:
-    """Show what a run has found, or write its files."""
     store = Store()
-    found = store.run(run)
-    if found.state != "done":
-        notify([f"The run is {found.state}. {found.reason}"])
+    stored = store.run(run)
+    if stored.state != "done":
+        notify([paragraph(_state_of(stored), stored.reason)])
     of_pairs = match_flags.clusters or match_flags.pairs
-    lacking = {
+    unwritable = {
         "search": output or of_pairs,
         "comparison": save or of_pairs,
         "matching": save or report,
         "training": save or report or output or of_pairs,
         "importance": save or report or output or of_pairs,
         "refit": report or output or of_pairs,
-    }[found.kind]
-    lacking = lacking or (None if found.kind == "comparison" else latex)
-    if lacking:
-        raise InputError(f"A {found.kind} has nothing to write to {lacking}. See --help.")
-    if goal_flags.is_given and found.kind != "search":
-        raise InputError("Only a search takes costs or another goal here. Leave them out.")
-    if found.kind == "search":
-        search.present(store, found, as_json, save, report, goal_flags)
-    elif found.kind == "comparison":
-        compare.present(store, found, as_json, output, report, latex)
-    elif found.kind == "matching":
-        match.present(store, found, as_json, match_flags, output)
+    }[stored.kind]
+    unwritable = unwritable or (None if stored.kind == "comparison" else latex)
+    if unwritable:
+        raise InputError(
+            Message(
+                "A {kind} has nothing to write to {path}. See --help.",
+                kind=_KINDS[stored.kind],
+                path=unwritable,
+            )
+        )
+    if goal_flags.is_given and stored.kind != "search":
+        raise InputError(Message("Only a search takes costs or another goal here. Leave them out."))
+    if stored.kind == "search":
+        search.present(store, stored, as_json, save, report, goal_flags)
+    elif stored.kind == "comparison":
+        compare.present(store, stored, as_json, output, report, latex)
+    elif stored.kind == "matching":
+        match.present(store, stored, as_json, match_flags, output)
     else:
-        _present_automatic(store, found, as_json, save)
+        _present_automatic(store, stored, as_json, save)
 
 
 def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> None:
@@ -91,52 +123,47 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
 
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:
-    usual = vars(match.MatchFlags()) | vars(GoalFlags())
-    follow(store, run, lambda ended: show(run=ended.id, as_json=as_json, **usual))
-    notify([f"To see how to write its files, run: ensdiv runs show {run.id} --help"])
+    def present(ended: Run) -> None:
+        show(ended.id, match.MatchFlags(), GoalFlags(), as_json=as_json)
+
+    follow(store, run, present)
+    command = f"ensdiv runs show {run.id} --help"  # untranslated
+    notify([Message("To see how to write its files, run: {command}", command=command)])
 
 
-@runs.command()
 def stop(run: Id) -> None:
-    """Stop a run. What it has finished is kept."""
     store = Store()
-    if (found := store.run(run)).is_active:
-        store.end(found, "stopped")
-    notify([f"The run is {store.run(run).state}."])
+    if (stored := store.run(run)).is_active:
+        store.end(stored, "stopped")
+    notify([_state_of(store.run(run))])
 
 
-@runs.command()
 def resume(
     run: Id,
-    members: Annotated[int | None, Option(help="Extend a search to this many members.")] = None,
+    members: Annotated[
+        int | None, Option(help=Message("Extend a search to this many members."))
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Continue a run from where it stopped, and wait until it ends."""
     store = Store()
-    found = store.run(run)
+    stored = store.run(run)
     if members is not None:
-        found = searches.extend(store, found, members)
-    elif found.state != "done":
-        found = queue.resume(store, found)
-    _follow(store, found, as_json)
+        stored = searches.extend(store, stored, members)
+    elif stored.state != "done":
+        stored = queue.resume(store, stored)
+    _follow(store, stored, as_json)
 
 
-@runs.command()
 def repeat(run: Id, as_json: Json = False) -> None:
-    """Do the same work again, as a new run."""
     store = Store()
     _follow(store, queue.repeat(store, store.run(run)), as_json)
 
 
-@runs.command()
 def rename(run: Id, name: str) -> None:
-    """Give a run another name."""
     store = Store()
     store.rename(store.run(run), name)
 
 
-@runs.command()
 def delete(run: Id) -> None:
-    """Stop a run, and remove it with its files."""
     store = Store()
     housekeeping.delete(store, store.run(run))

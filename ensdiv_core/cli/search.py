@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated
 
+import pandas as pd
 from typer import Option
 
 from ensdiv_core.candidates.searched import SearchCandidate
@@ -24,6 +25,7 @@ from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train
 from ensdiv_core.learners.registry import BASES
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.models.learners import public_name
 from ensdiv_core.present.files import commands
 from ensdiv_core.present.reports import search_report, with_decision
@@ -44,26 +46,41 @@ from ensdiv_core.team.held_out import of_search
 from ensdiv_core.team_model.file import SavedModel
 from ensdiv_core.workflows.search import SearchSpec
 
+_HEADINGS = {
+    "members": Message("members"),
+    "columns": Message("columns"),
+    "score": Message("score"),
+    "score_sd": Message("score_sd"),
+    "accuracy": Message("accuracy"),
+    "balanced_accuracy": Message("balanced_accuracy"),
+    "precision": Message("precision"),
+    "recall": Message("recall"),
+    "f1": Message("f1"),
+}
+
 
 @dataclass(frozen=True)
 class SearchFlags:
     """The flags that set up MCSBFS."""
 
     preset: Annotated[str, one_of(CHOICES["preset"])] = SearchSpec.preset
-    members: Annotated[int, Option(help="The number of members. It must be odd.")] = (
+    members: Annotated[int, Option(help=Message("The number of members. It must be odd."))] = (
         SearchSpec.n_members
     )
     aim: Annotated[str, one_of(CHOICES["aim"])] = SearchSpec.aim
     max_features: Annotated[
-        int | None, Option(help="The largest number of columns that the whole team may use.")
+        int | None,
+        Option(help=Message("The largest number of columns that the whole team may use.")),
     ] = None
     dissimilarity: Annotated[str | None, one_of(CHOICES["dissimilarity"])] = None
     short: Annotated[
-        bool, Option("--short", help="Run a shorter search with the published preset.")
+        bool, Option("--short", help=Message("Run a shorter search with the published preset."))
     ] = False
     changes: Annotated[
         list[str] | None,
-        Option("--set", help="Change a search parameter, such as n_ants=10. May be repeated."),
+        Option(
+            "--set", help=Message("Change a search parameter, such as n_ants=10. May be repeated.")
+        ),
     ] = None
 
     def spec(self, changes: Changes) -> SearchSpec:
@@ -90,14 +107,13 @@ def search(
     method: Annotated[str, one_of(CHOICES["method"])] = SearchSpec.method,
     base: Annotated[str | None, one_of(BASES)] = None,
     folds: Annotated[
-        int, Option(help="The number of held-out folds. 1 means a single 70/30 split.")
+        int, Option(help=Message("The number of held-out folds. 1 means a single 70/30 split."))
     ] = SearchSpec.n_folds,
     seed: Seed = SearchSpec.seed,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
-    """Build a team with MCSBFS, and score it on held-out rows. Ctrl-C keeps finished members."""
     changes = parse_changes(search_flags.changes)
     classifier = base_classifier(search_flags.preset, base, changes)
     spec = search_flags.spec(changes)
@@ -122,22 +138,22 @@ def search(
 def present(
     store: Store, run: Run, as_json: bool, save: Save, report: Report, goal_flags: goals.GoalFlags
 ) -> None:
-    found = searches.load(store, run.id)
-    result, source, goal = found.result, found.source, goal_flags.goal(found.task)
-    notify(wording.earlier_method(found.design.settings))
+    snapshot = searches.load(store, run.id)
+    result, source, goal = snapshot.result, snapshot.source, goal_flags.goal(snapshot.task)
+    notify(wording.earlier_method(snapshot.design.settings))
     about: dict[str, object] = {"run": run.id, "state": run.state}
     if result is None:
         if as_json:
             print_json(about)
         return
-    baseline = baselines.baseline_of(store, found)
-    outcome = _outcome(found, result, goal) if goal_flags.is_given or report else None
+    baseline = baselines.baseline_of(store, snapshot)
+    outcome = _outcome(snapshot, result, goal) if goal_flags.is_given or report else None
     asked = outcome if goal_flags.is_given else None
     if as_json:
         print_json(about | _as_json(result, baseline) | (goals.as_json(asked) if asked else {}))
     else:
         _print_as_text(result, baseline, asked)
-    flags = commands.goal_flags(goal, found.task)
+    flags = commands.goal_flags(goal, snapshot.task)
     if save:
         model = SavedModel.of_search(result, source.layout).deciding(outcome)
         write_from_run(run.id, "save", save, model.to_bytes(), **flags)
@@ -147,9 +163,9 @@ def present(
         write_from_run(run.id, "report", report, page.to_html(), **flags)
 
 
-def _outcome(found: searches.Snapshot, result: SearchResult, goal: Goal) -> Outcome:
-    """The members are trained here, so that this also works on a store that is read-only."""
-    cv, search = found.cross_validation, SearchCandidate.of(result)
+def _outcome(snapshot: searches.Snapshot, result: SearchResult, goal: Goal) -> Outcome:
+    """Decide for the goal. The members are trained here, so a read-only store will do."""
+    cv, search = snapshot.cross_validation, SearchCandidate.of(result)
     with ThreadPoolExecutor(queue.cores_per_run()) as threads:
         by_fold = list(threads.map(partial(search.predict_fold, cv), range(len(cv.folds))))
     return decide(of_search(result, cv, by_fold), goal)
@@ -191,18 +207,21 @@ def _print_as_text(
         print(team_words.baseline(baseline), team_words.baseline_grounds(baseline), sep="\n")
     print(wording.own_score(result))
     if outcome:
-        print(goals.as_text(outcome))
-    print(f"\nHeld-out scores by member count. {scope_of_rates(result.task)}")
-    print(
-        result.curve[list(result.curve_scores)].round(3).to_string(),
-        wording.plateau(result),
-        sep="\n",
-    )
+        print(*goals.as_sentences(outcome), sep="\n")
+    print()
+    print(tr("Held-out scores by member count."), scope_of_rates(result.task))
+    print(_as_text(result.curve[list(result.curve_scores)]), wording.plateau(result), sep="\n")
     if result.design.settings.max_features:
-        print("\nHeld-out score by the number of columns.")
-        print(by_column_count(result).round(3).to_string(), feature_words.plateau(result), sep="\n")
+        print("", tr("Held-out score by the number of columns."), sep="\n")
+        print(_as_text(by_column_count(result)), feature_words.plateau(result), sep="\n")
     print(feature_words.needed(result.features), feature_words.stability(result))
-    print("\nThe members, found on all rows:")
+    print("", tr("The members, found on all rows:"), sep="\n")
     for number, (learner, size, features) in result.members.iterrows():
         shown = features if len(features) <= 200 else f"{features[:200]}…"
-        print(f"{number:3}  {learner} on {size}: {shown}")
+        member = tr("{learner} on {n}: {features}", learner=learner, n=size, features=shown)
+        print(f"{number:3}  {member}")
+
+
+def _as_text(scores: pd.DataFrame) -> str:
+    headings = {key: str(heading) for key, heading in _HEADINGS.items()}
+    return scores.round(3).rename(columns=headings).rename_axis(index=headings).to_string()

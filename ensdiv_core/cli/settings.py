@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.messages import Message
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import CHOICES, PARAMETERS, settings_for
 from ensdiv_core.workflows.search import SearchSpec
@@ -18,7 +19,9 @@ def parse_changes(pairs: Sequence[str] | None) -> Changes:
         try:
             changes[name] = None if value == "auto" else _number(value)
         except ValueError as error:
-            raise InputError(f"Write --set as NAME=NUMBER; got “{pair}”.") from error
+            raise InputError(
+                Message("Write --set as NAME=NUMBER; got “{given}”.", given=pair)
+            ) from error
     return changes
 
 
@@ -42,16 +45,25 @@ def base_classifier(preset: str, key: str | None, changes: Changes) -> Classifie
 
 def check_parameters(changes: Changes) -> None:
     if unknown := set(changes) - set(PARAMETERS):
-        raise InputError(f"There is no parameter “{min(unknown)}”. Use {', '.join(PARAMETERS)}.")
+        raise InputError(
+            Message(
+                "There is no parameter “{name}”. Use {names}.",
+                name=min(unknown),
+                names=list(PARAMETERS),
+            )
+        )
 
 
 def search_design(pairs: Sequence[str], seed: int) -> SearchDesign:
-    """From settings such as n_members=5, preset=published, base=svm and svm.C=10."""
-    is_word = [pair.partition("=")[0] in (*CHOICES, "base") for pair in pairs]
-    words = dict(
-        pair.partition("=")[::2] for pair, word in zip(pairs, is_word, strict=True) if word
-    )
-    numbers = parse_changes([pair for pair, word in zip(pairs, is_word, strict=True) if not word])
+    """Design a search from pairs such as n_members=5, preset=published, base=svm and svm.C=10."""
+    words, numeric_pairs = {}, []
+    for pair in pairs:
+        name, _, value = pair.partition("=")
+        if name in (*CHOICES, "base"):
+            words[name] = value
+        else:
+            numeric_pairs.append(pair)
+    numbers = parse_changes(numeric_pairs)
     preset = words.pop("preset", SearchSpec.preset)
     base = base_classifier(preset, words.pop("base", None), numbers)
     check_parameters(numbers)

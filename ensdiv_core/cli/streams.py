@@ -12,6 +12,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.present.files.control_codes import harmless
 
 
@@ -23,7 +24,10 @@ def give_up(stream: TextIO, error: OSError) -> None:
     closed_pipe = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
     if error.errno not in closed_pipe:
         raise InputError(
-            f"Cannot write the output: {error.strerror}. Redirect it to another place."
+            Message(
+                "Cannot write the output: {cause}. Redirect it to another place.",
+                cause=error.strerror,
+            )
         ) from error
 
 
@@ -35,7 +39,7 @@ class _Guarded(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):  # This is how Typer tells text streams from binary ones.
-            raise TypeError("A text stream takes only text.")
+            raise TypeError("A text stream takes only text.")  # untranslated
         try:
             self.stream.write(harmless(text))
         except OSError as error:
@@ -63,13 +67,13 @@ class _Guarded(io.TextIOBase):
 
 
 def unguarded(stream: TextIO) -> TextIO:
-    """For bytes, and for our own control codes, which draw the progress bar."""
+    """Give the stream itself, for bytes and for the control codes that draw the progress bar."""
     return stream.stream if isinstance(stream, _Guarded) else stream
 
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """Control codes are printed harmlessly, and what is redirected is UTF-8 on every system."""
+    """Print control codes harmlessly, and write what is redirected as UTF-8 on every system."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"

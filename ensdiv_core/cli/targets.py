@@ -11,10 +11,12 @@ from typing import Any, TextIO
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import data_folder
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs.disk import try_writing_beside
 
 TARGET_FLAGS = ("save", "output", "report", "latex", "clusters", "pairs")
 """These name files to write. Every other path among a command's flags is read."""
+ANOTHER_FILE = Message("Name another file.")
 
 
 def check_targets(flags: Mapping[str, Any]) -> None:
@@ -29,20 +31,27 @@ def check_targets(flags: Mapping[str, Any]) -> None:
         _check_writable(target)
         for source in [*inputs, data_folder() / "store.sqlite"]:
             if _would_overwrite(target, source):
-                raise InputError(
-                    f"Cannot write {target}: that would overwrite {source}, which ensdiv reads. "
-                    "Name another file."
+                problem = Message(
+                    "Cannot write {path}: that would overwrite {source}, which ensdiv reads.",
+                    path=target,
+                    source=source,
                 )
+                raise InputError(paragraph(problem, ANOTHER_FILE))
     files = {flag: target for flag, target in targets.items() if not is_stream(target)}
     for (flag, target), (other_flag, other) in combinations(files.items(), 2):
         if _are_one_file(target, other):
             raise InputError(
-                f"--{flag} and --{other_flag} both name {target}. Give each a file of its own."
+                Message(
+                    "--{flag} and --{other_flag} both name {path}. Give each a file of its own.",
+                    flag=flag,
+                    other_flag=other_flag,
+                    path=target,
+                )
             )
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is written where it is: a pipe, a device, or a file that is open already."""
+    """Say whether it is written in place: a pipe, a device, or a file that is open already."""
     try:
         about = path.stat()
     except FileNotFoundError:
@@ -60,39 +69,50 @@ def leads_to(path: Path, stream: TextIO) -> bool:
     return False
 
 
+def refusal(path: Path, error: OSError) -> Message:
+    """Say why the operating system would not write a file."""
+    return Message("Cannot write {path}: {cause}.", path=path, cause=error.strerror)
+
+
 def _check_writable(target: Path) -> None:
     try:
-        cause = _obstacle(target)
+        problem = _obstacle(target)
     except OSError as error:
-        cause = error.strerror
-    if cause:
-        raise InputError(f"Cannot write {target}: {cause}. Name another file.")
+        problem = refusal(target, error)
+    if problem:
+        raise InputError(paragraph(problem, ANOTHER_FILE))
 
 
-def _obstacle(target: Path) -> str | None:
+def _obstacle(target: Path) -> Message | None:
     if target.is_dir():
-        return "it is a folder"
+        return Message("Cannot write {path}: it is a folder.", path=target)
     if is_stream(target):
         return None
     folder = target.resolve().parent
     if not folder.is_dir():
-        return f"there is no folder {folder}"
+        return Message(
+            "Cannot write {path}: there is no folder {folder}.", path=target, folder=folder
+        )
     if target.exists():
         if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
-            return "it is read-only"
+            return Message("Cannot write {path}: it is read-only.", path=target)
         try:
             target.open("ab").close()
         except PermissionError:  # As on Windows, while a spreadsheet shows the file.
-            return "another program has it open"
+            return Message("Cannot write {path}: another program has it open.", path=target)
     try:
         try_writing_beside(target)
     except PermissionError:
-        return f"you may not write in the folder {folder}"
+        return Message(
+            "Cannot write {path}: you may not write in the folder {folder}.",
+            path=target,
+            folder=folder,
+        )
     return None
 
 
 def _would_overwrite(target: Path, source: Path) -> bool:
-    """A terminal or a pipe may be both read and written."""
+    """Say whether both are one regular file. A terminal or a pipe may be read and written."""
     with suppress(OSError):
         return source.is_file() and source.samefile(target)
     return False

@@ -23,6 +23,7 @@ from ensdiv_core.cli.options import (
 )
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.diversity.predictions import scope, sentences
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.reports import team_report, with_decision
@@ -37,6 +38,13 @@ from ensdiv_core.team_model.combiner import VOTES
 from ensdiv_core.team_model.file import SavedModel
 from ensdiv_core.workflows.team import TeamSpec, choose_team
 
+_VOTE_NAMES = {
+    "hard": Message("hard vote"),
+    "soft": Message("soft vote"),
+    "weighted": Message("weighted vote"),
+    "stacked": Message("stacked vote"),
+}
+
 
 def team(
     files: Files,
@@ -46,69 +54,84 @@ def team(
     goal_flags: goals.GoalFlags,
     rule: Annotated[str, one_of(list(SUGGESTIONS))] = TeamSpec.rule,
     member: Annotated[
-        list[str] | None, Option(help="Pick this classifier as a member yourself. May be repeated.")
+        list[str] | None,
+        Option(help=Message("Pick this classifier as a member yourself. May be repeated.")),
     ] = None,
     vote: Annotated[
         str | None,
         Option(
-            help=f"One of: {', '.join(VOTES)}. The default is weighted. It is hard for "
-            "predictions that are only labels, and with --tutorial."
+            help=Message(
+                "One of: {options}. The default is weighted. It is hard for predictions that are "
+                "only labels, and with --tutorial.",
+                options=list(VOTES),
+            )
         ),
     ] = None,
     aim: Annotated[
         str | None,
         Option(
-            help=f"One of: {', '.join(TEAM_AIMS)}. The default is log loss for a weighted "
-            "or stacked vote of probabilities, and otherwise accuracy."
+            help=Message(
+                "One of: {options}. The default is log loss for a weighted or stacked vote of "
+                "probabilities, and otherwise accuracy.",
+                options=list(TEAM_AIMS),
+            )
         ),
     ] = None,
     set_aside: Annotated[
         bool,
         Option(
-            "--set-aside", help="Choose the team on 70% of the rows, and test it on the other 30%."
+            "--set-aside",
+            help=Message("Choose the team on 70% of the rows, and test it on the other 30%."),
         ),
     ] = False,
     apply: Annotated[
         list[Path] | None,
         Option(
-            help="Blend your models' predictions for a test set, which this file holds. May be "
-            "repeated."
+            help=Message(
+                "Blend your models' predictions for a test set, which this file holds. May be "
+                "repeated."
+            )
         ),
     ] = None,
     output: Annotated[
-        Path | None, Option(help="Write the blend here, instead of to standard output.")
+        Path | None, Option(help=Message("Write the blend here, instead of to standard output."))
     ] = None,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
-    """Suggest a team, and say whether it beats the best single classifier."""
     spec = TeamSpec(vote, aim, rule, member or (), set_aside)
     spec.check()
     if output and not apply:
-        raise InputError("--output is for the blend of test predictions. Name them with --apply.")
+        raise InputError(
+            Message("--output is for the blend of test predictions. Name them with --apply.")
+        )
     if apply and as_json and not output:
-        raise InputError("JSON and the blend cannot both be printed. Add --output FILE.")
+        raise InputError(Message("JSON and the blend cannot both be printed. Add --output FILE."))
     table = reading.read(*files)
     are_own = classifier_flags.are_own(table, task_flags, len(files))
     task = task_flags.task(table, are_own)
     spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
     if are_own:
         if save:
-            raise InputError("A table of predictions holds no model to save. Leave out --save.")
-        found = classifier_flags.read(task, task_flags)
+            raise InputError(
+                Message("A table of predictions holds no model to save. Leave out --save.")
+            )
+        predicted = classifier_flags.read(task, task_flags)
     else:
         if apply:
             raise InputError(
-                "--apply blends your own models' predictions. If the table holds such "
-                "predictions, add --predictions. To predict new rows, use --save and then ensdiv "
-                "predict."
+                Message(
+                    "--apply blends your own models' predictions. If the table holds such "
+                    "predictions, add --predictions. To predict new rows, use --save and then "
+                    "ensdiv predict."
+                )
             )
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
         source = source_of(files[0], table, task_flags, reading)
-        found = classifier_flags.train(task, spec.candidates_for(classifier_flags.spec), source)
+        predicted = classifier_flags.train(task, spec.candidates_for(classifier_flags.spec), source)
 
-    choice = choose_team(found.predictions, spec)
+    choice = choose_team(predicted.predictions, spec)
     chosen, outcome = choice.chosen, choice.outcome
     if as_json:
         print_json(_as_json(chosen) | goals.as_json(outcome))
@@ -117,39 +140,47 @@ def team(
     else:
         print(_as_text(chosen, outcome))
     if apply:
-        blended = blend(chosen, found.models, test_files, reading.options(), outcome.own_decision)
+        blended = blend(
+            chosen, predicted.models, test_files, reading.options(), outcome.own_decision
+        )
         if output:
             write_file(output, to_csv(blended))
         else:
             print_csv(to_csv(blended).removeprefix(codecs.BOM_UTF8))
     if save:
-        members = [candidate for candidate in found.candidates if candidate.name in chosen.names]
+        members = [
+            candidate for candidate in predicted.candidates if candidate.name in chosen.names
+        ]
         notify(sentences(sampling_in_model(members, len(task.y))))
         model = SavedModel.fit(
             task, members, classifier_flags.spec.trainer, chosen.combiner, table.layout
         )
         write_file(save, model.deciding(outcome).to_bytes())
     if report:
-        page = team_report(files[0].name, chosen, found.candidates, this_command())
+        page = team_report(files[0].name, chosen, predicted.candidates, this_command())
         write_file(report, with_decision(page, outcome).to_html())
 
 
 def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
     review = chosen.review
     lines = [
-        f"Team: {wording.members(chosen)} ({review.vote} vote). "
-        f"Best single classifier: {review.best_single}.",
-        *wording.stacking(chosen).splitlines(),
+        tr(
+            "Team: {members} ({vote}). Best single classifier: {best_single}.",
+            members=wording.members(chosen),
+            vote=_VOTE_NAMES[review.vote],
+            best_single=review.best_single,
+        ),
+        *filter(None, [wording.stacking(chosen)]),
         wording.verdict(chosen.verdict),
         wording.grounds(chosen),
         scope(review.predictions),
         wording.decomposition(chosen.decomposition),
-        *goals.as_text(outcome).splitlines(),
+        *goals.as_sentences(outcome),
         "",
         wording.leaderboard(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),
     ]
-    return "\n".join(lines)
+    return "\n".join(map(str, lines))
 
 
 def _as_json(chosen: ChosenTeam) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typer import Exit
 
 from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Run, Store
@@ -29,13 +30,19 @@ def wait(store: Store, run: Run) -> Run:
 
 def follow(store: Store, run: Run, present: Callable[[Run], None]) -> None:
     """Wait for a run, and then present what there is."""
-    notify([f"Run {run.id}"])
+    notify([Message("Run {run}", run=run.id)])
     run = wait(store, run)
     if run.state != "done":
-        notify([f"{run.ending} To continue, run: ensdiv runs resume {run.id}"])
+        notify([how_to_resume(run)])
     present(run)
     if run.state != "done":
         raise Exit(1)
+
+
+def how_to_resume(run: Run) -> Message:
+    """Say how a run ended early, and which command continues it."""
+    command = f"ensdiv runs resume {run.id}"  # untranslated
+    return paragraph(run.ending, Message("To continue, run: {command}", command=command))
 
 
 def train(training: Training, table_name: str) -> None:
@@ -46,5 +53,5 @@ def train(training: Training, table_name: str) -> None:
         if run.state == "failed":
             raise InputError(run.reason)
         if run.state != "done":
-            notify([f"{run.ending} To continue, give the same command again."])
+            notify([paragraph(run.ending, Message("To continue, give the same command again."))])
             raise Exit(1)

@@ -148,7 +148,7 @@ def test_the_studys_seventy_results_are_quoted():
 def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
     def stopped_after(accuracies):
         outcomes = {
-            Unit(0, method, "held-out", 0, fold): methods.Outcome({"accuracy": accuracy})
+            Unit(0, method, "held-out", 0, fold): methods.FitResult({"accuracy": accuracy})
             for method, by_fold in accuracies.items()
             for fold, accuracy in enumerate(by_fold)
         }
@@ -182,7 +182,9 @@ def test_the_best_of_many_equal_methods_is_seldom_called_ahead(wine):
     for _ in range(40):
         right = {method: rng.random(178) < 0.8 for method in DEFAULT_METHODS}
         outcomes = {
-            u: methods.Outcome({"accuracy": right[u.variant][folds[u.repeat][u.fold].test].mean()})
+            u: methods.FitResult(
+                {"accuracy": right[u.variant][folds[u.repeat][u.fold].test].mean()}
+            )
             for u in units
         }
         claims += "clearly ahead" in wording.headline(

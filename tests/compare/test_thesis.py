@@ -127,7 +127,7 @@ def test_seeds_change_the_search_but_a_fold_counts_once(sonar):
     )
     assert first.by_member_count != second.by_member_count
     view = invented(design, {"A": sonar}, lambda u: 0.7 + u.fold / 100 + u.seed_number / 10)
-    [row, _] = view.found.summary.itertuples()
+    [row, _] = view.comparison.summary.itertuples()
     assert (row.folds, row.accuracy) == (5, pytest.approx(0.77))
     assert row.accuracy_sd == pytest.approx(np.std(np.arange(5) / 100, ddof=1))
     assert row.accuracy_seed_sd == pytest.approx(np.std([0, 0.1], ddof=1))
@@ -181,7 +181,7 @@ def test_over_several_tables_a_lead_needs_enough_of_them(wine, n_tables, verdict
 def test_the_latex_file_keeps_the_warnings_and_names_what_its_prose_needs(wine):
     design = ComparisonDesign(("knn", "lda"), QUICK, ("held-out", "optimistic"), n_folds=2)
     named = replace(wine, classes=("是", "b", "c"), positive=0)
-    found = invented(design, dict.fromkeys("ABC", named), lambda u: len(u.variant) / 4).found
+    found = invented(design, dict.fromkeys("ABC", named), lambda u: len(u.variant) / 4).comparison
     failed = {Unit(2, "knn", "held-out", 0, fold): FitResult(failure="No.") for fold in (0, 1)}
     view = ComparisonView(replace(found, outcomes=found.outcomes | failed), "accuracy")
     source = comparison_latex(view).decode()

@@ -6,13 +6,14 @@ from math import ceil
 import plotly.graph_objects as go
 
 from ensdiv_core.measures.ranks import Ranking
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, figure, name_axis, short
 
 _BAR_SPACING = 0.35
 
 
 def critical_difference_diagram(ranking: Ranking, titles: Mapping[str, str]) -> Chart:
-    """The axis of ranks is on top, and a line leads from each mean rank down to its method."""
+    """Draw the axis of ranks on top, and a line from each mean rank down to its method."""
     ranks, groups, n_methods = ranking.mean_ranks, ranking.groups, ranking.n_methods
     top = -1.4 - _BAR_SPACING * len(groups)
     leads = go.Scatter(
@@ -32,21 +33,19 @@ def critical_difference_diagram(ranking: Ranking, titles: Mapping[str, str]) -> 
         hoverinfo="skip",
         showlegend=False,
     )
+    bar_ends = [(ranks.iloc[first] - 0.04, ranks.iloc[last] + 0.04) for first, last in groups]
+    bar_levels = [top + 0.8 + _BAR_SPACING * number for number in range(len(groups))]
     bars = go.Scatter(
-        name="Not told apart",
-        x=[
-            x
-            for ends in groups
-            for x in (ranks.iloc[ends[0]] - 0.04, ranks.iloc[ends[1]] + 0.04, None)
-        ],
-        y=[y for at in range(len(groups)) for y in (*[top + 0.8 + _BAR_SPACING * at] * 2, None)],
+        name=tr("Not told apart"),
+        x=[x for left, right in bar_ends for x in (left, right, None)],
+        y=[y for level in bar_levels for y in (level, level, None)],
         mode="lines",
         line={"color": BLUE, "width": 5},
         hoverinfo="skip",
     )
     distance = ranking.critical_difference
     ruler = go.Scatter(
-        name=f"Critical difference: {distance:.2f}",
+        name=tr("Critical difference: {distance:.2f}", distance=distance),
         x=[1, 1 + distance],
         y=[top + 0.25] * 2,
         mode="lines+markers",
@@ -55,14 +54,14 @@ def critical_difference_diagram(ranking: Ranking, titles: Mapping[str, str]) -> 
         hoverinfo="skip",
     )
     highest = max(n_methods, 1 + distance)
-    names = [titles[key] for key in ranks.index]
+    names = [str(titles[key]) for key in ranks.index]
     # Beside its point, a rank would be crossed by the lines of the methods below.
     labels = [f"{short(name, 44)} ({rank:.2f})" for name, rank in zip(names, ranks, strict=True)]
     chart = figure(
         [leads, points, bars, ruler],
         round(110 + 26 * (n_methods - top)),
         xaxis={
-            "title": "Mean rank; 1 is best",
+            "title": tr("Mean rank; 1 is best"),
             "side": "top",
             "range": [0.8, highest + 0.2],
             "tickvals": list(range(1, n_methods + 1, ceil(n_methods / 15))),

@@ -3,8 +3,11 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.results import Comparison
+from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import (
     BLUE,
     GREY,
@@ -16,30 +19,30 @@ from ensdiv_core.present.charts.style import (
     figure,
     name_axis,
 )
+from ensdiv_core.present.comparison.names import PROTOCOL_NAMES, SEARCH_METHOD_NAMES
 from ensdiv_core.search.result import SCORES
 
 _PROTOCOLS = {
-    "held-out": ("Held out", BLUE, "circle"),
-    "optimistic": ("Optimistic: chosen on the test fold", ORANGE, "diamond"),
+    "held-out": (Message("Held out"), BLUE, "circle"),
+    "optimistic": (Message("Optimistic: chosen on the test fold"), ORANGE, "diamond"),
 }
 _CURVES = (BLUE, ORANGE, TEAL, PINK, VIOLET, GREY)
 
 
-def methods_chart(found: Comparison, table: str, score: str) -> Chart:
-    """Means with one standard deviation over the folds, and on its tables the study's figures."""
-    titles, protocols = found.design.titles, found.design.protocols
+def methods_chart(comparison: Comparison, table: str, score: str) -> Chart:
+    """Draw each mean with its standard deviation, and any figure that the study published."""
+    titles, protocols = comparison.design.titles, comparison.design.protocols
     methods = list(titles)
-    figures = found.summary[found.summary["data"] == table]
+    summary = comparison.summary[comparison.summary["data"] == table]
     traces = []
     for shift, protocol in enumerate(protocols):
-        part, (name, colour, symbol) = (
-            figures[figures["protocol"] == protocol],
-            _PROTOCOLS[protocol],
-        )
+        part = summary[summary["protocol"] == protocol]
+        name, colour, symbol = _PROTOCOLS[protocol]
+        hover = tr("{score}, {protocol}", score="%{x:.1%}", protocol=PROTOCOL_NAMES[protocol])
         offset = 0.28 * (shift - (len(protocols) - 1) / 2)
         traces.append(
             go.Scatter(
-                name=name,
+                name=str(name),
                 x=part[score].tolist(),
                 y=[methods.index(method) + offset for method in part["variant"]],
                 error_x={
@@ -50,19 +53,19 @@ def methods_chart(found: Comparison, table: str, score: str) -> Chart:
                 },
                 mode="markers",
                 marker={"color": colour, "symbol": symbol, "size": 11},
-                hovertemplate=f"%{{x:.1%}}, {protocol}<extra></extra>",
+                hovertemplate=f"{hover}<extra></extra>",
             )
         )
-    numbers = found.with_methods(figures)[["method", "protocol", score, f"{score}_sd"]]
-    if len(quoted := found.quoted(table, score)):
+    numbers = comparison.with_methods(summary)[["method", "protocol", score, f"{score}_sd"]]
+    if len(quoted := comparison.quoted(table, score)):
         traces.append(
             go.Scatter(
-                name=f"Published, on {found.tables[table].study}",
+                name=tr("Published, on {table}", table=comparison.tables[table].study),
                 x=quoted.tolist(),
                 y=[methods.index(method) for method in quoted.index],
                 mode="markers",
                 marker={"color": GREY, "symbol": "x", "size": 11},
-                hovertemplate="%{x:.2%}, published<extra></extra>",
+                hovertemplate=tr("{score}, published", score="%{x:.2%}") + "<extra></extra>",
             )
         )
         numbers = pd.concat(
@@ -72,11 +75,13 @@ def methods_chart(found: Comparison, table: str, score: str) -> Chart:
         traces,
         height=max(240, 100 + 29 * len(methods)),
         xaxis={
-            "title": f"{RATES[score][0]}, ± one standard deviation over the folds",
+            "title": tr(
+                "{score}, ± one standard deviation over the folds", score=RATES[score].title
+            ),
             "tickformat": ".1~%",
         },
         yaxis=name_axis(
-            titles.values(), longest=50, range=[len(methods) - 0.5, -0.5], fixedrange=True
+            map(str, titles.values()), longest=50, range=[len(methods) - 0.5, -0.5], fixedrange=True
         ),
         showlegend=True,
         uirevision=f"{table} {score}",
@@ -84,20 +89,20 @@ def methods_chart(found: Comparison, table: str, score: str) -> Chart:
     return Chart(chart, numbers)
 
 
-def sensitivity_chart(found: Comparison, table: str, score: str) -> Chart:
-    curves = found.by_member_count[found.by_member_count["data"] == table]
-    titles = found.design.titles
+def sensitivity_chart(comparison: Comparison, table: str, score: str) -> Chart:
+    curves = comparison.by_member_count[comparison.by_member_count["data"] == table]
+    variants = list(comparison.design.variants)
     traces = [
         go.Scatter(
-            name=f"{titles[variant].removeprefix('MCSBFS ')}, {protocol}",
+            name=_curve_name(comparison.design, variant, protocol),
             x=curve["members"].tolist(),
             y=curve[score].tolist(),
             mode="lines+markers",
             line={
-                "color": _CURVES[list(titles).index(variant) % len(_CURVES)],
+                "color": _CURVES[variants.index(variant) % len(_CURVES)],
                 "dash": "solid" if protocol == "held-out" else "dot",
             },
-            marker={"symbol": list(titles).index(variant), "size": 6},
+            marker={"symbol": variants.index(variant), "size": 6},
             hovertemplate="%{y:.1%}",
         )
         for (variant, protocol), curve in curves.groupby(["variant", "protocol"], sort=False)
@@ -105,10 +110,20 @@ def sensitivity_chart(found: Comparison, table: str, score: str) -> Chart:
     chart = figure(
         traces,
         280,
-        xaxis={"title": "Members", "tick0": 1, "dtick": 4},
-        yaxis={"title": SCORES[score], "tickformat": ".1~%"},
+        xaxis={"title": tr("Members"), "tick0": 1, "dtick": 4},
+        yaxis={"title": str(SCORES[score]), "tickformat": ".1~%"},
         hovermode="x unified",
         showlegend=True,
         uirevision=table,
     )
-    return Chart(chart, found.with_methods(curves))
+    return Chart(chart, comparison.with_methods(curves))
+
+
+def _curve_name(design: ComparisonDesign, variant: str, protocol: str) -> str:
+    """Name a search without “MCSBFS”, since only that has curves."""
+    search = design.variants[variant]
+    names = {"method": SEARCH_METHOD_NAMES[search.method], "protocol": PROTOCOL_NAMES[protocol]}
+    if design.sweep and search.value is not None:
+        swept = {"parameter": design.sweep.short_name, "value": as_written(search.value)}
+        return tr("{method} ({parameter} = {value}), {protocol}", **names, **swept)
+    return tr("{method}, {protocol}", **names)

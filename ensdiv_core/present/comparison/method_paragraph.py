@@ -13,223 +13,317 @@ from ensdiv_core.learners.registry import CATALOGUE, DEFAULT_CLASSIFIERS, Classi
 from ensdiv_core.learners.strong.learners import STRONG
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.messages import joined
-from ensdiv_core.present.comparison.references import REFERENCES
+from ensdiv_core.messages import Message, joined, paragraph
+from ensdiv_core.present.comparison.names import PRESET_NAMES, SEARCH_METHOD_NAMES
+from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.comparison.sentences import limits, outdated
 from ensdiv_core.present.scores import in_a_sentence
 from ensdiv_core.search.presets import PUBLISHED_SVM
-from ensdiv_core.words import counted
 
-_FOLDS = {
-    "class": "stratified {}-fold cross-validation",
-    "group": "{}-fold cross-validation that keeps each group of rows in one fold",
-    "time": "{} folds by time, each predicted from the rows before it",
-}
-_STUDYS_SVM = f"an RBF SVM with {PUBLISHED_SVM.describe()}"
+_STUDYS_SVM = Message("an RBF SVM with {settings}", settings=PUBLISHED_SVM.describe())
 
 
 @dataclass(frozen=True)
 class MethodParagraph:
-    text: str
+    text: Message
     references: list[str]
 
-    def __str__(self) -> str:
-        return "\n\n".join([self.text, "\n".join(self.references)]).strip()
+    @property
+    def with_references(self) -> Message:
+        if not self.references:
+            return self.text
+        references = "\n".join(self.references)
+        return Message("{text}\n\n{references}", text=self.text, references=references)
 
 
-def method_paragraph(found: Comparison) -> MethodParagraph:
-    design = found.design
-    sentences = [
-        *outdated(found),
-        *(_table(found, name) for name in found.tables),
+def method_paragraph(comparison: Comparison) -> MethodParagraph:
+    design, sources = comparison.design, Bibliography()
+    baselines = [variant for variant in design.variants.values() if variant.method not in MCSBFS]
+    text = paragraph(
+        *outdated(comparison),
+        *(_table(comparison, name) for name in comparison.tables),
         _seeds(design),
         _protocols(design),
-        *([_search(design)] if MCSBFS.keys() & design.methods else []),
-        *(_method(found, v) for v in design.variants.values() if v.method not in MCSBFS),
-        *_cut_offs(found),
-        *limits(found),
-        *_tests(found),
-        *_unfinished(found),
-        _software(found),
-    ]
-    text = " ".join(sentences)
-    return MethodParagraph(
-        text, sorted(ref.in_full for ref in REFERENCES.values() if f"({ref.cited_as})" in text)
+        _search(design, sources),
+        *(_baseline(comparison, variant, sources) for variant in baselines),
+        _cut_offs(comparison),
+        *limits(comparison),
+        *_tests(comparison, sources),
+        _unfinished(comparison),
+        _software(comparison),
     )
+    return MethodParagraph(text, sources.in_full)
 
 
-def _cited(key: str) -> str:
-    return f" ({REFERENCES[key].cited_as})" if key in REFERENCES else ""
-
-
-def _table(found: Comparison, name: str) -> str:
-    table = found.tables[name]
-    made, positive = table.resampling, table.positive_class
-    rates = f"the positive class is “{positive}”" if positive else "rates are means over classes"
-    words = (
-        f"On {name} ({counted(table.n_rows, 'row')}, {counted(table.n_features, 'feature')}, "
-        f"{table.n_classes} classes; {rates}), the methods were scored by "
-        f"{counted(made.n_repeats, 'repeat')} of {_FOLDS[table.folds_by].format(made.n_folds)}."
+def _table(comparison: Comparison, name: str) -> Message:
+    table = comparison.tables[name]
+    n_folds = table.resampling.n_folds
+    validations = {
+        "class": Message("stratified {n}-fold cross-validation", n=n_folds),
+        "group": Message(
+            "{n}-fold cross-validation that keeps each group of rows in one fold", n=n_folds
+        ),
+        "time": Message("{n} folds by time, each predicted from the rows before it", n=n_folds),
+    }
+    values = {
+        "table": name,
+        "n_rows": table.n_rows,
+        "n_features": table.n_features,
+        "n_classes": table.n_classes,
+        "n_repeats": table.resampling.n_repeats,
+        "validation": validations[table.folds_by],
+    }
+    if table.positive_class:
+        scoring = Message(
+            "On {table} ({n_rows:# row|# rows}, {n_features:# feature|# features}, {n_classes} "
+            "classes; the positive class is “{positive}”), the methods were scored by "
+            "{n_repeats:# repeat|# repeats} of {validation}.",
+            positive=table.positive_class,
+            **values,
+        )
+    else:
+        scoring = Message(
+            "On {table} ({n_rows:# row|# rows}, {n_features:# feature|# features}, {n_classes} "
+            "classes; rates are means over classes), the methods were scored by "
+            "{n_repeats:# repeat|# repeats} of {validation}.",
+            **values,
+        )
+    done, planned = comparison.n_folds_done[name], comparison.n_folds_planned[name]
+    unfinished = Message(
+        "Only {done} of those {planned} folds had been finished by every method.",
+        done=done,
+        planned=planned,
     )
-    done, planned = found.n_folds_done[name], found.n_folds_planned[name]
-    if done < planned:
-        words += f" Only {done} of those {planned} folds had been finished by every method."
-    return words
+    return paragraph(scoring, unfinished) if done < planned else scoring
 
 
-def _seeds(design: ComparisonDesign) -> str:
-    same = f"All methods had the same folds, from seed {design.seed}."
-    if design.n_seeds == 1:
-        return same
-    return (
-        f"{same} Each was fitted with {design.n_seeds} seeds on every fold, and the fold's score "
-        "is their mean."
+def _seeds(design: ComparisonDesign) -> Message:
+    same_folds = Message("All methods had the same folds, from seed {seed}.", seed=design.seed)
+    several_seeds = Message(
+        "Each was fitted with {n} seeds on every fold, and the fold's score is their mean.",
+        n=design.n_seeds,
     )
+    return paragraph(same_folds, several_seeds) if design.n_seeds > 1 else same_folds
 
 
-def _protocols(design: ComparisonDesign) -> str:
-    held_out = "Preprocessing and every choice of features or settings used only the training part"
+def _protocols(design: ComparisonDesign) -> Message:
     if not design.optimistic_methods:
-        return f"{held_out} of each fold."
-    names = joined([METHODS[method] for method in design.optimistic_methods])
-    return (
-        f"{held_out} of each fold, except under the optimistic protocol. There {names} chose on "
-        "the test fold itself, so those scores are biased upwards."
+        return Message(
+            "Preprocessing and every choice of features or settings used only the training part "
+            "of each fold."
+        )
+    return Message(
+        "Preprocessing and every choice of features or settings used only the training part of "
+        "each fold, except under the optimistic protocol. There {methods} chose on the test fold "
+        "itself, so those scores are biased upwards.",
+        methods=joined(METHODS[method] for method in design.optimistic_methods),
     )
 
 
-def _search(design: ComparisonDesign) -> str:
+def _search(design: ComparisonDesign, sources: Bibliography) -> Message | None:
     settings, sweep = design.settings, design.sweep
     methods = [method for method in design.methods if method in MCSBFS]
+    if not methods:
+        return None
+    preset = Message(
+        "MCSBFS ({source}) ran by the {methods} {n:method|methods} with the {preset} preset, "
+        "version {version}.",
+        source=sources.cite("mcsbfs"),
+        methods=joined(SEARCH_METHOD_NAMES[method] for method in methods),
+        n=len(methods),
+        preset=PRESET_NAMES[settings.preset],
+        version=settings.version,
+    )
     if settings.behaviour.base:
-        members = f"Each member is {_STUDYS_SVM}, and the team votes by majority."
+        members = Message("Each member is {svm}, and the team votes by majority.", svm=_STUDYS_SVM)
     else:
-        members = (
+        members = Message(
             "That preset is ensdiv's own variant, which chooses a learner for each member and "
             "averages the members' log-odds."
         )
-    each = [design.compared_settings(v) for v in design.variants.values() if v.method in MCSBFS]
-    fixed = [
-        f"{name} = {as_written(getattr(each[0], name))}"
-        for name in parameters_in_use(settings, methods)
-        # These are 0 where there is no limit.
-        if getattr(settings, name) or not name.startswith("max_")
-        if all(getattr(one, name) == getattr(each[0], name) for one in each)
-    ]
-    words = (
-        f"MCSBFS{_cited('mcsbfs')} ran by the {joined(methods)} "
-        f"{'method' if len(methods) == 1 else 'methods'} with the {settings.preset} preset, "
-        f"version {settings.version}. {members} Its objectives were "
-        f"{in_a_sentence(AIMS[settings.aim])} and dissimilarity "
-        f"({DISSIMILARITIES[settings.dissimilarity]}), with {joined(fixed)}."
+    objectives = Message(
+        "Its objectives were {aim} and dissimilarity ({dissimilarity}), with {parameters}.",
+        aim=in_a_sentence(AIMS[settings.aim]),
+        dissimilarity=DISSIMILARITIES[settings.dissimilarity],
+        parameters=joined(_fixed_parameters(design, methods)),
     )
-    if sweep:
-        words += f" {sweep.parameter} took the values {joined([*map(as_written, sweep.values)])}."
-    return words
+    if not sweep:
+        return paragraph(preset, members, objectives)
+    swept = Message(
+        "{parameter} took the values {values}.",
+        parameter=sweep.parameter,
+        values=joined(map(as_written, sweep.values)),
+    )
+    return paragraph(preset, members, objectives, swept)
 
 
-def _method(found: Comparison, variant: Variant) -> str:
-    method, settings = variant.method, found.design.settings_of(variant)
+def _fixed_parameters(design: ComparisonDesign, methods: list[str]) -> list[str]:
+    """Give “name = value” for each parameter that had the same value in all the searches."""
+    searches = [variant for variant in design.variants.values() if variant.method in MCSBFS]
+    fixed = []
+    for name in parameters_in_use(design.settings, methods):
+        values = {getattr(design.compared_settings(variant), name) for variant in searches}
+        is_unlimited = name.startswith("max_") and not getattr(design.settings, name)
+        if len(values) == 1 and not is_unlimited:
+            fixed.append(f"{name} = {as_written(values.pop())}")
+    return fixed
+
+
+def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -> Message:
+    method, settings = variant.method, comparison.design.settings_of(variant)
     if method in CANDIDATES:
-        return _candidate(found, method)
+        return paragraph(_classifier(method, sources), _sample(comparison, method))
     if method in TEAMS:
-        return _team(found, method)
-    name = f"{METHODS[method]}{_cited(method)}"
-    top = f"keeps at most the top {settings.max_subset_size} features for {_STUDYS_SVM}"
+        return _team(comparison, method, sources)
+    name = sources.with_citation(METHODS[method], method)
+    top_features = Message(
+        "{method} keeps at most the top {n} features for {svm}.",
+        method=name,
+        n=settings.max_subset_size,
+        svm=_STUDYS_SVM,
+    )
     sentences = {
-        "fsbaco": f"{name} searches for one subset with {settings.n_iterations} iterations of "
-        f"{settings.n_ants} ants, for {_STUDYS_SVM}. It seeks the best mean of precision and "
-        "recall; the equal weights are ensdiv's choice.",
-        "ig": f"{name} {top}. A number with more than {BINS} different values is first cut at its "
-        "deciles.",
-        "relieff": f"{name} {top}. It uses {NEIGHBOURS} neighbours of each class, for at most "
-        f"{MAX_ANCHORS} rows.",
-        "svm": f"{name} has an RBF kernel on all features, and the best C of "
-        f"{joined([str(cost) for cost in SVM_COSTS])}.",
+        "fsbaco": Message(
+            "{method} searches for one subset with {n_iterations} iterations of {n_ants} ants, "
+            "for {svm}. It seeks the best mean of precision and recall; the equal weights are "
+            "ensdiv's choice.",
+            method=name,
+            n_iterations=settings.n_iterations,
+            n_ants=settings.n_ants,
+            svm=_STUDYS_SVM,
+        ),
+        "ig": paragraph(
+            top_features,
+            Message(
+                "A number with more than {n} different values is first cut at its deciles.", n=BINS
+            ),
+        ),
+        "relieff": paragraph(
+            top_features,
+            Message(
+                "It uses {n_neighbours} neighbours of each class, for at most {n_rows} rows.",
+                n_neighbours=NEIGHBOURS,
+                n_rows=MAX_ANCHORS,
+            ),
+        ),
+        "svm": Message(
+            "{method} has an RBF kernel on all features, and the best C of {costs}.",
+            method=name,
+            costs=joined(map(str, SVM_COSTS)),
+        ),
     }
     return sentences[method]
 
 
-def _team(found: Comparison, method: str) -> str:
+def _classifier(method: str, sources: Bibliography) -> Message:
+    """Describe a classifier from its entry in the registry. It needs no reference or details."""
+    key = CANDIDATES[method]
+    name = sources.with_citation(METHODS[method], key)
+    if key in STRONG:
+        return Message(
+            "{method} ({description}) took its settings from the training part.",
+            method=name,
+            description=STRONG[key].title,
+        )
+    settings = Classifier(key).describe()
+    if details := CATALOGUE[key].details:
+        return Message(
+            "{method} had {settings}; {details}.", method=name, settings=settings, details=details
+        )
+    return Message("{method} had {settings}.", method=name, settings=settings)
+
+
+def _sample(comparison: Comparison, method: str) -> Message | None:
+    max_rows = candidate_for(CANDIDATES[method]).max_rows
+    resamplings = [table.resampling for table in comparison.tables.values()]
+    if any(size.train > max_rows for each in resamplings for size in each.sizes.values()):
+        return Message("It was trained on a sample of {n:,} rows.", n=max_rows)
+    return None
+
+
+def _team(comparison: Comparison, method: str, sources: Bibliography) -> Message:
     if method == "team":
-        candidates = joined([CATALOGUE[key].name for key in DEFAULT_CLASSIFIERS])
+        candidates = joined(CATALOGUE[key].name for key in DEFAULT_CLASSIFIERS)
     else:
-        candidates = f"ensdiv's {len(STRONG)} self-tuning classifiers"
-    inner = "five-fold cross-validation inside the training part"
-    if found.is_outdated:
-        return f"{METHODS[method]} was chosen from {candidates}, by {inner}."
-    aim = found.design.settings.aim
-    sought = "log loss" if aim == "accuracy" else in_a_sentence(AIMS[aim])
-    return (
-        f"{METHODS[method]} is a weighted vote of probabilities. Its members and weights were "
-        f"chosen from {candidates} by selection with replacement{_cited('weighted vote')}, "
-        f"aiming at {sought} in {inner}."
+        candidates = Message("ensdiv's {n} self-tuning classifiers", n=len(STRONG))
+    if comparison.is_outdated:
+        return Message(
+            "{team} was chosen from {candidates}, by five-fold cross-validation inside the "
+            "training part.",
+            team=METHODS[method],
+            candidates=candidates,
+        )
+    aim = comparison.design.settings.aim
+    return Message(
+        "{team} is a weighted vote of probabilities. Its members and weights were chosen from "
+        "{candidates} by selection with replacement ({source}), aiming at {aim} in five-fold "
+        "cross-validation inside the training part.",
+        team=METHODS[method],
+        candidates=candidates,
+        source=sources.cite("weighted vote"),
+        aim=Message("log loss") if aim == "accuracy" else in_a_sentence(AIMS[aim]),
     )
 
 
-def _cut_offs(found: Comparison) -> list[str]:
-    if not found.design.moves_cut_offs or found.is_outdated:
-        return []
-    if found.design.settings.aim == "balanced_accuracy":
-        return [
+def _cut_offs(comparison: Comparison) -> Message | None:
+    if not comparison.design.moves_cut_offs or comparison.is_outdated:
+        return None
+    if comparison.design.settings.aim == "balanced_accuracy":
+        return Message(
             "For balanced accuracy, every method's cut-off was moved: its cross-validated scores "
             "decided as if all classes were equally common."
-        ]
-    return [
+        )
+    return Message(
         "For F1, every method's cut-off was moved: it is the best in cross-validation of 11 "
         "steps, from the classes' real shares to equal ones."
-    ]
+    )
 
 
-def _candidate(found: Comparison, method: str) -> str:
-    key = CANDIDATES[method]
-    if key in STRONG:
-        words = f"{METHODS[method]} ({STRONG[key].title}) took its settings from the training part"
-    else:
-        words = f"{METHODS[method]}{_cited(key)} had {Classifier(key).describe()}"
-        words += CATALOGUE[key].details and f"; {CATALOGUE[key].details}"
-    max_rows = candidate_for(key).max_rows
-    sizes = [size for table in found.tables.values() for size in table.resampling.sizes.values()]
-    is_sampled = any(size.train > max_rows for size in sizes)
-    return words + (f", and trained on a sample of {max_rows:,} rows." if is_sampled else ".")
-
-
-def _tests(found: Comparison) -> list[str]:
-    design = found.design
+def _tests(comparison: Comparison, sources: Bibliography) -> list[Message]:
+    design = comparison.design
     if len(design.variants) < 2 or "held-out" not in design.protocols:
         return []
-    within = (
-        "Differences on one table were tested with the corrected resampled t-test"
-        f"{_cited('t-test')}, with two changes of ensdiv's own that make it more cautious. The "
+    on_one_table = Message(
+        "Differences on one table were tested with the corrected resampled t-test "
+        "({t_test_source}), with two changes of ensdiv's own that make it more cautious. The "
         "variance of the mean difference had a floor, which was that difference's size divided by "
         "the number of scored rows. The degrees of freedom were capped at one less than the "
         "number of scored rows or, where folds kept groups together, of groups. The p-values "
-        f"against one method got Holm's correction{_cited('holm')}. The best method was called "
-        "clearly ahead of another only if p was below 5% divided by the number of pairs."
+        "against one method got Holm's correction ({holm_source}). The best method was called "
+        "clearly ahead of another only if p was below 5% divided by the number of pairs.",
+        t_test_source=sources.cite("t-test"),
+        holm_source=sources.cite("holm"),
     )
-    ranking = found.ranking(design.settings.aim)
+    ranking = comparison.ranking(design.settings.aim)
     if ranking is None:
-        return [within]
-    across = (
-        f"Over {ranking.n_tables} tables, the methods' ranks were compared with the Friedman test "
-        f"and Nemenyi's critical difference{_cited('ranks')}, and pairs with Wilcoxon's "
-        f"signed-rank test under Holm's correction{_cited('holm')}, at the 5% level. Ties were "
+        return [on_one_table]
+    over_tables = Message(
+        "Over {n} tables, the methods' ranks were compared with the Friedman test "
+        "and Nemenyi's critical difference ({ranks_source}), and pairs with Wilcoxon's "
+        "signed-rank test under Holm's correction ({holm_source}), at the 5% level. Ties were "
         "handled in ensdiv's own way, and not as Demšar has it: Friedman's chi-squared was "
         "corrected for tied ranks, and the signed-rank test was exact and left out the tables on "
-        "which a pair tied, where Demšar splits their ranks evenly."
+        "which a pair tied, where Demšar splits their ranks evenly.",
+        n=ranking.n_tables,
+        ranks_source=sources.cite("ranks"),
+        holm_source=sources.cite("holm"),
     )
-    return [within, across]
+    return [on_one_table, over_tables]
 
 
-def _unfinished(found: Comparison) -> list[str]:
-    planned = found.design.units([table.resampling for table in found.tables.values()])
-    n_done = sum(not outcome.failure for outcome in found.outcomes.values())
-    if n_done == len(planned):
-        return []
-    return [f"The figures rest on {n_done:,} of the {len(planned):,} fits that were planned."]
+def _unfinished(comparison: Comparison) -> Message | None:
+    units = comparison.design.units([table.resampling for table in comparison.tables.values()])
+    done = sum(not outcome.failure for outcome in comparison.outcomes.values())
+    if done == len(units):
+        return None
+    return Message(
+        "The figures rest on {done:,} of the {planned:,} fits that were planned.",
+        done=done,
+        planned=len(units),
+    )
 
 
-def _software(found: Comparison) -> str:
-    if not found.software:
-        return "The software was ensdiv; this run did not record its versions."
-    return f"The software was {joined(found.software)}."
+def _software(comparison: Comparison) -> Message:
+    if not comparison.software:
+        return Message("The software was ensdiv; this run did not record its versions.")
+    return Message("The software was {versions}.", versions=joined(comparison.software))

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from ensdiv_core.messages import Message
+
 
 class Reference(NamedTuple):
     cited_as: str
     in_full: str
 
 
-REFERENCES = {
+REFERENCES = {  # untranslated
     "mcsbfs": Reference(
         "Liu et al. 2017",
         "Liu, Y., Diao, X., Cao, J. et al. (2017). A method for entity resolution in high "
@@ -81,3 +83,25 @@ REFERENCES = {
         "Journal of Statistics, 6(2), 65–70.",
     ),
 }
+
+
+class Bibliography:
+    """Collects the references that one text cites."""
+
+    def __init__(self) -> None:
+        self._cited: set[Reference] = set()
+
+    def cite(self, key: str) -> str:
+        """Add a reference to the list, and give its authors and year."""
+        self._cited.add(REFERENCES[key])
+        return REFERENCES[key].cited_as
+
+    def with_citation(self, name: str, key: str) -> str:
+        """Give a method's name with its citation, or alone if it has no reference."""
+        if key not in REFERENCES:
+            return name
+        return Message("{name} ({source})", name=name, source=self.cite(key))
+
+    @property
+    def in_full(self) -> list[str]:
+        return sorted(reference.in_full for reference in self._cited)

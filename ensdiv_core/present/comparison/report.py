@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.comparison.sentences import T_TEST
 from ensdiv_core.present.comparison.view import ComparisonView
@@ -11,27 +12,31 @@ from ensdiv_core.present.settings import of_design
 
 
 def comparison_report(view: ComparisonView, command: str, reference: str | None = None) -> Report:
-    """`reference` is the method that the others are tested against. By default it is the first."""
-    design, names, paragraph = view.found.design, view.found.names, view.paragraph
+    """Build the report. Methods are tested against `reference`, which by default is the first."""
+    design, names, method = view.comparison.design, view.comparison.names, view.paragraph
     parts: dict[str, Chart | pd.DataFrame] = dict(map(view.main_chart, names))
     parts |= view.diagram() | {table.title: table.as_text() for table in view.all_tables(reference)}
-    for name in names if design.sensitivity else ():
-        parts |= view.member_count_charts(name)
-    parts["References"] = pd.DataFrame({"Source": paragraph.references})
-    notes = [view.design, *view.friedman, *view.too_few_tables, *view.notices]
-    notes += [*view.chart_notes(*names), paragraph.text, T_TEST]
-    return Report(
-        "A comparison of methods", view.headline, notes, parts, of_design(design), command
-    )
+    if design.sensitivity:
+        for name in names:
+            parts |= view.member_count_charts(name)
+    parts[Message("References")] = pd.DataFrame({tr("Source"): method.references})
+    notes: list[str] = [view.design, *view.friedman, *view.too_few_tables, *view.notices]
+    notes += [*view.chart_notes(*names), method.text, T_TEST]
+    title = Message("A comparison of methods")
+    return Report(title, view.headline, notes, parts, of_design(design), command)
 
 
 def comparison_latex(view: ComparisonView, reference: str | None = None) -> bytes:
-    """The tables, and then the method's paragraph with its references."""
-    paragraph = view.paragraph
-    prose = [rf"\paragraph{{Method.}} {escaped(paragraph.text)}"]
-    if paragraph.references:
-        items = [rf"  \item {escaped(source)}" for source in paragraph.references]
-        prose += [r"\paragraph{References.}", r"\begin{itemize}", *items, r"\end{itemize}"]
-    if notes := [*view.notices, *view.chart_notes()]:
-        prose.insert(1, rf"\paragraph{{Notes.}} {escaped(' '.join(notes))}")
+    """Write the tables, and then the method's paragraph with its notes and references."""
+    method = view.paragraph
+    prose = [f"{_heading(tr('Method.'))} {escaped(method.text)}"]
+    if notes := paragraph(*view.notices, *view.chart_notes()):
+        prose.append(f"{_heading(tr('Notes.'))} {escaped(notes)}")
+    if method.references:
+        items = [rf"  \item {escaped(source)}" for source in method.references]
+        prose += [_heading(tr("References.")), r"\begin{itemize}", *items, r"\end{itemize}"]
     return to_latex(*view.all_tables(reference), prose="\n".join(prose))
+
+
+def _heading(text: str) -> str:
+    return rf"\paragraph{{{escaped(text)}}}"

@@ -1,192 +1,296 @@
 """A comparison of methods in sentences."""
 
+from collections.abc import Iterable
 from itertools import product
 
+from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.keys import MCSBFS, METHODS
-from ensdiv_core.compare.results import Comparison
+from ensdiv_core.compare.results import Comparison, Leader
 from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import ENOUGH_TABLES, Ranking
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import joined
+from ensdiv_core.messages import Message, joined, paragraph
+from ensdiv_core.present.comparison.names import PRESET_NAMES
 from ensdiv_core.present.scores import in_a_sentence
-from ensdiv_core.words import counted
 
-T_TEST = (
+T_TEST = Message(
     "Differences are judged by the corrected resampled t-test, which allows for folds that share "
     "training rows. The verdict rests on Holm's p, which also allows for testing many methods."
 )
-BEST_VALUE = (
+BEST_VALUE = Message(
     "If you pick the best value of a sweep, its score here is a little too high, since the same "
     "folds picked it."
 )
-DIAGRAM = (
+DIAGRAM = Message(
     "A thick line joins methods that the Nemenyi test cannot tell apart. That test uses only the "
     "mean ranks, and the tests of pairs use the scores, so the two can disagree."
 )
 
 
-def optimistic(found: Comparison) -> list[str]:
-    names = [METHODS[method] for method in found.design.optimistic_methods]
-    bias = (
-        f"Optimistic figures of {joined(names)} come from the same folds on which features or "
+def optimistic(comparison: Comparison) -> list[Message]:
+    names = [METHODS[method] for method in comparison.design.optimistic_methods]
+    bias = Message(
+        "Optimistic figures of {methods} come from the same folds on which features or "
         "settings were chosen, so they are too high. Use them only to reproduce the study or to "
-        "show selection bias."
+        "show selection bias.",
+        methods=joined(names),
     )
     return [bias] if names else []
 
 
-def left_out(found: Comparison) -> list[str]:
-    """What the failures take out of the ranks."""
-    tables = list(dict.fromkeys(table for _, table in found.failures))
-    words = (
-        f"On {joined(tables)}, the folds on which a method failed are left out of every method's "
-        "rank. To keep them, leave that method out."
+def left_out(comparison: Comparison) -> list[Message]:
+    """Say which folds are left out of the ranks because a method failed on them."""
+    tables = list(dict.fromkeys(table for _, table in comparison.failures))
+    notice = Message(
+        "On {tables}, the folds on which a method failed are left out of every method's "
+        "rank. To keep them, leave that method out.",
+        tables=joined(tables),
     )
-    return [words] if tables and len(found.design.variants) > 1 else []
+    return [notice] if tables and len(comparison.design.variants) > 1 else []
 
 
-def headline(found: Comparison, score: str) -> str:
-    leader, design = found.leader(score), found.design
+def headline(comparison: Comparison, score: str) -> Message:
+    """Name the best method, and say whether its lead is more than chance."""
+    leader, design = comparison.leader(score), comparison.design
     if leader is None:
-        return "Too few folds have been finished by every method to name a winner."
-    name = design.titles[leader.variant]
-    what = f"{design.main_protocol} {in_a_sentence(RATES[score].title)}"
-    has = "shares" if leader.is_tied else "has"
+        return Message("Too few folds have been finished by every method to name a winner.")
     if len(leader.tables) > 1:
-        return (
-            f"Over {len(leader.tables)} tables, {name} {has} the best mean rank in {what}: "
-            f"{leader.figure:.1f} of {leader.n_variants}.{_ranks_verdict(found, score)}"
-        )
-    highest = f"{name} {has} the highest {what} on {leader.tables[0]}: {leader.figure:.1%}."
+        return paragraph(_best_rank(design, leader, score), _ranks_verdict(comparison, score))
+    highest = _highest_score(design, leader, score)
     if leader.n_variants == 1 or design.main_protocol == "optimistic":
         return highest
-    beaten = joined([design.titles[variant] for variant in leader.beaten])
-    lead = f"It is clearly ahead of {beaten}" if beaten else "Its lead could be chance"
-    allowance = ", given how many were compared" if leader.n_variants > 2 else ""
-    return f"{highest} {lead}{allowance}."
+    return paragraph(highest, _lead(design, leader.beaten, is_one_of_many=leader.n_variants > 2))
 
 
-def _ranks_verdict(found: Comparison, score: str) -> str:
-    ranking = found.tested_ranking(score)
-    if ranking is None:
-        return ""
-    if ranking.n_tables < ranking.tables_needed:
-        return " The tables are too few to show that this is more than chance."
-    pairs = ranking.pairs
-    wins = pairs["differ"] & pairs["is_first_ahead"] & (pairs["first"] == pairs["first"][0])
-    beaten = joined([found.design.titles[variant] for variant in pairs["second"][wins]])
-    return f" It is clearly ahead of {beaten}." if beaten else " Its lead could be chance."
+def _score_name(design: ComparisonDesign, score: str) -> Message:
+    name = in_a_sentence(RATES[score].title)
+    if design.main_protocol == "held-out":
+        return Message("held-out {score}", score=name)
+    return Message("optimistic {score}", score=name)
 
 
-def friedman(ranking: Ranking) -> str:
-    statistic, p = ranking.friedman
-    outcome = "the methods differ" if ranking.methods_differ else "the ranks could be chance"
-    return (
-        f"By the Friedman test over {ranking.n_tables} tables, {outcome}: chi-squared is "
-        f"{statistic:.2f} with {counted(ranking.n_methods - 1, 'degree')} of freedom, and "
-        f"{'p < 0.001' if p < 0.001 else f'p = {p:.3g}'}."
+def _best_rank(design: ComparisonDesign, leader: Leader, score: str) -> Message:
+    values = {
+        "n_tables": len(leader.tables),
+        "method": design.titles[leader.variant],
+        "score": _score_name(design, score),
+        "rank": leader.figure,
+        "n_methods": leader.n_variants,
+    }
+    if leader.is_tied:
+        return Message(
+            "Over {n_tables} tables, {method} shares the best mean rank in {score}: "
+            "{rank:.1f} of {n_methods}.",
+            **values,
+        )
+    return Message(
+        "Over {n_tables} tables, {method} has the best mean rank in {score}: "
+        "{rank:.1f} of {n_methods}.",
+        **values,
     )
 
 
-def too_few_tables(ranking: Ranking) -> list[str]:
-    n_tables, needed = ranking.n_tables, ranking.tables_needed
-    if n_tables < needed:
-        fewer_methods = ", or compare fewer methods" if ranking.n_methods > 2 else ""
+def _highest_score(design: ComparisonDesign, leader: Leader, score: str) -> Message:
+    values = {
+        "method": design.titles[leader.variant],
+        "score": _score_name(design, score),
+        "table": leader.tables[0],
+        "value": leader.figure,
+    }
+    if leader.is_tied:
+        return Message("{method} shares the highest {score} on {table}: {value:.1%}.", **values)
+    return Message("{method} has the highest {score} on {table}: {value:.1%}.", **values)
+
+
+def _ranks_verdict(comparison: Comparison, score: str) -> Message | None:
+    ranking = comparison.tested_ranking(score)
+    if ranking is None:
+        return None
+    if ranking.n_tables < ranking.tables_needed:
+        return Message("The tables are too few to show that this is more than chance.")
+    pairs = ranking.pairs
+    is_leaders = pairs["first"] == pairs["first"][0]
+    is_clear_win = is_leaders & pairs["differ"] & pairs["is_first_ahead"]
+    return _lead(comparison.design, pairs["second"][is_clear_win])
+
+
+def _lead(design: ComparisonDesign, beaten: Iterable[str], is_one_of_many: bool = False) -> Message:
+    methods = joined(design.titles[variant] for variant in beaten)
+    if methods and is_one_of_many:
+        return Message(
+            "It is clearly ahead of {methods}, given how many were compared.", methods=methods
+        )
+    if methods:
+        return Message("It is clearly ahead of {methods}.", methods=methods)
+    if is_one_of_many:
+        return Message("Its lead could be chance, given how many were compared.")
+    return Message("Its lead could be chance.")
+
+
+def friedman(ranking: Ranking) -> Message:
+    statistic, p = ranking.friedman
+    values = {
+        "n_tables": ranking.n_tables,
+        "statistic": statistic,
+        "degrees": ranking.n_methods - 1,
+        "p": "p < 0.001" if p < 0.001 else f"p = {p:.3g}",
+    }
+    if ranking.methods_differ:
+        return Message(
+            "By the Friedman test over {n_tables} tables, the methods differ: chi-squared is "
+            "{statistic:.2f} with {degrees:# degree|# degrees} of freedom, and {p}.",
+            **values,
+        )
+    return Message(
+        "By the Friedman test over {n_tables} tables, the ranks could be chance: chi-squared is "
+        "{statistic:.2f} with {degrees:# degree|# degrees} of freedom, and {p}.",
+        **values,
+    )
+
+
+def too_few_tables(ranking: Ranking) -> list[Message]:
+    if ranking.n_tables < ranking.tables_needed:
+        problem = Message(
+            "{n_tables} tables are too few for these tests. Among {n_methods} methods, it takes "
+            "at least {needed} tables before the tests of pairs can show a difference, even if "
+            "one method wins on all of them.",
+            n_tables=ranking.n_tables,
+            n_methods=ranking.n_methods,
+            needed=ranking.tables_needed,
+        )
+        if ranking.n_methods > 2:
+            return [paragraph(problem, Message("Add tables, or compare fewer methods."))]
+        return [paragraph(problem, Message("Add tables."))]
+    if ranking.n_tables < ENOUGH_TABLES:
         return [
-            f"{n_tables} tables are too few for these tests. Among {ranking.n_methods} methods, it "
-            f"takes at least {needed} tables before the tests of pairs can show a difference, even "
-            f"if one method wins on all of them. Add tables{fewer_methods}."
-        ]
-    if n_tables < ENOUGH_TABLES:
-        return [
-            f"There are only {n_tables} tables. With fewer than {ENOUGH_TABLES}, the Friedman "
-            "test's p-value is approximate, and only large differences can be detected."
+            Message(
+                "There are only {n_tables} tables. With fewer than {enough}, the Friedman "
+                "test's p-value is approximate, and only large differences can be detected.",
+                n_tables=ranking.n_tables,
+                enough=ENOUGH_TABLES,
+            )
         ]
     return []
 
 
-def design(found: Comparison) -> str:
-    asked = found.design
-    done, planned = sum(found.n_folds_done.values()), sum(found.n_folds_planned.values())
-    if done < planned:
-        words = (
-            f"Folds that every method has finished: {done} of {planned}, from seed {asked.seed}."
+def design(comparison: Comparison) -> Message:
+    """Describe the folds, and the settings that a reader needs to judge the scores."""
+    design, sentences = comparison.design, [_shared_folds(comparison)]
+    if design.n_seeds > 1:
+        sentences.append(
+            Message("Each method is fitted with {n} seeds on each fold.", n=design.n_seeds)
         )
-    else:
-        kinds_of_folds = dict.fromkeys(_folds(table.resampling) for table in found.tables.values())
-        words = f"Every method has the same {' or '.join(kinds_of_folds)}, from seed {asked.seed}."
-    if asked.n_seeds > 1:
-        words += f" Each method is fitted with {asked.n_seeds} seeds on each fold."
-    if asked.moves_cut_offs and not found.is_outdated:
-        words += " Each method moves its cut-off for the aim."
-    if MCSBFS.keys() & asked.methods:
-        words += f" MCSBFS uses the {asked.settings.preset} preset."
-        if asked.sweep and asked.sweep.parameter == "max_features":
-            words += " Only MCSBFS has a budget of columns."
-        elif budget := asked.settings.max_features:
-            words += (
-                f" It uses at most {counted(budget, 'column')}, and the other methods have no "
-                "such limit."
+    if design.moves_cut_offs and not comparison.is_outdated:
+        sentences.append(Message("Each method moves its cut-off for the aim."))
+    if MCSBFS.keys() & design.methods:
+        preset = PRESET_NAMES[design.settings.preset]
+        sentences.append(Message("MCSBFS uses the {preset} preset.", preset=preset))
+        if design.sweep and design.sweep.parameter == "max_features":
+            sentences.append(Message("Only MCSBFS has a budget of columns."))
+        elif design.settings.max_features:
+            budget = Message(
+                "It uses at most {n:# column|# columns}, and the other methods have no such limit.",
+                n=design.settings.max_features,
             )
-    return words
+            sentences.append(budget)
+    return paragraph(*sentences)
 
 
-def _folds(resampling: Resampling) -> str:
-    folds = counted(resampling.n_folds, "fold")
-    return (
-        f"{folds} in each of {resampling.n_repeats} repeats" if resampling.n_repeats > 1 else folds
-    )
+def _shared_folds(comparison: Comparison) -> Message:
+    seed = comparison.design.seed
+    done, planned = sum(comparison.n_folds_done.values()), sum(comparison.n_folds_planned.values())
+    if done < planned:
+        return Message(
+            "Folds that every method has finished: {done} of {planned}, from seed {seed}.",
+            done=done,
+            planned=planned,
+            seed=seed,
+        )
+    folds, *others = dict.fromkeys(_folds(table.resampling) for table in comparison.tables.values())
+    for other in others:
+        folds = Message("{items} or {last}", items=folds, last=other)
+    return Message("Every method has the same {folds}, from seed {seed}.", folds=folds, seed=seed)
 
 
-def notices(found: Comparison) -> list[str]:
+def _folds(resampling: Resampling) -> Message:
+    if resampling.n_repeats > 1:
+        return Message(
+            "{n:# fold|# folds} in each of {n_repeats} repeats",
+            n=resampling.n_folds,
+            n_repeats=resampling.n_repeats,
+        )
+    return Message("{n:# fold|# folds}", n=resampling.n_folds)
+
+
+def notices(comparison: Comparison) -> list[Message]:
+    design = comparison.design
     failures = [
-        f"{found.design.titles[variant]} failed on {table}: {reason}"
-        for (variant, table), reason in found.failures.items()
+        Message(
+            "{method} failed on {table}: {reason}",
+            method=design.titles[variant],
+            table=table,
+            reason=reason,
+        )
+        for (variant, table), reason in comparison.failures.items()
     ]
     same_splits = [
-        f"On {name}, the groups or times gave only "
-        f"{counted(table.resampling.n_repeats, 'split', 'different splits')} into folds, not "
-        f"{found.design.repeats}. Repeating the same split would add no evidence."
-        for name, table in found.tables.items()
-        if table.resampling.n_repeats < found.design.repeats
+        Message(
+            "On {table}, the groups or times gave only {n:# split|# different splits} into "
+            "folds, not {n_repeats}. Repeating the same split would add no evidence.",
+            table=name,
+            n=table.resampling.n_repeats,
+            n_repeats=design.repeats,
+        )
+        for name, table in comparison.tables.items()
+        if table.resampling.n_repeats < design.repeats
     ]
-    about_the_fits = [*outdated(found), *failures, *left_out(found)]
-    return [*about_the_fits, *optimistic(found), *same_splits, *limits(found)]
+    about_the_fits = [*outdated(comparison), *failures, *left_out(comparison)]
+    return [*about_the_fits, *optimistic(comparison), *same_splits, *limits(comparison)]
 
 
-def outdated(found: Comparison) -> list[str]:
-    words = (
+def outdated(comparison: Comparison) -> list[Message]:
+    notice = Message(
         "An earlier version of ensdiv made these figures, and some methods have changed since. "
         "Repeat the comparison before you quote it."
     )
-    return [words] if found.is_outdated else []
+    return [notice] if comparison.is_outdated else []
 
 
-def limits(found: Comparison) -> list[str]:
-    """Where a table has too few features for what was asked."""
-    design, sentences = found.design, _beyond_the_features(found)
+def limits(comparison: Comparison) -> list[Message]:
+    """Say where a table has too few features for what was asked."""
+    design, sentences = comparison.design, _beyond_the_features(comparison)
     searches = [variant for variant in design.variants.values() if variant.method in MCSBFS]
-    for (name, table), variant in product(found.tables.items(), searches):
+    for (name, table), variant in product(comparison.tables.items(), searches):
         settings = design.compared_settings(variant)
         if (size := settings.team_size(table.n_features)) < settings.n_members:
             sentences.append(
-                f"On {name}, {variant.title} has only {counted(size, 'member')}, since there are "
-                "no more subsets."
+                Message(
+                    "On {table}, {method} has only {n:# member|# members}, since there are no "
+                    "more subsets.",
+                    table=name,
+                    method=variant.title,
+                    n=size,
+                )
             )
     return sentences
 
 
-def _beyond_the_features(found: Comparison) -> list[str]:
-    sweep = found.design.sweep
+def _beyond_the_features(comparison: Comparison) -> list[Message]:
+    sweep = comparison.design.sweep
     if not sweep or sweep.parameter not in ("max_subset_size", "max_features"):
         return []
-    notices = []
-    for name, table in found.tables.items():
+    sentences = []
+    for name, table in comparison.tables.items():
         beyond = [as_written(value) for value in sweep.values if value >= table.n_features]
         if len(beyond) > 1:
-            notices.append(
-                f"{name} has {counted(table.n_features, 'feature')}, so the values "
-                f"{joined(beyond)} all allow the same subsets."
+            sentences.append(
+                Message(
+                    "{table} has {n:# feature|# features}, so the values {values} all allow the "
+                    "same subsets.",
+                    table=name,
+                    n=table.n_features,
+                    values=joined(beyond),
+                )
             )
-    return notices
+    return sentences

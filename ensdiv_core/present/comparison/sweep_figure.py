@@ -1,5 +1,7 @@
 """A score against the values of one parameter."""
 
+from itertools import product
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -7,46 +9,52 @@ from ensdiv_core.compare.keys import MCSBFS, METHODS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, VIOLET, Chart, figure
+from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
 from ensdiv_core.search.settings import PARAMETERS
 
 _MARKS = ((BLUE, "circle"), (ORANGE, "square"), (TEAL, "diamond"), (PINK, "triangle-up"))
 _DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
-def sweep_chart(found: Comparison, table: str, score: str) -> Chart:
-    """The values are evenly spaced, whatever their scale. Other methods are level lines."""
-    design, sweep = found.design, found.design.sweep
+def sweep_chart(comparison: Comparison, table: str, score: str) -> Chart:
+    """Draw the values evenly spaced, whatever their scale, and other methods as level lines."""
+    design, sweep = comparison.design, comparison.design.sweep
     assert sweep is not None
-    summary = found.with_methods(found.summary[found.summary["data"] == table])
+    summary = comparison.with_methods(comparison.summary[comparison.summary["data"] == table])
     is_swept, is_main = summary["method"].isin(MCSBFS), summary["protocol"] == design.main_protocol
-    curves = [(m, p) for m in design.methods if m in MCSBFS for p in design.protocols]
+    searches = [method for method in design.methods if method in MCSBFS]
+    curves = list(product(searches, design.protocols))
     traces = []
     for number, (method, protocol) in enumerate(curves):
         curve = summary[(summary["method"] == method) & (summary["protocol"] == protocol)]
         # Side by side, so that their bars do not hide each other.
         offset = 0.07 * (number - (len(curves) - 1) / 2)
         places = [sweep.values.index(value) + offset for value in curve[sweep.parameter]]
-        name = f"{METHODS[method]}, {protocol}"
+        name = tr("{method}, {protocol}", method=METHODS[method], protocol=PROTOCOL_NAMES[protocol])
         traces.append(_curve(name, places, curve, score, *_MARKS[number]))
     ends = [-0.4, len(sweep.values) - 0.6]
     others = summary[~is_swept & is_main]
     for number, (method, level) in enumerate(zip(others["method"], others[score], strict=True)):
         line = {"color": (GREY, VIOLET)[number // 4 % 2], "dash": _DASHES[number % 4], "width": 1.5}
         traces.append(
-            go.Scatter(name=METHODS[method], x=ends, y=[level] * 2, mode="lines", line=line)
+            go.Scatter(name=str(METHODS[method]), x=ends, y=[level] * 2, mode="lines", line=line)
         )
     chart = figure(
         traces,
         380,
         xaxis={
-            "title": PARAMETERS[sweep.parameter].title,
+            "title": str(PARAMETERS[sweep.parameter].title),
             "tickvals": list(range(len(sweep.values))),
             "ticktext": [as_written(value) for value in sweep.values],
             "range": ends,
             "showgrid": False,
         },
-        yaxis={"title": f"{RATES[score][0]}, ± SD over the folds", "tickformat": ".1~%"},
+        yaxis={
+            "title": tr("{score}, ± SD over the folds", score=RATES[score].title),
+            "tickformat": ".1~%",
+        },
         showlegend=True,
         uirevision=f"{table} {score} {sweep.flag}",
     )

@@ -7,6 +7,7 @@ from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.study import STUDY
 from ensdiv_core.measures.ranks import Ranking
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import Message
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.comparison import sentences as wording
 from ensdiv_core.present.comparison import tables
@@ -22,78 +23,88 @@ from ensdiv_core.search.result import SCORES
 class ComparisonView:
     """Charts come under their headings. What does not apply is left out."""
 
-    found: Comparison
+    comparison: Comparison
     score: str
 
     @property
-    def headline(self) -> str:
-        return wording.headline(self.found, self.score)
+    def headline(self) -> Message:
+        return wording.headline(self.comparison, self.score)
 
     @property
-    def design(self) -> str:
-        return wording.design(self.found)
+    def design(self) -> Message:
+        return wording.design(self.comparison)
 
     @property
-    def notices(self) -> list[str]:
-        return wording.notices(self.found)
+    def notices(self) -> list[Message]:
+        return wording.notices(self.comparison)
 
     @property
     def paragraph(self) -> MethodParagraph:
-        return method_paragraph(self.found)
+        return method_paragraph(self.comparison)
 
     def main_chart(self, table: str) -> tuple[str, Chart]:
-        sweep, score = self.found.design.sweep, RATES[self.score].title
+        sweep, score = self.comparison.design.sweep, RATES[self.score].title
         if sweep:
-            title = f"{score} on {table}, by {sweep.short_name}"
-            return title, sweep_chart(self.found, table, self.score)
-        return f"{score} on {table}", methods_chart(self.found, table, self.score)
+            title = Message(
+                "{score} on {table}, by {parameter}",
+                score=score,
+                table=table,
+                parameter=sweep.short_name,
+            )
+            return title, sweep_chart(self.comparison, table, self.score)
+        title = Message("{score} on {table}", score=score, table=table)
+        return title, methods_chart(self.comparison, table, self.score)
 
     def chart_notes(self, *names: str) -> list[str]:
-        if self.found.design.sweep:
+        if self.comparison.design.sweep:
             return [wording.BEST_VALUE]
-        return [STUDY] if any(len(self.found.quoted(name, self.score)) for name in names) else []
+        quotes_the_study = any(len(self.comparison.quoted(name, self.score)) for name in names)
+        return [STUDY] if quotes_the_study else []
 
     def member_count_charts(self, table: str) -> dict[str, Chart]:
-        if self.found.by_member_count.empty:
+        if self.comparison.by_member_count.empty:
             return {}
-        return {
-            f"{title} by member count, on {table}": sensitivity_chart(self.found, table, score)
-            for score, title in SCORES.items()
-        }
+        charts: dict[str, Chart] = {}
+        for score, name in SCORES.items():
+            title = Message("{score} by member count, on {table}", score=name, table=table)
+            charts[title] = sensitivity_chart(self.comparison, table, score)
+        return charts
 
     def means(self, table: str) -> ResultTable:
-        return tables.means(self.found, table, self.score)
+        return tables.means(self.comparison, table, self.score)
 
-    def differences(self, table: str, reference: str | None = None) -> ResultTable:
-        """By default against the first method."""
-        reference = reference or next(iter(self.found.design.variants))
-        return tables.differences(self.found, table, reference, self.score)
+    def differences(self, table: str, reference: str | None = None) -> tables.VerdictTable:
+        """Test each method against `reference`, which by default is the first method."""
+        reference = reference or next(iter(self.comparison.design.variants))
+        return tables.differences(self.comparison, table, reference, self.score)
 
     @cached_property
     def _tested(self) -> Ranking | None:
-        return self.found.tested_ranking(self.score)
+        return self.comparison.tested_ranking(self.score)
 
     @property
-    def friedman(self) -> list[str]:
+    def friedman(self) -> list[Message]:
         return [wording.friedman(self._tested)] if self._tested else []
 
     @property
-    def too_few_tables(self) -> list[str]:
+    def too_few_tables(self) -> list[Message]:
         return wording.too_few_tables(self._tested) if self._tested else []
 
     def diagram(self) -> dict[str, Chart]:
         if not self._tested:
             return {}
-        chart = critical_difference_diagram(self._tested, self.found.design.titles)
-        return {"Critical-difference diagram": chart}
+        chart = critical_difference_diagram(self._tested, self.comparison.design.titles)
+        return {Message("Critical-difference diagram"): chart}
 
-    def over_tables(self) -> list[ResultTable]:
-        ranking = self._tested or self.found.ranking(self.score)
-        scores = [tables.by_table(self.found, ranking, self.score)] if ranking else []
-        return scores + ([tables.pairs(self.found, self._tested)] if self._tested else [])
+    def by_table(self) -> ResultTable | None:
+        ranking = self._tested or self.comparison.ranking(self.score)
+        return tables.by_table(self.comparison, ranking, self.score) if ranking else None
+
+    def pairs(self) -> tables.VerdictTable | None:
+        return tables.pairs(self.comparison, self._tested) if self._tested else None
 
     def all_tables(self, reference: str | None = None) -> list[ResultTable]:
-        means = [self.means(name) for name in self.found.names]
-        differences = [self.differences(name, reference) for name in self.found.names]
-        found = [*self.over_tables(), *means, *differences]
-        return [table for table in found if not table.cells.empty]
+        means = [self.means(name) for name in self.comparison.names]
+        differences = [self.differences(name, reference) for name in self.comparison.names]
+        results = [self.by_table(), self.pairs(), *means, *differences]
+        return [table for table in results if table and not table.cells.empty]

@@ -18,8 +18,8 @@ _QUOTED = re.compile(r""""'"|'[^']*'""")
 
 
 def harmless(text: str) -> str:
-    """The text with a visible sign, such as ␛, for each code that would command a terminal."""
-    return text.replace("\r\n", "\n").translate(_STAND_INS)
+    """Put a visible sign, such as ␛, for each code that would command a terminal."""
+    return str(text).replace("\r\n", "\n").translate(_STAND_INS)
 
 
 def pasteable(command: str) -> str:

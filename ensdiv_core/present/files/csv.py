@@ -12,12 +12,12 @@ _HARMLESS = f" *(?:[-+]+|[-+]{_NUMBER}(?:{_UNIT})?) *"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. A named index becomes the first column."""
+    """Write UTF-8 with the mark that Excel needs. A named index becomes the first column."""
     return b"".join(csv_chunks([frame]))
 
 
 def csv_chunks(parts: Iterable[pd.DataFrame]) -> Iterator[bytes]:
-    """One file from the successive parts of a table."""
+    """Yield one file, chunk by chunk, from the successive parts of a table."""
     for number, part in enumerate(parts):
         has_index = part.index.name is not None
         table = part.reset_index(allow_duplicates=True) if has_index else part
@@ -29,7 +29,7 @@ def csv_chunks(parts: Iterable[pd.DataFrame]) -> Iterator[bytes]:
 
 
 def _defused(cells: pd.Series) -> pd.Series:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """Put an apostrophe before any text that a spreadsheet would run as a formula."""
     if cells.dtype.kind != "O":
         return cells
     text = cells.astype("str")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.latex_layout import (
     WIDEST_TEXT,
     Column,
@@ -18,16 +19,17 @@ from ensdiv_core.words import unused_name
 
 __all__ = ["escaped", "to_latex"]
 
-_PACKAGES = r"The preamble needs \usepackage{array,booktabs,graphicx}."
+_PACKAGES = Message(
+    "The preamble needs {packages}.", packages=r"\usepackage{array,booktabs,graphicx}"
+)
 _SHRINK_IF_TOO_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-_CONTINUED = r"\tablename~\thetable{} (continued)\par\medskip"
 # LaTeX stops with an error once too many floats wait for a page.
 _MAX_WAITING_FLOATS = 16
 _LONG_WORD_PIECE = 12
 
 
 def to_latex(*tables: ResultTable, prose: str = "") -> bytes:
-    """One float for each table, or several for one that is too wide or too long for a page.
+    """Write one float for each table, or several for one that is too wide or long for a page.
 
     `prose` is LaTeX that follows them.
     """
@@ -48,7 +50,7 @@ def _floats(table: ResultTable, label: str) -> Iterator[str]:
     text = with_tall_rows_cut(table.as_text().reset_index(drop=True))
     best = {(row, name) for at, name in table.best for row in np.flatnonzero(text.index == at)}
     columns = [Column.of(str(name), cells.tolist()) for name, cells in text.items()]
-    caption = escaped(f"{table.title.rstrip('.')}. {table.note}")
+    caption = escaped(tr("{title}. {note}", title=str(table.title).rstrip("."), note=table.note))
     head = [rf"\caption{{{caption}}}", rf"\label{{{label}}}", r"\smallskip"]
     for positions in column_groups(columns):
         part = [columns[at] for at in positions]
@@ -59,7 +61,7 @@ def _floats(table: ResultTable, label: str) -> Iterator[str]:
             ]
             lines = [r"\centering", *head, _SHRINK_IF_TOO_WIDE, *_tabular(part, body)]
             yield "\n  ".join([r"\begin{table}[!htbp]", *lines]) + "\n\\end{table}\n"
-            head = [_CONTINUED]
+            head = [rf"\tablename~\thetable{{}} {escaped(tr('(continued)'))}\par\medskip"]
 
 
 def _tabular(columns: Sequence[Column], body: list[list[str]]) -> list[str]:
@@ -98,7 +100,7 @@ def _cell(column: Column, row: int, is_best: bool) -> str:
 
 
 def _breakable(word: str) -> str:
-    """A word that could be wider than its column may be broken anywhere, with no hyphen."""
+    """Let a word that could be wider than its column break anywhere, with no hyphen."""
     if len(word) <= 2 * _LONG_WORD_PIECE:
         return escaped(word)
     starts = range(0, len(word), _LONG_WORD_PIECE)

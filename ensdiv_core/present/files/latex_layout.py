@@ -9,6 +9,7 @@ from itertools import zip_longest
 import pandas as pd
 import regex
 
+from ensdiv_core.messages import tr
 from ensdiv_core.present.result_table import MISSING
 from ensdiv_core.words import width_of
 
@@ -20,13 +21,12 @@ _MAX_LINES_IN_A_CELL = 15
 _DIGITS = r"[-+−<>≤≥]? ?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?%?"
 # A number may have its spread, its interval or a mark of significance after it.
 _NUMBER = regex.compile(rf"{_DIGITS}(?: ?± ?{_DIGITS})?(?: \(.*\))?(?: ?[^\w\s]+)?")
-_NO_VALUE = {"", MISSING, "undefined", "n/a"}
 
 
 @dataclass(frozen=True)
 class Column:
     heading: list[str]
-    """Its lines."""
+    """The lines of the heading."""
     cells: list[str]
     is_numeric: bool
     is_wrapped: bool
@@ -34,7 +34,8 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
-        values = [cell for cell in cells if cell not in _NO_VALUE]
+        placeholders = {"", MISSING, tr("undefined"), tr("n/a")}
+        values = [cell for cell in cells if cell not in placeholders]
         widest = max(map(width_of, cells), default=0)
         is_wrapped = widest > WIDEST_TEXT
         is_numeric = not is_wrapped and all(map(_NUMBER.fullmatch, values))
@@ -49,16 +50,16 @@ class Column:
 
 
 def _lines(text: str, width: int, widest_word: int = WIDEST_TEXT) -> list[str]:
-    letters = max(1, len(text)) / max(1, width_of(text))
+    letters_per_width = max(1, len(text)) / max(1, width_of(text))
     lines = textwrap.wrap(
-        text, math.ceil(width * letters), break_long_words=False, break_on_hyphens=False
+        text, math.ceil(width * letters_per_width), break_long_words=False, break_on_hyphens=False
     )
-    longest = math.ceil(widest_word * letters)
+    longest = math.ceil(widest_word * letters_per_width)
     return [piece for line in lines for piece in textwrap.wrap(line, longest)] or [""]
 
 
 def with_tall_rows_cut(text: pd.DataFrame) -> pd.DataFrame:
-    """A cell that is taller than a page runs on in further rows, which have the same index."""
+    """Let a cell that is taller than a page run on in further rows with the same index."""
     rows, index = [], []
     for name, *cells in text.itertuples(name=None):
         for row in zip_longest(*map(_pieces, cells), fillvalue=""):
@@ -73,20 +74,20 @@ def _pieces(cell: str) -> list[str]:
 
 
 def column_groups(columns: Sequence[Column]) -> list[list[int]]:
-    """The positions of each part's columns. Every part starts with the one that names the rows."""
+    """Give the positions of each part's columns. Every part starts with the rows' names."""
     names, *widths = (column.width + COLUMN_GAP for column in columns)
     return [[0, *(at + 1 for at in run)] for run in _runs(widths, MAX_WIDTH - names)]
 
 
 def row_groups(columns: Sequence[Column]) -> list[list[int]]:
-    """The positions of each part's rows."""
+    """Give the positions of each part's rows."""
     rows = range(len(columns[0].cells))
     heights = [max(column.n_lines(row) for column in columns) for row in rows]
     return _runs(heights, MAX_LINES - max(len(column.heading) for column in columns))
 
 
 def _runs(sizes: Sequence[float], room: float) -> list[list[int]]:
-    """Successive positions, in runs of about equal size that each fit the room."""
+    """Split the positions into runs of about equal size that each fit the room."""
     even_share = sum(sizes) / max(1, math.ceil(sum(sizes) / max(1, room)))
     runs: list[list[int]] = [[]]
     used = 0.0

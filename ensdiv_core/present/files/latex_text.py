@@ -4,6 +4,8 @@ import unicodedata
 
 import regex
 
+from ensdiv_core.messages import Message
+
 _COMMANDS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -32,11 +34,11 @@ _COMMANDS = {
     "†": r"\dag{}",
     "‡": r"\ddag{}",
 }
-_GREEK = (
+_GREEK = (  # untranslated
     "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta κ kappa λ lambda μ mu ν nu "
     "ξ xi π pi ρ rho σ sigma τ tau φ varphi χ chi ψ psi ω omega Δ Delta Σ Sigma Ω Omega"
 )
-_SIGNS = (
+_SIGNS = (  # untranslated
     "± pm × times ÷ div · cdot ≥ geq ≤ leq ≠ neq ≈ approx ∞ infty √ surd µ mu → rightarrow "
     "← leftarrow ↑ uparrow ↓ downarrow ● bullet ○ circ"
 )
@@ -53,18 +55,34 @@ _PIECE = regex.compile(
 )
 # Control characters, and marks that take no room. The joiners belong to some scripts' spelling.
 _INVISIBLE = regex.compile(r"(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]")
-# pdfLaTeX knows Latin-1 and Latin Extended-A, but for these letters.
-_BEYOND_PDFLATEX = regex.compile(r"[^\x00-\u017e]|[ĦħĸĿŀŉŦŧ]")
-_SCRIPTS = {
-    r"[\p{Hiragana}\p{Katakana}]": r"Japanese: use LuaLaTeX, with \usepackage{luatexja}",
-    r"\p{Hangul}": r"Korean: use XeLaTeX, with \usepackage{kotex}",
-    r"\p{Han}": r"Chinese: use XeLaTeX, with \usepackage{xeCJK} or \usepackage{ctex}",
+_ADVICE_BY_LETTERS = {
+    r"[\p{Hiragana}\p{Katakana}]": Message(
+        "Some text is in Japanese: use LuaLaTeX, with {package}.", package=r"\usepackage{luatexja}"
+    ),
+    r"\p{Hangul}": Message(
+        "Some text is in Korean: use XeLaTeX, with {package}.", package=r"\usepackage{kotex}"
+    ),
+    r"\p{Han}": Message(
+        "Some text is in Chinese: use XeLaTeX, with {package} or {other_package}.",
+        package=r"\usepackage{xeCJK}",
+        other_package=r"\usepackage{ctex}",
+    ),
+    # pdfLaTeX knows Latin-1 and Latin Extended-A, but for these letters.
+    r"[^\x00-\u017e]|[ĦħĸĿŀŉŦŧ]": Message(
+        "pdfLaTeX lacks some of these letters: use XeLaTeX, with {package} and a {font} that has "
+        "them.",
+        package=r"\usepackage{fontspec}",
+        font=r"\setmainfont",
+    ),
+    r"[^\x00-\x7f]": Message(
+        "The accented letters need {package}.", package=r"\usepackage[T1]{fontenc}"
+    ),
 }
 
 
 def escaped(text: str) -> str:
-    """LaTeX that prints `text` on one line. Letters of other scripts stay as they are."""
-    one_line = " ".join(unicodedata.normalize("NFC", text).split())
+    """Give LaTeX that prints `text` on one line. Letters of other scripts stay as they are."""
+    one_line = " ".join(unicodedata.normalize("NFC", str(text)).split())
     return _PIECE.sub(_replaced, _INVISIBLE.sub("", one_line))
 
 
@@ -78,14 +96,9 @@ def _replaced(piece: regex.Match[str]) -> str:
     return _REPLACEMENTS.get(piece[0], piece[0])
 
 
-def needs(source: str) -> str | None:
-    """A sentence on what the letters in `source` need, if plain pdfLaTeX will not do."""
-    for letters, advice in _SCRIPTS.items():
+def needs(source: str) -> Message | None:
+    """Say what the letters in `source` need, if plain pdfLaTeX will not do."""
+    for letters, advice in _ADVICE_BY_LETTERS.items():
         if regex.search(letters, source):
-            return f"Some text is in {advice}."
-    if _BEYOND_PDFLATEX.search(source):
-        return (
-            r"pdfLaTeX lacks some of these letters: use XeLaTeX, with \usepackage{fontspec} and a "
-            r"\setmainfont that has them."
-        )
-    return None if source.isascii() else r"The accented letters need \usepackage[T1]{fontenc}."
+            return advice
+    return None

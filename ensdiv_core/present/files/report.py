@@ -9,6 +9,7 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.files.control_codes import harmless, pasteable
 
@@ -19,24 +20,29 @@ class Report:
     lead: str
     notes: Sequence[str]
     parts: Mapping[str, Chart | pd.DataFrame]
-    """By heading."""
+    """The charts and tables, each under its heading."""
     settings: Mapping[str, object]
     command: str
 
     def to_html(self) -> bytes:
         source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-        page = jinja2.Template(source, autoescape=True, finalize=_without_control_codes).render(
+        page = jinja2.Template(source, autoescape=True, finalize=_as_shown).render(
             report=self,
             command=pasteable(self.command),
             parts={heading: _as_html(part) for heading, part in self.parts.items()},
             plotly=get_plotlyjs(),
-            scikit_learn=version("scikit-learn"),
+            language=tr("en"),  # A translation gives the code of its own language.
+            settings_heading=tr("Settings"),
+            command_heading=tr("To repeat this"),
+            footer=tr(
+                "Made by ensdiv, with scikit-learn {version}.", version=version("scikit-learn")
+            ),
         )
         return page.encode(errors="replace")  # A file's name may hold bytes that are not text.
 
 
-def _without_control_codes(value: object) -> object:
-    """What the template marks as safe, such as Plotly's script, stays as it is."""
+def _as_shown(value: object) -> object:
+    """Translate a value and disarm its control codes, unless the template marks it as safe."""
     return value if hasattr(value, "__html__") else harmless(str(value))
 
 

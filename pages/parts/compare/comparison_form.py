@@ -14,6 +14,7 @@ from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use, sugg
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.search.sentences import duration
 from ensdiv_core.runs import hosting, queue
@@ -28,61 +29,72 @@ from pages.parts.search import search_form
 
 _EXPERIMENT = Select(
     "compare-experiment",
-    "Experiment",
+    Message("Experiment"),
     "methods",
-    {"methods": "Compare methods", "sweep": "Sweep a parameter"},
-    help="A sweep runs the search with several values of one parameter, on the same folds. Other "
-    "methods that you add to it are drawn as level lines.",
+    {"methods": Message("Compare methods"), "sweep": Message("Sweep a parameter")},
+    help=Message(
+        "A sweep runs the search with several values of one parameter, on the same folds. Other "
+        "methods that you add to it are drawn as level lines."
+    ),
 )
-_ABOUT_METHODS = (
+_ABOUT_METHODS = Message(
     "Every classifier has its default settings. The default team is the one that the Team page "
     "starts with, and the best team is that of “Find the best team”. Both are chosen afresh "
     "inside each training part. For balanced accuracy or F1, every method moves its cut-off."
 )
 _METHODS = Several(
-    "compare-methods", "Methods", list(DEFAULTS.methods), METHODS, help=_ABOUT_METHODS
+    "compare-methods", Message("Methods"), list(DEFAULTS.methods), METHODS, help=_ABOUT_METHODS
 )
 _SWEEP_METHODS = Several(
     "compare-sweep-methods",
-    "Methods",
+    Message("Methods"),
     list(ComparisonDesign.default_methods(is_sweep=True)),
     METHODS,
     help=_ABOUT_METHODS,
 )
 _PROTOCOL = Select(
     "compare-protocol",
-    "Protocol",
+    Message("Protocol"),
     DEFAULTS.protocol_choice,
-    {"held-out": "Held out", "optimistic": "Optimistic", "both": "Both"},
-    help=f"{explain('Held-out rows')} The optimistic protocol chooses features on the test fold, "
-    "as the MCSBFS study seems to have done. Pick both to see how much that adds.",
+    {"held-out": Message("Held out"), "optimistic": Message("Optimistic"), "both": Message("Both")},
+    help=paragraph(
+        explain("Held-out rows"),
+        Message(
+            "The optimistic protocol chooses features on the test fold, as the MCSBFS study seems "
+            "to have done. Pick both to see how much that adds."
+        ),
+    ),
 )
 _REPEATS = Number(
     "compare-repeats",
-    "Repeats",
+    Message("Repeats"),
     DEFAULTS.repeats,
     1,
     MAX_REPEATS,
-    help="How often the rows are dealt into five folds. More repeats give a steadier mean.",
+    help=Message(
+        "How often the rows are dealt into five folds. More repeats give a steadier mean."
+    ),
 )
 _SEEDS = Number(
     "compare-seeds",
-    "Seeds",
+    Message("Seeds"),
     DEFAULTS.n_seeds,
     1,
     MAX_SEEDS,
-    help="How often each method is fitted on each fold, each time with another seed. Two or more "
-    "show how much of a difference is the method's own chance.",
+    help=Message(
+        "How often each method is fitted on each fold, each time with another seed. Two or more "
+        "show how much of a difference is the method's own chance."
+    ),
 )
 _MEMBERS = search_form.parameter("n_members", DEFAULTS.settings.n_members, "compare-members")
-_SEED = Number("compare-seed", "First seed", DEFAULTS.seed, 0, MAX_SEED)
+_SEED = Number("compare-seed", Message("First seed"), DEFAULTS.seed, 0, MAX_SEED)
 _SENSITIVITY = Toggle(
     "compare-41",
-    "Go on to 41 members",
+    Message("Go on to 41 members"),
     DEFAULTS.sensitivity,
-    help="The study's sensitivity figure. It about doubles the time of MCSBFS.",
+    help=Message("The study's sensitivity figure. It about doubles the time of MCSBFS."),
 )
-_SCHEDULER = Text("compare-scheduler", "Dask scheduler", "")
+_SCHEDULER = Text("compare-scheduler", Message("Dask scheduler"), "")
 
 
 class ComparisonForm:
@@ -93,7 +105,7 @@ class ComparisonForm:
             self.is_sweep = _EXPERIMENT.draw_segments() == "sweep"
             self._methods = _SWEEP_METHODS if self.is_sweep else _METHODS
             for_sweep = st.container(horizontal=True, width="content")
-            self._methods.draw(placeholder="Pick one method or more", select_all=False)
+            self._methods.draw(placeholder=tr("Pick one method or more"), select_all=False)
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         self._aim = table.aim("compare", AIMS)
         with self.row:
@@ -104,7 +116,7 @@ class ComparisonForm:
             _SEEDS.draw(90)
             fields = [_MEMBERS, _SEED, _SENSITIVITY, self._aim, _SCHEDULER]
             more = Panel.of(
-                "More", "compare-settings", [*fields, *self._parameters.choices.values()]
+                Message("More"), "compare-settings", [*fields, *self._parameters.choices.values()]
             )
             with more.popover():
                 self._draw_more()
@@ -112,7 +124,7 @@ class ComparisonForm:
         if self.is_sweep:
             with for_sweep:
                 self._swept.draw(250)
-                self._values.draw(200, "Such as 1, 2, 4")
+                self._values.draw(200, tr("Such as 1, 2, 4"))
         more.notice()
 
     def _draw_more(self) -> None:
@@ -123,26 +135,29 @@ class ComparisonForm:
         self._aim.draw(200)
         self._parameters.draw()
         if not hosting.limits():
-            _SCHEDULER.draw(414, "Empty uses this machine")
+            _SCHEDULER.draw(414, tr("Empty uses this machine"))
 
     @property
     def _swept(self) -> Select:
         in_use = parameters_in_use(self._parameters.usual, self._methods.value)
         titles = {name: PARAMETERS[name].title for name in in_use}
-        return Select("compare-sweep-parameter", "Parameter", in_use[0], titles)
+        return Select("compare-sweep-parameter", Message("Parameter"), in_use[0], titles)
 
     @property
     def _values(self) -> Text:
         name = self._swept.value
         usual = ", ".join(map(as_written, suggested_values(name, self._parameters.usual)))
-        about = f"{PARAMETERS[name].help} Write numbers with a decimal point, and commas between."
-        return Text(f"compare-sweep-values-{name}", "Values", usual, help=about)
+        about = paragraph(
+            PARAMETERS[name].help,
+            Message("Write numbers with a decimal point, and commas between."),
+        )
+        return Text(f"compare-sweep-values-{name}", Message("Values"), usual, help=about)
 
     def design(self) -> ComparisonDesign:
         if not self._methods.value:
-            raise InputError("Pick one method or more.")
+            raise InputError(Message("Pick one method or more."))
         if self.is_sweep and not MCSBFS.keys() & self._methods.value:
-            raise InputError("A sweep changes the search, so add MCSBFS to the methods.")
+            raise InputError(Message("A sweep changes the search, so add MCSBFS to the methods."))
         return ComparisonDesign(
             methods=tuple(key for key in METHODS if key in self._methods.value),
             settings=self._parameters.spec(n_members=_MEMBERS.value, aim=self._aim.value).settings,
@@ -160,10 +175,10 @@ class ComparisonForm:
 
 
 def time_needed(tasks: dict[str, Task], design: ComparisonDesign) -> None:
-    with st.spinner(search_form.TIMING):
+    with st.spinner(str(search_form.TIMING)):
         digests = [task.digest for task in tasks.values()]
         seconds = _total_seconds(digests, repr(design), tasks, design)
-    st.caption(f"Takes about {duration(seconds)}", width="content")
+    st.caption(tr("Takes about {duration}", duration=duration(seconds)), width="content")
 
 
 @st.cache_data(max_entries=100, show_spinner=False)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.samples import SAMPLES
@@ -11,7 +12,7 @@ from pages.parts.common import table, text, widgets, workspace
 
 
 def _further_files() -> dict[str, str]:
-    """By name, the digest of each but the open table."""
+    """Give each file's digest by its name, and leave out the open table."""
     files = workspace.get("compare-files", {})
     return {name: digest for name, digest in files.items() if digest != workspace.get("table-file")}
 
@@ -30,23 +31,27 @@ def _remove(name: str) -> None:
 
 def draw() -> None:
     problems = _take_uploads()
-    label = f"Tables: {1 + len(_further_files())}"
+    label = tr("Tables: {n}", n=1 + len(_further_files()))
     with st.popover(label, icon=":material/table:", key="compare-tables"):
         st.caption(
-            "These tables are read with the default settings, and the label is usually their last "
-            "column. If one needs other settings, open that one on the Data page."
+            tr(
+                "These tables are read with the default settings, and the label is usually their "
+                "last column. If one needs other settings, open that one on the Data page."
+            )
         )
-        st.file_uploader("Add tables", accept_multiple_files=True, key=widgets.upload_key("tables"))
+        st.file_uploader(
+            tr("Add tables"), accept_multiple_files=True, key=widgets.upload_key("tables")
+        )
         with st.container(horizontal=True, width=600):
             for sample in SAMPLES:
-                if st.button(sample.title, f"add-{sample.key}", icon=":material/add:"):
+                if st.button(str(sample.title), f"add-{sample.key}", icon=":material/add:"):
                     _add(sample.path.name, sample.path.read_bytes())
                     st.rerun()
         for problem in problems:
             text.refuse(problem)
         for number, (name, digest) in enumerate(_further_files().items()):
             st.button(
-                text.plain(f"Remove {name}"),
+                text.plain(tr("Remove {file}", file=name)),
                 f"remove-{number}-{digest[:16]}",
                 on_click=_remove,
                 args=[name],
@@ -56,7 +61,10 @@ def draw() -> None:
 
 
 def _take_uploads() -> list[InputError]:
-    """The uploader is emptied only at a later click, since another file may be on its way."""
+    """Add the files that are new in the uploader, and give the errors of any that are refused.
+
+    The uploader is emptied only at a later click, since another file may be on its way.
+    """
     held = st.session_state.get(widgets.upload_key("tables")) or []
     taken, problems = st.session_state.setdefault("tables-taken", set()), []
     new = [file for file in held if file.file_id not in taken]
@@ -72,7 +80,7 @@ def _take_uploads() -> list[InputError]:
 
 
 def with_the_open_one(task: Task) -> tuple[dict[str, Task], list[str]]:
-    """The open table and any further ones, by name, and the names of their files."""
+    """Give the open table and any further ones, by name, and the names of their files."""
     others = {name: _task(name, digest) for name, digest in _further_files().items()}
     files = [table.name(), *others]
     names = unique_names([file.partition(".")[0] for file in files])
@@ -84,4 +92,6 @@ def _task(name: str, digest: str) -> Task:
     try:
         return make_task(table.read(digest, Options()))
     except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+        raise InputError(
+            Message("{file}: {problem}", file=name, problem=first_line(error))
+        ) from error
