@@ -13,6 +13,7 @@ from ensdiv_core.measures.inputs import read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.rates import confusion, rates
 from ensdiv_core.measures.report import DiversityReport
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.diversity.figures import diversity_heatmap
 from ensdiv_core.present.diversity.sentences import shown
@@ -30,38 +31,57 @@ __all__ = ["all_teams", "archive", "classifier_map", "heatmap", "member_count"]
 def heatmap(
     diversity: DiversityReport | TeamResult | TeamClassifier, measure: str = "q"
 ) -> go.Figure:
-    """A measure between every two classifiers: "q", "df", "disagreement" or "correlation"."""
+    """Plot a measure between every two classifiers: "q", "df", "disagreement" or "correlation"."""
     if isinstance(diversity, TeamResult | TeamClassifier):
         diversity = _chosen(diversity).review.predictions.diversity
     if not isinstance(diversity, DiversityReport):
-        raise _wrong_type(diversity, "measure_diversity or choose_team, or a fitted TeamClassifier")
+        raise InputError(
+            Message(
+                "This plot takes the result of measure_diversity or choose_team, or a fitted "
+                "TeamClassifier; got {given}.",
+                given=type(diversity).__name__,
+            )
+        )
     if not isinstance(measure, str) or measure not in PAIRWISE:
-        raise InputError(f"measure must be one of {', '.join(PAIRWISE)}; got {measure!r}.")
+        raise InputError(
+            Message(
+                "measure must be one of {keys}; got {given}.",
+                keys=list(PAIRWISE),
+                given=repr(measure),
+            )
+        )
     named = DiversityReport(tuple(map(str, diversity.names)), diversity.right)
-    title = f"{PAIRWISE[measure].title}: {shown(named.overall(measure))} overall"
+    overall = shown(named.overall(measure))
+    title = Message("{measure}: {value} overall", measure=PAIRWISE[measure].title, value=overall)
     return _titled(diversity_heatmap(named, measure), title)
 
 
 def classifier_map(team: TeamResult | TeamClassifier) -> go.Figure:
-    """Each classifier's score against its disagreement with the others. Members are filled."""
+    """Plot each classifier's score against its mean disagreement. Members are filled."""
     return _titled(
         team_charts.classifier_map(_chosen(team)),
-        "The classifiers, with the team's members as filled points",
+        Message("The classifiers, with the team's members as filled points"),
     )
 
 
 def all_teams(team: TeamResult | TeamClassifier) -> go.Figure:
-    """Every team's score against its disagreement, with the Pareto front and the chosen team."""
-    return _titled(team_charts.all_teams(_chosen(team)), "Teams")
+    """Plot each team's score against its disagreement, with the Pareto front and the choice."""
+    return _titled(team_charts.all_teams(_chosen(team)), Message("Teams"))
 
 
 def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
-    """The subsets that were tried for a member, counting from 1. By default the last."""
+    """Plot the subsets that were tried for a member, counting from 1. The default is the last."""
     fitted = _fitted(search)
     joined = fitted.joined
     member = len(joined) if member is None else member
     if not isinstance(member, int | np.integer) or not 1 <= member <= len(joined):
-        raise InputError(f"member must be a whole number from 1 to {len(joined)}; got {member!r}.")
+        raise InputError(
+            Message(
+                "member must be a whole number from 1 to {n}; got {given}.",
+                n=len(joined),
+                given=repr(member),
+            )
+        )
     iteration = joined[member - 1].last_iteration
     chart = archive_chart(iteration, fitted.settings, True, fitted.features)
     return _titled(chart, archive_title(member - 1, fitted.settings))
@@ -70,58 +90,64 @@ def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
 def member_count(
     search: MCSBFSClassifier, X: ArrayLike | None = None, y: ArrayLike | None = None
 ) -> go.Figure:
-    """The scores of a search's first 1, 3, 5 and so on members, on held-out rows `X` and `y`.
+    """Plot the scores of a search's first 1, 3, 5 and so on members, on held-out rows `X` and `y`.
 
     Without those rows it shows the search's inner cross-validation, which is optimistic.
     """
     fitted = _fitted(search)
     joined, n_classes = fitted.joined, fitted.n_classes
     if (X is None) != (y is None):
-        raise InputError("Give both X and y of some held-out rows, or neither.")
+        raise InputError(Message("Give both X and y of some held-out rows, or neither."))
     if X is None or y is None:
         counts = [confusion(event.own.truth, event.own.vote, n_classes) for event in joined]
-        axis = "Inner cross-validation (optimistic)"
+        axis = tr("Inner cross-validation (optimistic)")
     else:
-        labels, truth = (
-            fitted.staged_labels(search._as_frame(X, reset=False)),
-            pd.Index(search.classes_).get_indexer(read_truth(y)),
-        )
+        labels = fitted.staged_labels(search._as_frame(X, reset=False))
+        truth = pd.Index(search.classes_).get_indexer(read_truth(y))
         if len(truth) != labels.shape[1] or (truth < 0).any():
-            raise InputError("y must hold one of the search's classes for each row of X.")
-        counts, axis = list(confusion(truth, labels, n_classes)), "Score on the given rows"
+            raise InputError(Message("y must hold one of the search's classes for each row of X."))
+        counts, axis = list(confusion(truth, labels, n_classes)), tr("Score on the given rows")
     aim, sizes = fitted.settings.aim, pd.RangeIndex(1, len(joined) + 1, 2, name="members")
     scores = pd.DataFrame([rates(each, fitted.positive) for each in counts[::2]], sizes)
-    curve = scores[list({**SCORES, aim: ""})]
-    chart = member_count_curve(curve.join(curve.add_suffix("_sd") * np.nan), len(joined), aim)
-    return _titled(chart, "Scores by member count").update_yaxes(title=axis)
+    curve = scores[list(dict.fromkeys([*SCORES, aim]))]
+    no_spread = curve.add_suffix("_sd") * np.nan
+    chart = member_count_curve(curve.join(no_spread), len(joined), aim)
+    return _titled(chart, Message("Scores by member count")).update_yaxes(title=axis)
 
 
 def _chosen(team: TeamResult | TeamClassifier) -> ChosenTeam:
     if isinstance(team, TeamClassifier):
         if not hasattr(team, "result_"):
-            raise InputError("The TeamClassifier is not fitted. Call its fit first.")
+            raise InputError(Message("The TeamClassifier is not fitted. Call its fit first."))
         team = team.result_
     if not isinstance(team, TeamResult):
-        raise _wrong_type(team, "choose_team, or a fitted TeamClassifier")
+        raise InputError(
+            Message(
+                "This plot takes the result of choose_team, or a fitted TeamClassifier; "
+                "got {given}.",
+                given=type(team).__name__,
+            )
+        )
     return team._choice.chosen
 
 
 def _fitted(search: MCSBFSClassifier) -> FittedSearch:
     if not isinstance(search, MCSBFSClassifier):
-        raise _wrong_type(search, "MCSBFSClassifier().fit")
+        raise InputError(
+            Message(
+                "This plot takes the result of MCSBFSClassifier().fit; got {given}.",
+                given=type(search).__name__,
+            )
+        )
     if not hasattr(search, "_search"):
-        raise InputError("The MCSBFSClassifier is not fitted. Call its fit first.")
+        raise InputError(Message("The MCSBFSClassifier is not fitted. Call its fit first."))
     return search._search
 
 
-def _wrong_type(given: object, source: str) -> InputError:
-    return InputError(f"This plot takes the result of {source}; got {type(given).__name__}.")
-
-
 def _titled(chart: Chart, title: str) -> go.Figure:
-    """In the app, the page gives a chart its title and its ground."""
+    """Give a chart the title and the background that, in the app, it gets from the page."""
     return chart.figure.update_layout(
-        title={"text": title, "x": 0.01, "y": 0.99, "yanchor": "top", "font": {"size": 15}},
+        title={"text": str(title), "x": 0.01, "y": 0.99, "yanchor": "top", "font": {"size": 15}},
         margin={"t": 70},
         height=chart.figure.layout.height + 40,
         paper_bgcolor="white",

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting
 from ensdiv_core.runs.kinds import is_automatic
 from ensdiv_core.runs.overview import settings_table
@@ -23,9 +24,11 @@ VIEWS = {
 }
 AUTOMATIC = Toggle(
     "runs-automatic",
-    "Also show trainings and models",
+    Message("Also show trainings and models"),
     False,
-    help="ensdiv starts these by itself, for the Diversity and Team pages and for downloads.",
+    help=Message(
+        "ensdiv starts these by itself, for the Diversity and Team pages and for downloads."
+    ),
 )
 
 
@@ -33,27 +36,29 @@ def listed() -> list[Run]:
     return [run for run in runs.own() if AUTOMATIC.value or not is_automatic(run.kind)]
 
 
-found = {run.id: run for run in listed()}
+runs_by_id = {run.id: run for run in listed()}
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.heading("Where is my earlier work?")
+    text.heading(tr("Where is my earlier work?"))
     AUTOMATIC.draw()
 if limits := hosting.limits():
     text.aside(
-        limits.describe(), "Keep this page's address to come back: whoever has it sees your work."
+        limits.describe(),
+        tr("Keep this page's address to come back: whoever has it sees your work."),
     )
 run_actions.confirm_deletion()
-if not found:
-    st.write("Your searches, comparisons and record matchings are kept here.")
-    st.page_link("pages/search.py", label="Start a search", icon=":material/travel_explore:")
+if not runs_by_id:
+    st.write(tr("Your searches, comparisons and record matchings are kept here."))
+    st.page_link("pages/search.py", label=tr("Start a search"), icon=":material/travel_explore:")
     st.stop()
 
 
-run = run_list.draw(listed, list(found.values()))
+run = run_list.draw(listed, list(runs_by_id.values()))
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run_actions.rename(run)
-    is_to_repeat = runs.action("Repeat", run, "Do the same work again, as a new run.", "replay")
+    help_ = tr("Do the same work again, as a new run.")
+    is_to_repeat = runs.action(Message("Repeat"), run, help_, "replay")
     run_actions.delete(run)
-    beside = two_runs.pick(run, found)
+    beside = two_runs.pick(run, runs_by_id)
 with st.container(), text.explained():
     if is_to_repeat:
         run_actions.repeat(run)
@@ -62,5 +67,5 @@ if beside:
     two_runs.show(run, beside)
 else:
     runs.follow(run, VIEWS[run.kind])
-    with st.expander("All its settings"):
+    with st.expander(tr("All its settings")):
         results.show(settings_table([run]), "run-settings", height="content")

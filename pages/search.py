@@ -2,21 +2,21 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs.kinds import searches
 from pages.parts.common import runs, table, text
 from pages.parts.search import search_form, search_run
 
-task = table.task_or_offer("Can an ant colony build a better team?")
+task = table.task_or_offer(tr("Can an ant colony build a better team?"))
 with st.container():
     if table.are_predictions().value:
-        text.warn(
-            [
-                "This table holds your models' predictions, which the search would take as "
-                "features. To search among the real features, open their table on the Data page."
-            ]
+        notice = Message(
+            "This table holds your models' predictions, which the search would take as features. "
+            "To search among the real features, open their table on the Data page."
         )
+        text.warn([notice])
 run, chosen = runs.latest("search", task.digest), None
 form = search_form.SearchForm()
 with form.row, text.explained():
@@ -28,7 +28,7 @@ if run:
     runs.other_settings(run, of_search(task.label, task.positive_class, chosen) if chosen else {})
     runs.follow(run, lambda now: search_run.draw(now, task))
 else:
-    st.info(wording.INTRODUCTION, icon=":material/travel_explore:")
+    st.info(str(wording.INTRODUCTION), icon=":material/travel_explore:")
     text.aside(*(wording.limits(task, chosen) if chosen else []))
     text.warn(task.notices)
 

@@ -4,60 +4,84 @@ from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.messages import Message, joined, tr
+from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import PARAMETERS, Settings
+from ensdiv_core.tables.task import Task
+
+_PROTOCOL_NAMES = {"held-out": Message("held-out"), "optimistic": Message("optimistic")}
+_MAX_DIFFERENCES = 4
+
+
+def of_task(task: Task) -> dict[str, str]:
+    return {
+        Message("Label"): task.label,
+        Message("Rows"): str(len(task.y)),
+        Message("Features"): str(len(task.features)),
+    }
 
 
 def of_search(label: str, positive: str | None, design: SearchDesign) -> dict[str, str]:
-    sought = {"Class for F1": positive or "the mean of all"} if design.settings.aim == "f1" else {}
-    base = f"{design.base.name} ({design.base.describe()})" if design.base else "the preset's"
-    return {
-        "Label": label,
-        "Method": design.settings.method,
+    settings: dict[str, str] = {
+        Message("Label"): label,
+        Message("Method"): METHOD_NAMES[design.settings.method],
         **_of_settings(design.settings),
-        **sought,
-        "Members' classifier": base,
-        "Held-out folds": str(design.n_folds),
-        "Seed": str(design.seed),
+    }
+    if design.settings.aim == "f1":
+        settings[Message("Class for F1")] = positive or Message("the mean of all")
+    if base := design.base:
+        classifier = Message("{name} ({settings})", name=base.name, settings=base.describe())
+    else:
+        classifier = Message("the preset's")
+    return settings | {
+        Message("Members' classifier"): classifier,
+        Message("Held-out folds"): str(design.n_folds),
+        Message("Seed"): str(design.seed),
     }
 
 
 def of_design(design: ComparisonDesign) -> dict[str, str]:
-    swept = {PARAMETERS[design.sweep.parameter].title: "swept"} if design.sweep else {}
+    swept = {PARAMETERS[design.sweep.parameter].title: Message("swept")} if design.sweep else {}
     return {
-        "Methods": ", ".join(METHODS[method] for method in design.methods),
-        "Sweep": design.sweep.flag if design.sweep else "none",
-        "Protocol": " and ".join(design.protocols),
-        "Repeats": str(design.repeats),
-        "Seeds": str(design.n_seeds),
-        "Folds": str(design.n_folds),
-        "Go on to 41 members": "yes" if design.sensitivity else "no",
+        Message("Methods"): Message("{items}", items=[METHODS[key] for key in design.methods]),
+        Message("Sweep"): design.sweep.flag if design.sweep else Message("none"),
+        Message("Protocol"): joined(_PROTOCOL_NAMES[key] for key in design.protocols),
+        Message("Repeats"): str(design.repeats),
+        Message("Seeds"): str(design.n_seeds),
+        Message("Folds"): str(design.n_folds),
+        Message("Go on to 41 members"): Message("yes") if design.sensitivity else Message("no"),
         **_of_settings(design.settings),
         **swept,
-        "Seed": str(design.seed),
+        Message("Seed"): str(design.seed),
     }
 
 
 def of_matching(n_members: int, neighbours: int, seed: int) -> dict[str, str]:
-    return {"Members": str(n_members), "Neighbours": str(neighbours), "Seed": str(seed)}
+    return {
+        Message("Members"): str(n_members),
+        Message("Neighbours"): str(neighbours),
+        Message("Seed"): str(seed),
+    }
 
 
 def _of_settings(settings: Settings) -> dict[str, str]:
     return {
-        "Preset": settings.preset,
-        "Aim": AIMS[settings.aim],
-        "Dissimilarity": DISSIMILARITIES[settings.dissimilarity],
+        Message("Preset"): PRESET_NAMES[settings.preset],
+        Message("Aim"): AIMS[settings.aim],
+        Message("Dissimilarity"): DISSIMILARITIES[settings.dissimilarity],
         **{p.title: f"{getattr(settings, name):,.10g}" for name, p in PARAMETERS.items()},
-        "Version of the method": str(settings.version),
+        Message("Version of the method"): str(settings.version),
     }
 
 
-def differing(then: dict[str, str], now: dict[str, str], most: int = 4) -> str:
-    """The settings of `then` that are otherwise `now`. Empty if there are none."""
-    found = [
-        f"{title}: {then[title]} (now {now[title]})"
-        for title in then
-        if now.get(title, then[title]) != then[title]
+def differing(then: dict[str, str], now: dict[str, str]) -> str:
+    """List the settings of `then` that have another value `now`. Give "" if there are none."""
+    differences = [
+        tr("{setting}: {then} (now {now})", setting=title, then=value, now=now[title])
+        for title, value in then.items()
+        if now.get(title, value) != value
     ]
-    more = f"; and {len(found) - most} more" if len(found) > most else ""
-    return "; ".join(found[:most]) + more
+    shown = tr("; ").join(differences[:_MAX_DIFFERENCES])
+    n_more = len(differences) - _MAX_DIFFERENCES
+    return tr("{items}; and {n} more", items=shown, n=n_more) if n_more > 0 else shown

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.scores import by_class, in_a_sentence
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
@@ -12,83 +13,136 @@ from ensdiv_core.team.decision.goals import positive_of
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team_model.decisions import CutOff, Decision, LeastCost
-from ensdiv_core.words import counted
+
+_SET_BY_HAND = Message(
+    "You set the cut-off by hand, while you could see these rows, so the figures may be a little "
+    "too good."
+)
+_HOW_TESTED = {
+    "rule": Message(
+        "The team, its weights and the decision were cross-validated: they were chosen on some "
+        "rows and tested on the others."
+    ),
+    "eye": Message(
+        "The decision was cross-validated: it was chosen on some rows and tested on the others."
+    ),
+    "search": Message(
+        "Neither the search nor the decision rule had seen a row before it was predicted."
+    ),
+}
 
 
 def amount(cost: float) -> str:
     return (f"{cost:,.0f}" if abs(cost) >= 100 else f"{cost:.3g}").replace("-", "−")
 
 
-def rule(decision: Decision, classes: Sequence[str]) -> str:
+def rule(decision: Decision, classes: Sequence[str]) -> Message:
     if isinstance(decision, LeastCost):
-        return "Each row gets the class with the lowest expected cost."
+        return Message("Each row gets the class with the lowest expected cost.")
     if not isinstance(decision, CutOff):
-        return "Each row gets its most likely class."
+        return Message("Each row gets its most likely class.")
     name = classes[decision.positive]
-    if decision.value > 1 or decision.value == 0:
-        return f"{'No' if decision.value else 'Every'} row is flagged as “{name}”."
-    return (
-        f"A row is flagged as “{name}” if its probability is {100 * decision.value:.3g}% or more."
+    if decision.value > 1:
+        return Message("No row is flagged as “{name}”.", name=name)
+    if decision.value == 0:
+        return Message("Every row is flagged as “{name}”.", name=name)
+    return Message(
+        "A row is flagged as “{name}” if its probability is {percent:.3g}% or more.",
+        name=name,
+        percent=100 * decision.value,
     )
 
 
-def decided(outcome: Outcome) -> str:
-    """How a row's class is decided on."""
+def decided(outcome: Outcome) -> Message:
+    """Say how a row's class is decided on."""
     held_out, is_the_aim = outcome.held_out, outcome.goal.is_the_aim
     if is_the_aim and (held_out.is_hard_vote or not held_out.has_probabilities):
-        return "Each row gets the class that wins the vote."
+        return Message("Each row gets the class that wins the vote.")
     if is_the_aim and isinstance(outcome.decision, LeastCost):
-        return "Each row gets its most likely class, once rare classes are given more weight."
+        return Message(
+            "Each row gets its most likely class, once rare classes are given more weight."
+        )
     return rule(outcome.decision, held_out.task.classes)
 
 
-def result(outcome: Outcome) -> str:
-    task, counts, rates = outcome.held_out.task, outcome.counts, outcome.rates
-    rows = counted(counts.sum(), "row")
-    scope = f"On {rows} held out," if outcome.goal.cut_off is None else f"On the {rows} in view,"
+def result(outcome: Outcome) -> Message:
+    """Say what the decision costs or, without costs, how well it scores."""
+    counts, rates = outcome.counts, outcome.rates
+    if outcome.goal.cut_off is None:
+        rows = Message("{n:# row|# rows} held out", n=counts.sum())
+    else:
+        rows = Message("the {n:# row|# rows} in view", n=counts.sum())
     if outcome.cost is not None:
-        alone = outcome.costs_of_one_answer
-        if len(counts) == 2:
-            positive = positive_of(task)
-            others = (
-                f"{amount(alone[positive])} for flagging everyone and "
-                f"{amount(alone[1 - positive])} for doing nothing"
-            )
-        else:
-            others = f"{amount(alone.min())} for always predicting “{task.classes[alone.argmin()]}”"
-        what = "the model" if outcome.goal.cut_off is None else "this cut-off"
-        advice = "" if outcome.cost < alone.min() else f" At these costs, {what} saves nothing."
-        if (counts.sum(axis=0) == counts.sum()).any():
-            advice += " It gives every row the same class."
-        return f"{scope} that costs {amount(outcome.cost)}, against {others}.{advice}"
+        return _cost(outcome, outcome.cost, rows)
     if len(counts) > 2:
-        return (
-            f"{scope} the accuracy is {rates.accuracy:.1%}, and the balanced accuracy "
-            f"{rates.balanced_accuracy:.1%}."
+        return Message(
+            "On {rows}, the accuracy is {accuracy:.1%}, and the balanced accuracy {balanced:.1%}.",
+            rows=rows,
+            accuracy=rates.accuracy,
+            balanced=rates.balanced_accuracy,
         )
-    flagged = counts[:, positive_of(task)].sum()
-    if not flagged:
-        return f"{scope} that flags no row."
-    return (
-        f"{scope} that flags {flagged:,}, with a recall of {rates.recall:.1%} and a precision of "
-        f"{rates.precision:.1%}."
+    n_flagged = counts[:, positive_of(outcome.held_out.task)].sum()
+    if not n_flagged:
+        return Message("On {rows}, that flags no row.", rows=rows)
+    return Message(
+        "On {rows}, that flags {n:,}, with a recall of {recall:.1%} and a precision of "
+        "{precision:.1%}.",
+        rows=rows,
+        n=n_flagged,
+        recall=rates.recall,
+        precision=rates.precision,
     )
 
 
-def headline(outcome: Outcome) -> str:
-    return f"{decided(outcome)} {result(outcome)}"
+def _cost(outcome: Outcome, cost: float, rows: Message) -> Message:
+    """Set the decision's cost against that of giving every row the same class."""
+    task, counts, of_one_answer = outcome.held_out.task, outcome.counts, outcome.costs_of_one_answer
+    if len(counts) == 2:
+        positive = positive_of(task)
+        comparison = Message(
+            "On {rows}, that costs {cost}, against {cost_of_all} for flagging everyone and "
+            "{cost_of_none} for doing nothing.",
+            rows=rows,
+            cost=amount(cost),
+            cost_of_all=amount(of_one_answer[positive]),
+            cost_of_none=amount(of_one_answer[1 - positive]),
+        )
+    else:
+        comparison = Message(
+            "On {rows}, that costs {cost}, against {other_cost} for always predicting “{name}”.",
+            rows=rows,
+            cost=amount(cost),
+            other_cost=amount(of_one_answer.min()),
+            name=task.classes[of_one_answer.argmin()],
+        )
+    sentences = [comparison]
+    if cost >= of_one_answer.min():
+        sentences.append(
+            Message("At these costs, the model saves nothing.")
+            if outcome.goal.cut_off is None
+            else Message("At these costs, this cut-off saves nothing.")
+        )
+    if (counts.sum(axis=0) == counts.sum()).any():
+        sentences.append(Message("It gives every row the same class."))
+    return paragraph(*sentences)
 
 
-def mistakes(task: Task) -> str:
+def headline(outcome: Outcome) -> Message:
+    return paragraph(decided(outcome), result(outcome))
+
+
+def mistakes(task: Task) -> Message:
     """Say which class a miss and a false alarm are of, so that no costs are swapped unseen."""
     positive = positive_of(task)
-    return (
-        f"A miss is a row of “{task.classes[positive]}” that is not flagged. A false alarm is a "
-        f"row of “{task.classes[1 - positive]}” that is flagged."
+    return Message(
+        "A miss is a row of “{positive}” that is not flagged. A false alarm is a row of "
+        "“{negative}” that is flagged.",
+        positive=task.classes[positive],
+        negative=task.classes[1 - positive],
     )
 
 
-def costs_in_words(outcome: Outcome) -> list[str]:
+def costs_in_words(outcome: Outcome) -> list[Message]:
     """Give back the costs with their classes' names, in one sentence for each true class."""
     task, matrix = outcome.held_out.task, outcome.goal.costs
     if not matrix:
@@ -96,78 +150,84 @@ def costs_in_words(outcome: Outcome) -> list[str]:
     if len(task.classes) == 2 and not np.diagonal(matrix).any():
         positive = positive_of(task)
         miss, false_alarm = outcome.goal.extra_costs(positive)
-        return [
-            f"Missing a row of “{task.classes[positive]}” costs {miss:,.10g}, and a false alarm "
-            f"on a row of “{task.classes[1 - positive]}” costs {false_alarm:,.10g}."
-        ]
+        sentence = Message(
+            "Missing a row of “{positive}” costs {miss:,.10g}, and a false alarm on a row of "
+            "“{negative}” costs {false_alarm:,.10g}.",
+            positive=task.classes[positive],
+            miss=miss,
+            negative=task.classes[1 - positive],
+            false_alarm=false_alarm,
+        )
+        return [sentence]
     sentences = []
     for true_class, row in zip(task.classes, matrix, strict=True):
-        each = [f"“{name}” {cost:,.10g}" for name, cost in zip(task.classes, row, strict=True)]
-        sentences.append(f"For a row of “{true_class}”, each decision costs: {', '.join(each)}.")
+        each = [
+            Message("“{name}” {cost:,.10g}", name=name, cost=cost)
+            for name, cost in zip(task.classes, row, strict=True)
+        ]
+        sentences.append(
+            Message(
+                "For a row of “{name}”, each decision costs: {costs}.", name=true_class, costs=each
+            )
+        )
     return sentences
 
 
-def goal(outcome: Outcome) -> str:
+def goal(outcome: Outcome) -> Message:
+    if outcome.goal.cut_off is None:
+        return _goal_without_cut_off(outcome)
+    return Message("{goal}; but the cut-off is set by hand", goal=_goal_without_cut_off(outcome))
+
+
+def _goal_without_cut_off(outcome: Outcome) -> Message:
     wanted, task = outcome.goal, outcome.held_out.task
     if wanted.kind == "costs" and len(task.classes) == 2:
-        miss, false_alarm = (f"{cost:,.10g}" for cost in wanted.extra_costs(positive_of(task)))
-        name = task.classes[positive_of(task)]
-        words = (
-            f"The least cost, where a miss of “{name}” costs {miss} and a false alarm {false_alarm}"
+        positive = positive_of(task)
+        miss, false_alarm = wanted.extra_costs(positive)
+        return Message(
+            "The least cost, where a miss of “{name}” costs {miss:,.10g} and a false alarm "
+            "{false_alarm:,.10g}",
+            name=task.classes[positive],
+            miss=miss,
+            false_alarm=false_alarm,
         )
-    else:
-        words = {
-            "aim": f"The aim, which is {in_a_sentence(TEAM_AIMS[outcome.held_out.aim])}",
-            "costs": "The least cost, by a matrix of costs",
-            "recall": f"A recall of {wanted.target:.1%}",
-            "precision": f"A precision of {wanted.target:.1%}",
-            "capacity": f"To act on {100 * wanted.target:.3g}% of the rows",
-        }[wanted.kind]
-    return words if wanted.cut_off is None else f"{words}; but the cut-off is set by hand"
+    aim = in_a_sentence(TEAM_AIMS[outcome.held_out.aim])
+    return {
+        "aim": Message("The aim, which is {aim}", aim=aim),
+        "costs": Message("The least cost, by a matrix of costs"),
+        "recall": Message("A recall of {share:.1%}", share=wanted.target),
+        "precision": Message("A precision of {share:.1%}", share=wanted.target),
+        "capacity": Message("To act on {percent:.3g}% of the rows", percent=100 * wanted.target),
+    }[wanted.kind]
 
 
-def grounds(outcome: Outcome) -> str:
-    """Which rows the figures come from."""
+def grounds(outcome: Outcome) -> Message:
+    """Say which rows the figures come from."""
     held_out, wanted = outcome.held_out, outcome.goal
-    if wanted.cut_off is not None:
-        how = (
-            "You set the cut-off by hand, while you could see these rows, so the figures may be a "
-            "little too good."
-        )
-    else:
-        how = {
-            "rule": (
-                "The team, its weights and the decision were cross-validated: they were chosen on "
-                "some rows and tested on the others."
-            ),
-            "eye": (
-                "The decision was cross-validated: it was chosen on some rows and tested on the "
-                "others."
-            ),
-            "search": (
-                "Neither the search nor the decision rule had seen a row before it was predicted."
-            ),
-        }[held_out.picked_by]
-    notes = [how]
+    notes = [_HOW_TESTED[held_out.picked_by] if wanted.cut_off is None else _SET_BY_HAND]
     if held_out.picked_by == "eye":
         notes.append(
-            "You picked the members on these rows, so the figures may be a little too good."
+            Message(
+                "You picked the members on these rows, so the figures may be a little too good."
+            )
         )
     if held_out.is_hard_vote and not wanted.is_the_aim:
-        notes.append(
-            f"{_source(held_out)} The model then decides by these probabilities, and not by "
-            "majority vote."
-        )
-    return " ".join(notes)
+        notes += [
+            _source_of_probabilities(held_out),
+            Message("The model then decides by these probabilities, and not by majority vote."),
+        ]
+    return paragraph(*notes)
 
 
-def _source(held_out: HeldOut) -> str:
+def _source_of_probabilities(held_out: HeldOut) -> Message:
     if held_out.picked_by == "search":
-        return (
+        return Message(
             "A hard vote has no probabilities, so they are estimated from each class's share of "
             "the votes."
         )
-    return "A hard vote has no probabilities, so the mean of its members' probabilities is used."
+    return Message(
+        "A hard vote has no probabilities, so the mean of its members' probabilities is used."
+    )
 
 
 def confusion(outcome: Outcome) -> pd.DataFrame:
@@ -178,32 +238,42 @@ def costs(outcome: Outcome) -> pd.DataFrame:
     return by_class(np.array(outcome.goal.costs), outcome.held_out.task.classes)
 
 
-def trust(held_out: HeldOut) -> str:
-    found = held_out.reliability
-    gap = f"{100 * found.error:.1f} points"
-    if found.outcome == "reliable":
-        return (
-            "The probabilities are well calibrated. On average, "
-            f"they differ from the observed frequencies by {gap}."
+def trust(held_out: HeldOut) -> Message:
+    """Say whether the probabilities are well calibrated."""
+    reliability = held_out.reliability
+    gap = 100 * reliability.error
+    if reliability.outcome == "reliable":
+        return Message(
+            "The probabilities are well calibrated. On average, they differ from the observed "
+            "frequencies by {gap:.1f} points.",
+            gap=gap,
         )
-    if found.outcome == "too few rows":
-        return (
-            "There are too few rows to tell whether the probabilities are well calibrated. "
-            f"They differ from the observed frequencies by {gap}, and "
-            f"chance alone could cause up to {100 * found.error_by_chance:.1f}."
+    if reliability.outcome == "too few rows":  # untranslated
+        return Message(
+            "There are too few rows to tell whether the probabilities are well calibrated. They "
+            "differ from the observed frequencies by {gap:.1f} points, and chance alone could "
+            "cause up to {gap_by_chance:.1f}.",
+            gap=gap,
+            gap_by_chance=100 * reliability.error_by_chance,
         )
-    return (
+    return Message(
         "The probabilities are poorly calibrated, so do not read them as true chances. On average, "
-        f"they differ from the observed frequencies by {gap}. They can still rank the rows. To "
-        "improve them, try a stacked vote on the Team page, with log loss as the aim."
+        "they differ from the observed frequencies by {gap:.1f} points. They can still rank the "
+        "rows. To improve them, try a stacked vote on the Team page, with log loss as the aim.",
+        gap=gap,
     )
 
 
-def probability_grounds(held_out: HeldOut) -> str:
+def probability_grounds(held_out: HeldOut) -> Message:
     notes = [
-        "That difference is the expected calibration error, measured on "
-        f"{counted(len(held_out.truth), 'row')} that the members were not trained on."
+        Message(
+            "That difference is the expected calibration error, measured on {n:# row|# rows} that "
+            "the members were not trained on.",
+            n=len(held_out.truth),
+        )
     ]
     if held_out.picked_by != "search":
-        notes.append("The same rows guided the choice of the members and their weights.")
-    return " ".join([*notes, _source(held_out)] if held_out.is_hard_vote else notes)
+        notes.append(Message("The same rows guided the choice of the members and their weights."))
+    if held_out.is_hard_vote:
+        notes.append(_source_of_probabilities(held_out))
+    return paragraph(*notes)

@@ -24,25 +24,27 @@ from ensdiv_core.tables.task import Task
 from ensdiv_core.team.decision.goals import Goal, positive_of
 
 Flags = dict[str, Any]
-"""By name, with underscores. None and False are left out, and a list repeats its flag."""
+"""Values by flag name, with underscores. None and False are left out; a list repeats its flag."""
 
 
 def command(verb: str, files: Sequence[str], flags: Mapping[str, Any]) -> str:
     words = ["ensdiv", verb, *(f"./{name}" if name.startswith("-") else name for name in files)]
     for name, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
-            if value is not None and value is not False:
-                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+            if value is None or value is False:
+                continue
+            flag = f"--{name.replace('_', '-')}"
+            words += [flag] if value is True else [flag, str(value)]
     return command_line(words)
 
 
 def command_line(words: Sequence[str]) -> str:
-    """Quoted for this machine's shell, which on Windows is cmd.exe."""
+    """Join the words, quoted for this machine's shell, which on Windows is cmd.exe."""
     return " ".join(map(_for_cmd, words)) if sys.platform == "win32" else shlex.join(words)
 
 
 def _for_cmd(word: str) -> str:
-    """`subprocess.list2cmdline` is not enough: it leaves & | ^ < > and % to the shell."""
+    """Quote a word for cmd.exe. `subprocess.list2cmdline` leaves & | ^ < > and % to the shell."""
     if re.fullmatch(r"[\w+:./\\-]+", word):
         return word
     # These two keep their meaning inside quotes, so they are escaped between quoted parts.
@@ -52,7 +54,7 @@ def _for_cmd(word: str) -> str:
 
 
 def _in_quotes(part: str) -> str:
-    """Backslashes at the end are doubled, or they would escape the closing quote."""
+    """Quote a part. Backslashes at its end are doubled, or they would escape the closing quote."""
     last_backslashes = part[len(part.rstrip("\\")) :]
     return f'"{part}{last_backslashes}"'
 
@@ -65,7 +67,7 @@ def reading_flags(options: Options) -> Flags:
 
 
 def classifier_settings(classifier: Classifier, usual: Classifier | None = None) -> list[str]:
-    """Values for --set: the settings that are not the usual ones."""
+    """Give the values for --set: the settings that are not the usual ones."""
     defaults = (usual or Classifier(classifier.key)).values
     changed = {name: value for name, value in classifier.values.items() if value != defaults[name]}
     return [f"{classifier.key}.{name}={'auto' if v is None else v}" for name, v in changed.items()]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import (
     BLUE,
     GREY,
@@ -27,9 +28,9 @@ def _height(n_features: int) -> int:
     return 110 + 24 * n_features
 
 
-def importance_chart(found: Importance) -> Chart:
-    """The numbers also hold the correlated columns that were shuffled together."""
-    drawn = found.single[:_MAX_FEATURES]
+def importance_chart(importance: Importance) -> Chart:
+    """Plot the most important features. The numbers also hold the groups of correlated ones."""
+    drawn = importance.single[:_MAX_FEATURES]
     names = [each.columns[0] for each in drawn]
     bars = go.Bar(
         x=[each.team for each in drawn],
@@ -43,24 +44,26 @@ def importance_chart(found: Importance) -> Chart:
     chart = figure(
         [bars],
         _height(len(drawn)),
-        xaxis={"title": "Rise in the Brier score"},
+        xaxis={"title": tr("Rise in the Brier score")},
         yaxis=name_axis(names, autorange="reversed", fixedrange=True),
         margin={"t": 8},
     )
     lines = [
         (" + ".join(each.columns), each.team, each.standard_error)
-        for each in (*found.single, *found.correlated)
+        for each in (*importance.single, *importance.correlated)
     ]
-    return Chart(chart, pd.DataFrame(lines, columns=["Feature", "Importance", "Standard error"]))
+    headings = [tr("Feature"), tr("Importance"), tr("Standard error")]
+    return Chart(chart, pd.DataFrame(lines, columns=headings))
 
 
-def member_importance_chart(found: Importance) -> Chart:
-    """Each member's shades run up to its own highest, since a surer member loses more."""
-    names = pd.Index([each.columns[0] for each in found.single], name="Feature")
-    numbers = pd.DataFrame([each.members for each in found.single], names, found.members)
+def member_importance_chart(importance: Importance) -> Chart:
+    """Plot importance by member, each shaded up to its own highest, as a surer one loses more."""
+    names = pd.Index([each.columns[0] for each in importance.single], name=tr("Feature"))
+    members = importance.members
+    numbers = pd.DataFrame([each.members for each in importance.single], names, members)
     relative = (numbers.clip(0) / numbers.max().clip(1e-12))[:_MAX_FEATURES]
     labels = [
-        [f"{member}, {name}: {numbers.iat[row, at]:.4f}" for at, member in enumerate(found.members)]
+        [f"{member}, {name}: {numbers.iat[row, at]:.4f}" for at, member in enumerate(members)]
         for row, name in enumerate(relative.index)
     ]
     cells = go.Heatmap(
@@ -77,7 +80,7 @@ def member_importance_chart(found: Importance) -> Chart:
     chart = figure(
         [cells],
         _height(len(relative)),
-        xaxis=name_axis(found.members, fixedrange=True),
+        xaxis=name_axis(members, fixedrange=True),
         yaxis=name_axis(relative.index, autorange="reversed", fixedrange=True),
         margin={"t": 8},
     )
@@ -103,15 +106,19 @@ def effect_chart(
         [trace],
         250,
         xaxis=x_axis | {"title": column},
-        yaxis={"title": f"Probability of “{class_name}”", "tickformat": ".1~%", "range": y_range},
+        yaxis={
+            "title": tr("Probability of “{name}”", name=class_name),
+            "tickformat": ".1~%",
+            "range": y_range,
+        },
         margin={"t": 8},
     )
-    numbers = pd.DataFrame(probabilities, pd.Index(labels, name="Value"), classes)
-    return Chart(chart, numbers.add_prefix("Probability of "))
+    headings = [tr("Probability of {name}", name=name) for name in classes]
+    return Chart(chart, pd.DataFrame(probabilities, pd.Index(labels, name=tr("Value")), headings))
 
 
 def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str) -> Chart:
-    """`contributions` and `typed` are one row's, by column."""
+    """Plot one row's largest contributions. `contributions` and `typed` are both by column."""
     ordered = contributions[contributions.abs().sort_values(ascending=False, kind="stable").index]
     cells = typed[ordered.index].fillna("")
     drawn = 100 * ordered[:_MAX_CONTRIBUTIONS]
@@ -121,15 +128,15 @@ def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str)
         y=list(range(len(drawn))),
         orientation="h",
         marker_color=[ORANGE if points > 0 else BLUE for points in drawn],
-        hovertemplate="%{x:+.1f} points<extra></extra>",
+        hovertemplate=tr("{n} points", n="%{x:+.1f}") + "<extra></extra>",
     )
+    [class_name] = as_text([short(towards)])
     chart = figure(
         [bars],
         70 + 28 * len(drawn),
-        xaxis={"title": f"Points towards “{as_text([short(towards)])[0]}”", "tickformat": "+~r"},
+        xaxis={"title": tr("Points towards “{name}”", name=class_name), "tickformat": "+~r"},
         yaxis=name_axis(labels, ticktext=as_text(labels), autorange="reversed", fixedrange=True),
         margin={"t": 8},
     )
-    return Chart(
-        chart, pd.DataFrame({"Value": cells, "Contribution": ordered}).rename_axis("Feature")
-    )
+    numbers = pd.DataFrame({tr("Value"): cells, tr("Contribution"): ordered})
+    return Chart(chart, numbers.rename_axis(tr("Feature")))

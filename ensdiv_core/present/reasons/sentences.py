@@ -3,128 +3,167 @@
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph, quoted, tr
 from ensdiv_core.team.reasons.columns import Value
 from ensdiv_core.team.reasons.contributions import MIN_CONTRIBUTION, N_REASONS
 from ensdiv_core.team.reasons.importance import Importance
-from ensdiv_core.team.reasons.misses import DOUBTFUL, Misses, Rule
-from ensdiv_core.words import counted
+from ensdiv_core.team.reasons.misses import DOUBTFUL, Condition, Misses
 
-CONTRIBUTIONS = (
+CONTRIBUTIONS = Message(
     "A value's contribution is how far the probability would fall if that value alone were "
     "replaced by typical ones. It says what the model does, and not what causes the outcome."
 )
+_MAX_GROUPS = 3
 
 
 def value(cell: Value) -> str:
     if cell is None:
-        return "missing"
+        return tr("missing")
     return cell if isinstance(cell, str) else f"{cell:.10g}"
 
 
-def reliance(found: Importance) -> str:
-    clear = [f"“{each.columns[0]}”" for each in found.single if each.is_clear]
+def reliance(importance: Importance) -> Message:
+    clear = [each.columns[0] for each in importance.single if each.is_clear]
     if not clear:
-        return "No single feature clearly matters to the model on these rows."
-    return (
-        f"The model relies most on {listed(clear[:3])}. "
-        f"Of {counted(len(found.single), 'feature')}, "
-        f"{counted(len(clear), 'clearly matters', 'clearly matter')}."
+        return Message("No single feature clearly matters to the model on these rows.")
+    return Message(
+        "The model relies most on {names}. Of {n_features:# feature|# features}, "
+        "{n_clear:# clearly matters|# clearly matter}.",
+        names=quoted(clear[:3]),
+        n_features=len(importance.single),
+        n_clear=len(clear),
     )
 
 
-def reliance_grounds(found: Importance) -> str:
-    words = (
-        f"Each feature was shuffled among {counted(found.n_rows, 'row')} that the members were "
-        "not trained on. Its permutation importance is how much the Brier score, the squared "
-        "error of the probabilities, then rises. The lines are 95% intervals over the rows."
+def reliance_grounds(importance: Importance) -> Message:
+    method = Message(
+        "Each feature was shuffled among {n:# row|# rows} that the members were not trained on. "
+        "Its permutation importance is how much the Brier score, the squared error of the "
+        "probabilities, then rises. The lines are 95% intervals over the rows.",
+        n=importance.n_rows,
     )
-    if found.n_columns > len(found.single):
-        words += (
-            f" Of the model's {found.n_columns:,} features, only the {len(found.single)} that "
-            "extra trees rank highest on all rows were tried."
-        )
-    return words
+    if importance.n_columns <= len(importance.single):
+        return method
+    limit = Message(
+        "Of the model's {n_features:,} features, only the {n_tried} that extra trees rank highest "
+        "on all rows were tried.",
+        n_features=importance.n_columns,
+        n_tried=len(importance.single),
+    )
+    return paragraph(method, limit)
 
 
-def shared_credit(found: Importance, most: int = 3) -> list[str]:
-    alone = {each.columns[0]: each.team for each in found.single}
+def shared_credit(importance: Importance) -> list[Message]:
+    """Give a sentence for each of the first groups of correlated features that clearly matter."""
+    alone = {each.columns[0]: each.team for each in importance.single}
+    groups = [group for group in importance.correlated if group.is_clear]
     return [
-        f"{listed([f'“{name}”' for name in group.columns], 8)} are correlated, so judge them as "
-        f"one group. Shuffled together, their importance is {group.team:.3g}; the highest of any "
-        f"one alone is {max(alone[name] for name in group.columns):.3g}."
-        for group in found.correlated
-        if group.is_clear
-    ][:most]
+        Message(
+            "{names} are correlated, so judge them as one group. Shuffled together, their "
+            "importance is {together:.3g}; the highest of any one alone is {alone:.3g}.",
+            names=listed(quoted(group.columns), 8),
+            together=group.team,
+            alone=max(alone[name] for name in group.columns),
+        )
+        for group in groups[:_MAX_GROUPS]
+    ]
 
 
-def members_note(found: Importance) -> str:
-    words = "Members that rely on different features tend to miss different rows."
-    if found.are_members_of_one_fold:
-        words += " Each fold's search finds other members, so these are those of one fold."
-    return words
+def members_note(importance: Importance) -> Message:
+    lesson = Message("Members that rely on different features tend to miss different rows.")
+    caveat = Message("Each fold's search finds other members, so these are those of one fold.")
+    return paragraph(lesson, caveat) if importance.are_members_of_one_fold else lesson
 
 
 def with_cell(name: str, cell: str) -> str:
-    return f"{name} = {cell}" if cell.strip() else f"{name} is missing"
+    return f"{name} = {cell}" if cell.strip() else tr("{column} is missing", column=name)
 
 
 def reasons(contributions: pd.DataFrame, typed: pd.DataFrame) -> pd.DataFrame:
-    """For each row, the values that contribute most to its prediction, as they are `typed`."""
+    """Give each row the values that contribute most to its prediction, as they are `typed`."""
     names, sizes = list(contributions.columns), contributions.to_numpy()
     cells = typed[names].fillna("").to_numpy(object)
     strongest = np.argsort(-sizes, axis=1, kind="stable")[:, :N_REASONS]
-    texts = [
-        [
-            f"{with_cell(names[at], cells[row, at])} (+{100 * sizes[row, at]:.1f} points)"
+    lines = []
+    for row, columns in enumerate(strongest):
+        texts = [
+            _reason(names[at], cells[row, at], sizes[row, at])
             for at in columns
             if sizes[row, at] >= MIN_CONTRIBUTION
         ]
-        for row, columns in enumerate(strongest)
-    ]
+        texts = texts or [tr("no single value stands out")]
+        lines.append(texts + [""] * (N_REASONS - len(texts)))
     headings = [f"reason_{number + 1}" for number in range(N_REASONS)]
-    padded = [
-        [*(row or ["no single value stands out"]), *[""] * N_REASONS][:N_REASONS] for row in texts
-    ]
-    return pd.DataFrame(padded, contributions.index, headings)
+    return pd.DataFrame(lines, contributions.index, headings)
 
 
-def missed_by_all(found: Misses) -> str:
-    n_missed, n_rows = found.is_missed.sum(), len(found.is_missed)
+def _reason(name: str, cell: str, contribution: float) -> str:
+    points = 100 * contribution
+    return tr("{value} (+{points:.1f} points)", value=with_cell(name, cell), points=points)
+
+
+def missed_by_all(misses: Misses) -> Message:
+    n_missed, n_rows = misses.is_missed.sum(), len(misses.is_missed)
     if not n_missed:
-        return "There is no row that every member misses."
-    common = "" if found.rules else " They have nothing clear in common."
-    share = f"{n_missed / n_rows:.1%}"
-    return f"Every member misses {n_missed:,} of the {n_rows:,} rows ({share}).{common}"
+        return Message("There is no row that every member misses.")
+    count = Message(
+        "Every member misses {n_missed:,} of the {n_rows:,} rows ({share:.1%}).",
+        n_missed=n_missed,
+        n_rows=n_rows,
+        share=n_missed / n_rows,
+    )
+    if misses.rules:
+        return count
+    return paragraph(count, Message("They have nothing clear in common."))
 
 
-def what_a_miss_is(found: Misses) -> str:
-    held_out = found.held_out
+def what_a_miss_is(misses: Misses) -> Message:
+    held_out = misses.held_out
     if held_out.picked_by == "search" and held_out.aim != "accuracy":
-        return (
+        return Message(
             "A member misses a row if it predicts a wrong class. With this aim, members predict a "
             "rare class more often, so they miss more rows of the common class."
         )
-    return "A member misses a row if its most likely class is wrong, whatever your goal is."
+    return Message(
+        "A member misses a row if its most likely class is wrong, whatever your goal is."
+    )
 
 
-def _rule(rule: Rule) -> str:
-    return ", and ".join(f"{c.column} {c.relation} {value(c.value)}" for c in rule.conditions)
+def _condition(condition: Condition) -> str:
+    column, cell = condition.column, value(condition.value)
+    if condition.value is None:
+        return tr("{column} is missing", column=column)
+    if condition.relation == "is":
+        return tr("{column} is {value}", column=column, value=cell)
+    if condition.relation == "is not":
+        return tr("{column} is not {value}", column=column, value=cell)
+    if condition.relation == "is above":
+        return tr("{column} is above {value}", column=column, value=cell)
+    return tr("{column} is at most {value}", column=column, value=cell)
 
 
-def rules(found: Misses) -> pd.DataFrame:
+def rules(misses: Misses) -> pd.DataFrame:
     lines = [
-        (_rule(rule), rule.n_rows, rule.n_missed, f"{rule.n_missed / rule.n_rows:.0%}")
-        for rule in found.rules
+        (
+            tr(", and ").join(map(_condition, rule.conditions)),
+            rule.n_rows,
+            rule.n_missed,
+            f"{rule.n_missed / rule.n_rows:.0%}",
+        )
+        for rule in misses.rules
     ]
-    return pd.DataFrame(lines, columns=["Rows where", "Rows", "Missed by all", "Share"])
+    headings = [tr("Rows where"), tr("Rows"), tr("Missed by all"), tr("Share")]
+    return pd.DataFrame(lines, columns=headings)
 
 
-def doubtful(found: Misses) -> str:
-    if not len(found.doubtful):
-        return "No label looks wrong."
-    return (
-        f"{counted(len(found.doubtful), 'label looks', 'labels look')} wrong: every member misses "
-        f"the row, and the model gives its label less than {DOUBTFUL:.0%}. Check each one before "
-        f"you change it: about {found.n_doubtful_by_chance:,.0f} would look this wrong by chance."
+def doubtful(misses: Misses) -> Message:
+    if not len(misses.doubtful):
+        return Message("No label looks wrong.")
+    return Message(
+        "{n:# label looks|# labels look} wrong: every member misses the row, and the model gives "
+        "its label less than {limit:.0%}. Check each one before you change it: about "
+        "{n_by_chance:,.0f} would look this wrong by chance.",
+        n=len(misses.doubtful),
+        limit=DOUBTFUL,
+        n_by_chance=misses.n_doubtful_by_chance,
     )

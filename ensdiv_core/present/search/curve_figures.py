@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import (
     BLUE,
     CLEAR,
@@ -34,8 +35,11 @@ def member_count_curve(
     best_single: tuple[str, float] | None = None,
     shows_all: bool = True,
 ) -> Chart:
-    """Each score with a band of one standard deviation over the folds. None is no members yet."""
-    traces = _level(best_single, n_members)
+    """Plot each score with a band of one standard deviation over the folds.
+
+    `curve` is None while there are no members yet.
+    """
+    traces = _best_single_line(best_single, n_members)
     if curve is not None:
         scores = [score for score in LOOKS if score in curve and (shows_all or score == aim)]
         traces += [trace for score in scores for trace in _traces(curve, score, score == aim)]
@@ -43,7 +47,7 @@ def member_count_curve(
         traces,
         HEIGHT,
         xaxis={
-            "title": "Members",
+            "title": tr("Members"),
             "range": [0.5, n_members + 0.5],
             "tick0": 1,
             "dtick": 2 * (1 + n_members // 28),
@@ -63,8 +67,11 @@ def column_count_curve(
     taken: int,
     best_single: tuple[str, float] | None,
 ) -> Chart:
-    """`taken` is the size of the team in use. A point's id is the size of its own team."""
-    traces = _level(best_single, budget)
+    """Plot the aim against the number of columns, and mark the team of `taken` members.
+
+    A point's id is the size of its own team.
+    """
+    traces = _best_single_line(best_single, budget)
     if table is not None:
         *band, line = _traces(
             table.rename(columns={"score": aim, "score_sd": f"{aim}_sd"}), aim, True
@@ -72,14 +79,14 @@ def column_count_curve(
         is_taken = table["members"] == taken
         line.update(
             ids=table["members"].astype(str).tolist(),
-            marker_size=[15 if taken else 9 for taken in is_taken],
-            marker_color=[ORANGE if taken else LOOKS[aim][0] for taken in is_taken],
+            marker_size=[15 if is_marked else 9 for is_marked in is_taken],
+            marker_color=[ORANGE if is_marked else LOOKS[aim][0] for is_marked in is_taken],
         )
         traces += [*band, line]
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": "Columns", "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
+        xaxis={"title": tr("Columns"), "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
         yaxis=_score_axis(is_empty=table is None),
         showlegend=True,
         uirevision=f"{budget} {table is None}",
@@ -89,20 +96,20 @@ def column_count_curve(
 
 def _score_axis(is_empty: bool) -> dict[str, object]:
     return {
-        "title": "Held-out score",
+        "title": tr("Held-out score"),
         "tickformat": ".1~%",
         "range": [0.5, 1] if is_empty else None,
     }
 
 
-def _level(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:
+def _best_single_line(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:
     if best_single is None:
         return []
     name, score = best_single
     line = {"color": GREY, "dash": "dash", "width": 1.5}
     return [
         go.Scatter(
-            name=f"{name}, best in hindsight: {score:.1%}",
+            name=tr("{name}, best in hindsight: {score:.1%}", name=name, score=score),
             x=[0, end + 1],
             y=[score] * 2,
             mode="lines",
@@ -116,7 +123,7 @@ def _traces(curve: pd.DataFrame, score: str, is_main: bool) -> list[go.Scatter]:
     colour, symbol, dash = LOOKS[score]
     counts, values, spread = curve.index.tolist(), curve[score], curve[f"{score}_sd"]
     line = go.Scatter(
-        name=RATES[score][0],
+        name=str(RATES[score].title),
         legendgroup=score,
         x=counts,
         y=values.tolist(),

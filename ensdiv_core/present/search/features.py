@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from ensdiv_core.measures.rates import AIMS
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.models.learners import BOOSTED
 from ensdiv_core.present.scores import in_a_sentence
 from ensdiv_core.present.search.sentences import first_objective
@@ -15,105 +14,131 @@ from ensdiv_core.search.by_eye import TeamByEye
 from ensdiv_core.search.events import Iteration, features_of
 from ensdiv_core.search.held_out import Round
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.words import counted
 
 
-def needed(features: Sequence[str]) -> str:
-    return f"The team needs {counted(len(features), 'column')}: {listed(features, 12)}."
+def needed(features: Sequence[str]) -> Message:
+    return Message(
+        "The team needs {n:# column|# columns}: {names}.",
+        n=len(features),
+        names=listed(features, 12),
+    )
 
 
-def just_found(rounds: Sequence[Round], features: Sequence[str]) -> str:
-    """What the last member brings, on the rows that chose it."""
+def just_found(rounds: Sequence[Round], features: Sequence[str]) -> Message:
+    """Say what the last member brings, on the rows that chose it."""
     *earlier, member = (round_.members[0] for round_ in rounds)
-    new = [features[at] for at in member.subset if at not in set(features_of(earlier))]
+    in_use, number = set(features_of(earlier)), len(rounds)
+    new = [features[at] for at in member.subset if at not in in_use]
     if not earlier:
-        return f"Member 1 starts with {listed(new)}."
-    what = f"adds {listed(new)}" if new else f"takes {len(member.subset)} of the team's columns"
+        return Message("Member 1 starts with {names}.", names=listed(new))
+    if new:
+        columns = Message("Member {number} adds {names}.", number=number, names=listed(new))
+    else:
+        columns = Message(
+            "Member {number} takes {n} of the team's columns.", number=number, n=len(member.subset)
+        )
     own = rounds[-1].own
     if not len(own.earlier_vote):
-        return f"Member {len(rounds)} {what}."
+        return columns
     is_right, was_right = own.vote == own.truth, own.earlier_vote == own.truth
-    return (
-        f"Member {len(rounds)} {what}. Of the {counted(len(is_right), 'row')} that chose it, it "
-        f"corrects {(is_right & ~was_right).sum():,} that the team got wrong, and makes "
-        f"{counted((was_right & ~is_right).sum(), 'new error')}."
+    effect = Message(
+        "Of the {n_rows:# row|# rows} that chose it, it corrects {n_corrected:,} that the team got "
+        "wrong, and makes {n_errors:# new error|# new errors}.",
+        n_rows=len(is_right),
+        n_corrected=(is_right & ~was_right).sum(),
+        n_errors=(was_right & ~is_right).sum(),
     )
+    return paragraph(columns, effect)
 
 
-def plateau(result: SearchResult) -> str:
+def plateau(result: SearchResult) -> Message:
     scores = selection.by_column_count(result)["score"]
     if len(scores) == 1:
-        return "One point is too few to show where the curve levels off."
+        return Message("One point is too few to show where the curve levels off.")
     count = result.levels_off(scores)
     if count < scores.index[-1]:
-        where = f"The curve levels off at {counted(count, 'column')}: more are not clearly better."
+        where = Message(
+            "The curve levels off at {n:# column|# columns}: more are not clearly better.", n=count
+        )
     elif count < len(result.task.features):
-        where = f"The score has not levelled off by {count} columns; more may help."
+        where = Message("The score has not levelled off by {n} columns; more may help.", n=count)
     else:
-        where = "The best team uses every column."
-    return f"{where} If you pick a point from this curve, its score is a little optimistic."
+        where = Message("The best team uses every column.")
+    caveat = Message("If you pick a point from this curve, its score is a little optimistic.")
+    return paragraph(where, caveat)
 
 
-def stability(result: SearchResult) -> str:
+def stability(result: SearchResult) -> Message:
     index = selection.stability(result)
     if len(result.folds) < 2:
-        return "One split cannot show how stable the choice of features is."
+        return Message("One split cannot show how stable the choice of features is.")
     if np.isnan(index):
-        return "Every fold's team uses every feature, so the stability of the choice is undefined."
-    return (
-        f"The stability of the folds' choices is {index:.2f}, where 1 means the same features in "
-        "every fold, and 0 means no more overlap than by chance."
+        return Message(
+            "Every fold's team uses every feature, so the stability of the choice is undefined."
+        )
+    return Message(
+        "The stability of the folds' choices is {index:.2f}, where 1 means the same features in "
+        "every fold, and 0 means no more overlap than by chance.",
+        index=index,
     )
 
 
-def ranking(result: SearchResult) -> pd.DataFrame:
-    found = selection.ranking(result)
-    table = {
-        "Chosen by folds, %": (100 * found["folds"]).round().astype(int),
-        "By their members, %": (100 * found["members"]).round().astype(int),
-        "In the model": found["in_model"],
-    }
-    return pd.DataFrame(table).rename_axis("Feature")
-
-
-def by_eye(team: TeamByEye, result: SearchResult) -> list[str]:
-    """The answer, and then its grounds."""
-    aim, budget = in_a_sentence(AIMS[result.aim]), result.design.settings.max_features
-    size = len(team.members)
+def by_eye(team: TeamByEye, result: SearchResult) -> list[Message]:
+    """Give the answer about a team that was picked by eye, and then its grounds."""
+    settings, size = result.design.settings, len(team.members)
     sentences = [
-        f"This team of {size} is picked by eye, so it has no held-out score.",
-        f"On {team.n_scored_rows:,} rows that guided the search, its {aim} is {team.score:.1%}, "
-        f"against {team.automatic_score:.1%} before your changes.",
+        Message("This team of {size} is picked by eye, so it has no held-out score.", size=size),
+        Message(
+            "On {n:,} rows that guided the search, its {aim} is {score:.1%}, against "
+            "{earlier_score:.1%} before your changes.",
+            n=team.n_scored_rows,
+            aim=in_a_sentence(AIMS[result.aim]),
+            score=team.score,
+            earlier_score=team.automatic_score,
+        ),
         _trust_in_scores(team, result),
         needed(team.features),
     ]
-    if 0 < budget < len(team.features):
-        sentences.append(f"That is more than your budget of {budget}.")
-    if size % 2 == 0 and not result.design.settings.behaviour.has_log_odds:
+    if 0 < settings.max_features < len(team.features):
+        sentences.append(Message("That is more than your budget of {n}.", n=settings.max_features))
+    if size % 2 == 0 and not settings.behaviour.has_log_odds:
         sentences.append(
-            "With an even number of members the vote can tie, and then the class that sorts first "
-            "wins."
+            Message(
+                "With an even number of members the vote can tie, and then the class that sorts "
+                "first wins."
+            )
         )
     return sentences
 
 
-def _trust_in_scores(team: TeamByEye, result: SearchResult) -> str:
+def _trust_in_scores(team: TeamByEye, result: SearchResult) -> Message:
     if any(member.learner == BOOSTED.id for member in result.team):
-        return (
+        return Message(
             "Both scores are only a rough guide, because they use extra trees in place of boosted "
             "trees."
         )
     if team.n_scored_rows < len(result.task.y):
-        return "Both scores are only a rough guide, because they come from a sample."
-    return "Both scores are optimistic."
+        return Message("Both scores are only a rough guide, because they come from a sample.")
+    return Message("Both scores are optimistic.")
 
 
-def point(iteration: Iteration, position: int, result: SearchResult) -> str:
-    found, features = iteration.points[position], result.task.features
-    names = [features[at] for at in iteration.subset(position)]
-    learner = result.learner_name(found["learner"])
-    apart = f", and a dissimilarity of {found['dissimilarity']:.3f}" if iteration.member else ""
-    return (
-        f"{learner} on {listed(names, 40) or counted(found['size'], 'feature')}. "
-        f"{first_objective(result.design.settings)}: {found['accuracy']:.1%}{apart}."
+def point(iteration: Iteration, position: int, result: SearchResult) -> Message:
+    """Describe one point of an archive: its learner, its features and its scores."""
+    candidate = iteration.points[position]
+    names = [result.task.features[at] for at in iteration.subset(position)]
+    # A run of an earlier ensdiv has kept only the size of a point's subset.
+    features = listed(names, 40) or Message("{n:# feature|# features}", n=candidate["size"])
+    values = {
+        "learner": result.learner_name(candidate["learner"]),
+        "features": features,
+        "objective": first_objective(result.design.settings),
+        "score": candidate["accuracy"],
+    }
+    if not iteration.member:
+        return Message("{learner} on {features}. {objective}: {score:.1%}.", **values)
+    return Message(
+        "{learner} on {features}. {objective}: {score:.1%}, and a dissimilarity of "
+        "{dissimilarity:.3f}.",
+        dissimilarity=candidate["dissimilarity"],
+        **values,
     )

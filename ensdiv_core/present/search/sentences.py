@@ -1,6 +1,7 @@
 """A search's result in words."""
 
 from ensdiv_core.measures.rates import AIMS
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.models.learners import BOOSTED, learners_of
 from ensdiv_core.present.scores import in_a_sentence
 from ensdiv_core.search.by_preset import tries_learners
@@ -8,159 +9,247 @@ from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
-from ensdiv_core.words import counted
 
-INTRODUCTION = (
+INTRODUCTION = Message(
     "This search, MCSBFS, builds a team one member at a time, and gives each member its own "
     "features. Simulated ants try subsets of the features, and are drawn to those that make the "
     "member accurate and unlike the members before it. "
     "Press **Start** to watch. The search goes on if you leave or reload the page."
 )
+PRESET_NAMES = {"recommended": Message("recommended"), "published": Message("published")}
+METHOD_NAMES = {"pareto": Message("pareto"), "weighted": Message("weighted")}
 
 
-def design(design: SearchDesign) -> str:
+def design(design: SearchDesign) -> Message:
     settings = design.settings
-    base = f", each of them {design.base.name}" if design.base else ""
-    columns = counted(settings.max_features, "column")
-    budget = f" It keeps within {columns}." if settings.max_features else ""
-    return (
-        f"This search has the {settings.preset} preset and the {settings.method} method, for a "
-        f"team of {settings.n_members}{base}.{budget} A colony has "
-        f"{counted(settings.n_iterations, 'iteration')} of {counted(settings.n_ants, 'ant')}. The "
-        f"aim is {in_a_sentence(AIMS[settings.aim])}, and the seed is {design.seed}."
+    preset, method = PRESET_NAMES[settings.preset], METHOD_NAMES[settings.method]
+    if design.base:
+        team = Message(
+            "This search has the {preset} preset and the {method} method, for a team of {size}, "
+            "each of them {classifier}.",
+            preset=preset,
+            method=method,
+            size=settings.n_members,
+            classifier=design.base.name,
+        )
+    else:
+        team = Message(
+            "This search has the {preset} preset and the {method} method, for a team of {size}.",
+            preset=preset,
+            method=method,
+            size=settings.n_members,
+        )
+    budget = Message("It keeps within {n:# column|# columns}.", n=settings.max_features)
+    colony = Message(
+        "A colony has {n_iterations:# iteration|# iterations} of {n_ants:# ant|# ants}. The aim is "
+        "{aim}, and the seed is {seed}.",
+        n_iterations=settings.n_iterations,
+        n_ants=settings.n_ants,
+        aim=in_a_sentence(AIMS[settings.aim]),
+        seed=design.seed,
     )
+    return paragraph(team, budget if settings.max_features else None, colony)
 
 
-def archive_title(member: int, settings: Settings) -> str:
-    kind = "Pareto archive" if member and settings.method == "pareto" else "Candidates"
-    return f"{kind} of member {member + 1}"
+def archive_title(member: int, settings: Settings) -> Message:
+    if member and settings.method == "pareto":
+        return Message("Pareto archive of member {number}", number=member + 1)
+    return Message("Candidates of member {number}", number=member + 1)
 
 
 def first_objective(settings: Settings) -> str:
     if settings.max_features:
-        return "Team's smooth accuracy"
-    return "Smooth accuracy" if settings.behaviour.has_log_odds else AIMS[settings.aim]
+        return Message("Team's smooth accuracy")
+    return Message("Smooth accuracy") if settings.behaviour.has_log_odds else AIMS[settings.aim]
 
 
-def archive(settings: Settings) -> str:
-    points = (
+def archive(settings: Settings) -> Message:
+    points = Message(
         "Each point is a subset of the features, scored by inner cross-validation. The numbers "
         "are subset sizes. Of the grey points, the least accurate fifth is not drawn."
     )
     if not settings.behaviour.has_log_odds:
-        return f"{points} Of a Pareto archive, the most accurate is chosen."
-    return (
-        f"{points} Smooth accuracy is 1 minus half the Brier score: it also rewards being sure "
-        "when right, and runs higher than accuracy. Of a Pareto archive, the subset that helps "
-        "the team most is chosen."
+        return paragraph(points, Message("Of a Pareto archive, the most accurate is chosen."))
+    choice = Message(
+        "Smooth accuracy is 1 minus half the Brier score: it also rewards being sure when right, "
+        "and runs higher than accuracy. Of a Pareto archive, the subset that helps the team most "
+        "is chosen."
     )
+    return paragraph(points, choice)
 
 
 def _aim(result: SearchResult) -> str:
     if result.aim != "f1":
         return in_a_sentence(AIMS[result.aim])
-    positive = result.task.positive_class
-    return "mean F1 over the classes" if positive is None else f"F1 for “{positive}”"
+    if result.task.positive_class is None:
+        return Message("mean F1 over the classes")
+    return Message("F1 for “{name}”", name=result.task.positive_class)
 
 
-def in_brief(result: SearchResult) -> str:
-    return f"A team of {_team(result)} has {result.score:.1%} held-out {_aim(result)}"
-
-
-def _team(result: SearchResult) -> str:
+def _team(result: SearchResult) -> Message:
+    """Name the team, as the subject of a sentence."""
     if not result.design.settings.max_features:
-        return str(result.size)
-    return f"{result.size} on {counted(len(result.features), 'column')}"
-
-
-def headline(result: SearchResult) -> str:
-    rows = counted(len(result.rounds[0].held_out), "held-out row")
-    where = f"{len(result.folds)} folds" if len(result.folds) > 1 else "one split"
-    score = "right" if result.aim == "accuracy" else _aim(result)
-    return (
-        f"A team of {_team(result)} gets {result.score:.1%} {score} on {rows} ({where}), which "
-        f"had no part in the search. The largest class has {result.largest_share:.1%} of them."
+        return Message("A team of {size}", size=result.size)
+    return Message(
+        "A team of {size} on {n:# column|# columns}", size=result.size, n=len(result.features)
     )
 
 
-def own_score(result: SearchResult) -> str:
-    return (
-        f"The search's own {_aim(result)} is {result.own_score:.1%}. It comes from the rows that "
-        "guided the choice of subsets, so expect the held-out score on new rows, not this one."
+def in_brief(result: SearchResult) -> Message:
+    return Message(
+        "{team} has {score:.1%} held-out {aim}",
+        team=_team(result),
+        score=result.score,
+        aim=_aim(result),
     )
 
 
-def earlier_method(settings: Settings) -> list[str]:
-    """What a run of the first version of the method got wrong, if it matters to this one."""
-    if settings.version > 1:
-        return []
-    flaws = []
-    if settings.behaviour.has_log_odds:
-        flaws.append("its model's probabilities can be too sure")
-    if settings.aim == "f1":
-        flaws.append("it sought the mean F1 over the classes, not the positive class's")
-    advice = "Start a new search to mend that."
-    return (
-        [f"An earlier ensdiv made this search: {', and '.join(flaws)}. {advice}"] if flaws else []
-    )
-
-
-def plateau(result: SearchResult) -> str:
-    if result.size == 1:
-        return "One member is too few to show where the curve levels off."
-    if result.plateau == result.size:
-        where = f"{AIMS[result.aim]} has not levelled off by {result.size} members; more may help."
-    elif result.plateau == 1:
-        where = "The curve is level from the start: no team clearly beats its first member."
+def headline(result: SearchResult) -> Message:
+    n_folds = len(result.folds)
+    values = {
+        "team": _team(result),
+        "score": result.score,
+        "n": len(result.rounds[0].held_out),
+        "folds": Message("{n} folds", n=n_folds) if n_folds > 1 else Message("one split"),
+    }
+    if result.aim == "accuracy":
+        score = Message(
+            "{team} gets {score:.1%} right on {n:# held-out row|# held-out rows} ({folds}), which "
+            "had no part in the search.",
+            **values,
+        )
     else:
-        where = (
-            f"The curve levels off at {result.plateau} members: no larger team is more than "
-            "one standard error better."
+        score = Message(
+            "{team} gets {score:.1%} {aim} on {n:# held-out row|# held-out rows} ({folds}), which "
+            "had no part in the search.",
+            aim=_aim(result),
+            **values,
         )
-    return f"{where} A count picked from this curve scores a little high."
+    guessing = Message("The largest class has {share:.1%} of them.", share=result.largest_share)
+    return paragraph(score, guessing)
 
 
-def limits(task: Task, design: SearchDesign) -> list[str]:
-    """Where the table keeps a search from doing all that its design asks for."""
-    settings, rows, features = design.settings, len(task.y), task.X.shape[1]
-    notes = []
-    if (size := settings.team_size(features)) < settings.n_members:
+def own_score(result: SearchResult) -> Message:
+    return Message(
+        "The search's own {aim} is {score:.1%}. It comes from the rows that guided the choice of "
+        "subsets, so expect the held-out score on new rows, not this one.",
+        aim=_aim(result),
+        score=result.own_score,
+    )
+
+
+def earlier_method(settings: Settings) -> list[Message]:
+    """Say what a run of the first version of the method got wrong, if it matters to this one."""
+    is_too_sure, has_other_aim = settings.behaviour.has_log_odds, settings.aim == "f1"
+    if settings.version > 1 or not (is_too_sure or has_other_aim):
+        return []
+    if is_too_sure and has_other_aim:
+        flaw = Message(
+            "An earlier ensdiv made this search: its model's probabilities can be too sure, and it "
+            "sought the mean F1 over the classes, not the positive class's."
+        )
+    elif is_too_sure:
+        flaw = Message(
+            "An earlier ensdiv made this search: its model's probabilities can be too sure."
+        )
+    else:
+        flaw = Message(
+            "An earlier ensdiv made this search: it sought the mean F1 over the classes, not the "
+            "positive class's."
+        )
+    return [paragraph(flaw, Message("Start a new search to mend that."))]
+
+
+def plateau(result: SearchResult) -> Message:
+    if result.size == 1:
+        return Message("One member is too few to show where the curve levels off.")
+    if result.plateau == result.size:
+        where = Message(
+            "{aim} has not levelled off by {n} members; more may help.",
+            aim=AIMS[result.aim],
+            n=result.size,
+        )
+    elif result.plateau == 1:
+        where = Message(
+            "The curve is level from the start: no team clearly beats its first member."
+        )
+    else:
+        where = Message(
+            "The curve levels off at {n} members: no larger team is more than one standard error "
+            "better.",
+            n=result.plateau,
+        )
+    return paragraph(where, Message("A count picked from this curve scores a little high."))
+
+
+def limits(task: Task, design: SearchDesign) -> list[Message]:
+    """Say where the table keeps a search from doing all that its design asks for."""
+    settings, notes = design.settings, []
+    if (size := settings.team_size(task.X.shape[1])) < settings.n_members:
         notes.append(
-            f"The team has {size} members, not {settings.n_members}, since the table has no more "
-            "subsets and none is taken twice."
+            Message(
+                "The team has {size} members, not {wanted}, since the table has no more subsets "
+                "and none is taken twice.",
+                size=size,
+                wanted=settings.n_members,
+            )
         )
-    searched = min(settings.max_search_rows, settings.pool_rows)
-    if rows > searched:
-        training = _training_samples(task, design)
-        notes.append(f"Subsets are scored on a sample of {searched:,} of {rows:,} rows{training}.")
+    if sampling := _sampling(task, design):
+        notes.append(sampling)
     if tries_learners(settings, design.base is not None, task.X.shape):
         notes.append(
-            "After the first member, the search pauses to try each learner on many more rows, "
-            "which decides what the other members are. Wherever a sample is scored, extra trees "
-            "stand in for boosted trees."
+            Message(
+                "After the first member, the search pauses to try each learner on many more rows, "
+                "which decides what the other members are. Wherever a sample is scored, extra "
+                "trees stand in for boosted trees."
+            )
         )
     return notes
 
 
-def _training_samples(task: Task, design: SearchDesign) -> str:
-    settings, rows = design.settings, len(task.y)
-    if rows <= settings.pool_rows:
-        return ""
+def _sampling(task: Task, design: SearchDesign) -> Message | None:
+    """Say on how many rows subsets are scored and members are trained, unless it is on all."""
+    settings, n_rows = design.settings, len(task.y)
+    n_scored, n_trained = min(settings.max_search_rows, settings.pool_rows), settings.pool_rows
+    if n_rows <= n_scored:
+        return None
+    scoring = Message(
+        "Subsets are scored on a sample of {n_scored:,} of {n_rows:,} rows.",
+        n_scored=n_scored,
+        n_rows=n_rows,
+    )
+    if n_rows <= n_trained:
+        return scoring
     if settings.max_training_rows or design.base or settings.behaviour.base:
-        return f", and each member is trained on {settings.pool_rows:,}"
+        return Message(
+            "Subsets are scored on a sample of {n_scored:,} of {n_rows:,} rows, and each member is "
+            "trained on {n_trained:,}.",
+            n_scored=n_scored,
+            n_rows=n_rows,
+            n_trained=n_trained,
+        )
     has_boosting = tries_learners(settings, False, task.X.shape)
     learners = [*learners_of(settings.version), *([BOOSTED] if has_boosting else [])]
-    most = max(learner.max_rows for learner in learners)
-    others = "all of them" if rows <= most else f"up to {most:,}"
-    return (
-        f". An SVM is then trained on {settings.pool_rows:,}, and some other learners on {others}"
-    )
+    max_rows = max(learner.max_rows for learner in learners)
+    if n_rows <= max_rows:
+        training = Message(
+            "An SVM is then trained on {n:,}, and some other learners on all of them.", n=n_trained
+        )
+    else:
+        training = Message(
+            "An SVM is then trained on {n:,}, and some other learners on up to {max_rows:,}.",
+            n=n_trained,
+            max_rows=max_rows,
+        )
+    return paragraph(scoring, training)
 
 
-def duration(seconds: float) -> str:
-    """A rough length of time, no more exact than an estimate deserves."""
+def duration(seconds: float) -> Message:
+    """Give a rough length of time, no more exact than an estimate deserves."""
     if seconds < 57:
-        return f"{max(5, 5 * round(seconds / 5))} s"
+        return Message("{n} s", n=max(5, 5 * round(seconds / 5)))
     if seconds < 90 * 60:
-        return f"{round(seconds / 60)} min"
-    return f"{round(seconds / 3600)} h" if seconds < 48 * 3600 else f"{seconds / 86400:,.0f} days"
+        return Message("{n} min", n=round(seconds / 60))
+    if seconds < 48 * 3600:
+        return Message("{n} h", n=round(seconds / 3600))
+    return Message("{n:,.0f} days", n=seconds / 86400)

@@ -5,48 +5,79 @@ from dataclasses import asdict
 import pandas as pd
 
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import Message, tr
+from ensdiv_core.models.learners import TITLES
 from ensdiv_core.present.result_table import ResultTable, one_line, with_row_names
 from ensdiv_core.present.scores import by_class, scope_of_rates
-from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.search import selection
 from ensdiv_core.search.by_eye import TeamByEye
 from ensdiv_core.search.result import SIMILARITIES, SearchResult
 
 
 def scores(result: SearchResult) -> ResultTable:
-    values = {RATES[key].title: f"{value:.1%}" for key, value in asdict(result.held_out).items()}
-    title = f"Held-out scores of the team of {result.size}"
+    rates = asdict(result.held_out)
+    values = {str(RATES[key].title): f"{value:.1%}" for key, value in rates.items()}
+    title = Message("Held-out scores of the team of {size}", size=result.size)
     return one_line(title, values, scope_of_rates(result.task))
 
 
 def distribution(result: SearchResult) -> ResultTable:
     shares = with_row_names(by_class(result.distribution, result.task.classes))
-    note = "For each true class, the share of its held-out rows that went to each class."
-    return ResultTable("Output distribution matrix", shares, note=note)
+    note = Message("For each true class, the share of its held-out rows that went to each class.")
+    return ResultTable(Message("Output distribution matrix"), shares, note=note)
+
+
+def mean_similarities(result: SearchResult) -> pd.DataFrame:
+    return result.mean_similarities.rename(index=lambda key: str(SIMILARITIES[key]))
 
 
 def between_members(result: SearchResult) -> ResultTable:
-    means = result.mean_similarities.rename(index=SIMILARITIES).rename_axis("Measure")
-    cells = with_row_names(means.set_axis(["Held-out rows", "Inner cross-validation"], axis=1))
-    return ResultTable("Means over all pairs of members", cells, note="Lower is more diverse.")
+    headings = {"held_out": tr("Held-out rows"), "own": tr("Inner cross-validation")}
+    means = mean_similarities(result).rename(columns=headings).rename_axis(tr("Measure"))
+    title, note = Message("Means over all pairs of members"), Message("Lower is more diverse.")
+    return ResultTable(title, with_row_names(means), note=note)
+
+
+def ranked_features(result: SearchResult) -> pd.DataFrame:
+    """Give a row for each feature, the most chosen first."""
+    shares = selection.ranking(result)
+    table = {
+        tr("Chosen by folds, %"): (100 * shares["folds"]).round().astype(int),
+        tr("By their members, %"): (100 * shares["members"]).round().astype(int),
+        tr("In the model"): shares["in_model"],
+    }
+    return pd.DataFrame(table).rename_axis(tr("Feature"))
 
 
 def ranking(result: SearchResult) -> ResultTable:
-    cells = with_row_names(feature_words.ranking(result))
-    return ResultTable("The features, sorted by how often they were chosen", cells)
+    title = Message("The features, sorted by how often they were chosen")
+    return ResultTable(title, with_row_names(ranked_features(result)))
+
+
+def member_rows(result: SearchResult) -> pd.DataFrame:
+    """Give each member's learner, size and features. The members are numbered from 1."""
+    table = {
+        tr("Learner"): list(map(str, result.learner_names(TITLES.__getitem__))),
+        tr("Size"): [len(subset) for subset in result.subsets],
+        tr("Features"): [", ".join(subset) for subset in result.subsets],
+    }
+    return pd.DataFrame(table, pd.RangeIndex(1, len(result.team) + 1, name=tr("Member")))
 
 
 def members(result: SearchResult) -> ResultTable:
-    return ResultTable("The members and their features", with_row_names(result.members))
+    title = Message("The members and their features")
+    return ResultTable(title, with_row_names(member_rows(result)))
 
 
 def members_by_eye(team: TeamByEye, result: SearchResult) -> ResultTable:
     lines = [
         {
-            "Member": place + 1,
-            "Learner": result.learner_name(member.learner),
-            "Features": ", ".join(result.task.features[at] for at in member.subset),
-            "From": "the search" if member == result.team[place] else "your change",
+            tr("Member"): place + 1,
+            tr("Learner"): str(result.learner_name(member.learner)),
+            tr("Features"): ", ".join(result.task.features[at] for at in member.subset),
+            tr("From"): tr("the search") if member == result.team[place] else tr("your change"),
         }
         for place, member in team.members.items()
     ]
-    return ResultTable("The members of the team that was picked by eye", pd.DataFrame(lines))
+    title = Message("The members of the team that was picked by eye")
+    return ResultTable(title, pd.DataFrame(lines))

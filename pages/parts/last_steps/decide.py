@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.decision import sentences as wording
 from ensdiv_core.present.decision.figures import cut_off_chart
 from ensdiv_core.present.glossary import explain
@@ -10,6 +11,11 @@ from ensdiv_core.team.decision.outcome import Outcome, decide
 from pages.parts.common import charts, results, text, widgets
 from pages.parts.last_steps.goal import GoalForm
 from pages.parts.last_steps.subject import Subject
+
+_ABOUT_THE_CURVE = Message(
+    "It is the orange line. The curve comes from the rows that guided the choice of this team, so "
+    "it can differ a little from the figures above."
+)
 
 
 def outcome_of(subject: Subject) -> Outcome | None:
@@ -31,18 +37,21 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
         st.markdown(f"**{text.plain(wording.headline(outcome))}**")
         text.aside(wording.grounds(outcome))
     if outcome.goal.costs and form.subject.could_be_stronger:
-        st.write("Better probabilities lower the cost. Try **Find the best team**, above.")
+        st.write(tr("Better probabilities lower the cost. Try **Find the best team**, above."))
     if len(held_out.task.classes) > 2 or not held_out.has_probabilities:
         _counts(outcome)
         return
+    if outcome.goal.costs:
+        title = tr("Cost by cut-off: click to move it")
+    else:
+        title = tr("Rates by cut-off: click to move it")
     left, right = st.columns([3, 2], gap="large")
     with left:
         charts.show(
             cut_off_chart(outcome),
-            f"{'Cost' if outcome.goal.costs else 'Rates'} by cut-off: click to move it",
+            title,
             "cut-offs",
-            f"{explain('Cut-off')} It is the orange line. The curve comes from the rows that "
-            "guided the choice of this team, so it can differ a little from the figures above.",
+            paragraph(explain("Cut-off"), _ABOUT_THE_CURVE),
             lambda click: form.by_hand.keep(float(click.x)),
             form.by_hand.name,
         )
@@ -53,8 +62,8 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
 
 def _counts(outcome: Outcome) -> None:
     counts = with_row_names(wording.confusion(outcome))
-    note = f"{wording.headline(outcome)} {wording.grounds(outcome)}"
-    results.show(ResultTable("The decisions", counts, note=note), "decision-counts")
+    note = paragraph(wording.headline(outcome), wording.grounds(outcome))
+    results.show(ResultTable(Message("The decisions"), counts, note=note), "decision-counts")
 
 
 def _slider(outcome: Outcome, form: GoalForm) -> None:
@@ -64,10 +73,10 @@ def _slider(outcome: Outcome, form: GoalForm) -> None:
     with widgets.tied(
         "cut-off", percent, lambda moved: by_hand.keep(moved / 100), by_hand.name
     ) as tie:
-        st.slider("Move the cut-off by hand", 0, 100, percent, format="%d%%", **tie)
+        st.slider(tr("Move the cut-off by hand"), 0, 100, percent, format="%d%%", **tie)
     if by_hand.value is not None:
         st.button(
-            "Back to the goal's own cut-off",
+            tr("Back to the goal's own cut-off"),
             "cut-off-back",
             on_click=by_hand.keep,
             args=[None],

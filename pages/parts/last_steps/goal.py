@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.sentences import mistakes
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import by_class
@@ -24,10 +25,10 @@ class GoalForm:
 
     @property
     def by_hand(self) -> Choice:
-        """A cut-off belongs to the model and the goal that it was set for."""
+        """Give the cut-off that is set by hand. It belongs to one model and one goal."""
         about = repr((self.subject.key, self._without_cut_off()))
         digest = hashlib.sha256(about.encode()).hexdigest()[:12]
-        return Choice(f"{self.subject.prefix}-cut-off-{digest}", "Cut-off", None)
+        return Choice(f"{self.subject.prefix}-cut-off-{digest}", Message("Cut-off"), None)
 
     def goal(self) -> Goal:
         return self._without_cut_off().by_hand(self.by_hand.value, self.subject.task)
@@ -55,7 +56,7 @@ class GoalForm:
             self._draw_positive_class()
 
     def _draw_positive_class(self) -> None:
-        """The other class gets the same goal, so that one click swaps the two."""
+        """Say which class is flagged, with a button that gives the same goal to the other one."""
         task = self.subject.task
         other = replace(task, positive=1 - positive_of(task))
         old, new = self.subject.prefix, replace(self.subject, task=other).prefix
@@ -69,7 +70,7 @@ class GoalForm:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.aside(mistakes(task))
             if self.subject.follows_the_table:
-                label = text.plain(f"Flag “{other.positive_class}” instead")
+                label = text.plain(tr("Flag “{name}” instead", name=other.positive_class))
                 st.button(label, "swap-positive", on_click=swap, icon=":material/swap_horiz:")
 
     @property
@@ -79,40 +80,48 @@ class GoalForm:
     @property
     def _kind(self) -> Select:
         options = GOALS if self._is_binary else {key: GOALS[key] for key in ("aim", "costs")}
-        help_ = "The goal changes which class a row gets. It never changes the probabilities."
-        return Select(f"{self.subject.prefix}-kind", "Decide for", "aim", options, help=help_)
+        help_ = Message(
+            "The goal changes which class a row gets. It never changes the probabilities."
+        )
+        return Select(
+            f"{self.subject.prefix}-kind", Message("Decide for"), "aim", options, help=help_
+        )
 
     def _fields(self) -> list[Number]:
         task, prefix = self.subject.task, self.subject.prefix
         if not self._is_binary:
             return []
-        name, n_rows = text.plain(f"“{task.positive_class}”"), len(task.y)
+        name, n_rows = text.plain(str(task.positive_class)), len(task.y)
 
         def field(key: str, label: str, *limits: Any, help: str | None = None) -> Number:
             return Number(f"{prefix}-{key}", label, *limits, help=help)
 
-        a_miss = f"A miss is a row of {name} that is not flagged."
+        a_miss = Message("A miss is a row of “{name}” that is not flagged.", name=name)
         cost, percent = (0.0, MAX_COST, 1.0), (0.1, 100.0, 5.0)
         return {
             "aim": [],
             "costs": [
-                field("miss", "Cost of a miss", 1.0, *cost, help=a_miss),
-                field("false-alarm", "Cost of a false alarm", 1.0, *cost),
+                field("miss", Message("Cost of a miss"), 1.0, *cost, help=a_miss),
+                field("false-alarm", Message("Cost of a false alarm"), 1.0, *cost),
             ],
-            "recall": [field("recall", "Recall, %", 80.0, *percent, help=explain("Recall"))],
+            "recall": [
+                field("recall", Message("Recall, %"), 80.0, *percent, help=explain("Recall"))
+            ],
             "precision": [
-                field("precision", "Precision, %", 80.0, *percent, help=explain("Precision"))
+                field(
+                    "precision", Message("Precision, %"), 80.0, *percent, help=explain("Precision")
+                )
             ],
             "capacity": [
-                field("rows", "Rows you can act on", max(1, n_rows // 10), 1, _MAX_ROWS),
-                field("among", "Among how many", n_rows, 1, _MAX_ROWS),
+                field("rows", Message("Rows you can act on"), max(1, n_rows // 10), 1, _MAX_ROWS),
+                field("among", Message("Among how many"), n_rows, 1, _MAX_ROWS),
             ],
         }[self._kind.value]
 
     @property
     def _matrix(self) -> Choice:
         usual = 1 - np.eye(len(self.subject.task.classes))
-        return Choice(f"{self.subject.prefix}-matrix", "Costs", usual.tolist())
+        return Choice(f"{self.subject.prefix}-matrix", Message("Costs"), usual.tolist())
 
     def _draw_matrix(self) -> None:
         matrix = self._matrix
@@ -126,7 +135,7 @@ class GoalForm:
                         costs[int(row)][shown.columns.get_loc(heading)] = float(cost or 0)
             matrix.keep(costs)
 
-        st.caption("The cost of each decision. Click a cell to change it.")
+        st.caption(tr("The cost of each decision. Click a cell to change it."))
         with widgets.tied(
             "cost-matrix", widgets.NO_EDITS, keep, (matrix.name, matrix.value)
         ) as tie:

@@ -7,11 +7,11 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team_model.file import SavedModel, ranked
-from ensdiv_core.words import counted
 from pages.parts.common import downloads, reading, text, workspace
 from pages.parts.common.choices import Select, Toggle
 from pages.parts.last_steps import one_row
@@ -19,25 +19,27 @@ from pages.parts.last_steps import one_row
 _PREFIX = "new-rows-read-"
 _REASONS = Toggle(
     "table-predictions-reasons",
-    "Add reasons",
+    Message("Add reasons"),
     False,
-    help="This adds the three values that count most for each row's class. It takes longer.",
+    help=Message(
+        "This adds the three values that count most for each row's class. It takes longer."
+    ),
 )
 
 
 @dataclass(eq=False)
 class Job:
-    """It is kept in the session, so that a click during a long prediction loses no chunk."""
+    """A prediction under way. It is kept in the session, so that a click loses no chunk."""
 
     subject: tuple[str, str, Options]
     model: SavedModel
     rows: NewRows
     chunks: dict[bool, list[pd.DataFrame]] = field(default_factory=dict)
-    """With reasons, and without."""
+    """The chunks that are predicted so far, by whether they have reasons."""
 
 
 def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | None:
-    """Draws the reader's controls. None if there is no file, or if it cannot be read."""
+    """Read the file and draw the reader's controls. Give None if no file can be read."""
     if file is None:
         st.session_state.pop("new-rows-job", None)
         return None
@@ -49,7 +51,7 @@ def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | 
     try:
         options = reading.stored_options(_PREFIX)
         if job is None or job.subject != (model_key, file.file_id, options):
-            with outcome, st.spinner("Reading the file", show_time=True):
+            with outcome, st.spinner(tr("Reading the file"), show_time=True):
                 rows = model.read(file.getvalue(), options)
             job = Job((model_key, file.file_id, options), model, rows)
             st.session_state["new-rows-job"] = job
@@ -67,25 +69,30 @@ def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | 
 
 def predict(job: Job) -> None:
     classes, n_rows = job.model.card.classes, len(job.rows.X)
-    orders = {"": "As in the file"} | {
-        f"={name}": f"Most likely “{name}” first" for name in classes
+    orders = {"": Message("As in the file")} | {
+        f"={name}": Message("Most likely “{name}” first", name=name) for name in classes
     }
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        order = Select("table-predictions-order", "Order of the rows", "", orders).draw(260)
+        order = Select("table-predictions-order", Message("Order of the rows"), "", orders).draw(
+            260
+        )
         with_reasons, for_download = _REASONS.draw(), st.container(width="content")
     chunks, bar = job.chunks.setdefault(with_reasons, []), st.empty()
     n_done = sum(map(len, chunks))
     if n_done < n_rows:
-        bar.progress(n_done / n_rows, "Predicting")
+        bar.progress(n_done / n_rows, tr("Predicting"))
     for chunk in job.model.predict(job.rows, n_done, with_reasons):
         chunks.append(chunk)
         n_done += len(chunk)
-        bar.progress(n_done / n_rows, f"Predicted {n_done:,} of {n_rows:,} rows")
+        bar.progress(
+            n_done / n_rows,
+            tr("Predicted {n_done:,} of {n_rows:,} rows", n_done=n_done, n_rows=n_rows),
+        )
     bar.empty()
     parts = [ranked(chunks, order[1:])] if order else chunks
     with for_download:
         downloads.button(
-            f"Predictions for {counted(n_rows, 'row')}",
+            tr("Predictions for {n:# row|# rows}", n=n_rows),
             lambda: b"".join(csv_chunks(parts)),
             "predictions.csv",
             "predictions-download",
@@ -94,9 +101,9 @@ def predict(job: Job) -> None:
     # On the page our columns come first, where a wide table would hide them.
     shown, first_added = parts[0], 2 + job.rows.typed.shape[1]
     ours = [shown.columns[0], *shown.columns[first_added:]]
-    st.caption("Click a row for its reasons.")
+    st.caption(tr("Click a row for its reasons."))
     row = one_row.clicked(shown[[*ours, *shown.columns[2:first_added]]], "predicted-rows", True)
     if row is not None:
         at = job.rows.X.index.get_loc(row)
         one = job.rows.take(slice(at, at + 1))
-        one_row.reasons(job.model, one.X, one.typed_features.iloc[0], f"Row {at + 1:,}:")
+        one_row.reasons(job.model, one.X, one.typed_features.iloc[0], at + 1)

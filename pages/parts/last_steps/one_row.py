@@ -5,6 +5,7 @@ import hashlib
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.reasons.one_row import explain_row
 from ensdiv_core.present.reasons.sentences import CONTRIBUTIONS
 from ensdiv_core.present.result_table import ResultTable, with_row_names
@@ -14,15 +15,19 @@ from pages.parts.common import charts, results, text
 MAX_ROWS, MAX_COLUMNS = 500, 50
 
 
+def _height(n_rows: int) -> int:
+    return min(280, 38 + 35 * n_rows)
+
+
 def clicked(rows: pd.DataFrame, key: str, hide_index: bool = False) -> int | None:
-    """Draws the first rows, and gives the index of the one that is clicked."""
+    """Draw the first rows, and give the index of the one that is clicked."""
     shown = rows.iloc[:MAX_ROWS, :MAX_COLUMNS]
     # A click belongs to these very rows, in this order.
     subject = hashlib.sha256(shown.index.to_numpy().tobytes()).hexdigest()[:12]
     with st.container(key=key):
         state = st.dataframe(
             shown,
-            height=min(280, 38 + 35 * len(shown)),
+            height=_height(len(shown)),
             hide_index=hide_index,
             placeholder="",
             key=f"{key}-{subject}",
@@ -33,18 +38,20 @@ def clicked(rows: pd.DataFrame, key: str, hide_index: bool = False) -> int | Non
     return int(shown.index[cells[0][0]]) if cells else None
 
 
-def reasons(model: SavedModel, X: pd.DataFrame, typed: pd.Series, title: str, *notes: str) -> None:
-    found = explain_row(model, X, typed)
+def reasons(model: SavedModel, X: pd.DataFrame, typed: pd.Series, number: int, *notes: str) -> None:
+    """Show the reasons for the one row of `X`, which users know by its `number`."""
+    row = explain_row(model, X, typed)
+    lead = tr("Row {number:,}: {sentence}", number=number, sentence=row.sentence)
     with st.container(key="row-reasons"):
-        st.markdown(f"**{text.plain(f'{title} {found.sentence}')}**")
+        st.markdown(f"**{text.plain(lead)}**")
         left, right = st.columns([3, 2], gap="large")
         with left:
             charts.show(
-                found.contributions, "The values that count most", "contributions", CONTRIBUTIONS
+                row.contributions, tr("The values that count most"), "contributions", CONTRIBUTIONS
             )
         with right:
-            cells = with_row_names(found.opinions)
-            opinions = ResultTable("What each member says", cells, note=found.sentence)
-            results.show(opinions, "opinions", height=min(280, 38 + 35 * len(cells)))
+            cells = with_row_names(row.opinions)
+            opinions = ResultTable(Message("What each member says"), cells, note=row.sentence)
+            results.show(opinions, "opinions", height=_height(len(cells)))
         if notes:
             text.aside(*notes)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.reasons import figures
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances
@@ -20,11 +21,13 @@ from pages.parts.last_steps.subject import Subject
 
 def show(subject: Subject) -> None:
     if subject.refit is None:
-        st.write("Reasons need the features and the models, and this table has only predictions.")
+        st.write(
+            tr("Reasons need the features and the models, and this table has only predictions.")
+        )
     elif subject.is_growing:
-        st.write(take_away.STILL_GROWING)
+        st.write(str(take_away.STILL_GROWING))
     elif held_out := subject.held_out():
-        views = {"Which features matter": _features, "Why this row": _rows}
+        views = {Message("Which features matter"): _features, Message("Why this row"): _rows}
         given = subject, held_out, subject.refit
         text.tabs("reasons-tabs", {title: partial(view, *given) for title, view in views.items()})
 
@@ -34,39 +37,46 @@ def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     run = importances.start(
         subject.training, refit.file, refit.members, refit.combiner, held_out.members.rows
     )
-    if found := importances.load(workspace.store(), run):
-        importance(found)
-        _effects(found, subject)
+    if measured := importances.load(workspace.store(), run):
+        importance(measured)
+        _effects(measured, subject)
     else:
         runs.wait_for(run)
 
 
-def importance(found: Importance) -> None:
+def importance(measured: Importance) -> None:
     with st.container(key="reliance", gap=None):
-        st.markdown(f"**{text.plain(wording.reliance(found))}**")
-        text.aside(wording.reliance_grounds(found))
+        st.markdown(f"**{text.plain(wording.reliance(measured))}**")
+        text.aside(wording.reliance_grounds(measured))
     left, right = st.columns(2, gap="medium")
     with left:
-        charts.show(figures.importance_chart(found), "What the model relies on", "importance")
-    if len(found.members) > 1:
+        charts.show(
+            figures.importance_chart(measured), tr("What the model relies on"), "importance"
+        )
+    if len(measured.members) > 1:
         with right:
-            chart = figures.member_importance_chart(found)
-            charts.show(chart, "What each member relies on: darker is more", "member-importance")
-            text.aside(wording.members_note(found))
-    for sentence in wording.shared_credit(found):
+            chart = figures.member_importance_chart(measured)
+            charts.show(
+                chart, tr("What each member relies on: darker is more"), "member-importance"
+            )
+            text.aside(wording.members_note(measured))
+    for sentence in wording.shared_credit(measured):
         text.say(sentence)
 
 
-def _effects(found: Importance, subject: Subject) -> None:
+def _effects(measured: Importance, subject: Subject) -> None:
     classes, of_class = subject.task.classes, probabilities.class_in_view(subject)
+    title = tr("How the probability of “{name}” moves with a value", name=classes[of_class])
     st.markdown(
-        f"**{text.plain(f'How the probability of “{classes[of_class]}” moves with a value')}**",
-        help="This is the mean probability if every row had that value, and all else stayed. "
-        "It shows what the model does, and not what causes the outcome.",
+        f"**{text.plain(title)}**",
+        help=tr(
+            "This is the mean probability if every row had that value, and all else stayed. "
+            "It shows what the model does, and not what causes the outcome."
+        ),
     )
-    highest = max(row[of_class] for effect in found.effects for row in effect.probabilities)
-    for number, place in enumerate(st.columns(N_EFFECTS)[: len(found.effects)]):
-        effect = found.effects[number]
+    highest = max(row[of_class] for effect in measured.effects for row in effect.probabilities)
+    for number, place in enumerate(st.columns(N_EFFECTS)[: len(measured.effects)]):
+        effect = measured.effects[number]
         with place:
             chart = figures.effect_chart(effect, classes, of_class, (0, 1.08 * highest))
             charts.show(chart, effect.column, f"effect-{number}")
@@ -74,22 +84,23 @@ def _effects(found: Importance, subject: Subject) -> None:
 
 def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     typed, members = subject.typed, held_out.members
-    wanted = Text(f"{subject.prefix}-row", "Find a row", "").draw(320, "An id, or any other cell")
+    search_box = Text(f"{subject.prefix}-row", Message("Find a row"), "")
+    wanted = search_box.draw(320, tr("An id, or any other cell")).strip()
     positions = np.arange(len(members.rows))
-    if wanted.strip():
-        holds_it = typed.apply(lambda cells: cells.str.strip() == wanted.strip()).any(axis=1)
+    if wanted:
+        holds_it = typed.apply(lambda cells: cells.str.strip() == wanted).any(axis=1)
         positions = positions[holds_it[subject.task.X.index[members.rows]].to_numpy()]
     first = positions[np.argsort(members.rows[positions])[: one_row.MAX_ROWS]]
     if not len(first):
-        st.write("No cell of the rows in view holds exactly that.")
+        st.write(tr("No cell of the rows in view holds exactly that."))
         return
-    st.caption("Click a row for its reasons.")
+    st.caption(tr("Click a row for its reasons."))
     rows = members.show_rows(first, [], typed.drop(columns=subject.task.label, errors="ignore"))
     explain_clicked(subject, held_out, rows, "table-rows")
 
 
 def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key: str) -> None:
-    """`rows` are the table's, numbered from 1."""
+    """Draw some of the table's `rows`, numbered from 1, and explain the one that is clicked."""
     number = one_row.clicked(rows, key)
     if number is None or subject.refit is None or subject.is_growing:
         return
@@ -102,11 +113,14 @@ def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key
     [position] = np.flatnonzero(task.X.index[held_out.members.rows] == row)
     truth, members = held_out.truth[position], held_out.members
     n_right = members.diversity.right[position].sum()
-    note = (
+    note = Message(
         "This is the saved model, which was trained on this row and may remember it. Without the "
-        f"row, its true class, “{task.classes[truth]}”, got a probability of "
-        f"{held_out.probabilities[position, truth]:.1%}, and {n_right} of {len(members.names)} "
-        "members named it."
+        "row, its true class, “{name}”, got a probability of {probability:.1%}, and {n_right} of "
+        "{n_members} members named it.",
+        name=task.classes[truth],
+        probability=held_out.probabilities[position, truth],
+        n_right=n_right,
+        n_members=len(members.names),
     )
     X = task.X.loc[[row], model.card.schema.features]
-    one_row.reasons(model, X, subject.typed.loc[row], f"Row {number:,}:", note)
+    one_row.reasons(model, X, subject.typed.loc[row], number, note)

@@ -16,10 +16,10 @@ from ensdiv_core.team.held_out import HeldOut
 @dataclass(frozen=True, eq=False)
 class Subject:
     key: str
-    """Equal exactly when the held-out predictions are."""
+    """Two subjects have the same key exactly when their held-out predictions are the same."""
     task: Task
     held_out: Callable[[], HeldOut | None]
-    """While they are being made, it shows their progress and gives None."""
+    """It gives the predictions. Until they are ready, it shows their progress and gives None."""
     table: pd.DataFrame | None
     """The whole table as typed, if it is the open one."""
     refit: Refit | None = None
@@ -33,14 +33,14 @@ class Subject:
 
     @property
     def prefix(self) -> str:
-        """Of the stored goal. Team and Search share it, and it speaks of one positive class."""
+        """Give the prefix of the stored goal, which Team and Search share for a positive class."""
         about = repr((self.task.label, self.task.classes, self.task.positive))
         scope = "table" if self.table is not None else f"closed-{self.task.digest[:12]}"
         return f"{scope}-goal-{hashlib.sha256(about.encode()).hexdigest()[:12]}"
 
     @property
     def typed(self) -> pd.DataFrame:
-        """Of a table that is no longer open, a run has kept only the features' values."""
+        """Give the cells as text. Of a table that is closed, a run has kept only the features."""
         if self.table is not None:
             return self.table
         return self.task.X.map(value, na_action="ignore").astype("str")

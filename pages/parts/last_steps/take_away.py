@@ -7,10 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.decision.sentences import decided
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.present.files.report import Report
-from ensdiv_core.present.reports import with_decision
 from ensdiv_core.runs.kinds import refits
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
@@ -21,24 +22,26 @@ from pages.parts.last_steps import decide, new_rows
 from pages.parts.last_steps.subject import Subject
 
 MODEL_FILE = "model.skops"
-STILL_GROWING = "The team may still change. Wait for the training, or press **Stop** to keep it."
+STILL_GROWING = Message(
+    "The team may still change. Wait for the training, or press **Stop** to keep it."
+)
 
 
 def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """One for the files, and one for new rows."""
+    """Draw a column for the files and one for new rows, and give both."""
     left, right = st.columns(2, gap="large")
-    left.markdown("**Files**")
+    left.markdown(tr("**Files**"))
     return left, right
 
 
 def report_and_command(report: Callable[[], Report], outcome: Outcome, command: str) -> None:
     downloads.report(lambda: with_decision(replace(report(), command=command), outcome))
-    st.caption("The command that repeats this work:")
+    st.caption(tr("The command that repeats this work:"))
     st.code(command, "bash", wrap_lines=True)
 
 
 def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal], str]) -> None:
-    """`command` gives the one that repeats the work, for a goal."""
+    """Offer the model, its report and predictions. `command` gives a goal's command line."""
     assert subject.refit is not None
     run = subject.refit.start(workspace.store(), workspace.owner())
     if outcome := decision(subject):
@@ -52,25 +55,25 @@ def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal
 
 
 def decision(subject: Subject) -> Outcome | None:
-    """Says what the files will decide by. None until that is known."""
+    """Say what the files will decide by, and give that outcome, or None until it is known."""
     try:
         outcome = decide.outcome_of(subject)
     except InputError as error:
-        text.refuse(InputError(f"{error} The goal is set under Decide."))
+        text.refuse(InputError(paragraph(str(error), Message("The goal is set under Decide."))))
         return None
     if outcome:
-        text.aside(decided(outcome), "You can change this under Decide.")
+        text.aside(decided(outcome), tr("You can change this under Decide."))
     return outcome
 
 
 def model(
     run: Run, beside: DeltaGenerator, below: DeltaGenerator, outcome: Outcome | None = None
 ) -> None:
-    """A refit's model, with the upload of new rows `beside` it, and their predictions `below`."""
+    """Offer a refit's model, with an upload of new rows `beside` it and predictions `below`."""
     table_file = refits.Request.of(run).file
     with beside:
-        st.markdown("**Predictions for new rows**")
-        label = "Upload a table with the same columns. It needs no label."
+        st.markdown(tr("**Predictions for new rows**"))
+        label = tr("Upload a table with the same columns. It needs no label.")
         file = next(iter(uploads.kept(label, "new-rows", table_file)), None)
     if not run.n_steps:
         runs.wait_for(run)
@@ -78,13 +81,15 @@ def model(
     data, stored = loaded(run)
     saved = stored.deciding(outcome)
     make = (lambda: data) if saved is stored else saved.to_bytes
-    downloads.button(
-        f"Model, {max(0.1, len(data) / 1e6):.1f} MB", make, MODEL_FILE, "model", "primary"
-    )
+    label = tr("Model, {megabytes:.1f} MB", megabytes=max(0.1, len(data) / 1e6))
+    downloads.button(label, make, MODEL_FILE, "model", "primary")
     with beside:
         job = new_rows.read(repr((run.id, saved.decision)), saved, file)
-    needs = ". KNORA-U needs ensdiv there" if saved.needs_ensdiv else ", without ensdiv"
-    with st.expander(f"Load the model in Python{needs}"):
+    if saved.needs_ensdiv:
+        label = tr("Load the model in Python. KNORA-U needs ensdiv there")
+    else:
+        label = tr("Load the model in Python, without ensdiv")
+    with st.expander(label):
         name, rows = (file.name, job.rows) if file and job else (table_file, None)
         st.code(loading_lines(saved, MODEL_FILE, name, rows), "python")
     if job:
@@ -96,7 +101,7 @@ def loaded(run: Run) -> tuple[bytes, SavedModel]:
     return _loaded(run.id, run)
 
 
-@st.cache_resource(max_entries=6, ttl="30m", show_spinner="Loading the model")
+@st.cache_resource(max_entries=6, ttl="30m", show_spinner=Message("Loading the model"))
 def _loaded(run_id: str, _run: Run) -> tuple[bytes, SavedModel]:
     data = refits.load(workspace.store(), _run) or b""
     return data, load_model(data)[0]

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ensdiv_core.messages import Message
 from ensdiv_core.present.diversity import tables as diversity_tables
 from ensdiv_core.present.diversity.predictions import notices, scope
 from ensdiv_core.runs.kinds import importances, trainings
@@ -11,8 +12,11 @@ from pages.parts.last_steps import reasons, take_away
 
 
 def training(run: Run) -> None:
-    kept = "They are kept so that nothing is trained twice. It is safe to delete them."
-    runs.state(run, f"{run.headline}. {kept}" if run.headline else None)
+    outcome = Message(
+        "{headline}. They are kept so that nothing is trained twice. It is safe to delete them.",
+        headline=run.headline,
+    )
+    runs.state(run, outcome if run.headline else None)
     if run.state == "done":
         predictions = trainings.load(workspace.store(), run).predictions()
         results.show(diversity_tables.scores(predictions), "classifier-scores")
@@ -28,5 +32,5 @@ def refit(run: Run) -> None:
 
 def importance(run: Run) -> None:
     runs.state(run, None)
-    if found := importances.load(workspace.store(), run):
-        reasons.importance(found)
+    if measured := importances.load(workspace.store(), run):
+        reasons.importance(measured)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import housekeeping, queue
 from ensdiv_core.runs.overview import title
 from ensdiv_core.runs.store import Run
@@ -14,18 +15,21 @@ from pages.parts.common import text, widgets, workspace
 def rename(run: Run) -> None:
     keep = partial(workspace.store().rename, run)
     with (
-        st.popover("Rename", icon=":material/edit:", key=f"rename-{run.id}"),
+        st.popover(tr("Rename"), icon=":material/edit:", key=f"rename-{run.id}"),
         widgets.tied(f"name-{run.id}", run.name, keep, width=320) as tie,
     ):
-        st.text_input("Name", run.name, **tie)
+        st.text_input(tr("Name"), run.name, **tie)
 
 
 def repeat(run: Run) -> None:
     repeated = queue.repeat(workspace.store(), run)
     if repeated.id == run.id:
         raise InputError(
-            f"“{run.name}” is still under way, and a second run would do the very same work. "
-            "Wait for its end, or stop it first."
+            Message(
+                "“{name}” is still under way, and a second run would do the very same work. "
+                "Wait for its end, or stop it first.",
+                name=run.name,
+            )
         )
     workspace.keep("runs-open", repeated.id)
     st.rerun()
@@ -36,11 +40,11 @@ def delete(run: Run) -> None:
         housekeeping.delete(workspace.store(), run)
         st.session_state.deleted = title(run)
 
-    with st.popover("Delete", icon=":material/delete:", key=f"delete-{run.id}"):
-        text.say(f"Delete “{title(run)}” and its results?")
-        st.button("Delete it for good", f"for-good-{run.id}", on_click=for_good, type="primary")
+    with st.popover(tr("Delete"), icon=":material/delete:", key=f"delete-{run.id}"):
+        text.say(tr("Delete “{title}” and its results?", title=title(run)))
+        st.button(tr("Delete it for good"), f"for-good-{run.id}", on_click=for_good, type="primary")
 
 
 def confirm_deletion() -> None:
     if deleted := st.session_state.pop("deleted", None):
-        st.toast(text.plain(f"“{deleted}” is deleted."), icon=":material/delete:")
+        st.toast(text.plain(tr("“{title}” is deleted.", title=deleted)), icon=":material/delete:")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs.overview import outcome, titles
 from ensdiv_core.runs.store import Run
 from pages.parts.common import text, widgets
@@ -14,9 +15,9 @@ _MAX_IN_VIEW, _HEIGHT = 4, 290
 
 
 def draw(listed: Callable[[], Sequence[Run]], runs: Sequence[Run]) -> Run:
-    """Gives the open run. While any is under way, the list reads them again from `listed`."""
+    """Draw the list, and give the open run. While any is under way, `listed` is called again."""
     names = titles(runs)
-    choice = Select("runs-open", "Your runs", runs[0].id, names)
+    choice = Select("runs-open", Message("Your runs"), runs[0].id, names)
     opened, is_long = choice.value, len(runs) > _MAX_IN_VIEW
 
     @st.fragment(run_every=_REFRESH_SECONDS if any(run.is_active for run in runs) else None)
@@ -29,7 +30,7 @@ def draw(listed: Callable[[], Sequence[Run]], runs: Sequence[Run]) -> Run:
             widgets.tied(choice.name, opened, choice.keep, names) as tie,
         ):
             st.radio(
-                choice.label,
+                str(choice.label),
                 list(names),
                 list(names).index(opened),
                 lambda run_id: f"**{text.plain(names[run_id])}**",
@@ -41,8 +42,10 @@ def draw(listed: Callable[[], Sequence[Run]], runs: Sequence[Run]) -> Run:
 
     refresh()
     if is_long:
-        st.caption(f"There are {len(runs):,} runs. Scroll in the list to see the older ones.")
-    st.markdown(f"The open run is **{text.plain(names[opened])}**.")
+        st.caption(
+            tr("There are {n:,} runs. Scroll in the list to see the older ones.", n=len(runs))
+        )
+    st.markdown(tr("The open run is **{title}**.", title=text.plain(names[opened])))
     return next(run for run in runs if run.id == opened)
 
 

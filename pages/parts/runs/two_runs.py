@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.scales import share_axis
 from ensdiv_core.present.charts.style import Chart, as_text
 from ensdiv_core.present.comparison.figures import methods_chart
@@ -19,7 +20,7 @@ from pages.parts.common.choices import Select
 
 @dataclass(frozen=True, kw_only=True)
 class _Beside(Select):
-    """The choice belongs to the run that was open when it was made."""
+    """A choice that belongs to the run that was open when it was made."""
 
     open_run: str
 
@@ -34,8 +35,10 @@ class _Beside(Select):
 def pick(run: Run, listed: Mapping[str, Run]) -> Run | None:
     """Ask which of the listed runs to set beside the open one."""
     others = {key: name for key, name in titles(listed.values()).items() if key != run.id}
-    options = {"": "Nothing"} | others
-    choice = _Beside("runs-beside", "Set another run beside it", "", options, open_run=run.id)
+    options = {"": Message("Nothing")} | others
+    choice = _Beside(
+        "runs-beside", Message("Set another run beside it"), "", options, open_run=run.id
+    )
     return listed.get(choice.draw(420)) if others else None
 
 
@@ -61,7 +64,7 @@ def show(first: Run, second: Run) -> None:
             if chart:
                 charts.show(chart, title, key)
             else:
-                text.say(f"“{title}” has no chart to set beside another.")
+                text.say(tr("“{title}” has no chart to set beside another.", title=title))
     results.show(settings_table([first, second]), "two-runs", height="content")
 
 
@@ -70,7 +73,8 @@ def _chart(run: Run, score: str) -> Chart | None:
     if run.kind == "comparison":
         compared = comparisons.load(store, run)
         chart = methods_chart(compared, compared.names[0], score)
-        chart.figure.update_layout(legend_title_text=as_text([f"On {compared.names[0]}:"])[0])
+        [table] = as_text(compared.names[:1])
+        chart.figure.update_layout(legend_title_text=tr("On {table}:", table=table))
         return chart
     if run.kind == "search":
         result = searches.load(store, run.id).result

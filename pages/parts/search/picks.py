@@ -7,6 +7,7 @@ import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.search import features as wording
 from ensdiv_core.present.search import tables as search_tables
 from ensdiv_core.runs.kinds.refits import Refit
@@ -21,7 +22,7 @@ from pages.parts.last_steps import take_away
 
 @dataclass(frozen=True, eq=False)
 class Picks:
-    """They are kept for each run, and count only once it has ended."""
+    """The user's picks from one run. They are stored, and count only once it has ended."""
 
     whole: Snapshot
 
@@ -30,13 +31,13 @@ class Picks:
 
     @property
     def taken(self) -> Snapshot:
-        """The search as it stood at the point of the curve that was clicked."""
+        """Give the search as it stood at the point of the curve that was clicked."""
         size = None if self.whole.run.is_active else workspace.get(self._name("size"))
         return replace(self.whole, rounds=self.whole.rounds[:size]) if size else self.whole
 
     @property
     def changes(self) -> list[Change]:
-        """Those to the members that are in the team now."""
+        """Give the changes to the members that are in the team now."""
         result = self.taken.result
         if self.whole.run.is_active or result is None:
             return []
@@ -54,7 +55,7 @@ class Picks:
             self._keep([*self._stored(), change])
 
     def undo(self) -> None:
-        """The last change that is in view. A smaller team hides those to later members."""
+        """Undo the last change that is in view. A smaller team hides those to later members."""
         stored, in_view = self._stored(), self.changes
         positions = [at for at, change in enumerate(stored) if change in in_view]
         self._keep([change for at, change in enumerate(stored) if at not in positions[-1:]])
@@ -74,7 +75,7 @@ class Picks:
         return None if list(team.members.values()) == result.team else team
 
 
-@st.cache_resource(max_entries=24, ttl="30m", show_spinner="Scoring your team")
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=Message("Scoring your team"))
 def _by_eye(key: str, _result: SearchResult, _changes: list[Change]) -> TeamByEye:
     return team_by_eye(_result, _changes)
 
@@ -87,36 +88,39 @@ def notice(picks: Picks) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="picked"):
         if team:
             answer, *grounds = wording.by_eye(team, result)
-            st.markdown(f"**{text.plain(answer)}** {text.plain(' '.join(grounds))}")
+            st.markdown(f"**{text.plain(answer)}** {text.plain(paragraph(*grounds))}")
         else:
-            unchanged = "Your changes leave the members as the search chose them."
-            from_curve = (
-                f"You took this team from the curve, so it scores a little high. "
-                f"{wording.needed(result.features)}"
-            )
-            text.say(" ".join([unchanged] * bool(n_changes) + [from_curve] * is_from_curve))
+            sentences = []
+            if n_changes:
+                sentences.append(tr("Your changes leave the members as the search chose them."))
+            if is_from_curve:
+                sentences.append(
+                    tr("You took this team from the curve, so it scores a little high.")
+                )
+                sentences.append(wording.needed(result.features))
+            text.say(paragraph(*sentences))
         if n_changes:
             # With the count in its key, the second half of a double click finds no button.
             key = f"pick-undo-{run_id}-{n_changes}"
-            st.button("Undo", key, on_click=picks.undo, icon=":material/undo:")
-        st.button("Back to the search's team", f"pick-forget-{run_id}", on_click=picks.forget)
+            st.button(tr("Undo"), key, on_click=picks.undo, icon=":material/undo:")
+        st.button(tr("Back to the search's team"), f"pick-forget-{run_id}", on_click=picks.forget)
 
 
 def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) -> None:
-    """What a clicked point of a member's archive holds, and what can be done with that member."""
+    """Show what a clicked point of a member's archive holds, and the buttons for that member."""
     result, member, team = picks.taken.result, iteration.member, picks.by_eye
     if result is None or member >= result.size:
         return
     places, key = team.members if team else range(result.size), f"{picks.whole.run.id}-{member}"
     with st.container(horizontal=True, vertical_alignment="center", key="point"):
         if position is None:
-            st.caption("Click a point of the archive to see its features, or to take it.")
+            st.caption(tr("Click a point of the archive to see its features, or to take it."))
         else:
             text.say(wording.point(iteration, position, result))
             learner, subset = str(iteration.points[position]["learner"]), iteration.subset(position)
             if subset:
                 st.button(
-                    f"Put it in member {member + 1}'s place",
+                    tr("Put it in member {number}'s place", number=member + 1),
                     f"adopt-{key}-{position}",
                     on_click=picks.change,
                     args=[Change(member, learner, subset)],
@@ -124,19 +128,22 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
                 )
             else:
                 st.caption(
-                    "An earlier ensdiv made this run, and did not keep the points' features."
+                    tr("An earlier ensdiv made this run, and did not keep the points' features.")
                 )
         if member in places and len(places) > 1:
             st.button(
-                f"Drop member {member + 1}",
+                tr("Drop member {number}", number=member + 1),
                 f"drop-{key}",
                 on_click=picks.change,
                 args=[Change(member)],
                 icon=":material/close:",
             )
-        help_ = "The ants look for the features that best suit the other members as they are now."
-        if team and st.button(f"Search again for member {member + 1}", f"again-{key}", help_):
-            with st.spinner("The ants are searching"):
+        label = tr("Search again for member {number}", number=member + 1)
+        help_ = tr(
+            "The ants look for the features that best suit the other members as they are now."
+        )
+        if team and st.button(label, f"again-{key}", help_):
+            with st.spinner(tr("The ants are searching")):
                 picks.change(searched_again(result, team, member))
             st.rerun()
 
@@ -147,8 +154,11 @@ def members(team: TeamByEye, result: SearchResult) -> None:
 
 def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:
     st.caption(
-        "Costs, reasons by feature and the report need held-out predictions, which a team picked "
-        "by eye does not have. Its probabilities are calibrated as those of the search's team are."
+        tr(
+            "Costs, reasons by feature and the report need held-out predictions, which a team "
+            "picked by eye does not have. Its probabilities are calibrated as those of the "
+            "search's team are."
+        )
     )
     search = SearchCandidate.of(result).with_members(list(team.members.values()))
     source, alone = now.source, Combiner.equal("soft", 1)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.runs import baselines
@@ -15,14 +16,15 @@ from pages.parts.diversity import classifiers, pool
 
 
 def show(now: Snapshot, is_of_open_table: bool) -> None:
-    """The classifiers are trained by themselves only for a finished search on the open table."""
+    """Show the comparison. It starts unasked only for a finished search on the open table."""
     training = baselines.training_for(workspace.store(), now)
     if len(training.finished()) < len(training.candidates):
         under_way = training.run()
-        is_wanted = (is_of_open_table and now.run.state == "done") or bool(
-            under_way and under_way.is_active
-        )
-        if is_wanted or st.button("Compare it with single classifiers", f"baseline-{now.run.id}"):
+        is_under_way = under_way is not None and under_way.is_active
+        is_wanted = is_under_way or (is_of_open_table and now.run.state == "done")
+        if is_wanted or st.button(
+            tr("Compare it with single classifiers"), f"baseline-{now.run.id}"
+        ):
             run = training.start(now.source.file, even_if_stopped=not is_wanted)
             if run is None or run.state == "done":
                 st.rerun()
@@ -36,17 +38,17 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
         verdict.card(answer.lead, baseline.verdict.outcome, "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
-        about = f"{explain('Verdict')} {wording.baseline_grounds(baseline)}"
+        about = paragraph(explain("Verdict"), wording.baseline_grounds(baseline))
         st.markdown(text.plain(answer.figures), help=text.plain(about))
         if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
-            help_ = "This puts the search among the classifiers on Diversity and Team."
-            if st.button("Set it beside your team", f"to-team-{now.run.id}", help_):
+            help_ = tr("This puts the search among the classifiers on Diversity and Team.")
+            if st.button(tr("Set it beside your team"), f"to-team-{now.run.id}", help_):
                 classifiers.add_search(now.run.id)
                 st.switch_page("pages/team.py")
 
 
 def best_single(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
-    """For the curves. The classifiers start once the search has a member to show."""
+    """Give the best classifier's name and score. Training starts once there is a member."""
     training = baselines.training_for(workspace.store(), now)
     if len(training.finished()) == len(training.candidates):
         about = training.cv.digest, now.task.positive, now.design.settings

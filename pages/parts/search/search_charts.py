@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search.archive_figure import archive_chart
@@ -17,22 +18,27 @@ from pages.parts.common import charts, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.search import picks
 
-_ABOUT_THE_LINE = (
+_ABOUT_THE_LINE = Message(
     "The dashed line is the single classifier that did best on all features. It is picked with "
     "hindsight, so it can lie above the figure in the verdict."
 )
-_OTHER_MEASURES = Toggle("search-other-measures", "Other measures", False)
+_ABOUT_THE_POINTS = Message("Each point is the first members of the team, scored on held-out rows.")
+_ABOUT_THE_BANDS = Message(
+    "Each fold's team is scored on rows that had no part in its search. The bands are one "
+    "standard deviation over the folds."
+)
+_OTHER_MEASURES = Toggle("search-other-measures", Message("Other measures"), False)
 
 
 def archive(chosen: picks.Picks, under_charts: DeltaGenerator) -> Iteration | None:
-    """Draws the archive of the member being built or of the one called up, and returns it."""
+    """Draw the archive of the member being built or of the one called up, and return it."""
     now, place = chosen.taken, st.container()
     iteration, settings, has_ended = now.iteration, now.design.settings, not now.run.is_active
     if iteration is None and now.rounds:
         number = len(now.rounds)
         if has_ended and number > 1:
             number = st.slider(
-                "Member to show", 1, number, number, key=f"member-{now.run.id}-{number}"
+                tr("Member to show"), 1, number, number, key=f"member-{now.run.id}-{number}"
             )
         iteration = now.rounds[number - 1].last_iteration
     member = iteration.member if iteration else 0
@@ -64,9 +70,9 @@ def by_columns(chosen: picks.Picks, best_single: tuple[str, float] | None) -> No
     table, size = by_column_count(result) if result else None, taken.size if taken else 0
     charts.show(
         column_count_curve(table, budget, settings.aim, size, best_single),
-        "By columns: click a team" if has_ended else "By columns",
+        tr("By columns: click a team") if has_ended else tr("By columns"),
         "column-curve",
-        f"Each point is the first members of the team, scored on held-out rows. {_ABOUT_THE_LINE}",
+        paragraph(_ABOUT_THE_POINTS, _ABOUT_THE_LINE),
         (lambda click: chosen.take(int(click.id or size))) if has_ended else None,
         now.run.id,
     )
@@ -82,10 +88,9 @@ def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: 
             member_count_curve(
                 result and result.curve, n_members, settings.aim, best_single, shows_all
             ),
-            "The search's own team" if is_by_eye else "Held-out scores by member count",
+            tr("The search's own team") if is_by_eye else tr("Held-out scores by member count"),
             "curve",
-            "Each fold's team is scored on rows that had no part in its search. The bands are one "
-            f"standard deviation over the folds. {_ABOUT_THE_LINE}",
+            paragraph(_ABOUT_THE_BANDS, _ABOUT_THE_LINE),
         )
     if result and not now.run.is_active:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -94,14 +99,19 @@ def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: 
 
 
 def _extend(now: Snapshot, result: SearchResult) -> None:
-    least, most = result.size + 2, int(PARAMETERS["n_members"].high)
-    if now.run.state != "done" or least > most or result.size < now.design.settings.n_members:
+    """Offer to build more members, if the search is done and the table has more subsets."""
+    min_size, max_size = result.size + 2, int(PARAMETERS["n_members"].high)
+    has_all_members = result.size >= now.design.settings.n_members
+    if now.run.state != "done" or min_size > max_size or not has_all_members:
         return
-    with st.popover("Extend", icon=":material/add:", key=f"extend-{now.run.id}"), text.explained():
-        counts = range(least, most + 1, 2)
-        usual = counts.index(41 if least <= 41 else min(most, result.size + 20))
-        count = st.selectbox("Members in all", counts, usual, key=f"extend-to-{now.run.id}-{least}")
-        if st.button("Build the further members", f"extend-start-{now.run.id}", type="primary"):
+    popover = st.popover(tr("Extend"), icon=":material/add:", key=f"extend-{now.run.id}")
+    with popover, text.explained():
+        counts = range(min_size, max_size + 1, 2)
+        usual = counts.index(41 if min_size <= 41 else min(max_size, result.size + 20))
+        count = st.selectbox(
+            tr("Members in all"), counts, usual, key=f"extend-to-{now.run.id}-{min_size}"
+        )
+        if st.button(tr("Build the further members"), f"extend-start-{now.run.id}", type="primary"):
             searches.extend(workspace.store(), now.run, count)
             picks.Picks(now).take(result.size)
             st.rerun()

@@ -9,6 +9,7 @@ from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.learners.registry import BASES, CATALOGUE, Classifier
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.runs import queue
@@ -22,50 +23,68 @@ from pages.parts.common.choices import Number, Select
 from pages.parts.common.panels import Panel
 from pages.parts.diversity import classifiers
 
-PRESETS = {"recommended": "Recommended", "short": "Published, short", "published": "Published"}
+PRESETS = {
+    "recommended": Message("Recommended"),
+    "short": Message("Published, short"),
+    "published": Message("Published"),
+}
 # For each of those, the preset and whether it has its short budget.
 _STARTING_POINTS = {
     "recommended": ("recommended", False),
     "short": ("published", True),
     "published": ("published", False),
 }
-TIMING = "Estimating the time. The first estimate takes longer."
-_ABOUT_AIMS = (
-    f"{explain('Aim', 'Balanced accuracy')} For a rare class, pick that or F1. If errors have "
-    "costs, open Decide once the search has ended."
+TIMING = Message("Estimating the time. The first estimate takes longer.")
+_ABOUT_AIMS = paragraph(
+    explain("Aim", "Balanced accuracy"),  # untranslated
+    Message(
+        "For a rare class, pick that or F1. If errors have costs, open Decide once the search has "
+        "ended."
+    ),
 )
 
 _METHOD = Select(
     "search-method",
-    "Method",
+    Message("Method"),
     SearchSpec.method,
-    {"pareto": "Pareto", "weighted": "Weighted"},
-    help="Pareto keeps the best trade-offs between accuracy and dissimilarity. Weighted adds the "
-    "two up. The MCSBFS study calls them Method 1 and Method 2.",
+    {"pareto": Message("Pareto"), "weighted": Message("Weighted")},
+    help=Message(
+        "Pareto keeps the best trade-offs between accuracy and dissimilarity. Weighted adds the "
+        "two up. The MCSBFS study calls them Method 1 and Method 2."
+    ),
 )
 _GOAL = Select(
     "search-goal",
-    "Look for",
+    Message("Look for"),
     "accurate",
-    {"accurate": "Most accurate", "few": "Few columns"},
-    help="With few columns, the whole team keeps to a budget, and its model asks only for those. "
-    "To limit each member too, set the largest subset under More.",
+    {"accurate": Message("Most accurate"), "few": Message("Few columns")},
+    help=Message(
+        "With few columns, the whole team keeps to a budget, and its model asks only for those. "
+        "To limit each member too, set the largest subset under More."
+    ),
 )
-_BUDGET = Number("search-max-features", "Most columns", 10, 1, PARAMETERS["max_features"].high)
+_BUDGET = Number(
+    "search-max-features", Message("Most columns"), 10, 1, PARAMETERS["max_features"].high
+)
 _FOLDS = Select(
-    "search-folds", "Held-out rows", SearchSpec.n_folds, {5: "5 folds", 1: "One split, for speed"}
+    "search-folds",
+    Message("Held-out rows"),
+    SearchSpec.n_folds,
+    {5: Message("5 folds"), 1: Message("One split, for speed")},
 )
-_SEED = Number("search-seed", "Seed", SearchSpec.seed, 0, MAX_SEED)
+_SEED = Number("search-seed", Message("Seed"), SearchSpec.seed, 0, MAX_SEED)
 
 
 def preset(name: str) -> Select:
     return Select(
         name,
-        "Preset",
+        Message("Preset"),
         SearchSpec.preset,
         PRESETS,
-        help="Recommended picks a learner for each member, and does best on new rows. Published is "
-        "the search of the original MCSBFS study, which is slow. Its short form is quicker.",
+        help=Message(
+            "Recommended picks a learner for each member, and does best on new rows. Published is "
+            "the search of the original MCSBFS study, which is slow. Its short form is quicker."
+        ),
     )
 
 
@@ -97,10 +116,10 @@ class Parameters:
         usual = self.usual
         dissimilarity = Select(
             f"{self.prefix}-dissimilarity",
-            "Dissimilarity",
+            Message("Dissimilarity"),
             usual.dissimilarity,
             DISSIMILARITIES,
-            help="Sc compares rates of error. The others see which rows are missed.",
+            help=Message("Sc compares rates of error. The others see which rows are missed."),
         )
         return {"dissimilarity": dissimilarity} | {
             name: parameter(name, getattr(usual, name), f"{self.prefix}-{name}")
@@ -119,24 +138,23 @@ class Parameters:
 
 
 class SearchForm:
-    """Draws the main choices in a row, with the others folded away."""
+    """The main choices in a row, with the others folded away. Making one draws it."""
 
     def __init__(self) -> None:
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
             self._parameters = Parameters("search", preset("search-preset").draw_segments())
+            members = parameter("n_members", SearchSpec.n_members, "search-members")
             self._main = {
                 "max_features": self._draw_budget(),
                 "method": _METHOD.value,
-                "n_members": parameter("n_members", SearchSpec.n_members, "search-members").draw(
-                    130
-                ),
+                "n_members": members.draw(130),
                 "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
             }
             fields: list[Select | Number] = [_METHOD, _FOLDS, _SEED, self._base]
             fields += self._base_settings.values()
             more = Panel.of(
-                "More", "search-settings", [*fields, *self._parameters.choices.values()]
+                Message("More"), "search-settings", [*fields, *self._parameters.choices.values()]
             )
             with more.popover():
                 with st.container(horizontal=True, width=680):
@@ -160,13 +178,13 @@ class SearchForm:
     def _base(self) -> Select:
         names = {key: CATALOGUE[key].name for key in BASES}
         has_own_base = self._parameters.usual.behaviour.base is not None
-        options = names if has_own_base else {"": "Chosen for each member"} | names
+        options = names if has_own_base else {"": Message("Chosen for each member")} | names
         return Select(
             f"{self._parameters.prefix}-base",
-            "Members' classifier",
+            Message("Members' classifier"),
             next(iter(options)),
             options,
-            help="Most of these are scored through scikit-learn, which is far slower.",
+            help=Message("Most of these are scored through scikit-learn, which is far slower."),
         )
 
     @property
@@ -178,11 +196,13 @@ class SearchForm:
 
 
 def time_needed(task: Task, design: SearchDesign) -> None:
-    with st.spinner(TIMING):
+    with st.spinner(str(TIMING)):
         pace = _pace(task.digest, repr(estimate.to_time(design)), task, design)
     if pace:
         seconds = estimate.estimate_seconds(pace, task.X.shape[1], design, queue.cores_per_run())
-        st.caption(f"Takes about {wording.duration(seconds)}", width="content")
+        st.caption(
+            tr("Takes about {duration}", duration=wording.duration(seconds)), width="content"
+        )
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)

@@ -10,14 +10,15 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import RATES
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.diversity.figures import member_heatmap
 from ensdiv_core.present.files.commands import search_command
-from ensdiv_core.present.reports import search_report
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search import tables as search_tables
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.present.search.feature_figures import pheromone_chart
+from ensdiv_core.present.search.report import search_report
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
@@ -33,57 +34,64 @@ from pages.parts.last_steps.subject import Subject
 
 
 def scores(result: SearchResult) -> None:
-    rates = search_tables.scores(result)
-    results.heading(rates, "search-scores")
-    for column, (title, meaning) in zip(st.columns(len(RATES)), RATES.values(), strict=True):
-        column.metric(title, rates.cells.at[0, title], help=meaning)
+    results.heading(search_tables.scores(result), "search-scores")
+    for column, (key, rate) in zip(st.columns(len(RATES)), RATES.items(), strict=True):
+        title, meaning = rate
+        column.metric(str(title), f"{getattr(result.held_out, key):.1%}", help=str(meaning))
     text.aside(scope_of_rates(result.task))
     matrix, own = st.columns(2, gap="medium")
     with matrix:
         shares = search_tables.distribution(result)
         results.show(shares, "output-distribution", shares.note)
     with own:
-        st.markdown("**The search's own score**")
+        st.markdown(tr("**The search's own score**"))
         text.say(wording.own_score(result))
 
 
 def between_members(result: SearchResult) -> None:
     if result.size < 2:
-        st.write("A team of one has no pairs to compare.")
+        st.write(tr("A team of one has no pairs to compare."))
         return
     means, heatmap = st.columns([2, 3], gap="large")
     with means:
         results.show(search_tables.between_members(result), "member-similarities")
         st.caption(
-            "Lower is more diverse. Sd is the overlap of two "
-            "subsets. Sc compares two members' rates of error and, unlike Q and double fault, "
-            "cannot see which rows they miss."
+            tr(
+                "Lower is more diverse. Sd is the overlap of two subsets. Sc compares two members' "
+                "rates of error and, unlike Q and double fault, cannot see which rows they miss."
+            )
         )
-        key = st.radio("Heatmap of", SIMILARITIES, format_func=SIMILARITIES.__getitem__)
+        key = st.radio(
+            tr("Heatmap of"), SIMILARITIES, format_func=lambda key: str(SIMILARITIES[key])
+        )
     with heatmap:
-        title = f"{SIMILARITIES[key]}, by inner cross-validation"
-        chart = member_heatmap(result.between_members[key], SIMILARITIES[key])
+        title = tr("{measure}, by inner cross-validation", measure=SIMILARITIES[key])
+        chart = member_heatmap(result.between_members[key], str(SIMILARITIES[key]))
         charts.show(chart, title, "between-members")
 
 
 def replay(result: SearchResult) -> None:
     settings = result.design.settings
     first, second = st.columns(2, gap="medium")
-    member = first.selectbox("Member", range(1, result.size + 1), min(1, result.size - 1)) - 1
+    numbers = range(1, result.size + 1)
+    member = first.selectbox(tr("Member"), numbers, min(1, result.size - 1)) - 1
     iterations = _iterations(result.task.digest, repr(result.design), member, result)
-    number = (
-        second.select_slider("Iteration", iterations) if len(iterations) > 1 else min(iterations)
-    )
+    if len(iterations) > 1:
+        number = second.select_slider(tr("Iteration"), iterations)
+    else:
+        [number] = iterations
     with first:
         is_final = number == settings.n_iterations
         chart = archive_chart(iterations[number], settings, is_final, result.task.features)
         charts.show(chart, wording.archive_title(member, settings), "replay-archive")
     with second:
         chart = pheromone_chart(iterations[number], result.task.features)
-        charts.show(chart, "Pheromone on each feature", "replay-pheromone")
+        charts.show(chart, tr("Pheromone on each feature"), "replay-pheromone")
 
 
-@st.cache_resource(max_entries=8, ttl="30m", show_spinner="Running this member's search again")
+@st.cache_resource(
+    max_entries=8, ttl="30m", show_spinner=Message("Running this member's search again")
+)
 def _iterations(task: str, design: str, member: int, _result: SearchResult) -> dict[int, Iteration]:
     return _result.replay(member)
 
@@ -112,7 +120,7 @@ def _held_out(key: str, _training: Training, _result: SearchResult) -> HeldOut:
 
 
 def _typed(task: Task) -> pd.DataFrame | None:
-    """The open table, if the search was made on it."""
+    """Give the open table, if the search was made on it."""
     with suppress(InputError):
         if table.is_open() and table.task().digest == task.digest:
             return table.current().typed

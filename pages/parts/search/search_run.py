@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
@@ -14,6 +15,7 @@ from ensdiv_core.present.search.feature_figures import pheromone_chart, picks_ch
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.store import Run
+from ensdiv_core.search import selection
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
@@ -23,7 +25,7 @@ from pages.parts.search import picks, search_baseline, search_charts, search_res
 
 
 def draw(run: Run, task: Task | None = None) -> None:
-    """`task` is the run's own, but with the positive class that is chosen now."""
+    """Draw a search. `task` is the run's own, but with the positive class that is chosen now."""
     now = searches.load(workspace.store(), run.id, st.session_state.get("snapshot"))
     st.session_state.snapshot = now
     if task and now.design.settings.aim != "f1":  # A search for F1 was made for its own class.
@@ -58,51 +60,50 @@ def _views(chosen: picks.Picks, iteration: Iteration | None) -> dict[str, Callab
     now, result, by_eye = chosen.taken, chosen.taken.result, chosen.by_eye
     ants = partial(_ants, now, iteration)
     if result is None or now.run.is_active:
-        return {"Ants": ants, "Subsets": partial(_subsets, result)}
+        return {Message("Ants"): ants, Message("Subsets"): partial(_subsets, result)}
     if by_eye:
         return {
-            "Members": partial(picks.members, by_eye, result),
-            "Take it away": partial(picks.take, by_eye, now, result),
-            "Ants": ants,
+            Message("Members"): partial(picks.members, by_eye, result),
+            Message("Take it away"): partial(picks.take, by_eye, now, result),
+            Message("Ants"): ants,
         }
     subject = search_result.subject_of(now, result)
     return {
-        "Scores": partial(search_result.scores, result),
-        "Subsets": partial(_subsets, result),
+        Message("Scores"): partial(search_result.scores, result),
+        Message("Subsets"): partial(_subsets, result),
         **last_steps.views(subject),
-        "Take it away": partial(search_result.take, now, result, subject),
-        "Ants": ants,
-        "Between members": partial(search_result.between_members, result),
-        "Replay": partial(search_result.replay, result),
+        Message("Take it away"): partial(search_result.take, now, result, subject),
+        Message("Ants"): ants,
+        Message("Between members"): partial(search_result.between_members, result),
+        Message("Replay"): partial(search_result.replay, result),
     }
 
 
 def _ants(now: Snapshot, iteration: Iteration | None) -> None:
     if iteration is None:
-        st.caption("This fills in once the search has started.")
+        st.caption(tr("This fills in once the search has started."))
         return
     left, right = st.columns(2, gap="medium")
     with left:
-        title = f"Pheromone on each feature, for member {iteration.member + 1}"
+        title = tr("Pheromone on each feature, for member {number}", number=iteration.member + 1)
         chart = pheromone_chart(iteration, now.task.features)
         charts.show(chart, title, "pheromone", explain("Pheromone"))
     if len(iteration.bits):
         with right:
             charts.show(
-                picks_chart(iteration, now.task.features), "The latest ants' picks", "picks"
+                picks_chart(iteration, now.task.features), tr("The latest ants' picks"), "picks"
             )
 
 
 def _subsets(result: SearchResult | None) -> None:
     if result is None:
-        st.caption("This fills in as members are built.")
+        st.caption(tr("This fills in as members are built."))
         return
-    ranking = search_tables.ranking(result)
-    text.say(f"{feature_words.needed(result.features)} {feature_words.stability(result)}")
-    chart = subset_map(result.subsets, ranking.cells["Feature"].tolist())
-    charts.show(chart, "The features of each member, the most chosen first", "subsets")
+    text.say(paragraph(feature_words.needed(result.features), feature_words.stability(result)))
+    chart = subset_map(result.subsets, selection.ranking(result).index.tolist())
+    charts.show(chart, tr("The features of each member, the most chosen first"), "subsets")
     left, right = st.columns(2, gap="medium")
     with left:
-        results.show(ranking, "feature-ranking")
+        results.show(search_tables.ranking(result), "feature-ranking")
     with right:
         results.show(search_tables.members(result), "search-member-list")

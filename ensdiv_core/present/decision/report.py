@@ -1,0 +1,43 @@
+"""What the last steps add to the report of a team or a search."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ensdiv_core.messages import Message, paragraph
+from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.decision import sentences as wording
+from ensdiv_core.present.decision.figures import cut_off_chart
+from ensdiv_core.present.decision.probability_figures import ranking_charts, reliability_chart
+from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.reasons import sentences as reason_words
+from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team.reasons.misses import Misses
+
+
+def with_decision(report: Report, outcome: Outcome) -> Report:
+    """Add the decision, probabilities and misses. They come first if the user has set a goal."""
+    held_out, task, misses = outcome.held_out, outcome.held_out.task, Misses(outcome.held_out)
+    notes = [paragraph(wording.headline(outcome), wording.grounds(outcome))]
+    parts: dict[str, Chart | pd.DataFrame] = {Message("The decisions"): wording.confusion(outcome)}
+    if outcome.goal.costs:
+        parts[Message("The cost of each decision")] = wording.costs(outcome)
+    if held_out.has_probabilities:
+        notes.append(paragraph(wording.trust(held_out), wording.probability_grounds(held_out)))
+        if len(task.classes) == 2:
+            parts[Message("What each cut-off gives")] = cut_off_chart(outcome)
+        parts[Message("Reliability")] = reliability_chart(held_out)
+        if task.positive is not None:
+            parts |= ranking_charts(held_out, task.positive)
+    notes.append(reason_words.missed_by_all(misses))
+    if misses.rules:
+        parts[Message("Where every member misses")] = reason_words.rules(misses)
+    settings = {
+        **report.settings,
+        Message("Goal"): wording.goal(outcome),
+        Message("Decision"): wording.decided(outcome),
+    }
+    report = replace(report, settings=settings)
+    if outcome.goal.is_the_aim:
+        return replace(report, notes=[*report.notes, *notes], parts={**report.parts, **parts})
+    return replace(report, notes=[*notes, *report.notes], parts={**parts, **report.parts})

@@ -1,0 +1,71 @@
+"""What goes into the report of a team."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.messages import Message
+from ensdiv_core.present import settings
+from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.diversity import predictions as prediction_words
+from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.scores import by_class
+from ensdiv_core.present.search import sentences as search_words
+from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team.decomposition import decomposition_chart
+from ensdiv_core.present.team.figures import all_teams, classifier_map
+from ensdiv_core.team.aims import TEAM_AIMS
+from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team_model.combiner import VOTES
+
+
+def team_report(
+    name: str, chosen: ChosenTeam, candidates: Sequence[StoredCandidate], command: str
+) -> Report:
+    review, predictions = chosen.review, chosen.review.predictions
+    confusion = by_class(chosen.confusion, predictions.task.classes)
+    classifiers = classifier_map(chosen)
+    parts: dict[str, Chart | pd.DataFrame] = {
+        Message("Leaderboard"): wording.leaderboard(chosen),
+        Message("The classifiers, with the team's members as filled points"): classifiers,
+        Message("Teams, scored on the rows that guided the choice"): all_teams(chosen),
+        Message("What diversity is worth"): decomposition_chart(chosen.decomposition),
+        Message("Q statistic"): diversity_heatmap(predictions.diversity, "q"),
+        Message("Double fault"): diversity_heatmap(predictions.diversity, "df"),
+        Message("Suggestions"): wording.suggestions(review),
+        Message("The team's confusion matrix, on the rows that guided the choice"): confusion,
+        Message("Each classifier alone"): predictions.scores,
+    }
+    stacking = wording.stacking(chosen)
+    notes = [
+        *([stacking] if stacking else []),
+        wording.grounds(chosen),
+        wording.leaderboard_note(chosen),
+        wording.decomposition(chosen.decomposition),
+        prediction_words.scope(predictions),
+        *predictions.task.notices,
+        *prediction_words.notices(predictions),
+    ]
+    used = settings.of_task(predictions.task) | {
+        Message("Members"): wording.members(chosen),
+        Message("Vote"): VOTES[review.vote],
+        Message("Aim"): TEAM_AIMS[review.aim],
+    }
+    if predictions.trainer:
+        used[Message("Seed")] = str(predictions.trainer.seed)
+        used |= {candidate.name: _settings_of(candidate) for candidate in candidates}
+    title = Message("A team for {table}", table=name)
+    return Report(title, wording.verdict(chosen.verdict), notes, parts, used, command)
+
+
+def _settings_of(candidate: StoredCandidate) -> str:
+    if isinstance(candidate, SearchCandidate):
+        return search_words.design(candidate.design)
+    if isinstance(candidate, StrongCandidate):
+        learner = candidate.learner.title
+        return Message("{learner}, with settings from its training rows", learner=learner)
+    return candidate.classifier.describe()
