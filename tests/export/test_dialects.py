@@ -133,6 +133,9 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
                 *([None, *row] for row in cells.assign(use=table["use"]).to_numpy().tolist()),
             ]
         ),
+        "headless.xlsx": workbook(
+            new=[[None, *row] for row in cells.assign(use=table["use"]).to_numpy().tolist()]
+        ),
         "indexed.parquet": cells.assign(picture=b"\xff\xfe").set_index("plan").to_parquet(),
         "stored.parquet": cells.assign(
             amount=table["amount"], member=table["member"] > 0
