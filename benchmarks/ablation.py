@@ -17,16 +17,18 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.few_features import on_table, parser_of_tables, wide_tables
-from ensdiv_core.models.learners import BY_ID
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.search.by_preset import search_for
-from ensdiv_core.search.events import Joined, Member
+from ensdiv_core.search.events import Joined
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.member_search import LearnerColony
 from ensdiv_core.search.recommended import RecommendedSearch
-from ensdiv_core.search.search import Dataset, Search
+from ensdiv_core.search.search import Search
 from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.search.within_budget import BudgetSearch
 
-ONE_LEARNER = BY_ID["svm-gamma-1"]
+ONE_LEARNER = LEARNERS["svm-gamma-1"]
 LONG: dict[str, Any] = {"n_members": 7, "n_iterations": 30}
 
 
@@ -52,7 +54,7 @@ def team_with_carried_pheromone(search: Search) -> list[Member]:
 
 
 def class_scores(search: Search, team: Sequence[Member], new: Dataset) -> np.ndarray:
-    return np.array([search.class_scores(member, at, new.X) for at, member in enumerate(team)])
+    return np.array([search.class_scores(member, new.X) for member in team])
 
 
 def accuracies(settings: Settings, is_long: bool, known: Dataset, new: Dataset) -> dict[str, float]:

@@ -23,11 +23,11 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.accuracy import LARGE, study_folds, tables_in
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.preparation import Encoded, preparation
 from ensdiv_core.search.events import Joined
 from ensdiv_core.search.objectives import SoftObjective
 from ensdiv_core.search.recommended import RecommendedSearch
-from ensdiv_core.search.search import Dataset
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.search.within_budget import BudgetSearch
 
@@ -45,7 +45,7 @@ class EachForItself(BudgetSearch):
 def accuracy(kind: type[BudgetSearch], known: Dataset, new: Dataset, **changes: Any) -> float:
     search = kind(known, settings_for("recommended", **changes), None, (0, 0))
     team = [event.member for event in search.grow([]) if isinstance(event, Joined)]
-    total = np.sum([search.class_scores(m, at, new.X) for at, m in enumerate(team)], axis=0)
+    total = np.sum([search.class_scores(m, new.X) for m in team], axis=0)
     return float(100 * np.mean(total.argmax(axis=1) == new.y))
 
 

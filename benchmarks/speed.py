@@ -18,10 +18,10 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core import MCSBFSClassifier, measure_diversity, read_table
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.measures.report import MEASURES
 from ensdiv_core.search.colony.ants import draw
 from ensdiv_core.search.published import PublishedSearch
-from ensdiv_core.search.search import Dataset
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import Task, make_task

@@ -3,7 +3,7 @@
 A template is a whole sentence, or a whole label. Its fields are those of `str.format`, and:
 
 - `{n:# row has|# rows have}` takes the form that fits the number, with the number at the `#`;
-- a list is written with commas between its items, or with spaces as `{notes:sentences}`.
+- a list is written with commas between its items, or as `{notes:sentences}` or `{names:or}`.
 """
 
 import gettext
@@ -78,9 +78,8 @@ class _Writer(Formatter):
 
     def format_field(self, value: Any, spec: str) -> str:
         if isinstance(value, list):
-            separator = _BETWEEN_SENTENCES if spec == "sentences" else _BETWEEN_ITEMS
             items = (self.format_field(item, "") for item in value)
-            return self.format_field(separator, "").join(items)
+            return self.format_field(_SEPARATORS[spec], "").join(items)
         if isinstance(value, Message):
             return format(self.write(value.template, value.values), spec)
         if "|" in spec:
@@ -89,7 +88,7 @@ class _Writer(Formatter):
         return format(value, spec)
 
 
-_BETWEEN_ITEMS, _BETWEEN_SENTENCES = Message(", "), Message(" ")
+_SEPARATORS = {"": Message(", "), "sentences": Message(" "), "or": Message(" or ")}
 
 
 def paragraph(*sentences: str | None) -> Message:
@@ -111,6 +110,11 @@ def joined(items: Iterable[str]) -> Message:
     if len(items) < 2:
         return Message("{items}", items=items)
     return Message("{items} and {last}", items=items[:-1], last=items[-1])
+
+
+def either(items: Iterable[str]) -> Message:
+    """Give “a or b or c”."""
+    return Message("{items:or}", items=items)
 
 
 def quoted(names: Iterable[object]) -> list[Message]:

@@ -38,7 +38,7 @@ form = linkage.MatchForm()
 spec = form.spec
 with form.row, text.explained():
     chosen = form.linkage()
-    run = runs.latest("matching", chosen.digest) or runs.latest("matching", chosen.digest_of_values)
+    run = runs.latest("matching", chosen.digest)
     notices = wording.notices(form.columns, chosen)
     runs.start_button(run, lambda: matchings.request(linkage.name(), chosen, spec))
     st.caption(text.plain(tr("Records are compared by {columns}.", columns=joined(chosen.records))))

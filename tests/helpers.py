@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from ensdiv_core.candidates.catalogued import CatalogueCandidate
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.file import SavedModel
@@ -20,7 +20,7 @@ from ensdiv_core.team_model.file import SavedModel
 
 def candidates(*classifiers):
     """Each is a key of the catalogue, or a `Classifier`."""
-    return [CatalogueCandidate.of(Classifier(c) if isinstance(c, str) else c) for c in classifiers]
+    return [LearnerCandidate.of(Classifier(c) if isinstance(c, str) else c) for c in classifiers]
 
 
 def out_of_fold(task, classifiers, trainer=None):

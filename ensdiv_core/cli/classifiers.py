@@ -1,5 +1,6 @@
 """The flags that choose candidates, and the predictions that they lead to."""
 
+from ensdiv_core.learners.registry import CLASSIFIERS
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ensdiv_core.candidates import own_predictions, searched
+from ensdiv_core.candidates import own_predictions
 from ensdiv_core.candidates.keys import KEYS
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.recognising import contents_of
@@ -21,7 +22,7 @@ from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
 from ensdiv_core.errors import InputError, first_line
-from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity import predictions as wording
 from ensdiv_core.present.search import sentences as search_words
@@ -34,7 +35,7 @@ from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.candidates import CandidateSpec
 
-_SEARCH_PREFIX = f"{searched.KEY}."
+_SEARCH_PREFIX = f"{SEARCH_KEY}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ class ClassifierFlags:
         named = None if self.classifiers is None else self.classifiers.lower().replace(",", " ")
         spec = CandidateSpec(named and named.split(), tutorial=self.tutorial, seed=self.seed)
         changes = parse_changes([p for p in self.changes or () if not p.startswith(_SEARCH_PREFIX)])
-        settings = {key: take_settings(key, changes) for key in spec.keys if key in CATALOGUE}
+        settings = {key: take_settings(key, changes) for key in spec.keys if key in CLASSIFIERS}
         if changes or (self._search_settings and not spec.has_search):
             raise InputError(
                 Message(

@@ -21,7 +21,7 @@ from ensdiv_core.cli.search import SearchFlags
 from ensdiv_core.cli.settings import parse_changes
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.compare.design import DEFAULTS, PROTOCOL_CHOICES, ComparisonDesign
-from ensdiv_core.compare.keys import METHODS
+from ensdiv_core.compare.keys import TYPED_KEYS, method_of
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
 from ensdiv_core.errors import InputError, first_line
@@ -40,8 +40,8 @@ from ensdiv_core.workflows.comparison_time import total_seconds
 _ABOUT_METHODS = Message(
     "The methods to compare, separated by commas. Choose from: {keys}. The default is {default}. "
     "In a sweep it is {sweep_default}.",
-    keys=list(METHODS),
-    default=DEFAULTS.methods,
+    keys=TYPED_KEYS.values(),
+    default=[TYPED_KEYS[method] for method in DEFAULTS.methods],
     sweep_default=ComparisonDesign.default_methods(is_sweep=True),
 )
 
@@ -87,7 +87,7 @@ def compare(
     swept = None if sweep is None else Sweep.parse(name.strip(), values)
     keys = ComparisonDesign.default_methods(is_sweep=swept is not None)
     if methods is not None:
-        keys = tuple(dict.fromkeys(methods.lower().replace(",", " ").split()))
+        keys = tuple(dict.fromkeys(map(method_of, methods.lower().replace(",", " ").split())))
     settings = search_flags.settings(parse_changes(search_flags.changes))
     design = ComparisonDesign(
         keys, settings, PROTOCOL_CHOICES[protocol], repeats, folds, seed, sensitivity, swept, seeds

@@ -1,5 +1,6 @@
 """`ensdiv diversity`"""
 
+from ensdiv_core.present.diversity.tables import titled_scores
 from ensdiv_core.cli.classifiers import ClassifierFlags
 from ensdiv_core.cli.options import Files, Json, ReadingFlags, TaskFlags, source_of
 from ensdiv_core.cli.output import notify, print_json
@@ -41,4 +42,4 @@ def diversity(
         print(
             f"\n{PAIRWISE[key].title}\n{triangle_table(report, key).to_string(index_names=False)}"
         )
-    print(f"\n{predictions.scores.round(3).to_string(index_names=False)}")
+    print(f"\n{titled_scores(predictions).round(3).to_string(index_names=False)}")

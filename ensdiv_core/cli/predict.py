@@ -1,5 +1,6 @@
 """`ensdiv predict`"""
 
+from ensdiv_core.present.predicted_rows import predicted_rows
 import codecs
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,8 +14,9 @@ from ensdiv_core.cli.output import notify, print_csv, progress_bar, writing
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.files.csv import csv_chunks
+from ensdiv_core.present.predicted_rows import ranked
 from ensdiv_core.tables.reading import read_bytes
-from ensdiv_core.team_model.file import load_model, ranked
+from ensdiv_core.team_model.file import SavedModel
 
 
 def predict(
@@ -37,7 +39,7 @@ def predict(
         Option(help=Message("Sort the rows by their probability of this class, highest first.")),
     ] = None,
 ) -> None:
-    saved, notices = load_model(read_bytes(model))
+    saved = SavedModel.from_bytes(read_bytes(model))
     classes = saved.card.classes
     if rank_by is not None and rank_by not in classes:
         raise InputError(
@@ -48,8 +50,8 @@ def predict(
             )
         )
     rows = saved.read(read_bytes(file), reading.options())
-    notify([*notices, *rows.notices, *filter(None, [saved.card.decision])])
-    parts = _with_progress(saved.predict(rows, with_reasons=reasons), len(rows.X))
+    notify([*saved.notices, *rows.notices, *filter(None, [saved.card.decision])])
+    parts = _with_progress(predicted_rows(saved, rows, with_reasons=reasons), len(rows.X))
     chunks = csv_chunks(parts if rank_by is None else [ranked(parts, rank_by)])
     if output is None:
         print_csv(next(chunks).removeprefix(codecs.BOM_UTF8))

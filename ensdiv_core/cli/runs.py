@@ -1,5 +1,6 @@
 """`ensdiv runs`"""
 
+from ensdiv_core.runs.store import KINDS, STATES
 from typing import Annotated
 
 import pandas as pd
@@ -19,22 +20,6 @@ from ensdiv_core.runs.store import Run, Store
 
 Id = Annotated[str, Argument(help=Message("The id of a run, as `ensdiv runs list` shows it."))]
 
-_KINDS = {
-    "search": Message("search"),
-    "comparison": Message("comparison"),
-    "matching": Message("matching"),
-    "training": Message("training"),
-    "importance": Message("importance"),
-    "refit": Message("refit"),
-}
-_STATES = {
-    "queued": Message("queued"),
-    "running": Message("running"),
-    "stopped": Message("stopped"),
-    "interrupted": Message("interrupted"),
-    "failed": Message("failed"),
-    "done": Message("done"),
-}
 _HEADINGS = {
     "run": Message("run"),
     "name": Message("name"),
@@ -61,12 +46,12 @@ def list_runs(
 
 
 def _as_row(run: Run) -> dict[str, str]:
-    cells = overview(run) | {"kind": _KINDS[run.kind], "state": _STATES[run.state]}
+    cells = overview(run) | {"kind": KINDS[run.kind], "state": STATES[run.state]}
     return {str(heading): str(cells[key]) for key, heading in _HEADINGS.items()}
 
 
 def _state_of(run: Run) -> Message:
-    return Message("The run is {state}.", state=_STATES[run.state])
+    return Message("The run is {state}.", state=STATES[run.state])
 
 
 def show(
@@ -97,7 +82,7 @@ def show(
         raise InputError(
             Message(
                 "A {kind} has nothing to write to {path}. See --help.",
-                kind=_KINDS[stored.kind],
+                kind=KINDS[stored.kind],
                 path=unwritable,
             )
         )

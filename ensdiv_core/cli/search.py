@@ -1,5 +1,10 @@
 """`ensdiv search`"""
 
+from ensdiv_core.workflows.model import train_model
+from ensdiv_core.present.decision.saved import with_goal
+from ensdiv_core.candidates.stored import TeamRecipe
+from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.present.search.tables import member_rows
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -26,12 +31,12 @@ from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters,
 from ensdiv_core.cli.waiting import follow, train
 from ensdiv_core.learners.registry import BASES
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.models.learners import public_name
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.files import commands
-from ensdiv_core.present.reports import search_report, with_decision
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search.report import search_report
 from ensdiv_core.present.team import sentences as team_words
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
@@ -155,7 +160,8 @@ def present(
         _print_as_text(result, baseline, asked)
     flags = commands.goal_flags(goal, snapshot.task)
     if save:
-        model = SavedModel.of_search(result, source.layout).deciding(outcome)
+        recipe = TeamRecipe.of_search(SearchCandidate.of(result))
+        model = with_goal(train_model(result.task, recipe, source.layout), outcome)
         write_from_run(run.id, "save", save, model.to_bytes(), **flags)
     if report and outcome:
         command = commands.search_command(source.file, source.flags, result, goal)
@@ -187,7 +193,7 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
         "features": result.features,
         "by_column_count": by_column_count(result).reset_index().to_dict("records"),
         "stability": stability(result),
-        "learners": result.learner_names(public_name),
+        "learners": [LEARNERS[member.learner].name for member in result.team],
         "positive": result.task.positive_class,
         "aim": result.aim,
         "held_out": asdict(result.held_out),
@@ -216,7 +222,7 @@ def _print_as_text(
         print(_as_text(by_column_count(result)), feature_words.plateau(result), sep="\n")
     print(feature_words.needed(result.features), feature_words.stability(result))
     print("", tr("The members, found on all rows:"), sep="\n")
-    for number, (learner, size, features) in result.members.iterrows():
+    for number, (learner, size, features) in member_rows(result).iterrows():
         shown = features if len(features) <= 200 else f"{features[:200]}…"
         member = tr("{learner} on {n}: {features}", learner=learner, n=size, features=shown)
         print(f"{number:3}  {member}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.messages import Message
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import CHOICES, PARAMETERS, settings_for

@@ -1,5 +1,7 @@
 """`ensdiv team`"""
 
+from ensdiv_core.workflows.model import train_model
+from ensdiv_core.present.decision.saved import with_goal
 import codecs
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -8,7 +10,6 @@ from typing import Annotated
 from typer import Option
 
 from ensdiv_core.candidates.keys import NAMES
-from ensdiv_core.candidates.stored import sampling_in_model
 from ensdiv_core.cli import goals
 from ensdiv_core.cli.classifiers import ClassifierFlags
 from ensdiv_core.cli.options import (
@@ -24,10 +25,11 @@ from ensdiv_core.cli.options import (
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.diversity.predictions import scope, sentences
 from ensdiv_core.present.files.csv import to_csv
-from ensdiv_core.present.reports import team_report, with_decision
 from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team.report import team_report
 from ensdiv_core.tables.joining import named_files
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
@@ -148,14 +150,9 @@ def team(
         else:
             print_csv(to_csv(blended).removeprefix(codecs.BOM_UTF8))
     if save:
-        members = [
-            candidate for candidate in predicted.candidates if candidate.name in chosen.names
-        ]
-        notify(sentences(sampling_in_model(members, len(task.y))))
-        model = SavedModel.fit(
-            task, members, classifier_flags.spec.trainer, chosen.combiner, table.layout
-        )
-        write_file(save, model.deciding(outcome).to_bytes())
+        recipe = chosen.recipe(predicted.candidates)
+        notify(sentences(recipe.sampling(len(task.y))))
+        write_file(save, with_goal(train_model(task, recipe, table.layout), outcome).to_bytes())
     if report:
         page = team_report(files[0].name, chosen, predicted.candidates, this_command())
         write_file(report, with_decision(page, outcome).to_html())
@@ -168,7 +165,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
             "Team: {members} ({vote}). Best single classifier: {best_single}.",
             members=wording.members(chosen),
             vote=_VOTE_NAMES[review.vote],
-            best_single=review.best_single,
+            best_single=review.predictions.title(review.best_single),
         ),
         *filter(None, [wording.stacking(chosen)]),
         wording.verdict(chosen.verdict),

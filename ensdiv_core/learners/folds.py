@@ -101,7 +101,7 @@ def plain_split(rows: int, seed: int) -> Fold:
 def stratified_sample(
     y: np.ndarray, size: int, rng: np.random.Generator, favour_rare: bool = False
 ) -> np.ndarray:
-    """Give the sorted positions of `size` rows, in the classes' proportions, with no class left out.
+    """Give the sorted positions of `size` rows, in the classes' proportions. None is left out.
 
     With `favour_rare`, a class gets at least a quarter of an equal share, if it has the rows.
     """

@@ -77,7 +77,7 @@ class Learner:
     name_in_print: Message | None = None
     """For a comparison's tables, where the short name would say too little."""
     details: str = ""
-    """A sentence for a paper's method, on what the settings do not show."""
+    """A full clause for a paper's method, on what the settings do not show."""
     packages: tuple[str, ...] = ()
     """What its saved model needs, besides scikit-learn."""
     saved_types: tuple[str, ...] = ()

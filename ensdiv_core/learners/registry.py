@@ -297,7 +297,7 @@ _RECORDS = (
             ),
         ),
         is_slow=True,
-        details=Message("Each tree has one split."),
+        details=Message("each tree has one split"),
         saved_types=_TREE_TYPES,
     ),
     Learner(
@@ -346,7 +346,7 @@ _RECORDS = (
         (_TREES,),
         max_rows=10_000,
         is_slow=True,
-        details=Message("Its members are fully grown trees."),
+        details=Message("its members are fully grown trees"),
         saved_types=_TREE_TYPES,
     ),
     Learner(
@@ -367,7 +367,7 @@ _RECORDS = (
         ),
         max_rows=10_000,
         is_slow=True,
-        details=Message("Each fully grown tree gets that share of the columns."),
+        details=Message("each fully grown tree gets that share of the columns"),
         saved_types=_TREE_TYPES,
     ),
     Learner(
@@ -379,10 +379,8 @@ _RECORDS = (
         max_rows=10_000,
         is_slow=True,
         inner_folds=5,
-        details=Message(
-            "A logistic regression combines the out-of-fold probabilities of logistic regression, "
-            "5 nearest neighbours, naive Bayes and a forest of 100 trees."
-        ),
+        details=Message("a logistic regression combines the out-of-fold probabilities of logistic regression, "
+            "5 nearest neighbours, naive Bayes and a forest of 100 trees"),
     ),
     Learner(
         "knora-u",
@@ -403,10 +401,8 @@ _RECORDS = (
         max_rows=10_000,
         is_slow=True,
         inner_folds=3,
-        details=Message(
-            "Bagged trees are trained on about two thirds of the training part, and the "
-            "neighbours come from the rest."
-        ),
+        details=Message("bagged trees are trained on about two thirds of the training part, and the "
+            "neighbours come from the rest"),
         packages=("ensdiv",),
         saved_types=("ensdiv_core.models.knora.KnoraUnion", *_TREE_TYPES),
     ),

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from sklearn.datasets import make_moons
 
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.trained import train
 from ensdiv_core.lessons.drawing import GRID, class_map, points_of
 from ensdiv_core.lessons.lesson import Lesson, TitledChart
@@ -57,7 +57,7 @@ def _rows(noise: float) -> tuple[np.ndarray, np.ndarray]:
 def _predict(key: str, noise: float) -> np.ndarray:
     """Give the predicted classes of the test rows, and then of the grid."""
     X, y = _rows(noise)
-    model = train(Classifier(key).build(0), X[:_TRAINING], y[:_TRAINING], 2)
+    model = train(Classifier(key).learner.build({}, seed=0), X[:_TRAINING], y[:_TRAINING], 2)
     return model.predict(np.vstack([X[_TRAINING:], GRID]))
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.lessons.datasets import sonar_task
 from ensdiv_core.lessons.drawing import HEIGHT, percent_axis
 from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.lessons.small_search import ITERATIONS, SETTINGS, SIZE, iterations
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.models.learners import BASE
 from ensdiv_core.present.charts.style import (
     BLUE,
     FAINT,
@@ -22,9 +22,8 @@ from ensdiv_core.present.charts.style import (
     name_axis,
 )
 from ensdiv_core.search.colony.colonies import ParetoColony
-from ensdiv_core.search.events import Member
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.published import PublishedSearch
-from ensdiv_core.search.search import Dataset
 
 Points = set[tuple[float, ...]]
 """Subsets' accuracy, and their disagreement with the first member."""
@@ -173,7 +172,7 @@ def frames() -> list[Frame]:
     search = PublishedSearch(Dataset(X, task.y, 2), SETTINGS, None, (0, 0))
     colony = ParetoColony(search.heuristic, SIZE, SETTINGS.rules, np.random.default_rng(0))
     history, before = [], Points()
-    first_member = Member((1, 2, 8, 11), BASE)
+    first_member = Member((1, 2, 8, 11), search.recipe)
     for number, (subsets, measured) in enumerate(iterations(search, colony, [first_member]), 1):
         now = _as_points(colony.archive.objectives)
         pheromone = colony.pheromone.copy()

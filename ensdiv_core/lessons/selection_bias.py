@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis
 from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.lessons.small_search import ITERATIONS, SETTINGS, SIZE, iterations
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.models.learners import BASE
 from ensdiv_core.present.charts.style import BLUE, ORANGE, figure
 from ensdiv_core.search.colony.colonies import Colony
-from ensdiv_core.search.events import Member
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.published import PublishedSearch
-from ensdiv_core.search.search import Dataset
 
 ROW_COUNTS, DRAWS = (20, 40, 80, 160), range(1, 11)
 START_ROWS, START_DRAW = 40, 1
@@ -69,9 +68,9 @@ class NoiseSearch:
         colony = Colony(search.heuristic, SIZE, settings.rules, rng)
         scores, on_new_rows = [], {}
         for _ in iterations(search, colony, []):
-            best = Member(tuple(colony.archive.subsets[0].tolist()), BASE)
+            best = Member(tuple(colony.archive.subsets[0].tolist()), search.recipe)
             if best not in on_new_rows:
-                labels = search.class_scores(best, 0, X[rows:]).argmax(axis=1)
+                labels = search.class_scores(best, X[rows:]).argmax(axis=1)
                 on_new_rows[best] = (labels == y[rows:]).mean()
             scores.append((colony.archive.objectives[0, 0], on_new_rows[best]))
         return cls(pd.DataFrame(scores, range(1, ITERATIONS + 1), ["own", "new_rows"]))

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ensdiv_core.models.learners import BASE
 from ensdiv_core.search.colony.colonies import Colony
-from ensdiv_core.search.events import Member
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.settings import Settings
 
@@ -23,6 +22,6 @@ def iterations(
     objective = search.objective(team)
     for _ in range(ITERATIONS):
         subsets = colony.ask()
-        measured = objective.measure(BASE, subsets)
+        measured = objective.measure(search.recipe.learner, subsets)
         colony.tell(subsets, objective.to_maximise(measured), measured)
         yield subsets, measured

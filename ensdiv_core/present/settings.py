@@ -1,5 +1,6 @@
 """A run's settings, under the titles that the pages give them."""
 
+from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
 from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.measures.rates import AIMS
@@ -10,7 +11,6 @@ from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import PARAMETERS, Settings
 from ensdiv_core.tables.task import Task
 
-_PROTOCOL_NAMES = {"held-out": Message("held-out"), "optimistic": Message("optimistic")}
 _MAX_DIFFERENCES = 4
 
 
@@ -46,7 +46,7 @@ def of_design(design: ComparisonDesign) -> dict[str, str]:
     return {
         Message("Methods"): Message("{items}", items=[METHODS[key] for key in design.methods]),
         Message("Sweep"): design.sweep.flag if design.sweep else Message("none"),
-        Message("Protocol"): joined(_PROTOCOL_NAMES[key] for key in design.protocols),
+        Message("Protocol"): joined(PROTOCOL_NAMES[key] for key in design.protocols),
         Message("Repeats"): str(design.repeats),
         Message("Seeds"): str(design.n_seeds),
         Message("Folds"): str(design.n_folds),

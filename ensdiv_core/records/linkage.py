@@ -13,7 +13,7 @@ from ensdiv_core.messages import Message
 from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
 from ensdiv_core.tables.beside import beside
-from ensdiv_core.tables.cells import as_typed, is_missing_number
+from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
 
@@ -34,15 +34,6 @@ class Linkage:
     is_complete: bool
     """Whether every pair that is not a known match is no match."""
 
-    @classmethod
-    def without_text(
-        cls, records: pd.DataFrame, n_first: int, known: pd.DataFrame, is_complete: bool
-    ) -> "Linkage":
-        """For matchings that were stored with their values only."""
-        cells = records.apply(as_typed)
-        tables = tuple(part for part in (cells[:n_first], cells[n_first:]) if len(part))
-        return cls(records, tables, known, is_complete)
-
     @property
     def n_first(self) -> int:
         return len(self.typed[0])
@@ -60,17 +51,9 @@ class Linkage:
 
     @cached_property
     def digest(self) -> str:
-        return self._digest(*self.typed)
-
-    @cached_property
-    def digest_of_values(self) -> str:
-        """The digest of a matching that was stored with its values only."""
-        return self._digest()
-
-    def _digest(self, *more: pd.DataFrame) -> str:
-        tables = self.records, self.known, *more
+        tables = self.records, self.known, *self.typed
         rows = [pd.util.hash_pandas_object(table).to_numpy() for table in tables]
-        about = repr((list(self.records), self.n_first, self.is_complete, *map(list, more)))
+        about = repr((list(self.records), self.n_first, self.is_complete, *map(list, self.typed)))
         return hashlib.sha256(about.encode() + np.concatenate(rows).tobytes()).hexdigest()
 
     @cached_property

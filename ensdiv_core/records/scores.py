@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.records.pairs import CLASSES, GROUP, LABEL, MATCH, UNKNOWN, Pairs
 from ensdiv_core.search.fitted import fit_search
-from ensdiv_core.search.search import Dataset
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team_model.decisions import CutOff, taken_apart
+from ensdiv_core.team_model.decisions import CutOff
 
 FOLDS = 5
 
@@ -33,9 +33,9 @@ def score(pairs: Pairs, part: Fold, n_members: int, seed: int) -> np.ndarray:
     task = Task(X, y, LABEL, CLASSES, MATCH, groups=known[GROUP].to_numpy())
     settings = settings_for("recommended", n_members=n_members, aim="f1")
     model = fit_search(Dataset.of(task), settings, None, seed)
-    probability = model.predict_proba(pairs.features.iloc[part.test])[:, MATCH]
+    probability = model.shares(pairs.features.iloc[part.test])[:, MATCH]
     # The odds are scaled so that a score of one half is the cut-off with the best F1.
-    _, decision = taken_apart(model.deciding_team)
+    decision = model.team.decision
     cut_off = decision.value if isinstance(decision, CutOff) else 0.5
     for_match, against = probability * (1 - cut_off), (1 - probability) * cut_off
     return for_match / (for_match + against)

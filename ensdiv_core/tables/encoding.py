@@ -9,8 +9,7 @@ from typing import NamedTuple
 import charset_normalizer
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, paragraph
-from ensdiv_core.tables.either import either
+from ensdiv_core.messages import Message, either, paragraph
 
 # Big5, Shift-JIS and EUC-KR are taken as Windows writes them, with the characters that it adds.
 ENCODINGS = {

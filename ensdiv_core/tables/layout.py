@@ -28,19 +28,6 @@ class Layout:
     """A few words as they were read, if the encoding is not Unicode."""
     decimals: Mapping[str, str] = field(default_factory=dict)
     """The decimal marks of the columns that did not have the file's."""
-    with_thousands: tuple[str, ...] | None = None
-    """In a model, the columns in which 1,234 is likelier to be thousands than to have decimals.
-
-    It is None in models of formats 1 and 2, whose tables were read without factors and bounds.
-    """
-
-    @classmethod
-    def from_options(cls, decided: Options) -> "Layout":
-        """For searches and models that were stored with the reader's choices only."""
-        if decided.header_row is None:
-            return cls("ARFF" if decided.encoding else "Parquet", decided)
-        form = "text" if decided.sheet is None else "workbook"
-        return cls(form, decided, lines_above_data=decided.header_row)
 
     @property
     def has_names(self) -> bool:

@@ -1,6 +1,5 @@
 """A file of rows to predict: all of its rows, and which of its columns the model needs."""
 
-import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 
@@ -93,7 +92,7 @@ def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Sche
     if is_like_training or new.form == "Parquet":
         return Marks.of_decimal(schema.notation(name).decimal)
     # Another program wrote this file, so only the size of the column's numbers can tell.
-    has_thousands = schema.has_thousands(name)
+    has_thousands = name in schema.with_thousands
     points_are_decimal = new.decided.separator in (",", None)
     return Marks(point_groups=has_thousands and not points_are_decimal, comma_groups=has_thousands)
 
@@ -132,7 +131,7 @@ def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -
 def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:
     """Give each feature's position in the new file, and a notice if its name did not give it."""
     is_libsvm = layout.form == "LIBSVM"
-    if is_libsvm and not _was_trained_on_libsvm(schema):
+    if is_libsvm and schema.layout.form != "LIBSVM":
         raise InputError(
             Message(
                 "The file is in LIBSVM's format, which numbers its features, but the model needs "
@@ -155,7 +154,7 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
         )
     if not positions and not (layout.has_names and schema.layout.has_names):
         positions = _by_position(layout, schema)
-        has_label = len(layout.columns) >= len(_training_columns(schema))
+        has_label = len(layout.columns) >= len(list(schema.layout.columns))
         notices.append(
             Message("Columns are matched by position, as in the training table.")
             if has_label
@@ -167,13 +166,6 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
     if absent and not is_libsvm:
         raise InputError(_explain_absent(absent, layout, schema))
     return {name: positions.get(name) for name in schema.features}, notices
-
-
-def _was_trained_on_libsvm(schema: Schema) -> bool:
-    if schema.layout.columns:
-        return schema.layout.form == "LIBSVM"
-    # An older model records neither its table's columns nor its form.
-    return all(re.fullmatch(r"feature \d+", name) for name in schema.features)
 
 
 def _name_key(name: str) -> str:
@@ -205,21 +197,13 @@ def _by_name(layout: Layout, schema: Schema) -> dict[str, int]:
 
 def _by_position(layout: Layout, schema: Schema) -> dict[str, int]:
     """Give each feature's position by the training table's order, with or without the label."""
-    names, width = _training_columns(schema), len(layout.columns)
+    names, width = list(schema.layout.columns), len(layout.columns)
     if width < len(names):
         names = [name for name in names if name != schema.label]
     if schema.layout.has_names and width != len(names):
         return {}
     positions = {name: at for at, name in enumerate(names[:width])}
     return {name: positions[name] for name in schema.features if name in positions}
-
-
-def _training_columns(schema: Schema) -> list[str]:
-    if schema.layout.columns or schema.layout.has_names:
-        return list(schema.layout.columns)
-    # An older model has no list of them, but without a header each is named by its position.
-    last = max(int(re.sub(r"\D", "", name)) for name in [*schema.features, schema.label])
-    return [f"column {number}" for number in range(1, last + 1)]
 
 
 def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> Message:
@@ -231,7 +215,7 @@ def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> Messag
             features=listed(quoted(absent), 5),
             columns=listed(quoted(layout.columns), 5),
         )
-    width = len(_training_columns(schema))
+    width = len(list(schema.layout.columns))
     if not width:
         return Message(
             "The file has no header. Add one that names the columns: {features}.",

@@ -18,6 +18,10 @@ class Schema:
     categories: dict[str, list[str]]
     """Each one's values, the commonest first."""
     layout: Layout
+    with_thousands: tuple[str, ...] = ()
+    """The columns in which 1,234 is likelier to be thousands than to have decimals."""
+    is_literal: bool = False
+    """Whether the training table was read without factors and bounds, such as 5K and >90."""
 
     @classmethod
     def of(cls, X: pd.DataFrame, label: str, layout: Layout) -> "Schema":
@@ -33,7 +37,8 @@ class Schema:
             dict(zip(ranges.index, ranges.to_numpy().tolist(), strict=True)),
             categories,
             # A model is passed on, and needs neither the other sheets' names nor sample words.
-            replace(layout, sheets=(), words=(), with_thousands=with_thousands),
+            replace(layout, sheets=(), words=()),
+            with_thousands,
         )
 
     @property
@@ -47,14 +52,8 @@ class Schema:
             decimal=layout.decimals.get(name) or layout.decided.decimal or ".",
             unit=Unit.parse(layout.units.get(name, "")),
             largest=max(map(abs, self.numbers[name])),
-            is_literal=layout.with_thousands is None,
+            is_literal=self.is_literal,
         )
-
-    def has_thousands(self, name: str) -> bool:
-        """Return whether 1,234 in a column is likelier to be thousands than to have decimals."""
-        if self.layout.with_thousands is None:
-            return _has_thousands(pd.Series(self.numbers[name], dtype=float))
-        return name in self.layout.with_thousands
 
     @property
     def example(self) -> pd.DataFrame:
@@ -64,7 +63,10 @@ class Schema:
             name: pd.Series(known[:1], dtype="str").reindex([0])
             for name, known in self.categories.items()
         }
-        return pd.DataFrame(numbers | categories)
+        in_order = dict.fromkeys(
+            name for name in self.layout.columns if name in numbers or name in categories
+        )
+        return pd.DataFrame(in_order | numbers | categories)
 
 
 def _has_thousands(numbers: pd.Series) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, paragraph, quoted
+from ensdiv_core.messages import Message, either, paragraph, quoted
 from ensdiv_core.tables import groups, guards
 from ensdiv_core.tables.class_notices import class_notices
 from ensdiv_core.tables.classes import (
@@ -22,7 +22,6 @@ from ensdiv_core.tables.classes import (
     say_missing,
 )
 from ensdiv_core.tables.copies import find_copies
-from ensdiv_core.tables.either import either
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label

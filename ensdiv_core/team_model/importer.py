@@ -56,9 +56,9 @@ def _team(model: Any) -> TeamModel | None:
     if type(last_steps) is LogisticRegression:
         return _mean_of_log_odds(_members(model), last_steps)
     if type(last_steps[-1]) is LogisticRegression:
-        weights, intercepts = _weights(last_steps[-1]), _offsets(last_steps[-1])
+        intercepts = tuple(_offsets(last_steps[-1]).tolist())
         floor = last_steps[0].feature_range[0]
-        combiner = Combiner("stacked", tuple(weights.tolist()), tuple(intercepts.tolist()), floor)
+        combiner = Combiner("stacked", tuple(_weights(last_steps[-1]).tolist()), intercepts, floor)
         return TeamModel(_members(model), combiner)
     return None
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
+from ensdiv_core.search.confidence import nested_calibration
 from scipy.special import softmax
 
 from ensdiv_core.candidates.keys import candidate_for
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.registry import STRONG_SET
 from ensdiv_core.learners.temperature import factor_and_offsets, inverse_temperature
-from ensdiv_core.search.confidence import nested_calibration
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.search.search import Dataset
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
@@ -70,7 +70,7 @@ def test_equal_classes_get_only_a_temperature():
     "key",
     [
         pytest.param(key, marks=[] if key in ("svm", "tuned-forest") else [pytest.mark.slow])
-        for key in ("svm", *STRONG)
+        for key in ("svm", *STRONG_SET)
     ],
 )
 def test_a_candidate_keeps_the_shares_in_its_folds_and_its_model(noise, key):

@@ -6,22 +6,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from ensdiv_core.candidates.strong import StrongCandidate
 from scipy.optimize import approx_fprime
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from ensdiv_core import TeamClassifier, load_model, read_table
 from ensdiv_core.candidates.out_of_fold import try_fold
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import STRONG_SET
 from ensdiv_core.learners.strong import kernel
-from ensdiv_core.learners.strong.learners import STRONG
 from ensdiv_core.learners.strong.network import Network
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
 
-each_learner = pytest.mark.parametrize("key", STRONG)
+each_learner = pytest.mark.parametrize("key", STRONG_SET)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

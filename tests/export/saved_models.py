@@ -12,20 +12,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xgboost
+from ensdiv_core.candidates.strong import StrongCandidate
+from ensdiv_core.models.learners import BASE
+from ensdiv_core.team.model import fit_team
 
 from ensdiv_core import read_table
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
-from ensdiv_core.learners.strong.learners import STRONG
-from ensdiv_core.models.learners import BASE
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import LEARNERS, STRONG_SET
 from ensdiv_core.search.by_preset import SEARCHES
-from ensdiv_core.search.events import Member
 from ensdiv_core.search.large_tables import LargeTableSearch
-from ensdiv_core.search.search import Dataset
+from ensdiv_core.search.member import Member
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import make_task
-from ensdiv_core.team.model import fit_team
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.estimator_file import dump_estimator
 from tests.helpers import candidates
@@ -57,7 +57,7 @@ def stock_shares(team, X):
     return (team.transform(X)[:, :, None] == np.arange(len(team.classes_))).mean(axis=1)
 
 
-def catalogue_team(task, vote, keys=CATALOGUE):
+def catalogue_team(task, vote, keys=LEARNERS):
     few = {"n_estimators": 2, "units": 3}
     classifiers = [
         Classifier(key, {n: few[n] for n in few if n in Classifier(key).values}) for key in keys
@@ -67,7 +67,7 @@ def catalogue_team(task, vote, keys=CATALOGUE):
 
 def strong_team(task):
     """On one split, so that each member is a single model."""
-    members = list(map(StrongCandidate, STRONG))
+    members = list(map(StrongCandidate, STRONG_SET))
     return fit_team(task, members, TUTORIAL, Combiner("weighted", (1, 2, 3, 4, 5, 6)))
 
 

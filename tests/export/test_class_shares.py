@@ -9,7 +9,8 @@ from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team_model.fast.prediction import class_shares
 from ensdiv_core.team_model.fast.svm import FastSVM, tally_with_error
@@ -135,7 +136,7 @@ def test_a_model_that_is_not_fully_known_answers_for_itself(team):
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("kind", ["recommended", "published", "catalogue"])
 def test_scikit_learns_global_settings_change_nothing(messy, kind):
-    make = TEAMS.get(kind, lambda task: catalogue_team(task, "soft", CATALOGUE))
+    make = TEAMS.get(kind, lambda task: catalogue_team(task, "soft", LEARNERS))
     expected = make(messy)
     with config_context(**OTHER_SETTINGS):
         team = make(messy)

@@ -11,7 +11,8 @@ import pytest
 import ensdiv_core
 from ensdiv_core import InputError, read_table
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.tables.options import Options
@@ -45,7 +46,7 @@ def predictions(model, frame):
 def test_every_stock_classifier_loads_where_ensdiv_cannot_be_imported(
     messy_file, messy_frame, vote, predict_elsewhere
 ):
-    model = saved_team(read_table(messy_file), [key for key in CATALOGUE if key != "knora-u"], vote)
+    model = saved_team(read_table(messy_file), [key for key in LEARNERS if key != "knora-u"], vote)
     expected = predictions(model, messy_frame)["prediction"].tolist()
     lines = loading_lines(model, "model.skops", messy_file.name)
     assert predict_elsewhere(model.to_bytes(), lines, messy_file) == expected

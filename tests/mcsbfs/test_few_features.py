@@ -18,7 +18,7 @@ from ensdiv_core.runs import formats
 from ensdiv_core.search import selection
 from ensdiv_core.search.by_eye import Change, searched_again, team_by_eye
 from ensdiv_core.search.colony.ants import Quota, draw
-from ensdiv_core.search.events import features_of
+from ensdiv_core.search.member import features_of
 from ensdiv_core.tables.task import Task
 from tests.mcsbfs.test_claims import result_of
 

@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier
 from ensdiv_core.learners.folds import scored_rows
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search import estimate
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.member_search import MemberSearch

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core.candidates.trainer import TUTORIAL
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 5.0])

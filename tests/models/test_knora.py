@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.models.knora import KnoraUnion, union_shares
 
 

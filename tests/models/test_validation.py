@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.folds import Fold, scored_rows
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.temperature import inverse_temperature
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.measures.significance import Difference

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import app
-from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.lessons.course import LESSONS
 from ensdiv_core.present import glossary
 from ensdiv_core.runs import workspaces
@@ -181,7 +181,7 @@ def test_the_manual_has_the_apps_glossary():
 
 
 def test_a_sample_of_the_rows_is_a_caption_and_no_warning(open_page, messy_file, monkeypatch):
-    monkeypatch.setitem(CATALOGUE, "lda", replace(CATALOGUE["lda"], max_rows=50))
+    monkeypatch.setitem(LEARNERS, "lda", replace(LEARNERS["lda"], max_rows=50))
     page = open_page("team", messy_file, classifiers=["tree", "lda"], **{"classifiers-seed": 7})
     assert "LDA on 50" in says(page)
     assert not page.warning

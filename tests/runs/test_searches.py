@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ensdiv_core.compare.design import ComparisonDesign
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.runs import housekeeping, presence, queue
 from ensdiv_core.runs.kinds import comparisons, searches
 from ensdiv_core.runs.store import Store

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.runs import hosting, processes, queue
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import importances, refits, trainings

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
+from ensdiv_core.models.learners import LEARNERS
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from ensdiv_core.learners.likelihood import PULL, calibrate, log_shares
+from ensdiv_core.learners.likelihood import PULL, log_shares, most_likely
 from ensdiv_core.learners.preparation import Encoded, preparation
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.models.learners import LEARNERS
 from ensdiv_core.search.colony.ants import draw
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
@@ -128,7 +128,7 @@ def test_calibration_reaches_the_optimum_that_scipy_finds(shares):
         fit = log_softmax(w[0] * decision_values / decision_values.std() + w[1] * prior, axis=1)
         return PULL / 2 * (w[0] ** 2 + (w[1] - 1) ** 2) - fit[np.arange(400), truth].sum()
 
-    scale, offsets = calibrate(decision_values, truth)
+    scale, offsets = most_likely(decision_values, truth)
     assert (
         loss([scale * decision_values.std(), offsets[0] / prior[0]])
         < minimize(loss, [0, 1]).fun + 0.01
@@ -137,6 +137,6 @@ def test_calibration_reaches_the_optimum_that_scipy_finds(shares):
 
 def test_margins_that_point_the_wrong_way_get_no_say():
     truth = np.tile([0, 0, 1], 20)
-    scale, offsets = calibrate(-np.eye(2)[truth], truth)
+    scale, offsets = most_likely(-np.eye(2)[truth], truth)
     assert scale == 0
     assert np.exp(offsets) == pytest.approx([2 / 3, 1 / 3], abs=1e-3)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from ensdiv_core import InputError, messages
+from ensdiv_core.messages import either
 from ensdiv_core.tables.columns import KIND_TITLES
-from ensdiv_core.tables.either import either
 from ensdiv_core.tables.joining import read_files
 from ensdiv_core.tables.options import CHOOSABLE_KINDS, Options
 from ensdiv_core.tables.reading import read_with

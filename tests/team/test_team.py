@@ -8,7 +8,8 @@ from sklearn import metrics
 
 from ensdiv_core import read_table
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, Classifier
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
 from ensdiv_core.present.diversity.figures import diversity_heatmap
 from ensdiv_core.present.diversity.sentences import triangle_table
 from ensdiv_core.present.team import sentences as wording

@@ -19,7 +19,8 @@ from ensdiv_core.present.charts.style import (
     figure,
     name_axis,
 )
-from ensdiv_core.present.comparison.names import PROTOCOL_NAMES, SEARCH_METHOD_NAMES
+from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
+from ensdiv_core.present.search.sentences import METHOD_NAMES
 from ensdiv_core.search.result import SCORES
 
 _PROTOCOLS = {
@@ -122,7 +123,7 @@ def sensitivity_chart(comparison: Comparison, table: str, score: str) -> Chart:
 def _curve_name(design: ComparisonDesign, variant: str, protocol: str) -> str:
     """Name a search without “MCSBFS”, since only that has curves."""
     search = design.variants[variant]
-    names = {"method": SEARCH_METHOD_NAMES[search.method], "protocol": PROTOCOL_NAMES[protocol]}
+    names = {"method": METHOD_NAMES[search.method], "protocol": PROTOCOL_NAMES[protocol]}
     if design.sweep and search.value is not None:
         swept = {"parameter": design.sweep.short_name, "value": as_written(search.value)}
         return tr("{method} ({parameter} = {value}), {protocol}", **names, **swept)

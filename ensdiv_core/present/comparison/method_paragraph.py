@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from ensdiv_core.candidates.keys import candidate_for
 from ensdiv_core.compare.design import ComparisonDesign, Variant
 from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, METHODS, TEAMS
 from ensdiv_core.compare.methods import SVM_COSTS
 from ensdiv_core.compare.rankings import BINS, MAX_ANCHORS, NEIGHBOURS
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written, parameters_in_use
-from ensdiv_core.learners.registry import CATALOGUE, DEFAULT_CLASSIFIERS, Classifier
-from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, LEARNERS, STRONG_SET
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, joined, paragraph
-from ensdiv_core.present.comparison.names import PRESET_NAMES, SEARCH_METHOD_NAMES
+from ensdiv_core.present.search.sentences import PRESET_NAMES
+from ensdiv_core.present.search.sentences import METHOD_NAMES
 from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.comparison.sentences import limits, outdated
 from ensdiv_core.present.scores import in_a_sentence
@@ -129,7 +129,7 @@ def _search(design: ComparisonDesign, sources: Bibliography) -> Message | None:
         "MCSBFS ({source}) ran by the {methods} {n:method|methods} with the {preset} preset, "
         "version {version}.",
         source=sources.cite("mcsbfs"),
-        methods=joined(SEARCH_METHOD_NAMES[method] for method in methods),
+        methods=joined(METHOD_NAMES[method] for method in methods),
         n=len(methods),
         preset=PRESET_NAMES[settings.preset],
         version=settings.version,
@@ -206,7 +206,7 @@ def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -
                 n_rows=MAX_ANCHORS,
             ),
         ),
-        "svm": Message(
+        "tuned-svm": Message(
             "{method} has an RBF kernel on all features, and the best C of {costs}.",
             method=name,
             costs=joined(map(str, SVM_COSTS)),
@@ -217,16 +217,17 @@ def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -
 
 def _classifier(method: str, sources: Bibliography) -> Message:
     """Describe a classifier from its entry in the registry. It needs no reference or details."""
-    key = CANDIDATES[method]
-    name = sources.with_citation(METHODS[method], key)
-    if key in STRONG:
+    learner, name = LEARNERS[method], sources.with_citation(METHODS[method], method)
+    if learner.fit:
         return Message(
             "{method} ({description}) took its settings from the training part.",
             method=name,
-            description=STRONG[key].title,
+            description=learner.title,
         )
-    settings = Classifier(key).describe()
-    if details := CATALOGUE[key].details:
+    settings = Classifier(method).describe()
+    if not settings:
+        return Message("{method} had its library's default settings.", method=name)
+    if details := learner.details:
         return Message(
             "{method} had {settings}; {details}.", method=name, settings=settings, details=details
         )
@@ -234,7 +235,7 @@ def _classifier(method: str, sources: Bibliography) -> Message:
 
 
 def _sample(comparison: Comparison, method: str) -> Message | None:
-    max_rows = candidate_for(CANDIDATES[method]).max_rows
+    max_rows = LEARNERS[method].max_rows
     resamplings = [table.resampling for table in comparison.tables.values()]
     if any(size.train > max_rows for each in resamplings for size in each.sizes.values()):
         return Message("It was trained on a sample of {n:,} rows.", n=max_rows)
@@ -243,9 +244,9 @@ def _sample(comparison: Comparison, method: str) -> Message | None:
 
 def _team(comparison: Comparison, method: str, sources: Bibliography) -> Message:
     if method == "team":
-        candidates = joined(CATALOGUE[key].name for key in DEFAULT_CLASSIFIERS)
+        candidates = joined(LEARNERS[key].name for key in DEFAULT_CLASSIFIERS)
     else:
-        candidates = Message("ensdiv's {n} self-tuning classifiers", n=len(STRONG))
+        candidates = Message("ensdiv's {n} self-tuning classifiers", n=len(STRONG_SET))
     if comparison.is_outdated:
         return Message(
             "{team} was chosen from {candidates}, by five-fold cross-validation inside the "

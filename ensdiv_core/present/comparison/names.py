@@ -3,8 +3,6 @@
 from ensdiv_core.messages import Message
 
 PROTOCOL_NAMES = {"held-out": Message("held-out"), "optimistic": Message("optimistic")}
-PRESET_NAMES = {"recommended": Message("recommended"), "published": Message("published")}
-SEARCH_METHOD_NAMES = {"pareto": Message("pareto"), "weighted": Message("weighted")}
 VERDICT_NAMES = {
     "better": Message("better"),
     "worse": Message("worse"),

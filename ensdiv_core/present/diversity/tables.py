@@ -1,5 +1,6 @@
 """The tables of classifiers' scores and of their diversity."""
 
+import pandas as pd
 import numpy as np
 
 from ensdiv_core.candidates.predictions import Predictions
@@ -11,12 +12,19 @@ from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.result_table import ResultTable, best_in_columns, best_of, with_row_names
 from ensdiv_core.present.scores import scope_of_rates
 
-_ERROR_RATES = [RATES[key].title for key in ("false_alarm", "miss")]
+
+def titled_scores(predictions: Predictions) -> pd.DataFrame:
+    table = predictions.scores.rename(index=predictions.title, columns=_title_of_rate)
+    return table.rename_axis(tr("Classifier"))
+
+
+def _title_of_rate(key: str) -> str:
+    return str(RATES[key].title)
 
 
 def scores(predictions: Predictions) -> ResultTable:
-    numbers = predictions.scores
-    best = best_in_columns(numbers, higher=numbers.columns.drop(_ERROR_RATES), lower=_ERROR_RATES)
+    numbers, errors = titled_scores(predictions), list(map(_title_of_rate, ["false_alarm", "miss"]))
+    best = best_in_columns(numbers, higher=numbers.columns.drop(errors), lower=errors)
     note = paragraph(
         Message("The best of each column is in bold."), scope_of_rates(predictions.task)
     )

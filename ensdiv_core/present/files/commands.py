@@ -1,5 +1,6 @@
 """The command line that repeats a piece of work."""
 
+from ensdiv_core.compare.keys import TYPED_KEYS
 import re
 import shlex
 import sys
@@ -9,14 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ensdiv_core.candidates import searched
-from ensdiv_core.candidates.keys import shortened
+from ensdiv_core.candidates.keys import SEARCH_KEY, shortened
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.compare.design import ComparisonDesign
-from ensdiv_core.learners.registry import Classifier
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import CHOICES, PARAMETERS, Settings, settings_for
 from ensdiv_core.tables.options import Options
@@ -90,10 +89,8 @@ def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> 
     keys, settings = [], []
     for candidate in candidates:
         if isinstance(candidate, SearchCandidate):
-            keys.append(searched.KEY)
-            settings += [f"{searched.KEY}.{pair}" for pair in _search_settings(candidate)]
-        elif isinstance(candidate, StrongCandidate):
-            keys.append(candidate.key)
+            keys.append(SEARCH_KEY)
+            settings += [f"{SEARCH_KEY}.{pair}" for pair in _search_settings(candidate)]
         else:
             keys.append(candidate.classifier.key)
             settings += classifier_settings(candidate.classifier)
@@ -141,7 +138,7 @@ def search_command(file: str, table: Flags, result: SearchResult, goal: Goal) ->
 
 def compare_command(files: Sequence[str], table: Flags, design: ComparisonDesign) -> str:
     flags = {
-        "methods": ",".join(design.methods),
+        "methods": ",".join(TYPED_KEYS[method] for method in design.methods),
         "protocol": design.protocols[0] if len(design.protocols) == 1 else "both",
         "repeats": design.repeats,
         "folds": design.n_folds,

@@ -43,7 +43,7 @@ def loading_lines(
 
 
 def _probability_method(model: SavedModel) -> str | None:
-    if not hasattr(model.team, "predict_proba"):
+    if model.team.counts_votes:
         return None
     return "predict_proba" if hasattr(model.estimator, "predict_proba") else "transform"
 

@@ -1,5 +1,7 @@
 """Why a saved model gives one row its answer."""
 
+from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.team.reasons.contributions import contributions_of
 from dataclasses import dataclass
 
 import pandas as pd
@@ -22,7 +24,7 @@ class RowReasons:
 def explain_row(model: SavedModel, X: pd.DataFrame, typed: pd.Series) -> RowReasons:
     """Explain the one row of `X`. `typed` has its cells by the model's names for them."""
     classes, shares = model.card.classes, model.shares(X)
-    labels = model.decision.decide(shares)
+    labels = model.decide(X, shares)
     [label], [probabilities] = labels, model.probabilities(X, shares)
     name, probability = classes[label], probabilities[label]
     sentence = Message(
@@ -36,22 +38,19 @@ def explain_row(model: SavedModel, X: pd.DataFrame, typed: pd.Series) -> RowReas
             name=classes[probabilities.argmax()],
         )
         sentence = paragraph(sentence, because_of_goal)
-    chart = contribution_chart(model.contributions(X, labels).iloc[0], typed, name)
+    chart = contribution_chart(contributions_of(model, X, labels).iloc[0], typed, name)
     return RowReasons(sentence, _opinions(model, X, label), chart)
 
 
 @config_context(transform_output="default")
 def _opinions(model: SavedModel, X: pd.DataFrame, of_class: int) -> pd.DataFrame:
     """Give each member's most likely class and, if it has one, its probability of `of_class`."""
-    team = model.team[0] if type(model.team) is Pipeline else model.team
     classes = model.card.classes
     heading = tr("Probability of {name}", name=classes[of_class])
-    members = zip(team.estimators, team.estimators_, strict=True)
     opinions = {}
-    for number, ((step, _), member) in enumerate(members, start=1):
-        # A search's members are stored under their numbers, and a team's under their names.
-        name = tr("Member {number}", number=number) if step == f"member {number}" else step
-        opinions[name] = {tr("Predicts"): classes[int(member.predict(X)[0])]}
-        if hasattr(member, "predict_proba"):
-            opinions[name][heading] = f"{member.predict_proba(X)[0, of_class]:.1%}"
+    for member in model.team.members:
+        opinion = {tr("Predicts"): classes[member.trained.predict(X)[0]]}
+        if member.trained.has_probabilities:
+            opinion[heading] = f"{member.trained.probabilities(X)[0, of_class]:.1%}"
+        opinions[str(title_of(member.name))] = opinion
     return pd.DataFrame.from_dict(opinions, "index").fillna("").rename_axis(tr("Member"))

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.messages import Message, listed, paragraph, quoted, tr
-from ensdiv_core.team.reasons.columns import Value
 from ensdiv_core.team.reasons.contributions import MIN_CONTRIBUTION, N_REASONS
 from ensdiv_core.team.reasons.importance import Importance
 from ensdiv_core.team.reasons.misses import DOUBTFUL, Condition, Misses
+from ensdiv_core.team_model.card import Value
 
 CONTRIBUTIONS = Message(
     "A value's contribution is how far the probability would fall if that value alone were "

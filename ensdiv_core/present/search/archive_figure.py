@@ -1,5 +1,6 @@
 """A member's archive, over the candidates that were tried."""
 
+from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +11,6 @@ import plotly.graph_objects as go
 
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import listed, tr
-from ensdiv_core.models.learners import BASE, TITLES
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
 from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search.colony.archives import non_dominated
@@ -97,7 +97,7 @@ def archive_chart(
     )
     groups["tried"] = tried
     numbers = pd.concat(points.assign(point=titles[group]) for group, points in groups.items())
-    learners = numbers["learner"].map({id_: str(title) for id_, title in TITLES.items()})
+    learners = numbers["learner"].map(_learner_title)
     names = [", ".join(subsets[position]) for position in numbers.index]
     return Chart(chart, numbers.assign(learner=learners, features=names))
 
@@ -125,10 +125,10 @@ def _sizes_in_view(points: pd.DataFrame, across: str) -> list[str]:
 
 def _in_words(learner: str, names: Sequence[str]) -> str:
     """Describe a point for its hover label, which is HTML."""
-    if learner == BASE:
+    if learner not in SEARCH_LEARNERS:
         heading = tr("{n:# feature|# features}", n=len(names))
     else:
-        heading = tr("{learner} on {n:# feature|# features}", learner=TITLES[learner], n=len(names))
+        heading = tr("{learner} on {n:# feature|# features}", learner=_learner_title(learner), n=len(names))
     features = str(listed(map(short, names), _NAMES_IN_HOVER))
     return "<br>".join([heading, *as_text(textwrap.wrap(features, 50))])
 
@@ -137,3 +137,7 @@ def _without_worst(tried: pd.DataFrame) -> pd.DataFrame:
     """Leave out the worst fifth, since a few hopeless subsets would squeeze all the others."""
     accuracy = tried["accuracy"]
     return tried[accuracy >= accuracy.quantile(0.2)] if len(tried) > 20 else tried
+
+
+def _learner_title(learner: str) -> str:
+    return str(LEARNERS[learner].title) if learner in SEARCH_LEARNERS else tr("Base classifier")

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ensdiv_core.learners.registry import BOOSTED
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, listed, paragraph
-from ensdiv_core.models.learners import BOOSTED
 from ensdiv_core.present.scores import in_a_sentence
 from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search import selection
 from ensdiv_core.search.by_eye import TeamByEye
-from ensdiv_core.search.events import Iteration, features_of
+from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.held_out import Round
+from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 
 
@@ -112,7 +113,7 @@ def by_eye(team: TeamByEye, result: SearchResult) -> list[Message]:
 
 
 def _trust_in_scores(team: TeamByEye, result: SearchResult) -> Message:
-    if any(member.learner == BOOSTED.id for member in result.team):
+    if any(member.learner == BOOSTED for member in result.team):
         return Message(
             "Both scores are only a rough guide, because they use extra trees in place of boosted "
             "trees."
@@ -129,7 +130,7 @@ def point(iteration: Iteration, position: int, result: SearchResult) -> Message:
     # A run of an earlier ensdiv has kept only the size of a point's subset.
     features = listed(names, 40) or Message("{n:# feature|# features}", n=candidate["size"])
     values = {
-        "learner": result.learner_name(candidate["learner"]),
+        "learner": result.learner_title(candidate["learner"]),
         "features": features,
         "objective": first_objective(result.design.settings),
         "score": candidate["accuracy"],

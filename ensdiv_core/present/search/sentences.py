@@ -1,8 +1,9 @@
 """A search's result in words."""
 
+from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
+from ensdiv_core.learners.registry import BOOSTED
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, paragraph
-from ensdiv_core.models.learners import BOOSTED, learners_of
 from ensdiv_core.present.scores import in_a_sentence
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.held_out import SearchDesign
@@ -139,25 +140,15 @@ def own_score(result: SearchResult) -> Message:
 
 
 def earlier_method(settings: Settings) -> list[Message]:
-    """Say what a run of the first version of the method got wrong, if it matters to this one."""
-    is_too_sure, has_other_aim = settings.behaviour.has_log_odds, settings.aim == "f1"
-    if settings.version > 1 or not (is_too_sure or has_other_aim):
+    """Say if today's search would choose otherwise, and what the first version got wrong."""
+    if settings.is_current:
         return []
-    if is_too_sure and has_other_aim:
-        flaw = Message(
-            "An earlier ensdiv made this search: its model's probabilities can be too sure, and it "
-            "sought the mean F1 over the classes, not the positive class's."
-        )
-    elif is_too_sure:
-        flaw = Message(
-            "An earlier ensdiv made this search: its model's probabilities can be too sure."
-        )
-    else:
-        flaw = Message(
-            "An earlier ensdiv made this search: it sought the mean F1 over the classes, not the "
-            "positive class's."
-        )
-    return [paragraph(flaw, Message("Start a new search to mend that."))]
+    sentences = [Message("An earlier version of the method made this search.")]
+    if settings.version == 1 and settings.behaviour.has_log_odds:
+        sentences.append(Message("Its model's probabilities can be too sure."))
+    if settings.version == 1 and settings.aim == "f1":
+        sentences.append(Message("It sought the mean F1 over the classes, not the positive class's."))
+    return [paragraph(*sentences, Message("Repeat it to use today's method."))]
 
 
 def plateau(result: SearchResult) -> Message:
@@ -196,7 +187,7 @@ def limits(task: Task, design: SearchDesign) -> list[Message]:
         )
     if sampling := _sampling(task, design):
         notes.append(sampling)
-    if tries_learners(settings, design.base is not None, task.X.shape):
+    if settings.is_current and tries_learners(settings, design.base is not None, task.X.shape):
         notes.append(
             Message(
                 "After the first member, the search pauses to try each learner on many more rows, "
@@ -229,7 +220,7 @@ def _sampling(task: Task, design: SearchDesign) -> Message | None:
             n_trained=n_trained,
         )
     has_boosting = tries_learners(settings, False, task.X.shape)
-    learners = [*learners_of(settings.version), *([BOOSTED] if has_boosting else [])]
+    learners = [LEARNERS[id_] for id_ in SEARCH_LEARNERS if has_boosting or id_ != BOOSTED]
     max_rows = max(learner.max_rows for learner in learners)
     if n_rows <= max_rows:
         training = Message(

@@ -6,7 +6,6 @@ import pandas as pd
 
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.models.learners import TITLES
 from ensdiv_core.present.result_table import ResultTable, one_line, with_row_names
 from ensdiv_core.present.scores import by_class, scope_of_rates
 from ensdiv_core.search import selection
@@ -57,7 +56,7 @@ def ranking(result: SearchResult) -> ResultTable:
 def member_rows(result: SearchResult) -> pd.DataFrame:
     """Give each member's learner, size and features. The members are numbered from 1."""
     table = {
-        tr("Learner"): list(map(str, result.learner_names(TITLES.__getitem__))),
+        tr("Learner"): [str(result.learner_title(member.learner)) for member in result.team],
         tr("Size"): [len(subset) for subset in result.subsets],
         tr("Features"): [", ".join(subset) for subset in result.subsets],
     }
@@ -73,7 +72,7 @@ def members_by_eye(team: TeamByEye, result: SearchResult) -> ResultTable:
     lines = [
         {
             tr("Member"): place + 1,
-            tr("Learner"): str(result.learner_name(member.learner)),
+            tr("Learner"): str(result.learner_title(member.learner)),
             tr("Features"): ", ".join(result.task.features[at] for at in member.subset),
             tr("From"): tr("the search") if member == result.team[place] else tr("your change"),
         }

@@ -1,12 +1,12 @@
 """What goes into the report of a team."""
 
+from ensdiv_core.present.diversity.tables import titled_scores
 from collections.abc import Sequence
 
 import pandas as pd
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
-from ensdiv_core.candidates.strong import StrongCandidate
 from ensdiv_core.messages import Message
 from ensdiv_core.present import settings
 from ensdiv_core.present.charts.style import Chart
@@ -38,7 +38,7 @@ def team_report(
         Message("Double fault"): diversity_heatmap(predictions.diversity, "df"),
         Message("Suggestions"): wording.suggestions(review),
         Message("The team's confusion matrix, on the rows that guided the choice"): confusion,
-        Message("Each classifier alone"): predictions.scores,
+        Message("Each classifier alone"): titled_scores(predictions),
     }
     stacking = wording.stacking(chosen)
     notes = [
@@ -57,7 +57,7 @@ def team_report(
     }
     if predictions.trainer:
         used[Message("Seed")] = str(predictions.trainer.seed)
-        used |= {candidate.name: _settings_of(candidate) for candidate in candidates}
+        used |= {predictions.title(candidate.name): _settings_of(candidate) for candidate in candidates}
     title = Message("A team for {table}", table=name)
     return Report(title, wording.verdict(chosen.verdict), notes, parts, used, command)
 
@@ -65,7 +65,7 @@ def team_report(
 def _settings_of(candidate: StoredCandidate) -> str:
     if isinstance(candidate, SearchCandidate):
         return search_words.design(candidate.design)
-    if isinstance(candidate, StrongCandidate):
+    if candidate.tunes_itself:
         learner = candidate.learner.title
         return Message("{learner}, with settings from its training rows", learner=learner)
     return candidate.classifier.describe()

@@ -26,7 +26,7 @@ _SCALING_AND_ROWS = {
     "boosted-trees": ("range", 50_000),
 }
 _SVM_ROWS = 6000
-_PUBLISHED_SVM = {"key": "svm", "settings": {"C": 100.0, "gamma": 3.125}}
+_PUBLISHED_SVM: Json = {"key": "svm", "settings": {"C": 100.0, "gamma": 3.125}}
 
 
 def with_all_settings(design: Json) -> Json:
@@ -88,12 +88,12 @@ def round_with_recipes(data: bytes, design: Json, position: int) -> bytes:
         member_with_recipe(member, design, fit, position)
         for fit, member in enumerate(json.loads(arrays["members"].item()))
     ]
-    not_kept = {
+    not_kept: Json = {
         "inverse_temperature": 1.0,
         "bits": np.empty((0, 0), np.uint8),
         "earlier_vote": np.empty(0, np.int16),
     }
-    changed = {
+    changed: Json = {
         "members": json.dumps(members),
         "calibration_method": calibration_method(design),
         "tried": _with_learner_ids(arrays["tried"], design),

@@ -4,7 +4,6 @@ It also fills in all that earlier versions left out. Whatever is damaged or lost
 is refused when it is read.
 """
 
-from functools import partial
 import hashlib
 import io
 import json
@@ -12,6 +11,7 @@ import sqlite3
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import msgspec

@@ -1,5 +1,6 @@
 """What every kind of run shares on a page: starting it, its progress, and its end."""
 
+from ensdiv_core.runs.kinds import is_current
 import time
 from collections.abc import Callable
 from functools import partial
@@ -95,9 +96,22 @@ def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
             )
             return
         text.say(paragraph(None if run.state == "done" else run.ending, outcome))
-        if run.state != "done" and action(Message("Resume"), run, None, "play_arrow"):
+        if run.state == "done":
+            return
+        if not is_current(run):
+            repeat_button(run)
+        elif action(Message("Resume"), run, None, "play_arrow"):
             queue.resume(store, run)
             st.rerun()
+
+
+def repeat_button(run: Run) -> None:
+    """Offer a run of an earlier method anew, where another could be resumed or extended."""
+    help_ = tr("An earlier version of the method made this run. It is kept, and a new one starts.")
+    if st.button(tr("Repeat"), f"repeat-anew-{run.id}", help_, icon=":material/replay:"):
+        repeated = queue.repeat(workspace.store(), run)
+        workspace.change({f"{run.kind}-run": repeated.id, "runs-open": repeated.id})
+        st.rerun()
 
 
 def answer(run: Run, lead: str, details: str) -> None:

@@ -207,7 +207,6 @@ def positive() -> Select:
 
 def given_positive() -> str | None:
     """Give the positive class that the user picked, or None while it is left to its default."""
-    # An earlier release stored a class such as 5% or +1 without its sign.
     stored, classes = workspace.get("table-positive"), _default_task().classes
     position = None if stored is None else find_class(stored, classes)
     return None if position is None else classes[position]

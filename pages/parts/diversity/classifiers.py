@@ -1,13 +1,14 @@
 """Which candidates the visitor has chosen, and their settings."""
 
+from ensdiv_core.candidates.keys import TITLES
 from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from ensdiv_core.candidates import searched
+from ensdiv_core.candidates.keys import SEARCH_KEY
 from ensdiv_core.learners.folds import MAX_SEED
-from ensdiv_core.learners.registry import CATALOGUE, Classifier
-from ensdiv_core.learners.strong.learners import STRONG
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.runs import hosting
@@ -61,12 +62,12 @@ def scheduler() -> str | None:
 
 
 def may_add_search() -> bool:
-    return searched.KEY in _chosen().options and not spec().has_search
+    return SEARCH_KEY in _chosen().options and not spec().has_search
 
 
 def add_search(run_id: str | None = None) -> None:
     """Add a search: by default the one chosen before, or else the first on the same folds."""
-    keys = list(dict.fromkeys([*_chosen().value, searched.KEY]))
+    keys = list(dict.fromkeys([*_chosen().value, SEARCH_KEY]))
     workspace.change({_chosen().name: keys} | ({"table-search": run_id} if run_id else {}))
 
 
@@ -80,16 +81,14 @@ def _prefix() -> str:
 
 
 def _chosen() -> Several:
-    names = {key: classifier.name for key, classifier in CATALOGUE.items()}
     if _is_tutorial():
-        return Several(_prefix(), Message("Classifiers"), CandidateSpec(tutorial=True).keys, names)
-    names[searched.KEY] = searched.NAME
-    if STRONG_SET.value:
-        strong = {key: learner.name for key, learner in STRONG.items()}
-        return Several(
-            f"{STRONG_PREFIX}classifiers", Message("Classifiers"), BEST_TEAM.keys, strong | names
-        )
-    return Several(_prefix(), Message("Classifiers"), CandidateSpec().keys, names)
+        name, usual, others = _prefix(), CandidateSpec(tutorial=True).keys, CLASSIFIERS
+    elif STRONG_SET.value:
+        name, usual = f"{STRONG_PREFIX}classifiers", BEST_TEAM.keys
+        others = (*usual, *CLASSIFIERS, SEARCH_KEY)
+    else:
+        name, usual, others = _prefix(), CandidateSpec().keys, (*CLASSIFIERS, SEARCH_KEY)
+    return Several(name, Message("Classifiers"), usual, {key: TITLES[key] for key in others})
 
 
 def _seed() -> Number:
@@ -98,7 +97,7 @@ def _seed() -> Number:
 
 
 def _settings(keys: Collection[str]) -> dict[str, dict[str, Number]]:
-    return {key: settings_of(Classifier(key), _prefix()) for key in CATALOGUE if key in keys}
+    return {key: settings_of(Classifier(key), _prefix()) for key in CLASSIFIERS if key in keys}
 
 
 def settings_of(usual: Classifier, prefix: str) -> dict[str, Number]:
@@ -112,16 +111,14 @@ def settings_of(usual: Classifier, prefix: str) -> dict[str, Number]:
             setting.high,
             help=setting.help,
         )
-        for setting in CATALOGUE[usual.key].settings
+        for setting in LEARNERS[usual.key].settings
     }
 
 
 def panel() -> Panel:
     titled = [
         (
-            Message(
-                "{classifier}, {setting}", classifier=CATALOGUE[key].name, setting=choice.label
-            ),
+            Message("{classifier}, {setting}", classifier=LEARNERS[key].name, setting=choice.label),
             choice,
         )
         for key, settings in _settings(_chosen().value).items()
@@ -151,7 +148,7 @@ def choose() -> None:
                 st.caption(str(_ABOUT_THE_TUTORIAL), width=420)
             _seed().draw()
             for key, settings in _settings(_chosen().value).items():
-                st.markdown(f"**{CATALOGUE[key].title}**")
+                st.markdown(f"**{LEARNERS[key].title}**")
                 with st.container(horizontal=True):
                     for choice in settings.values():
                         choice.draw()

@@ -1,5 +1,6 @@
 """An uploaded file of new rows: how it is read, and its predictions."""
 
+from ensdiv_core.present.predicted_rows import predicted_rows
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -9,9 +10,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.csv import csv_chunks
+from ensdiv_core.present.predicted_rows import ranked
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.options import Options
-from ensdiv_core.team_model.file import SavedModel, ranked
+from ensdiv_core.team_model.file import SavedModel
 from pages.parts.common import downloads, reading, text, workspace
 from pages.parts.common.choices import Select, Toggle
 from pages.parts.last_steps import one_row
@@ -81,7 +83,7 @@ def predict(job: Job) -> None:
     n_done = sum(map(len, chunks))
     if n_done < n_rows:
         bar.progress(n_done / n_rows, tr("Predicting"))
-    for chunk in job.model.predict(job.rows, n_done, with_reasons):
+    for chunk in predicted_rows(job.model, job.rows, n_done, with_reasons):
         chunks.append(chunk)
         n_done += len(chunk)
         bar.progress(

@@ -1,5 +1,6 @@
 """Which features the model relies on, and why it decides one of the table's rows as it does."""
 
+from ensdiv_core.present.decision.saved import with_goal
 from functools import partial
 
 import numpy as np
@@ -35,7 +36,7 @@ def show(subject: Subject) -> None:
 def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     assert subject.training is not None
     run = importances.start(
-        subject.training, refit.file, refit.members, refit.combiner, held_out.members.rows
+        subject.training, refit.file, refit.recipe, held_out.members.rows
     )
     if measured := importances.load(workspace.store(), run):
         importance(measured)
@@ -109,7 +110,7 @@ def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key
         runs.wait_for(run)
         return
     task, row = subject.task, number - 1
-    model = take_away.loaded(run)[1].deciding(decide.outcome_of(subject))
+    model = with_goal(take_away.loaded(run)[1], decide.outcome_of(subject))
     [position] = np.flatnonzero(task.X.index[held_out.members.rows] == row)
     truth, members = held_out.truth[position], held_out.members
     n_right = members.diversity.right[position].sum()

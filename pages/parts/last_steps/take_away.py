@@ -1,5 +1,6 @@
 """A team's model, its predictions for new rows, and its report."""
 
+from ensdiv_core.present.decision.saved import with_goal
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -79,12 +80,12 @@ def model(
         runs.wait_for(run)
         return
     data, stored = loaded(run)
-    saved = stored.deciding(outcome)
+    saved = with_goal(stored, outcome)
     make = (lambda: data) if saved is stored else saved.to_bytes
     label = tr("Model, {megabytes:.1f} MB", megabytes=max(0.1, len(data) / 1e6))
     downloads.button(label, make, MODEL_FILE, "model", "primary")
     with beside:
-        job = new_rows.read(repr((run.id, saved.decision)), saved, file)
+        job = new_rows.read(repr((run.id, saved.team.decision)), saved, file)
     if saved.needs_ensdiv:
         label = tr("Load the model in Python. KNORA-U needs ensdiv there")
     else:
@@ -104,4 +105,4 @@ def loaded(run: Run) -> tuple[bytes, SavedModel]:
 @st.cache_resource(max_entries=6, ttl="30m", show_spinner=Message("Loading the model"))
 def _loaded(run_id: str, _run: Run) -> tuple[bytes, SavedModel]:
     data = refits.load(workspace.store(), _run) or b""
-    return data, load_model(data)[0]
+    return data, SavedModel.from_bytes(data)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ensdiv_core.learners.registry import CATALOGUE
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.lessons import (
     bagging,
     bias_variance,
@@ -58,7 +58,7 @@ def _good_and_different() -> None:
 def _boundaries() -> None:
     first, second = st.container(key="course-controls").columns(2, gap="large")
     with first:
-        names = {key: str(CATALOGUE[key].name) for key in boundaries.QUICK}
+        names = {key: str(LEARNERS[key].name) for key in boundaries.QUICK}
         start = list(boundaries.START_CLASSIFIERS)
         several = Several("lesson-classifiers", tr("Two or three classifiers"), start, names)
         keys = several.draw(max_selections=3)

@@ -1,5 +1,6 @@
 """The user's own picks from a search: a smaller team from the curve, and members by eye."""
 
+from ensdiv_core.candidates.stored import TeamRecipe
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -161,8 +162,8 @@ def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:
         )
     )
     search = SearchCandidate.of(result).with_members(list(team.members.values()))
-    source, alone = now.source, Combiner.equal("soft", 1)
-    refit = Refit(source.file, source.layout, now.task, Trainer(), [search], alone)
+    source = now.source
+    refit = Refit(source.file, source.layout, now.task, TeamRecipe.of_search(search))
     left, right = take_away.columns()
     below = st.container()
     with left:

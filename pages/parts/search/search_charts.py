@@ -1,5 +1,6 @@
 """A search's live charts: a member's archive, and held-out scores by members and by columns."""
 
+from pages.parts.common import runs
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -99,6 +100,9 @@ def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: 
 
 
 def _extend(now: Snapshot, result: SearchResult) -> None:
+    if now.run.state == "done" and not now.design.settings.is_current:
+        runs.repeat_button(now.run)
+        return
     """Offer to build more members, if the search is done and the table has more subsets."""
     min_size, max_size = result.size + 2, int(PARAMETERS["n_members"].high)
     has_all_members = result.size >= now.design.settings.n_members

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from ensdiv_core.learners.folds import MAX_SEED
-from ensdiv_core.learners.registry import BASES, CATALOGUE, Classifier
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import BASES, LEARNERS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, paragraph, tr
@@ -176,7 +177,7 @@ class SearchForm:
 
     @property
     def _base(self) -> Select:
-        names = {key: CATALOGUE[key].name for key in BASES}
+        names = {key: LEARNERS[key].name for key in BASES}
         has_own_base = self._parameters.usual.behaviour.base is not None
         options = names if has_own_base else {"": Message("Chosen for each member")} | names
         return Select(

@@ -1,5 +1,6 @@
 """The numbers of a search that has ended."""
 
+from ensdiv_core.candidates.stored import TeamRecipe
 from contextlib import suppress
 from functools import partial
 
@@ -110,7 +111,7 @@ def subject_of(now: Snapshot, result: SearchResult) -> Subject:
             return None
         return _held_out(key, training, result)
 
-    refit = Refit(source.file, source.layout, task, Trainer(), [search], Combiner.equal("soft", 1))
+    refit = Refit(source.file, source.layout, task, TeamRecipe.of_search(search))
     return Subject(key, task, held_out, _typed(task), refit, training)
 
 

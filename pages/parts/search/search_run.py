@@ -67,7 +67,7 @@ def _views(chosen: picks.Picks, iteration: Iteration | None) -> dict[str, Callab
             Message("Take it away"): partial(picks.take, by_eye, now, result),
             Message("Ants"): ants,
         }
-    subject = search_result.subject_of(now, result)
+    subject, is_current = search_result.subject_of(now, result), now.design.settings.is_current
     return {
         Message("Scores"): partial(search_result.scores, result),
         Message("Subsets"): partial(_subsets, result),
@@ -75,7 +75,7 @@ def _views(chosen: picks.Picks, iteration: Iteration | None) -> dict[str, Callab
         Message("Take it away"): partial(search_result.take, now, result, subject),
         Message("Ants"): ants,
         Message("Between members"): partial(search_result.between_members, result),
-        Message("Replay"): partial(search_result.replay, result),
+        **({Message("Replay"): partial(search_result.replay, result)} if is_current else {}),
     }
 
 

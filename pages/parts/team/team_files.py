@@ -5,10 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.candidates.stored import sampling_in_model
 from ensdiv_core.present.diversity.predictions import sentences
 from ensdiv_core.present.files.commands import Flags, command, goal_flags
-from ensdiv_core.present.reports import team_report
+from ensdiv_core.present.team.report import team_report
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.team.decision.goals import Goal
@@ -29,11 +28,11 @@ def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
     subject = Subject(key, task, held_out, table.current().typed, follows_the_table=True)
     if trainer is None:
         return subject
-    members = [candidate for candidate in pool.candidates if candidate.name in chosen.names]
+    recipe = chosen.recipe(pool.candidates)
     return replace(
         subject,
-        refit=Refit(table.name(), table.current().layout, task, trainer, members, chosen.combiner),
-        training=Training(workspace.store(), workspace.owner(), cross_validation(task), members),
+        refit=Refit(table.name(), table.current().layout, task, recipe),
+        training=Training(workspace.store(), workspace.owner(), cross_validation(task), recipe.members),
         is_growing=pool.is_growing,
         could_be_stronger=not classifiers.STRONG_SET.value,
     )
@@ -50,7 +49,7 @@ def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
         st.write(str(take_away.STILL_GROWING))
     elif subject.refit:
         take_away.show(subject, report, partial(_command, chosen, pool))
-        text.aside(*sentences(sampling_in_model(subject.refit.members, len(subject.task.y))))
+        text.aside(*sentences(subject.refit.recipe.sampling(len(subject.task.y))))
     elif outcome := take_away.decision(subject):
         left, right = take_away.columns()
         with left:
