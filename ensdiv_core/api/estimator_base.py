@@ -18,6 +18,7 @@ from ensdiv_core.api.tasks import table_and_task
 from ensdiv_core.candidates.own import splits_by_groups
 from ensdiv_core.errors import InputError, first_line, warn
 from ensdiv_core.learners.folds import Fold
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.classes import say_missing
 from ensdiv_core.tables.frames import (
@@ -31,10 +32,7 @@ from ensdiv_core.tables.frames import (
 from ensdiv_core.tables.quantities import LARGEST, Notation
 from ensdiv_core.tables.task import Task
 
-_FORMS_OF_CV = (
-    "a whole number of folds from 2, a splitter, or pairs of training and test rows' positions"
-)
-_NO_WEIGHTS = (
+_NO_WEIGHTS = Message(
     "fit takes no sample_weight, because ensdiv scores every row alike. To favour a class, set "
     "aim='balanced_accuracy' or, for a TeamClassifier, costs."
 )
@@ -61,10 +59,15 @@ class TakesTables(BaseEstimator):
         _refuse_other_arguments(more)
         if np.asarray(groups).dtype.kind == "f" and (np.asarray(groups) % 1 > 0).any():
             raise InputError(
-                f"The third argument of fit is groups, and holds fractions. {_NO_WEIGHTS}"
+                paragraph(
+                    Message("The third argument of fit is groups, and holds fractions."),
+                    _NO_WEIGHTS,
+                )
             )
         if hasattr(type(X), "collect"):
-            raise InputError("X is a lazy frame, which holds no rows yet. Give X.collect().")
+            raise InputError(
+                Message("X is a lazy frame, which holds no rows yet. Give X.collect().")
+            )
         with as_input_error():
             has_label = np.ones(0, bool) if y is None else ~pd.isna(np.asarray(y))
             if self.guards and has_label.ndim == 1 and y is not None:
@@ -72,7 +75,14 @@ class TakesTables(BaseEstimator):
             # The user's own splits speak of the rows as they were given.
             may_leave_out = has_label.ndim == 1 and isinstance(self.cv, int | None)
             if may_leave_out and has_label.any() and not has_label.all():
-                warn([f"Rows left out because they have no label: {(~has_label).sum():,}."])
+                n_rows = (~has_label).sum()
+                warn(
+                    [
+                        Message(
+                            "Rows left out because they have no label: {n_rows:,}.", n_rows=n_rows
+                        )
+                    ]
+                )
                 X, y, groups = (
                     None if part is None else _safe_indexing(part, np.flatnonzero(has_label))
                     for part in indexable(X, y, groups)
@@ -122,8 +132,11 @@ class TakesTables(BaseEstimator):
             rng = check_random_state(given)
         except ValueError as error:
             raise InputError(
-                "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or None; "
-                f"got {given!r}."
+                Message(
+                    "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or "
+                    "None; got {value}.",
+                    value=repr(given),
+                )
             ) from error
         return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
 
@@ -134,7 +147,13 @@ class TakesTables(BaseEstimator):
         try:
             splitter = check_cv(self.cv, task.y, classifier=True)
         except ValueError as error:
-            raise InputError(f"cv must be {_FORMS_OF_CV}; got {self.cv!r}.") from error
+            raise InputError(
+                Message(
+                    "cv must be a whole number of folds from 2, a splitter, or pairs of training "
+                    "and test rows' positions; got {cv}.",
+                    cv=repr(self.cv),
+                )
+            ) from error
         rows = np.arange(len(task.y))
         if groups is None and splits_by_groups(splitter):
             groups = task.groups
@@ -144,22 +163,27 @@ class TakesTables(BaseEstimator):
         except (ValueError, TypeError, IndexError) as error:
             if groups is None and splits_by_groups(splitter):
                 raise InputError(
-                    f"{type(splitter).__name__} needs each row's group. Call fit(X, y, groups=...)."
+                    Message(
+                        "{splitter} needs each row's group. Call fit(X, y, groups=...).",
+                        splitter=type(splitter).__name__,
+                    )
                 ) from error
             raise InputError(
-                f"cv cannot split these rows: {first_line(error).rstrip('.')}. It must be "
-                f"{_FORMS_OF_CV}."
+                Message(
+                    "cv cannot split these rows: {cause}. It must be a whole number of folds from "
+                    "2, a splitter, or pairs of training and test rows' positions.",
+                    cause=first_line(error).rstrip("."),
+                )
             ) from error
         keys = task.groups
         if keys is not None and any(
             np.isin(keys[test], keys[train]).any() for train, test in folds
         ):
-            warn(
-                [
-                    "Your cv puts rows that belong together on both sides, so the scores will be "
-                    "too good. Give a number of folds, or a splitter such as GroupKFold."
-                ]
+            warning = Message(
+                "Your cv puts rows that belong together on both sides, so the scores will be too "
+                "good. Give a number of folds, or a splitter such as GroupKFold."
             )
+            warn([warning])
         return folds
 
 
@@ -167,21 +191,29 @@ def _refuse_other_arguments(arguments: Mapping[str, Any]) -> None:
     if arguments.get("sample_weight") is not None:
         raise InputError(_NO_WEIGHTS)
     if unknown := [name for name in arguments if name != "sample_weight"]:
-        raise InputError(f"fit takes X, y and groups; got {unknown[0]}.")
+        raise InputError(Message("fit takes X, y and groups; got {argument}.", argument=unknown[0]))
 
 
 def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
     numbers = read.select_dtypes("number")
     if (is_too_large := ((numbers > LARGEST) | (numbers < -LARGEST)).any()).any():
         raise InputError(
-            f"The column “{is_too_large.idxmax()}” holds infinity, or a number too large to "
-            "compute with. Replace it with a smaller number, or with NaN to mark it as missing."
+            Message(
+                "The column “{column}” holds infinity, or a number too large to compute with. "
+                "Replace it with a smaller number, or with NaN to mark it as missing.",
+                column=is_too_large.idxmax(),
+            )
         )
     not_typed_as_numbers = given.select_dtypes(exclude=["number", "bool"]).columns
     for name in not_typed_as_numbers.intersection(numbers.columns):
         unread = given[name][numbers[name].isna()].astype("str")
         if not (words := unread[~is_missing_number(unread)]).empty:
-            warn([f"“{name}” holds numbers, so “{words.iloc[0][:40]}” is read as missing."])
+            notice = Message(
+                "“{name}” holds numbers, so “{cell}” is read as missing.",
+                name=name,
+                cell=words.iloc[0][:40],
+            )
+            warn([notice])
 
 
 def refuse_if_frozen(name: str, estimator: Any) -> None:
@@ -189,9 +221,12 @@ def refuse_if_frozen(name: str, estimator: Any) -> None:
     inner = estimator.get_params().values() if isinstance(estimator, BaseEstimator) else ()
     if any(isinstance(p, FrozenEstimator) and is_classifier(p) for p in (estimator, *inner)):
         raise InputError(
-            f"“{name}” holds a FrozenEstimator, so it cannot be trained on each fold, and may have "
-            "seen the rows that would score it. Give it unfrozen, or give choose_team its "
-            "predictions for rows that it has not seen."
+            Message(
+                "“{name}” holds a FrozenEstimator, so it cannot be trained on each fold, and may "
+                "have seen the rows that would score it. Give it unfrozen, or give choose_team "
+                "its predictions for rows that it has not seen.",
+                name=name,
+            )
         )
 
 

@@ -11,12 +11,11 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
-from ensdiv_core.words import counted
 
 if TYPE_CHECKING:
     from ensdiv_core.team_model.file import SavedModel
@@ -63,12 +62,16 @@ class LoadedModel:
         return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
 
     def __repr__(self) -> str:
-        features = self.features
-        return (
-            f"A model that predicts “{self._saved.card.schema.label}” ({listed(self.classes, 10)}) "
-            f"from {counted(len(features), 'feature')}: {listed(features, 10)}. "
-            f"{self._saved.card.decision}"
-        ).strip()
+        card = self._saved.card
+        about = Message(
+            "A model that predicts “{label}” ({classes}) from {n:# feature|# features}: "
+            "{features}.",
+            label=card.schema.label,
+            classes=listed(self.classes, 10),
+            n=len(self.features),
+            features=listed(self.features, 10),
+        )
+        return str(paragraph(about, card.decision))
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(repr(self))}</p>"
@@ -77,15 +80,24 @@ class LoadedModel:
 def _check_options(reading: dict[str, Any]) -> None:
     for name, value in reading.items():
         if name not in _OPTIONS:
-            raise InputError(f"There is no option “{name}”. Use {', '.join(_OPTIONS)}.")
-        kind, in_words = (Integral, "a whole number") if name == "header_row" else (str, "text")
-        if value is not None and not isinstance(value, kind):
-            raise InputError(f"{name} must be {in_words} or None; got {value!r}.")
+            raise InputError(
+                Message("There is no option “{name}”. Use {options}.", name=name, options=_OPTIONS)
+            )
+        if name == "header_row" and not isinstance(value, Integral | None):
+            raise InputError(
+                Message(
+                    "header_row must be a whole number or None; got {value}.", value=repr(value)
+                )
+            )
+        if name != "header_row" and not isinstance(value, str | None):
+            raise InputError(
+                Message("{name} must be text or None; got {value}.", name=name, value=repr(value))
+            )
 
 
 def _as_parquet(frame: pd.DataFrame) -> bytes:
     if not frame.columns.is_unique:
-        raise InputError("Two columns have the same name. Rename one.")
+        raise InputError(Message("Two columns have the same name. Rename one."))
     columns = {name: _storable(column) for name, column in frame.reset_index(drop=True).items()}
     return pd.DataFrame(columns).rename(columns=str).to_parquet(index=False)
 

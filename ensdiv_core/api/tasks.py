@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph
+from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.task import Task, make_task
-from ensdiv_core.words import counted, unused_name
+from ensdiv_core.words import unused_name
 
-_WAY_BACK = "To take X as it is, pass guards=False."
+_WAY_BACK = Message("To take X as it is, pass guards=False.")
 _KINDS_LEFT_OUT = ("identifier", "date", "text")
 
 
@@ -29,13 +30,19 @@ def table_and_task(
 ) -> tuple[FrameTable, Task]:
     """The table starts with the features. `index` is that of the user's frame, if any."""
     if len(classes) < 2:
-        raise InputError("y has only one class, and a classifier needs at least two.")
+        raise InputError(Message("y has only one class, and a classifier needs at least two."))
     if groups is not None and np.shape(groups) != truth.shape:
         raise InputError(
-            f"groups must hold one value for each of the {counted(len(truth), 'row')}."
+            Message("groups must hold one value for each of the {n:# row|# rows}.", n=len(truth))
         )
     if pos_label is not None and pos_label not in classes.tolist():
-        raise InputError(f"pos_label must be one of {classes.tolist()}; got {pos_label!r}.")
+        raise InputError(
+            Message(
+                "pos_label must be one of {classes}; got {pos_label}.",
+                classes=str(classes.tolist()),
+                pos_label=repr(pos_label),
+            )
+        )
     label, group = unused_name("y", features), unused_name("groups", features)
     labels = pd.Categorical.from_codes(np.searchsorted(classes, truth), list(map(str, classes)))
     added, choices = {label: labels}, dict[str, Any]()
@@ -76,9 +83,19 @@ def left_out_notices(
     told = {*task.features, *(guard.column for guard in task.guards)}
     unused = [c for c in table.columns if c.kind in _KINDS_LEFT_OUT and c.name not in told]
     unused = [column for column in unused if among is None or column.name in among]
-    names = listed([f"{column.name} ({column.kind})" for column in unused])
-    return [f"These columns are not used as features: {names}. {_WAY_BACK}"] if unused else []
+    if not unused:
+        return []
+    columns = listed(
+        Message("{column} ({kind})", column=column.name, kind=KIND_TITLES[column.kind])
+        for column in unused
+    )
+    return [
+        paragraph(
+            Message("These columns are not used as features: {columns}.", columns=columns),
+            _WAY_BACK,
+        )
+    ]
 
 
 def task_notices(task: Task) -> list[str]:
-    return [*task.other_notices, *(f"{guard.sentence} {_WAY_BACK}" for guard in task.guards)]
+    return [*task.other_notices, *(paragraph(guard.sentence, _WAY_BACK) for guard in task.guards)]

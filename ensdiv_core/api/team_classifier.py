@@ -26,15 +26,17 @@ from ensdiv_core.candidates.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task, check_features
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
 from ensdiv_core.workflows.search import search_as_candidate
 from ensdiv_core.workflows.team import TeamSpec, train_team
 
-_FORMS = (
+_FORMS = Message(
     "candidates must be a list of keys, or a dict or list of pairs from names to scikit-learn "
-    f"classifiers or keys. The keys are: {', '.join(keys.KEYS)}."
+    "classifiers or keys. The keys are: {keys}.",
+    keys=keys.KEYS,
 )
 Given: TypeAlias = BaseEstimator | str
 
@@ -190,12 +192,20 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         for name, given in self._pairs():
             is_estimator = isinstance(given, BaseEstimator) and is_classifier(given)
             if not (is_estimator or (isinstance(given, str) and given in keys.NAMES)):
-                raise InputError(f"“{name}” is not a classifier. {_FORMS}")
+                raise InputError(
+                    paragraph(Message("“{name}” is not a classifier.", name=name), _FORMS)
+                )
             if named.setdefault(name, given) != given:
-                raise InputError(f"Two candidates are called “{name}”. Give each its own name.")
+                raise InputError(
+                    Message(
+                        "Two candidates are called “{name}”. Give each its own name.", name=name
+                    )
+                )
             refuse_if_frozen(name, given)
         if len(named) < 2:
-            raise InputError(f"A team is chosen from at least two candidates. {_FORMS}")
+            raise InputError(
+                paragraph(Message("A team is chosen from at least two candidates."), _FORMS)
+            )
         if all(keys.NAMES.get(str(given)) == name for name, given in named.items()):
             return {keys.NAMES[key]: key for key in CandidateSpec(list(named.values())).keys}
         return named
@@ -220,12 +230,17 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         folds = validation.outer(task.y, count, trainer.seed)
         if not pd.Index(np.concatenate([fold.test for fold in folds])).is_unique:
             raise InputError(
-                "cv tests some rows twice, so the verdict would count them twice. Use a splitter "
-                "such as StratifiedKFold."
+                Message(
+                    "cv tests some rows twice, so the verdict would count them twice. Use a "
+                    "splitter such as StratifiedKFold."
+                )
             )
         if any(np.isin(fold.test, fold.train).any() for fold in folds):
             raise InputError(
-                "cv tests some rows that it also trains on. Use a splitter such as StratifiedKFold."
+                Message(
+                    "cv tests some rows that it also trains on. Use a splitter such as "
+                    "StratifiedKFold."
+                )
             )
         return CrossValidation(task, trainer, folds)
 

@@ -17,7 +17,7 @@ from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.present.decision import sentences as decision_words
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.tables.positive import positive_by_name
@@ -38,7 +38,7 @@ class TeamVerdict:
     """One of "better", "worse" and "unclear"."""
     team_score: float
     single_score: float
-    """These two are by the aim."""
+    """These two scores are measured by the aim."""
     team_accuracy: float
     single_accuracy: float
     difference: Difference
@@ -46,7 +46,7 @@ class TeamVerdict:
     sentence: str
 
     def __repr__(self) -> str:
-        return self.sentence
+        return str(self.sentence)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class TeamDecision:
     sentence: str
 
     def __repr__(self) -> str:
-        return self.sentence
+        return str(self.sentence)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,15 +94,24 @@ class TeamResult:
 
     @property
     def verdict(self) -> TeamVerdict:
-        found = self._chosen.verdict
-        scores = found.team_score, found.single_score, found.team_accuracy, found.single_accuracy
-        return TeamVerdict(found.outcome, *scores, found.difference, wording.verdict(found))
+        verdict = self._chosen.verdict
+        return TeamVerdict(
+            verdict.outcome,
+            verdict.team_score,
+            verdict.single_score,
+            verdict.team_accuracy,
+            verdict.single_accuracy,
+            verdict.difference,
+            wording.verdict(verdict),
+        )
 
     @property
     def decision(self) -> TeamDecision:
-        found = self._choice.outcome
-        sentence = " ".join([*decision_words.costs_in_words(found), decision_words.headline(found)])
-        return TeamDecision(found.cut_off, found.cost, sentence)
+        outcome = self._choice.outcome
+        sentence = paragraph(
+            *decision_words.costs_in_words(outcome), decision_words.headline(outcome)
+        )
+        return TeamDecision(outcome.cut_off, outcome.cost, sentence)
 
     @property
     def diversity(self) -> DiversityReport:
@@ -112,7 +121,8 @@ class TeamResult:
     @property
     def leaderboard(self) -> pd.DataFrame:
         """Each model and the team, best first, with paired differences and their intervals."""
-        return wording.leaderboard(self._chosen).set_index("Model")
+        table = wording.leaderboard(self._chosen)
+        return table.set_index(table.columns[0])
 
     def combine(self, predictions: GivenPredictions) -> pd.DataFrame:
         """The team's probabilities, with a column for each class, from its members' predictions.
@@ -121,11 +131,14 @@ class TeamResult:
         are needed. Under a hard vote, the result is each class's share of the votes.
         """
         models = inputs.by_model(predictions)
-        if absent := [f"“{name}”" for name in self.members if name not in models]:
+        if absent := quoted(str(name) for name in self.members if name not in models):
             raise InputError(
-                f"There are no predictions for {listed(absent)}. Give the predictions of every "
-                "member, under the names that the team was chosen with: "
-                f"{listed(list(map(str, self.members)), 20)}."
+                Message(
+                    "There are no predictions for {absent}. Give the predictions of every member, "
+                    "under the names that the team was chosen with: {members}.",
+                    absent=listed(absent),
+                    members=listed(map(str, self.members), 20),
+                )
             )
         members = [
             inputs.read_model(name, models[name], self.classes, None, name not in self._gave_labels)
@@ -133,8 +146,12 @@ class TeamResult:
         ]
         if len(lengths := {len(values) for values in members}) > 1:
             raise InputError(
-                f"The members' predictions have from {min(lengths):,} to {max(lengths):,} rows. "
-                "Give predictions for the same rows for every member."
+                Message(
+                    "The members' predictions have from {min_rows:,} to {max_rows:,} rows. Give "
+                    "predictions for the same rows for every member.",
+                    min_rows=min(lengths),
+                    max_rows=max(lengths),
+                )
             )
         if self._predictions.has_probabilities and self._chosen.review.vote != "hard":
             _refuse_labels(self.members, members)
@@ -160,12 +177,13 @@ class TeamResult:
         return f"{self._members_in_words}\n{self.verdict}\n{self._costs_in_words}".strip()
 
     def _repr_html_(self) -> str:
-        notes = f"{wording.grounds(self._chosen)} {wording.leaderboard_note(self._chosen)}"
+        notes = paragraph(wording.grounds(self._chosen), wording.leaderboard_note(self._chosen))
+        team = paragraph(self._members_in_words, self._costs_in_words)
         return (
-            f"<p><strong>{escape(self.verdict.sentence)}</strong></p>"
-            f"<p>{escape(f'{self._members_in_words} {self._costs_in_words}'.strip())}</p>"
+            f"<p><strong>{escape(str(self.verdict.sentence))}</strong></p>"
+            f"<p>{escape(str(team))}</p>"
             f"{wording.leaderboard(self._chosen).to_html(index=False)}"
-            f"<p><small>{escape(notes)}</small></p>"
+            f"<p><small>{escape(str(notes))}</small></p>"
         )
 
     @property
@@ -174,8 +192,12 @@ class TeamResult:
 
     @property
     def _members_in_words(self) -> str:
-        members = f"Team, by a {self._chosen.review.vote} vote: {wording.members(self._chosen)}."
-        return f"{members} {wording.stacking(self._chosen)}".strip()
+        members = Message(
+            "Team, by {vote}: {members}.",
+            vote=wording.VOTE_NAMES[self._chosen.review.vote],
+            members=wording.members(self._chosen),
+        )
+        return paragraph(members, wording.stacking(self._chosen))
 
 
 def choose_team(
@@ -224,18 +246,20 @@ def choose_team(
     classes = inputs.sorted_classes(truth)
     names = list(models)
     if len(set(map(str, names))) < max(2, len(names)):
-        raise InputError("A team is chosen from at least two models, each with a name of its own.")
+        raise InputError(
+            Message("A team is chosen from at least two models, each with a name of its own.")
+        )
     values = inputs.read_models(models, classes, len(truth))
     gave_labels = frozenset(n for n, each in zip(names, values, strict=True) if each.ndim == 1)
     no_features = pd.DataFrame(index=range(len(truth)))
     _, task = tasks.table_and_task(no_features, truth, classes, groups, pos_label)
     probabilities = _as_probabilities(names, values, classes)
     check_above_chance(names, probabilities, task.y, classes)
-    found = Predictions(
+    out_of_fold = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
     spec = TeamSpec(vote, aim, rule, goal=goal_of(costs, task, pos_label))
-    choice = workflow.choose_team(found, spec)
+    choice = workflow.choose_team(out_of_fold, spec)
     warn(task.notices)
     return TeamResult(choice, names, classes, gave_labels)
 
@@ -247,16 +271,25 @@ def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:
         by_name, classes = costs.rename(index=str, columns=str), list(task.classes)
         if not sorted(by_name.index) == sorted(by_name.columns) == sorted(classes):
             raise InputError(
-                f"A DataFrame of costs must name its rows and columns {listed(classes, 10)}."
+                Message(
+                    "A DataFrame of costs must name its rows and columns {classes}.",
+                    classes=listed(classes, 10),
+                )
             )
         return Goal.of_matrix(by_name.loc[classes, classes], task)
     if not isinstance(costs, Mapping):
         return Goal.of_matrix(costs, task)
     if set(costs) != {"miss", "false_alarm"}:
-        raise InputError('costs must be a matrix, or a dict such as {"miss": 5, "false_alarm": 1}.')
+        raise InputError(
+            Message('costs must be a matrix, or a dict such as {{"miss": 5, "false_alarm": 1}}.')
+        )
     goal = Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
     if pos_label is None and positive_by_name(task.classes) is None:
-        warn([f"The costs are about “{task.positive_class}”, the rarer class. See pos_label."])
+        notice = Message(
+            "The costs are about “{positive_class}”, the rarer class. See pos_label.",
+            positive_class=task.positive_class,
+        )
+        warn([notice])
     return goal
 
 
@@ -271,8 +304,13 @@ def _as_probabilities(
             if not is_class.any(axis=1).all():
                 stray = given[~is_class.any(axis=1)][:1].tolist()[0]
                 raise InputError(
-                    f"“{name}” predicts {stray!r}, which is not among the classes of y_true: "
-                    f"{listed(list(map(repr, classes.tolist())), 10)}. Give both the same labels."
+                    Message(
+                        "“{model}” predicts {stray}, which is not among the classes of y_true: "
+                        "{classes}. Give both the same labels.",
+                        model=str(name),
+                        stray=repr(stray),
+                        classes=listed(map(repr, classes.tolist()), 10),
+                    )
                 )
             given = is_class.astype(np.float64)
         probabilities.append(given)
@@ -283,6 +321,9 @@ def _refuse_labels(names: Sequence[Hashable], values: Sequence[np.ndarray]) -> N
     for name, given in zip(names, values, strict=True):
         if given.ndim == 1:
             raise InputError(
-                f"The team was chosen on probabilities, but “{name}” now gives labels. Give its "
-                "probabilities, as from predict_proba."
+                Message(
+                    "The team was chosen on probabilities, but “{model}” now gives labels. Give "
+                    "its probabilities, as from predict_proba.",
+                    model=str(name),
+                )
             )

@@ -3,21 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.predicted import SUM_TOLERANCE, without_form
 from ensdiv_core.tables.roles import is_bookkeeping, is_named_as_a_model
 from ensdiv_core.tables.truth import could_be_probabilities
 
-Form = Literal["labels", "probabilities", "percentages", "log-odds", "label and probability"]
-"""The last is a column of labels, and one with the probability of each row's predicted label."""
+LABEL_AND_PROBABILITY: Final = "label and probability"  # untranslated
+"""A column of labels, and one with the probability of each row's predicted label."""
+_Pair = Literal["label and probability"]  # untranslated
+Form = Literal["labels", "probabilities", "percentages", "log-odds"] | _Pair
+_Fault = Literal["sum", "class", "probability"]
 
 _FORM_WORDS = {"y", "p", "hat", "label", "labels", "class", "score", "conf", "confidence", "max"}
 _MIN_ROWS_OF_A_LABEL = 5
@@ -42,7 +46,7 @@ class ModelColumns:
 
     @property
     def label_column(self) -> str | None:
-        return self.columns[0] if self.form in ("labels", "label and probability") else None
+        return self.columns[0] if self.form in ("labels", LABEL_AND_PROBABILITY) else None
 
     def read(self, frame: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
         """Shape (rows, K): probabilities, or else 1 for the predicted class."""
@@ -50,20 +54,20 @@ class ModelColumns:
             return self._one_hot(frame, classes)
         numbers = self._as_probabilities(frame)
         given = numbers.to_numpy()
-        if self.form == "label and probability":
+        if self.form == LABEL_AND_PROBABILITY:
             # Of equal probabilities the first class would win, whatever the label says.
             given = np.where(given == 1 / len(classes), given + 1e-9, given)
             return np.where(self._one_hot(frame, classes), given, (1 - given) / (len(classes) - 1))
         if self.probability_of is not None:
             return np.hstack([1 - given, given] if self.probability_of else [given, 1 - given])
         sums = numbers.sum(axis=1)
-        self._check(sums.round(3), (sums - 1).abs() <= SUM_TOLERANCE, "in sum instead of 1")
+        self._check(sums.round(3), (sums - 1).abs() <= SUM_TOLERANCE, "sum")
         return numbers.div(sums, axis=0).to_numpy()
 
     def _one_hot(self, frame: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
         labels = frame[self.columns[0]]
         positions = class_positions(labels, classes)
-        self._check(labels, positions.notna(), "which is not a class of the label")
+        self._check(labels, positions.notna(), "class")
         return np.eye(len(classes))[positions.astype(int)]
 
     def _as_probabilities(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -74,18 +78,38 @@ class ModelColumns:
         elif self.form == "log-odds":
             numbers = expit(numbers)
         for name, column in numbers.items():
-            self._check(frame[name], column.between(0, 1), "which is not a probability")
+            self._check(frame[name], column.between(0, 1), "probability")
         return numbers
 
-    def _check(self, values: pd.Series, is_usable: pd.Series, trouble: str) -> None:
+    def _check(self, values: pd.Series, is_usable: pd.Series, fault: _Fault) -> None:
         if is_usable.all():
             return
-        row = is_usable.idxmin()
-        what = "nothing" if pd.isna(values[row]) else f"“{values[row]}”, {trouble},"
-        raise InputError(
-            f"“{self.name}” predicts {what} in row {row + 1:,}. Correct the row, or leave the "
-            "model out."
-        )
+        position = is_usable.idxmin()
+        model, value, row = self.name, f"{values[position]}", position + 1
+        if pd.isna(values[position]):
+            cause = Message("“{model}” predicts nothing in row {row:,}.", model=model, row=row)
+        elif fault == "sum":
+            cause = Message(
+                "“{model}” predicts “{value}”, in sum instead of 1, in row {row:,}.",
+                model=model,
+                value=value,
+                row=row,
+            )
+        elif fault == "class":
+            cause = Message(
+                "“{model}” predicts “{value}”, which is not a class of the label, in row {row:,}.",
+                model=model,
+                value=value,
+                row=row,
+            )
+        else:
+            cause = Message(
+                "“{model}” predicts “{value}”, which is not a probability, in row {row:,}.",
+                model=model,
+                value=value,
+                row=row,
+            )
+        raise InputError(paragraph(cause, Message("Correct the row, or leave the model out.")))
 
 
 def without_ids_and_bookkeeping(columns: pd.DataFrame) -> pd.DataFrame:
@@ -122,8 +146,8 @@ def other_scales(columns: pd.DataFrame) -> dict[str, Form]:
         is_percentage &= is_named & (high[is_percentage & is_named].max() > 50)
     # The margins of an SVM reach −1. A regression on 0 and 1 stays above that.
     is_log_odds = is_named & (low <= -1) & (high > 0) & (numbers.nunique() > 2)
-    found: dict[str, Form] = dict.fromkeys(numbers.columns[is_percentage], "percentages")
-    return found | dict.fromkeys(numbers.columns[is_log_odds], "log-odds")
+    forms: dict[str, Form] = dict.fromkeys(numbers.columns[is_percentage], "percentages")
+    return forms | dict.fromkeys(numbers.columns[is_log_odds], "log-odds")
 
 
 def labels_with_their_probability(
@@ -133,7 +157,7 @@ def labels_with_their_probability(
     by_model: dict[tuple[str, ...], list[str]] = {}
     for name in columns:
         by_model.setdefault(model_words(name), []).append(name)
-    found = []
+    models = []
     for words, names in by_model.items():
         labels = [
             name for name in names if len(names) == 2 and holds_labels(columns[name], classes)
@@ -143,10 +167,8 @@ def labels_with_their_probability(
         [score] = set(names) - {labels[0]}
         if _is_probability_of_label(columns[score], columns[labels[0]], classes):
             model = labels[0].partition(": ")[0] if ": " in labels[0] else "_".join(words)
-            found.append(
-                ModelColumns(model or "model", (labels[0], score), "label and probability")
-            )
-    return found
+            models.append(ModelColumns(model or "model", (labels[0], score), LABEL_AND_PROBABILITY))
+    return models
 
 
 def _is_probability_of_label(scores: pd.Series, labels: pd.Series, classes: Sequence[str]) -> bool:

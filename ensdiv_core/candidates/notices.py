@@ -1,4 +1,4 @@
-"""What a user should know of a set of predictions. `wording.predictions` puts it in words."""
+"""What a user should know of a set of predictions. `present.diversity` puts it in words."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

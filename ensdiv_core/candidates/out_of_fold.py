@@ -8,12 +8,14 @@ import numpy as np
 from ensdiv_core.candidates import notices
 from ensdiv_core.candidates.candidate import Candidate
 from ensdiv_core.candidates.failures import reason_for_failure
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import scored_rows
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.messages import Message, paragraph
 
 FoldResult = np.ndarray | str
 """What a candidate gave for a fold's test rows, or else why it could not be trained."""
@@ -21,7 +23,9 @@ FoldResult = np.ndarray | str
 
 def check_count(n_candidates: int) -> None:
     if n_candidates < 2:
-        raise InputError("Diversity is measured between classifiers, so pick at least two.")
+        raise InputError(
+            Message("Diversity is measured between classifiers, so pick at least two.")
+        )
 
 
 def try_fold(cv: CrossValidation, candidate: Candidate, number: int) -> FoldResult:
@@ -64,8 +68,17 @@ def assemble(
             trained.append(candidate)
             probabilities.append(candidate.probabilities(cv, scores))
     if len(trained) < 2:
-        causes = " ".join(f"{failure.name} failed: {failure.reason}" for failure in failures)
-        raise InputError(f"Fewer than two classifiers could be trained. {causes}")
+        causes = [
+            Message(
+                "{classifier} failed: {reason}",
+                classifier=title_of(failure.name),
+                reason=failure.reason,
+            )
+            for failure in failures
+        ]
+        raise InputError(
+            paragraph(Message("Fewer than two classifiers could be trained."), *causes)
+        )
     return Predictions(
         cv.task,
         rows=scored_rows(cv.folds),

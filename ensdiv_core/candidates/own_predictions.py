@@ -8,6 +8,7 @@ from scipy.stats import mannwhitneyu
 
 from ensdiv_core.candidates import notices
 from ensdiv_core.candidates.model_columns import (
+    LABEL_AND_PROBABILITY,
     Form,
     ModelColumns,
     holds_labels,
@@ -19,6 +20,7 @@ from ensdiv_core.candidates.model_columns import (
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.chance import check_above_chance
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
@@ -50,12 +52,12 @@ def find_models(task: Task, is_positive_given: bool = False) -> list[ModelColumn
     free = without_ids_and_bookkeeping(task.X)
     models = [
         ModelColumns(
-            found.model,
-            found.columns,
-            "percentages" if found.are_percentages else "probabilities",
-            are_numbered=found.are_numbered,
+            group.model,
+            group.columns,
+            "percentages" if group.are_percentages else "probabilities",
+            are_numbered=group.are_numbered,
         )
-        for found in probability_columns(free, task.classes)
+        for group in probability_columns(free, task.classes)
     ]
     models += labels_with_their_probability(free.drop(columns=_columns_of(models)), task.classes)
     free = free.drop(columns=_columns_of(models))
@@ -133,35 +135,45 @@ def _is_graded(model: ModelColumns, task: Task) -> bool:
 
 def _check_count(models: Sequence[ModelColumns], task: Task) -> None:
     if len(models) > MAX_MODELS:
-        raise InputError(f"At most {MAX_MODELS} models can be compared. Leave some columns out.")
+        raise InputError(
+            Message(
+                "At most {max_models} models can be compared. Leave some columns out.",
+                max_models=MAX_MODELS,
+            )
+        )
     if len(models) < 2:
         first, second = task.classes[:2]
         raise InputError(
-            f"Fewer than two models predict “{task.label}”. Each needs a column of labels, or a "
-            f"column for each class's probability, named like “forest_{first}” and "
-            f"“forest_{second}” and summing to 1. For two classes, one column of probabilities "
-            "from 0 to 1 is enough."
+            Message(
+                "Fewer than two models predict “{label}”. Each needs a column of labels, or a "
+                "column for each class's probability, named like “forest_{first}” and "
+                "“forest_{second}” and summing to 1. For two classes, one column of probabilities "
+                "from 0 to 1 is enough.",
+                label=task.label,
+                first=first,
+                second=second,
+            )
         )
 
 
 def _notices(task: Task, models: Sequence[ModelColumns]) -> tuple[notices.Notice, ...]:
-    found, used = list[notices.Notice](), set(_columns_of(models))
+    to_tell, used = list[notices.Notice](), set(_columns_of(models))
     unused = [name for name in task.X if name not in used and not FOLD_NAME.fullmatch(name)]
     if unused:
-        found.append(notices.NoPredictions(tuple(unused)))
+        to_tell.append(notices.NoPredictions(tuple(unused)))
     if numbered := tuple(model.name for model in models if model.are_numbered):
-        found.append(notices.ClassesByNumber(numbered, task.classes))
+        to_tell.append(notices.ClassesByNumber(numbered, task.classes))
     if single := [model for model in models if model.probability_of is not None]:
         class_name = task.classes[single[0].probability_of or 0]
-        found.append(notices.ProbabilityOf(class_name, tuple(model.name for model in single)))
+        to_tell.append(notices.ProbabilityOf(class_name, tuple(model.name for model in single)))
     for form, notice in (
         ("percentages", notices.Percentages),
         ("log-odds", notices.LogOdds),
-        ("label and probability", notices.ProbabilityOfLabel),
+        (LABEL_AND_PROBABILITY, notices.ProbabilityOfLabel),
     ):
         if names := tuple(model.name for model in models if model.form == form):
-            found.append(notice(names))
-    return tuple(found)
+            to_tell.append(notice(names))
+    return tuple(to_tell)
 
 
 def _class_of_probabilities(task: Task, forms: dict[str, Form], is_positive_given: bool) -> int:
@@ -186,6 +198,7 @@ def _class_of_probabilities(task: Task, forms: dict[str, Form], is_positive_give
 
 
 def falls_with(values: np.ndarray, is_in_class: np.ndarray) -> bool:
+    """Say whether the values are clearly lower for the rows that are in the class."""
     is_in_class = is_in_class.astype(bool)
     test = mannwhitneyu(values[is_in_class], values[~is_in_class], alternative="less")
     return bool(test.pvalue < 0.01)

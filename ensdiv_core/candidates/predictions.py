@@ -88,11 +88,9 @@ class Predictions:
         `typed` is the whole table, as typed.
         """
         classes, in_table = np.array(self.task.classes), self.task.X.index[self.rows[positions]]
-        answers = {tr("{label} (true)", label=self.task.label): classes[self.truth[positions]]} | {
-            tr("{name} predicts", name=self.title(name)): classes[
-                self.classes[self.names.index(name), positions]
-            ]
-            for name in names
-        }
+        answers = {tr("{label} (true)", label=self.task.label): classes[self.truth[positions]]}
+        for name in names:
+            predicted = self.classes[self.names.index(name), positions]
+            answers[tr("{name} predicts", name=self.title(name))] = classes[predicted]
         shown = beside(pd.DataFrame(answers, in_table), typed.loc[in_table]).sort_index()
         return shown.set_axis(shown.index + 1).rename_axis(unused_name(tr("Row"), shown.columns))

@@ -29,9 +29,9 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
 
     design: SearchDesign
     teams: list[list[Member]]
-    """The all-rows fit's first, then each fold's."""
+    """The team of the all-rows fit comes first, and then each fold's."""
     inverse_temperature: float
-    """The all-rows team's."""
+    """It belongs to the all-rows team."""
     calibration_method: Method
     alias: str = ""
     """The user's own name for it."""

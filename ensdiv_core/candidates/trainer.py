@@ -45,7 +45,12 @@ class CrossValidation:
     @cached_property
     def digest(self) -> str:
         """Equal exactly when the same candidate gives the same predictions."""
-        about = self.task.digest, self.trainer.tutorial, self.trainer.seed, digest_of(self.folds)
+        about = (
+            self.task.digest,
+            self.trainer.tutorial,
+            self.trainer.seed,
+            digest_of_folds(self.folds),
+        )
         return hashlib.sha256(repr(about).encode()).hexdigest()
 
     def calibration(
@@ -74,7 +79,7 @@ class CrossValidation:
         )
 
 
-def digest_of(folds: list[Fold]) -> str:
+def digest_of_folds(folds: list[Fold]) -> str:
     digest = hashlib.sha256()
     for fold in folds:
         for rows in fold:

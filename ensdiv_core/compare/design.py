@@ -13,6 +13,7 @@ from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import MAX_SEED, Fold, check_seed
 from ensdiv_core.learners.validation import Resampling, Validation
+from ensdiv_core.messages import Message
 from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.tables.task import Task
 
@@ -79,23 +80,43 @@ class ComparisonDesign:
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if not self.methods or not set(self.methods) <= set(METHODS):
-            raise InputError(f"Pick one method or more from: {', '.join(TYPED_KEYS.values())}.")
+            raise InputError(
+                Message("Pick one method or more from: {methods}.", methods=TYPED_KEYS.values())
+            )
         if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
-            raise InputError("The protocol must be held-out, optimistic or both.")
+            raise InputError(Message("The protocol must be held-out, optimistic or both."))
         if not (1 <= self.repeats <= MAX_REPEATS and 2 <= self.n_folds <= MAX_FOLDS):
-            raise InputError(f"Use 1 to {MAX_REPEATS} repeats, of 2 to {MAX_FOLDS} folds.")
+            raise InputError(
+                Message(
+                    "Use 1 to {max_repeats} repeats, of 2 to {max_folds} folds.",
+                    max_repeats=MAX_REPEATS,
+                    max_folds=MAX_FOLDS,
+                )
+            )
         if not 1 <= self.n_seeds <= MAX_SEEDS:
-            raise InputError(f"Use 1 to {MAX_SEEDS} seeds; got {self.n_seeds}.")
+            raise InputError(
+                Message(
+                    "Use 1 to {max_seeds} seeds; got {n_seeds}.",
+                    max_seeds=MAX_SEEDS,
+                    n_seeds=self.n_seeds,
+                )
+            )
         if self.sweep:
             self._check(self.sweep)
 
     def _check(self, sweep: Sweep) -> None:
         if not MCSBFS.keys() & self.methods:
-            raise InputError("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
+            raise InputError(
+                Message("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
+            )
         in_use = parameters_in_use(self.settings, self.methods)
         if sweep.parameter not in in_use:
             raise InputError(
-                f"{sweep.parameter} has no effect on this search. Sweep one of {', '.join(in_use)}."
+                Message(
+                    "{parameter} has no effect on this search. Sweep one of {in_use}.",
+                    parameter=sweep.parameter,
+                    in_use=in_use,
+                )
             )
         for value in sweep.values:
             sweep.applied(self.settings, value)  # It refuses a value that is out of range.
@@ -103,15 +124,20 @@ class ComparisonDesign:
     @cached_property
     def variants(self) -> dict[str, Variant]:
         """By the key that units store. Without a sweep, that is the method's own."""
-        found = {}
+        variants = {}
         for method in self.methods:
             if not (self.sweep and method in MCSBFS):
-                found[method] = Variant(method, METHODS[method])
+                variants[method] = Variant(method, METHODS[method])
                 continue
             for position, value in enumerate(self.sweep.values):
-                title = f"{METHODS[method]} ({self.sweep.short_name} = {as_written(value)})"
-                found[f"{method}:{position}"] = Variant(method, title, value)
-        return found
+                title = Message(
+                    "{method} ({parameter} = {value})",
+                    method=METHODS[method],
+                    parameter=self.sweep.short_name,
+                    value=as_written(value),
+                )
+                variants[f"{method}:{position}"] = Variant(method, title, value)
+        return variants
 
     @property
     def titles(self) -> dict[str, str]:
@@ -172,8 +198,8 @@ class ComparisonDesign:
         """What its search runs with."""
         settings = self.compared_settings(variant)
         if variant.method in MCSBFS:
-            most = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
-            return replace(settings, method=variant.method, n_members=most)
+            n_members = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
+            return replace(settings, method=variant.method, n_members=n_members)
         budget = settings.behaviour.baseline_budget
         if budget is None:
             return replace(settings, n_members=1)

@@ -79,7 +79,7 @@ class Comparison:
     @property
     def software(self) -> list[str]:
         """Every version that some fit ran with."""
-        return list(dict.fromkeys(v for found in self.outcomes.values() for v in found.software))
+        return list(dict.fromkeys(v for fit in self.outcomes.values() for v in fit.software))
 
     @property
     def is_outdated(self) -> bool:
@@ -89,10 +89,10 @@ class Comparison:
     def by_fit(self) -> pd.DataFrame:
         """One row for each table, variant, protocol, repeat, fold and seed that is done."""
         design = self.design
-        done = [(unit, found) for unit, found in sorted(self.outcomes.items()) if not found.failure]
+        done = [(unit, fit) for unit, fit in sorted(self.outcomes.items()) if not fit.failure]
         rows = [
-            self._about(unit) | {"protocol": protocol} | vars(found) | found.scores
-            for unit, found in done
+            self._about(unit) | {"protocol": protocol} | vars(fit) | fit.scores
+            for unit, fit in done
             for protocol in (
                 [unit.protocol] if design.variants[unit.variant].has_protocols else design.protocols
             )
@@ -140,13 +140,13 @@ class Comparison:
 
     def contrasts(self, reference: str, score: str) -> dict[tuple[str, str, str], Difference]:
         """By table, variant and protocol: against `reference`, on the folds that both have done."""
-        found = {}
+        differences = {}
         for (data, protocol), part in self.by_fold.groupby(["data", "protocol"], observed=True):
             scores = part.pivot(index=PLACE, columns="variant", values=score)
             for variant in scores.columns.drop(reference) if reference in scores else ():
                 gaps = (scores[variant] - scores[reference]).to_dict()
-                found[data, variant, protocol] = self.tables[data].resampling.test(gaps)
-        return found
+                differences[data, variant, protocol] = self.tables[data].resampling.test(gaps)
+        return differences
 
     def _shared_folds(self, score: str, protocol: str) -> pd.DataFrame:
         """Give each variant's score, by table and fold, on the folds that all of them have done.
@@ -200,8 +200,8 @@ class Comparison:
     def by_member_count(self) -> pd.DataFrame:
         rows = [
             self._about(unit) | {"members": 2 * position + 1} | scores
-            for unit, found in sorted(self.outcomes.items())
-            for position, scores in enumerate(found.by_member_count)
+            for unit, fit in sorted(self.outcomes.items())
+            for position, scores in enumerate(fit.by_member_count)
         ]
         table = pd.DataFrame(rows, columns=[*KEYS, "members", *SCORES])
         return table.groupby([*KEYS, "members"], sort=False).mean().reset_index()
@@ -209,7 +209,7 @@ class Comparison:
     @property
     def failures(self) -> dict[tuple[str, str], str]:
         """By variant and table, why a fit failed."""
-        failed = {unit: found.failure for unit, found in self.outcomes.items() if found.failure}
+        failed = {unit: fit.failure for unit, fit in self.outcomes.items() if fit.failure}
         return {(unit.variant, self.names[unit.table]): reason for unit, reason in failed.items()}
 
     def leader(self, score: str) -> Leader | None:

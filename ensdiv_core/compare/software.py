@@ -10,10 +10,10 @@ from ensdiv_core.learners.libraries import can_load_xgboost
 @cache
 def versions() -> tuple[str, ...]:
     """Each as a name and a number, such as "NumPy 2.3.1"."""
-    found = {"ensdiv": version("ensdiv"), "Python": platform.python_version()}
-    found |= {name: version(name) for name in ("scikit-learn", "NumPy", "SciPy")}
+    by_name = {"ensdiv": version("ensdiv"), "Python": platform.python_version()}
+    by_name |= {name: version(name) for name in ("scikit-learn", "NumPy", "SciPy")}
     if can_load_xgboost():
         import xgboost
 
-        found["XGBoost"] = xgboost.__version__
-    return tuple(f"{name} {number}" for name, number in found.items())
+        by_name["XGBoost"] = xgboost.__version__
+    return tuple(f"{name} {number}" for name, number in by_name.items())

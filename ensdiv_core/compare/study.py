@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.task import Task
 
-STUDY = (
-    "Published figures are quoted from the MCSBFS study, 高维数据实体分辨多分类器方法. "
-    "It does not say which rows guided its search. Its figures lie near the optimistic ones, "
-    "which suggests that the test rows did, but does not prove it."
+STUDY = Message(
+    "Published figures are quoted from the MCSBFS study, 高维数据实体分辨多分类器方法. It does "
+    "not say which rows guided its search. Its figures lie near the optimistic "
+    "ones, which suggests that the test rows did, but does not prove it."
 )
 
 

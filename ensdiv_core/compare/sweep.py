@@ -6,14 +6,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.search.settings import PARAMETERS, Settings, with_growth
 
 MAX_VALUES = 12
 SHORT_NAMES = {
-    "n_ants": "ants",
-    "n_iterations": "iterations",
-    "max_subset_size": "subset size",
-    "n_members": "members",
+    "n_ants": Message("ants"),
+    "n_iterations": Message("iterations"),
+    "max_subset_size": Message("subset size"),
+    "n_members": Message("members"),
 }
 _WEIGHTS = ("accuracy_weight", "dissimilarity_weight")
 
@@ -26,17 +27,26 @@ class Sweep:
     def __post_init__(self) -> None:
         if not 2 <= len(self.values) <= MAX_VALUES:
             raise InputError(
-                f"A sweep takes 2 to {MAX_VALUES} different values, separated by commas, such as "
-                "1, 2, 4."
+                Message(
+                    "A sweep takes 2 to {max_values} different values, separated by commas, such "
+                    "as 1, 2, 4.",
+                    max_values=MAX_VALUES,
+                )
             )
 
     @classmethod
     def parse(cls, name: str, values: str) -> "Sweep":
         """`name` is a parameter or its short name, and `values` has commas between numbers."""
-        long_names = {short: parameter for parameter, short in SHORT_NAMES.items()}
+        long_names = {short.english: parameter for parameter, short in SHORT_NAMES.items()}
         parameter = long_names.get(name.replace("-", " ").replace("_", " "), name)
         if parameter not in PARAMETERS:
-            raise InputError(f"There is no parameter “{name}”. Use {', '.join(PARAMETERS)}.")
+            raise InputError(
+                Message(
+                    "There is no parameter “{name}”. Use {parameters}.",
+                    name=name,
+                    parameters=PARAMETERS,
+                )
+            )
         is_whole = isinstance(PARAMETERS[parameter].low, int)
         numbers = sorted(set(_numbers(values, is_whole)))
         return cls(parameter, tuple(int(n) if is_whole and n.is_integer() else n for n in numbers))
@@ -60,8 +70,11 @@ class Sweep:
 def _numbers(typed: str, are_whole: bool) -> list[float]:
     """Read a list of numbers. Refuse it if a comma seems to stand inside a number."""
     refusal = InputError(
-        "The values of a sweep must be numbers with decimal points and no thousands separators, "
-        f"such as 0.5, 1, 2; got “{typed}”."
+        Message(
+            "The values of a sweep must be numbers with decimal points and no thousands "
+            "separators, such as 0.5, 1, 2; got “{typed}”.",
+            typed=typed,
+        )
     )
     text = unicodedata.normalize("NFKC", typed).strip()
     words = re.findall(r"[^,;、\s]+", text)

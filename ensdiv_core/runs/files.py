@@ -10,10 +10,11 @@ from copy import copy
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs.disk import replacing
 from ensdiv_core.runs.troubles import diagnosed
 
-_WAY_ON = "Upload the file again, or give the same command again."
+_WAY_ON = Message("Upload the file again, or give the same command again.")
 
 
 class LostFileError(InputError):
@@ -65,11 +66,11 @@ class Files:
             except FileNotFoundError as error:
                 if not self._folder.parent.exists():
                     raise
-                raise LostFileError(f"The stored table has been removed. {_WAY_ON}") from error
+                cause = Message("The stored table has been removed.")
+                raise LostFileError(paragraph(cause, _WAY_ON)) from error
         if digest_of(data) != digest:
-            raise LostFileError(
-                f"The stored table is damaged: it is cut short or overwritten. {_WAY_ON}"
-            )
+            cause = Message("The stored table is damaged: it is cut short or overwritten.")
+            raise LostFileError(paragraph(cause, _WAY_ON))
         return data
 
     def remove(self, digest: str) -> None:
@@ -84,18 +85,18 @@ class Files:
         return set()
 
     def older_than(self, seconds: float) -> set[str]:
-        found = self._stats(self.names())
-        return {name for name, about in found.items() if time.time() - about.st_mtime > seconds}
+        stats = self._stats(self.names())
+        return {name for name, about in stats.items() if time.time() - about.st_mtime > seconds}
 
     def size(self, digests: Iterable[str]) -> int:
         return sum(about.st_size for about in self._stats(digests).values())
 
     def _stats(self, names: Iterable[str]) -> dict[str, os.stat_result]:
-        found = {}
+        stats = {}
         for name in names:
             with diagnosed(self._folder.parent), suppress(FileNotFoundError):
-                found[name] = (self._folder / name).stat()
-        return found
+                stats[name] = (self._folder / name).stat()
+        return stats
 
     def _holds(self, digest: str) -> bool:
         try:

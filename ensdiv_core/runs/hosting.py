@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import asdict, dataclass
 
-from ensdiv_core.words import counted
+from ensdiv_core.messages import Message
 
 VARIABLE = "ENSDIV_SHARED"
 
@@ -24,11 +24,14 @@ class Limits:
         return {VARIABLE: json.dumps(asdict(self))}
 
     def describe(self) -> str:
-        return (
-            f"On this shared server an upload may have up to {self.upload_mb} MB, and a run may "
-            f"last {counted(self.run_minutes, 'minute')} at a time. You can store "
-            f"{self.visitor_mb:g} MB, which is kept for {counted(self.keep_days, 'day')} after "
-            "your last visit."
+        return Message(
+            "On this shared server an upload may have up to {upload_mb} MB, and a run may last "
+            "{minutes:# minute|# minutes} at a time. You can store {stored_mb:g} MB, which is "
+            "kept for {days:# day|# days} after your last visit.",
+            upload_mb=self.upload_mb,
+            minutes=self.run_minutes,
+            stored_mb=self.visitor_mb,
+            days=self.keep_days,
         )
 
 

@@ -5,13 +5,38 @@ from datetime import datetime
 
 import pandas as pd
 
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.result_table import ResultTable, with_row_names
 from ensdiv_core.runs.kinds import kind_of
-from ensdiv_core.runs.store import Run
+from ensdiv_core.runs.store import KINDS, STATES, Run, with_full_stop
 from ensdiv_core.tables.grid import unique_names
+
+_MONTHS = (
+    Message("Jan"),
+    Message("Feb"),
+    Message("Mar"),
+    Message("Apr"),
+    Message("May"),
+    Message("Jun"),
+    Message("Jul"),
+    Message("Aug"),
+    Message("Sep"),
+    Message("Oct"),
+    Message("Nov"),
+    Message("Dec"),
+)
+_TITLES = {
+    "run": Message("Run"),
+    "name": Message("Name"),
+    "kind": Message("Kind"),
+    "state": Message("State"),
+    "started": Message("Started"),
+    "headline": Message("Headline"),
+}
 
 
 def overview(run: Run) -> dict[str, str]:
+    """Give the run as JSON has it, with ids for its kind and state."""
     return {
         "run": run.id,
         "name": run.name,
@@ -28,25 +53,34 @@ def settings(run: Run) -> dict[str, str]:
 
 def title(run: Run) -> str:
     started = datetime.fromtimestamp(run.created)
-    return f"{run.name} ({run.kind} of {started.day} {started:%b, %H:%M})"
+    return Message(
+        "{name} ({kind} of {day} {month}, {time})",
+        name=run.name,
+        kind=KINDS[run.kind],
+        day=started.day,
+        month=_MONTHS[started.month - 1],
+        time=f"{started:%H:%M}",
+    )
 
 
 def titles(runs: Iterable[Run]) -> dict[str, str]:
     """By id, in the order given. Of runs with the same title, the later ones get a number."""
     runs = list(runs)
     oldest_first = sorted(runs, key=lambda run: run.created)
-    numbered = unique_names([title(run) for run in oldest_first])
+    numbered = unique_names([str(title(run)) for run in oldest_first])
     by_id = {run.id: name for run, name in zip(oldest_first, numbered, strict=True)}
     return {run.id: by_id[run.id] for run in runs}
 
 
 def outcome(run: Run) -> str:
     """What it has found, and its state unless it is done."""
-    found = f"{run.headline.rstrip('.')}." if run.headline else ""
+    headline = with_full_stop(run.headline)
     if run.state == "done":
-        return found
-    state = f"It is {run.state}." if run.is_active else run.ending
-    return f"{state} {found}".strip()
+        return headline
+    if run.is_active:
+        state = Message("It is queued.") if run.state == "queued" else Message("It is running.")
+        return paragraph(state, headline)
+    return paragraph(run.ending, headline)
 
 
 def titles_apart(first: Run, second: Run) -> tuple[str, str]:
@@ -58,22 +92,30 @@ def titles_apart(first: Run, second: Run) -> tuple[str, str]:
     if not ours:
         names = titles([first, second])
         return names[first.id], names[second.id]
-    name = next(iter(ours))
-    return f"{first.name}, {name}: {ours[name]}", f"{second.name}, {name}: {theirs[name]}"
+    setting = next(iter(ours))
+
+    def with_setting(run: Run, value: str) -> str:
+        return tr("{run}, {setting}: {value}", run=run.name, setting=setting, value=value)
+
+    return with_setting(first, ours[setting]), with_setting(second, theirs[setting])
 
 
 def side_by_side(runs: Sequence[Run]) -> pd.DataFrame:
     """One column a run, with what differs between them first."""
     names = titles(runs)
-    columns = {
-        names[run.id]: {key.capitalize(): value for key, value in overview(run).items()}
-        | settings(run)
-        for run in runs
-    }
-    table = pd.DataFrame(columns).fillna("")
+    table = pd.DataFrame({names[run.id]: _column(run) for run in runs}).fillna("")
     return table.iloc[(table.nunique(axis=1) == 1).argsort(kind="stable")]
 
 
+def _column(run: Run) -> dict[str, str]:
+    """Give the run's overview and settings by title, in the user's language."""
+    about = overview(run) | {"kind": KINDS[run.kind], "state": STATES[run.state]}
+    cells = {_TITLES[key]: value for key, value in about.items()}
+    return {str(row): str(value) for row, value in [*cells.items(), *settings(run).items()]}
+
+
 def settings_table(runs: Sequence[Run]) -> ResultTable:
-    heading = "The settings of the run" if len(runs) == 1 else "The runs side by side"
+    heading = (
+        Message("The settings of the run") if len(runs) == 1 else Message("The runs side by side")
+    )
     return ResultTable(heading, with_row_names(side_by_side(runs)))

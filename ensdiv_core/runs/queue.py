@@ -12,11 +12,11 @@ import msgspec
 from joblib import cpu_count
 
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.messages import Message
 from ensdiv_core.runs import hosting, housekeeping, processes
 from ensdiv_core.runs.kinds import check_is_current, is_automatic, renewed
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.runs.troubles import StoreError, Trouble
-from ensdiv_core.words import counted
 
 _SCHEDULE_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS = 0.5, 10, 300
 
@@ -74,8 +74,10 @@ def _check_allowance(store: Store, owner: str, kind: str, files: Sequence[bytes]
     own = [run for run in store.runs(owner=owner) if is_automatic(run.kind) == is_automatic(kind)]
     if sum(run.is_active for run in own) >= limits.waiting_runs:
         raise InputError(
-            f"You have {counted(limits.waiting_runs, 'run')} under way. Wait for one, or stop it "
-            "on the Runs page."
+            Message(
+                "You have {n:# run|# runs} under way. Wait for one, or stop it on the Runs page.",
+                n=limits.waiting_runs,
+            )
         )
 
 
@@ -118,10 +120,14 @@ def status(store: Store, run: Run) -> str:
             if is_automatic(other.kind) == is_automatic(run.kind)
         ]
         if run.id in line:
-            return f"Waiting: number {line.index(run.id) + 1} of {len(line)} in the queue."
+            return Message(
+                "Waiting: number {place} of {total} in the queue.",
+                place=line.index(run.id) + 1,
+                total=len(line),
+            )
     if is_automatic(run.kind):
-        return run.status or "Starting"
-    return run.status or "Starting. After an installation, this also compiles code once."
+        return run.status or Message("Starting")
+    return run.status or Message("Starting. After an installation, this also compiles code once.")
 
 
 def schedule(store: Store, limits: hosting.Limits | None) -> None:
@@ -129,7 +135,9 @@ def schedule(store: Store, limits: hosting.Limits | None) -> None:
     running = [run for run in _scheduled_here(store, limits, "running") if run.is_active]
     for run in running:
         if limits and run.worked >= 60 * limits.run_minutes:
-            reason = f"It reached this server's limit of {counted(limits.run_minutes, 'minute')}."
+            reason = Message(
+                "It reached this server's limit of {n:# minute|# minutes}.", n=limits.run_minutes
+            )
             store.end(run, "stopped", reason)
     # A worker that was stopped keeps its place until it has really gone.
     working = {run.worker: run.kind for run in running} | _alive.copy()
@@ -173,8 +181,9 @@ def _launch(store: Store, run: Run) -> None:
         _alive.pop(run.worker, None)
         _has_news.set()
         if status:
+            reason = Message("Its worker process ended with status {status}.", status=status)
             with suppress(InputError):  # Then its silence marks the run as interrupted.
-                store.end(run, "interrupted", f"Its worker process ended with status {status}.")
+                store.end(run, "interrupted", reason)
 
     _alive[run.worker] = run.kind
     try:

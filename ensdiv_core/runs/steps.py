@@ -7,20 +7,21 @@ import sqlite3
 from typing import NamedTuple
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.runs.files import Files, LostFileError, digest_of
 
 MAX_BYTES_IN_A_ROW = 2**20
 
 
-class Columns(NamedTuple):
+class StepColumns(NamedTuple):
     data: bytes
     digest: str
     is_file: bool
 
 
-def columns_for(data: bytes) -> Columns:
+def columns_for(data: bytes) -> StepColumns:
     is_file = len(data) > MAX_BYTES_IN_A_ROW
-    return Columns(b"" if is_file else data, digest_of(data), is_file)
+    return StepColumns(b"" if is_file else data, digest_of(data), is_file)
 
 
 def read(files: Files, row: sqlite3.Row) -> bytes:
@@ -37,6 +38,9 @@ def read(files: Files, row: sqlite3.Row) -> bytes:
 
 def _damaged(row: sqlite3.Row) -> InputError:
     return InputError(
-        f"A step of the run {row['run']} is damaged or missing in the store. "
-        "Repeat the run to get its results again, and then delete this one."
+        Message(
+            "A step of the run {run} is damaged or missing in the store. Repeat the run to get "
+            "its results again, and then delete this one.",
+            run=row["run"],
+        )
     )

@@ -180,10 +180,12 @@ class Store:
 
     def run(self, run_id: str) -> Run:
         with self.db.reading() as db:
-            found = self._select(db, "id = ?", run_id)
-        if not found:
-            raise InputError(f"There is no run “{run_id}”. It may have been deleted.")
-        return found[0]
+            runs = self._select(db, "id = ?", run_id)
+        if not runs:
+            raise InputError(
+                Message("There is no run “{run_id}”. It may have been deleted.", run_id=run_id)
+            )
+        return runs[0]
 
     def runs(self, **equal: str | None) -> list[Run]:
         """The runs with these values of owner, kind, subject or state, newest first."""

@@ -6,10 +6,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import Enum
+from enum import Enum, auto
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.runs.disk import try_writing_beside
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -18,39 +19,60 @@ _FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 class Trouble(Enum):
-    FULL = (
-        "There is no room for the store in {folder}: the disk is full, or your share of it. What "
-        "is stored is kept. Delete a run, free some space, or set ENSDIV_HOME to another folder."
-    )
-    READ_ONLY = (
-        "The store in {folder} is read-only. Get permission to write to that folder and its "
-        "files, or set ENSDIV_HOME to another folder."
-    )
-    UNREADABLE = (
-        "You have no permission to read the store in {folder}. Get it, or set ENSDIV_HOME to "
-        "another folder."
-    )
-    LOCKED = (
-        "The store in {folder} is locked by another program, such as a backup, a database viewer "
-        "or a suspended ensdiv. Close that program or let it finish, and try again."
-    )
-    DAMAGED = (
-        "The store in {folder} is damaged: store.sqlite is cut short or overwritten. Restore it "
-        "from a backup, or move the folder away to start with an empty store."
-    )
-    DELETED = (
-        "The store in {folder} was deleted or moved while ensdiv was running. Put it back, or "
-        "reload the page or give the command again to start with an empty store."
-    )
-    OTHER = (
-        "The store in {folder} cannot be used: {detail}. Check that folder and its disk, or set "
-        "ENSDIV_HOME to another folder."
-    )
+    FULL = auto()
+    READ_ONLY = auto()
+    UNREADABLE = auto()
+    LOCKED = auto()
+    DAMAGED = auto()
+    DELETED = auto()
+    OTHER = auto()
+
+
+def _message(trouble: Trouble, folder: Path, detail: str) -> Message:
+    return {
+        Trouble.FULL: Message(
+            "There is no room for the store in {folder}: the disk is full, or your share of it. "
+            "What is stored is kept. Delete a run, free some space, or set ENSDIV_HOME to another "
+            "folder.",
+            folder=folder,
+        ),
+        Trouble.READ_ONLY: Message(
+            "The store in {folder} is read-only. Get permission to write to that folder and its "
+            "files, or set ENSDIV_HOME to another folder.",
+            folder=folder,
+        ),
+        Trouble.UNREADABLE: Message(
+            "You have no permission to read the store in {folder}. Get it, or set ENSDIV_HOME to "
+            "another folder.",
+            folder=folder,
+        ),
+        Trouble.LOCKED: Message(
+            "The store in {folder} is locked by another program, such as a backup, a database "
+            "viewer or a suspended ensdiv. Close that program or let it finish, and try again.",
+            folder=folder,
+        ),
+        Trouble.DAMAGED: Message(
+            "The store in {folder} is damaged: store.sqlite is cut short or overwritten. Restore "
+            "it from a backup, or move the folder away to start with an empty store.",
+            folder=folder,
+        ),
+        Trouble.DELETED: Message(
+            "The store in {folder} was deleted or moved while ensdiv was running. Put it back, or "
+            "reload the page or give the command again to start with an empty store.",
+            folder=folder,
+        ),
+        Trouble.OTHER: Message(
+            "The store in {folder} cannot be used: {detail}. Check that folder and its disk, or "
+            "set ENSDIV_HOME to another folder.",
+            folder=folder,
+            detail=detail,
+        ),
+    }[trouble]
 
 
 class StoreError(InputError):
     def __init__(self, trouble: Trouble, folder: Path, detail: str = "") -> None:
-        super().__init__(trouble.value.format(folder=folder, detail=detail))
+        super().__init__(_message(trouble, folder, detail))
         self.trouble = trouble
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.messages import tr
 from ensdiv_core.search.fitted import fit_search
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
@@ -22,11 +23,11 @@ def load_libraries() -> None:
 
 def compile_scorers() -> None:
     # Loading compiled code takes less than this, so only a first start speaks.
-    words = (
-        "  Compiling the scorers for this machine. This happens only once, and you can already "
+    words = tr(
+        "Compiling the scorers for this machine. This happens only once, and you can already "
         "use the app."
     )
-    notice = threading.Timer(3, print, [words], {"flush": True})
+    notice = threading.Timer(3, print, [f"  {words}"], {"flush": True})
     notice.start()
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=["first", "second"])
     task = Task(X, np.arange(20) % 2, "label", ("0", "1"), positive=1)

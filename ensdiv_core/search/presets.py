@@ -101,10 +101,10 @@ class Recommended(Preset):
 
     def sizes(self, n_features: int, largest: int) -> list[int]:
         """The most features, and then ever smaller shares of them."""
-        most = min(largest, n_features)
+        max_size = min(largest, n_features)
         shares = (0.65, *(0.4**step for step in range(14)))
-        smallest = 1 if most < 5 else 2
-        sizes = {round(most * share) for share in shares}
+        smallest = 1 if max_size < 5 else 2
+        sizes = {round(max_size * share) for share in shares}
         return sorted({size for size in sizes if size >= smallest})
 
     def team_size(self, n_members: int, n_features: int, sizes: Sequence[int]) -> int:

@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.registry import LEARNERS
-from ensdiv_core.measures.rates import AIMS, Rates, aim_score, confusion, distribution, rates
+from ensdiv_core.measures.rates import AIMS, RATES, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.messages import Message
@@ -20,12 +20,12 @@ from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.presets import voting_size
 from ensdiv_core.tables.task import Task
 
-SCORES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1"}
+SCORES = {score: RATES[score].title for score in ("accuracy", "precision", "recall", "f1")}
 SIMILARITIES = {
-    "sd": "Input similarity, Sd",
-    "sc": "Output similarity, Sc",
-    "q": "Q statistic",
-    "df": "Double fault",
+    "sd": Message("Input similarity, Sd"),
+    "sc": Message("Output similarity, Sc"),
+    "q": Message("Q statistic"),
+    "df": Message("Double fault"),
 }
 
 
@@ -83,7 +83,7 @@ class SearchResult:
         return getattr(self.held_out, self.aim)
 
     @property
-    def curve_scores(self) -> dict[str, str]:
+    def curve_scores(self) -> dict[str, Message]:
         return SCORES | {self.aim: AIMS[self.aim]}
 
     @property

@@ -11,6 +11,7 @@ from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.registry import SEARCH_ROWS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
+from ensdiv_core.messages import Message
 from ensdiv_core.search.colony.colonies import Rules
 from ensdiv_core.search.presets import PRESETS, Preset
 
@@ -37,83 +38,112 @@ class Parameter(NamedTuple):
 
 PARAMETERS = {
     "n_members": Parameter(
-        "Members", 1, 199, "The size of the team. It must be odd, so that votes do not tie."
+        Message("Members"),
+        1,
+        199,
+        Message("The size of the team. It must be odd, so that votes do not tie."),
     ),
     "n_iterations": Parameter(
-        "Iterations", 1, 100_000, "How many iterations each colony runs to find one member."
+        Message("Iterations"),
+        1,
+        100_000,
+        Message("How many iterations each colony runs to find one member."),
     ),
-    "n_ants": Parameter("Ants", 1, 1000, "How many subsets a colony proposes in each iteration."),
+    "n_ants": Parameter(
+        Message("Ants"), 1, 1000, Message("How many subsets a colony proposes in each iteration.")
+    ),
     "n_colonies": Parameter(
-        "Colonies", 1, 100, "How many pairs of a learner and a subset size get a colony."
+        Message("Colonies"),
+        1,
+        100,
+        Message("How many pairs of a learner and a subset size get a colony."),
     ),
     "max_subset_size": Parameter(
-        "Largest subset", 1, 100_000, "The largest number of features that one member may use."
+        Message("Largest subset"),
+        1,
+        100_000,
+        Message("The largest number of features that one member may use."),
     ),
     "max_features": Parameter(
-        "Most columns",
+        Message("Most columns"),
         0,
         100_000,
-        "The largest number of columns that the whole team may use. 0 means no limit.",
+        Message("The largest number of columns that the whole team may use. 0 means no limit."),
     ),
     "n_growing": Parameter(
-        "Members until all columns",
+        Message("Members until all columns"),
         0,
         199,
-        "With a limit on columns, the team starts with fewer, and may reach the limit once it has "
-        "this many members.",
+        Message(
+            "With a limit on columns, the team starts with fewer, and may reach the limit once it "
+            "has this many members."
+        ),
     ),
     "alpha": Parameter(
-        "Pheromone weight, alpha",
+        Message("Pheromone weight, alpha"),
         0.0,
         100.0,
-        "How strongly the ants follow the pheromone. At 0, they ignore it.",
+        Message("How strongly the ants follow the pheromone. At 0, they ignore it."),
     ),
     "beta": Parameter(
-        "Heuristic weight, beta",
+        Message("Heuristic weight, beta"),
         0.0,
         100.0,
-        "How strongly the ants prefer features that look useful on their own. At 0, they have no "
-        "such preference.",
+        Message(
+            "How strongly the ants prefer features that look useful on their own. At 0, they have "
+            "no such preference."
+        ),
     ),
     "rho": Parameter(
-        "Evaporation, rho", 0.0, 1.0, "The share of the pheromone that is lost in each iteration."
-    ),
-    "deposit_divisor": Parameter(
-        "Deposit divisor",
-        1e-6,
-        1e6,
-        "A good subset adds pheromone: its objective value, divided by this number.",
-    ),
-    "initial_pheromone": Parameter(
-        "Initial pheromone", 1e-6, 1e6, "A higher value keeps the ants exploring for longer."
-    ),
-    "archive_size": Parameter(
-        "Archive size",
-        1,
-        1000,
-        "The largest number of subsets that a colony keeps on its Pareto front.",
-    ),
-    "accuracy_weight": Parameter(
-        "Accuracy weight, r1", 0.0, 1.0, "How much accuracy counts in the weighted method."
-    ),
-    "dissimilarity_weight": Parameter(
-        "Dissimilarity weight, r2",
+        Message("Evaporation, rho"),
         0.0,
         1.0,
-        "How much dissimilarity counts in the weighted method.",
+        Message("The share of the pheromone that is lost in each iteration."),
+    ),
+    "deposit_divisor": Parameter(
+        Message("Deposit divisor"),
+        1e-6,
+        1e6,
+        Message("A good subset adds pheromone: its objective value, divided by this number."),
+    ),
+    "initial_pheromone": Parameter(
+        Message("Initial pheromone"),
+        1e-6,
+        1e6,
+        Message("A higher value keeps the ants exploring for longer."),
+    ),
+    "archive_size": Parameter(
+        Message("Archive size"),
+        1,
+        1000,
+        Message("The largest number of subsets that a colony keeps on its Pareto front."),
+    ),
+    "accuracy_weight": Parameter(
+        Message("Accuracy weight, r1"),
+        0.0,
+        1.0,
+        Message("How much accuracy counts in the weighted method."),
+    ),
+    "dissimilarity_weight": Parameter(
+        Message("Dissimilarity weight, r2"),
+        0.0,
+        1.0,
+        Message("How much dissimilarity counts in the weighted method."),
     ),
     "max_search_rows": Parameter(
-        "Most rows to search on",
+        Message("Most rows to search on"),
         _MIN_ROWS,
         10**9,
-        "If the table has more rows than this, subsets are scored on a sample.",
+        Message("If the table has more rows than this, subsets are scored on a sample."),
     ),
     "max_training_rows": Parameter(
-        "Most rows to train on",
+        Message("Most rows to train on"),
         0,
         10**9,
-        "If the table has more rows than this, members are trained on a sample. 0 means as many "
-        "rows as each learner can handle.",
+        Message(
+            "If the table has more rows than this, members are trained on a sample. 0 means as "
+            "many rows as each learner can handle."
+        ),
     ),
 }
 BUDGET_PARAMETERS = ("max_features", "n_growing")
@@ -149,23 +179,41 @@ class Settings:
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
             if (value := getattr(self, name)) not in allowed:
-                raise InputError(f"{name} must be one of {', '.join(allowed)}; got {value!r}.")
+                raise InputError(
+                    Message(
+                        "{name} must be one of {allowed}; got {value}.",
+                        name=name,
+                        allowed=allowed,
+                        value=repr(value),
+                    )
+                )
         for name, parameter in PARAMETERS.items():
             _check(name, getattr(self, name), parameter)
         if 0 < self.max_training_rows < _MIN_ROWS:
             raise InputError(
-                f"max_training_rows must be at least {_MIN_ROWS}, or 0 for as many as each "
-                f"learner can take; got {self.max_training_rows}."
+                Message(
+                    "max_training_rows must be at least {min_rows}, or 0 for as many as each "
+                    "learner can take; got {max_training_rows}.",
+                    min_rows=_MIN_ROWS,
+                    max_training_rows=self.max_training_rows,
+                )
             )
         if self.max_features and not self.behaviour.has_log_odds:
             raise InputError(
-                "The published search has no budget of columns. Use the recommended preset, or "
-                "leave out the budget."
+                Message(
+                    "The published search has no budget of columns. Use the recommended preset, "
+                    "or leave out the budget."
+                )
             )
         if self.n_members % 2 == 0:
             raise InputError(
-                f"The number of members must be odd, so that a vote cannot tie; got "
-                f"{self.n_members}. Use {self.n_members - 1} or {self.n_members + 1}."
+                Message(
+                    "The number of members must be odd, so that a vote cannot tie; got "
+                    "{n_members}. Use {fewer} or {more}.",
+                    n_members=self.n_members,
+                    fewer=self.n_members - 1,
+                    more=self.n_members + 1,
+                )
             )
 
     @property
@@ -221,18 +269,46 @@ def _check(name: str, value: Any, parameter: Parameter) -> None:
     is_number = isinstance(value, Integral if whole else Real)
     if is_number and parameter.low <= value <= parameter.high:
         return
+    low, high = parameter.low, parameter.high
     # The member count also has a field and a flag, neither of which is called n_members.
-    what = "The number of members" if name == "n_members" else name
-    raise InputError(
-        f"{what} must be a {'whole ' if whole else ''}number from {parameter.low:,} to "
-        f"{parameter.high:,}; got {value!r}."
-    )
+    if name == "n_members":
+        refusal = Message(
+            "The number of members must be a whole number from {low:,} to {high:,}; got {value}.",
+            low=low,
+            high=high,
+            value=repr(value),
+        )
+    elif whole:
+        refusal = Message(
+            "{name} must be a whole number from {low:,} to {high:,}; got {value}.",
+            name=name,
+            low=low,
+            high=high,
+            value=repr(value),
+        )
+    else:
+        refusal = Message(
+            "{name} must be a number from {low:,} to {high:,}; got {value}.",
+            name=name,
+            low=low,
+            high=high,
+            value=repr(value),
+        )
+    raise InputError(refusal)
 
 
 def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Settings:
     """A preset's settings, perhaps with its short budget, and every change that is not None."""
     if preset not in CHOICES["preset"]:
-        raise InputError(f"preset must be {' or '.join(PRESETS)}; got {preset!r}.")
+        *others, last = PRESETS
+        raise InputError(
+            Message(
+                "preset must be {others} or {last}; got {preset}.",
+                others=others,
+                last=last,
+                preset=repr(preset),
+            )
+        )
     usual = {**PRESETS[preset].defaults, **(PRESETS[preset].short_budget if is_short else {})}
     given = {name: value for name, value in changes.items() if value is not None}
     return with_growth(Settings(preset=preset, **usual | given))

@@ -5,8 +5,9 @@ from scipy.stats import rankdata
 
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.messages import Message
 
-TEAM_AIMS = AIMS | {"auc": "AUC", "log_loss": "Log loss"}
+TEAM_AIMS = AIMS | {"auc": Message("AUC"), "log_loss": Message("Log loss")}
 # As in scikit-learn, so that a sure mistake costs much, but not infinitely much.
 _MIN_PROBABILITY = np.finfo(np.float64).eps
 

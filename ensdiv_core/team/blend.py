@@ -5,9 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.candidates.model_columns import ModelColumns, labels_with_their_probability
+from ensdiv_core.candidates.model_columns import (
+    LABEL_AND_PROBABILITY,
+    ModelColumns,
+    labels_with_their_probability,
+)
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import listed
+from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.joining import NamedFile, join_tables, read_files
 from ensdiv_core.tables.options import Options
@@ -18,6 +22,7 @@ from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.words import letters_of
 
+_OTHER_SCALES = {"percentages": Message("percentages"), "log-odds": Message("log-odds")}
 _TOO_UNLIKELY = 1e-6
 """Far below any usual level, since a test set may differ from the rows that chose the team."""
 
@@ -45,11 +50,14 @@ def blend(
         tables = [read_with(files[0][1], options, may_have_one_column=True)]
     table = _as_one_table(file_names, tables, models, needed, classes)
     sources = _sources(table, models, classes)
-    if absent := [f"“{column}”" for column in needed if column not in sources]:
+    if absent := quoted(column for column in needed if column not in sources):
         raise InputError(
-            f"The test predictions lack {listed(absent)}. They have "
-            f"{listed([f'“{name}”' for name in table.frame], 6)}. Give their columns, or their "
-            "files or folders, the names that the team was chosen with."
+            Message(
+                "The test predictions lack {absent}. They have {present}. Give their columns, or "
+                "their files or folders, the names that the team was chosen with.",
+                absent=listed(absent),
+                present=listed(quoted(table.frame), 6),
+            )
         )
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     for member in members:
@@ -71,7 +79,7 @@ def file_models(models: Sequence[ModelColumns]) -> list[str]:
 
 def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) -> None:
     """Refuse probabilities where percentages or log-odds are expected, since they would pass."""
-    if model.form not in ("percentages", "log-odds"):
+    if model.form not in _OTHER_SCALES:
         return
     was_within, is_within = (
         table[list(model.columns)].apply(pd.to_numeric, errors="coerce").stack().between(0, 1)
@@ -80,8 +88,12 @@ def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) ->
     share_within = (was_within.sum() + 1) / (len(was_within) + 2)
     if is_within.all() and share_within ** len(is_within) < _TOO_UNLIKELY:
         raise InputError(
-            f"The team was chosen on {model.form} from “{model.name}”, but its test predictions "
-            "all lie between 0 and 1. Give both on the same scale."
+            Message(
+                "The team was chosen on {scale} from “{model}”, but its test predictions all lie "
+                "between 0 and 1. Give both on the same scale.",
+                scale=_OTHER_SCALES[model.form],
+                model=model.name,
+            )
         )
 
 
@@ -99,8 +111,13 @@ def _check_class(
         named = {class_of_probability(name, classes): name for name in table.frame}
         if expected not in named and (other := named.get(1 - expected)):
             raise InputError(
-                f"The team was chosen on the probability of “{classes[expected]}”, but {file_name} "
-                f"has “{other}”. Give the probability of the same class."
+                Message(
+                    "The team was chosen on the probability of “{expected}”, but {file_name} has "
+                    "“{other}”. Give the probability of the same class.",
+                    expected=classes[expected],
+                    file_name=file_name,
+                    other=other,
+                )
             )
 
 
@@ -136,7 +153,7 @@ def _sources(
     Names are compared ever more loosely, and a match counts only if it is the only one.
     """
     owners = {column: model for model in models for column in model.columns}
-    found = dict[str, str]()
+    sources = dict[str, str]()
     pairs = labels_with_their_probability(table.frame, classes)
     of_a_label = {pair.columns[1] for pair in pairs}
 
@@ -144,20 +161,20 @@ def _sources(
         model, values = owners[column], table.frame[name]
         if column == model.label_column:
             return not could_be_probabilities(values)
-        if model.form in ("percentages", "log-odds"):
+        if model.form in _OTHER_SCALES:
             return values.dtype.kind in "iuf"
-        is_of_a_label = model.form == "label and probability"
+        is_of_a_label = model.form == LABEL_AND_PROBABILITY
         return could_be_probabilities(values) and (name in of_a_label) == is_of_a_label
 
     def match(plain: Callable[[str], str], checks_form: bool) -> None:
-        free = {name: plain(name) for name in table.frame if name not in found.values()}
-        wanted = {column: plain(column) for column in owners if column not in found}
+        free = {name: plain(name) for name in table.frame if name not in sources.values()}
+        wanted = {column: plain(column) for column in owners if column not in sources}
         for column, key in wanted.items():
             alike = [name for name in free if free[name] == key]
             if checks_form:
                 alike = [name for name in alike if has_the_form(name, column)]
             if key and len(alike) == 1 and list(wanted.values()).count(key) == 1:
-                found[column] = alike[0]
+                sources[column] = alike[0]
 
     match(str, checks_form=False)
     match(letters_of, checks_form=False)
@@ -165,7 +182,7 @@ def _sources(
     # From here on, a model's labels and its probabilities have the same name.
     match(lambda name: letters_of(bare_name(name)), checks_form=True)
     match(_file_of, checks_form=True)
-    return found
+    return sources
 
 
 def _file_of(column: str) -> str:

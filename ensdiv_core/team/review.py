@@ -15,6 +15,7 @@ from ensdiv_core.measures.pairwise import kappa
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.significance import Difference
+from ensdiv_core.messages import Message
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.decomposition import Decomposition, decompose
 from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
@@ -44,7 +45,11 @@ class Review:
             team = self.scorer.team_of(members)
             return ChosenTeam(self, None, team, self.splits.seen(team), None)
         if rule not in SUGGESTIONS:
-            raise InputError(f"The rule must be one of {', '.join(SUGGESTIONS)}; got “{rule}”.")
+            raise InputError(
+                Message(
+                    "The rule must be one of {rules}; got “{rule}”.", rules=SUGGESTIONS, rule=rule
+                )
+            )
         if rule not in self._suggested:
             pick = SUGGESTIONS[rule].pick
             scores = self.splits.of_rule(pick)
@@ -68,7 +73,7 @@ class Review:
     def classifiers(self) -> pd.DataFrame:
         apart = self.predictions.diversity.averages("disagreement")
         table = pd.DataFrame({"score": self.scorer.singles, "disagreement": apart})
-        return table.rename_axis("Classifier")
+        return table.rename_axis(Message("Classifier"))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
@@ -80,7 +85,7 @@ class Review:
             key: pair_values(pd.DataFrame(matrix, report.names, report.names))
             for key, matrix in matrices.items()
         }
-        return pd.DataFrame(by_pair).rename_axis(["First", "Second"]).reset_index()
+        return pd.DataFrame(by_pair).rename_axis(["first", "second"]).reset_index()
 
 
 @dataclass(frozen=True)
@@ -225,9 +230,11 @@ class ChosenTeam:
         is_vote_wrong = self.labels != self.review.predictions.truth
         wrong = np.column_stack([~self.diversity.right, is_vote_wrong])
         counts = pd.DataFrame(wrong[wrong.any(axis=1)]).value_counts()
-        vote = unused_name("The vote", self.names)
-        patterns = counts.index.to_frame(index=False).set_axis([*self.names, vote], axis=1)
-        return patterns.set_axis(pd.Index(counts.to_numpy(), name="Rows"))
+        vote = unused_name(Message("The vote"), self.names)
+        # Any other dtype would turn the message into plain English.
+        headings = pd.Index([*self.names, vote], dtype=object)
+        patterns = counts.index.to_frame(index=False).set_axis(headings, axis=1)
+        return patterns.set_axis(pd.Index(counts.to_numpy(), name=Message("Rows")))
 
     def missed_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
         positions = np.flatnonzero(~self.diversity.right.all(axis=1))

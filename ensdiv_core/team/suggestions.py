@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ensdiv_core.messages import Message
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.weights import fit_stacker
@@ -16,7 +17,7 @@ _SHORTLIST = 14
 _PATIENCE = 2
 _MIN_STACKING_SHARE = 0.02
 
-Rule = Callable[[VoteScorer], Team]
+PickingRule = Callable[[VoteScorer], Team]
 
 
 def ranking(scorer: VoteScorer) -> list[int]:
@@ -75,13 +76,13 @@ def everyone(scorer: VoteScorer) -> Team:
 
 class Suggestion(NamedTuple):
     title: str
-    pick: Rule
+    pick: PickingRule
 
 
 SUGGESTIONS = {
-    "greedy": Suggestion("Greedy", greedy),
-    "top": Suggestion(f"Top {SMALL_TEAM}", top),
-    "diverse": Suggestion("Most diverse", most_diverse),
-    "everyone": Suggestion("Everyone", everyone),
-    "single": Suggestion("Best single", best_single),
+    "greedy": Suggestion(Message("Greedy"), greedy),
+    "top": Suggestion(Message("Top {n}", n=SMALL_TEAM), top),
+    "diverse": Suggestion(Message("Most diverse"), most_diverse),
+    "everyone": Suggestion(Message("Everyone"), everyone),
+    "single": Suggestion(Message("Best single"), best_single),
 }

@@ -12,14 +12,14 @@ from ensdiv_core.measures.rates import AIMS, aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
 from ensdiv_core.team import aims
 from ensdiv_core.team.scorer import FittedVote, VoteScorer, membership
-from ensdiv_core.team.suggestions import Rule, best_single
+from ensdiv_core.team.suggestions import PickingRule, best_single
 from ensdiv_core.team_model.combiner import Team
 
 FOLDS, REPEATS = 5, 4
 _CLEAR_ODDS = 20
 """By luck, a model makes the labels this much likelier than guessing does at most 1 time in 20."""
 
-Basis = Literal["repeated", "seen", "set aside", "set aside but seen"]
+Basis = Literal["repeated", "seen", "set aside", "set aside but seen"]  # untranslated
 """The rows behind a score. Those that were seen guided the pick, and give no verdict."""
 
 
@@ -77,8 +77,8 @@ class Verdict:
         if not (self.is_held_out and aims.is_loss(self.aim) and self.outcome == "unclear"):
             return False
         # The two can disagree only on rows that one of them misses, which bounds the variance.
-        most_disagreement = min(1, 2 - self.team_accuracy - self.single_accuracy)
-        standard_error = np.sqrt(most_disagreement / self.guessing.n_units)
+        max_disagreement = min(1, 2 - self.team_accuracy - self.single_accuracy)
+        standard_error = np.sqrt(max_disagreement / self.guessing.n_units)
         return bool(self.team_accuracy > self.single_accuracy + 2 * standard_error)
 
     @property
@@ -117,7 +117,7 @@ class Splits:
         self._folds = [repeats[repeat][position] for repeat, position in self._resampling.places]
         self._test_parts = [scorer.on(fold.test) for fold in self._folds]
 
-    def of_rule(self, rule: Rule) -> SplitScores:
+    def of_rule(self, rule: PickingRule) -> SplitScores:
         """Both the members and their weights are chosen afresh without each split's test rows."""
         teams, votes = [], []
         for fold in self._folds:
@@ -160,7 +160,7 @@ def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = 
     parts = [aside.on(fold.test) for fold in aside.predictions.validation.partition(truth, FOLDS)]
     ours = _fixed_team_scores(parts, team, guiding)
     theirs = _fixed_team_scores(parts, best_single(guiding), guiding)
-    basis: Basis = "set aside but seen" if were_seen else "set aside"
+    basis: Basis = "set aside but seen" if were_seen else "set aside"  # untranslated
     if were_seen:
         difference = Difference.untested(ours.pooled - theirs.pooled)
     else:

@@ -40,10 +40,11 @@ def greedy_counts(
     [best_rank] = ranks(start[None])
     for _ in range(GREEDY_STEPS):
         options = counts + np.eye(len(team))
-        found = ranks(options)
-        counts = options[found.index(max(found))]
-        if max(found) > best_rank:
-            best, best_rank = counts, max(found)
+        option_ranks = ranks(options)
+        top_rank = max(option_ranks)
+        counts = options[option_ranks.index(top_rank)]
+        if top_rank > best_rank:
+            best, best_rank = counts, top_rank
     return best
 
 

@@ -59,8 +59,10 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
         return estimator
     except UnsoundError as error:
         raise InputError(
-            "The model's file is damaged: its arrays do not fit together, so it is not loaded. "
-            "Copy, download or save it again."
+            Message(
+                "The model's file is damaged: its arrays do not fit together, so it is not "
+                "loaded. Copy, download or save it again."
+            )
         ) from error
     except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
@@ -86,6 +88,11 @@ def _reading_boosters(saved_version: str) -> AbstractContextManager[object]:
 
     if xgboost.__version__.startswith("3.0.") and not saved_version.startswith("3.0."):
         # It would drop their intercepts in silence, and so predict other classes.
-        raise ValueError(f"XGBoost {xgboost.__version__} misreads the models of later versions")
+        raise ValueError(
+            Message(
+                "XGBoost {version} misreads the models of later versions",
+                version=xgboost.__version__,
+            )
+        )
     # It warns of every other version that only the trees are loaded. Predicting needs no more.
     return xgboost.config_context(verbosity=0)

@@ -85,5 +85,5 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
         return model, model.get_booster().best_iteration + 1
 
     limit = _MAX_ROUNDS_ON_MANY_ROWS if len(y) > _MANY_ROWS else _MAX_ROUNDS
-    most_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
-    return make_pipeline(prepare, with_early_stopping(rows, grow, most_rounds))
+    max_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
+    return make_pipeline(prepare, with_early_stopping(rows, grow, max_rounds))

@@ -77,7 +77,7 @@ Gives the model at its best round, and how many rounds that took.
 """
 
 
-def with_early_stopping(rows: TrainingRows, grow: Grow, most_rounds: int) -> BaseEstimator:
+def with_early_stopping(rows: TrainingRows, grow: Grow, max_rounds: int) -> BaseEstimator:
     """Inner folds set the number of rounds, for a fit on all rows.
 
     Of very many rows, the model that was stopped is kept, since a tenth more would add little.
@@ -86,13 +86,13 @@ def with_early_stopping(rows: TrainingRows, grow: Grow, most_rounds: int) -> Bas
     everything, rng = np.arange(len(rows.y)), np.random.default_rng(rows.seed)
     folds = rows.folds(3) if len(everything) < _ENOUGH_ROWS else rows.folds(10)[-1:]
     if not folds:
-        return grow(everything, None, max(1, most_rounds // 10))[0]
+        return grow(everything, None, max(1, max_rounds // 10))[0]
     if len(everything) < _VERY_MANY_ROWS:
-        rounds = [grow(train, test, most_rounds)[1] for train, test in folds]
+        rounds = [grow(train, test, max_rounds)[1] for train, test in folds]
         return grow(everything, None, round(np.mean(rounds)))[0]
     tested = folds[0].test
     watched = tested[stratified_sample(rows.y[tested], _MAX_STOPPING_ROWS, rng)]
-    stopped, best_round = grow(np.setdiff1d(everything, watched), watched, most_rounds)
+    stopped, best_round = grow(np.setdiff1d(everything, watched), watched, max_rounds)
     if rows.validation.times is not None:
         return grow(everything, None, best_round)[0]
     return stopped

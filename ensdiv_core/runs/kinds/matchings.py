@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.messages import Message
 from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.present.settings import of_matching
 from ensdiv_core.records.linkage import Linkage
@@ -71,21 +72,24 @@ def settings(run: Run) -> dict[str, str]:
 
 
 def work(store: Store, run: Run) -> None:
-    found, spec = load(store, run), Request.of(run).spec
-    pairs = found.pairs or make_pairs(
-        found.linkage,
+    at_start, spec = load(store, run), Request.of(run).spec
+    pairs = at_start.pairs or make_pairs(
+        at_start.linkage,
         spec.neighbours,
         lambda share, text: store.show(run, _PAIRS_SHARE * share, text),
     )
-    if found.pairs is None:
+    if at_start.pairs is None:
         tables = {"about": pairs.about.to_parquet(), "features": pairs.features.to_parquet()}
         arrays = {name: np.frombuffer(data, np.uint8) for name, data in tables.items()}
         store.add_step(run, 0, formats.pack(n_matches=pairs.n_matches, **arrays))
-    parts, done = matching.parts(pairs, spec), list(found.scored)
+    parts, done = matching.parts(pairs, spec), list(at_start.scored)
 
     def show() -> None:
         share = _PAIRS_SHARE + (1 - _PAIRS_SHARE) * len(done) / len(parts)
-        store.show(run, share, f"Searching for teams: {len(done)} of {len(parts)} are done")
+        status = Message(
+            "Searching for teams: {done} of {total} are done", done=len(done), total=len(parts)
+        )
+        store.show(run, share, status)
 
     show()
     for part in matching.score_parts(pairs, parts[len(done) :], spec, queue.cores_per_run()):

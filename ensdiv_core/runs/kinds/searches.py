@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ensdiv_core.candidates.trainer import CrossValidation, Trainer, digest_of
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer, digest_of_folds
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.messages import Message
@@ -25,7 +25,9 @@ from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 
 _SHOW_SECONDS = 0.25
-_TRIAL_STATUS = "Trying each learner on many more rows, to decide what the next members are"
+_TRIAL_STATUS = Message(
+    "Trying each learner on many more rows, to decide what the next members are"
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ def renewed(run: Run) -> Run:
 def extend(store: Store, run: Run, n_members: int) -> Run:
     """Go on from an ended run's finished members, up to `n_members`."""
     if run.kind != "search" or run.is_active or n_members <= run.n_steps:
-        raise InputError("Only a search that has ended can be extended, and only to more members.")
+        raise InputError(
+            Message("Only a search that has ended can be extended, and only to more members.")
+        )
     asked = Request.of(run)
     design = replace(asked.design, settings=replace(asked.design.settings, n_members=n_members))
     return queue.resume(store, run, msgspec.structs.replace(asked, design=design))
@@ -82,13 +86,15 @@ def extend(store: Store, run: Run, n_members: int) -> Run:
 def on_folds(store: Store, owner: str, cv: CrossValidation) -> list[Run]:
     """The searches that can stand beside the other candidates of `cv`, newest first."""
     on_task = store.runs(owner=owner or None, kind="search", subject=cv.task.digest)
-    wanted = digest_of(cv.folds)
-    return [run for run in on_task if _digest_of_folds(store, Request.of(run).task) == wanted]
+    wanted = digest_of_folds(cv.folds)
+    return [
+        run for run in on_task if _digest_of_stored_folds(store, Request.of(run).task) == wanted
+    ]
 
 
 @lru_cache(maxsize=256)
-def _digest_of_folds(store: Store, task: formats.StoredTask) -> str:
-    return digest_of(formats.read_folds(store.files, task))
+def _digest_of_stored_folds(store: Store, task: formats.StoredTask) -> str:
+    return digest_of_folds(formats.read_folds(store.files, task))
 
 
 def work(store: Store, run: Run) -> None:

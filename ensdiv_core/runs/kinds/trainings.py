@@ -57,14 +57,12 @@ class Request(msgspec.Struct, frozen=True):
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
+    classifiers = map(title_of, sorted(asked.candidates.values()))
+    folds = Message("the tutorial's one split") if asked.trainer.tutorial else str(asked.n_folds)
     return {
         Message("Label"): asked.task.label,
-        Message("Classifiers"): Message(
-            "{items}", items=map(title_of, sorted(asked.candidates.values()))
-        ),
-        Message("Folds"): Message("the tutorial's one split")
-        if asked.trainer.tutorial
-        else str(asked.n_folds),
+        Message("Classifiers"): Message("{items}", items=classifiers),
+        Message("Folds"): folds,
         Message("Seed"): str(asked.trainer.seed),
         Message("Version of the method"): str(asked.version),
     }
@@ -114,8 +112,8 @@ class Training:
     def run(self) -> Run | None:
         if self.run_id:
             return self.store.run(self.run_id)
-        found = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
-        return found[0] if found else None
+        runs = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
+        return runs[0] if runs else None
 
     def finished(self) -> list[StoredCandidate]:
         """The candidates that were tried on every fold."""
@@ -199,7 +197,7 @@ class Training:
         ids = list(map(id_of, candidates))
         run, folds = self.run(), range(len(self.cv.folds))
         results = self._results(run, ids) if run else {}
-        deleted = "Its predictions have just been deleted."
+        deleted = Message("Its predictions have just been deleted.")
         return [[results.get(_position(id_, fold), deleted) for fold in folds] for id_ in ids]
 
     def _results(self, run: Run, ids: Sequence[str]) -> dict[int, FoldResult]:

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message
 from ensdiv_core.tables.task import Task
 
 GOALS = {
-    "aim": "The aim",
-    "costs": "Least cost",
-    "recall": "A recall",
-    "precision": "A precision",
-    "capacity": "Rows to act on",
+    "aim": Message("The aim"),
+    "costs": Message("Least cost"),
+    "recall": Message("A recall"),
+    "precision": Message("A precision"),
+    "capacity": Message("Rows to act on"),
 }
 MAX_COST = 1e12
+_CUT_OFFS = Message("Cut-offs")
 
 
 @dataclass(frozen=True)
@@ -38,38 +40,65 @@ class Goal:
             matrix = np.empty(0)
         if matrix.shape != (n_classes, n_classes):
             raise InputError(
-                f"The costs must be {n_classes} rows of {n_classes} numbers: a row for each true "
-                f"class, and a column for each decision, in the order {', '.join(task.classes)}."
+                Message(
+                    "The costs must be {n_classes} rows of {n_classes} numbers: a row for each "
+                    "true class, and a column for each decision, in the order {classes}.",
+                    n_classes=n_classes,
+                    classes=task.classes,
+                )
             )
         if not (np.abs(matrix) <= MAX_COST).all():
-            raise InputError(f"Every cost must be a number no larger than {MAX_COST:,.0f}.")
+            raise InputError(
+                Message(
+                    "Every cost must be a number no larger than {max_cost:,.0f}.", max_cost=MAX_COST
+                )
+            )
         extra = matrix - matrix.diagonal()[:, None]
         if (extra < 0).any() or not extra.any():
             raise InputError(
-                "No mistake may cost less than the right decision, and some must cost more. "
-                "Change the costs."
+                Message(
+                    "No mistake may cost less than the right decision, and some must cost more. "
+                    "Change the costs."
+                )
             )
         return cls("costs", tuple(map(tuple, matrix.tolist())))
 
     @classmethod
     def of_two_costs(cls, miss: float, false_alarm: float, task: Task) -> "Goal":
-        positive = positive_of(task, "A miss and a false alarm")
+        positive = positive_of(task, Message("A miss and a false alarm"))
         costs = [[0, false_alarm], [miss, 0]] if positive == 1 else [[0, miss], [false_alarm, 0]]
         return cls.of_matrix(costs, task)
 
     @classmethod
     def of_target(cls, kind: str, target: float, task: Task) -> "Goal":
-        positive_of(task, "A recall, a precision and a number of rows to act on")
+        positive_of(task, Message("A recall, a precision and a number of rows to act on"))
         if not 0 < target <= 1:
-            what = "share of the rows to act on" if kind == "capacity" else kind
-            raise InputError(f"The {what} must be above 0 and at most 1; got {target:g}.")
+            refusals = {
+                "recall": Message(
+                    "The recall must be above 0 and at most 1; got {target:g}.", target=target
+                ),
+                "precision": Message(
+                    "The precision must be above 0 and at most 1; got {target:g}.", target=target
+                ),
+                "capacity": Message(
+                    "The share of the rows to act on must be above 0 and at most 1; got "
+                    "{target:g}.",
+                    target=target,
+                ),
+            }
+            raise InputError(refusals[kind])
         return cls(kind, target=target)
 
     def by_hand(self, cut_off: float | None, task: Task) -> "Goal":
         if cut_off is not None:
-            positive_of(task, "Cut-offs")
+            positive_of(task)
             if not 0 <= cut_off <= 1:
-                raise InputError(f"The cut-off is a probability, from 0 to 1; got {cut_off:g}.")
+                raise InputError(
+                    Message(
+                        "The cut-off is a probability, from 0 to 1; got {cut_off:g}.",
+                        cut_off=cut_off,
+                    )
+                )
         return Goal(self.kind, self.costs, self.target, cut_off)
 
     @property
@@ -83,10 +112,16 @@ class Goal:
         return miss, costs[negative][positive] - costs[negative][negative]
 
 
-def positive_of(task: Task, what: str = "Cut-offs") -> int:
+def positive_of(task: Task, what: str = _CUT_OFFS) -> int:
+    """Give the positive class of two. With more, the refusal names `what` needs two."""
     if len(task.classes) > 2:
         raise InputError(
-            f"{what} need two classes, and “{task.label}” has {len(task.classes)}. "
-            "Give a cost for each pair of classes instead."
+            Message(
+                "{what} need two classes, and “{label}” has {n_classes}. Give a cost for each "
+                "pair of classes instead.",
+                what=what,
+                label=task.label,
+                n_classes=len(task.classes),
+            )
         )
     return 1 if task.positive is None else task.positive

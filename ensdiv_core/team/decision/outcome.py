@@ -8,6 +8,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, confusion, rates
+from ensdiv_core.messages import Message
 from ensdiv_core.team.decision.cut_offs import CutOffs, cut_off_for
 from ensdiv_core.team.decision.goals import Goal, positive_of
 from ensdiv_core.team.held_out import Answers, HeldOut
@@ -58,16 +59,16 @@ class Outcome:
         truth, probability = self.held_out.truth[rows], self.held_out.probabilities[rows, positive]
         values = _cut_offs_to_show(probability, 0.5 if self.cut_off is None else self.cut_off)
         is_positive = truth == positive
-        found = CutOffs.at(values, probability, is_positive)
+        cut_offs = CutOffs.at(values, probability, is_positive)
         columns = {
-            "hits": found.hits,
-            "false_alarms": found.false_alarms,
-            "misses": is_positive.sum() - found.hits,
-            "recall": found.recall,
-            "precision": found.precision,
-            "share_flagged": found.share_flagged,
+            "hits": cut_offs.hits,
+            "false_alarms": cut_offs.false_alarms,
+            "misses": is_positive.sum() - cut_offs.hits,
+            "recall": cut_offs.recall,
+            "precision": cut_offs.precision,
+            "share_flagged": cut_offs.share_flagged,
         }
-        table = pd.DataFrame(columns, pd.Index(found.values, name="cut_off")).sort_index()
+        table = pd.DataFrame(columns, pd.Index(cut_offs.values, name="cut_off")).sort_index()
         if self.goal.costs:
             miss, false_alarm = self.goal.extra_costs(positive)
             if_all_right = np.diagonal(self.goal.costs)[truth].sum()
@@ -85,8 +86,10 @@ def _cut_offs_to_show(probability: np.ndarray, chosen: float) -> np.ndarray:
 def check_goal(goal: Goal, has_probabilities: bool) -> None:
     if not (goal.is_the_aim or has_probabilities):
         raise InputError(
-            "Costs and cut-offs need probabilities, and some models give only labels. Give the "
-            "probabilities of every model."
+            Message(
+                "Costs and cut-offs need probabilities, and some models give only labels. Give "
+                "the probabilities of every model."
+            )
         )
 
 
@@ -125,6 +128,10 @@ def _check_precision(held_out: HeldOut, target: float) -> None:
     options = CutOffs.of(held_out.probabilities[:, positive], held_out.truth == positive)
     if (highest := np.nanmax(options.precision)) < target:
         raise InputError(
-            f"No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. Ask "
-            "for a lower precision."
+            Message(
+                "No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. "
+                "Ask for a lower precision.",
+                target=target,
+                highest=highest,
+            )
         )

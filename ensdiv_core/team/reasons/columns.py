@@ -75,8 +75,8 @@ def correlated_groups(X: pd.DataFrame) -> list[list[str]]:
 
     distances = np.array([1 - between(*pair) for pair in combinations(X.columns, 2)]).clip(0)
     groups = fcluster(linkage(distances, "complete"), 1 - CORRELATED, "distance")
-    found = (X.columns[groups == number].tolist() for number in pd.unique(groups))
-    return [group for group in found if len(group) > 1]
+    clusters = (X.columns[groups == number].tolist() for number in pd.unique(groups))
+    return [group for group in clusters if len(group) > 1]
 
 
 def _levels(cells: pd.Series, is_number: bool, n_levels: int) -> np.ndarray:

@@ -46,7 +46,7 @@ def contributions(
         probabilities[np.arange(len(X)), towards]
         for probabilities in predict_each(predict, [X, *variants])
     )
-    found = {name: np.zeros(len(X)) for name in typical}
+    by_column = {name: np.zeros(len(X)) for name in typical}
     for (name, _, weight), probability in zip(swaps, swapped, strict=True):
-        found[name] += weight * (own - probability)
-    return pd.DataFrame(found, X.index)
+        by_column[name] += weight * (own - probability)
+    return pd.DataFrame(by_column, X.index)

@@ -83,14 +83,11 @@ def measure(
     by_row = np.concatenate(rises, axis=2)
     of_members = (rises[0] if are_members_of_one_fold else by_row)[:, 1:].mean(axis=2)
     errors = by_row[:, 0].std(axis=1) / np.sqrt(max(1, len(X) - 1))
-    found = list(
-        map(
-            Reliance, sets, by_row[:, 0].mean(axis=1).tolist(), errors.tolist(), of_members.tolist()
-        )
-    )
+    of_team = by_row[:, 0].mean(axis=1)
+    reliances = list(map(Reliance, sets, of_team.tolist(), errors.tolist(), of_members.tolist()))
     single, correlated = (
         sorted(some, key=lambda reliance: -reliance.team)
-        for some in (found[: len(columns)], found[len(columns) :])
+        for some in (reliances[: len(columns)], reliances[len(columns) :])
     )
     effects = [_effect(parts, X, reliance.columns[0]) for reliance in single[:N_EFFECTS]]
     n_columns = n_columns or len(columns)

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import binom
 
 from ensdiv_core.learners.preparation import by_kind
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team.reasons.columns import Value, worth_trying
@@ -25,7 +26,7 @@ _SIGNIFICANCE = 1e-4
 
 class Condition(NamedTuple):
     column: str
-    relation: Literal["is", "is not", "is at most", "is above"]
+    relation: Literal["is", "is not", "is at most", "is above"]  # untranslated
     value: Value
 
 
@@ -61,14 +62,13 @@ class Misses:
         """As typed, numbered from 1, and with the least likely label first."""
         task, at = self.held_out.task, self.doubtful
         rows = task.X.index[self.held_out.members.rows[at]]
+        likeliest = self.held_out.probabilities[at].argmax(axis=1)
         answers = {
-            "Most likely class": np.array(task.classes)[
-                self.held_out.probabilities[at].argmax(axis=1)
-            ],
-            "Probability of its label": self.probability_of_label[at].round(4),
+            tr("Most likely class"): np.array(task.classes)[likeliest],
+            tr("Probability of its label"): self.probability_of_label[at].round(4),
         }
         shown = beside(pd.DataFrame(answers, rows), typed.loc[rows])
-        return shown.set_axis(rows + 1).rename_axis(unused_name("Row", shown.columns))
+        return shown.set_axis(rows + 1).rename_axis(unused_name(tr("Row"), shown.columns))
 
     @property
     def n_doubtful_by_chance(self) -> float:
@@ -103,7 +103,8 @@ class Misses:
             if name in numbers:
                 deciles = cells.astype(float).quantile(np.arange(1, 10) / 10, "lower").dropna()
                 for value in deciles.unique().tolist():
-                    yield Condition(name, "is at most", value), (cells <= value).to_numpy()
+                    at_most = Condition(name, "is at most", value)  # untranslated
+                    yield at_most, (cells <= value).to_numpy()
                     yield Condition(name, "is above", value), (cells > value).to_numpy()
                 continue
             values = cells.value_counts().index[:_MAX_VALUES]

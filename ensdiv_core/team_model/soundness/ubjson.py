@@ -18,7 +18,7 @@ def loads(data: bytes) -> Any:
     stream = io.BytesIO(data)
     document = _value(stream, stream.read(1))
     if stream.read(1):
-        raise ValueError("The document goes on after its end.")
+        raise ValueError("The document goes on after its end.")  # untranslated
     return document
 
 
@@ -37,7 +37,7 @@ def _value(stream: io.BytesIO, marker: bytes) -> Any:
 def _length(stream: io.BytesIO, marker: bytes) -> int:
     # XGBoost reads every length as 64 bits, so a shorter one would mean something else to it.
     if marker != b"L" or (length := _value(stream, marker)) < 0:
-        raise ValueError("A length is not valid.")
+        raise ValueError("A length is not valid.")  # untranslated
     return length
 
 
@@ -50,7 +50,7 @@ def _array(stream: io.BytesIO) -> list[Any] | np.ndarray:
     if marker == b"$":
         number, marker = _NUMBERS[stream.read(1)], stream.read(1)
     if marker != b"#":
-        raise ValueError("An array does not give its length.")
+        raise ValueError("An array does not give its length.")  # untranslated
     length = _length(stream, stream.read(1))
     if number:
         return np.frombuffer(stream.read(length * number.size), number.format, length)
@@ -62,6 +62,6 @@ def _object(stream: io.BytesIO) -> dict[str, Any]:
     while (marker := stream.read(1)) != b"}":
         key = _text(stream, marker)
         if key in members:
-            raise ValueError("A key is given twice.")
+            raise ValueError("A key is given twice.")  # untranslated
         members[key] = _value(stream, stream.read(1))
     return members
