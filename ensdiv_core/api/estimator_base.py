@@ -76,13 +76,8 @@ class TakesTables(BaseEstimator):
             may_leave_out = has_label.ndim == 1 and isinstance(self.cv, int | None)
             if may_leave_out and has_label.any() and not has_label.all():
                 n_rows = (~has_label).sum()
-                warn(
-                    [
-                        Message(
-                            "Rows left out because they have no label: {n_rows:,}.", n_rows=n_rows
-                        )
-                    ]
-                )
+                notice = Message("Rows left out because they have no label: {n:,}.", n=n_rows)
+                warn([notice])
                 X, y, groups = (
                     None if part is None else _safe_indexing(part, np.flatnonzero(has_label))
                     for part in indexable(X, y, groups)
@@ -117,7 +112,10 @@ class TakesTables(BaseEstimator):
     def _table_and_task(
         self, features: pd.DataFrame, X: Any, labels: np.ndarray, groups: ArrayLike | None
     ) -> tuple[FrameTable, Task]:
-        """`X` is as the user gave it, since its index may name the groups."""
+        """Give the table and its task.
+
+        `X` is as the user gave it, since its index may name the groups.
+        """
         index = getattr(X, "index", None)
         table, task = table_and_task(
             features, labels, self.classes_, groups, self.pos_label, self.guards, index
@@ -217,7 +215,10 @@ def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
 
 
 def refuse_if_frozen(name: str, estimator: Any) -> None:
-    """It may stand at any depth, as inside CalibratedClassifierCV. A frozen transformer is fine."""
+    """Refuse a frozen classifier.
+
+    It may stand at any depth, as inside CalibratedClassifierCV. A frozen transformer is fine.
+    """
     inner = estimator.get_params().values() if isinstance(estimator, BaseEstimator) else ()
     if any(isinstance(p, FrozenEstimator) and is_classifier(p) for p in (estimator, *inner)):
         raise InputError(
@@ -241,7 +242,7 @@ def holds_text(X: Any) -> bool:
 
 @contextmanager
 def as_input_error() -> Iterator[None]:
-    """scikit-learn's own checks already say what they expect."""
+    """Raise a ValueError as an InputError. scikit-learn's checks already say what they expect."""
     try:
         yield
     except ValueError as error:

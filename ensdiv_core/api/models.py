@@ -45,7 +45,7 @@ class LoadedModel:
     def predict(
         self, source: Source | pd.DataFrame, *, reasons: bool = False, **reading: Any
     ) -> pd.DataFrame:
-        """The table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
+        """Give the table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
 
         With `reasons`, it also has the three values that contribute most to each prediction.
         `reading` may hold `encoding`, `separator`, `decimal`, `header_row` and `sheet`, as for
@@ -103,7 +103,10 @@ def _as_parquet(frame: pd.DataFrame) -> bytes:
 
 
 def _storable(column: pd.Series) -> pd.Series:
-    """Parquet takes only values of one plain type in a column, so any others become text."""
+    """Give the column in a form that Parquet can hold.
+
+    Parquet takes only values of one plain type in a column, so any others become text.
+    """
     if isinstance(column.dtype, pd.CategoricalDtype):
         is_plain = column.cat.categories.dtype.kind in "biufM"
         return column if is_plain else column.astype(object).astype("str").astype("category")

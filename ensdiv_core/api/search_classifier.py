@@ -176,12 +176,12 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """The team's vote, shape (rows,). A tie goes to the first of `classes_`."""
+        """Give the team's vote, shape (rows,). A tie goes to the first of `classes_`."""
         shares = self.predict_proba(X)
         return self.classes_[self._search.team.decision.decide(shares)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities or, as published, vote shares. Shape (rows, n_classes).
+        """Give probabilities or, as published, vote shares, of shape (rows, n_classes).
 
         How sure the probabilities are is set on rows that had no part in a search. They stay true
         under every aim, so under balanced accuracy or F1, `predict` may give a less likely class.

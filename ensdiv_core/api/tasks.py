@@ -28,7 +28,10 @@ def table_and_task(
     guards: bool = True,
     index: object = None,
 ) -> tuple[FrameTable, Task]:
-    """The table starts with the features. `index` is that of the user's frame, if any."""
+    """Give a table that starts with the features, and its task.
+
+    `index` is that of the user's frame, if any.
+    """
     if len(classes) < 2:
         raise InputError(Message("y has only one class, and a classifier needs at least two."))
     if groups is not None and np.shape(groups) != truth.shape:
@@ -63,7 +66,10 @@ def table_and_task(
 
 
 def _repeating_levels(index: object, taken: Collection[str]) -> dict[str, pd.Categorical]:
-    """An index such as the patient's id is no feature, but its rows may belong together."""
+    """Give the levels of the index whose values repeat.
+
+    An index such as the patient's id is no feature, but its rows may belong together.
+    """
     if not isinstance(index, pd.Index):
         return {}
     levels = {
@@ -89,12 +95,8 @@ def left_out_notices(
         Message("{column} ({kind})", column=column.name, kind=KIND_TITLES[column.kind])
         for column in unused
     )
-    return [
-        paragraph(
-            Message("These columns are not used as features: {columns}.", columns=columns),
-            _WAY_BACK,
-        )
-    ]
+    notice = Message("These columns are not used as features: {columns}.", columns=columns)
+    return [paragraph(notice, _WAY_BACK)]
 
 
 def task_notices(task: Task) -> list[str]:

@@ -116,7 +116,10 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, **more: Any) -> Self:
-        """`X` has shape (rows, features). With `groups`, no fold splits a group."""
+        """Choose the team and train its members.
+
+        `X` has shape (rows, features). With `groups`, no fold splits a group.
+        """
         spec, named = TeamSpec(self.vote, self.aim, self.rule), self._named_candidates()
         spec.check()
         with as_input_error():
@@ -146,12 +149,18 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Shape (rows, n_classes). Under a hard vote without costs, the shares of the votes."""
+        """Give the team's probabilities, of shape (rows, n_classes).
+
+        Under a hard vote without costs, they are the shares of the votes.
+        """
         by_member = self._by_member(X)
         return self.result_.combine(by_member).to_numpy(copy=True)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Shape (rows,). With costs, or under balanced accuracy or F1, not always the likeliest."""
+        """Give each row's class.
+
+        With costs, or under balanced accuracy or F1, it is not always the likeliest.
+        """
         by_member = self._by_member(X)
         return np.array(self.result_.predict(by_member), self.classes_.dtype)
 
@@ -254,7 +263,10 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         return LearnerCandidate.of(Classifier(given), alias=name)
 
     def _with_numbered_classes(self, estimator: BaseEstimator) -> BaseEstimator:
-        """A `class_weight` names the classes as `y` does, but the candidate gets numbers."""
+        """Give a copy whose class weights go by the classes' numbers.
+
+        A `class_weight` names the classes as `y` does, but the candidate gets numbers.
+        """
         number_of = {label: number for number, label in enumerate(self.classes_.tolist())}
         changes = {
             name: {number_of.get(label, label): weight for label, weight in value.items()}

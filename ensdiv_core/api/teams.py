@@ -84,7 +84,7 @@ class TeamResult:
 
     @property
     def weights(self) -> pd.Series:
-        """By name, for every model. A model that is no member has 0.
+        """Every model's weight, by name. A model that is no member has 0.
 
         They sum to 1, except for a stacked vote, whose formula the result prints.
         """
@@ -115,7 +115,7 @@ class TeamResult:
 
     @property
     def diversity(self) -> DiversityReport:
-        """Of all the models, members or not."""
+        """The diversity of all the models, members or not."""
         return DiversityReport(tuple(map(str, self._names)), self._predictions.diversity.right)
 
     @property
@@ -125,7 +125,7 @@ class TeamResult:
         return table.set_index(table.columns[0])
 
     def combine(self, predictions: GivenPredictions) -> pd.DataFrame:
-        """The team's probabilities, with a column for each class, from its members' predictions.
+        """Give the team's probabilities, a column for each class, from its members' predictions.
 
         `predictions` are for new rows, in the form that `choose_team` takes. Only the members'
         are needed. Under a hard vote, the result is each class's share of the votes.
@@ -164,7 +164,10 @@ class TeamResult:
         )
 
     def predict(self, predictions: GivenPredictions) -> pd.Series:
-        """The class that the costs, or else the aim, decide on. It takes what `combine` does."""
+        """Give the class that the costs, or else the aim, decide on.
+
+        It takes what `combine` does.
+        """
         probabilities = self.combine(predictions)
         labels = self.classes[self._choice.vote.decision.decide(probabilities.to_numpy())]
         return pd.Series(labels, probabilities.index, name="prediction")
@@ -296,7 +299,7 @@ def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:
 def _as_probabilities(
     names: Sequence[Hashable], values: Sequence[np.ndarray], classes: np.ndarray
 ) -> np.ndarray:
-    """Shape (models, rows, K). A label is a probability of 1."""
+    """Give probabilities of shape (models, rows, K). A label is a probability of 1."""
     probabilities = []
     for name, given in zip(names, values, strict=True):
         if given.ndim == 1:

@@ -61,7 +61,10 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
 
     @property
     def training_order(self) -> int:
-        """Candidates are trained in this order, so that the first results come soon."""
+        """Its place in the order of training.
+
+        Candidates are trained in this order, so that the first results come soon.
+        """
         id_ = self.learner.id
         return 1 + STRONG_SET.index(id_) if id_ in STRONG_SET else int(self.learner.is_slow)
 

@@ -19,8 +19,9 @@ from ensdiv_core.tables.truth import could_be_probabilities
 
 LABEL_AND_PROBABILITY: Final = "label and probability"  # untranslated
 """A column of labels, and one with the probability of each row's predicted label."""
-_Pair = Literal["label and probability"]  # untranslated
-Form = Literal["labels", "probabilities", "percentages", "log-odds"] | _Pair
+Form = Literal[  # untranslated
+    "labels", "probabilities", "percentages", "log-odds", "label and probability"
+]
 _Fault = Literal["sum", "class", "probability"]
 
 _FORM_WORDS = {"y", "p", "hat", "label", "labels", "class", "score", "conf", "confidence", "max"}
@@ -49,7 +50,7 @@ class ModelColumns:
         return self.columns[0] if self.form in ("labels", LABEL_AND_PROBABILITY) else None
 
     def read(self, frame: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
-        """Shape (rows, K): probabilities, or else 1 for the predicted class."""
+        """Give probabilities of shape (rows, K), or else 1 for the predicted class."""
         if self.form == "labels":
             return self._one_hot(frame, classes)
         numbers = self._as_probabilities(frame)
@@ -119,7 +120,7 @@ def without_ids_and_bookkeeping(columns: pd.DataFrame) -> pd.DataFrame:
 
 
 def holds_labels(column: pd.Series, classes: Sequence[str]) -> bool:
-    """Whether most of its cells name a class. The others are refused when it is read."""
+    """Say whether most of its cells name a class. The others are refused when it is read."""
     # Matching spellings is slow, so only the commonest values are tried.
     counts = column.value_counts().iloc[: 5 * len(classes)]
     half = column.count() / 2
@@ -172,7 +173,10 @@ def labels_with_their_probability(
 
 
 def _is_probability_of_label(scores: pd.Series, labels: pd.Series, classes: Sequence[str]) -> bool:
-    """The other reading is the probability of one class, from which a cut-off made the labels."""
+    """Say whether each score is the probability of its row's own label.
+
+    The other reading is the probability of one class, from which a cut-off made the labels.
+    """
     if scores.dtype.kind not in "iuf" or not could_be_probabilities(scores.astype(float)):
         return False
     if len(classes) > 2:
@@ -193,6 +197,6 @@ def _has_cut_off(scores: pd.Series, is_second: pd.Series) -> bool:
 
 
 def model_words(name: str) -> tuple[str, ...]:
-    """The words that tell models apart. rf_y_pred, rf_label and rf_proba all give rf."""
+    """Give the words that tell models apart. rf_y_pred, rf_label and rf_proba all give rf."""
     words = re.split(r"[\s_.:-]+", without_form(name).casefold())
     return tuple(word for word in words if word and word not in _FORM_WORDS)

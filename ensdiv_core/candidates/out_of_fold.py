@@ -58,7 +58,10 @@ def predict_out_of_fold(
 def assemble(
     cv: CrossValidation, candidates: Sequence[Candidate], results: Sequence[Sequence[FoldResult]]
 ) -> Predictions:
-    """`results` has each candidate's for every fold. Those that failed on one are left out."""
+    """Put the folds' results together, and leave out each candidate that failed on a fold.
+
+    `results` has a sequence for each candidate, with a result for each fold.
+    """
     trained, probabilities, failures = [], [], []
     for candidate, by_fold in zip(candidates, results, strict=True):
         scores = [result for result in by_fold if isinstance(result, np.ndarray)]

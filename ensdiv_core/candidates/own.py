@@ -64,7 +64,7 @@ class OwnCandidate:
 
 
 def _group_parameters(estimator: Any) -> list[str]:
-    """The names under which its `fit` takes the rows' groups."""
+    """Give the names under which its `fit` takes the rows' groups."""
     if isinstance(estimator, Pipeline):
         names = [f"{step}__{n}" for step, part in estimator.steps for n in _group_parameters(part)]
         return ["groups"] if names and get_config()["enable_metadata_routing"] else names

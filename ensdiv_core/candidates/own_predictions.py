@@ -36,7 +36,7 @@ from ensdiv_core.tables.truth import (
 
 
 def is_truth_in_doubt(task: Task) -> bool:
-    """Whether, going by the names, another column could as well hold the true labels."""
+    """Say whether, going by the names, another column could as well hold the true labels."""
     rivals = [name for name in task.X if could_be_predictions(task.X[[name]], task.classes)]
     if is_surely_the_truth(task.label):
         return any(map(is_surely_the_truth, rivals))
@@ -48,7 +48,7 @@ def is_truth_in_doubt(task: Task) -> bool:
 
 
 def find_models(task: Task, is_positive_given: bool = False) -> list[ModelColumns]:
-    """The models whose predictions are the task's features, in the table's order."""
+    """Give the models whose predictions are the task's features, in the table's order."""
     free = without_ids_and_bookkeeping(task.X)
     models = [
         ModelColumns(
@@ -98,7 +98,7 @@ def _columns_of(models: Sequence[ModelColumns]) -> list[str]:
 def _forms_of_single_columns(
     columns: pd.DataFrame, classes: Sequence[str], has_probabilities: bool
 ) -> dict[str, Form]:
-    """Columns that hold no predictions get none."""
+    """Give the form of each column that holds predictions by itself."""
     forms = other_scales(columns) if len(classes) == 2 else {}
     has_probabilities |= any(are_probabilities(column) for _, column in columns.items())
     for name, column in columns.drop(columns=list(forms)).items():
@@ -111,7 +111,10 @@ def _forms_of_single_columns(
 
 
 def _repeats_another(model: ModelColumns, models: Sequence[ModelColumns], task: Task) -> bool:
-    """A model's labels often stand beside its probabilities, under a name that starts alike."""
+    """Say whether a model is only the labels of another.
+
+    A model's labels often stand beside its probabilities, under a name that starts alike.
+    """
     if _is_graded(model, task):
         return False
     words = model_words(model.name)
@@ -127,7 +130,7 @@ def _repeats_another(model: ModelColumns, models: Sequence[ModelColumns], task: 
 
 
 def _is_graded(model: ModelColumns, task: Task) -> bool:
-    """Whether its columns cannot be labels, as a single one of 0.0 and 1.0 can."""
+    """Say whether its columns cannot be labels, as a single one of 0.0 and 1.0 can."""
     if model.form == "probabilities" and len(model.columns) == 1:
         return are_probabilities(task.X[model.columns[0]])
     return model.has_probabilities
@@ -177,7 +180,7 @@ def _notices(task: Task, models: Sequence[ModelColumns]) -> tuple[notices.Notice
 
 
 def _class_of_probabilities(task: Task, forms: dict[str, Form], is_positive_given: bool) -> int:
-    """The class that single columns of probabilities speak of, if there are two.
+    """Give the class that single columns of probabilities speak of, if there are two.
 
     It is the positive class if one was given, and else the 1 or yes of such a label, unless the
     columns clearly speak of the other. Otherwise it is the class that they fit better.

@@ -68,7 +68,7 @@ class Predictions:
         )
 
     def set_aside(self) -> tuple["Predictions", "Predictions"]:
-        """The rows that may guide a pick, and about 30% that are kept back to check it."""
+        """Give the rows that may guide a pick, and about 30% that are kept back to check it."""
         # In the table's order, so that the classifiers' seed does not change which rows these are.
         order = np.argsort(self.rows)
         validation = self.validation.take(order)
@@ -83,7 +83,7 @@ class Predictions:
     def show_rows(
         self, positions: np.ndarray, names: Sequence[str], typed: pd.DataFrame
     ) -> pd.DataFrame:
-        """Some scored rows in the table's order, with the truth and what `names` predicted.
+        """Give some scored rows in the table's order, with the truth and what `names` predicted.
 
         `typed` is the whole table, as typed.
         """

@@ -71,7 +71,10 @@ def contents_of(table: Table, label: str | None = None, unused: Collection[Any] 
 
 
 def _behave_as_models(columns: pd.DataFrame, y: np.ndarray, classes: Sequence[str]) -> bool:
-    """Whether the columns agree with the label and with each other. One of four or more may not."""
+    """Say whether the columns agree with the label and with each other.
+
+    One of four or more may not.
+    """
     varied = columns.loc[:, columns.nunique() > 1]
     if varied.shape[1] < 2 or len(np.unique(y)) < 2:
         return False
@@ -89,7 +92,7 @@ def _behave_as_models(columns: pd.DataFrame, y: np.ndarray, classes: Sequence[st
 
 
 def _as_numbers(column: pd.Series, classes: Sequence[str]) -> pd.Series:
-    """Labels become their classes' positions, and gaps the median."""
+    """Give the column with labels as their classes' positions, and gaps as the median."""
     holds_labels = could_be_predictions(column.to_frame(), classes)
     numbers = class_positions(column, classes) if holds_labels else column
     return numbers.fillna(numbers.median())

@@ -109,7 +109,10 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
     def _scored_again(
         self, task: Task, parallel_map: ParallelMap
     ) -> tuple[CrossValidation, list[np.ndarray]]:
-        """A run stores only a temperature, so for the offsets its folds are scored again."""
+        """Give the folds that the calibration needs, and their scores.
+
+        A run stores only a temperature, so for the offsets its folds are scored again.
+        """
         cv = CrossValidation(task, Trainer(), self.design.folds(task))
         numbers = [] if self.calibration_method == "temperature" else list(range(len(cv.folds)))
         if self.calibration_method == "offsets":

@@ -20,7 +20,10 @@ StoredCandidate = LearnerCandidate | SearchCandidate
 
 
 def to_bytes(candidate: StoredCandidate) -> bytes:
-    """Equal candidates give the same bytes, so their digest is the candidate's id."""
+    """Encode a candidate.
+
+    Equal candidates give the same bytes, so their digest is the candidate's id.
+    """
     return msgspec.json.encode(candidate, order="sorted")
 
 

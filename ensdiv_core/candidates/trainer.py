@@ -44,7 +44,7 @@ class CrossValidation:
 
     @cached_property
     def digest(self) -> str:
-        """Equal exactly when the same candidate gives the same predictions."""
+        """A digest that is equal exactly when the same candidate gives the same predictions."""
         about = (
             self.task.digest,
             self.trainer.tutorial,

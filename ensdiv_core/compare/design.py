@@ -35,7 +35,10 @@ class Variant(NamedTuple):
 
     @property
     def has_protocols(self) -> bool:
-        """The others never look at the test fold, so one fit stands for both protocols."""
+        """Whether it chooses features or settings.
+
+        The others never look at the test fold, so one fit stands for both protocols.
+        """
         return self.method in MCSBFS | SELECTORS
 
 
@@ -54,7 +57,7 @@ class Unit(NamedTuple):
 class ComparisonDesign:
     methods: tuple[str, ...] = DEFAULT_METHODS
     settings: Settings = field(default_factory=lambda: settings_for("recommended"))
-    """For MCSBFS. Its method is set by each unit."""
+    """The settings of MCSBFS. Its method is set by each unit."""
     protocols: tuple[str, ...] = ("held-out",)
     repeats: int = 1
     n_folds: int = 5
@@ -74,7 +77,10 @@ class ComparisonDesign:
 
     @staticmethod
     def default_methods(is_sweep: bool) -> tuple[str, ...]:
-        """A sweep changes only the search, so by default it runs nothing else."""
+        """Give the methods that run if none is named.
+
+        A sweep changes only the search, so by default it runs nothing else.
+        """
         return ("pareto",) if is_sweep else DEFAULT_METHODS
 
     def __post_init__(self) -> None:
@@ -123,7 +129,7 @@ class ComparisonDesign:
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
-        """By the key that units store. Without a sweep, that is the method's own."""
+        """The variants, by the key that units store. Without a sweep, that is the method's own."""
         variants = {}
         for method in self.methods:
             if not (self.sweep and method in MCSBFS):
@@ -149,7 +155,10 @@ class ComparisonDesign:
 
     @property
     def moves_cut_offs(self) -> bool:
-        """Accuracy is served best by the most likely class. The other aims are not."""
+        """Whether the aim needs a cut-off of its own.
+
+        Accuracy is served best by the most likely class. The other aims are not.
+        """
         return self.settings.aim != "accuracy"
 
     @property
@@ -158,7 +167,7 @@ class ComparisonDesign:
 
     @property
     def optimistic_methods(self) -> list[str]:
-        """Those that are also, or only, run with a look at the test fold."""
+        """The methods that are also, or only, run with a look at the test fold."""
         choosing = [method for method in self.methods if method in MCSBFS | SELECTORS]
         return choosing if "optimistic" in self.protocols else []
 
@@ -171,7 +180,10 @@ class ComparisonDesign:
         return Validation.of(task).outer(task.y, self.n_folds, self.seed + repeat)
 
     def seed_of(self, unit: Unit) -> int:
-        """Of the method that is fitted. No two pairs of a repeat and a seed number share one."""
+        """Give the seed of the method that is fitted.
+
+        No two pairs of a repeat and a seed number share one.
+        """
         return (self.seed + unit.repeat + MAX_REPEATS * unit.seed_number) % (MAX_SEED + 1)
 
     def resampling(self, task: Task) -> Resampling:
@@ -179,7 +191,10 @@ class ComparisonDesign:
         return validation.resampling(self.folds(task, repeat) for repeat in range(self.repeats))
 
     def units(self, resamplings: Sequence[Resampling]) -> list[Unit]:
-        """Fold by fold, so that every method has figures early on. No split is run twice."""
+        """List the fits fold by fold, so that every method has figures early on.
+
+        No split is run twice.
+        """
         places = [(*place, table) for table, r in enumerate(resamplings) for place in r.places]
         return [
             Unit(table, key, protocol, repeat, fold, seed_number)
@@ -195,7 +210,7 @@ class ComparisonDesign:
         return self.settings
 
     def settings_of(self, variant: Variant) -> Settings:
-        """What its search runs with."""
+        """Give the settings that the variant's search runs with."""
         settings = self.compared_settings(variant)
         if variant.method in MCSBFS:
             n_members = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)

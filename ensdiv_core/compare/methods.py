@@ -146,7 +146,7 @@ def mcsbfs(trial: Trial) -> FitResult:
 
 
 def fsbaco(trial: Trial) -> FitResult:
-    """One subset from the same colony, for the mean of precision and recall."""
+    """Score one subset that the same colony finds for the mean of precision and recall."""
     search, settings = trial.chooser, trial.settings
     assert isinstance(search, PublishedSearch)
     best = []
@@ -167,7 +167,10 @@ def fsbaco(trial: Trial) -> FitResult:
 
 
 def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
-    """The top q features. The ranking never sees the test fold; only q is chosen by protocol."""
+    """Score the top q features.
+
+    The ranking never sees the test fold; only q is chosen by protocol.
+    """
     trainer = trial.trainer
     assert isinstance(trainer, PublishedSearch)
     encoded = trainer.data.encoded
@@ -177,7 +180,7 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
 
 
 def candidate(trial: Trial) -> FitResult:
-    """A classifier of the Diversity page. Its cut-off comes from inner folds."""
+    """Score a classifier of the Diversity page. Its cut-off comes from inner folds."""
     classifier, seed = LearnerCandidate.of(Classifier(trial.method)), trial.stream[0]
 
     def log_probabilities(fold: Fold) -> np.ndarray:
@@ -196,7 +199,7 @@ def candidate(trial: Trial) -> FitResult:
 
 
 def tuned_svm(trial: Trial) -> FitResult:
-    """An RBF SVM on all features, standardised, with the best of a few values of C."""
+    """Score an RBF SVM on all features, standardised, with the best of a few values of C."""
     rng, max_rows = np.random.default_rng(trial.stream), LEARNERS["svm"].max_rows
     guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
     data = ScoringData.of(guide, Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])

@@ -69,7 +69,7 @@ class Leader:
 class Comparison:
     design: ComparisonDesign
     tables: Mapping[str, ComparedTable]
-    """By name, in the order that units count them."""
+    """The tables by name, in the order that units count them."""
     outcomes: Mapping[Unit, FitResult]
 
     @property
@@ -131,7 +131,7 @@ class Comparison:
         return table.reset_index().astype(dict.fromkeys(KEYS, str))
 
     def with_methods(self, table: pd.DataFrame) -> pd.DataFrame:
-        """For files: each variant as its method and, in a last column, the value that is swept."""
+        """Give the table for a file, with each variant as its method and the swept value last."""
         variants = [self.design.variants[key] for key in table["variant"]]
         named = table.assign(variant=[TYPED_KEYS[variant.method] for variant in variants])
         if self.design.sweep:
@@ -139,7 +139,10 @@ class Comparison:
         return named.rename(columns={"variant": "method"})
 
     def contrasts(self, reference: str, score: str) -> dict[tuple[str, str, str], Difference]:
-        """By table, variant and protocol: against `reference`, on the folds that both have done."""
+        """Test each variant against `reference`, on the folds that both have done.
+
+        The keys are the table, the variant and the protocol.
+        """
         differences = {}
         for (data, protocol), part in self.by_fold.groupby(["data", "protocol"], observed=True):
             scores = part.pivot(index=PLACE, columns="variant", values=score)
@@ -171,7 +174,7 @@ class Comparison:
         return {name: len(table.resampling.places) for name, table in self.tables.items()}
 
     def means(self, score: str, protocol: str) -> pd.DataFrame:
-        """By table, each variant's mean over the folds that all of them have done.
+        """Give each variant's mean for each table, over the folds that all of them have done.
 
         One fold of several shows no spread, so a table with no more than that is left out.
         """
@@ -181,16 +184,16 @@ class Comparison:
         return means.loc[has_enough].rename(index=str)
 
     def ranking(self, score: str) -> Ranking | None:
-        """Under the main protocol. None until two variants have figures on two tables."""
+        """Rank the variants under the main protocol, once two have figures on two tables."""
         means = self.means(score, self.design.main_protocol)
         return Ranking(means) if min(means.shape) > 1 else None
 
     def tested_ranking(self, score: str) -> Ranking | None:
-        """Optimistic scores are ranked, but get no test."""
+        """Give the ranking if it may be tested. Optimistic scores get no test."""
         return self.ranking(score) if self.design.main_protocol == "held-out" else None
 
     def quoted(self, table: str, score: str) -> pd.Series:
-        """The study's figures by method. Empty unless the user is reproducing the study."""
+        """Give the study's figures by method, or none unless the user is reproducing the study."""
         study = self.tables[table].study
         if not (study and self.design.follows_the_study and score in SCORES):
             return pd.Series(dtype=float)
@@ -213,7 +216,7 @@ class Comparison:
         return {(unit.variant, self.names[unit.table]): reason for unit, reason in failed.items()}
 
     def leader(self, score: str) -> Leader | None:
-        """None until every variant has finished two folds of a table, or its only one."""
+        """Give the best variant, or None until all have done enough folds of some table."""
         protocol = self.design.main_protocol
         means = self.means(score, protocol)
         if means.empty:

@@ -9,7 +9,7 @@ from ensdiv_core.learners.libraries import can_load_xgboost
 
 @cache
 def versions() -> tuple[str, ...]:
-    """Each as a name and a number, such as "NumPy 2.3.1"."""
+    """Give each package as a name and a number, such as "NumPy 2.3.1"."""
     by_name = {"ensdiv": version("ensdiv"), "Python": platform.python_version()}
     by_name |= {name: version(name) for name in ("scikit-learn", "NumPy", "SciPy")}
     if can_load_xgboost():

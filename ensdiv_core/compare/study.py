@@ -18,12 +18,15 @@ STUDY = Message(
 
 
 def published() -> pd.DataFrame:
-    """The study's scores as fractions, by data and method."""
+    """Give the study's scores as fractions, by data and method."""
     return _read("published.csv").set_index(["data", "method"]) / 100
 
 
 def study_set(task: Task) -> str | None:
-    """The study's name for this table, if it is one of its ten. It decides only what is quoted."""
+    """Give the study's name for this table, if it is one of its ten.
+
+    It decides only what is quoted.
+    """
     known = _read("published_tables.csv")
     known = known[known["rows"] == len(task.y)]
     if known.empty:
@@ -32,7 +35,10 @@ def study_set(task: Task) -> str | None:
 
 
 def checksum(task: Task) -> str:
-    """Of each class's numbers. Names and the order of rows and columns do not change it."""
+    """Give a checksum of each class's numbers.
+
+    Names and the order of rows and columns do not change it.
+    """
     numbers = task.X.select_dtypes("number").to_numpy(np.float32) + 0.0
     by_class = [np.sort(numbers[task.y == label], axis=None) for label in np.unique(task.y)]
     digests = sorted(hashlib.sha256(values.tobytes()).digest() for values in by_class)

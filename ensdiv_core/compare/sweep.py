@@ -36,7 +36,10 @@ class Sweep:
 
     @classmethod
     def parse(cls, name: str, values: str) -> "Sweep":
-        """`name` is a parameter or its short name, and `values` has commas between numbers."""
+        """Read a sweep as it was typed.
+
+        `name` is a parameter or its short name, and `values` has commas between numbers.
+        """
         long_names = {short.english: parameter for parameter, short in SHORT_NAMES.items()}
         parameter = long_names.get(name.replace("-", " ").replace("_", " "), name)
         if parameter not in PARAMETERS:
@@ -96,7 +99,7 @@ def as_written(value: float) -> str:
 
 
 def parameters_in_use(settings: Settings, methods: Collection[str]) -> list[str]:
-    """Those that can change what these methods find, the usual ones for a sweep first."""
+    """List the parameters that can change what these methods find, the usual ones first."""
     unused = {*settings.behaviour.unused_parameters}
     if "weighted" not in methods:
         unused |= {*_WEIGHTS}
@@ -109,7 +112,7 @@ def parameters_in_use(settings: Settings, methods: Collection[str]) -> list[str]
 
 
 def suggested_values(parameter: str, settings: Settings) -> tuple[float, ...]:
-    """A few values that are far enough apart to show an effect."""
+    """Give a few values that are far enough apart to show an effect."""
     usual: dict[str, tuple[float, ...]] = {
         "alpha": (0, 1, 2, 4),
         "beta": (0, 1, 3, 6),

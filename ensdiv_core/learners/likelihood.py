@@ -18,7 +18,7 @@ PULL = 0.05
 def _loss(
     decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray, scale: float, lean: float
 ) -> tuple[float, ...]:
-    """The log loss, its two slopes, and its three curvatures."""
+    """Give the log loss, its two slopes, and its three curvatures."""
     loss = PULL / 2 * (scale**2 + (lean - 1) ** 2)
     by_scale, by_lean, scale_scale, lean_lean, mixed = (
         PULL * scale,
@@ -92,7 +92,7 @@ def most_likely(decision_values: np.ndarray, truth: np.ndarray) -> tuple[float, 
 
 @_compile
 def calibrated(decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The log-odds of n learners, each calibrated by itself. Both have shape (n, rows, K)."""
+    """Give the log-odds of n learners, each calibrated by itself. Both have shape (n, rows, K)."""
     log_odds = np.empty(decision_values.shape, np.float32)
     for at in range(len(log_odds)):
         scale, lean = _fit(decision_values[at], prior, truth)
@@ -104,7 +104,10 @@ def calibrated(decision_values: np.ndarray, prior: np.ndarray, truth: np.ndarray
 
 @_compile
 def smooth_accuracy(log_odds: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """1 − Brier score / 2, for each of (n, rows, K). If always certain, it is the accuracy."""
+    """Give 1 − Brier score / 2 for each learner, from log-odds of shape (n, rows, K).
+
+    For a learner that is always certain, this is the accuracy.
+    """
     n, n_rows, n_classes = log_odds.shape
     brier = np.zeros(n)
     for at in range(n):

@@ -25,7 +25,7 @@ the lowest, in standard deviations, which suits counts."""
 
 
 def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
-    """An unfitted step that picks the columns of `X` by name from any table that has them.
+    """Give an unfitted step that picks the columns of `X` by name from any table that has them.
 
     Missing numbers become the mean. Categories are one-hot encoded, with "missing" as a
     category of its own. The output is an array with the numbers first, whatever scikit-learn's
@@ -51,7 +51,7 @@ def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
 
 
 def ordinal_preparation(X: pd.DataFrame) -> ColumnTransformer:
-    """An unfitted step for trees: numbers as they are, and then each category as a whole number.
+    """Give an unfitted step for trees: numbers as they are, and then categories as codes.
 
     What is missing stays missing, and so does a category that the training rows lack.
     """
@@ -64,7 +64,7 @@ def ordinal_preparation(X: pd.DataFrame) -> ColumnTransformer:
 
 
 def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """The names of the numbers, and of the categories."""
+    """Give the names of the numbers, and of the categories."""
     is_number = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in X.dtypes])
     return list(X.columns[is_number]), list(X.columns[~is_number])
 
@@ -85,7 +85,7 @@ class Encoded:
         self._scaled: dict[Scaling, np.ndarray] = {}
 
     def scaled(self, scaling: Scaling) -> np.ndarray:
-        """The matrix in float32, as `preparation` would scale it."""
+        """Give the matrix in float32, as `preparation` would scale it."""
         if scaling not in self._scaled:
             matrix = self.matrix
             if scaling in ("standard", "root"):

@@ -17,7 +17,7 @@ _CLEAR_GAIN = 1.92
 def inverse_temperature(
     log_odds: np.ndarray, truth: np.ndarray, clusters: np.ndarray | None = None
 ) -> float:
-    """The factor that makes log-odds of shape (rows, K) as sure as these rows can justify.
+    """Give the factor that makes log-odds of shape (rows, K) as sure as these rows can justify.
 
     The rows must have had no part in training the model or in choosing it.
     """
@@ -94,7 +94,7 @@ def _best_factor(log_odds: np.ndarray, truth: np.ndarray) -> float:
 
 
 def _shrinkage(of_truth: np.ndarray, clusters: np.ndarray | None) -> float:
-    """1 − 1/t², where t tests whether the log-odds favour the true class at all.
+    """Give 1 − 1/t², where t tests whether the log-odds favour the true class at all.
 
     On few rows a model with no skill can look skilled by luck. This takes such luck back, and is
     close to 1 for real skill. The rows of a group or period count as one observation.

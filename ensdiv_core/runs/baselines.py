@@ -18,7 +18,7 @@ def training_for(store: Store, search: Snapshot) -> Training:
 
 
 def training_with_search(store: Store, search: Snapshot, result: SearchResult) -> Training:
-    """The same run also gives the search's own held-out probabilities."""
+    """Give the same training with the search in it, for the search's held-out probabilities."""
     singles = training_for(store, search)
     return replace(singles, candidates=[*singles.candidates, SearchCandidate.of(result)])
 
@@ -28,7 +28,7 @@ def held_out_of(training: Training, result: SearchResult) -> HeldOut:
 
 
 def baseline_of(store: Store, search: Snapshot) -> Baseline | None:
-    """None until the search has a team, and the classifiers are trained."""
+    """Give the baseline, or None until the search has a team and the classifiers are trained."""
     training = training_for(store, search)
     if search.result is None or len(training.finished()) < len(training.candidates):
         return None

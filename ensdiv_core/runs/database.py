@@ -40,7 +40,7 @@ class Database:
                     raise
 
     def is_blank(self) -> bool:
-        """Whether the file is there, but holds no schema."""
+        """Say whether the file is there, but holds no schema."""
         with diagnosed(self._folder):
             if not self._path.is_file():
                 return False
@@ -73,7 +73,7 @@ class Database:
 
     @contextmanager
     def writing(self, has_room: bool = True) -> Iterator[sqlite3.Connection]:
-        """One transaction, with other writers locked out from its start."""
+        """Open one transaction, with other writers locked out from its start."""
         with self._connected() as db, db:
             if not has_room:
                 db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA cache_spill = OFF")
@@ -82,7 +82,7 @@ class Database:
             yield db
 
     def change_even_if_full(self, change: Callable[[sqlite3.Connection], object]) -> None:
-        """For a change that needs no new room, such as a deletion. It may be called twice.
+        """Make a change that needs no new room, such as a deletion. It may be called twice.
 
         SQLite's journal does need room, so on a full disk it is kept in memory. That is the last
         resort, since a power cut during such a commit could damage the database.
@@ -106,7 +106,10 @@ class Database:
                 yield db
 
     def _is_cut_short(self, db: sqlite3.Connection) -> bool:
-        """SQLite notices missing pages, but not an empty file or the missing end of a page."""
+        """Say whether the file has lost its end.
+
+        SQLite notices missing pages, but not an empty file or the missing end of a page.
+        """
         with db:
             db.execute("BEGIN")  # No writer can change the size meanwhile.
             version, page_size = self._version(db), db.execute("PRAGMA page_size").fetchone()[0]

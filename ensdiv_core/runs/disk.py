@@ -36,7 +36,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def try_writing_beside(path: Path, size: int = 1) -> None:
-    """Raises the OSError that `replacing` would meet with `size` bytes, and leaves no file."""
+    """Raise the OSError that `replacing` would meet with `size` bytes, and leave no file."""
     partial = _partial_beside(path.resolve())
     try:
         with partial.open("xb") as file:
@@ -48,12 +48,12 @@ def try_writing_beside(path: Path, size: int = 1) -> None:
 
 
 def _partial_beside(target: Path) -> Path:
-    """A free name in the same folder. It is short, since the target's may be at the limit."""
+    """Give a free name in the same folder. It is short, since the target's may be at the limit."""
     return target.with_name(f".ensdiv-{secrets.token_hex(4)}.partial")
 
 
 def _copy_permissions(source: Path, partial: Path) -> None:
-    """As far as the user and the file system allow."""
+    """Copy the owner and the mode, as far as the user and the file system allow."""
     try:
         old = source.stat()
     except FileNotFoundError:
@@ -67,7 +67,10 @@ def _copy_permissions(source: Path, partial: Path) -> None:
 
 
 def _rename(partial: Path, target: Path) -> None:
-    """Windows refuses while either file is open, and a virus scanner opens each new one."""
+    """Rename the file, and try again if that is refused.
+
+    Windows refuses while either file is open, and a virus scanner opens each new one.
+    """
     for pause in _RENAME_PAUSES if sys.platform == "win32" else ():
         with suppress(PermissionError):
             partial.replace(target)

@@ -35,7 +35,10 @@ class StoredTask:
 
 
 def write_task(task: Task, folds: list[Fold]) -> tuple[StoredTask, list[bytes]]:
-    """The rows and folds are kept as they were, so no later reader or shuffle can change them."""
+    """Give the task's record, and the files that it names.
+
+    The rows and folds are kept as they were, so no later reader or shuffle can change them.
+    """
     keys = {"groups": task.groups, "times": task.times}
     per_row = {"y": task.y} | {name: key for name, key in keys.items() if key is not None}
     features = task.X.to_parquet()

@@ -36,5 +36,5 @@ class Limits:
 
 
 def limits() -> Limits | None:
-    """None unless the app is shared."""
+    """Give the server's limits, or None unless the app is shared."""
     return Limits(**json.loads(os.environ[VARIABLE])) if os.environ.get(VARIABLE) else None

@@ -19,7 +19,10 @@ _SECONDS_A_DAY = 86_400
 
 
 def delete(store: Store, run: Run) -> None:
-    """Also stops its worker, and frees the files that nothing else uses. A full disk is no bar."""
+    """Delete a run, stop its worker, and free the files that nothing else uses.
+
+    This works on a full disk too.
+    """
 
     def remove(db: sqlite3.Connection) -> None:
         used_before = files_in_use(db)

@@ -64,7 +64,10 @@ def title(run: Run) -> str:
 
 
 def titles(runs: Iterable[Run]) -> dict[str, str]:
-    """By id, in the order given. Of runs with the same title, the later ones get a number."""
+    """Give the titles by id, in the order given.
+
+    Of runs with the same title, the later ones get a number.
+    """
     runs = list(runs)
     oldest_first = sorted(runs, key=lambda run: run.created)
     numbered = unique_names([str(title(run)) for run in oldest_first])
@@ -73,7 +76,7 @@ def titles(runs: Iterable[Run]) -> dict[str, str]:
 
 
 def outcome(run: Run) -> str:
-    """What it has found, and its state unless it is done."""
+    """Say what the run has found, and its state unless it is done."""
     headline = with_full_stop(run.headline)
     if run.state == "done":
         return headline
@@ -84,7 +87,7 @@ def outcome(run: Run) -> str:
 
 
 def titles_apart(first: Run, second: Run) -> tuple[str, str]:
-    """Each run's name, with what tells it from the other: a setting, or else its start."""
+    """Give each run's name, with what tells it from the other: a setting, or else its start."""
     theirs = settings(second)
     ours = {
         name: value for name, value in settings(first).items() if theirs.get(name, value) != value
@@ -101,7 +104,7 @@ def titles_apart(first: Run, second: Run) -> tuple[str, str]:
 
 
 def side_by_side(runs: Sequence[Run]) -> pd.DataFrame:
-    """One column a run, with what differs between them first."""
+    """Give a column for each run, with what differs between them first."""
     names = titles(runs)
     table = pd.DataFrame({names[run.id]: _column(run) for run in runs}).fillna("")
     return table.iloc[(table.nunique(axis=1) == 1).argsort(kind="stable")]

@@ -60,12 +60,12 @@ class _Worker:
             self._process.stdin.flush()
 
     def wait(self) -> bool:
-        """Until the run is over. True if the worker can take another."""
+        """Wait until the run is over, and say whether the worker can take another."""
         assert self._process.stdout
         return bool(self._process.stdout.readline())
 
     def dismiss(self) -> int:
-        """Gives its exit status."""
+        """Let the worker go, and give its exit status."""
         with suppress(OSError), self._process:  # Closes the pipes, at which the worker exits.
             pass
         return self._process.wait()
@@ -104,12 +104,15 @@ _pool = _Pool()
 
 
 def keep_one_ready(store: Store) -> None:
-    """For a server to call again and again."""
+    """Start a spare worker if one is due. A server calls this again and again."""
     _pool.keep_one_ready(store)
 
 
 def start_worker(store: Store, run: Run, on_exit: Callable[[int], None]) -> None:
-    """`on_exit` gets 0 or the worker's exit status, in another thread, unless this process ends."""
+    """Hand a run to a worker.
+
+    `on_exit` gets 0 or the worker's exit status, in another thread, unless this process ends.
+    """
     with ExitStack() as starting:
         starting.enter_context(presence.shown(store.folder, run.worker))
         try:
@@ -137,12 +140,15 @@ def start_worker(store: Store, run: Run, on_exit: Callable[[int], None]) -> None
 
 
 def start_warm_up() -> subprocess.Popen[bytes]:
-    """It prints to the console, and the caller ends it."""
+    """Start the process that compiles the scorers.
+
+    It prints to the console, and the caller ends it.
+    """
     return _start(["ensdiv_core.runs.warm_up"], outlives_console=False, stdin=subprocess.DEVNULL)
 
 
 def _open_log(store: Store) -> BinaryIO:
-    """A run can do without its log."""
+    """Open the workers' log or else the null device, since a run can do without its log."""
     try:
         return (store.folder / "workers.log").open("ab")
     except OSError:

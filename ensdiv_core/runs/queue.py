@@ -37,7 +37,7 @@ def cores_per_run() -> int:
 
 
 def submit(store: Store, submission: Submission, owner: str = "") -> Run:
-    """Asking for a run that is already under way returns that one."""
+    """Store a run and start or queue it. If the same run is under way, give that one."""
     _check_allowance(store, owner, submission.kind, submission.files)
     request = msgspec.to_builtins(submission.request)
     with store.storing(submission.files):
@@ -89,12 +89,18 @@ def _start_or_wait(store: Store, run: Run) -> Run:
 
 
 def _scheduled_here(store: Store, limits: hosting.Limits | None, state: str) -> list[Run]:
-    """A shared server schedules only visitors' runs, and any other app only the owner's."""
+    """Give the runs in this state that this process schedules.
+
+    A shared server schedules only visitors' runs, and any other app only the owner's.
+    """
     return [run for run in store.runs(state=state) if bool(run.owner) == bool(limits)]
 
 
 def waiting(store: Store, limits: hosting.Limits | None) -> list[Run]:
-    """In the order in which they will start: visitors take turns, the least lately served first."""
+    """Give the queued runs in the order in which they will start.
+
+    Visitors take turns, and the one who was served least recently is first.
+    """
     queued = sorted(_scheduled_here(store, limits, "queued"), key=lambda run: run.queued)
     if not queued:
         return []

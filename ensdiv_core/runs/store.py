@@ -188,14 +188,14 @@ class Store:
         return runs[0]
 
     def runs(self, **equal: str | None) -> list[Run]:
-        """The runs with these values of owner, kind, subject or state, newest first."""
+        """Give the runs with these values of owner, kind, subject or state, newest first."""
         wanted = {column: value for column, value in equal.items() if value is not None}
         condition = " AND ".join(["TRUE", *(f"{column} = ?" for column in wanted)])
         with self.db.reading() as db:
             return self._select(db, condition, *wanted.values())
 
     def steps(self, run_id: str, first: int = 0) -> dict[int, bytes]:
-        """By position. One that is not as it was written is refused."""
+        """Give the run's steps by position. One that is not as it was written is refused."""
         query = "SELECT * FROM steps WHERE run = ? AND position >= ? ORDER BY position"
         with self.db.reading() as db:
             rows = db.execute(query, [run_id, first]).fetchall()
@@ -232,7 +232,7 @@ class Store:
         self._update(run, share=share, status=_stored(status), live=live)
 
     def add_step(self, run: Run, position: int, data: bytes, headline: str = "") -> None:
-        """The data may be of any size."""
+        """Store a finished step, whose data may be of any size."""
         columns, mine = steps.columns_for(data), (run.id, run.worker)
         with self.storing([data] if columns.is_file else []), self.db.writing() as db:
             db.execute(

@@ -117,7 +117,10 @@ def _of_database(error: sqlite3.DatabaseError, folder: Path) -> Trouble:
 
 
 def _of_folder(folder: Path) -> Trouble:
-    """SQLite does not pass on the system's reason, such as a quota. A trial write shows it."""
+    """Find the trouble by a trial write.
+
+    SQLite does not pass on the system's reason, such as a quota.
+    """
     database = folder / "store.sqlite"
     if os.access(database, os.F_OK) and not os.access(database, os.R_OK):
         return Trouble.UNREADABLE

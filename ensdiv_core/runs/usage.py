@@ -8,7 +8,7 @@ _DIGEST = re.compile(r'"([0-9a-f]{64})"')
 
 
 def uses_by_token(db: sqlite3.Connection) -> defaultdict[str, Counter[str]]:
-    """For each token, count how often its workspace and its runs name each file.
+    """Count how often each token's workspace and runs name each file.
 
     The runs that belong to no visitor stand under the empty token.
     """

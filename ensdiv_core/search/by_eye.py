@@ -26,16 +26,19 @@ class Change(Struct, frozen=True):
 @dataclass(frozen=True, eq=False)
 class TeamByEye:
     members: dict[int, Member]
-    """By their places in the search's team, from 0."""
+    """The members by their places in the search's team, from 0."""
     features: list[str]
     score: float
     automatic_score: float
-    """Both are by the aim, on the same inner folds of rows that guided the search."""
+    """Both scores are by the aim, on the same inner folds of rows that guided the search."""
     n_scored_rows: int
 
 
 def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
-    """Later changes overrule earlier ones. A team keeps its last member."""
+    """Apply the changes, and score the team.
+
+    Later changes overrule earlier ones. A team keeps its last member.
+    """
     task, search = result.task, result.design.search(result.task)
     members = dict(enumerate(result.team))
     for change in {change.member: change for change in changes}.values():
@@ -59,7 +62,7 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
 
 
 def searched_again(result: SearchResult, team: TeamByEye, place: int) -> Change:
-    """What the ants find for one place, beside the members that are in the other places now."""
+    """Give what the ants find for one place, beside the members in the other places."""
     others = [member for other, member in team.members.items() if other != place]
     with ThreadPoolExecutor(cpu_count()) as threads:
         whole = result.design.search(result.task)

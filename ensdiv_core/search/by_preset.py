@@ -15,7 +15,10 @@ SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
 
 
 def tries_learners(settings: Settings, has_base: bool, shape: tuple[int, int]) -> bool:
-    """It goes by the whole table, so that the folds search in the same way as all rows do."""
+    """Say whether a trial on all rows picks the members' learners.
+
+    It goes by the whole table, so that the folds search in the same way as all rows do.
+    """
     chooses_learners = not has_base and settings.behaviour.base is None
     # With more features than rows, the trial was slower and no more accurate.
     rows, features = shape

@@ -31,7 +31,7 @@ class Pace:
 
 
 def to_time(design: SearchDesign) -> SearchDesign:
-    """The design without the choices that do not change its pace."""
+    """Give the design without the choices that do not change its pace."""
     kept = {
         name: getattr(design.settings, name)
         for name in ("max_subset_size", "max_features", "max_search_rows", "max_training_rows")
@@ -80,7 +80,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def fit_seconds(pace: Pace, n_features: int, settings: Settings) -> float:
-    """One fit on all rows, on one core."""
+    """Estimate the seconds of one fit on all rows, on one core."""
     members, sizes = settings.team_size(n_features), settings.sizes(n_features)
     costs = np.interp(sizes, pace.sizes, pace.per_subset)
     proposed = members * settings.n_ants * min(settings.n_iterations, _CONVERGED_AFTER)

@@ -12,7 +12,7 @@ POINT_FIELDS = (*(name for name, _ in _NUMBERS), "learner")
 
 
 def points(measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarray) -> np.ndarray:
-    """Scored subsets, as records with the fields accuracy, dissimilarity, size and learner."""
+    """Give scored subsets, as records with the fields accuracy, dissimilarity, size and learner."""
     records = np.empty(len(measured), [*_NUMBERS, ("learner", np.asarray(learner).dtype)])
     records["accuracy"], records["dissimilarity"] = measured.T
     records["size"], records["learner"] = size, learner
@@ -20,7 +20,7 @@ def points(measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarr
 
 
 def as_bits(subsets: Sequence[np.ndarray], n_features: int) -> np.ndarray:
-    """A row for each subset, with one bit for each feature."""
+    """Give a row for each subset, with one bit for each feature."""
     is_used = np.zeros((len(subsets), n_features), bool)
     for row, subset in zip(is_used, subsets, strict=True):
         row[subset] = True

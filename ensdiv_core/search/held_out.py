@@ -69,16 +69,16 @@ class Round:
     """One more member in every fit. Held-out rows come fold after fold."""
 
     members: tuple[Member, ...]
-    """The all-rows fit's first, then each fold's."""
+    """The member of the all-rows fit comes first, and then each fold's."""
     held_out: np.ndarray
     """What the folds' new members predict for their held-out rows."""
     vote: np.ndarray
     """What the folds' teams now predict for them."""
     own: OwnScore
     last_iteration: Iteration
-    """These two are of the all-rows fit."""
+    """These two come from the all-rows fit."""
     inverse_temperature: float
-    """For the team so far, from the folds' log-odds on their held-out rows."""
+    """It is fitted for the team so far, to the folds' log-odds on their held-out rows."""
     calibration_method: Method
     """How the team's model is calibrated, when it is trained."""
 
@@ -121,7 +121,7 @@ def advance(
 def _in_lockstep(
     streams: Sequence[Iterator[Event]], parallel_map: ParallelMap
 ) -> Iterator[tuple[Event, list[Event]]]:
-    """The next event of the all-rows fit, with that of each fold's fit."""
+    """Yield the next event of the all-rows fit, with that of each fold's fit."""
     while True:
         final, *per_fold = parallel_map(lambda stream: next(stream, None), streams)
         if final is None:

@@ -12,7 +12,7 @@ _FLOOR = 0.1
 
 
 def fisher_ratio(encoded: Encoded, y: np.ndarray, raised_by: float = 0) -> np.ndarray:
-    """Variance between classes over variance within them. A category takes its best column."""
+    """Give the variance between classes over that within them. A category takes its best column."""
     groups = [encoded.matrix[y == label] for label in np.unique(y)]
     centre = encoded.matrix.mean(axis=0)
     between = sum(len(group) * (group.mean(axis=0) - centre) ** 2 for group in groups)
@@ -24,7 +24,7 @@ def fisher_ratio(encoded: Encoded, y: np.ndarray, raised_by: float = 0) -> np.nd
 
 
 def fisher_or_trees(encoded: Encoded, y: np.ndarray, seed: int) -> np.ndarray:
-    """The higher of the Fisher ratio and extra trees' importance, which sees interactions."""
+    """Give the higher of the Fisher ratio and extra trees' importance, which sees interactions."""
     # Many columns at each split let the few that matter stand out from hundreds that do not.
     tried = int(np.clip(encoded.matrix.shape[1] / 5, 1, 100))
     trees = ExtraTreesClassifier(50, max_features=tried, min_samples_leaf=3, random_state=seed)

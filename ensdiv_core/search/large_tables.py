@@ -59,7 +59,10 @@ class LargeTableSearch(RecommendedSearch):
     def search_again(
         self, member: Member, others: Sequence[Member], parallel_map: ParallelMap
     ) -> MemberSearch:
-        """The place keeps its learner, so the trial is not repeated."""
+        """Set up the search for `member`'s place.
+
+        The place keeps its learner, so the trial is not repeated.
+        """
         return self._search_for(member.learner, others, parallel_map)
 
     def _search_for(

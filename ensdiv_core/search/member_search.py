@@ -63,7 +63,7 @@ class MemberSearch:
         self._n_tried, self._n_done = len(scouted), 0
 
     def run(self, parallel_map: ParallelMap) -> Iterator[int]:
-        """Gives the number of each iteration when it is done."""
+        """Run the iterations, and yield the number of each when it is done."""
         while self._n_done < self._n_iterations:
             steps = list(parallel_map(self._step, self._colonies))
             self._n_done += 1
@@ -91,7 +91,7 @@ class MemberSearch:
         )
 
     def _sample(self, steps: Sequence[Scored]) -> list[Scored]:
-        """An even share of one iteration, so that a whole search has few enough points to draw."""
+        """Sample one iteration evenly, so that a whole search has few enough points to draw."""
         n_ants = len(steps[0].subsets)
         stride = ceil(len(steps) * n_ants * self._n_iterations / _POINTS_SHOWN)
         firsts = [(self._n_done - at * n_ants) % stride for at in range(len(steps))]
@@ -108,7 +108,10 @@ class MemberSearch:
         return Scored(each.learner, subsets, measured)
 
     def _merged_archive(self) -> tuple[list[Proposal], np.ndarray]:
-        """Its subsets and their points, with the one to choose first. Of equals, the smallest."""
+        """Give the subsets that were kept and their points, with the one to choose first.
+
+        Of equal subsets, the smallest comes first.
+        """
         kept = [
             Scored(each.learner, each.colony.archive.subsets, each.colony.archive.notes)
             for each in self._colonies

@@ -38,22 +38,22 @@ class Objective(ABC):
 
     @abstractmethod
     def class_scores(self, proposal: Proposal) -> np.ndarray:
-        """Cross-validated log-odds, or 1 for the predicted class. Shape (scored rows, K)."""
+        """Give cross-validated log-odds, or 1 for the predicted class. Shape (scored rows, K)."""
 
     @abstractmethod
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each subset's first objective, and its predicted classes."""
+        """Give each subset's first objective, and its predicted classes."""
 
     @abstractmethod
     def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
-        """The second objective, from dissimilarities of shape (candidates, earlier members)."""
+        """Give the second objective, from values of shape (candidates, earlier members)."""
 
     def prefer(self, front: Sequence[Proposal]) -> int:
-        """Which to take from a Pareto front that has the most accurate first."""
+        """Give the position to take from a Pareto front that has the most accurate first."""
         return 0
 
     def measure(self, learner: str, subsets: np.ndarray) -> np.ndarray:
-        """Accuracy and dissimilarity, shape (n, 2), of subsets of shape (n, size)."""
+        """Give accuracy and dissimilarity, shape (n, 2), of subsets of shape (n, size)."""
         measured = np.full((len(subsets), 2), np.nan)
         measured[:, 0], predictions = self._score(learner, subsets)
         if self._member_scores:
@@ -64,7 +64,7 @@ class Objective(ABC):
         return measured
 
     def to_maximise(self, measured: np.ndarray) -> np.ndarray:
-        """What the colony is told: both columns for a Pareto front, or else one."""
+        """Give what the colony is told: both columns for a Pareto front, or else one."""
         if self.has_front:
             return measured
         if self._member_scores:
@@ -77,7 +77,7 @@ class Objective(ABC):
         return self._data.truth
 
     def scores_of(self, team: Sequence[Member]) -> np.ndarray:
-        """Any team's mean class scores for the scored rows."""
+        """Give any team's mean class scores for the scored rows."""
         scores = [
             m.weight * self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
         ]
@@ -137,7 +137,10 @@ class SoftObjective(Objective):
         return self._log_odds(proposal.learner, proposal.subset[None])[0]
 
     def _log_odds(self, learner: str, subsets: np.ndarray) -> np.ndarray:
-        """Shape (n, scored rows, K). They are scored together, so other threads wait less."""
+        """Give log-odds of shape (n, scored rows, K).
+
+        The subsets are scored together, so that other threads wait less.
+        """
         keys = [(learner, subset.tobytes()) for subset in subsets]
         new = {key: position for position, key in enumerate(keys) if key not in self._known}
         if new:
@@ -154,7 +157,7 @@ class SoftObjective(Objective):
         return from_each.mean(axis=1)
 
     def prefer(self, front: Sequence[Proposal]) -> int:
-        """The one with which the team does best."""
+        """Give the position of the proposal with which the team does best."""
         teams = sum(self._member_scores) + np.array(
             [self.class_scores(proposal) for proposal in front]
         )

@@ -12,7 +12,7 @@ PUBLISHED_SVM = Classifier("svm", {"C": 100.0, "gamma": 3.125})
 
 
 def voting_size(n_members: int) -> int:
-    """How many of a team's members vote. To avoid ties, an even team leaves out its last."""
+    """Say how many of a team's members vote. To avoid ties, an even team leaves out its last."""
     return n_members if n_members % 2 else max(0, n_members - 1)
 
 
@@ -31,21 +31,21 @@ class Preset(ABC):
 
     @abstractmethod
     def sizes(self, n_features: int, largest: int) -> list[int]:
-        """The subset sizes to try."""
+        """Give the subset sizes to try."""
 
     @abstractmethod
     def team_size(self, n_members: int, n_features: int, sizes: Sequence[int]) -> int:
-        """How many of the members that were asked for can be built."""
+        """Say how many of the members that were asked for can be built."""
 
     @abstractmethod
     def n_colonies(self, asked: int, sizes: Sequence[int]) -> int:
-        """How many colonies search for one member."""
+        """Say how many colonies search for one member."""
 
     @abstractmethod
     def subsets_scored(
         self, n_members: int, n_features: int, sizes: Sequence[int], proposed: float
     ) -> list[float]:
-        """Roughly, for each size, if the ants propose `proposed` subsets of that size."""
+        """Estimate how many subsets of each size are scored, if the ants propose `proposed`."""
 
     def base_classifier(self, key: str) -> Classifier:
         """Give a classifier as the members' base, with this preset's settings for it."""
@@ -100,7 +100,7 @@ class Recommended(Preset):
     has_log_odds = True
 
     def sizes(self, n_features: int, largest: int) -> list[int]:
-        """The most features, and then ever smaller shares of them."""
+        """Give the most features, and then ever smaller shares of them."""
         max_size = min(largest, n_features)
         shares = (0.65, *(0.4**step for step in range(14)))
         smallest = 1 if max_size < 5 else 2

@@ -33,7 +33,7 @@ Pair = tuple[str, int]
 
 
 def scout(objective: Objective, trial: LearnerColony) -> Scored:
-    """A scout is one subset from a colony that has learnt nothing yet. This scores it."""
+    """Score a scout, which is one subset from a colony that has learnt nothing yet."""
     subsets = trial.colony.ask()[:1]
     return Scored(trial.learner, subsets, objective.measure(trial.learner, subsets))
 

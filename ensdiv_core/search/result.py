@@ -60,7 +60,10 @@ class SearchResult:
         return [self.task.features[at] for at in features_of(self.team)]
 
     def learner_title(self, learner: str) -> Message:
-        """A base classifier goes by its short name. The search's own learners need their titles."""
+        """Give what users see for a member's learner.
+
+        A base classifier goes by its short name. The search's own learners need their titles.
+        """
         has_base = self.design.base or self.design.settings.behaviour.base
         return LEARNERS[learner].name if has_base else LEARNERS[learner].title
 
@@ -105,7 +108,7 @@ class SearchResult:
 
     @property
     def own_score(self) -> float:
-        """The same, by the aim."""
+        """The all-rows team's score by the aim, on the inner folds that guided the search."""
         own = self.rounds[self.size - 1].own
         counts = confusion(own.truth, own.vote, len(self.task.classes))
         return float(aim_score(counts, self.aim, self.task.positive))
@@ -130,7 +133,7 @@ class SearchResult:
         return self.levels_off(self.curve[self.aim])
 
     def levels_off(self, scores: pd.Series) -> int:
-        """The first in the index whose score is within one standard error of the best."""
+        """Give the first in the index whose score is within one standard error of the best."""
         best = scores.max()
         error = np.sqrt(best * (1 - best) / self._rows_behind_score)
         return int((scores >= best - error).idxmax())
@@ -166,7 +169,10 @@ class SearchResult:
         return temperature_of(shares, self.task, self.folds)
 
     def replay(self, member: int) -> dict[int, Iteration]:
-        """A member's iterations by number, at most about 100. The same seed gives them again."""
+        """Give a member's iterations by number, at most about 100.
+
+        The same seed gives them again.
+        """
         total = self.design.settings.n_iterations
         with ThreadPoolExecutor(cpu_count()) as threads:
             whole = self.design.search(self.task)
@@ -185,7 +191,7 @@ class SearchResult:
         return np.count_nonzero(sizes) ** 2 / (1 / sizes[sizes > 0]).sum()
 
     def team_of_fit(self, fit: int) -> list[Member]:
-        """The voting members of the all-rows fit, which is 0, or of a fold's, counting from 1."""
+        """Give the voting members of a fit. The all-rows fit is 0, and folds count from 1."""
         return [round_.members[fit] for round_ in self.rounds[: self.size]]
 
     @cached_property

@@ -8,7 +8,7 @@ from ensdiv_core.search.result import SearchResult
 
 
 def by_column_count(result: SearchResult) -> pd.DataFrame:
-    """For each number of columns, the largest team that needs so many, and its held-out score.
+    """Give the largest team that needs each number of columns, and its held-out score.
 
     It is the most that any fold's team needs, so no score comes from more columns than it says.
     """
@@ -26,7 +26,10 @@ def by_column_count(result: SearchResult) -> pd.DataFrame:
 
 
 def ranking(result: SearchResult) -> pd.DataFrame:
-    """By feature, the most chosen first: the share of the `folds` and of their `members`."""
+    """Give for each feature the share of the `folds`, and of their `members`, that use it.
+
+    The most chosen feature comes first.
+    """
     uses = _uses(result)
     table = pd.DataFrame(
         {"folds": uses[1:].any(axis=1).mean(axis=0), "members": uses[1:].mean(axis=(0, 1))},
@@ -41,7 +44,7 @@ def stability(result: SearchResult) -> float:
 
 
 def stability_of(is_chosen: np.ndarray) -> float:
-    """Nogueira, Sechidis and Brown's index, from booleans of shape (runs, features).
+    """Give Nogueira, Sechidis and Brown's index, from booleans of shape (runs, features).
 
     It is 1 for identical choices, and about 0 for random ones. It is NaN for a single run, and
     if every run takes every feature.
@@ -53,7 +56,7 @@ def stability_of(is_chosen: np.ndarray) -> float:
 
 
 def _uses(result: SearchResult) -> np.ndarray:
-    """Booleans of shape (fits, members, features). The all-rows fit comes first."""
+    """Give booleans of shape (fits, members, features). The all-rows fit comes first."""
     uses = np.zeros((1 + len(result.folds), result.size, len(result.task.features)), bool)
     for fit, by_member in enumerate(uses):
         for row, member in zip(by_member, result.team_of_fit(fit), strict=True):

@@ -257,7 +257,10 @@ class Settings:
         return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
 
     def weight_of(self, size: int) -> float:
-        """Within a budget, the early members have few columns, and must not hold the team back."""
+        """Give the weight of a member with `size` features.
+
+        Within a budget, the early members have few columns, and must not hold the team back.
+        """
         return float(size**3) if self.max_features else 1.0
 
     def team_size(self, n_features: int) -> int:
@@ -298,7 +301,7 @@ def _check(name: str, value: Any, parameter: Parameter) -> None:
 
 
 def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Settings:
-    """A preset's settings, perhaps with its short budget, and every change that is not None."""
+    """Give a preset's settings or short budget, with every change that is not None."""
     if preset not in CHOICES["preset"]:
         *others, last = PRESETS
         raise InputError(
@@ -315,7 +318,7 @@ def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Sett
 
 
 def with_growth(settings: Settings) -> Settings:
-    """With the number of members over which a budget of columns opens, if none is given."""
+    """Fill in the number of members over which a budget of columns opens, if none is given."""
     if settings.max_features and not settings.n_growing:
         # Recorded, so that a run that is extended or cut short keeps its first members.
         n_growing = min(2 * settings.max_features, ceil(settings.n_members * 2 / 3))

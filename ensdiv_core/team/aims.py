@@ -17,12 +17,12 @@ def is_loss(aim: str) -> bool:
 
 
 def merit(aim: str, scores: np.ndarray) -> np.ndarray:
-    """The scores, turned so that higher is better. An undefined one is the worst."""
+    """Give the scores, turned so that higher is better. An undefined one is the worst."""
     return np.nan_to_num(-scores if is_loss(aim) else scores, nan=-1e9)
 
 
 def outcome(aim: str, difference: Difference) -> str:
-    """Whether the first of the two that were compared is better, worse or unclear."""
+    """Say whether the first of the two that were compared is better, worse or unclear."""
     opposites = {"better": "worse", "worse": "better"} if is_loss(aim) else {}
     return opposites.get(difference.verdict, difference.verdict)
 
@@ -30,7 +30,7 @@ def outcome(aim: str, difference: Difference) -> str:
 def score(
     aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None, class_weights: np.ndarray
 ) -> np.ndarray:
-    """For each team, from class shares of shape (teams, K, rows).
+    """Score each team, from class shares of shape (teams, K, rows).
 
     It is the best score under any of the `class_weights`, which have shape (options, K).
     """
@@ -48,7 +48,10 @@ def score(
 def score_of_labels(
     aim: str, shares: np.ndarray, truth: np.ndarray, positive: int | None, weights: np.ndarray
 ) -> np.ndarray:
-    """Each row gets the class whose share times its weight is highest, or of equals the first."""
+    """Score each team's labels.
+
+    Each row gets the class whose share times its weight is highest, or of equals the first.
+    """
     n_classes = shares.shape[1]
     weighted = shares if np.ptp(weights) == 0 else shares * weights[:, None]
     labels = weighted[:, 1] > weighted[:, 0] if n_classes == 2 else weighted.argmax(axis=1)
@@ -56,17 +59,17 @@ def score_of_labels(
 
 
 def cost_of(aim: str) -> int:
-    """The work of scoring, against that of accuracy."""
+    """Give the work of scoring, against that of accuracy."""
     return 10 if aim in ("auc", "f1") else 1
 
 
 def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:
-    """The mean over the last axis."""
+    """Give the mean log loss over the last axis."""
     return -np.log(probabilities_of_truth.clip(_MIN_PROBABILITY)).mean(axis=-1)
 
 
 def _auc(scores: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
-    """The chance that a positive row outranks a negative one. NaN if either kind is absent."""
+    """Give the chance that a positive row outranks a negative one, or NaN without both."""
     positives, negatives = is_positive.sum(), (~is_positive).sum()
     ranks = rankdata(scores, axis=1)[:, is_positive].sum(axis=1)
     return (ranks - positives * (positives + 1) / 2) / (positives * negatives or np.nan)

@@ -24,19 +24,22 @@ class Baseline:
 
 
 def best_single_score(singles: Predictions, settings: Settings) -> tuple[str, float]:
-    """Its name, and its score by the search's aim."""
+    """Give the name of the best classifier, and its score by the search's aim."""
     scorer = VoteScorer(singles, _vote(settings), settings.aim)
     best = ranking(scorer)[0]
     return singles.names[best], float(scorer.singles[best])
 
 
 def _vote(settings: Settings) -> str:
-    """So that the aim moves the classifiers' decisions exactly when it has moved the search's."""
+    """Give the vote under which the aim moves the classifiers' decisions as it did the search's."""
     return "soft" if settings.shifts_scores else "hard"
 
 
 def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
-    """`singles` are the other classifiers' predictions on the search's folds."""
+    """Test the search against the best other classifier.
+
+    `singles` are the other classifiers' predictions on the search's folds.
+    """
     search = len(singles.names)
     one_hot = np.eye(len(result.task.classes))[result.held_out_labels]
     together = replace(

@@ -34,7 +34,7 @@ def blend(
     options: Options,
     decision: Decision | None = None,
 ) -> pd.DataFrame:
-    """The team's label and probabilities, and beside them the columns that are no model's.
+    """Give the team's label and probabilities, and beside them the columns that are no model's.
 
     The test predictions are in one file, or in a file for each model. Only members are needed.
     A `decision` takes the place of the aim's.
@@ -73,7 +73,7 @@ def blend(
 
 
 def file_models(models: Sequence[ModelColumns]) -> list[str]:
-    """The names by which the models' files go. One file may hold several models."""
+    """Give the names by which the models' files go. One file may hold several models."""
     return list(dict.fromkeys(model.columns[0].partition(": ")[0] for model in models))
 
 
@@ -148,7 +148,7 @@ def _as_one_table(
 def _sources(
     table: Table, models: Sequence[ModelColumns], classes: Sequence[str]
 ) -> dict[str, str]:
-    """For each of the models' columns that is in the table, its name there.
+    """Give the table's name for each of the models' columns that it has.
 
     Names are compared ever more loosely, and a match counts only if it is the only one.
     """
@@ -186,5 +186,8 @@ def _sources(
 
 
 def _file_of(column: str) -> str:
-    """In joined files, a column's name starts with the name of its file's model."""
+    """Give the letters of the file that a column came from.
+
+    In joined files, a column's name starts with the name of its file's model.
+    """
     return letters_of(column.partition(": ")[0])

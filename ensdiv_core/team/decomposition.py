@@ -39,7 +39,10 @@ class Decomposition:
 def decompose(
     combiner: Combiner, names: Sequence[str], probabilities: np.ndarray, truth: np.ndarray
 ) -> Decomposition:
-    """`probabilities` are the members', of shape (members, rows, K)."""
+    """Split the team's loss into the members' mean loss and their diversity.
+
+    `probabilities` are the members', of shape (members, rows, K).
+    """
     rows, team = np.arange(len(truth)), combiner.combine(probabilities)
     loss: Literal["brier", "log_loss"]
     if combiner.vote == "stacked":
@@ -58,5 +61,5 @@ def decompose(
 
 
 def _squared_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Summed over the classes, and averaged over the rows."""
+    """Give the squared distance, summed over the classes, and averaged over the rows."""
     return ((first - second) ** 2).sum(axis=-1).mean(axis=-1)

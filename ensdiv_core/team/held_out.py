@@ -31,7 +31,7 @@ class Answers(NamedTuple):
     probabilities: np.ndarray
     """Shape (rows, K)."""
     labels: np.ndarray
-    """As the aim decides."""
+    """The classes that the aim decides on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class HeldOut:
     answers: Answers
     aim: str
     decision: Decision
-    """The aim's."""
+    """The decision that serves the aim."""
     is_hard_vote: bool
     picked_by: Literal["rule", "eye", "search"]
     splits: Sequence[tuple[Fold, Answers]]
@@ -101,7 +101,10 @@ def of_team(chosen: ChosenTeam) -> HeldOut:
 
 
 def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> HeldOut:
-    """`by_fold` is what the search gives as a candidate. Its members give only their labels."""
+    """Give a search's held-out predictions.
+
+    `by_fold` is what the search gives as a candidate. Its members give only their labels.
+    """
     search, task = SearchCandidate.of(result), result.task
     labels = np.array([round_.held_out for round_ in result.rounds[: result.size]])
     names = tuple(map(numbered_member, range(result.size)))

@@ -26,7 +26,10 @@ class Landscape:
 
 
 def disagreement(scorer: VoteScorer, teams: list[Team]) -> np.ndarray:
-    """The mean over each team's pairs. It is 0 for a team of one, and is never undefined."""
+    """Give the mean disagreement over each team's pairs.
+
+    It is 0 for a team of one, and is never undefined.
+    """
     pairs = scorer.predictions.diversity.matrix("disagreement").fillna(0).to_numpy()
     members = membership(teams, scorer.size).astype(float)
     size = members.sum(axis=1)
@@ -34,7 +37,10 @@ def disagreement(scorer: VoteScorer, teams: list[Team]) -> np.ndarray:
 
 
 def survey(scorer: VoteScorer) -> Landscape:
-    """Members have equal weights here, since fitting weights for each team would take too long."""
+    """Score every team, or as many as there is time for.
+
+    Members have equal weights here, since fitting weights for each team would take too long.
+    """
     everyone, budget = range(scorer.size), np.clip(_CELLS // scorer.cost, MIN_TEAMS, MAX_TEAMS)
     if 2**scorer.size - 1 <= budget:
         teams = [team for size in everyone for team in combinations(everyone, size + 1)]

@@ -40,7 +40,7 @@ class Review:
         self._suggested: dict[str, ChosenTeam] = {}
 
     def choose(self, rule: str, members: Sequence[str] = ()) -> "ChosenTeam":
-        """The named `members` as a pick by eye or, with none, what the `rule` suggests."""
+        """Give the named `members` as a pick by eye or, with none, what the `rule` suggests."""
         if members:
             team = self.scorer.team_of(members)
             return ChosenTeam(self, None, team, self.splits.seen(team), None)
@@ -112,7 +112,7 @@ class ChosenTeam:
     """The rule's scores. A pick by eye has none."""
 
     def checked(self, were_seen: bool = False) -> "ChosenTeam":
-        """With the verdict of the rows that were set aside, if there are any."""
+        """Give the team with the verdict of the rows that were set aside, if there are any."""
         if self.review.aside is None:
             return self
         return replace(self, verdict=check(self.team, self._scorer, self.review.aside, were_seen))

@@ -139,7 +139,10 @@ class VoteScorer:
         return confusion(self.predictions.truth, self.labels(team, vote), n_classes)
 
     def score(self, team: Team, vote: FittedVote | None = None) -> float:
-        """Without a `vote` from other rows, the weights are fitted on the rows that they score."""
+        """Score a team by the aim.
+
+        Without a `vote` from other rows, the weights are fitted on the rows that they score.
+        """
         vote = vote or self.fitted(team)
         if self.aim not in AIMS:
             return float(self._score(self.probabilities(team, vote.combiner).T[None])[0])
@@ -152,7 +155,7 @@ class VoteScorer:
         return np.array([self.score((member,)) for member in range(self.size)])
 
     def unweighted_scores(self, teams: Sequence[Team]) -> np.ndarray:
-        """Many teams at once, each member with the same weight."""
+        """Score many teams at once, with the same weight for each member."""
         at_once, scores = max(1, _CELLS_AT_ONCE // self._inputs[0].size), []
         for start in range(0, len(teams), at_once):
             members = membership(teams[start : start + at_once], self.size)
@@ -162,7 +165,7 @@ class VoteScorer:
 
     @cached_property
     def _inputs(self) -> np.ndarray:
-        """Shape (candidates, K, rows)."""
+        """What each candidate adds to a vote, of shape (candidates, K, rows)."""
         inputs = vote_inputs(self.vote, self.predictions.probabilities)
         return np.ascontiguousarray(inputs.transpose(0, 2, 1))
 

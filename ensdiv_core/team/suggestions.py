@@ -21,7 +21,7 @@ PickingRule = Callable[[VoteScorer], Team]
 
 
 def ranking(scorer: VoteScorer) -> list[int]:
-    """The candidates, the best first."""
+    """Give the candidates, the best first."""
     return np.argsort(-merit(scorer.aim, scorer.singles), kind="stable").tolist()
 
 
@@ -30,7 +30,7 @@ def best_single(scorer: VoteScorer) -> Team:
 
 
 def greedy(scorer: VoteScorer) -> Team:
-    """Forward selection or, under a vote with weights, the candidates that get a weight."""
+    """Pick by forward selection or, if the vote has weights, take those that get one."""
     shortlist = tuple(ranking(scorer)[: 2 * _SHORTLIST])
     if scorer.vote == "weighted":
         only_the_best = np.eye(len(shortlist))[0]

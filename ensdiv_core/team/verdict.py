@@ -40,7 +40,10 @@ class Guessing:
         return cls(float(shares.max()), float(aims.log_loss(shares[truth])), n_units)
 
     def is_beaten_by(self, accuracy: float, log_loss: float) -> bool:
-        """Accuracy alone cannot tell: a model that never names a rare class may rank it well."""
+        """Say whether a model with these scores clearly beats guessing.
+
+        Accuracy alone cannot tell: a model that never names a rare class may rank it well.
+        """
         standard_error = np.sqrt(self.accuracy * (1 - self.accuracy) / self.n_units)
         log_likelihood_ratio = self.n_units * (self.log_loss - log_loss)
         is_more_accurate = accuracy > self.accuracy + 2 * standard_error
@@ -60,7 +63,7 @@ class Verdict:
     """Who was chosen in each split."""
     team_accuracy: float
     single_accuracy: float
-    """On the same rows as the scores. A newcomer can read these, whatever the aim is."""
+    """These are on the same rows as the scores. A newcomer can read them, whatever the aim is."""
     guessing: Guessing
 
     @property
@@ -90,7 +93,7 @@ class Verdict:
         return not any(self.guessing.is_beaten_by(*pair) for pair in scores)
 
     def how_often(self, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """The share of splits in which each classifier was in the team, and was the best one."""
+        """Give the share of splits in which each classifier was in the team, and was best."""
         in_team, best = (membership(picks, size) for picks in (self.teams, self.singles))
         return in_team.mean(axis=0), best.mean(axis=0)
 
@@ -118,7 +121,10 @@ class Splits:
         self._test_parts = [scorer.on(fold.test) for fold in self._folds]
 
     def of_rule(self, rule: PickingRule) -> SplitScores:
-        """Both the members and their weights are chosen afresh without each split's test rows."""
+        """Score a rule on every split.
+
+        Both the members and their weights are chosen afresh without each split's test rows.
+        """
         teams, votes = [], []
         for fold in self._folds:
             training_part = self._scorer.on(fold.train)
@@ -145,7 +151,10 @@ class Splits:
         return _verdict("repeated", self._scorer, team, single, self.difference(team, single))
 
     def seen(self, team: Team) -> Verdict:
-        """A pick by eye cannot be repeated without some rows, so it gets scores and no test."""
+        """Give the verdict on a pick by eye.
+
+        A pick by eye cannot be repeated without some rows, so it gets scores and no test.
+        """
         scorer, singles = self._scorer, self.best_single.teams
         ours = _fixed_team_scores([scorer], team, scorer)
         theirs = _fixed_team_scores([scorer], best_single(scorer), scorer)
@@ -155,7 +164,10 @@ class Splits:
 
 
 def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = False) -> Verdict:
-    """Against the classifier that is best on the guiding rows. Five parts give the interval."""
+    """Test a team on the rows set aside, against the classifier that is best on the guiding rows.
+
+    Five parts give the interval.
+    """
     truth = aside.predictions.truth
     parts = [aside.on(fold.test) for fold in aside.predictions.validation.partition(truth, FOLDS)]
     ours = _fixed_team_scores(parts, team, guiding)
@@ -188,17 +200,17 @@ def _verdict(
 
 
 def _fixed_team_scores(parts: Sequence[VoteScorer], team: Team, guiding: VoteScorer) -> SplitScores:
-    """The same team on every part, with the weights that the `guiding` rows give it."""
+    """Score the same team on every part, with the weights that the `guiding` rows give it."""
     return _split_scores(parts, [team] * len(parts), [guiding.fitted(team)] * len(parts))
 
 
 def _split_scores(
     parts: Sequence[VoteScorer], teams: list[Team], votes: Sequence[FittedVote]
 ) -> SplitScores:
-    """A part can lack a rare class, and then has no F1 of its own.
+    """Score each part's team on that part.
 
-    So counts are pooled, and a part's figure is the jackknife's: how much the score changes
-    without it.
+    A part can lack a rare class, and then has no F1 of its own. So counts are pooled, and a part's
+    figure is the jackknife's: how much the score changes without it.
     """
     aim, positive = parts[0].aim, parts[0].predictions.task.positive
     counts = np.array(list(map(VoteScorer.confusion, parts, teams, votes)))

@@ -17,7 +17,7 @@ _MAX_CELLS, _MIN_SAMPLED_ROWS = 100_000, 3000
 def greedy_counts(
     predictions: Predictions, team: Team, start: np.ndarray, aim: str, class_weights: np.ndarray
 ) -> np.ndarray:
-    """Caruana's selection with replacement: how often each member is taken, from `start` on.
+    """Count how often Caruana's selection with replacement takes each member, from `start` on.
 
     Each step adds the member with which the mean of the probabilities does best by the aim, or
     of equals the one with the least log loss. The best of all the steps is kept.
@@ -49,7 +49,7 @@ def greedy_counts(
 
 
 def fit_stacker(predictions: Predictions, team: Team) -> Combiner:
-    """A logistic regression on the members' log-probabilities, by the log loss.
+    """Fit a logistic regression on the members' log-probabilities, by the log loss.
 
     It has one weight for each member, never negative, and an intercept for each class. So few
     parameters can be fitted on few rows, for any number of classes.
@@ -76,7 +76,7 @@ def fit_stacker(predictions: Predictions, team: Team) -> Combiner:
 
 
 def _sample(predictions: Predictions, team: Team, cost: int) -> tuple[np.ndarray, np.ndarray]:
-    """The members' probabilities, shape (members, rows, K), and the true classes."""
+    """Give the members' probabilities, shape (members, rows, K), and the true classes."""
     n_classes = predictions.probabilities.shape[2]
     size = max(_MIN_SAMPLED_ROWS, _MAX_CELLS // (n_classes * cost))
     rows = stratified_sample(predictions.truth, size, np.random.default_rng(0))

@@ -40,7 +40,7 @@ TRUSTED = (
 
 
 def dump_estimator(estimator: BaseEstimator) -> bytes:
-    """A zip file that skops loads by itself, given `TRUSTED`."""
+    """Give a zip file that skops loads by itself, given `TRUSTED`."""
     return skops.io.dumps(estimator, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
@@ -83,7 +83,7 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
 
 
 def _reading_boosters(saved_version: str) -> AbstractContextManager[object]:
-    """XGBoost's settings for this thread while it loads the trees of `saved_version`."""
+    """Give XGBoost's settings for this thread while it loads the trees of `saved_version`."""
     import xgboost
 
     if xgboost.__version__.startswith("3.0.") and not saved_version.startswith("3.0."):

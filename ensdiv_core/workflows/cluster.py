@@ -19,7 +19,7 @@ def on_cluster(
     tables: Sequence[object],
     jobs: Mapping[int, tuple[Any, ...]],
 ) -> Iterator[tuple[int, Any]]:
-    """Each job's number and result, as they finish. The earlier jobs have priority.
+    """Yield each job's number and result, as they finish. The earlier jobs have priority.
 
     A job is the position of its table, and then the function's other arguments.
     """
@@ -63,6 +63,6 @@ def on_cluster(
 
 
 def _on_one_core(function: Callable[..., Any], *arguments: Any) -> Any:
-    """As in a run's own worker, so that sums are taken in the same order."""
+    """Call it on one core, as a run's own worker does, so that sums have the same order."""
     with threadpool_limits(1):
         return function(*arguments)

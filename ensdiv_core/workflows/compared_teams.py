@@ -21,7 +21,7 @@ def team_labels(method: str, task: Task, fold: Fold, aim: str, seed: int) -> np.
 
 
 def _with_its_own_classes(part: Task) -> tuple[np.ndarray, Task]:
-    """A training part can lack a rare class. The others are then numbered without a gap."""
+    """Give the classes that a training part has, and the part with them numbered without a gap."""
     present, y = np.unique(part.y, return_inverse=True)
     positive = {label: number for number, label in enumerate(present)}.get(part.positive)
     classes = tuple(part.classes[label] for label in present)

@@ -50,7 +50,7 @@ def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> FitResult:
 def locally(
     tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], cores: int
 ) -> Iterator[tuple[int, FitResult]]:
-    """Each unit's number and result, as they finish."""
+    """Yield each unit's number and result, as they finish."""
     with ThreadPoolExecutor(cores) as threads:
         jobs = {threads.submit(carry_out, tasks[u.table], design, u): n for n, u in units.items()}
         for job in as_completed(jobs):

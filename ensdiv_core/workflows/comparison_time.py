@@ -20,7 +20,10 @@ _MAX_ROWS_TRAINED = 20_000
 
 
 def unit_seconds(task: Task, method: str, settings: Settings) -> float:
-    """One held-out unit on one core: a search from its pace, and others from a small trial."""
+    """Estimate the seconds of one held-out unit on one core.
+
+    A search is estimated from its pace, and other methods from a small trial.
+    """
     if method in (*MCSBFS, "fsbaco"):
         pace = measure_pace(task, SearchDesign(settings))
         return 0.8 * fit_seconds(pace, task.X.shape[1], settings)
@@ -33,7 +36,7 @@ def unit_seconds(task: Task, method: str, settings: Settings) -> float:
 
 
 def _passes(design: ComparisonDesign, variant: Variant) -> float:
-    """Its work on one fold, in held-out units."""
+    """Give the variant's work on one fold, in held-out units."""
     # An optimistic search scores one fold where a held-out one scores five.
     protocols = sum(1 if protocol == "held-out" else 0.45 for protocol in design.protocols)
     return design.n_seeds * (protocols if variant.has_protocols else 1)
@@ -45,7 +48,7 @@ def total_seconds(
     cores: int,
     time_unit: Callable[[Task, str, Settings], float] = unit_seconds,
 ) -> float:
-    """`time_unit` may remember what it has timed."""
+    """Estimate the seconds of the whole comparison. `time_unit` may remember what it has timed."""
     work = 0.0
     for task in tasks:
         per_fold = sum(

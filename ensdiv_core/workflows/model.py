@@ -15,7 +15,10 @@ _ALWAYS_NEEDED = ("scikit-learn", "numpy", "pandas", "skops")
 
 
 def train_model(task: Task, recipe: TeamRecipe, layout: Layout) -> SavedModel:
-    """The model asks only for the columns that it uses. `layout` is that of the task's file."""
+    """Train a model that asks only for the columns that it uses.
+
+    `layout` is that of the task's file.
+    """
     team, columns = recipe.fit(task), recipe.columns(task)
     packages = sorted({name for member in recipe.members for name in member.packages})
     card = Card(

@@ -43,7 +43,10 @@ class TeamSpec:
         check_vote_and_aim(self.vote or "weighted", self.aim or "accuracy")
 
     def candidates_for(self, given: CandidateSpec) -> CandidateSpec:
-        """A goal needs the best probabilities, so it gets the strong set unless more is said."""
+        """Give the candidates to train.
+
+        A goal needs the best probabilities, so it gets the strong set unless more is said.
+        """
         is_free = given == CandidateSpec(seed=given.seed) and not self.members
         return (
             replace(BEST_TEAM, seed=given.seed) if is_free and not self.goal.is_the_aim else given

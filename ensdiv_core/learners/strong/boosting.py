@@ -16,7 +16,7 @@ _MAX_ROUNDS_ON_MANY_ROWS = 200
 
 
 def by_leaf(rows: TrainingRows) -> Pipeline:
-    """Each tree grows where it gains most, on a sample of the rows and columns."""
+    """Fit trees that grow where they gain most, on a sample of the rows and columns."""
     return _fit(
         rows,
         learning_rate=0.06,
@@ -31,7 +31,7 @@ def by_leaf(rows: TrainingRows) -> Pipeline:
 
 
 def by_depth(rows: TrainingRows) -> Pipeline:
-    """Each tree grows level by level, on all rows. Its fine bins find exact cut-offs."""
+    """Fit trees that grow level by level, on all rows. Their fine bins find exact cut-offs."""
     has_few_rows = len(rows.y) < _FEW_ROWS
     return _fit(
         rows,

@@ -20,7 +20,9 @@ from ensdiv_core.learners.preparation import MAX_CATEGORIES, by_kind
 
 
 def smooth_preparation(X: pd.DataFrame, n_pieces: int = 0) -> ColumnTransformer:
-    """An unfitted step. With `n_pieces`, a linear model can give each number that many slopes.
+    """Give an unfitted step that prepares the columns of `X`.
+
+    With `n_pieces`, a linear model can give each number that many slopes.
 
     A missing number becomes the median, and is marked in a column of its own.
     """
@@ -46,7 +48,10 @@ def smooth_preparation(X: pd.DataFrame, n_pieces: int = 0) -> ColumnTransformer:
 
 
 def _ramps(numbers: pd.DataFrame, n_pieces: int) -> list[tuple[str, Pipeline, list[str]]]:
-    """Each rises from 0 to 1 between two quantiles. Splines would put SciPy objects in a model."""
+    """Give steps that each rise from 0 to 1 between two quantiles.
+
+    Splines would put SciPy objects in a model.
+    """
     names = [name for name in numbers if numbers[name].nunique() > 2] if n_pieces else []
     if not names:
         return []

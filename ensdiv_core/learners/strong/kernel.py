@@ -96,7 +96,10 @@ def _tune(matrix: np.ndarray, targets: np.ndarray) -> _Tuned:
 def _coefficients(
     matrix: np.ndarray, targets: np.ndarray, centres: np.ndarray, tuned: _Tuned
 ) -> np.ndarray:
-    """Shape (centres, K). All rows are fitted, by a sum of kernels that sit on the centres."""
+    """Give coefficients of shape (centres, K).
+
+    All rows are fitted, by a sum of kernels that sit on the centres.
+    """
     between_centres = rbf_kernel(centres, gamma=tuned.gamma) + 1e-6 * np.eye(len(centres))
     left, right = tuned.penalty * between_centres, np.zeros((len(centres), targets.shape[1]))
     for batch in gen_batches(len(matrix), 4096):

@@ -48,7 +48,7 @@ def _forms(X: pd.DataFrame) -> list[_Form]:
 
 
 def _best_cost(form: _Form, rows: TrainingRows) -> tuple[float, float]:
-    """The least log loss and its C. The search ends when the loss rises."""
+    """Give the least log loss and its C. The search ends when the loss rises."""
     matrix, y = form.prepare.fit_transform(rows.X).astype(np.float32), rows.y
     folds = rows.folds(3)[-1:] if matrix.size > 30_000 else rows.folds(3)
     best = np.inf, form.costs[0]

@@ -62,7 +62,7 @@ class Network:
         self.biases = [layer[-1] for layer in layers]
 
     def _forward(self, X: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
-        """Each layer's inputs, and the log-probabilities."""
+        """Give each layer's inputs, and the log-probabilities."""
         inputs = [X]
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             hidden = inputs[-1] @ weights
@@ -74,7 +74,7 @@ class Network:
         return float(-self._forward(X)[1][np.arange(len(y)), y].mean())
 
     def write_gradient(self, X: np.ndarray, y: np.ndarray, into: "Network") -> None:
-        """Of the rows' summed log loss, by backpropagation."""
+        """Write the gradient of the rows' summed log loss, by backpropagation."""
         inputs, logs = self._forward(X)
         errors = np.exp(np.maximum(logs, -20))  # Tiny floats would slow every product down.
         errors[np.arange(len(y)), y] -= 1
@@ -102,7 +102,7 @@ class Network:
 def _after_each_round(
     X: np.ndarray, y: np.ndarray, train: np.ndarray, sizes: Sequence[int], seed: int
 ) -> Iterator[Network]:
-    """Trains by AdamW without end, and gives the moving average of the weights."""
+    """Train by AdamW without end, and yield the moving average of the weights."""
     rng = np.random.default_rng(seed)
     network, gradient = Network(sizes), Network(sizes)
     for weights in network.weights:
@@ -135,7 +135,10 @@ def _batches(rows: np.ndarray, size: int, rng: np.random.Generator) -> Iterator[
 def _adamw_step(
     values: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: np.float32
 ) -> None:
-    """`moments` holds the running means of the gradient and of its square."""
+    """Update `values` in place.
+
+    `moments` holds the running means of the gradient and of its square.
+    """
     means, squares, decay = moments[0], moments[1], rate * np.float32(_WEIGHT_DECAY)
     for at in range(len(values)):
         slope = gradient[at] + np.float32(1e-10)  # So that the means never become tiny floats.

@@ -46,7 +46,7 @@ class TrainingRows:
 
     @cached_property
     def importance(self) -> pd.Series:
-        """By feature, from extra trees, which also see features that matter only together."""
+        """Each feature's importance to extra trees, which see features that matter together."""
         rows = self.sample(_MAX_RANKING_ROWS)
         numbers, categories = by_kind(rows.X)
         matrix = np.nan_to_num(ordinal_preparation(rows.X).fit_transform(rows.X))
@@ -60,7 +60,7 @@ class TrainingRows:
         return pd.Series(trees.fit(matrix, rows.y).feature_importances_, numbers + categories)
 
     def folds(self, count: int) -> list[Fold]:
-        """Inner folds. Each trains on every class, so a class's only rows are never tested."""
+        """Give inner folds. Each trains on every class, so a class's only rows are never tested."""
         complete = []
         for train, test in self.validation.inner(self.y, count, self.seed):
             is_absent = ~np.isin(self.y[test], self.y[train])
@@ -78,7 +78,7 @@ Gives the model at its best round, and how many rounds that took.
 
 
 def with_early_stopping(rows: TrainingRows, grow: Grow, max_rounds: int) -> BaseEstimator:
-    """Inner folds set the number of rounds, for a fit on all rows.
+    """Fit a model on all rows, for the number of rounds that inner folds set.
 
     Of very many rows, the model that was stopped is kept, since a tenth more would add little.
     That does not hold by time, where that tenth is the newest and the most like the rows to come.

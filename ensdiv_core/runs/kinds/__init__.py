@@ -26,7 +26,10 @@ class Kind(Protocol):
 
 
 def kind_of(run: Run) -> Kind:
-    """It is imported only now, so that a worker starts quickly."""
+    """Give the module for the run's kind.
+
+    It is imported only now, so that a worker starts quickly.
+    """
     return cast(Kind, import_module(f"{__name__}.{_MODULES[run.kind]}"))
 
 
@@ -53,7 +56,7 @@ def check_is_current(run: Run) -> None:
 
 
 def is_automatic(kind: str) -> bool:
-    """Whether ensdiv starts such runs by itself, because a page or command needs their results.
+    """Say whether ensdiv starts such runs by itself, because a page or command needs their results.
 
     They have a queue and workers of their own, so that they never wait for a long search. Lists
     of runs leave them out unless asked.

@@ -63,7 +63,10 @@ def renewed(run: Run) -> Run:
 
 
 def subject_of(tasks: Mapping[str, Task], is_sweep: bool = False) -> str:
-    """A sweep has its own, so that it does not take the place of a comparison on the page."""
+    """Give the subject of a comparison of these tables.
+
+    A sweep has its own, so that it does not take the place of a comparison on the page.
+    """
     tables = [f"{task.digest}:{task.positive}" for task in tasks.values()]
     return " ".join([*tables, "sweep"] if is_sweep else tables)
 
@@ -110,6 +113,9 @@ def load(store: Store, run: Run) -> Comparison:
 
 @lru_cache(maxsize=64)
 def _table(store: Store, stored: formats.StoredTask, design: ComparisonDesign) -> ComparedTable:
-    """Remembered, since a live run is loaded more than once a second."""
+    """Describe a stored table.
+
+    This is cached, since a live run is loaded several times a second.
+    """
     task, _ = formats.read_task(store.files, stored)
     return ComparedTable.of(task, design)

@@ -108,7 +108,7 @@ class Snapshot:
 
     @cached_property
     def matches(self) -> Matches | None:
-        """None until every pair has its score."""
+        """The matches, or None until every pair has its score."""
         n_scored = sum(len(part.pairs) for part in self.scored)
         if self.pairs is None or n_scored < len(self.pairs.about):
             return None

@@ -84,7 +84,7 @@ def extend(store: Store, run: Run, n_members: int) -> Run:
 
 
 def on_folds(store: Store, owner: str, cv: CrossValidation) -> list[Run]:
-    """The searches that can stand beside the other candidates of `cv`, newest first."""
+    """Give the searches that can stand beside the other candidates of `cv`, newest first."""
     on_task = store.runs(owner=owner or None, kind="search", subject=cv.task.digest)
     wanted = digest_of_folds(cv.folds)
     return [
@@ -151,7 +151,7 @@ class Snapshot:
 
     @property
     def cross_validation(self) -> CrossValidation:
-        """For other candidates to be scored on the search's own folds."""
+        """The search's own folds, for other candidates to be scored on."""
         return CrossValidation(self.task, Trainer(seed=self.design.seed), self.folds)
 
     @cached_property
@@ -162,7 +162,10 @@ class Snapshot:
 
 
 def load(store: Store, run_id: str, last: Snapshot | None = None) -> Snapshot:
-    """Only what is new since the `last` snapshot of the same run is read."""
+    """Give the search as it stands.
+
+    Only what is new since the `last` snapshot of the same run is read.
+    """
     run = store.run(run_id)
     if last and last.run.id == run_id:
         task, folds, rounds = last.task, last.folds, last.rounds

@@ -80,7 +80,10 @@ def id_of(candidate: StoredCandidate) -> str:
 
 
 def _position(candidate_id: str, fold: int) -> int:
-    """Where a step is stored. It follows from the candidate and the fold, in whatever order."""
+    """Give the position at which a step is stored.
+
+    It follows from the candidate and the fold, in whatever order.
+    """
     return int(hashlib.sha256(f"{candidate_id} {fold}".encode()).hexdigest()[:15], 16)
 
 
@@ -116,7 +119,7 @@ class Training:
         return runs[0] if runs else None
 
     def finished(self) -> list[StoredCandidate]:
-        """The candidates that were tried on every fold."""
+        """Give the candidates that were tried on every fold."""
         run = self.run()
         present = self.store.positions(run.id) if run else set()
         return [
@@ -126,7 +129,7 @@ class Training:
         ]
 
     def start(self, table_name: str, even_if_stopped: bool = False) -> Run | None:
-        """Have the missing candidates trained. Gives their run, or None if none is missing.
+        """Have the missing candidates trained. Give their run, or None if none is missing.
 
         A run that was cut short while it worked on them stays so, unless the caller insists.
         """
@@ -169,19 +172,19 @@ class Training:
         return queue.submit(self.store, submission, self.owner)
 
     def forget_failures(self) -> None:
-        """So that they are tried again, since their cause may have passed."""
+        """Drop the failed steps so that they are tried again, since their cause may have passed."""
         if run := self.run():
             results = self._results(run, self._ids)
             failed = [at for at, result in results.items() if isinstance(result, str)]
             self.store.drop_steps(run, failed)
 
     def predictions(self, candidates: Sequence[StoredCandidate] | None = None) -> Predictions:
-        """Of some finished candidates; by default, of all that are finished."""
+        """Give the predictions of some finished candidates or, by default, of all of them."""
         candidates = self.finished() if candidates is None else candidates
         return assemble(self.cv, candidates, self._by_fold(candidates))
 
     def scores(self, candidate: StoredCandidate) -> list[np.ndarray]:
-        """What a finished candidate gave for each fold."""
+        """Give what a finished candidate gave for each fold."""
         [by_fold] = self._by_fold([candidate])
         if reasons := [result for result in by_fold if isinstance(result, str)]:
             raise InputError(

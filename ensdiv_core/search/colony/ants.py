@@ -16,7 +16,7 @@ class Quota(NamedTuple):
 def draw(
     log_weights: np.ndarray, size: int, rng: np.random.Generator, quota: Quota | None = None
 ) -> np.ndarray:
-    """For each row of weights, `size` features drawn in proportion and without replacement.
+    """Draw `size` features for each row of weights, in proportion and without replacement.
 
     Adding Gumbel noise and keeping the largest is the same as drawing one at a time.
     """

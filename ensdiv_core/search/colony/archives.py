@@ -23,7 +23,7 @@ class Archive:
         return cls(keep, capacity, np.empty(0), np.empty(0), np.empty(0))
 
     def offered(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> "Archive":
-        """The archive after it has seen these. Among equals, the older subset stays."""
+        """Give the archive after it has seen these. Among equals, the older subset stays."""
         if len(self.subsets):
             subsets = np.concatenate([self.subsets, subsets])
             objectives = np.concatenate([self.objectives, objectives])
@@ -33,12 +33,12 @@ class Archive:
 
 
 def best_first(objectives: np.ndarray) -> np.ndarray:
-    """Positions by the first objective, ties by the next, and then in their given order."""
+    """Give positions by the first objective, ties by the next, and then in their given order."""
     return np.lexsort(-objectives.T[::-1])
 
 
 def non_dominated(objectives: np.ndarray) -> np.ndarray:
-    """Positions of the Pareto front of two objectives, best first, one for each point."""
+    """Give positions of the Pareto front of two objectives, best first, one for each point."""
     order = best_first(objectives)
     second = objectives[order, 1]
     best_before = np.concatenate([[-np.inf], np.maximum.accumulate(second)[:-1]])
@@ -50,7 +50,7 @@ def keep_best(objectives: np.ndarray, capacity: int) -> np.ndarray:
 
 
 def keep_spread(objectives: np.ndarray, capacity: int) -> np.ndarray:
-    """The diversity archive: the front's two ends, then the points farthest from those kept."""
+    """Keep a diversity archive: the front's two ends, then the points farthest from those kept."""
     front = non_dominated(objectives)
     if len(front) <= capacity:
         return front
@@ -64,7 +64,7 @@ def keep_spread(objectives: np.ndarray, capacity: int) -> np.ndarray:
 
 
 def keep_converged(objectives: np.ndarray, capacity: int) -> np.ndarray:
-    """The convergence archive: drop, one by one, the point that the others cover best."""
+    """Keep a convergence archive: drop, one by one, the point that the others cover best."""
     order = best_first(objectives)
     is_new = np.concatenate([[True], np.diff(objectives[order], axis=0).any(axis=1)])
     distinct = order[is_new]

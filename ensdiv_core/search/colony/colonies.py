@@ -50,7 +50,7 @@ class Colony:
         self._trust = np.ones((self._rules.n_ants, 1))
 
     def ask(self) -> np.ndarray:
-        """One subset for each ant, shape (ants, size)."""
+        """Give one subset for each ant, shape (ants, size)."""
         log_pheromone = self._rules.alpha * np.log(self.pheromone + _TRACE)
         log_weights = np.einsum("ak,kf->af", self._trust, log_pheromone) + self._log_heuristic
         subsets = draw(log_weights, self.size, self._rng, self._quota)
@@ -65,7 +65,7 @@ class Colony:
             np.add.at(trail, guides, values[:, None] / (len(values) * self._rules.deposit_divisor))
 
     def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
-        """The subsets that share the reinforcing of one pheromone vector, and their values."""
+        """Give the subsets that share the reinforcing of one pheromone vector, and their values."""
         best = [self.archive.objectives[:, objective].argmax()]
         return self.archive.subsets[best], self.archive.objectives[best, objective]
 
@@ -90,7 +90,7 @@ class ParetoColony(Colony):
         super().tell(subsets, objectives, notes)
 
     def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
-        """The front's best in this objective, and the convergence archive's runner-up."""
+        """Give the front's best in this objective, and the convergence archive's runner-up."""
         leader, value = super()._guides(objective)
         values = self.converged.objectives[:, objective]
         second = np.argsort(-values, kind="stable")[:2][-1:]

@@ -15,7 +15,7 @@ class PredictionCache:
         self._known: dict[bytes, bytes] = {}
 
     def predict(self, subsets: np.ndarray) -> np.ndarray:
-        """Classes of shape (n, scored rows), for subsets of shape (n, size)."""
+        """Give classes of shape (n, scored rows), for subsets of shape (n, size)."""
         keys = [subset.tobytes() for subset in subsets]
         new = {key: position for position, key in enumerate(keys) if key not in self._known}
         if new:

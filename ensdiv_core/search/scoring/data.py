@@ -15,7 +15,7 @@ INNER_FOLDS = 5
 LANES = 16
 
 
-class FoldLayout(NamedTuple):
+class Layout(NamedTuple):
     starts: np.ndarray
     """Feature f owns the columns from starts[f] up to starts[f + 1]."""
     y: np.ndarray
@@ -50,11 +50,11 @@ class ScoringData:
         return self.layout.y[self.layout.tests]
 
     @cached_property
-    def layout(self) -> FoldLayout:
+    def layout(self) -> Layout:
         trains = np.zeros((len(self.folds), len(self.y)), bool)
         for is_trained_on, fold in zip(trains, self.folds, strict=True):
             is_trained_on[fold.train] = True
-        return FoldLayout(
+        return Layout(
             np.concatenate([[0], np.bincount(self.encoded.owners).cumsum()]),
             self.y.astype(np.int64),
             self.n_classes,
@@ -64,7 +64,7 @@ class ScoringData:
         )
 
     def columns(self, scaling: Scaling) -> np.ndarray:
-        """float32 of shape (columns, padded rows), feature after feature."""
+        """Give float32 values of shape (columns, padded rows), feature after feature."""
         if scaling not in self._columns:
             width, height = len(self.encoded.owners), len(self.y)
             columns = np.zeros((width, height + -height % LANES), np.float32)
@@ -79,5 +79,5 @@ class ScoringData:
         return np.concatenate([np.arange(starts[f], starts[f + 1]) for f in subset])
 
     def matrix(self, subset: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """A subset's part of the data, shape (rows, its columns)."""
+        """Give a subset's part of the data, shape (rows, its columns)."""
         return self.columns(scaling)[self.columns_of(subset), : len(self.y)].T

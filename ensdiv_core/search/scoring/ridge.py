@@ -7,7 +7,7 @@ from ensdiv_core.learners.folds import Fold
 
 
 def cross_validate(X: np.ndarray, y: np.ndarray, n_classes: int, folds: list[Fold]) -> np.ndarray:
-    """Decision values, shape (scored rows, K), as `Normalizer` and `RidgeClassifier` give them."""
+    """Give the decision values of `Normalizer` and `RidgeClassifier`, shape (scored rows, K)."""
     length = np.sqrt(np.einsum("ij,ij->i", X, X))
     X = X / np.where(length > 0, length, 1)[:, None]
     targets = 2 * np.eye(n_classes, dtype=X.dtype)[y] - 1
@@ -27,7 +27,7 @@ def _by_columns(X: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarray:
 
 
 def _by_rows(products: np.ndarray, targets: np.ndarray, fold: Fold) -> np.ndarray:
-    """The same fit in its dual form. A column of ones gives the unpenalised intercept."""
+    """Make the same fit in its dual form. A column of ones gives the unpenalised intercept."""
     wanted = np.pad(targets[fold.train], ((0, 0), (0, 1)), constant_values=1)
     with_known = products.take(fold.train, axis=1)
     weights, for_ones = np.hsplit(_solve(with_known[fold.train], wanted), [-1])

@@ -48,7 +48,7 @@ def library_scorer(data: ScoringData, scaling: Scaling, model: BaseEstimator, so
 def fast_scorer(
     data: ScoringData, scaling: Scaling, model: BaseEstimator, soft: bool
 ) -> Scorer | None:
-    """None unless a fast scorer supports every setting of `model`."""
+    """Give a fast scorer, or None unless one supports every setting of `model`."""
     layout = data.layout
     repeats_rows = layout.trains.sum() != sum(len(fold.train) for fold in data.folds)
     if repeats_rows or len(data.y) > MAX_FAST_ROWS:
@@ -84,7 +84,7 @@ def _one_by_one(score: Callable[[np.ndarray], np.ndarray], subsets: np.ndarray) 
 
 
 def _is(model: BaseEstimator, kind: Any, *may_differ: str) -> bool:
-    """Whether `model` is of this very class, with its defaults but for the named settings."""
+    """Say whether `model` is of this very class, with its defaults but for the named settings."""
     fixed = ((name, value) for name, value in _defaults(kind).items() if name not in may_differ)
     return type(model) is kind and all(getattr(model, name) == value for name, value in fixed)
 

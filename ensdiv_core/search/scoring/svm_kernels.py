@@ -17,7 +17,7 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
-from ensdiv_core.search.scoring.data import LANES, FoldLayout
+from ensdiv_core.search.scoring.data import LANES, Layout
 
 _compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 
@@ -50,7 +50,7 @@ def _from_bits(typing_context: Any, bits: Any) -> Any:
 
 @_compile
 def _ranked(value: np.float32, row: int, row_mask: np.int32) -> np.int32:
-    """An integer that sorts as a positive `value` does, with the row in its lowest bits.
+    """Give an integer that sorts as a positive `value` does, with the row in its lowest bits.
 
     A loop that takes the largest of these vectorises; a loop that takes an argmax does not.
     """
@@ -59,7 +59,7 @@ def _ranked(value: np.float32, row: int, row_mask: np.int32) -> np.int32:
 
 @_compile
 def _exp2(power: np.float32) -> np.float32:
-    """2 to a negative power, to float32 precision, in a form that vectorises."""
+    """Raise 2 to a negative power, to float32 precision, in a form that vectorises."""
     power = max(power, f32(-60))
     whole = np.floor(power + f32(0.5))
     x = (power - whole) * f32(np.log(2))
@@ -139,7 +139,7 @@ def _solve(
 
 @_compile
 def _bias(slack: np.ndarray, cannot_rise: np.ndarray, cannot_fall: np.ndarray) -> np.float32:
-    """The mean slack of the free rows or, if there are none, the middle of its possible range."""
+    """Give the mean slack of the free rows or, with none, the middle of its possible range."""
     total, free, lower, upper = 0.0, 0, -_BARRED, _BARRED
     for t in range(len(slack)):
         lower = max(lower, slack[t] - cannot_rise[t])
@@ -188,9 +188,9 @@ def _hand_over(
 
 @_compile
 def _decide_pair(
-    kernel: np.ndarray, layout: FoldLayout, first: int, second: int, cost: float, soft: bool
+    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float, soft: bool
 ) -> np.ndarray:
-    """For each scored row, a decision value that is positive for `first` against `second`."""
+    """Give each scored row a decision value that is positive for `first` against `second`."""
     y = layout.y
     rows = np.flatnonzero((y == first) | (y == second))
     n = -(-len(rows) // LANES) * LANES
@@ -236,9 +236,9 @@ def _decide_pair(
 
 @_compile
 def cross_validate(
-    subsets: np.ndarray, data: np.ndarray, layout: FoldLayout, cost: float, gamma: float, soft: bool
+    subsets: np.ndarray, data: np.ndarray, layout: Layout, cost: float, gamma: float, soft: bool
 ) -> np.ndarray:
-    """Decision values of shape (subsets, scored rows, K), from each class against each other one.
+    """Give decision values of shape (subsets, scored rows, K), from every pair of classes.
 
     They are libsvm's votes or, if `soft`, the values of scikit-learn's `decision_function`.
     `data` has shape (columns, padded rows).

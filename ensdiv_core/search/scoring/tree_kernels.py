@@ -7,7 +7,7 @@ is never grown. The splits follow scikit-learn's rule, with other random numbers
 import numpy as np
 from numba import njit
 
-from ensdiv_core.search.scoring.data import FoldLayout
+from ensdiv_core.search.scoring.data import Layout
 
 _compile = njit(cache=True, nogil=True, error_model="numpy")
 # Most nodes are tiny, so a call, with its counting of references, would cost more than its work.
@@ -19,7 +19,7 @@ _ROW = np.uint32
 
 @_inline
 def _next(state: np.uint64) -> tuple[np.uint64, float]:
-    """Xorshift: the next state, and a number from 0 to 1. Threads do not share a stream."""
+    """Give xorshift's next state, and a number from 0 to 1. Threads do not share a stream."""
     state ^= state << np.uint64(13)
     state ^= state >> np.uint64(7)
     state ^= state << np.uint64(17)
@@ -36,7 +36,10 @@ def _best_split(
     left: np.ndarray,
     state: np.uint64,
 ) -> tuple[int, float, np.uint64]:
-    """The purest of one random cut in each of √n random columns; column −1 if none varies."""
+    """Give the purest of one random cut in each of √n random columns.
+
+    If none varies, the column is −1.
+    """
     best_column, best_cut, best_purity = -1, 0.0, -1.0
     to_try = int(np.sqrt(len(columns)))
     for drawn in range(len(columns)):
@@ -88,9 +91,9 @@ def _part(items: np.ndarray, row_of: np.ndarray, values: np.ndarray, cut: float)
 
 @_compile
 def cross_validate(
-    data: np.ndarray, layout: FoldLayout, columns: np.ndarray, n_trees: int, seed: int
+    data: np.ndarray, layout: Layout, columns: np.ndarray, n_trees: int, seed: int
 ) -> np.ndarray:
-    """Class probabilities of shape (scored rows, K). `data` has shape (columns, rows)."""
+    """Give class probabilities of shape (scored rows, K). `data` has shape (columns, rows)."""
     y, tested_rows, columns = layout.y.astype(_ROW), layout.tests.astype(_ROW), columns.copy()
     shares = np.zeros((len(layout.tests), layout.n_classes), np.float32)
     counts, left = np.zeros(layout.n_classes, np.int64), np.zeros(layout.n_classes, np.int64)

@@ -21,7 +21,7 @@ class CutOffs:
 
     @classmethod
     def of(cls, probability: np.ndarray, is_positive: np.ndarray) -> "CutOffs":
-        """Every cut-off that makes a difference. Each lies between two rows' probabilities."""
+        """Give every cut-off that makes a difference. Each lies between two rows' probabilities."""
         # Rounded, so that no cut-off parts rows that differ only in how their sum was rounded.
         negated, places = np.unique(-probability.astype(float).round(9), return_inverse=True)
         between = -(negated[:-1] + negated[1:]) / 2
@@ -34,7 +34,7 @@ class CutOffs:
 
     @classmethod
     def at(cls, values: np.ndarray, probability: np.ndarray, is_positive: np.ndarray) -> "CutOffs":
-        """The counts at given cut-offs, which must include 0."""
+        """Give the counts at given cut-offs, which must include 0."""
         highest_first = np.sort(values)[::-1]
 
         def n_flagged(rows: np.ndarray) -> np.ndarray:
@@ -57,7 +57,7 @@ class CutOffs:
 
     @property
     def precision(self) -> np.ndarray:
-        """NaN where no row is flagged."""
+        """The precision at each cut-off. It is NaN where no row is flagged."""
         return self.hits / np.where(self.flagged > 0, self.flagged, np.nan)
 
     @property
@@ -66,7 +66,10 @@ class CutOffs:
 
 
 def cut_off_for(goal: Goal, probability: np.ndarray, truth: np.ndarray, positive: int) -> float:
-    """A precision that is out of reach gets a cut-off that flags nothing."""
+    """Give the cut-off that meets the goal.
+
+    A precision that is out of reach gets a cut-off that flags nothing.
+    """
     is_positive = truth == positive
     options = CutOffs.of(probability, is_positive)
     if goal.kind == "costs":
@@ -88,7 +91,7 @@ def _cheapest(
     miss: float,
     false_alarm: float,
 ) -> float:
-    """The cut-off that is right for true probabilities, unless another is clearly better."""
+    """Give the cut-off that is right for true probabilities, unless another is clearly better."""
     in_theory = false_alarm / (false_alarm + miss)
     on_these_rows = options.values[
         np.argmin(false_alarm * options.false_alarms - miss * options.hits)

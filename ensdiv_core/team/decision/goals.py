@@ -106,14 +106,14 @@ class Goal:
         return self == Goal()
 
     def extra_costs(self, positive: int) -> tuple[float, float]:
-        """Of two classes: what a miss and a false alarm cost more than the right decision."""
+        """Give how much more than the right decision a miss and a false alarm cost."""
         costs, negative = self.costs, 1 - positive
         miss = costs[positive][negative] - costs[positive][positive]
         return miss, costs[negative][positive] - costs[negative][negative]
 
 
 def positive_of(task: Task, what: str = _CUT_OFFS) -> int:
-    """Give the positive class of two. With more, the refusal names `what` needs two."""
+    """Give the positive class, or refuse more than two. `what` names the things that need two."""
     if len(task.classes) > 2:
         raise InputError(
             Message(

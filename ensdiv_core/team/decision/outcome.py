@@ -22,9 +22,9 @@ class Outcome:
     held_out: HeldOut
     goal: Goal
     decision: Decision
-    """Fitted on all the held-out rows. It goes into the model."""
+    """It is fitted on all the held-out rows. It goes into the model."""
     counts: np.ndarray
-    """By true and decided class. No row had a part in its own decision, unless it is by hand."""
+    """The confusion matrix. No row had a part in its own decision, unless that is by hand."""
 
     @property
     def rates(self) -> Rates:
@@ -32,12 +32,15 @@ class Outcome:
 
     @property
     def own_decision(self) -> Decision | None:
-        """None where the decision is left to the aim."""
+        """The goal's decision, or None where that is left to the aim."""
         return None if self.goal.is_the_aim else self.decision
 
     @property
     def cut_off(self) -> float | None:
-        """None for more than two classes, and for a hard vote that is left to decide."""
+        """The cut-off.
+
+        More than two classes have none, nor has a hard vote that is left to decide.
+        """
         if isinstance(self.decision, CutOff):
             return self.decision.value
         is_binary = len(self.counts) == 2
@@ -54,7 +57,10 @@ class Outcome:
 
     @cached_property
     def curve(self) -> pd.DataFrame:
-        """For two classes: what this team gives at each cut-off, on the rows that are counted."""
+        """What the team gives at each cut-off, on the rows that are counted.
+
+        It needs two classes.
+        """
         positive, rows = positive_of(self.held_out.task), self.held_out.counted
         truth, probability = self.held_out.truth[rows], self.held_out.probabilities[rows, positive]
         values = _cut_offs_to_show(probability, 0.5 if self.cut_off is None else self.cut_off)
@@ -94,7 +100,10 @@ def check_goal(goal: Goal, has_probabilities: bool) -> None:
 
 
 def decide(held_out: HeldOut, goal: Goal) -> Outcome:
-    """The whole choice is repeated without each split's test rows, and counted on those."""
+    """Fit the decision that meets the goal, and count its results.
+
+    The whole choice is repeated without each split's test rows, and counted on those.
+    """
     check_goal(goal, held_out.has_probabilities)
     truth, n_classes = held_out.truth, len(held_out.task.classes)
     if goal.cut_off is not None:  # Nothing is left to choose, so this very team is counted.

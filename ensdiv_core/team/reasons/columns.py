@@ -20,13 +20,13 @@ _TYPICAL_VALUES, _MAX_LEVELS, _MAX_ROWS = 5, 10, 3000
 
 
 def worth_trying(task: Task, columns: list[str]) -> list[str]:
-    """All of them or, of too many, those that extra trees rank highest."""
+    """Give all the columns or, of too many, those that extra trees rank highest."""
     rows = TrainingRows(task.X[columns], task.y, Validation.of(task), seed=0)
     return list(rows.with_best_features(MAX_COLUMNS).X.columns)
 
 
 def typical_values(X: pd.DataFrame, count: int = _TYPICAL_VALUES) -> Typical:
-    """Evenly spaced quantiles of a number, and the commonest values of a category.
+    """Give evenly spaced quantiles of a number, and the commonest values of a category.
 
     In both, a missing cell is a value with a share of its own.
     """
@@ -45,7 +45,7 @@ def typical_values(X: pd.DataFrame, count: int = _TYPICAL_VALUES) -> Typical:
 
 
 def with_value(X: pd.DataFrame, name: str, value: Value) -> pd.DataFrame:
-    """The same rows, with this one value in a column."""
+    """Give the same rows, with this one value in a column."""
     changed = X.copy(deep=False)
     is_number = pd.api.types.is_numeric_dtype(X[name])
     changed[name] = pd.Series(value, X.index, float if is_number else X[name].dtype)
@@ -53,7 +53,7 @@ def with_value(X: pd.DataFrame, name: str, value: Value) -> pd.DataFrame:
 
 
 def correlated_groups(X: pd.DataFrame) -> list[list[str]]:
-    """Sets of columns in which every two have an association of `CORRELATED` or more.
+    """Give sets of columns in which every two have an association of `CORRELATED` or more.
 
     For two numbers that most rows have, it is Spearman's correlation, without its sign. Otherwise
     it is Cramér's V.

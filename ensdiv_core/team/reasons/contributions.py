@@ -36,7 +36,7 @@ def contributions_of(model: "SavedModel", X: pd.DataFrame, towards: np.ndarray) 
 def contributions(
     predict: Predict, X: pd.DataFrame, typical: Typical, towards: np.ndarray
 ) -> pd.DataFrame:
-    """By row and column, the contribution towards the row's class in `towards`.
+    """Give each cell's contribution towards the row's class in `towards`.
 
     `predict` gives probabilities of shape (rows, K).
     """

@@ -24,7 +24,10 @@ def importance_of(
     parallel_map: ParallelMap = map,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Importance:
-    """`by_fold` has each member's stored predictions. Only `rows` are scored."""
+    """Measure what the team relies on.
+
+    `by_fold` has each member's stored predictions. Only `rows` are scored.
+    """
 
     def fold_team(number: int) -> TeamModel:
         members = zip(recipe.members, by_fold, strict=True)
@@ -42,7 +45,11 @@ def importance_of(
 
 
 def _rows_by_fold(cv: CrossValidation, rows: np.ndarray) -> dict[int, np.ndarray]:
-    """From the last fold on, which by time has the most training rows, until there are enough."""
+    """Give the rows to score in each fold.
+
+    Folds are taken from the last one back, until there are enough rows. By time, the last has the
+    most training rows.
+    """
     width = cv.task.X.shape[1]
     wanted = int(np.clip(_MAX_CELLS // (width * min(width, MAX_COLUMNS)), _MIN_ROWS, MAX_ROWS))
     tested: dict[int, np.ndarray] = {}

@@ -71,7 +71,10 @@ def measure(
     n_columns: int = 0,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Importance:
-    """A search has other members in each fold, so its members' figures come from the first."""
+    """Measure the importance of each column, and the effects of the main ones.
+
+    A search has other members in each fold, so its members' figures come from the first.
+    """
     X = pd.concat([part.X[columns] for part in parts])
     sets = [[name] for name in columns] + correlated_groups(X)
     repeats = int(np.clip(MAX_ROWS // len(X), 1, 5))
@@ -99,7 +102,7 @@ def measure(
 def _rises(
     part: Part, sets: Sequence[list[str]], repeats: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Each row's rise in the Brier score, shape (sets, 1 + members, rows)."""
+    """Give each row's rise in the Brier score, shape (sets, 1 + members, rows)."""
 
     def brier(probabilities: np.ndarray) -> np.ndarray:
         return ((probabilities - np.eye(probabilities.shape[-1])[part.y]) ** 2).sum(axis=-1)
@@ -131,7 +134,10 @@ def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
 
 
 def predict_each(predict: Predict, frames: Sequence[pd.DataFrame]) -> list[np.ndarray]:
-    """For frames of one size. Several go into each call, since a call costs more than a row."""
+    """Predict for frames of one size.
+
+    Several go into each call, since a call costs more than a row.
+    """
     answers: list[np.ndarray] = []
     if frames:
         at_once = max(1, min(_ROWS_AT_ONCE // len(frames[0]), _CELLS_AT_ONCE // frames[0].size))

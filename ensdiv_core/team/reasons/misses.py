@@ -59,7 +59,7 @@ class Misses:
         return positions[np.argsort(self.probability_of_label[positions], kind="stable")]
 
     def doubtful_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
-        """As typed, numbered from 1, and with the least likely label first."""
+        """Give the doubtful rows as typed, numbered from 1, the least likely label first."""
         task, at = self.held_out.task, self.doubtful
         rows = task.X.index[self.held_out.members.rows[at]]
         likeliest = self.held_out.probabilities[at].argmax(axis=1)
@@ -78,7 +78,10 @@ class Misses:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """By sequential covering: each rule is sought among the rows that the earlier ones left."""
+        """The rules, by sequential covering.
+
+        Each is sought among the rows that the earlier ones left.
+        """
         options = dict(self._conditions())
         conditions, meets = list(options), np.array(list(options.values()))
         rules, is_left = list[Rule](), np.ones(len(self.is_missed), bool)
@@ -90,7 +93,7 @@ class Misses:
         return rules
 
     def _conditions(self) -> Iterator[tuple[Condition, np.ndarray]]:
-        """Each with the rows that meet it. The label counts as a column."""
+        """Yield each condition with the rows that meet it. The label counts as a column."""
         task, members = self.held_out.task, self.held_out.members
         for number, name in enumerate(task.classes):
             yield Condition(task.label, "is", name), members.truth == number
@@ -115,7 +118,7 @@ class Misses:
 
 
 def _best_rule(meets: np.ndarray, is_missed: np.ndarray, is_left: np.ndarray) -> list[int]:
-    """Adds the condition under which the misses most exceed what chance would give."""
+    """Build a rule. Each step adds the condition under which the misses most exceed chance."""
     chosen, is_covered = list[int](), is_left
     while len(chosen) < _MAX_CONDITIONS and is_missed[is_covered].sum() >= _MIN_MISSES:
         n_rows = meets[:, is_covered].sum(axis=1)
