@@ -68,7 +68,7 @@ class Predictions:
         )
 
     def set_aside(self) -> tuple["Predictions", "Predictions"]:
-        """The rows that may guide a pick, and about 30% that are kept back to check it."""
+        """Give the rows that may guide a pick, and about 30% that are kept back to check it."""
         # In the table's order, so that the classifiers' seed does not change which rows these are.
         order = np.argsort(self.rows)
         validation = self.validation.take(order)
@@ -83,16 +83,14 @@ class Predictions:
     def show_rows(
         self, positions: np.ndarray, names: Sequence[str], typed: pd.DataFrame
     ) -> pd.DataFrame:
-        """Some scored rows in the table's order, with the truth and what `names` predicted.
+        """Give some scored rows in the table's order, with the truth and what `names` predicted.
 
         `typed` is the whole table, as typed.
         """
         classes, in_table = np.array(self.task.classes), self.task.X.index[self.rows[positions]]
-        answers = {tr("{label} (true)", label=self.task.label): classes[self.truth[positions]]} | {
-            tr("{name} predicts", name=self.title(name)): classes[
-                self.classes[self.names.index(name), positions]
-            ]
-            for name in names
-        }
+        answers = {tr("{label} (true)", label=self.task.label): classes[self.truth[positions]]}
+        for name in names:
+            predicted = self.classes[self.names.index(name), positions]
+            answers[tr("{name} predicts", name=self.title(name))] = classes[predicted]
         shown = beside(pd.DataFrame(answers, in_table), typed.loc[in_table]).sort_index()
         return shown.set_axis(shown.index + 1).rename_axis(unused_name(tr("Row"), shown.columns))

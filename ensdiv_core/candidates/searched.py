@@ -29,9 +29,9 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
 
     design: SearchDesign
     teams: list[list[Member]]
-    """The all-rows fit's first, then each fold's."""
+    """The team of the all-rows fit comes first, and then each fold's."""
     inverse_temperature: float
-    """The all-rows team's."""
+    """It belongs to the all-rows team."""
     calibration_method: Method
     alias: str = ""
     """The user's own name for it."""
@@ -109,7 +109,10 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
     def _scored_again(
         self, task: Task, parallel_map: ParallelMap
     ) -> tuple[CrossValidation, list[np.ndarray]]:
-        """A run stores only a temperature, so for the offsets its folds are scored again."""
+        """Give the folds that the calibration needs, and their scores.
+
+        A run stores only a temperature, so for the offsets its folds are scored again.
+        """
         cv = CrossValidation(task, Trainer(), self.design.folds(task))
         numbers = [] if self.calibration_method == "temperature" else list(range(len(cv.folds)))
         if self.calibration_method == "offsets":

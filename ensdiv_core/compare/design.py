@@ -13,6 +13,7 @@ from ensdiv_core.compare.sweep import Sweep, as_written, parameters_in_use
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import MAX_SEED, Fold, check_seed
 from ensdiv_core.learners.validation import Resampling, Validation
+from ensdiv_core.messages import Message
 from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.tables.task import Task
 
@@ -34,7 +35,10 @@ class Variant(NamedTuple):
 
     @property
     def has_protocols(self) -> bool:
-        """The others never look at the test fold, so one fit stands for both protocols."""
+        """Whether it chooses features or settings.
+
+        The others never look at the test fold, so one fit stands for both protocols.
+        """
         return self.method in MCSBFS | SELECTORS
 
 
@@ -53,7 +57,7 @@ class Unit(NamedTuple):
 class ComparisonDesign:
     methods: tuple[str, ...] = DEFAULT_METHODS
     settings: Settings = field(default_factory=lambda: settings_for("recommended"))
-    """For MCSBFS. Its method is set by each unit."""
+    """The settings of MCSBFS. Its method is set by each unit."""
     protocols: tuple[str, ...] = ("held-out",)
     repeats: int = 1
     n_folds: int = 5
@@ -73,45 +77,73 @@ class ComparisonDesign:
 
     @staticmethod
     def default_methods(is_sweep: bool) -> tuple[str, ...]:
-        """A sweep changes only the search, so by default it runs nothing else."""
+        """Give the methods that run if none is named.
+
+        A sweep changes only the search, so by default it runs nothing else.
+        """
         return ("pareto",) if is_sweep else DEFAULT_METHODS
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if not self.methods or not set(self.methods) <= set(METHODS):
-            raise InputError(f"Pick one method or more from: {', '.join(TYPED_KEYS.values())}.")
+            raise InputError(
+                Message("Pick one method or more from: {methods}.", methods=TYPED_KEYS.values())
+            )
         if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
-            raise InputError("The protocol must be held-out, optimistic or both.")
+            raise InputError(Message("The protocol must be held-out, optimistic or both."))
         if not (1 <= self.repeats <= MAX_REPEATS and 2 <= self.n_folds <= MAX_FOLDS):
-            raise InputError(f"Use 1 to {MAX_REPEATS} repeats, of 2 to {MAX_FOLDS} folds.")
+            raise InputError(
+                Message(
+                    "Use 1 to {max_repeats} repeats, of 2 to {max_folds} folds.",
+                    max_repeats=MAX_REPEATS,
+                    max_folds=MAX_FOLDS,
+                )
+            )
         if not 1 <= self.n_seeds <= MAX_SEEDS:
-            raise InputError(f"Use 1 to {MAX_SEEDS} seeds; got {self.n_seeds}.")
+            raise InputError(
+                Message(
+                    "Use 1 to {max_seeds} seeds; got {n_seeds}.",
+                    max_seeds=MAX_SEEDS,
+                    n_seeds=self.n_seeds,
+                )
+            )
         if self.sweep:
             self._check(self.sweep)
 
     def _check(self, sweep: Sweep) -> None:
         if not MCSBFS.keys() & self.methods:
-            raise InputError("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
+            raise InputError(
+                Message("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
+            )
         in_use = parameters_in_use(self.settings, self.methods)
         if sweep.parameter not in in_use:
             raise InputError(
-                f"{sweep.parameter} has no effect on this search. Sweep one of {', '.join(in_use)}."
+                Message(
+                    "{parameter} has no effect on this search. Sweep one of {in_use}.",
+                    parameter=sweep.parameter,
+                    in_use=in_use,
+                )
             )
         for value in sweep.values:
             sweep.applied(self.settings, value)  # It refuses a value that is out of range.
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
-        """By the key that units store. Without a sweep, that is the method's own."""
-        found = {}
+        """The variants, by the key that units store. Without a sweep, that is the method's own."""
+        variants = {}
         for method in self.methods:
             if not (self.sweep and method in MCSBFS):
-                found[method] = Variant(method, METHODS[method])
+                variants[method] = Variant(method, METHODS[method])
                 continue
             for position, value in enumerate(self.sweep.values):
-                title = f"{METHODS[method]} ({self.sweep.short_name} = {as_written(value)})"
-                found[f"{method}:{position}"] = Variant(method, title, value)
-        return found
+                title = Message(
+                    "{method} ({parameter} = {value})",
+                    method=METHODS[method],
+                    parameter=self.sweep.short_name,
+                    value=as_written(value),
+                )
+                variants[f"{method}:{position}"] = Variant(method, title, value)
+        return variants
 
     @property
     def titles(self) -> dict[str, str]:
@@ -123,7 +155,10 @@ class ComparisonDesign:
 
     @property
     def moves_cut_offs(self) -> bool:
-        """Accuracy is served best by the most likely class. The other aims are not."""
+        """Whether the aim needs a cut-off of its own.
+
+        Accuracy is served best by the most likely class. The other aims are not.
+        """
         return self.settings.aim != "accuracy"
 
     @property
@@ -132,7 +167,7 @@ class ComparisonDesign:
 
     @property
     def optimistic_methods(self) -> list[str]:
-        """Those that are also, or only, run with a look at the test fold."""
+        """The methods that are also, or only, run with a look at the test fold."""
         choosing = [method for method in self.methods if method in MCSBFS | SELECTORS]
         return choosing if "optimistic" in self.protocols else []
 
@@ -145,7 +180,10 @@ class ComparisonDesign:
         return Validation.of(task).outer(task.y, self.n_folds, self.seed + repeat)
 
     def seed_of(self, unit: Unit) -> int:
-        """Of the method that is fitted. No two pairs of a repeat and a seed number share one."""
+        """Give the seed of the method that is fitted.
+
+        No two pairs of a repeat and a seed number share one.
+        """
         return (self.seed + unit.repeat + MAX_REPEATS * unit.seed_number) % (MAX_SEED + 1)
 
     def resampling(self, task: Task) -> Resampling:
@@ -153,7 +191,10 @@ class ComparisonDesign:
         return validation.resampling(self.folds(task, repeat) for repeat in range(self.repeats))
 
     def units(self, resamplings: Sequence[Resampling]) -> list[Unit]:
-        """Fold by fold, so that every method has figures early on. No split is run twice."""
+        """List the fits fold by fold, so that every method has figures early on.
+
+        No split is run twice.
+        """
         places = [(*place, table) for table, r in enumerate(resamplings) for place in r.places]
         return [
             Unit(table, key, protocol, repeat, fold, seed_number)
@@ -169,11 +210,11 @@ class ComparisonDesign:
         return self.settings
 
     def settings_of(self, variant: Variant) -> Settings:
-        """What its search runs with."""
+        """Give the settings that the variant's search runs with."""
         settings = self.compared_settings(variant)
         if variant.method in MCSBFS:
-            most = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
-            return replace(settings, method=variant.method, n_members=most)
+            n_members = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
+            return replace(settings, method=variant.method, n_members=n_members)
         budget = settings.behaviour.baseline_budget
         if budget is None:
             return replace(settings, n_members=1)

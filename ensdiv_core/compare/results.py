@@ -69,7 +69,7 @@ class Leader:
 class Comparison:
     design: ComparisonDesign
     tables: Mapping[str, ComparedTable]
-    """By name, in the order that units count them."""
+    """The tables by name, in the order that units count them."""
     outcomes: Mapping[Unit, FitResult]
 
     @property
@@ -79,7 +79,7 @@ class Comparison:
     @property
     def software(self) -> list[str]:
         """Every version that some fit ran with."""
-        return list(dict.fromkeys(v for found in self.outcomes.values() for v in found.software))
+        return list(dict.fromkeys(v for fit in self.outcomes.values() for v in fit.software))
 
     @property
     def is_outdated(self) -> bool:
@@ -89,10 +89,10 @@ class Comparison:
     def by_fit(self) -> pd.DataFrame:
         """One row for each table, variant, protocol, repeat, fold and seed that is done."""
         design = self.design
-        done = [(unit, found) for unit, found in sorted(self.outcomes.items()) if not found.failure]
+        done = [(unit, fit) for unit, fit in sorted(self.outcomes.items()) if not fit.failure]
         rows = [
-            self._about(unit) | {"protocol": protocol} | vars(found) | found.scores
-            for unit, found in done
+            self._about(unit) | {"protocol": protocol} | vars(fit) | fit.scores
+            for unit, fit in done
             for protocol in (
                 [unit.protocol] if design.variants[unit.variant].has_protocols else design.protocols
             )
@@ -131,7 +131,7 @@ class Comparison:
         return table.reset_index().astype(dict.fromkeys(KEYS, str))
 
     def with_methods(self, table: pd.DataFrame) -> pd.DataFrame:
-        """For files: each variant as its method and, in a last column, the value that is swept."""
+        """Give the table for a file, with each variant as its method and the swept value last."""
         variants = [self.design.variants[key] for key in table["variant"]]
         named = table.assign(variant=[TYPED_KEYS[variant.method] for variant in variants])
         if self.design.sweep:
@@ -139,14 +139,17 @@ class Comparison:
         return named.rename(columns={"variant": "method"})
 
     def contrasts(self, reference: str, score: str) -> dict[tuple[str, str, str], Difference]:
-        """By table, variant and protocol: against `reference`, on the folds that both have done."""
-        found = {}
+        """Test each variant against `reference`, on the folds that both have done.
+
+        The keys are the table, the variant and the protocol.
+        """
+        differences = {}
         for (data, protocol), part in self.by_fold.groupby(["data", "protocol"], observed=True):
             scores = part.pivot(index=PLACE, columns="variant", values=score)
             for variant in scores.columns.drop(reference) if reference in scores else ():
                 gaps = (scores[variant] - scores[reference]).to_dict()
-                found[data, variant, protocol] = self.tables[data].resampling.test(gaps)
-        return found
+                differences[data, variant, protocol] = self.tables[data].resampling.test(gaps)
+        return differences
 
     def _shared_folds(self, score: str, protocol: str) -> pd.DataFrame:
         """Give each variant's score, by table and fold, on the folds that all of them have done.
@@ -171,7 +174,7 @@ class Comparison:
         return {name: len(table.resampling.places) for name, table in self.tables.items()}
 
     def means(self, score: str, protocol: str) -> pd.DataFrame:
-        """By table, each variant's mean over the folds that all of them have done.
+        """Give each variant's mean for each table, over the folds that all of them have done.
 
         One fold of several shows no spread, so a table with no more than that is left out.
         """
@@ -181,16 +184,16 @@ class Comparison:
         return means.loc[has_enough].rename(index=str)
 
     def ranking(self, score: str) -> Ranking | None:
-        """Under the main protocol. None until two variants have figures on two tables."""
+        """Rank the variants under the main protocol, once two have figures on two tables."""
         means = self.means(score, self.design.main_protocol)
         return Ranking(means) if min(means.shape) > 1 else None
 
     def tested_ranking(self, score: str) -> Ranking | None:
-        """Optimistic scores are ranked, but get no test."""
+        """Give the ranking if it may be tested. Optimistic scores get no test."""
         return self.ranking(score) if self.design.main_protocol == "held-out" else None
 
     def quoted(self, table: str, score: str) -> pd.Series:
-        """The study's figures by method. Empty unless the user is reproducing the study."""
+        """Give the study's figures by method, or none unless the user is reproducing the study."""
         study = self.tables[table].study
         if not (study and self.design.follows_the_study and score in SCORES):
             return pd.Series(dtype=float)
@@ -200,8 +203,8 @@ class Comparison:
     def by_member_count(self) -> pd.DataFrame:
         rows = [
             self._about(unit) | {"members": 2 * position + 1} | scores
-            for unit, found in sorted(self.outcomes.items())
-            for position, scores in enumerate(found.by_member_count)
+            for unit, fit in sorted(self.outcomes.items())
+            for position, scores in enumerate(fit.by_member_count)
         ]
         table = pd.DataFrame(rows, columns=[*KEYS, "members", *SCORES])
         return table.groupby([*KEYS, "members"], sort=False).mean().reset_index()
@@ -209,11 +212,11 @@ class Comparison:
     @property
     def failures(self) -> dict[tuple[str, str], str]:
         """By variant and table, why a fit failed."""
-        failed = {unit: found.failure for unit, found in self.outcomes.items() if found.failure}
+        failed = {unit: fit.failure for unit, fit in self.outcomes.items() if fit.failure}
         return {(unit.variant, self.names[unit.table]): reason for unit, reason in failed.items()}
 
     def leader(self, score: str) -> Leader | None:
-        """None until every variant has finished two folds of a table, or its only one."""
+        """Give the best variant, or None until all have done enough folds of some table."""
         protocol = self.design.main_protocol
         means = self.means(score, protocol)
         if means.empty:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ensdiv_core.messages import Message
 from ensdiv_core.team.aims import merit
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.weights import fit_stacker
@@ -16,11 +17,11 @@ _SHORTLIST = 14
 _PATIENCE = 2
 _MIN_STACKING_SHARE = 0.02
 
-Rule = Callable[[VoteScorer], Team]
+PickingRule = Callable[[VoteScorer], Team]
 
 
 def ranking(scorer: VoteScorer) -> list[int]:
-    """The candidates, the best first."""
+    """Give the candidates, the best first."""
     return np.argsort(-merit(scorer.aim, scorer.singles), kind="stable").tolist()
 
 
@@ -29,7 +30,7 @@ def best_single(scorer: VoteScorer) -> Team:
 
 
 def greedy(scorer: VoteScorer) -> Team:
-    """Forward selection or, under a vote with weights, the candidates that get a weight."""
+    """Pick by forward selection or, if the vote has weights, take those that get one."""
     shortlist = tuple(ranking(scorer)[: 2 * _SHORTLIST])
     if scorer.vote == "weighted":
         only_the_best = np.eye(len(shortlist))[0]
@@ -75,13 +76,13 @@ def everyone(scorer: VoteScorer) -> Team:
 
 class Suggestion(NamedTuple):
     title: str
-    pick: Rule
+    pick: PickingRule
 
 
 SUGGESTIONS = {
-    "greedy": Suggestion("Greedy", greedy),
-    "top": Suggestion(f"Top {SMALL_TEAM}", top),
-    "diverse": Suggestion("Most diverse", most_diverse),
-    "everyone": Suggestion("Everyone", everyone),
-    "single": Suggestion("Best single", best_single),
+    "greedy": Suggestion(Message("Greedy"), greedy),
+    "top": Suggestion(Message("Top {n}", n=SMALL_TEAM), top),
+    "diverse": Suggestion(Message("Most diverse"), most_diverse),
+    "everyone": Suggestion(Message("Everyone"), everyone),
+    "single": Suggestion(Message("Best single"), best_single),
 }

@@ -40,7 +40,7 @@ TRUSTED = (
 
 
 def dump_estimator(estimator: BaseEstimator) -> bytes:
-    """A zip file that skops loads by itself, given `TRUSTED`."""
+    """Give a zip file that skops loads by itself, given `TRUSTED`."""
     return skops.io.dumps(estimator, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
@@ -59,8 +59,10 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
         return estimator
     except UnsoundError as error:
         raise InputError(
-            "The model's file is damaged: its arrays do not fit together, so it is not loaded. "
-            "Copy, download or save it again."
+            Message(
+                "The model's file is damaged: its arrays do not fit together, so it is not "
+                "loaded. Copy, download or save it again."
+            )
         ) from error
     except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
@@ -81,11 +83,16 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
 
 
 def _reading_boosters(saved_version: str) -> AbstractContextManager[object]:
-    """XGBoost's settings for this thread while it loads the trees of `saved_version`."""
+    """Give XGBoost's settings for this thread while it loads the trees of `saved_version`."""
     import xgboost
 
     if xgboost.__version__.startswith("3.0.") and not saved_version.startswith("3.0."):
         # It would drop their intercepts in silence, and so predict other classes.
-        raise ValueError(f"XGBoost {xgboost.__version__} misreads the models of later versions")
+        raise ValueError(
+            Message(
+                "XGBoost {version} misreads the models of later versions",
+                version=xgboost.__version__,
+            )
+        )
     # It warns of every other version that only the trees are loaded. Predicting needs no more.
     return xgboost.config_context(verbosity=0)

@@ -16,7 +16,7 @@ _MAX_ROUNDS_ON_MANY_ROWS = 200
 
 
 def by_leaf(rows: TrainingRows) -> Pipeline:
-    """Each tree grows where it gains most, on a sample of the rows and columns."""
+    """Fit trees that grow where they gain most, on a sample of the rows and columns."""
     return _fit(
         rows,
         learning_rate=0.06,
@@ -31,7 +31,7 @@ def by_leaf(rows: TrainingRows) -> Pipeline:
 
 
 def by_depth(rows: TrainingRows) -> Pipeline:
-    """Each tree grows level by level, on all rows. Its fine bins find exact cut-offs."""
+    """Fit trees that grow level by level, on all rows. Their fine bins find exact cut-offs."""
     has_few_rows = len(rows.y) < _FEW_ROWS
     return _fit(
         rows,
@@ -85,5 +85,5 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
         return model, model.get_booster().best_iteration + 1
 
     limit = _MAX_ROUNDS_ON_MANY_ROWS if len(y) > _MANY_ROWS else _MAX_ROUNDS
-    most_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
-    return make_pipeline(prepare, with_early_stopping(rows, grow, most_rounds))
+    max_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
+    return make_pipeline(prepare, with_early_stopping(rows, grow, max_rounds))

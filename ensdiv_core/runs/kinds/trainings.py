@@ -57,14 +57,12 @@ class Request(msgspec.Struct, frozen=True):
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
+    classifiers = map(title_of, sorted(asked.candidates.values()))
+    folds = Message("the tutorial's one split") if asked.trainer.tutorial else str(asked.n_folds)
     return {
         Message("Label"): asked.task.label,
-        Message("Classifiers"): Message(
-            "{items}", items=map(title_of, sorted(asked.candidates.values()))
-        ),
-        Message("Folds"): Message("the tutorial's one split")
-        if asked.trainer.tutorial
-        else str(asked.n_folds),
+        Message("Classifiers"): Message("{items}", items=classifiers),
+        Message("Folds"): folds,
         Message("Seed"): str(asked.trainer.seed),
         Message("Version of the method"): str(asked.version),
     }
@@ -82,7 +80,10 @@ def id_of(candidate: StoredCandidate) -> str:
 
 
 def _position(candidate_id: str, fold: int) -> int:
-    """Where a step is stored. It follows from the candidate and the fold, in whatever order."""
+    """Give the position at which a step is stored.
+
+    It follows from the candidate and the fold, in whatever order.
+    """
     return int(hashlib.sha256(f"{candidate_id} {fold}".encode()).hexdigest()[:15], 16)
 
 
@@ -114,11 +115,11 @@ class Training:
     def run(self) -> Run | None:
         if self.run_id:
             return self.store.run(self.run_id)
-        found = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
-        return found[0] if found else None
+        runs = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
+        return runs[0] if runs else None
 
     def finished(self) -> list[StoredCandidate]:
-        """The candidates that were tried on every fold."""
+        """Give the candidates that were tried on every fold."""
         run = self.run()
         present = self.store.positions(run.id) if run else set()
         return [
@@ -128,7 +129,7 @@ class Training:
         ]
 
     def start(self, table_name: str, even_if_stopped: bool = False) -> Run | None:
-        """Have the missing candidates trained. Gives their run, or None if none is missing.
+        """Have the missing candidates trained. Give their run, or None if none is missing.
 
         A run that was cut short while it worked on them stays so, unless the caller insists.
         """
@@ -171,19 +172,19 @@ class Training:
         return queue.submit(self.store, submission, self.owner)
 
     def forget_failures(self) -> None:
-        """So that they are tried again, since their cause may have passed."""
+        """Drop the failed steps so that they are tried again, since their cause may have passed."""
         if run := self.run():
             results = self._results(run, self._ids)
             failed = [at for at, result in results.items() if isinstance(result, str)]
             self.store.drop_steps(run, failed)
 
     def predictions(self, candidates: Sequence[StoredCandidate] | None = None) -> Predictions:
-        """Of some finished candidates; by default, of all that are finished."""
+        """Give the predictions of some finished candidates or, by default, of all of them."""
         candidates = self.finished() if candidates is None else candidates
         return assemble(self.cv, candidates, self._by_fold(candidates))
 
     def scores(self, candidate: StoredCandidate) -> list[np.ndarray]:
-        """What a finished candidate gave for each fold."""
+        """Give what a finished candidate gave for each fold."""
         [by_fold] = self._by_fold([candidate])
         if reasons := [result for result in by_fold if isinstance(result, str)]:
             raise InputError(
@@ -199,7 +200,7 @@ class Training:
         ids = list(map(id_of, candidates))
         run, folds = self.run(), range(len(self.cv.folds))
         results = self._results(run, ids) if run else {}
-        deleted = "Its predictions have just been deleted."
+        deleted = Message("Its predictions have just been deleted.")
         return [[results.get(_position(id_, fold), deleted) for fold in folds] for id_ in ids]
 
     def _results(self, run: Run, ids: Sequence[str]) -> dict[int, FoldResult]:

@@ -64,7 +64,7 @@ class ScoringData:
         )
 
     def columns(self, scaling: Scaling) -> np.ndarray:
-        """float32 of shape (columns, padded rows), feature after feature."""
+        """Give float32 values of shape (columns, padded rows), feature after feature."""
         if scaling not in self._columns:
             width, height = len(self.encoded.owners), len(self.y)
             columns = np.zeros((width, height + -height % LANES), np.float32)
@@ -79,5 +79,5 @@ class ScoringData:
         return np.concatenate([np.arange(starts[f], starts[f + 1]) for f in subset])
 
     def matrix(self, subset: np.ndarray, scaling: Scaling) -> np.ndarray:
-        """A subset's part of the data, shape (rows, its columns)."""
+        """Give a subset's part of the data, shape (rows, its columns)."""
         return self.columns(scaling)[self.columns_of(subset), : len(self.y)].T

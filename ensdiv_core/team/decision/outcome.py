@@ -8,6 +8,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, confusion, rates
+from ensdiv_core.messages import Message
 from ensdiv_core.team.decision.cut_offs import CutOffs, cut_off_for
 from ensdiv_core.team.decision.goals import Goal, positive_of
 from ensdiv_core.team.held_out import Answers, HeldOut
@@ -21,9 +22,9 @@ class Outcome:
     held_out: HeldOut
     goal: Goal
     decision: Decision
-    """Fitted on all the held-out rows. It goes into the model."""
+    """It is fitted on all the held-out rows. It goes into the model."""
     counts: np.ndarray
-    """By true and decided class. No row had a part in its own decision, unless it is by hand."""
+    """The confusion matrix. No row had a part in its own decision, unless that is by hand."""
 
     @property
     def rates(self) -> Rates:
@@ -31,12 +32,15 @@ class Outcome:
 
     @property
     def own_decision(self) -> Decision | None:
-        """None where the decision is left to the aim."""
+        """The goal's decision, or None where that is left to the aim."""
         return None if self.goal.is_the_aim else self.decision
 
     @property
     def cut_off(self) -> float | None:
-        """None for more than two classes, and for a hard vote that is left to decide."""
+        """The cut-off.
+
+        More than two classes have none, nor has a hard vote that is left to decide.
+        """
         if isinstance(self.decision, CutOff):
             return self.decision.value
         is_binary = len(self.counts) == 2
@@ -53,21 +57,24 @@ class Outcome:
 
     @cached_property
     def curve(self) -> pd.DataFrame:
-        """For two classes: what this team gives at each cut-off, on the rows that are counted."""
+        """What the team gives at each cut-off, on the rows that are counted.
+
+        It needs two classes.
+        """
         positive, rows = positive_of(self.held_out.task), self.held_out.counted
         truth, probability = self.held_out.truth[rows], self.held_out.probabilities[rows, positive]
         values = _cut_offs_to_show(probability, 0.5 if self.cut_off is None else self.cut_off)
         is_positive = truth == positive
-        found = CutOffs.at(values, probability, is_positive)
+        cut_offs = CutOffs.at(values, probability, is_positive)
         columns = {
-            "hits": found.hits,
-            "false_alarms": found.false_alarms,
-            "misses": is_positive.sum() - found.hits,
-            "recall": found.recall,
-            "precision": found.precision,
-            "share_flagged": found.share_flagged,
+            "hits": cut_offs.hits,
+            "false_alarms": cut_offs.false_alarms,
+            "misses": is_positive.sum() - cut_offs.hits,
+            "recall": cut_offs.recall,
+            "precision": cut_offs.precision,
+            "share_flagged": cut_offs.share_flagged,
         }
-        table = pd.DataFrame(columns, pd.Index(found.values, name="cut_off")).sort_index()
+        table = pd.DataFrame(columns, pd.Index(cut_offs.values, name="cut_off")).sort_index()
         if self.goal.costs:
             miss, false_alarm = self.goal.extra_costs(positive)
             if_all_right = np.diagonal(self.goal.costs)[truth].sum()
@@ -85,13 +92,18 @@ def _cut_offs_to_show(probability: np.ndarray, chosen: float) -> np.ndarray:
 def check_goal(goal: Goal, has_probabilities: bool) -> None:
     if not (goal.is_the_aim or has_probabilities):
         raise InputError(
-            "Costs and cut-offs need probabilities, and some models give only labels. Give the "
-            "probabilities of every model."
+            Message(
+                "Costs and cut-offs need probabilities, and some models give only labels. Give "
+                "the probabilities of every model."
+            )
         )
 
 
 def decide(held_out: HeldOut, goal: Goal) -> Outcome:
-    """The whole choice is repeated without each split's test rows, and counted on those."""
+    """Fit the decision that meets the goal, and count its results.
+
+    The whole choice is repeated without each split's test rows, and counted on those.
+    """
     check_goal(goal, held_out.has_probabilities)
     truth, n_classes = held_out.truth, len(held_out.task.classes)
     if goal.cut_off is not None:  # Nothing is left to choose, so this very team is counted.
@@ -125,6 +137,10 @@ def _check_precision(held_out: HeldOut, target: float) -> None:
     options = CutOffs.of(held_out.probabilities[:, positive], held_out.truth == positive)
     if (highest := np.nanmax(options.precision)) < target:
         raise InputError(
-            f"No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. Ask "
-            "for a lower precision."
+            Message(
+                "No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. "
+                "Ask for a lower precision.",
+                target=target,
+                highest=highest,
+            )
         )

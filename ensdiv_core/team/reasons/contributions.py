@@ -36,7 +36,7 @@ def contributions_of(model: "SavedModel", X: pd.DataFrame, towards: np.ndarray) 
 def contributions(
     predict: Predict, X: pd.DataFrame, typical: Typical, towards: np.ndarray
 ) -> pd.DataFrame:
-    """By row and column, the contribution towards the row's class in `towards`.
+    """Give each cell's contribution towards the row's class in `towards`.
 
     `predict` gives probabilities of shape (rows, K).
     """
@@ -46,7 +46,7 @@ def contributions(
         probabilities[np.arange(len(X)), towards]
         for probabilities in predict_each(predict, [X, *variants])
     )
-    found = {name: np.zeros(len(X)) for name in typical}
+    by_column = {name: np.zeros(len(X)) for name in typical}
     for (name, _, weight), probability in zip(swaps, swapped, strict=True):
-        found[name] += weight * (own - probability)
-    return pd.DataFrame(found, X.index)
+        by_column[name] += weight * (own - probability)
+    return pd.DataFrame(by_column, X.index)

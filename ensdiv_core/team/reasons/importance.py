@@ -71,7 +71,10 @@ def measure(
     n_columns: int = 0,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Importance:
-    """A search has other members in each fold, so its members' figures come from the first."""
+    """Measure the importance of each column, and the effects of the main ones.
+
+    A search has other members in each fold, so its members' figures come from the first.
+    """
     X = pd.concat([part.X[columns] for part in parts])
     sets = [[name] for name in columns] + correlated_groups(X)
     repeats = int(np.clip(MAX_ROWS // len(X), 1, 5))
@@ -83,14 +86,11 @@ def measure(
     by_row = np.concatenate(rises, axis=2)
     of_members = (rises[0] if are_members_of_one_fold else by_row)[:, 1:].mean(axis=2)
     errors = by_row[:, 0].std(axis=1) / np.sqrt(max(1, len(X) - 1))
-    found = list(
-        map(
-            Reliance, sets, by_row[:, 0].mean(axis=1).tolist(), errors.tolist(), of_members.tolist()
-        )
-    )
+    of_team = by_row[:, 0].mean(axis=1)
+    reliances = list(map(Reliance, sets, of_team.tolist(), errors.tolist(), of_members.tolist()))
     single, correlated = (
         sorted(some, key=lambda reliance: -reliance.team)
-        for some in (found[: len(columns)], found[len(columns) :])
+        for some in (reliances[: len(columns)], reliances[len(columns) :])
     )
     effects = [_effect(parts, X, reliance.columns[0]) for reliance in single[:N_EFFECTS]]
     n_columns = n_columns or len(columns)
@@ -102,7 +102,7 @@ def measure(
 def _rises(
     part: Part, sets: Sequence[list[str]], repeats: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Each row's rise in the Brier score, shape (sets, 1 + members, rows)."""
+    """Give each row's rise in the Brier score, shape (sets, 1 + members, rows)."""
 
     def brier(probabilities: np.ndarray) -> np.ndarray:
         return ((probabilities - np.eye(probabilities.shape[-1])[part.y]) ** 2).sum(axis=-1)
@@ -134,7 +134,10 @@ def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
 
 
 def predict_each(predict: Predict, frames: Sequence[pd.DataFrame]) -> list[np.ndarray]:
-    """For frames of one size. Several go into each call, since a call costs more than a row."""
+    """Predict for frames of one size.
+
+    Several go into each call, since a call costs more than a row.
+    """
     answers: list[np.ndarray] = []
     if frames:
         at_once = max(1, min(_ROWS_AT_ONCE // len(frames[0]), _CELLS_AT_ONCE // frames[0].size))

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import binom
 
 from ensdiv_core.learners.preparation import by_kind
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team.reasons.columns import Value, worth_trying
@@ -25,7 +26,7 @@ _SIGNIFICANCE = 1e-4
 
 class Condition(NamedTuple):
     column: str
-    relation: Literal["is", "is not", "is at most", "is above"]
+    relation: Literal["is", "is not", "is at most", "is above"]  # untranslated
     value: Value
 
 
@@ -58,17 +59,16 @@ class Misses:
         return positions[np.argsort(self.probability_of_label[positions], kind="stable")]
 
     def doubtful_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
-        """As typed, numbered from 1, and with the least likely label first."""
+        """Give the doubtful rows as typed, numbered from 1, the least likely label first."""
         task, at = self.held_out.task, self.doubtful
         rows = task.X.index[self.held_out.members.rows[at]]
+        likeliest = self.held_out.probabilities[at].argmax(axis=1)
         answers = {
-            "Most likely class": np.array(task.classes)[
-                self.held_out.probabilities[at].argmax(axis=1)
-            ],
-            "Probability of its label": self.probability_of_label[at].round(4),
+            tr("Most likely class"): np.array(task.classes)[likeliest],
+            tr("Probability of its label"): self.probability_of_label[at].round(4),
         }
         shown = beside(pd.DataFrame(answers, rows), typed.loc[rows])
-        return shown.set_axis(rows + 1).rename_axis(unused_name("Row", shown.columns))
+        return shown.set_axis(rows + 1).rename_axis(unused_name(tr("Row"), shown.columns))
 
     @property
     def n_doubtful_by_chance(self) -> float:
@@ -78,7 +78,10 @@ class Misses:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """By sequential covering: each rule is sought among the rows that the earlier ones left."""
+        """The rules, by sequential covering.
+
+        Each is sought among the rows that the earlier ones left.
+        """
         options = dict(self._conditions())
         conditions, meets = list(options), np.array(list(options.values()))
         rules, is_left = list[Rule](), np.ones(len(self.is_missed), bool)
@@ -90,7 +93,7 @@ class Misses:
         return rules
 
     def _conditions(self) -> Iterator[tuple[Condition, np.ndarray]]:
-        """Each with the rows that meet it. The label counts as a column."""
+        """Yield each condition with the rows that meet it. The label counts as a column."""
         task, members = self.held_out.task, self.held_out.members
         for number, name in enumerate(task.classes):
             yield Condition(task.label, "is", name), members.truth == number
@@ -103,7 +106,8 @@ class Misses:
             if name in numbers:
                 deciles = cells.astype(float).quantile(np.arange(1, 10) / 10, "lower").dropna()
                 for value in deciles.unique().tolist():
-                    yield Condition(name, "is at most", value), (cells <= value).to_numpy()
+                    at_most = Condition(name, "is at most", value)  # untranslated
+                    yield at_most, (cells <= value).to_numpy()
                     yield Condition(name, "is above", value), (cells > value).to_numpy()
                 continue
             values = cells.value_counts().index[:_MAX_VALUES]
@@ -114,7 +118,7 @@ class Misses:
 
 
 def _best_rule(meets: np.ndarray, is_missed: np.ndarray, is_left: np.ndarray) -> list[int]:
-    """Adds the condition under which the misses most exceed what chance would give."""
+    """Build a rule. Each step adds the condition under which the misses most exceed chance."""
     chosen, is_covered = list[int](), is_left
     while len(chosen) < _MAX_CONDITIONS and is_missed[is_covered].sum() >= _MIN_MISSES:
         n_rows = meets[:, is_covered].sum(axis=1)
