@@ -33,7 +33,7 @@ LONG: dict[str, Any] = {"n_members": 7, "n_iterations": 30}
 
 
 def team_of(search: Search) -> list[Member]:
-    return [event.member for event in search.grow([]) if isinstance(event, Joined)]
+    return [event.member for event in search.joined()]
 
 
 def team_with_carried_pheromone(search: Search) -> list[Member]:

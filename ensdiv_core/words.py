@@ -1,14 +1,9 @@
-"""Small helpers for names and sentences."""
+"""Small helpers for users' names."""
 
 import unicodedata
 from collections.abc import Container
 
 import regex
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    """“1 row” or “1,200 rows”. `plural` is for a phrase that does not just add an s."""
-    return f"{count:,.10g} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def letters_of(name: str) -> str:

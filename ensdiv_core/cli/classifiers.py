@@ -1,6 +1,5 @@
 """The flags that choose candidates, and the predictions that they lead to."""
 
-from ensdiv_core.learners.registry import CLASSIFIERS
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from ensdiv_core.candidates import own_predictions
-from ensdiv_core.candidates.keys import KEYS
+from ensdiv_core.candidates.keys import KEYS, SEARCH_KEY
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.recognising import contents_of
 from ensdiv_core.candidates.searched import SearchCandidate
@@ -22,7 +21,7 @@ from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
 from ensdiv_core.errors import InputError, first_line
-from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.learners.registry import CLASSIFIERS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity import predictions as wording
 from ensdiv_core.present.search import sentences as search_words

@@ -1,6 +1,5 @@
 """`ensdiv diversity`"""
 
-from ensdiv_core.present.diversity.tables import titled_scores
 from ensdiv_core.cli.classifiers import ClassifierFlags
 from ensdiv_core.cli.options import Files, Json, ReadingFlags, TaskFlags, source_of
 from ensdiv_core.cli.output import notify, print_json
@@ -8,6 +7,7 @@ from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import MEASURES
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.diversity.sentences import caveats, summary, triangle_table
+from ensdiv_core.present.diversity.tables import titled_scores
 
 
 def diversity(

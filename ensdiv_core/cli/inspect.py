@@ -5,19 +5,10 @@ import pandas as pd
 from ensdiv_core.cli.options import File, Json, ReadingFlags, TaskFlags
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import tr
+from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.label import default_label
 from ensdiv_core.tables.reading import Table
-
-_KINDS = {
-    "number": Message("number"),
-    "category": Message("category"),
-    "date": Message("date"),
-    "identifier": Message("identifier"),
-    "text": Message("text"),
-    "constant": Message("constant"),
-    "empty": Message("empty"),
-}
 
 
 def inspect(
@@ -49,7 +40,7 @@ def inspect(
 
 def _columns_as_text(table: Table) -> str:
     rows = [
-        (column.name, str(_KINDS[column.kind]), column.missing, str(column.note))
+        (column.name, str(KIND_TITLES[column.kind]), column.missing, str(column.note))
         for column in table.columns
     ]
     headings = [tr("name"), tr("kind"), tr("missing"), tr("note")]

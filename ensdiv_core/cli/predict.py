@@ -1,6 +1,5 @@
 """`ensdiv predict`"""
 
-from ensdiv_core.present.predicted_rows import predicted_rows
 import codecs
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from ensdiv_core.cli.output import notify, print_csv, progress_bar, writing
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.files.csv import csv_chunks
-from ensdiv_core.present.predicted_rows import ranked
+from ensdiv_core.present.predicted_rows import predicted_rows, ranked
 from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.team_model.file import SavedModel
 

@@ -1,6 +1,5 @@
 """`ensdiv runs`"""
 
-from ensdiv_core.runs.store import KINDS, STATES
 from typing import Annotated
 
 import pandas as pd
@@ -16,7 +15,7 @@ from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.runs import housekeeping, queue
 from ensdiv_core.runs.kinds import is_automatic, refits, searches
 from ensdiv_core.runs.overview import overview, side_by_side
-from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.runs.store import KINDS, STATES, Run, Store
 
 Id = Annotated[str, Argument(help=Message("The id of a run, as `ensdiv runs list` shows it."))]
 

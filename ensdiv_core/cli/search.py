@@ -1,10 +1,5 @@
 """`ensdiv search`"""
 
-from ensdiv_core.workflows.model import train_model
-from ensdiv_core.present.decision.saved import with_goal
-from ensdiv_core.candidates.stored import TeamRecipe
-from ensdiv_core.learners.registry import LEARNERS
-from ensdiv_core.present.search.tables import member_rows
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -14,6 +9,7 @@ import pandas as pd
 from typer import Option
 
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.cli import goals
 from ensdiv_core.cli.options import (
     File,
@@ -29,14 +25,16 @@ from ensdiv_core.cli.options import (
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train
-from ensdiv_core.learners.registry import BASES
+from ensdiv_core.learners.registry import BASES, LEARNERS
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision
+from ensdiv_core.present.decision.saved import with_goal
 from ensdiv_core.present.files import commands
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search.report import search_report
+from ensdiv_core.present.search.tables import member_rows
 from ensdiv_core.present.team import sentences as team_words
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
@@ -48,7 +46,7 @@ from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome, decide
 from ensdiv_core.team.held_out import of_search
-from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.search import SearchSpec
 
 _HEADINGS = {

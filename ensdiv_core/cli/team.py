@@ -1,7 +1,5 @@
 """`ensdiv team`"""
 
-from ensdiv_core.workflows.model import train_model
-from ensdiv_core.present.decision.saved import with_goal
 import codecs
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -26,6 +24,7 @@ from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision
+from ensdiv_core.present.decision.saved import with_goal
 from ensdiv_core.present.diversity.predictions import scope, sentences
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import sentences as wording
@@ -37,7 +36,7 @@ from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team_model.combiner import VOTES
-from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamSpec, choose_team
 
 _VOTE_NAMES = {

@@ -379,8 +379,10 @@ _RECORDS = (
         max_rows=10_000,
         is_slow=True,
         inner_folds=5,
-        details=Message("a logistic regression combines the out-of-fold probabilities of logistic regression, "
-            "5 nearest neighbours, naive Bayes and a forest of 100 trees"),
+        details=Message(
+            "a logistic regression combines the out-of-fold probabilities of logistic regression, "
+            "5 nearest neighbours, naive Bayes and a forest of 100 trees"
+        ),
     ),
     Learner(
         "knora-u",
@@ -401,8 +403,10 @@ _RECORDS = (
         max_rows=10_000,
         is_slow=True,
         inner_folds=3,
-        details=Message("bagged trees are trained on about two thirds of the training part, and the "
-            "neighbours come from the rest"),
+        details=Message(
+            "bagged trees are trained on about two thirds of the training part, and the "
+            "neighbours come from the rest"
+        ),
         packages=("ensdiv",),
         saved_types=("ensdiv_core.models.knora.KnoraUnion", *_TREE_TYPES),
     ),

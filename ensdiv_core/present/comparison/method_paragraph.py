@@ -13,11 +13,10 @@ from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, LEARNERS, STRONG_
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, joined, paragraph
-from ensdiv_core.present.search.sentences import PRESET_NAMES
-from ensdiv_core.present.search.sentences import METHOD_NAMES
 from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.comparison.sentences import limits, outdated
 from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.presets import PUBLISHED_SVM
 
 _STUDYS_SVM = Message("an RBF SVM with {settings}", settings=PUBLISHED_SVM.describe())

@@ -11,8 +11,8 @@ from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import ENOUGH_TABLES, Ranking
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import Message, joined, paragraph
-from ensdiv_core.present.search.sentences import PRESET_NAMES
 from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.search.sentences import PRESET_NAMES
 
 T_TEST = Message(
     "Differences are judged by the corrected resampled t-test, which allows for folds that share "

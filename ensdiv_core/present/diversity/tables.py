@@ -1,7 +1,7 @@
 """The tables of classifiers' scores and of their diversity."""
 
-import pandas as pd
 import numpy as np
+import pandas as pd
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.pairwise import PAIRWISE

@@ -1,6 +1,5 @@
 """The command line that repeats a piece of work."""
 
-from ensdiv_core.compare.keys import TYPED_KEYS
 import re
 import shlex
 import sys
@@ -15,6 +14,7 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.compare.design import ComparisonDesign
+from ensdiv_core.compare.keys import TYPED_KEYS
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import CHOICES, PARAMETERS, Settings, settings_for

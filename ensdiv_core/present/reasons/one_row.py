@@ -1,16 +1,15 @@
 """Why a saved model gives one row its answer."""
 
-from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.team.reasons.contributions import contributions_of
 from dataclasses import dataclass
 
 import pandas as pd
 from sklearn import config_context
-from sklearn.pipeline import Pipeline
 
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.reasons.figures import contribution_chart
+from ensdiv_core.team.reasons.contributions import contributions_of
 from ensdiv_core.team_model.file import SavedModel
 
 

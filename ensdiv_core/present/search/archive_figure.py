@@ -1,6 +1,5 @@
 """A member's archive, over the candidates that were tried."""
 
-from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import listed, tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
@@ -128,7 +128,9 @@ def _in_words(learner: str, names: Sequence[str]) -> str:
     if learner not in SEARCH_LEARNERS:
         heading = tr("{n:# feature|# features}", n=len(names))
     else:
-        heading = tr("{learner} on {n:# feature|# features}", learner=_learner_title(learner), n=len(names))
+        heading = tr(
+            "{learner} on {n:# feature|# features}", learner=_learner_title(learner), n=len(names)
+        )
     features = str(listed(map(short, names), _NAMES_IN_HOVER))
     return "<br>".join([heading, *as_text(textwrap.wrap(features, 50))])
 

@@ -1,7 +1,6 @@
 """A search's result in words."""
 
-from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
-from ensdiv_core.learners.registry import BOOSTED
+from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.scores import in_a_sentence
@@ -147,7 +146,9 @@ def earlier_method(settings: Settings) -> list[Message]:
     if settings.version == 1 and settings.behaviour.has_log_odds:
         sentences.append(Message("Its model's probabilities can be too sure."))
     if settings.version == 1 and settings.aim == "f1":
-        sentences.append(Message("It sought the mean F1 over the classes, not the positive class's."))
+        sentences.append(
+            Message("It sought the mean F1 over the classes, not the positive class's.")
+        )
     return [paragraph(*sentences, Message("Repeat it to use today's method."))]
 
 

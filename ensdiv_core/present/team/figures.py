@@ -182,7 +182,7 @@ def all_teams(chosen: ChosenTeam) -> Chart:
 
 def kappa_error(chosen: ChosenTeam) -> Chart:
     pairs = chosen.review.pairs
-    inside = pairs["First"].isin(chosen.names) & pairs["Second"].isin(chosen.names)
+    inside = pairs["first"].isin(chosen.names) & pairs["second"].isin(chosen.names)
     kappa = tr("Kappa {kappa}", kappa="%{x:.3f}")
     error = tr("Mean error {error}", error="%{y:.1%}")
     traces = [
@@ -191,7 +191,7 @@ def kappa_error(chosen: ChosenTeam) -> Chart:
             x=part["kappa"].tolist(),
             y=part["error"].tolist(),
             ids=part.index.astype(str).tolist(),
-            customdata=as_text(joined(pair) for pair in part[["First", "Second"]].to_numpy()),
+            customdata=as_text(joined(pair) for pair in part[["first", "second"]].to_numpy()),
             mode="markers",
             marker={"color": colour, "size": size, "symbol": symbol},
             hovertemplate=f"%{{customdata}}<br>{kappa}<br>{error}<extra></extra>",

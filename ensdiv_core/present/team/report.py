@@ -1,6 +1,5 @@
 """What goes into the report of a team."""
 
-from ensdiv_core.present.diversity.tables import titled_scores
 from collections.abc import Sequence
 
 import pandas as pd
@@ -12,6 +11,7 @@ from ensdiv_core.present import settings
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.diversity import predictions as prediction_words
 from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.tables import titled_scores
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.scores import by_class
 from ensdiv_core.present.search import sentences as search_words
@@ -57,7 +57,9 @@ def team_report(
     }
     if predictions.trainer:
         used[Message("Seed")] = str(predictions.trainer.seed)
-        used |= {predictions.title(candidate.name): _settings_of(candidate) for candidate in candidates}
+        used |= {
+            predictions.title(candidate.name): _settings_of(candidate) for candidate in candidates
+        }
     title = Message("A team for {table}", table=name)
     return Report(title, wording.verdict(chosen.verdict), notes, parts, used, command)
 

@@ -12,7 +12,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.messages import Message
 from ensdiv_core.present.search import sentences as wording
-from ensdiv_core.present.settings import METHODS, PRESETS, of_search
+from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
 from ensdiv_core.runs.store import Run, Store
@@ -52,7 +52,10 @@ class Request(msgspec.Struct, frozen=True):
 def request(source: Source, task: Task, design: SearchDesign) -> queue.Submission:
     stored, files = formats.write_task(task, design.folds(task))
     settings = design.settings
-    about: list[str] = [PRESETS[settings.preset], METHODS[settings.method]]
+    about: list[str] = [
+        wording.PRESET_NAMES[settings.preset],
+        wording.METHOD_NAMES[settings.method],
+    ]
     if settings.max_features:
         about.append(Message("{n:# column|# columns}", n=settings.max_features))
     name = Message("{file}: {settings}", file=source.file, settings=about)

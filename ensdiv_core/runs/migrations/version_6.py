@@ -157,7 +157,8 @@ def _comparison(run: _Run, request: Json) -> Json:
             continue
         unit[1] = _METHOD_IDS.get(unit[1], unit[1])
         run.rewrite(position, json.dumps([unit, result]).encode())
-    design = recipes.with_all_settings(request["design"]) | {"version": newest}
+    design = recipes.with_all_settings(request["design"])
+    design["version"] = newest
     design["methods"] = [_METHOD_IDS.get(method, method) for method in design["methods"]]
     return request | {"design": design, "tasks": list(map(_task, request["tasks"]))}
 

@@ -1,6 +1,5 @@
 """What every kind of run shares on a page: starting it, its progress, and its end."""
 
-from ensdiv_core.runs.kinds import is_current
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +9,7 @@ import streamlit as st
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.settings import differing
 from ensdiv_core.runs import overview, queue
-from ensdiv_core.runs.kinds import is_automatic
+from ensdiv_core.runs.kinds import is_automatic, is_current
 from ensdiv_core.runs.store import Run
 from pages.parts.common import refresh, text, verdict, workspace
 

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.options import CHOOSABLE_KINDS
 from ensdiv_core.tables.reading import Table
 from pages.parts.common import table as tables
@@ -14,23 +15,13 @@ from pages.parts.common import widgets
 from pages.parts.common.choices import Choice
 from pages.parts.common.panels import Panel
 
-_TITLES = {
-    "number": Message("number"),
-    "category": Message("category"),
-    "date": Message("date"),
-    "identifier": Message("identifier"),
-    "text": Message("text"),
-    "empty": Message("empty"),
-    "constant": Message("constant"),
-}
-
 
 @dataclass(frozen=True)
 class _Kinds(Choice):
     @property
     def in_words(self) -> str:
         kinds = [
-            Message("{column} as {kind}", column=name, kind=_TITLES[kind])
+            Message("{column} as {kind}", column=name, kind=KIND_TITLES[kind])
             for name, kind in self.value.items()
         ]
         return Message("{items}", items=kinds)
@@ -56,7 +47,10 @@ def draw(table: Table) -> None:
 
     options = list(dict.fromkeys([*CHOOSABLE_KINDS, *overview["kind"]]))
     kind_column = st.column_config.SelectboxColumn(
-        tr("Kind"), options=options, format_func=lambda kind: str(_TITLES[kind]), required=True
+        tr("Kind"),
+        options=options,
+        format_func=lambda kind: str(KIND_TITLES[str(kind)]),
+        required=True,
     )
     with widgets.tied(_KINDS.name, widgets.NO_EDITS, keep, table.columns) as tie:
         st.data_editor(

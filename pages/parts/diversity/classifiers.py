@@ -1,11 +1,10 @@
 """Which candidates the visitor has chosen, and their settings."""
 
-from ensdiv_core.candidates.keys import TITLES
 from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from ensdiv_core.candidates.keys import SEARCH_KEY
+from ensdiv_core.candidates.keys import SEARCH_KEY, TITLES
 from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS

@@ -1,6 +1,5 @@
 """An uploaded file of new rows: how it is read, and its predictions."""
 
-from ensdiv_core.present.predicted_rows import predicted_rows
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -10,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.csv import csv_chunks
-from ensdiv_core.present.predicted_rows import ranked
+from ensdiv_core.present.predicted_rows import predicted_rows, ranked
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team_model.file import SavedModel

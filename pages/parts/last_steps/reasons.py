@@ -1,6 +1,5 @@
 """Which features the model relies on, and why it decides one of the table's rows as it does."""
 
-from ensdiv_core.present.decision.saved import with_goal
 from functools import partial
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.decision.saved import with_goal
 from ensdiv_core.present.reasons import figures
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances
@@ -35,9 +35,7 @@ def show(subject: Subject) -> None:
 
 def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     assert subject.training is not None
-    run = importances.start(
-        subject.training, refit.file, refit.recipe, held_out.members.rows
-    )
+    run = importances.start(subject.training, refit.file, refit.recipe, held_out.members.rows)
     if measured := importances.load(workspace.store(), run):
         importance(measured)
         _effects(measured, subject)

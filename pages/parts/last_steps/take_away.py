@@ -1,6 +1,5 @@
 """A team's model, its predictions for new rows, and its report."""
 
-from ensdiv_core.present.decision.saved import with_goal
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.decision.report import with_decision
+from ensdiv_core.present.decision.saved import with_goal
 from ensdiv_core.present.decision.sentences import decided
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.present.files.report import Report
@@ -17,7 +17,7 @@ from ensdiv_core.runs.kinds import refits
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome
-from ensdiv_core.team_model.file import SavedModel, load_model
+from ensdiv_core.team_model.file import SavedModel
 from pages.parts.common import downloads, runs, text, uploads, workspace
 from pages.parts.last_steps import decide, new_rows
 from pages.parts.last_steps.subject import Subject

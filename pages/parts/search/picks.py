@@ -1,13 +1,12 @@
 """The user's own picks from a search: a smaller team from the curve, and members by eye."""
 
-from ensdiv_core.candidates.stored import TeamRecipe
 from dataclasses import dataclass, replace
 
 import msgspec
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.search import features as wording
 from ensdiv_core.present.search import tables as search_tables
@@ -16,7 +15,6 @@ from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.search.by_eye import Change, TeamByEye, searched_again, team_by_eye
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.team_model.combiner import Combiner
 from pages.parts.common import results, text, workspace
 from pages.parts.last_steps import take_away
 

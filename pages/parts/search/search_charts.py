@@ -1,6 +1,5 @@
 """A search's live charts: a member's archive, and held-out scores by members and by columns."""
 
-from pages.parts.common import runs
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -15,7 +14,7 @@ from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count
 from ensdiv_core.search.settings import PARAMETERS
-from pages.parts.common import charts, text, workspace
+from pages.parts.common import charts, runs, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.search import picks
 

@@ -1,6 +1,5 @@
 """The numbers of a search that has ended."""
 
-from ensdiv_core.candidates.stored import TeamRecipe
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import Message, tr
@@ -28,7 +27,6 @@ from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SIMILARITIES, SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.held_out import HeldOut
-from ensdiv_core.team_model.combiner import Combiner
 from pages.parts.common import charts, results, runs, table, text, workspace
 from pages.parts.last_steps import take_away
 from pages.parts.last_steps.subject import Subject

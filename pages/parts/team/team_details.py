@@ -80,7 +80,7 @@ def _pairs(chosen: ChosenTeam) -> None:
     review = chosen.review
 
     def add_or_remove(click: charts.Click) -> None:
-        pair = set(review.pairs.loc[int(click.id or 0), ["First", "Second"]])
+        pair = set(review.pairs.loc[int(click.id or 0), ["first", "second"]])
         members = set(chosen.names)
         team_choice.adopt(members - pair if pair <= members else members | pair)
 

@@ -32,7 +32,9 @@ def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
     return replace(
         subject,
         refit=Refit(table.name(), table.current().layout, task, recipe),
-        training=Training(workspace.store(), workspace.owner(), cross_validation(task), recipe.members),
+        training=Training(
+            workspace.store(), workspace.owner(), cross_validation(task), recipe.members
+        ),
         is_growing=pool.is_growing,
         could_be_stronger=not classifiers.STRONG_SET.value,
     )

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ensdiv_core.present.files.loading_lines import loading_lines
-from tests.export.new_rows import new_rows, trained, written
 from tests.tables.files import read, with_formats, workbook
+from tests.team_model.new_rows import new_rows, trained, written
 
 
 @st.composite

@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from ensdiv_core import MCSBFSClassifier
-from tests.models.global_settings import OTHER_SETTINGS
+from tests.learners.global_settings import OTHER_SETTINGS
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

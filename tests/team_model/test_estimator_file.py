@@ -9,7 +9,7 @@ import xgboost
 from ensdiv_core import InputError
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.team_model.fast.prediction import class_shares
-from tests.export.saved_models import FOLDER, new_rows, stock_shares
+from tests.team_model.saved_models import FOLDER, new_rows, stock_shares
 
 pytestmark = pytest.mark.filterwarnings("error")
 

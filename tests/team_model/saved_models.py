@@ -1,6 +1,6 @@
 """Save small models, and what they predict, under the scikit-learn that is installed.
 
-Run `python -m tests.export.saved_models` once under each new minor version, and commit the folder.
+Run `python -m tests.team_model.saved_models` once under each new minor version, and commit the folder.
 """
 
 import io

@@ -20,7 +20,7 @@ from ensdiv_core.search.by_eye import Change, searched_again, team_by_eye
 from ensdiv_core.search.colony.ants import Quota, draw
 from ensdiv_core.search.member import features_of
 from ensdiv_core.tables.task import Task
-from tests.mcsbfs.test_claims import result_of
+from tests.search.test_claims import result_of
 
 PLANTED = {"x3", "x11", "x17"}
 

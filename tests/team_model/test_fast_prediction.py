@@ -14,8 +14,8 @@ from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team_model.fast.prediction import class_shares
 from ensdiv_core.team_model.fast.svm import FastSVM, tally_with_error
-from tests.export.saved_models import catalogue_team, searched_team, stock_shares
-from tests.models.global_settings import OTHER_SETTINGS
+from tests.learners.global_settings import OTHER_SETTINGS
+from tests.team_model.saved_models import catalogue_team, searched_team, stock_shares
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

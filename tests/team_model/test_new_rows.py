@@ -12,8 +12,8 @@ import pytest
 from ensdiv_core import InputError
 from ensdiv_core.team_model import file as models
 from ensdiv_core.team_model.file import load_model
-from tests.export.new_rows import new_rows, one_feature, predicted, trained, written
 from tests.tables.files import with_formats, workbook
+from tests.team_model.new_rows import new_rows, one_feature, predicted, trained, written
 
 
 @pytest.fixture(scope="module")

@@ -26,9 +26,9 @@ from ensdiv_core.team.reasons.misses import Misses
 from ensdiv_core.team.review import Review
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.file import SavedModel
-from tests.export.saved_models import ROOT
 from tests.helpers import candidates, out_of_fold, read_csv, saved_model
-from tests.mcsbfs.test_claims import result_of
+from tests.search.test_claims import result_of
+from tests.team_model.saved_models import ROOT
 
 
 @pytest.fixture(scope="module")

@@ -18,8 +18,8 @@ from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.team_model.fast.prediction import class_shares
-from tests.mcsbfs.test_claims import QUICK
-from tests.mcsbfs.test_held_out import result_of
+from tests.search.test_claims import QUICK
+from tests.search.test_held_out import result_of
 
 
 def simulated(n_classes, rows=2000, is_round=False):
