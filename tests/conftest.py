@@ -12,7 +12,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core import read_table
-from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.cli.main import main
 from ensdiv_core.runs import processes, worker
 from ensdiv_core.runs.store import Store
@@ -155,12 +155,12 @@ def runs_in_this_process(monkeypatch):
 
 @pytest.fixture
 def fits(runs_in_this_process, monkeypatch):
-    """The key of each catalogue classifier that is fitted."""
-    keys, fit = [], Trainer.fit
+    """The key of each candidate that is fitted."""
+    keys, fit = [], LearnerCandidate._train
 
-    def counted(self, task, classifier, rows):
-        keys.append(classifier.key)
-        return fit(self, task, classifier, rows)
+    def counted(self, *args, **kwargs):
+        keys.append(self.classifier.key)
+        return fit(self, *args, **kwargs)
 
-    monkeypatch.setattr(Trainer, "fit", counted)
+    monkeypatch.setattr(LearnerCandidate, "_train", counted)
     return keys

@@ -11,16 +11,25 @@ import psutil
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import Combiner
-from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.team_model.export import to_stock
+from ensdiv_core.workflows.model import train_model
 
 
 def candidates(*classifiers):
-    """Each is a key of the catalogue, or a `Classifier`."""
+    """Each is a learner's id, or a `Classifier`."""
     return [LearnerCandidate.of(Classifier(c) if isinstance(c, str) else c) for c in classifiers]
+
+
+def trained_on(task, classifier, trainer=None):
+    [candidate] = candidates(classifier)
+    return candidate.fit(task, trainer or Trainer())
 
 
 def out_of_fold(task, classifiers, trainer=None):
@@ -30,7 +39,16 @@ def out_of_fold(task, classifiers, trainer=None):
 
 def saved_model(task, layout, classifiers, vote):
     members = candidates(*classifiers)
-    return SavedModel.fit(task, members, Trainer(), Combiner.equal(vote, len(members)), layout)
+    recipe = TeamRecipe(Trainer(), members, Combiner.equal(vote, len(members)))
+    return train_model(task, recipe, layout)
+
+
+def saved_search(result):
+    return train_model(result.task, TeamRecipe.of_search(SearchCandidate.of(result)), Layout())
+
+
+def stock_of(team, task):
+    return to_stock(team, task.X, task.labels)
 
 
 def predictions_of(truth, probabilities):

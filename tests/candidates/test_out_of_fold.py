@@ -12,10 +12,10 @@ from sklearn.svm import SVC
 from ensdiv_core import InputError
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task
-from tests.helpers import out_of_fold
+from tests.helpers import out_of_fold, trained_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 TWO = [Classifier("svm"), Classifier("logistic")]
@@ -36,7 +36,7 @@ def test_the_tutorials_recipe_is_one_unscaled_split(sonar):
 
 
 def test_every_classifier_trains_on_a_messy_table(messy):
-    predicted = out_of_fold(messy, [Classifier(key) for key in LEARNERS], Trainer())
+    predicted = out_of_fold(messy, [Classifier(key) for key in CLASSIFIERS], Trainer())
     assert not predicted.notices
     assert predicted.diversity.accuracy.min() > 0.6
 
@@ -80,7 +80,8 @@ def test_groups_keep_a_patients_rows_from_teaching_each_other():
 def test_a_slow_classifier_trains_on_a_stated_sample(sonar, monkeypatch):
     monkeypatch.setitem(LEARNERS, "svm", replace(LEARNERS["svm"], max_rows=50))
     assert "SVM on 50" in notices(out_of_fold(sonar, TWO))[0]
-    assert Trainer().fit(sonar, TWO[0], np.arange(208)).model[0]["numbers"][1].n_samples_seen_ == 50
+    pipeline = trained_on(sonar, TWO[0]).model.model
+    assert pipeline[0]["numbers"][1].n_samples_seen_ == 50
 
 
 @pytest.mark.parametrize("counts", [(5, 5, 1), (10, 1, 10), (95, 5)])

@@ -10,15 +10,15 @@ from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.models import learners
 from ensdiv_core.search.events import points
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.search.settings import TRAINING_VERSION, settings_for
+from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.team.baseline import against_best_single
 from ensdiv_core.team_model.combiner import Combiner
-from ensdiv_core.team_model.file import SavedModel, load_model
+from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.workflows.model import train_model
 from tests.helpers import candidates, out_of_fold
 
 
@@ -56,12 +56,13 @@ def test_a_folds_probabilities_do_not_depend_on_its_own_labels(result):
 
 def test_it_is_saved_as_a_member_of_a_team(result):
     task, members = result.task, [SearchCandidate.of(result), *candidates("lda")]
-    saved = SavedModel.fit(task, members, Trainer(), Combiner("weighted", (3, 1)), Layout())
+    recipe = stored.TeamRecipe(Trainer(), members, Combiner("weighted", (3, 1)))
+    saved = train_model(task, recipe, Layout())
     fit = result.design.search(task)
-    scores = np.mean([fit.class_scores(m, at, task.X) for at, m in enumerate(result.team)], axis=0)
+    scores = np.mean([fit.class_scores(member, task.X) for member in result.team], axis=0)
     of_search = softmax(result.inverse_temperature * scores.astype(float), axis=1)
-    expected = 0.75 * of_search + 0.25 * members[1].fit(task, Trainer()).predict_proba(task.X)
-    loaded = load_model(saved.to_bytes())[0].estimator
+    expected = 0.75 * of_search + 0.25 * members[1].fit(task, Trainer()).probabilities(task.X)
+    loaded = SavedModel.from_bytes(saved.to_bytes()).estimator
     np.testing.assert_allclose(loaded.predict_proba(task.X), expected, atol=1e-6)
 
 
@@ -73,12 +74,7 @@ def test_a_search_is_set_against_the_best_of_the_others(result):
     assert baseline.verdict.single_score == pytest.approx(singles.diversity.accuracy["LDA"])
 
 
-def test_a_later_learner_changes_no_earlier_run_and_keeps_its_whole_name(messy, monkeypatch):
-    before = search(messy)
+def test_a_later_learner_keeps_its_whole_name():
     name = "a-learner-with-a-rather-long-id"
-    added = replace(learners.LEARNERS[4], id=name, stream=6, since_version=TRAINING_VERSION + 1)
-    monkeypatch.setattr(learners, "LEARNERS", (added, *learners.LEARNERS))
-    replayed = before.replay(1)[2].archive
-    assert replayed.tolist() == before.rounds[1].last_iteration.archive.tolist()
-    both = np.concatenate([points(np.ones((1, 2)), 1, each) for each in ("ridge", name)])
-    assert both["learner"].tolist() == ["ridge", name]
+    both = np.concatenate([points(np.ones((1, 2)), 1, each) for each in ("unit-ridge", name)])
+    assert both["learner"].tolist() == ["unit-ridge", name]

@@ -5,22 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from ensdiv_core.candidates.strong import KeptStrongCandidate, StrongCandidate
-from ensdiv_core.search.confidence import nested_calibration
 from scipy.special import softmax
 
-from ensdiv_core.candidates.keys import candidate_for
+from ensdiv_core.candidates.learner import KeepingFolds
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.registry import STRONG_SET
 from ensdiv_core.learners.temperature import factor_and_offsets, inverse_temperature
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.nested_calibration import nested_calibration
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import settings_for
-from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team_model.file import SavedModel, load_model
+from ensdiv_core.team_model.file import SavedModel
+from tests.helpers import candidates, saved_search
 
 QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3, "max_subset_size": 6}
 
@@ -74,12 +73,12 @@ def test_equal_classes_get_only_a_temperature():
     ],
 )
 def test_a_candidate_keeps_the_shares_in_its_folds_and_its_model(noise, key):
-    (task, new), candidate = noise, candidate_for(key)
+    (task, new), [candidate] = noise, candidates(key)
     cv = Trainer().cross_validation(task)
-    if isinstance(candidate, StrongCandidate):
-        candidate = KeptStrongCandidate(key, candidate, cv)
+    if candidate.tunes_itself:
+        candidate = KeepingFolds(candidate, cv)
     held_out = candidate.probabilities(cv, [candidate.predict_fold(cv, at) for at in range(5)])
-    for probabilities in (held_out, candidate.fit(task, Trainer()).predict_proba(new)):
+    for probabilities in (held_out, candidate.fit(task, Trainer()).probabilities(new)):
         assert probabilities[:, 1].mean() == pytest.approx(0.1, abs=0.02)
 
 
@@ -89,20 +88,22 @@ def test_a_search_keeps_the_shares_in_its_folds_and_its_file(noise, preset):
     result = searched(task, preset)
     candidate, cv = SearchCandidate.of(result), Trainer().cross_validation(task)
     held_out = candidate.probabilities(cv, [candidate.predict_fold(cv, at) for at in range(5)])
-    saved, _ = load_model(SavedModel.of_search(result, Layout()).to_bytes())
-    as_member = candidate.fit(task, Trainer()).predict_proba(new)
+    saved = SavedModel.from_bytes(saved_search(result).to_bytes())
+    as_member = candidate.fit(task, Trainer()).probabilities(new)
     for probabilities in (held_out, saved.probabilities(new), as_member):
         assert probabilities[:, 1].mean() == pytest.approx(0.1, abs=0.02)
     if preset == "published":
         search = result.design.search(task)
-        votes = sum(search.class_scores(member, at, new) for at, member in enumerate(result.team))
+        votes = sum(search.class_scores(member, new) for member in result.team)
         assert saved.estimator.predict(new).tolist() == task.labels[votes.argmax(axis=1)].tolist()
 
 
 def test_a_search_of_an_earlier_version_keeps_its_temperature(noise):
     task, new = noise
-    result = searched(task, "published", version=3)
-    saved = SavedModel.of_search(result, Layout())
+    result = searched(task, "published")
+    # The store reads such a run with this method.
+    rounds = tuple(replace(each, calibration_method="temperature") for each in result.rounds)
+    saved = saved_search(result := replace(result, rounds=rounds))
     expected = softmax(result.inverse_temperature * saved.shares(new), axis=1)
     assert saved.probabilities(new) == pytest.approx(expected)
 

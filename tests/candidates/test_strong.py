@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from ensdiv_core.candidates.strong import StrongCandidate
 from scipy.optimize import approx_fprime
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
@@ -20,6 +19,7 @@ from ensdiv_core.learners.strong.network import Network
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
+from tests.helpers import candidates, trained_on
 
 each_learner = pytest.mark.parametrize("key", STRONG_SET)
 
@@ -54,7 +54,8 @@ def test_a_folds_test_rows_shape_nothing_of_its_model(messy, key):
     test, X, y = cv.folds[0].test, messy.X.copy(), messy.y.copy()
     y[test], X.iloc[test[1:], 0] = (y[test] + 1) % 3, 1e6
     changed = replace(cv, task=replace(messy, X=X, y=y))
-    before, after = (StrongCandidate(key).predict_fold(each, 0) for each in (cv, changed))
+    [candidate] = candidates(key)
+    before, after = (candidate.predict_fold(each, 0) for each in (cv, changed))
     assert after[0] == pytest.approx(before[0], abs=1e-5)
     assert np.mean(before.argmax(axis=1) == messy.y[test]) > 0.6
 
@@ -63,11 +64,11 @@ def test_a_folds_test_rows_shape_nothing_of_its_model(messy, key):
 def test_tiny_classes_empty_columns_and_new_categories_are_borne(key):
     y = np.array([0] * 6 + [1] * 5 + [2])
     X = pd.DataFrame({"x": y * 1.0, "gaps": np.nan, "same": 1.0, "kind": list("aabbccddeeff")})
-    task, candidate = Task(X, y, "y", ("a", "b", "c"), None), StrongCandidate(key)
+    task, [candidate] = Task(X, y, "y", ("a", "b", "c"), None), candidates(key)
     cv = Trainer().cross_validation(task)
     with warnings.catch_warnings(action="error"):
         assert [r for n in range(5) if isinstance(r := try_fold(cv, candidate, n), str)] == []
-        found = candidate.fit(task, Trainer()).predict_proba(X.assign(kind="new", x=1e30))
+        found = candidate.fit(task, Trainer()).probabilities(X.assign(kind="new", x=1e30))
     assert found.sum(axis=1) == pytest.approx(np.ones(12))
 
 
@@ -75,7 +76,7 @@ def test_by_time_the_last_period_is_trained_on_too():
     y = np.arange(120) % 2
     X = pd.DataFrame({"early": y * (np.arange(120) < 100), "late": y * (np.arange(120) >= 100)})
     task = Task(X.astype(float), y, "y", ("a", "b"), 1, times=np.arange(120.0))
-    model = StrongCandidate("tuned-forest").fit(task, Trainer())
+    model = trained_on(task, "tuned-forest")
     assert model.predict(task.X[100:]).tolist() == y[100:].tolist()
 
 
@@ -87,17 +88,14 @@ def test_by_time_each_learner_learns_from_the_newest_of_many_rows(key):
     signal = 2 * y - 1 + np.random.default_rng(0).normal(0, 0.1, 20_000)
     X = pd.DataFrame({"early": signal * ~is_new, "late": signal * is_new})
     task = Task(X, y, "y", ("a", "b"), 1, times=np.arange(20_000.0))
-    model = StrongCandidate(key).fit(task, Trainer())
+    model = trained_on(task, key)
     assert np.mean(model.predict(X[is_new]) == y[is_new]) > 0.95
 
 
-@pytest.mark.parametrize(
-    ("times", "refits", "n_trained"),
-    [(np.arange(11_000), True, 11_000), (np.arange(11_000), False, 10_000), (None, True, 9900)],
-)
-def test_of_many_rows_only_the_newest_are_worth_a_second_fit(times, refits, n_trained):
+@pytest.mark.parametrize(("times", "n_trained"), [(np.arange(11_000), 11_000), (None, 9900)])
+def test_of_many_rows_only_the_newest_are_worth_a_second_fit(times, n_trained):
     X, y = pd.DataFrame(index=range(11_000)), np.arange(11_000) % 2
-    rows = TrainingRows(X, y, Validation(times=times), 0, refits)
+    rows = TrainingRows(X, y, Validation(times=times), 0)
     assert with_early_stopping(rows, lambda train, *_: (len(train), 7), 100) == n_trained
 
 

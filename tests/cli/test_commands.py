@@ -6,7 +6,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from ensdiv_core.team_model.file import load_model
+from ensdiv_core.team_model.file import SavedModel
 
 FEW = "--classifiers", "tree,logistic,knn"
 QUICK = "--members", "3", "--set", "n_iterations=2"
@@ -52,7 +52,7 @@ def test_a_searchs_report_holds_the_command_that_repeats_it(
     flags = *QUICK, "--preset", preset, "--folds", 2, "--seed", 4, "--leave-out", "=1+1"
     found = ensdiv_json("search", messy_file, *flags, "--save", model, "--report", report)
     assert [row["members"] for row in found["by_member_count"]] == [1, 3]
-    schema = load_model(model.read_bytes())[0].card.schema
+    schema = SavedModel.from_bytes(model.read_bytes()).card.schema
     assert {*schema.numbers, *schema.categories} == {name for s in found["subsets"] for name in s}
     page = report.read_text().rpartition("</head>")[2]
     assert "<b>x</b>" not in page

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import distributed
 import pytest
-from ensdiv_core.candidates.strong import StrongCandidate
 
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.compare.design import ComparisonDesign
@@ -14,6 +13,7 @@ from ensdiv_core.learners.registry import STRONG_SET
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.workflows.comparison import locally, on_dask
+from tests.helpers import candidates
 
 pytestmark = pytest.mark.slow
 
@@ -82,7 +82,7 @@ def test_an_unreachable_scheduler_gets_a_clear_error(ensdiv, messy_file):
 
 
 def test_the_strong_set_is_the_same_on_a_cluster(cluster, messy, store, runs_in_this_process):
-    cv, strong = Trainer().cross_validation(messy), list(map(StrongCandidate, STRONG_SET))
+    cv, strong = Trainer().cross_validation(messy), candidates(*STRONG_SET)
     remote, local = Training(store, "a", cv, strong, cluster[0]), Training(store, "b", cv, strong)
     for training in (remote, local):
         training.start("grades")

@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.models.knora import KnoraUnion, union_shares
+from tests.helpers import trained_on
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_it_agrees_with_a_loop_also_if_the_trees_never_saw_a_class():
 @pytest.mark.parametrize("key", ["knora-u", "stacking"])
 def test_inner_splits_keep_groups_together(wine, key):
     task = replace(wine, groups=np.arange(178) % 11)
-    splits = Trainer().fit(task, Classifier(key), np.arange(178)).model[-1].cv
+    splits = trained_on(task, key).model[-1].cv
     assert sorted(np.concatenate([test for _, test in splits])) == list(range(178))
     assert not any(set(task.groups[train]) & set(task.groups[test]) for train, test in splits)
 
@@ -56,5 +55,5 @@ def test_inner_splits_keep_groups_together(wine, key):
 def test_stacking_trains_if_one_group_holds_the_whole_rare_class(wine):
     y = (np.arange(178) < 4).astype(int)
     task = replace(wine, y=y, classes=("a", "b"), groups=np.arange(178) // 20)
-    trained = Trainer().fit(task, Classifier("stacking"), np.arange(178))
+    trained = trained_on(task, "stacking")
     assert [set(y[train]) for train, _ in trained.model[-1].cv] == [{0, 1}] * 5

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.runs import hosting, processes, queue
@@ -93,7 +94,9 @@ def test_a_training_does_not_wait_for_searches(wine, store, shared):
 def test_a_model_is_refitted_once_and_older_ones_make_room(wine, fits, store):
     def refit(key):
         members, alone = candidates(key), Combiner.equal("soft", 1)
-        return refits.Refit("wine", Layout(), wine, Trainer(), members, alone).start(store, "")
+        return refits.Refit("wine", Layout(), wine, TeamRecipe(Trainer(), members, alone)).start(
+            store, ""
+        )
 
     store.rename(kept := refit("tree"), "mine")
     assert (refit("tree").id, fits) == (kept.id, ["tree"])
@@ -111,7 +114,9 @@ def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits,
     def make_all():
         wanted = training(wine, "tree", "lda")
         wanted.start("wine")
-        refit = refits.Refit("wine", Layout(), wine, Trainer(), members, alone).start(Store(), "")
+        refit = refits.Refit("wine", Layout(), wine, TeamRecipe(Trainer(), members, alone)).start(
+            Store(), ""
+        )
         importance = importances.start(wanted, "wine", members, alone, np.arange(len(wine.y)))
         return [wanted.run().id, refit.id, importance.id]
 

@@ -13,11 +13,12 @@ from ensdiv_core.search.by_eye import Change, team_by_eye
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.large_tables import greedy_order
-from ensdiv_core.search.member import Member
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
-from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.fast.prediction import fast_shares
+from ensdiv_core.team_model.importer import from_stock
+from tests.helpers import stock_of
 from tests.search.test_claims import QUICK
 from tests.search.test_held_out import result_of
 
@@ -57,13 +58,15 @@ def test_the_trial_gives_the_places_to_the_learner_that_suits_the_table(result):
 @pytest.mark.slow
 def test_a_mixed_team_in_stock_parts_gives_the_mean_of_its_members(result):
     task, search = result.task, result.design.search(result.task)
-    scores = [search.class_scores(member, at, task.X) for at, member in enumerate(result.team)]
+    scores = [search.class_scores(member, task.X) for member in result.team]
     expected = softmax(result.inverse_temperature * np.mean(scores, axis=0), axis=1)
     candidate = SearchCandidate.of(result)
-    model = load_estimator(dump_estimator(candidate.fit_alone(task)), {})
-    assert candidate.uses_xgboost
+    team = candidate.team(task)
+    model = load_estimator(dump_estimator(stock_of(team, task)), {})
+    assert "xgboost" in candidate.packages
     assert model.predict_proba(task.X) == pytest.approx(expected, abs=1e-4)
-    assert np.array_equal(class_shares(model, task.X).argmax(axis=1), expected.argmax(axis=1))
+    for each in (team, from_stock(model)):
+        assert np.array_equal(fast_shares(each, task.X).argmax(axis=1), expected.argmax(axis=1))
 
 
 @pytest.mark.slow
@@ -74,8 +77,7 @@ def test_it_is_resumed_and_replayed_as_it_ran(result):
     assert result.replay(1)[2].subset(0) == result.team[1].subset
 
 
-def test_older_runs_small_tables_and_machines_without_xgboost_get_no_boosting(monkeypatch):
-    assert "boosted-trees" not in learners_for(simulated(2), version=2, n_members=1)
+def test_small_tables_and_machines_without_xgboost_get_no_boosting(monkeypatch):
     assert "boosted-trees" not in learners_for(simulated(2, rows=1999), n_members=1)
     assert not tries_learners(design_of().settings, False, (2000, 2001))
     monkeypatch.setattr(large_tables, "can_load_xgboost", lambda: False)
@@ -87,8 +89,8 @@ def test_each_learner_trains_on_the_rows_that_it_can_take_unless_told_otherwise(
 
     def rows_of_each(**changes):
         search = design_of(**changes).search(task)
-        learners = ("svm-gamma-1", "ridge", "boosted-trees")
-        return [len(search.training_rows(Member((0,), learner), 0)) for learner in learners]
+        learners = ("svm-gamma-1", "unit-ridge", "boosted-trees")
+        return [len(search._recipe(learner, 0).sample.rows(task.y)) for learner in learners]
 
     assert rows_of_each() == [6000, 20_000, 25_000]
     assert rows_of_each(max_training_rows=500) == [500] * 3

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from ensdiv_core.models.learners import LEARNERS
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.ensemble import ExtraTreesClassifier
@@ -9,6 +8,7 @@ from sklearn.svm import SVC
 
 from ensdiv_core.learners.likelihood import PULL, log_shares, most_likely
 from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.search.colony.ants import draw
 from ensdiv_core.search.scoring.cache import PredictionCache
@@ -16,7 +16,7 @@ from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.scorers import fast_scorer, library_scorer
 
 PUBLISHED = SVC(C=100, gamma=3.125)
-BY_ID = {learner.id: learner for learner in LEARNERS}
+BY_ID = {id_: LEARNERS[id_] for id_ in SEARCH_LEARNERS if id_ != BOOSTED}
 
 
 def data_of(task, rule=None):
@@ -43,10 +43,12 @@ def test_the_compiled_svm_predicts_as_scikit_learns_does(request, name):
 
 
 @pytest.mark.parametrize("name", ["sonar", "wine", "messy"])
-@pytest.mark.parametrize("learner", [n for n in BY_ID if n != "extra-trees"])
+@pytest.mark.parametrize("learner", [n for n in BY_ID if n != "small-forest"])
 def test_fast_margins_are_scikit_learns(request, name, learner):
     task, learner = request.getfixturevalue(name), BY_ID[learner]
-    ours, theirs = both(task, learner.scaling, learner.make(4, 0), True, subsets_of(task, 4, 3))
+    ours, theirs = both(
+        task, learner.scaling, learner.build({}, 0, 4), True, subsets_of(task, 4, 3)
+    )
     # A pair of classes that nearly ties can move one whole vote.
     assert np.mean(np.abs(ours - theirs) < 0.01) > 0.995
 
@@ -56,7 +58,7 @@ def test_ridge_on_more_columns_than_rows(sonar):
     data = ScoringData(
         Encoded(sonar.X), few, sonar.y[few], 2, Validation().folds(sonar.y[few], 5, 0)
     )
-    model, everything = BY_ID["ridge"].make(60, 0), np.arange(60)[None]
+    model, everything = BY_ID["unit-ridge"].build({}, 0, 60), np.arange(60)[None]
     ours, theirs = (s(data, "root", model, True)(everything) for s in (fast_scorer, library_scorer))
     assert ours == pytest.approx(theirs, abs=1e-4)
 
@@ -91,7 +93,7 @@ def test_a_subset_is_scored_on_the_columns_that_its_member_will_see(messy, scali
 @pytest.mark.parametrize("make", [fast_scorer, library_scorer])
 @pytest.mark.parametrize("learner", BY_ID.values(), ids=BY_ID)
 def test_margins_do_not_depend_on_order_or_company(wine, make, learner):
-    scorer = make(data_of(wine), learner.scaling, learner.make(3, 0), True)
+    scorer = make(data_of(wine), learner.scaling, learner.build({}, 0, 3), True)
     subsets = subsets_of(wine, 3, 2)
     assert np.array_equal(scorer(subsets)[1], scorer(subsets[1:])[0])
 

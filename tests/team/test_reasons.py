@@ -25,8 +25,7 @@ from ensdiv_core.team.reasons.importance import Part, measure
 from ensdiv_core.team.reasons.misses import Misses
 from ensdiv_core.team.review import Review
 from ensdiv_core.team_model.combiner import Combiner
-from ensdiv_core.team_model.file import SavedModel
-from tests.helpers import candidates, out_of_fold, read_csv, saved_model
+from tests.helpers import candidates, out_of_fold, read_csv, saved_model, saved_search
 from tests.search.test_claims import result_of
 from tests.team_model.saved_models import ROOT
 
@@ -138,7 +137,7 @@ def test_predict_writes_the_planted_reasons_as_typed(task, tmp_path, ensdiv):
 @pytest.mark.parametrize("preset", ["recommended", "published", None])
 def test_one_row_has_each_members_opinion(task, preset):
     model = (
-        SavedModel.of_search(result_of(task, preset, max_subset_size=3), Layout())
+        saved_search(result_of(task, preset, max_subset_size=3))
         if preset
         else saved_model(task, Layout(), ["logistic", "svm", "lda"], "hard")
     )

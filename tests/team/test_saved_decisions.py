@@ -12,7 +12,7 @@ from ensdiv_core import MCSBFSClassifier, TeamClassifier, load_model
 from ensdiv_core.present.files.commands import command, goal_flags
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.team.decision.goals import Goal
-from ensdiv_core.team_model import file as models
+from ensdiv_core.team_model.file import SavedModel
 from tests.helpers import read_csv
 
 QUICK_SEARCH = ["--members", 3, "--set", "n_iterations=1", "--set", "n_ants=2", "--folds", 3]
@@ -37,7 +37,7 @@ def files(customers, tmp_path, runs_in_this_process):
 
 
 def elsewhere(predict_elsewhere, model, table):
-    saved, _ = models.load_model(model.read_bytes())
+    saved = SavedModel.from_bytes(model.read_bytes())
     lines = loading_lines(saved, "model.skops", table.name)
     return predict_elsewhere(model.read_bytes(), lines + "\nassert len(probabilities)", table)
 

@@ -8,6 +8,7 @@ from sklearn.metrics import log_loss
 
 from benchmarks.verdict import coin_flips, each_knows_a_part, labels_of, one_knows
 from ensdiv_core import InputError, read_table
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.tables.task import make_task
@@ -15,8 +16,9 @@ from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.weights import GREEDY_STEPS
 from ensdiv_core.team_model.combiner import FITTED_VOTES, STACKING_FLOOR
-from ensdiv_core.team_model.fast.prediction import class_shares
-from ensdiv_core.team_model.file import SavedModel, load_model
+from ensdiv_core.team_model.fast.prediction import fast_shares
+from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.workflows.model import train_model
 from tests.helpers import candidates, out_of_fold, predictions_of
 
 
@@ -48,7 +50,7 @@ def test_the_stacker_is_scikit_learns_logistic_regression():
     # Two intercepts of opposite signs share the penalty, as a constant column of √2 does.
     X = np.column_stack([logit(smoothed), np.full(300, np.sqrt(2))])
     expected = LogisticRegression(fit_intercept=False, tol=1e-9).fit(X, found.truth)
-    combiner = VoteScorer(found, "stacked", "accuracy").combiner((0, 1))
+    combiner = VoteScorer(found, "stacked", "accuracy").fitted((0, 1)).combiner
     np.testing.assert_allclose(combiner.weights, expected.coef_[0, :2], atol=2e-3)
     np.testing.assert_allclose(
         combiner.combine(found.probabilities), expected.predict_proba(X), atol=1e-3
@@ -118,8 +120,8 @@ def test_rows_that_are_set_aside_get_the_weights_of_the_others():
     guiding, aside = found.set_aside()
     labels = (
         VoteScorer(guiding, "stacked", "accuracy")
-        .combiner(chosen.team)
-        .combine(aside.probabilities)
+        .fitted(chosen.team)
+        .combiner.combine(aside.probabilities)
     )
     assert chosen.verdict.team_score == pytest.approx((labels.argmax(axis=1) == aside.truth).mean())
 
@@ -134,13 +136,14 @@ def test_the_saved_model_combines_its_members_as_the_team_does(
     table, keys = read_table(path), ["svm", "tree", "lda"]
     task, members = make_task(table), candidates(*keys)
     chosen = Review(out_of_fold(task, keys), vote, "log_loss").choose("everyone")
-    data = SavedModel.fit(task, members, Trainer(), chosen.combiner, table.layout).to_bytes()
-    model, _ = load_model(data)
+    recipe = TeamRecipe(Trainer(), members, chosen.combiner)
+    data = train_model(task, recipe, table.layout).to_bytes()
+    model = SavedModel.from_bytes(data)
 
-    each = np.array([member.fit(task, Trainer()).predict_proba(task.X) for member in members])
+    each = np.array([member.fit(task, Trainer()).probabilities(task.X) for member in members])
     expected = chosen.combiner.combine(each)
     np.testing.assert_allclose(model.estimator.predict_proba(task.X), expected, atol=1e-9)
-    np.testing.assert_allclose(class_shares(model.estimator, task.X), expected, atol=1e-4)
+    np.testing.assert_allclose(fast_shares(model.team, task.X), expected, atol=1e-4)
     if n_classes == 2:
         lines = loading_lines(model, "model.skops", path.name)
         assert predict_elsewhere(data, lines, path) == task.labels[expected.argmax(axis=1)].tolist()

@@ -1,34 +1,36 @@
 """Save small models, and what they predict, under the scikit-learn that is installed.
 
-Run `python -m tests.team_model.saved_models` once under each new minor version, and commit the folder.
+Run `python -m tests.team_model.saved_models` once under each new minor version, and commit the
+folder.
 """
 
 import io
 import json
 import zipfile
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import xgboost
-from ensdiv_core.candidates.strong import StrongCandidate
-from ensdiv_core.models.learners import BASE
-from ensdiv_core.team.model import fit_team
 
 from ensdiv_core import read_table
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
+from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.learners.registry import LEARNERS, STRONG_SET
+from ensdiv_core.learners.registry import CLASSIFIERS, STRONG_SET
 from ensdiv_core.search.by_preset import SEARCHES
 from ensdiv_core.search.large_tables import LargeTableSearch
-from ensdiv_core.search.member import Member
+from ensdiv_core.search.member import Member, train_members
+from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.estimator_file import dump_estimator
-from tests.helpers import candidates
+from tests.helpers import candidates, stock_of
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "tests/assets/models"
@@ -57,38 +59,52 @@ def stock_shares(team, X):
     return (team.transform(X)[:, :, None] == np.arange(len(team.classes_))).mean(axis=1)
 
 
-def catalogue_team(task, vote, keys=LEARNERS):
+def catalogue_team(task, vote, keys=CLASSIFIERS):
     few = {"n_estimators": 2, "units": 3}
     classifiers = [
         Classifier(key, {n: few[n] for n in few if n in Classifier(key).values}) for key in keys
     ]
-    return fit_team(task, candidates(*classifiers), Trainer(), Combiner.equal(vote, len(keys)))
+    return TeamRecipe(Trainer(), candidates(*classifiers), Combiner.equal(vote, len(keys))).fit(
+        task
+    )
 
 
 def strong_team(task):
     """On one split, so that each member is a single model."""
-    members = list(map(StrongCandidate, STRONG_SET))
-    return fit_team(task, members, TUTORIAL, Combiner("weighted", (1, 2, 3, 4, 5, 6)))
+    members = candidates(*STRONG_SET)
+    return TeamRecipe(TUTORIAL, members, Combiner("weighted", (1, 2, 3, 4, 5, 6))).fit(task)
 
 
 def searched_team(task, preset, base=None):
     """Members on the first features, with no search for them. Each kind of learner has one."""
+    base = base and Base.of(Classifier(base), seed=0)
     search = SEARCHES[preset](Dataset.of(task), settings_for(preset), base, (0, 0))
-    offsets = tuple(np.linspace(0, 0.3, len(task.classes)))
-    learners = [BASE] * 3 if BASE in search.learners else ["extra-trees", "ridge", "svm-gamma-1"]
+    subsets = [(0,), (0, 1), (0, 1, 2)]
+    if preset == "published":
+        return _team_of(task, [Member(subset, search.recipe) for subset in subsets])
+    learners = [base.learner.id] * 3 if base else ["small-forest", "unit-ridge", "svm-gamma-1"]
+    calibration = Calibration.of(1.5, np.linspace(0, 0.3, len(task.classes)))
     members = [
-        Member(tuple(range(size)), learner, 1.5, offsets)
-        for size, learner in enumerate(learners, start=1)
+        Member(subsets[at], search._recipe(learner, at), calibration)
+        for at, learner in enumerate(learners)
     ]
-    return search.team_model(members, task.labels, map, 0.9)
+    return _team_of(task, members)
 
 
 def boosted_team(task):
     """As on a large table, whose boosted members have last steps of their own."""
     search = LargeTableSearch(Dataset.of(task), settings_for("recommended"), None, (0, 0))
-    learners = ["boosted-trees", "svm-gamma-1"]
-    members = [Member((0, 1, 2), learner, 1.0, (0.0, 0.3)) for learner in learners]
-    return search.team_model(members, task.labels, map, 0.9)
+    calibration = Calibration.of(1.0, np.linspace(0, 0.3, len(task.classes)))
+    members = [
+        Member((0, 1, 2), search._recipe(learner, at), calibration)
+        for at, learner in enumerate(["boosted-trees", "svm-gamma-1"])
+    ]
+    return _team_of(task, members)
+
+
+def _team_of(task, members):
+    team = train_members(members, Dataset.of(task))
+    return replace(team, calibration=Calibration.temperature(0.9, len(task.classes)))
 
 
 def write_tightly(data, path):
@@ -109,11 +125,11 @@ def main():
         for frame in (three_classes, two_classes)
     )
     teams = {
-        "catalogue": catalogue_team(three, "soft"),
-        "recommended": searched_team(two, "recommended"),
-        "published": searched_team(three, "published"),
-        "strong": strong_team(three),
-        "boosted": boosted_team(two),
+        "catalogue": stock_of(catalogue_team(three, "soft"), three),
+        "recommended": stock_of(searched_team(two, "recommended"), two),
+        "published": stock_of(searched_team(three, "published"), three),
+        "strong": stock_of(strong_team(three), three),
+        "boosted": stock_of(boosted_team(two), two),
     }
     record = {name: version(name) for name in ("scikit-learn", "numpy", "skops")}
     for name, team in teams.items():

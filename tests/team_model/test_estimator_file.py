@@ -8,7 +8,8 @@ import xgboost
 
 from ensdiv_core import InputError
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
-from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.fast.prediction import fast_shares
+from ensdiv_core.team_model.importer import from_stock
 from tests.team_model.saved_models import FOLDER, new_rows, stock_shares
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -30,12 +31,16 @@ def test_a_model_of_any_version_predicts_as_it_did_with_no_warning(version, name
     team = load_estimator(data, recorded["versions"])
     assert team.predict(new_rows()).tolist() == recorded["labels"]
     np.testing.assert_allclose(stock_shares(team, new_rows()), recorded["shares"], atol=1e-6)
-    np.testing.assert_allclose(class_shares(team, new_rows()), recorded["shares"], atol=1e-5)
+    imported = from_stock(team)
+    assert team.classes_[imported.predict(new_rows())].tolist() == recorded["labels"]
+    np.testing.assert_allclose(imported.shares(new_rows()), recorded["shares"], atol=1e-6)
+    np.testing.assert_allclose(fast_shares(imported, new_rows()), recorded["shares"], atol=1e-5)
     # A parameter that only the installed version has would be missed here.
     for member in team.estimators_:
         model = getattr(member, "estimator", member)
         assert model.get_params()
-        pipeline = model.estimators_[0].estimator if hasattr(model, "estimators_") else model
+        inner = model.estimators_[0] if hasattr(model, "estimators_") else model
+        pipeline = getattr(inner, "estimator", inner)
         assert "columntransformer__remainder" in pipeline.get_params()
 
 

@@ -7,13 +7,18 @@ from sklearn import config_context
 from sklearn.datasets import make_classification
 from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
-from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.learners.registry import CLASSIFIERS
+from ensdiv_core.learners.trained import Trained
 from ensdiv_core.tables.task import make_task
-from ensdiv_core.team_model.fast.prediction import class_shares
+from ensdiv_core.team_model.combiner import Combiner
+from ensdiv_core.team_model.fast.prediction import fast_shares
 from ensdiv_core.team_model.fast.svm import FastSVM, tally_with_error
+from ensdiv_core.team_model.importer import from_stock
+from ensdiv_core.team_model.model import TeamModel, TrainedMember
+from tests.helpers import stock_of
 from tests.learners.global_settings import OTHER_SETTINGS
 from tests.team_model.saved_models import catalogue_team, searched_team, stock_shares
 
@@ -21,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 TEAMS = {
     "recommended": lambda task: searched_team(task, "recommended"),
-    "recommended svm": lambda task: searched_team(task, "recommended", Classifier("svm").build(0)),
+    "recommended svm": lambda task: searched_team(task, "recommended", "svm"),
     "published": lambda task: searched_team(task, "published"),
     "hard": lambda task: catalogue_team(task, "hard", ["svm", "tree"]),
     "soft": lambda task: catalogue_team(task, "soft", ["svm", "tree"]),
@@ -58,14 +63,16 @@ def task(request, messy_frame, as_table):
 @pytest.mark.parametrize("kind", TEAMS)
 def test_a_team_gives_its_own_shares_without_asking_libsvm(task, kind, monkeypatch):
     team = TEAMS[kind](task)
-    labels, expected = team.predict(task.X), stock_shares(team, task.X)
+    stock, own = stock_of(team, task), team.shares(task.X)
+    labels, expected = stock.predict(task.X), stock_shares(stock, task.X)
     with monkeypatch.context() as patch:
         patch.setattr(SVC, "predict", None)
         patch.setattr(SVC, "decision_function", None)
-        shares = class_shares(team, task.X)
+        shares = fast_shares(team, task.X)
     np.testing.assert_allclose(shares, expected, atol=1e-5, rtol=0)
-    assert team.classes_[shares.argmax(axis=1)].tolist() == labels.tolist()
-    assert np.array_equal(stock_shares(team, task.X), expected), "The team itself was changed."
+    assert stock.classes_[shares.argmax(axis=1)].tolist() == labels.tolist()
+    assert np.array_equal(team.shares(task.X), own), "The team itself was changed."
+    assert np.array_equal(stock_shares(stock, task.X), expected)
 
 
 @pytest.mark.parametrize("kind", ["recommended svm", "soft"])
@@ -73,12 +80,13 @@ def test_rows_on_a_teams_boundary_get_its_own_label(kind, as_table):
     X, y = table(2, n_rows=150, n_columns=3)
     task = make_task(as_table(pd.DataFrame(X).add_prefix("x").assign(y=y)))
     team = catalogue_team(task, "soft", ["svm", "lda"]) if kind == "soft" else TEAMS[kind](task)
+    stock = stock_of(team, task)
 
     def predict(rows):
-        return team.predict_proba(pd.DataFrame(rows, columns=task.X.columns)).argmax(axis=1)
+        return stock.predict_proba(pd.DataFrame(rows, columns=task.X.columns)).argmax(axis=1)
 
     rows = boundary(predict, X)
-    shares = class_shares(team, pd.DataFrame(rows, columns=task.X.columns))
+    shares = fast_shares(team, pd.DataFrame(rows, columns=task.X.columns))
     # The last steps are so small that the stock model's own label depends on the batch.
     assert shares.argmax(axis=1)[:-16].tolist() == predict(rows)[:-16].tolist()
 
@@ -119,27 +127,38 @@ def test_rounding_errors_stay_within_their_estimate(dtype, n_columns, sharpness,
 
 
 @pytest.mark.parametrize(
-    "team",
+    "model",
     [
-        VotingClassifier([("a", SVC(kernel="poly")), ("b", SVC(break_ties=True))]),
+        VotingClassifier(
+            [("a", make_pipeline(SVC(kernel="poly"))), ("b", make_pipeline(SVC(break_ties=True)))]
+        ),
         StackingClassifier([("a", SVC())], GaussianNB(), cv=2),
         StackingClassifier([("a", SVC(decision_function_shape="ovo"))], cv=2),
         GaussianNB(),
     ],
 )
-def test_a_model_that_is_not_fully_known_answers_for_itself(team):
+def test_a_model_that_is_not_fully_known_answers_for_itself(model):
     X, y = table(4)
     X = pd.DataFrame(X).add_prefix("x")
-    assert np.array_equal(class_shares(team.fit(X, y), X), stock_shares(team, X))
+    if isinstance(model.fit(X, y), VotingClassifier):
+        team = from_stock(model)
+    else:
+        member = TrainedMember("unknown", Trained.of_all_classes(model, 4))
+        team = TeamModel((member,), Combiner.equal("soft", 1))
+    assert np.array_equal(fast_shares(team, X), team.shares(X))
+    # A soft vote rounds to 40 bits.
+    np.testing.assert_allclose(fast_shares(team, X), stock_shares(model, X), atol=2**-40, rtol=0)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("kind", ["recommended", "published", "catalogue"])
 def test_scikit_learns_global_settings_change_nothing(messy, kind):
-    make = TEAMS.get(kind, lambda task: catalogue_team(task, "soft", LEARNERS))
+    make = TEAMS.get(kind, lambda task: catalogue_team(task, "soft", CLASSIFIERS))
     expected = make(messy)
     with config_context(**OTHER_SETTINGS):
         team = make(messy)
-        labels, shares = team.predict(messy.X), class_shares(team, messy.X)
+        labels, shares = team.predict(messy.X), fast_shares(team, messy.X)
+        stock_labels = stock_of(team, messy).predict(messy.X)
     assert labels.tolist() == expected.predict(messy.X).tolist()
-    assert np.array_equal(shares, class_shares(expected, messy.X))
+    assert stock_labels.tolist() == stock_of(expected, messy).predict(messy.X).tolist()
+    assert np.array_equal(shares, fast_shares(expected, messy.X))

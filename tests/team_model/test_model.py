@@ -10,16 +10,16 @@ import pytest
 
 import ensdiv_core
 from ensdiv_core import InputError, read_table
-from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.learners.registry import CLASSIFIERS
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team_model.estimator_file import dump_estimator
-from ensdiv_core.team_model.file import SavedModel, load_model
-from tests.helpers import saved_model
+from ensdiv_core.team_model.file import SavedModel
+from tests.helpers import saved_model, trained_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -39,14 +39,17 @@ def model(messy_file):
 
 
 def predictions(model, frame):
-    return pd.concat(model.predict(model.read(frame.to_csv(index=False).encode(), Options())))
+    rows = model.read(frame.to_csv(index=False).encode(), Options())
+    return pd.concat(predicted_rows(model, rows))
 
 
 @pytest.mark.parametrize("vote", [pytest.param("hard", marks=pytest.mark.slow), "soft"])
 def test_every_stock_classifier_loads_where_ensdiv_cannot_be_imported(
     messy_file, messy_frame, vote, predict_elsewhere
 ):
-    model = saved_team(read_table(messy_file), [key for key in LEARNERS if key != "knora-u"], vote)
+    model = saved_team(
+        read_table(messy_file), [key for key in CLASSIFIERS if key != "knora-u"], vote
+    )
     expected = predictions(model, messy_frame)["prediction"].tolist()
     lines = loading_lines(model, "model.skops", messy_file.name)
     assert predict_elsewhere(model.to_bytes(), lines, messy_file) == expected
@@ -63,26 +66,23 @@ def test_a_model_with_knora_says_that_it_needs_ensdiv(
     monkeypatch.chdir(tmp_path)
     (tmp_path / "model.skops").write_bytes(model.to_bytes())
     exec(lines, names)
-    loaded, _ = load_model(model.to_bytes())
+    loaded = SavedModel.from_bytes(model.to_bytes())
     assert names["labels"].tolist() == predictions(loaded, messy_frame)["prediction"].tolist()
 
 
 def test_a_tie_goes_to_the_first_class(model, messy, messy_frame):
-    members = [
-        Trainer().fit(messy, Classifier(key), np.arange(120)).predict(messy.X)
-        for key in ("svm", "knn")
-    ]
+    members = [trained_on(messy, key).predict(messy.X) for key in ("svm", "knn")]
     said = predictions(model, messy_frame)
     assert said["prediction"].tolist() == messy.labels[np.min(members, axis=0)].tolist()
     assert set(said["vote_share"]) == {0.5, 1}
 
 
 def test_new_rows_may_be_reordered_widened_or_hold_new_categories(model, messy_frame):
-    loaded, notices = load_model(model.to_bytes())
+    loaded = SavedModel.from_bytes(model.to_bytes())
     changed = messy_frame.iloc[:, ::-1].assign(
         extra=1, **{"![](x)": messy_frame["![](x)"].str.upper()}
     )
-    assert not notices
+    assert not loaded.notices
     assert predictions(loaded, changed)["prediction"].equals(
         predictions(model, messy_frame)["prediction"]
     )
@@ -100,14 +100,14 @@ def test_numbers_as_labels_come_back_as_numbers(as_table, messy_frame):
 
 def test_only_files_that_ensdiv_saved_are_loaded(model):
     with pytest.raises(InputError, match="not a model that ensdiv saved"):
-        load_model(b"\x80\x04K\x01.")
+        SavedModel.from_bytes(b"\x80\x04K\x01.")
     with pytest.raises(InputError, match="types that no ensdiv model has"):
-        load_model(SavedModel({"part": Fraction}, model.card).to_bytes())
+        SavedModel.from_bytes(replace(model, as_loaded={"part": Fraction}).to_bytes())
     newer = io.BytesIO()
     with zipfile.ZipFile(newer, "w") as archive:
         archive.writestr("ensdiv.json", json.dumps({"format": 99}))
     with pytest.raises(InputError, match="newer ensdiv"):
-        load_model(newer.getvalue())
+        SavedModel.from_bytes(newer.getvalue())
 
 
 def test_no_cell_of_a_download_is_a_formula():
@@ -131,7 +131,8 @@ def test_format_1_learns_the_categories_that_its_card_left_out(as_table):
     file = io.BytesIO(dump_estimator(model.estimator))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("ensdiv.json", json.dumps(card | {"keep_case": False, "format": 1}))
-    [notice] = load_model(file.getvalue())[0].read(b"town\ntown 149\nRome\n", Options()).notices
+    loaded = SavedModel.from_bytes(file.getvalue())
+    [notice] = loaded.read(b"town\ntown 149\nRome\n", Options()).notices
     assert "1 of 2, such as “Rome”" in notice
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from ensdiv_core import InputError
 from ensdiv_core.team_model import file as models
-from ensdiv_core.team_model.file import load_model
+from ensdiv_core.team_model.file import SavedModel
 from tests.tables.files import with_formats, workbook
 from tests.team_model.new_rows import new_rows, one_feature, predicted, trained, written
 
@@ -112,13 +112,15 @@ def test_a_percentage_is_the_same_in_a_workbook():
 
 def test_the_training_table_s_encoding_is_used_unless_the_file_is_unicode():
     text = "x,sex,y\n" + "1,男性,a\n2,女性,b\n2,男性,a\n1,女性,b\n" * 3
-    model = load_model(trained(text.encode("shift_jis"), encoding="shift_jis").to_bytes())[0]
+    model = SavedModel.from_bytes(
+        trained(text.encode("shift_jis"), encoding="shift_jis").to_bytes()
+    )
     for encoding in ("shift_jis", "utf-8", "utf-16"):
         assert predicted(model, "x,sex\n1,女性\n1,男性\n".encode(encoding)) == ["b", "a"]
 
 
 def test_labels_come_back_as_typed():
-    model = load_model(trained("x,y\n" + "1.5,+1\n2.5,-1\n" * 5).to_bytes())[0]
+    model = SavedModel.from_bytes(trained("x,y\n" + "1.5,+1\n2.5,-1\n" * 5).to_bytes())
     assert predicted(model, "x\n1.5\n2.5\n") == ["+1", "-1"]
 
 
@@ -247,9 +249,11 @@ def test_a_damaged_model_is_called_so(model):
     data = bytearray(model.to_bytes())
     for start in (data.find(b"ensdiv.json") + 40, data.find(b"schema.json") + 40):
         with pytest.raises(InputError, match="is damaged"):
-            load_model(bytes(data[:start] + b"x" * 20 + data[start + 20 :]))
+            SavedModel.from_bytes(bytes(data[:start] + b"x" * 20 + data[start + 20 :]))
 
 
 def test_a_card_that_does_not_fit_its_model_is_refused(model):
     with pytest.raises(InputError, match="is damaged"):
-        load_model(replace(model, card=replace(model.card, classes=("only",))).to_bytes())
+        SavedModel.from_bytes(
+            replace(model, card=replace(model.card, classes=("only",))).to_bytes()
+        )
