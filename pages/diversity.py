@@ -32,15 +32,17 @@ IN_THE_GLOSSARY = {"q": explain("Q statistic"), "df": explain("Double fault")}  
 task = table.task_or_offer(tr("Which classifiers fail on the same rows?"))
 classifiers.choose()
 predictions = pool.current(task).in_view
-report = predictions.diversity
-clicked = [name for name in workspace.get("table-pair", []) if name in report.names]
-selected = (clicked[0], clicked[1]) if len(clicked) == 2 else None
+names, report = predictions.names, diversity_tables.titled_diversity(predictions)
+clicked = [name for name in workspace.get("table-pair", []) if name in names]
+selected = (
+    (predictions.title(clicked[0]), predictions.title(clicked[1])) if len(clicked) == 2 else None
+)
 
 
 def select(click: charts.Click) -> None:
     row, column = round(click.y), round(click.x)
-    if row != column and column < len(report.names):
-        workspace.keep("table-pair", [report.names[row], report.names[column]])
+    if row != column and column < len(names):
+        workspace.keep("table-pair", [names[row], names[column]])
         text.open_tab(TABS, ONE_PAIR)
 
 
@@ -54,7 +56,7 @@ def heatmaps(*keys: str) -> None:
                 f"heatmap-{key}",
                 help=IN_THE_GLOSSARY.get(key, measure.meaning),
                 on_click=select,
-                subject=repr(report.names),
+                subject=repr(names),
             )
 
 
@@ -73,9 +75,11 @@ def one_pair() -> None:
     keep = partial(workspace.keep, "table-pair")
     with widgets.tied("table-pair", clicked, keep, report.names, 520) as tie:
         label = tr("Click a cell above or pick two classifiers, to see the rows that both miss")
-        st.multiselect(label, report.names, clicked, max_selections=2, select_all=False, **tie)
+        st.multiselect(
+            label, names, clicked, predictions.title, max_selections=2, select_all=False, **tie
+        )
     if selected:
-        pair.show(wording.pair(report, *selected), predictions, ["q", "df"])
+        pair.show(wording.pair(report, *selected), predictions, clicked, ["q", "df"])
 
 
 def each_alone() -> None:

@@ -56,7 +56,7 @@ run = run_list.draw(listed, list(runs_by_id.values()))
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run_actions.rename(run)
     help_ = tr("Do the same work again, as a new run.")
-    is_to_repeat = runs.action(Message("Repeat"), run, help_, "replay")
+    is_to_repeat = runs.action("repeat", tr("Repeat"), run, help_, "replay")
     run_actions.delete(run)
     beside = two_runs.pick(run, runs_by_id)
 with st.container(), text.explained():

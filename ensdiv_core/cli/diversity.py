@@ -7,7 +7,7 @@ from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import MEASURES
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.diversity.sentences import caveats, summary, triangle_table
-from ensdiv_core.present.diversity.tables import titled_scores
+from ensdiv_core.present.diversity.tables import titled_diversity, titled_scores
 
 
 def diversity(
@@ -24,8 +24,8 @@ def diversity(
         source = source_of(files[0], table, task_flags, reading)
         predicted = classifier_flags.train(task_flags.task(table), classifier_flags.spec, source)
     predictions = predicted.predictions
-    report = predictions.diversity
-    notify(caveats(report))
+    report, titled = predictions.diversity, titled_diversity(predictions)
+    notify(caveats(titled))
     if as_json:
         print_json(
             {
@@ -37,9 +37,9 @@ def diversity(
             }
         )
         return
-    print(summary(report), scope(predictions), sep="\n")
+    print(summary(titled), scope(predictions), sep="\n")
     for key in ("q", "df"):
         print(
-            f"\n{PAIRWISE[key].title}\n{triangle_table(report, key).to_string(index_names=False)}"
+            f"\n{PAIRWISE[key].title}\n{triangle_table(titled, key).to_string(index_names=False)}"
         )
     print(f"\n{titled_scores(predictions).round(3).to_string(index_names=False)}")

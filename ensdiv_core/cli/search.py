@@ -27,8 +27,7 @@ from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters,
 from ensdiv_core.cli.waiting import follow, train
 from ensdiv_core.learners.registry import BASES, LEARNERS
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.decision.report import with_decision
-from ensdiv_core.present.decision.saved import with_goal
+from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.files import commands
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import features as feature_words

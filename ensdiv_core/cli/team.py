@@ -23,8 +23,7 @@ from ensdiv_core.cli.options import (
 from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.decision.report import with_decision
-from ensdiv_core.present.decision.saved import with_goal
+from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.diversity.predictions import scope, sentences
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import sentences as wording

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.measures.rates import RATES
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.team.aims import is_loss
 
 UNDEFINED = Message("undefined")
 SCORE_NAMES = {
@@ -22,13 +21,13 @@ SCORE_NAMES = {
     "log_loss": Message("log loss"),
 }
 """Each aim and rate as it is written within a sentence."""
-_TITLES = {key: rate.title for key, rate in RATES.items()} | TEAM_AIMS
-
-
-def in_a_sentence(title: str) -> Message:
-    """Give the name within a sentence for the title of an aim or a rate, not yet translated."""
-    [key] = [key for key in _TITLES if _TITLES[key] == title]
-    return SCORE_NAMES[key]
+PROTOCOL_NAMES = {"held-out": Message("held-out"), "optimistic": Message("optimistic")}
+VERDICT_NAMES = {
+    "better": Message("better"),
+    "worse": Message("worse"),
+    "unclear": Message("unclear"),
+    "untested": Message("none: not held out"),
+}
 
 
 def score(aim: str, value: float) -> str:

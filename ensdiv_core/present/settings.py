@@ -5,7 +5,7 @@ from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, joined, tr
-from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
+from ensdiv_core.present.scores import PROTOCOL_NAMES
 from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import PARAMETERS, Settings

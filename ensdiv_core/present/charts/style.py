@@ -2,10 +2,11 @@
 
 import html
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -80,6 +81,25 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
 def is_percent(axis: go.layout.XAxis | go.layout.YAxis) -> bool:
     """Tell whether an axis shows a share, and so ends at 100% at the latest."""
     return (axis.tickformat or "").endswith("%")
+
+
+def share_axis(charts: Sequence[Chart], axis: Literal["x", "y"]) -> None:
+    """Give charts that stand side by side one range, which holds all that they draw."""
+    drawn = [value for chart in charts for t in chart.figure.data for value in _extent(t, axis)]
+    if not drawn:
+        return
+    low, high = np.nanmin(drawn), np.nanmax(drawn)
+    margin = 0.06 * (high - low) or 0.01
+    for chart in charts:
+        layout = chart.figure.layout
+        shared = layout[f"{axis}axis"]
+        shared.range = [low - margin, min(high + margin, 1 if is_percent(shared) else np.inf)]
+        layout.uirevision = f"{layout.uirevision} {low} {high}"
+
+
+def _extent(trace: go.Scatter, axis: str) -> list[float]:
+    values, errors = np.array(trace[axis], float), np.array(trace[f"error_{axis}"].array or 0)
+    return [*(values - errors), *(values + errors)]
 
 
 def as_text(names: Iterable[str]) -> list[str]:

@@ -19,7 +19,7 @@ from ensdiv_core.present.charts.style import (
     figure,
     name_axis,
 )
-from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
+from ensdiv_core.present.scores import PROTOCOL_NAMES
 from ensdiv_core.present.search.sentences import METHOD_NAMES
 from ensdiv_core.search.result import SCORES
 

@@ -10,12 +10,11 @@ from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written, parameters_in_use
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, LEARNERS, STRONG_SET
-from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, joined, paragraph
 from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.comparison.sentences import limits, outdated
-from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.presets import PUBLISHED_SVM
 
@@ -142,7 +141,7 @@ def _search(design: ComparisonDesign, sources: Bibliography) -> Message | None:
         )
     objectives = Message(
         "Its objectives were {aim} and dissimilarity ({dissimilarity}), with {parameters}.",
-        aim=in_a_sentence(AIMS[settings.aim]),
+        aim=SCORE_NAMES[settings.aim],
         dissimilarity=DISSIMILARITIES[settings.dissimilarity],
         parameters=joined(_fixed_parameters(design, methods)),
     )
@@ -261,7 +260,7 @@ def _team(comparison: Comparison, method: str, sources: Bibliography) -> Message
         team=METHODS[method],
         candidates=candidates,
         source=sources.cite("weighted vote"),
-        aim=Message("log loss") if aim == "accuracy" else in_a_sentence(AIMS[aim]),
+        aim=Message("log loss") if aim == "accuracy" else SCORE_NAMES[aim],
     )
 
 

@@ -9,9 +9,8 @@ from ensdiv_core.compare.results import Comparison, Leader
 from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import ENOUGH_TABLES, Ranking
-from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import Message, joined, paragraph
-from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.search.sentences import PRESET_NAMES
 
 T_TEST = Message(
@@ -64,7 +63,7 @@ def headline(comparison: Comparison, score: str) -> Message:
 
 
 def _score_name(design: ComparisonDesign, score: str) -> Message:
-    name = in_a_sentence(RATES[score].title)
+    name = SCORE_NAMES[score]
     if design.main_protocol == "held-out":
         return Message("held-out {score}", score=name)
     return Message("optimistic {score}", score=name)

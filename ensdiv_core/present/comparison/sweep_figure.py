@@ -11,7 +11,7 @@ from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, VIOLET, Chart, figure
-from ensdiv_core.present.comparison.names import PROTOCOL_NAMES
+from ensdiv_core.present.scores import PROTOCOL_NAMES
 from ensdiv_core.search.settings import PARAMETERS
 
 _MARKS = ((BLUE, "circle"), (ORANGE, "square"), (TEAL, "diamond"), (PINK, "triangle-up"))

@@ -10,9 +10,8 @@ from ensdiv_core.measures.rates import RATES
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.comparison import sentences as wording
-from ensdiv_core.present.comparison.names import PROTOCOL_NAMES, VERDICT_NAMES
 from ensdiv_core.present.result_table import ResultTable, best_of
-from ensdiv_core.present.scores import difference, in_a_sentence
+from ensdiv_core.present.scores import PROTOCOL_NAMES, SCORE_NAMES, VERDICT_NAMES, difference
 from ensdiv_core.search.result import SCORES
 from ensdiv_core.words import unused_name
 
@@ -46,7 +45,7 @@ def means(comparison: Comparison, table: str, score: str) -> ResultTable:
     ]
     if design.n_seeds > 1:
         cells[tr("SD between seeds")] = 100 * summary[f"{score}_seed_sd"]
-        name = in_a_sentence(RATES[score].title)
+        name = SCORE_NAMES[score]
         notes.append(Message("The SD between seeds is that of the mean {score}.", score=name))
     cells[tr("Features")] = summary["features"].round().astype(int)
     cells[tr("Seconds")] = summary["seconds"]

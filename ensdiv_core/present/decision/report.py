@@ -1,4 +1,4 @@
-"""What the last steps add to the report of a team or a search."""
+"""What the last steps add to the saved model and the report of a team or a search."""
 
 from dataclasses import replace
 
@@ -13,6 +13,17 @@ from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.reasons import sentences as reason_words
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.reasons.misses import Misses
+from ensdiv_core.team_model.file import SavedModel
+
+
+def with_goal(model: SavedModel, outcome: Outcome | None) -> SavedModel:
+    """Give the same team, with the decision that meets the goal in place of the aim's."""
+    if outcome is None or outcome.goal.is_the_aim:
+        return model
+    in_words = Message(
+        "{goal}. {decision}", goal=wording.goal(outcome), decision=wording.decided(outcome)
+    )
+    return model.deciding(outcome.decision, in_words)
 
 
 def with_decision(report: Report, outcome: Outcome) -> Report:

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.messages import Message, paragraph
-from ensdiv_core.present.scores import by_class, in_a_sentence
+from ensdiv_core.present.scores import SCORE_NAMES, by_class
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.decision.goals import positive_of
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.held_out import HeldOut
@@ -191,7 +190,7 @@ def _goal_without_cut_off(outcome: Outcome) -> Message:
             miss=miss,
             false_alarm=false_alarm,
         )
-    aim = in_a_sentence(TEAM_AIMS[outcome.held_out.aim])
+    aim = SCORE_NAMES[outcome.held_out.aim]
     return {
         "aim": Message("The aim, which is {aim}", aim=aim),
         "costs": Message("The least cost, by a matrix of costs"),

@@ -6,6 +6,7 @@ from typing import assert_never
 import numpy as np
 
 from ensdiv_core.candidates import notices as kinds
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.tables.class_notices import LOPSIDED
@@ -90,18 +91,21 @@ def sentences(notices: Iterable[kinds.Notice]) -> list[str]:
 def _sentence(notice: kinds.Notice) -> Message:
     match notice:
         case kinds.Failed(name, reason):
-            return Message("{name} is left out: {reason}", name=name, reason=reason)
+            return Message("{name} is left out: {reason}", name=title_of(name), reason=reason)
         case kinds.Sampled(n_rows, sizes):
             return Message(
                 "Some classifiers are trained on a sample of the {n:,} rows: {samples}.",
                 n=n_rows,
-                samples=[Message("{name} on {n:,}", name=name, n=n) for name, n in sizes.items()],
+                samples=[
+                    Message("{name} on {n:,}", name=title_of(name), n=n)
+                    for name, n in sizes.items()
+                ],
             )
         case kinds.CalibratedOnOneCluster(name):
             return Message(
                 "One fold trains on a single group or period, which cannot show how well the "
                 "{name} carries over to another. Its probabilities there may be too sure.",
-                name=name,
+                name=title_of(name),
             )
         case kinds.NoPredictions(columns):
             return Message(
@@ -157,8 +161,8 @@ def _rare_class(predictions: Predictions) -> list[str]:
             n=counts[rare],
             class_name=predictions.task.classes[rare],
             lowest=recall.min(),
-            worst=names[recall.argmin()],
+            worst=predictions.title(names[recall.argmin()]),
             highest=recall.max(),
-            best=names[recall.argmax()],
+            best=predictions.title(names[recall.argmax()]),
         )
     ]

@@ -1,5 +1,7 @@
 """The tables of classifiers' scores and of their diversity."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,13 @@ from ensdiv_core.messages import Message, joined, paragraph, tr
 from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.result_table import ResultTable, best_in_columns, best_of, with_row_names
 from ensdiv_core.present.scores import scope_of_rates
+
+
+def titled_diversity(predictions: Predictions) -> DiversityReport:
+    """Give the diversity with the classifiers under the names that this user sees."""
+    titles = tuple(map(predictions.title, predictions.names))
+    report = predictions.diversity
+    return report if titles == report.names else replace(report, names=titles)
 
 
 def titled_scores(predictions: Predictions) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import (
     BLUE,
@@ -59,7 +60,7 @@ def importance_chart(importance: Importance) -> Chart:
 def member_importance_chart(importance: Importance) -> Chart:
     """Plot importance by member, each shaded up to its own highest, as a surer one loses more."""
     names = pd.Index([each.columns[0] for each in importance.single], name=tr("Feature"))
-    members = importance.members
+    members = [str(title_of(name)) for name in importance.members]
     numbers = pd.DataFrame([each.members for each in importance.single], names, members)
     relative = (numbers.clip(0) / numbers.max().clip(1e-12))[:_MAX_FEATURES]
     labels = [

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ensdiv_core.learners.registry import BOOSTED
-from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, listed, paragraph
-from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search import selection
 from ensdiv_core.search.by_eye import TeamByEye
@@ -93,7 +92,7 @@ def by_eye(team: TeamByEye, result: SearchResult) -> list[Message]:
             "On {n:,} rows that guided the search, its {aim} is {score:.1%}, against "
             "{earlier_score:.1%} before your changes.",
             n=team.n_scored_rows,
-            aim=in_a_sentence(AIMS[result.aim]),
+            aim=SCORE_NAMES[result.aim],
             score=team.score,
             earlier_score=team.automatic_score,
         ),

@@ -3,7 +3,7 @@
 from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, paragraph
-from ensdiv_core.present.scores import in_a_sentence
+from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.result import SearchResult
@@ -45,7 +45,7 @@ def design(design: SearchDesign) -> Message:
         "{aim}, and the seed is {seed}.",
         n_iterations=settings.n_iterations,
         n_ants=settings.n_ants,
-        aim=in_a_sentence(AIMS[settings.aim]),
+        aim=SCORE_NAMES[settings.aim],
         seed=design.seed,
     )
     return paragraph(team, budget if settings.max_features else None, colony)
@@ -80,7 +80,7 @@ def archive(settings: Settings) -> Message:
 
 def _aim(result: SearchResult) -> str:
     if result.aim != "f1":
-        return in_a_sentence(AIMS[result.aim])
+        return SCORE_NAMES[result.aim]
     if result.task.positive_class is None:
         return Message("mean F1 over the classes")
     return Message("F1 for “{name}”", name=result.task.positive_class)

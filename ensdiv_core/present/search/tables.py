@@ -27,12 +27,13 @@ def distribution(result: SearchResult) -> ResultTable:
 
 
 def mean_similarities(result: SearchResult) -> pd.DataFrame:
-    return result.mean_similarities.rename(index=lambda key: str(SIMILARITIES[key]))
+    headings = {"held_out": tr("Held-out rows"), "own": tr("Inner cross-validation")}
+    titles = {key: str(title) for key, title in SIMILARITIES.items()}
+    return result.mean_similarities.rename(index=titles, columns=headings)
 
 
 def between_members(result: SearchResult) -> ResultTable:
-    headings = {"held_out": tr("Held-out rows"), "own": tr("Inner cross-validation")}
-    means = mean_similarities(result).rename(columns=headings).rename_axis(tr("Measure"))
+    means = mean_similarities(result).rename_axis(tr("Measure"))
     title, note = Message("Means over all pairs of members"), Message("Lower is more diverse.")
     return ResultTable(title, with_row_names(means), note=note)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.messages import joined, tr
+from ensdiv_core.messages import Message, joined, tr
 from ensdiv_core.present.charts.style import (
     BLUE,
     FAINT,
@@ -17,6 +17,7 @@ from ensdiv_core.present.charts.style import (
     name_axis,
     short,
 )
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, merit
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.combiner import FITTED_VOTES
@@ -28,12 +29,18 @@ _WIDE_RANGE = 5
 # The ticks stand at 1, 2 and 5, and each is written in full.
 _LOG_SCALE = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
 _PERCENT = {"tickformat": ".1~%"}
+_LOSS_BARS = (Message("Members' mean"), Message("less diversity"), Message("is the team's"))
+_LOSS_AXIS_TITLES = {
+    "brier": Message("Brier score; lower is better"),
+    "log_loss": Message("Log loss; lower is better"),
+}
 
 
 def classifier_map(chosen: ChosenTeam) -> Chart:
     """Plot each classifier's score against its disagreement. Only the members are filled."""
     table, aim = chosen.review.classifiers, chosen.review.aim
     is_member = table.index.isin(chosen.names)
+    titled = table.rename(index=chosen.review.predictions.title).rename_axis(tr("Classifier"))
     drawn = _side_by_side(table)
     heights = np.log10(drawn["score"]) if _has_log_scale(chosen) else drawn["score"]
     upright = drawn.assign(score=merit(aim, heights.to_numpy()))
@@ -41,8 +48,8 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
         ids=table.index.tolist(),
-        text=as_text(short(name, _LONGEST_LABEL) for name in table.index),
-        customdata=list(zip(as_text(table.index), table["disagreement"], strict=True)),
+        text=as_text(short(name, _LONGEST_LABEL) for name in titled.index),
+        customdata=list(zip(as_text(titled.index), table["disagreement"], strict=True)),
         mode="markers+text",
         textposition=_label_places(upright),
         cliponaxis=False,
@@ -66,7 +73,7 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
         yaxis=_score_axis(chosen, str(TEAM_AIMS[aim]), heights),
         uirevision=aim,
     )
-    return Chart(chart, table.assign(member=is_member))
+    return Chart(chart, titled.assign(member=is_member))
 
 
 def _hover(aim: str, name: str, disagreement: str) -> str:
@@ -133,7 +140,8 @@ def _label_places(table: pd.DataFrame) -> list[str]:
 def all_teams(chosen: ChosenTeam) -> Chart:
     review = chosen.review
     landscape, aim = review.landscape, review.aim
-    names = [", ".join(review.scorer.names_of(team)) for team in landscape.teams]
+    titles, comma = list(map(review.predictions.title, review.predictions.names)), tr(", ")
+    names = [comma.join(titles[at] for at in team) for team in landscape.teams]
     hover = _hover(aim, "%{customdata}", "%{x:.1%}")
     teams = tr("Teams, with equal weights") if review.vote in FITTED_VOTES else tr("Teams")
 
@@ -183,6 +191,7 @@ def all_teams(chosen: ChosenTeam) -> Chart:
 def kappa_error(chosen: ChosenTeam) -> Chart:
     pairs = chosen.review.pairs
     inside = pairs["first"].isin(chosen.names) & pairs["second"].isin(chosen.names)
+    pairs = pairs.assign(**pairs[["first", "second"]].map(chosen.review.predictions.title))
     kappa = tr("Kappa {kappa}", kappa="%{x:.3f}")
     error = tr("Mean error {error}", error="%{y:.1%}")
     traces = [
@@ -212,7 +221,8 @@ def kappa_error(chosen: ChosenTeam) -> Chart:
 
 
 def how_often_chosen(chosen: ChosenTeam) -> Chart:
-    names = chosen.review.predictions.names
+    predictions = chosen.review.predictions
+    names = list(map(predictions.title, predictions.names))
     in_team, as_best_single = chosen.verdict.how_often(len(names))
     shares = {tr("In the team"): in_team, tr("The best single"): as_best_single}
     bars = [
@@ -229,8 +239,57 @@ def how_often_chosen(chosen: ChosenTeam) -> Chart:
     return Chart(chart, pd.DataFrame(shares, pd.Index(names, name=tr("Classifier"))))
 
 
+def decomposition_chart(chosen: ChosenTeam) -> Chart:
+    """Draw three bars. That of diversity runs back from the end of the mean to the team's loss."""
+    decomposition, title = chosen.decomposition, chosen.review.predictions.title
+    shares = decomposition.shares
+    starts = shares.cumsum() - shares + [0, decomposition.team_loss]
+    bars = [
+        go.Bar(
+            name=as_text([short(title(name))])[0],
+            x=share.tolist(),
+            base=starts.loc[name].tolist(),
+            customdata=share.tolist(),
+            y=[0, 1],
+            marker={"color": colour_of(name), "line": {"color": "white", "width": 0.5}},
+            hovertemplate="%{customdata:.4f}",
+        )
+        for name, share in shares.iterrows()
+    ]
+    team = go.Bar(
+        name=tr("Team"), x=[decomposition.team_loss], y=[2], marker_color=GREY, hoverinfo="skip"
+    )
+    totals = decomposition.mean_loss, -decomposition.diversity, decomposition.team_loss
+    ends = decomposition.mean_loss, decomposition.mean_loss, decomposition.team_loss
+    labels = [
+        {
+            "x": end,
+            "y": at,
+            "text": f"{total:z.4f}".replace("-", "−"),
+            "xanchor": "left",
+            "showarrow": False,
+        }
+        for at, (end, total) in enumerate(zip(ends, totals, strict=True))
+    ]
+    chart = figure(
+        [*bars, team],
+        260,
+        barmode="overlay",
+        annotations=labels,
+        xaxis={
+            "title": str(_LOSS_AXIS_TITLES[decomposition.loss]),
+            "range": [0, 1.3 * decomposition.mean_loss or 1],
+        },
+        yaxis=name_axis(_LOSS_BARS, autorange="reversed", fixedrange=True),
+    )
+    return Chart(chart.update_traces(orientation="h"), wording.decomposition_table(chosen))
+
+
 def missed_patterns(chosen: ChosenTeam) -> Chart:
-    drawn = chosen.misses[:_MAX_PATTERNS]
+    *names, vote = chosen.misses.columns
+    headings = [*map(chosen.review.predictions.title, names), str(vote)]
+    misses = chosen.misses.set_axis(headings, axis=1).rename_axis(tr("Rows"))
+    drawn = misses[:_MAX_PATTERNS]
     cells = go.Heatmap(
         z=(drawn.to_numpy(float) * ([1] * len(chosen.team) + [2])).T.tolist(),
         zmin=0,
@@ -265,4 +324,4 @@ def missed_patterns(chosen: ChosenTeam) -> Chart:
         showlegend=False,
         margin={"t": 20},
     )
-    return Chart(chart, chosen.misses)
+    return Chart(chart, misses)

@@ -11,13 +11,12 @@ from ensdiv_core.present import settings
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.diversity import predictions as prediction_words
 from ensdiv_core.present.diversity.figures import diversity_heatmap
-from ensdiv_core.present.diversity.tables import titled_scores
+from ensdiv_core.present.diversity.tables import titled_diversity, titled_scores
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.scores import by_class
 from ensdiv_core.present.search import sentences as search_words
 from ensdiv_core.present.team import sentences as wording
-from ensdiv_core.present.team.decomposition import decomposition_chart
-from ensdiv_core.present.team.figures import all_teams, classifier_map
+from ensdiv_core.present.team.figures import all_teams, classifier_map, decomposition_chart
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.combiner import VOTES
@@ -28,14 +27,14 @@ def team_report(
 ) -> Report:
     review, predictions = chosen.review, chosen.review.predictions
     confusion = by_class(chosen.confusion, predictions.task.classes)
-    classifiers = classifier_map(chosen)
+    classifiers, diversity = classifier_map(chosen), titled_diversity(predictions)
     parts: dict[str, Chart | pd.DataFrame] = {
         Message("Leaderboard"): wording.leaderboard(chosen),
         Message("The classifiers, with the team's members as filled points"): classifiers,
         Message("Teams, scored on the rows that guided the choice"): all_teams(chosen),
-        Message("What diversity is worth"): decomposition_chart(chosen.decomposition),
-        Message("Q statistic"): diversity_heatmap(predictions.diversity, "q"),
-        Message("Double fault"): diversity_heatmap(predictions.diversity, "df"),
+        Message("What diversity is worth"): decomposition_chart(chosen),
+        Message("Q statistic"): diversity_heatmap(diversity, "q"),
+        Message("Double fault"): diversity_heatmap(diversity, "df"),
         Message("Suggestions"): wording.suggestions(review),
         Message("The team's confusion matrix, on the rows that guided the choice"): confusion,
         Message("Each classifier alone"): titled_scores(predictions),

@@ -1,13 +1,16 @@
 """A team, its verdict and its leaderboard in words."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, listed, paragraph, tr
-from ensdiv_core.present.scores import SCORE_NAMES, difference, score
+from ensdiv_core.present.scores import SCORE_NAMES, VERDICT_NAMES, difference, score
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
 from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.decomposition import Decomposition
@@ -24,7 +27,6 @@ VOTE_NAMES = {
 }
 _LOSSES = {"brier": Message("Brier score"), "log_loss": Message("log loss")}
 _SHOWN_AS_ACCURACY = ("accuracy", "log_loss")
-_OUTCOMES = {"better": Message("better"), "worse": Message("worse"), "unclear": Message("unclear")}
 _TEAM_LEADS = {
     "better": Message("The team is better than the best single classifier."),
     "worse": Message("The team is worse than the best single classifier. Keep the single model."),
@@ -70,14 +72,20 @@ class Answer(NamedTuple):
     figures: Message
 
 
+def titles(predictions: Predictions, names: Iterable[str]) -> Message:
+    """List classifiers under the names that users see."""
+    return Message("{items}", items=map(predictions.title, names))
+
+
 def members(chosen: ChosenTeam) -> Message:
     """List the members, with their weights if the vote has any."""
+    predictions = chosen.review.predictions
     if chosen.combiner.vote not in FITTED_VOTES:
-        return Message("{items}", items=chosen.names)
+        return titles(predictions, chosen.names)
     # The weights of stacking are no parts of a whole, so they are not shown as percentages.
     form = ".4f" if chosen.combiner.vote == "stacked" else ".0%"
     weighted = [
-        Message("{name} {weight}", name=name, weight=format(weight, form))
+        Message("{name} {weight}", name=predictions.title(name), weight=format(weight, form))
         for name, weight in zip(chosen.names, chosen.combiner.coefficients, strict=True)
     ]
     return Message("{items}", items=weighted)
@@ -143,7 +151,7 @@ def is_the_single_model(chosen: ChosenTeam) -> bool:
 
 
 def single_answer(chosen: ChosenTeam) -> Answer:
-    verdict, [name] = chosen.verdict, chosen.names
+    verdict, [name] = chosen.verdict, map(chosen.review.predictions.title, chosen.names)
     if chosen.rule == "single":
         lead = Message("You have the best single classifier, {name}.", name=name)
     else:
@@ -187,8 +195,8 @@ def baseline_grounds(baseline: Baseline) -> Message:
         "{names} were trained on the same folds, with their default settings. On all rows, {best} "
         "does best. For a fair test, the best one was picked on some rows and scored on the "
         "others.",
-        names=listed(baseline.names, 12),
-        best=baseline.best,
+        names=listed(map(title_of, baseline.names), 12),
+        best=title_of(baseline.best),
     )
 
 
@@ -264,11 +272,12 @@ def grounds(chosen: ChosenTeam) -> Message:
 def best_single(chosen: ChosenTeam) -> Message:
     """Name the best single classifier. The verdict does not, since it may differ in each split."""
     best = chosen.review.best_single
+    title = chosen.review.predictions.title(best)
     if chosen.names == [best]:
         return Message(
-            "This team is just {name}, which does best on all the rows in view.", name=best
+            "This team is just {name}, which does best on all the rows in view.", name=title
         )
-    return Message("On all the rows in view, the best single classifier is {name}.", name=best)
+    return Message("On all the rows in view, the best single classifier is {name}.", name=title)
 
 
 def why_scores_differ(chosen: ChosenTeam) -> Message:
@@ -296,7 +305,7 @@ def why_scores_differ(chosen: ChosenTeam) -> Message:
 def leaderboard(chosen: ChosenTeam) -> pd.DataFrame:
     aim = chosen.review.aim
     own = tr("Your team") if chosen.rule else tr("Your team, on rows that you have seen")
-    titles = {"team": own, "best single": tr("Picking the best single one")}
+    others = {"team": own, "best single": tr("Picking the best single one")}
 
     def against(gap: Difference | None) -> str:
         if gap is None:
@@ -304,11 +313,11 @@ def leaderboard(chosen: ChosenTeam) -> pd.DataFrame:
         brief, result = difference(aim, gap, is_brief=True), outcome(aim, gap)
         if result == "unclear":
             return str(brief)
-        return tr("{difference}, {outcome}", difference=brief, outcome=_OUTCOMES[result])
+        return tr("{difference}, {outcome}", difference=brief, outcome=VERDICT_NAMES[result])
 
     lines = [
         {
-            tr("Model"): titles.get(line.kind, line.name),
+            tr("Model"): others.get(line.kind) or chosen.review.predictions.title(line.name),
             str(TEAM_AIMS[aim]): str(score(aim, line.score)),
             tr("Against your team"): against(line.from_team),
             tr("Against the best single one"): against(line.from_best_single),
@@ -348,7 +357,8 @@ def moves(chosen: ChosenTeam) -> pd.DataFrame:
     else:
         columns[tr("{aim}, points", aim=TEAM_AIMS[aim])] = (100 * effects["score"]).round(2)
     columns[tr("Disagreement, points")] = (100 * effects["disagreement"]).round(2)
-    return pd.DataFrame(columns).rename_axis(tr("Classifier"))
+    table = pd.DataFrame(columns).rename(index=chosen.review.predictions.title)
+    return table.rename_axis(tr("Classifier"))
 
 
 def suggestions(review: Review) -> pd.DataFrame:
@@ -360,7 +370,7 @@ def suggestions(review: Review) -> pd.DataFrame:
             tr("While choosing"): str(score(review.aim, chosen.score)),
             tr("Held out"): str(score(review.aim, chosen.verdict.team_score)),
             tr("Against the best single"): str(difference(review.aim, chosen.verdict.difference)),
-            tr("Verdict"): str(_OUTCOMES[chosen.verdict.outcome]),
+            tr("Verdict"): str(VERDICT_NAMES[chosen.verdict.outcome]),
         }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(tr("Rule"))
 
@@ -396,7 +406,8 @@ def own_loss_heading(decomposition: Decomposition) -> str:
     return tr("Own {loss}", loss=_LOSSES[decomposition.loss])
 
 
-def decomposition_table(decomposition: Decomposition) -> pd.DataFrame:
+def decomposition_table(chosen: ChosenTeam) -> pd.DataFrame:
+    decomposition = chosen.decomposition
     own = {
         "weight": tr("Share of the weights") if decomposition.loss == "log_loss" else tr("Weight"),
         "loss": own_loss_heading(decomposition),
@@ -404,4 +415,5 @@ def decomposition_table(decomposition: Decomposition) -> pd.DataFrame:
     }
     shares = {"loss": tr("Share of the mean"), "diversity": tr("Share of the diversity")}
     table = decomposition.members.rename(columns=own)
-    return table.join(decomposition.shares.rename(columns=shares)).rename_axis(tr("Member"))
+    table = table.join(decomposition.shares.rename(columns=shares))
+    return table.rename(index=chosen.review.predictions.title).rename_axis(tr("Member"))

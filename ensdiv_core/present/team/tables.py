@@ -15,7 +15,6 @@ from ensdiv_core.present.result_table import (
 from ensdiv_core.present.scores import by_class, scope_of_rates, score
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss
-from ensdiv_core.team.decomposition import Decomposition
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
 
@@ -75,8 +74,8 @@ def moves(chosen: ChosenTeam) -> ResultTable:
     )
 
 
-def weights(decomposition: Decomposition) -> ResultTable:
-    numbers = wording.decomposition_table(decomposition)
+def weights(chosen: ChosenTeam) -> ResultTable:
+    decomposition, numbers = chosen.decomposition, wording.decomposition_table(chosen)
     best = best_in_columns(numbers, lower=[wording.own_loss_heading(decomposition)], decimals=4)
     note = paragraph(
         Message("The lowest loss is in bold."),
@@ -98,7 +97,8 @@ def suggestions(review: Review) -> ResultTable:
 def tried(review: Review, teams: list[list[str]]) -> ResultTable:
     aim = str(TEAM_AIMS[review.aim])
     team_scores = [review.scorer.score(review.scorer.team_of(names)) for names in teams]
-    cells = pd.DataFrame({tr("Members"): map(", ".join, teams), aim: team_scores})
+    members = [str(wording.titles(review.predictions, names)) for names in teams]
+    cells = pd.DataFrame({tr("Members"): members, aim: team_scores})
     best = frozenset((row, aim) for row in best_of(team_scores, is_loss(review.aim), 4))
     note = paragraph(Message("The best is in bold."), _WHILE_CHOOSING)
     return ResultTable(tr("The teams that were picked by eye"), cells, best, note, 4)

@@ -31,6 +31,13 @@ def _as_found(value: object) -> Message:
     return Message("Found: {value}", value=value)
 
 
+def _without_choices(notice: str) -> str:
+    """Undo `with_choices`, which wraps a message once for each encoding."""
+    while isinstance(notice, Message) and "message" in notice.values:
+        notice = notice.values["message"]
+    return notice
+
+
 class ReadingForm:
     def __init__(
         self,
@@ -118,8 +125,8 @@ class ReadingForm:
 
     def other_notices(self, notices: Iterable[str]) -> list[str]:
         """Give the notices without the one that `draw_encoding` stands for."""
-        shown = self._layout.encoding_notice if self._layout else ""
-        return [notice for notice in notices if not (shown and notice.startswith(shown))]
+        shown = self._layout.encoding_notice if self._layout else None
+        return [notice for notice in notices if _without_choices(notice) != shown]
 
     def draw(self) -> None:
         if self._layout is None:

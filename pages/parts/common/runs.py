@@ -87,7 +87,8 @@ def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
         if run.is_active:
             st.progress(min(1.0, run.share), text.plain(queue.status(store, run)))
             action(
-                Message("Stop"),
+                "stop",
+                tr("Stop"),
                 run,
                 tr("What is finished is kept."),
                 "stop",
@@ -99,7 +100,7 @@ def state(run: Run, outcome: str | None, key: str = "run-state") -> None:
             return
         if not is_current(run):
             repeat_button(run)
-        elif action(Message("Resume"), run, None, "play_arrow"):
+        elif action("resume", tr("Resume"), run, None, "play_arrow"):
             queue.resume(store, run)
             st.rerun()
 
@@ -123,23 +124,20 @@ def answer(run: Run, lead: str, details: str) -> None:
 
 
 def action(
-    label: Message,
+    name: str,
+    label: str,
     run: Run,
     help: str | None,
     icon: str,
     on_click: Callable[[], None] | None = None,
 ) -> bool:
-    """Draw a button for this very run. Once another is shown, a late click on it does nothing.
-
-    The English of `label` is the action's id, in every language.
-    """
-    name = label.lower()
+    """Draw a button for this very run. Once another is shown, a late click on it does nothing."""
     # A page can show a search and a training at once.
     with st.container(
         key=f"{name}-{run.kind}" if is_automatic(run.kind) else name, width="content"
     ):
         return st.button(
-            str(label),
+            label,
             f"{name}-{run.id}",
             text.translated(help),
             on_click,

@@ -11,7 +11,8 @@ from pages.parts.common import downloads, results, table, text
 MAX_ROWS, MAX_COLUMNS = 1000, 200
 
 
-def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
+def show(pair: Pair, predicted: Predictions, names: list[str], measures: list[str]) -> None:
+    """Draw a pair. It holds the two classifiers' titles, and `names` are their keys."""
     counts, formulas = st.columns([2, 5], gap="large")
     with counts:
         results.show(pair_counts(pair), "pair-counts")
@@ -21,7 +22,7 @@ def show(pair: Pair, predicted: Predictions, measures: list[str]) -> None:
     if not len(pair.both_miss):
         st.write(tr("There is no row that both miss."))
         return
-    rows = predicted.show_rows(pair.both_miss, [pair.first, pair.second], table.current().typed)
+    rows = predicted.show_rows(pair.both_miss, names, table.current().typed)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(tr("**Rows that both miss: {n:,}**", n=len(rows)), width="content")
         downloads.csv(rows, "both-miss", "CSV")

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.decision.saved import with_goal
+from ensdiv_core.present.decision.report import with_goal
 from ensdiv_core.present.reasons import figures
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances

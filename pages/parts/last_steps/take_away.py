@@ -8,8 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.decision.report import with_decision
-from ensdiv_core.present.decision.saved import with_goal
+from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.decision.sentences import decided
 from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.present.files.report import Report

@@ -67,9 +67,9 @@ def draw(run: Run) -> None:
     with headline:
         runs.answer(run, wording.headline(matches), wording.blocking(matches.pairs))
     views = {
-        tr("Doubtful pairs"): partial(_doubtful, matches),
-        tr("Matches"): partial(_matches, matches),
-        tr("The pairs as a table"): partial(_as_table, matches),
+        Message("Doubtful pairs"): partial(_doubtful, matches),
+        Message("Matches"): partial(_matches, matches),
+        Message("The pairs as a table"): partial(_as_table, matches),
     }
     text.tabs("match-tabs", views)
 

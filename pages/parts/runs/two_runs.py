@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.charts.scales import share_axis
-from ensdiv_core.present.charts.style import Chart, as_text
+from ensdiv_core.present.charts.style import Chart, as_text, share_axis
 from ensdiv_core.present.comparison.figures import methods_chart
 from ensdiv_core.present.matching.figures import threshold_chart
 from ensdiv_core.present.search.curve_figures import member_count_curve

@@ -102,14 +102,15 @@ def suggestions(names: Collection[str]) -> None:
 
 
 def members(current: ChosenTeam) -> None:
-    names = current.review.predictions.names
-    with widgets.tied("members", current.names, adopt, names) as tie:
+    predictions = current.review.predictions
+    titles = {name: text.plain(predictions.title(name)) for name in predictions.names}
+    with widgets.tied("members", current.names, adopt, titles) as tie:
         st.pills(
             tr("Members"),
-            names,
+            predictions.names,
             selection_mode="multi",
             default=current.names,
-            format_func=text.plain,
+            format_func=titles.__getitem__,
             label_visibility="collapsed",
             **tie,
         )

@@ -9,7 +9,6 @@ from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.team import figures
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team import tables as team_tables
-from ensdiv_core.present.team.decomposition import decomposition_chart
 from ensdiv_core.team.review import ChosenTeam, Review
 from pages.parts.common import charts, downloads, results, table, text, widgets
 from pages.parts.diversity import classifiers
@@ -70,9 +69,9 @@ def _scores(chosen: ChosenTeam) -> None:
 def _decomposition(chosen: ChosenTeam) -> None:
     decomposition = chosen.decomposition
     text.say(wording.decomposition(decomposition))
-    chart = decomposition_chart(decomposition)
+    chart = figures.decomposition_chart(chosen)
     charts.show(chart, tr("From the members' loss to the team's"), "account")
-    results.show(team_tables.weights(decomposition), "team-weights")
+    results.show(team_tables.weights(chosen), "team-weights")
     text.aside(wording.decomposition_note(decomposition))
 
 

@@ -1,0 +1,72 @@
+"""A translator can reach every word that the commands print."""
+
+import re
+
+import pytest
+
+from ensdiv_core.cli import main
+from tests import pseudo_language
+from tests.pseudo_language import english_in, in_file, write_records, write_table
+
+TWO = "--classifier", "tree", "--classifier", "lda"
+QUICK = "--members", 3, "--folds", 2, "--set", "n_iterations=2"
+
+
+@pytest.fixture
+def english_of(ensdiv, tmp_path, monkeypatch):
+    """Run a command in the pseudo-language, and give the English that it prints or writes."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, status=0, allowed=()):
+        before = set(tmp_path.iterdir())
+        with pseudo_language.in_use():
+            ended_with, output, notices = ensdiv(*words)
+        assert ended_with == status, notices
+        texts = f"{output}\n{notices}".splitlines()
+        for path in set(tmp_path.glob("*.*")) - before:
+            texts += in_file(path.name, path.read_bytes())
+        return english_in(texts, *allowed)
+
+    return run
+
+
+@pytest.fixture
+def table(tmp_path):
+    return write_table(tmp_path).name
+
+
+@pytest.mark.parametrize(
+    "command", ["", "runs", *main._COMMANDS, *(f"runs {name}" for name in main._RUN_COMMANDS)]
+)
+def test_the_help(english_of, command):
+    assert not english_of(*command.split(), "--help")
+
+
+def test_inspect(english_of, tmp_path):
+    assert not english_of("inspect", write_table(tmp_path, encoding="gb18030").name)
+
+
+def test_a_refusal(english_of, table):
+    assert not english_of("team", table, "--label", "体重", status=2)
+
+
+def test_diversity_team_and_predict(english_of, table, runs_in_this_process):
+    assert not english_of("diversity", table, *TWO)
+    files = "--save", "模型.skops", "--report", "报告.html"
+    assert not english_of("team", table, *TWO, "--rule", "everyone", *files)
+    assert not english_of("predict", "模型.skops", table, "--reasons", "--output", "预测.csv")
+
+
+@pytest.mark.slow
+def test_runs_that_workers_made_in_english(english_of, ensdiv_json, table, tmp_path, store):
+    """The language is this process's alone."""
+    first, second, known = (path.name for path in write_records(tmp_path))
+    methods = "--methods", "pareto,ig,tree,team", "--repeats", 1, "--protocol", "both"
+    files = "--report", "比较.html", "--latex", "比较.tex", "--output", "比较.csv"
+    english = english_of("search", table, *QUICK, "--max-features", 3, "--report", "搜索.html")
+    english |= english_of("compare", table, *QUICK, *methods, *files)
+    english |= english_of("match", first, second, "--matches", known, "--members", 1)
+    english |= english_of("runs", "list", "--all")
+    for run in ensdiv_json("runs", "list", "--all"):
+        english |= english_of("runs", "show", run["run"])
+    assert not english

@@ -1,0 +1,124 @@
+"""A language with no ASCII letters, and tables with none. Any that show have escaped translation."""
+
+import html
+import io
+import json
+import re
+import string
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+
+from ensdiv_core import messages
+from ensdiv_core.present.comparison import references
+from ensdiv_core.search.settings import PARAMETERS
+
+_FULL_WIDTH = {ord(letter): ord(letter) + 0xFEE0 for letter in string.ascii_letters}
+_NOT_ENGLISH = [
+    r"ensdiv\b[^\n]*",  # A command, to the end of its line.
+    r"--[a-z-]+",
+    r"\b(?:CSV|SVG|LaTeX|UTF|csv|skops|html|tex)\b",
+    r"\b[0-9a-f]{8}\b",  # A run's id.
+    r"\de[-+]\d",
+]
+_SHOWN_IN_A_FIGURE = {"text", "name", "ticktext", "customdata", "hovertemplate", "hovertext"}
+_SHOWN_IN_A_FIGURE |= {"texttemplate", "ticksuffix", "x", "y"}
+
+
+def translate(template):
+    """Rewrite every letter, except in the names and formats of the fields."""
+    parts = []
+    for words, name, form, _ in string.Formatter().parse(template):
+        parts.append(words.translate(_FULL_WIDTH).replace("{", "{{").replace("}", "}}"))
+        if name is not None:
+            parts.append(f"{{{name}:{form.translate(_FULL_WIDTH) if '|' in form else form}}}")
+    return "".join(parts)
+
+
+@contextmanager
+def in_use():
+    """A page's script runs in a thread of its own, which starts with the default catalogue."""
+    with patch.object(messages.catalogue.get(), "gettext", translate):
+        yield
+
+
+def english_in(texts, *allowed):
+    """Give the texts that hold a word of English, each with those words."""
+    passed_over = re.compile("|".join([*allowed, *_NOT_ENGLISH]))
+    by_text = {text: re.findall("[A-Za-z]{2,}", passed_over.sub(" ", text)) for text in texts}
+    return {text: words for text, words in by_text.items() if words}
+
+
+def in_figure(part, key=""):
+    """Yield the texts of a Plotly figure's JSON."""
+    if isinstance(part, dict):
+        for name, inner in part.items():
+            if name != "template":
+                yield from in_figure(inner, name)
+    elif isinstance(part, list):
+        for inner in part:
+            yield from in_figure(inner, key)
+    elif isinstance(part, str) and key in _SHOWN_IN_A_FIGURE:
+        yield html.unescape(re.sub(r"%\{.*?\}|<.*?>", " ", part))
+
+
+def in_html(page):
+    """Yield the texts of a piece of HTML, and of the figures in it."""
+    for call in re.finditer(r'Plotly\.newPlot\(\s*"[\w-]+",\s*', page):
+        traces, end = json.JSONDecoder().raw_decode(page, call.end())
+        layout, _ = json.JSONDecoder().raw_decode(page, page.index("{", end))
+        yield from in_figure([traces, layout])
+    shown = re.sub(r"<(script|style)\b.*?</\1>", "", page, flags=re.S)
+    yield from map(html.unescape, re.split(r"<.*?>", shown, flags=re.S))
+
+
+def in_file(name, content):
+    """Yield the texts of a report, of a LaTeX file, or of a CSV file apart from its ids."""
+    if name.endswith(".html"):
+        yield from in_html(content.decode())
+    elif name.endswith(".tex"):
+        yield from in_latex(content.decode())
+    elif name.endswith(".csv"):
+        cells = pd.read_csv(io.BytesIO(content), header=None, dtype=str).stack().dropna()
+        yield from (cell for cell in cells if not re.fullmatch(r"[a-z][^A-Z ]*|True|False", cell))
+
+
+def in_latex(source):
+    commands = r"\\(?:begin|end|label|usepackage)(?:\[.*?\]|\{.*?\})+|\\[A-Za-z]+"
+    yield from re.sub(commands, " ", source).splitlines()
+
+
+def write_table(folder, n_classes=2, seed=0, encoding="utf-8"):
+    """It has an id, numbers, categories, gaps, and a corner in which the label is wrong."""
+    rng, n = np.random.default_rng(seed), 120
+    y = rng.integers(n_classes, size=n)
+    frame = pd.DataFrame(
+        {
+            "编号": [f"第{row}号" for row in range(n)],
+            "年龄": (y + rng.normal(0, 0.6, n)).round(2),
+            "身高": (y + rng.normal(0, 0.9, n)).round(2),
+            "体重": rng.normal(size=n).round(2),
+            "颜色": np.where(rng.random(n) < 0.5, np.array(["红", "绿", "蓝"])[y], "灰"),
+            "类别": np.array(["甲", "乙", "丙"])[y],
+        }
+    )
+    frame.loc[::9, "年龄"] = frame.loc[::11, "颜色"] = np.nan
+    frame.to_csv(path := folder / f"成绩{seed}.csv", index=False, encoding=encoding)
+    return path
+
+
+def write_records(folder):
+    """Give the paths of two lists of the same names, with slips, and of their known matches."""
+    rng, letters = np.random.default_rng(0), list("赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许")
+    names = ["".join(rng.choice(letters, 6)) for _ in range(40)]
+    first, second = ([f"{side}{row}" for row in range(40)] for side in "甲乙")
+    tables = {
+        "甲.csv": {"编号": first, "名称": names},
+        "乙.csv": {"编号": second, "名称": [name[:-1] + rng.choice(letters) for name in names]},
+        "已知.csv": {"甲": first[:30], "乙": second[:30]},
+    }
+    for name, columns in tables.items():
+        pd.DataFrame(columns).to_csv(folder / name, index=False)
+    return [folder / name for name in tables]
