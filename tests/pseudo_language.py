@@ -12,8 +12,6 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core import messages
-from ensdiv_core.present.comparison import references
-from ensdiv_core.search.settings import PARAMETERS
 
 _FULL_WIDTH = {ord(letter): ord(letter) + 0xFEE0 for letter in string.ascii_letters}
 _NOT_ENGLISH = [

@@ -1,6 +1,5 @@
 """A translator can reach every word that the commands print."""
 
-import re
 
 import pytest
 
