@@ -12,7 +12,7 @@ from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.messages import Message
 from ensdiv_core.runs import housekeeping
 from ensdiv_core.runs.files import Files, digest_of
-from ensdiv_core.runs.kinds.trainings import TRAINING_VERSION
+from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import VOTES, Combiner
@@ -55,7 +55,7 @@ class StoredTeam(msgspec.Struct, frozen=True):
 
 def subject_of(task: Task, recipe: TeamRecipe, *more: object) -> str:
     """Give a run's subject, which is equal exactly when its result would be."""
-    about = msgspec.json.encode([recipe, TRAINING_VERSION, more])
+    about = msgspec.json.encode([recipe, trainings.TRAINING_VERSION, more])
     return f"{task.digest} {hashlib.sha256(about).hexdigest()}"
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.recipe import Classifier, Recipe
 from ensdiv_core.runs import hosting, processes, queue
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.kinds import importances, refits, trainings
@@ -69,14 +70,14 @@ def test_a_stopped_training_stays_stopped_until_more_is_wanted(wine, store, shar
 
 
 def test_a_candidate_that_is_unpicked_meanwhile_is_not_trained(wine, fits, monkeypatch):
-    counted = Trainer.fit
+    counted = Recipe.fit
 
     def unpick_the_forest(self, *given):
         training(wine, "tree", "lda").start("wine")
         return counted(self, *given)
 
     monkeypatch.setattr(queue, "cores_per_run", lambda: 1)
-    monkeypatch.setattr(Trainer, "fit", unpick_the_forest)
+    monkeypatch.setattr(Recipe, "fit", unpick_the_forest)
     training(wine, "tree", "random-forest").start("wine")
     assert fits == ["tree"] * 5 + ["lda"] * 5
 
@@ -93,10 +94,8 @@ def test_a_training_does_not_wait_for_searches(wine, store, shared):
 
 def test_a_model_is_refitted_once_and_older_ones_make_room(wine, fits, store):
     def refit(key):
-        members, alone = candidates(key), Combiner.equal("soft", 1)
-        return refits.Refit("wine", Layout(), wine, TeamRecipe(Trainer(), members, alone)).start(
-            store, ""
-        )
+        team = TeamRecipe(Trainer(), candidates(key), Combiner.equal("soft", 1))
+        return refits.Refit("wine", Layout(), wine, team).start(store, "")
 
     store.rename(kept := refit("tree"), "mine")
     assert (refit("tree").id, fits) == (kept.id, ["tree"])
@@ -109,15 +108,13 @@ def test_a_model_is_refitted_once_and_older_ones_make_room(wine, fits, store):
 
 
 def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits, monkeypatch):
-    members, alone = candidates("tree"), Combiner.equal("soft", 1)
+    team = TeamRecipe(Trainer(), candidates("tree"), Combiner.equal("soft", 1))
 
     def make_all():
         wanted = training(wine, "tree", "lda")
         wanted.start("wine")
-        refit = refits.Refit("wine", Layout(), wine, TeamRecipe(Trainer(), members, alone)).start(
-            Store(), ""
-        )
-        importance = importances.start(wanted, "wine", members, alone, np.arange(len(wine.y)))
+        refit = refits.Refit("wine", Layout(), wine, team).start(Store(), "")
+        importance = importances.start(wanted, "wine", team, np.arange(len(wine.y)))
         return [wanted.run().id, refit.id, importance.id]
 
     old = make_all()
@@ -133,8 +130,10 @@ def test_a_training_of_another_method_is_repeated_but_not_resumed(wine, fits, st
     old = training(wine, "tree").start("wine")
     store.drop_steps(old, sorted(store.positions(old.id))[:1])
     monkeypatch.setattr(trainings, "TRAINING_VERSION", 99)
-    resumed, repeated = queue.resume(store, old), queue.repeat(store, old)
-    assert (resumed.n_steps, "Repeat the run" in resumed.ending) == (4, True)
+    with pytest.raises(InputError, match="Press Repeat"):
+        queue.resume(store, old)
+    assert store.run(old.id).n_steps == 4
+    repeated = queue.repeat(store, old)
     assert (repeated.n_steps, trainings.settings(repeated)["Version of the method"]) == (5, "99")
 
 
