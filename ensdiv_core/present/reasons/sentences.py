@@ -81,7 +81,8 @@ def with_cell(name: str, cell: str) -> str:
 
 def reasons(contributions: pd.DataFrame, typed: pd.DataFrame) -> pd.DataFrame:
     """Give each row the values that contribute most to its prediction, as they are `typed`."""
-    names, sizes = list(contributions.columns), contributions.to_numpy()
+    # Equal contributions then keep the columns' order, whatever the noise in their last digits.
+    names, sizes = list(contributions.columns), contributions.to_numpy().round(9)
     cells = typed[names].fillna("").to_numpy(object)
     strongest = np.argsort(-sizes, axis=1, kind="stable")[:, :N_REASONS]
     lines = []
