@@ -27,7 +27,7 @@ FULL_SCALE = Toggle(
     ),
 )
 TABS, ONE_PAIR = "diversity-tabs", Message("One pair")
-IN_THE_GLOSSARY = {"q": explain("Q statistic"), "df": explain("Double fault")}  # untranslated
+IN_THE_GLOSSARY = {"q": explain("q_statistic"), "df": explain("double_fault")}
 
 task = table.task_or_offer(tr("Which classifiers fail on the same rows?"))
 classifiers.choose()

@@ -58,7 +58,7 @@ with right:
         all_teams(chosen),
         title,
         "all-teams",
-        paragraph(explain("Pareto front"), luck),  # untranslated
+        paragraph(explain("pareto_front"), luck),
         lambda click: team_choice.adopt(
             review.scorer.names_of(landscape.teams[int(click.id or 0)])
         ),

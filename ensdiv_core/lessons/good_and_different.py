@@ -62,7 +62,7 @@ def vote_accuracy(report: DiversityReport) -> float:
 def _by_likeness(accuracy: float) -> pd.DataFrame:
     teams = [three_members(accuracy, likeness) for likeness in LIKENESS]
     points = [(team.overall("q"), team.overall("df"), vote_accuracy(team)) for team in teams]
-    return pd.DataFrame(points, pd.Index(LIKENESS, name="likeness"), ["q", "double fault", "vote"])
+    return pd.DataFrame(points, pd.Index(LIKENESS, name="likeness"), ["q", "df", "vote"])
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,8 @@ class VoteOfThree:
         ]
         xaxis = {"title": tr("Q statistic"), "range": [-1.05, 1.05], "hoverformat": ".2f"}
         chart = figure(traces, HEIGHT, xaxis=xaxis, yaxis=percent_axis(tr("Accuracy")))
-        return TitledChart(chart, points, tr("The vote against Q"))
+        table = points.rename(columns={"df": tr("double fault")})
+        return TitledChart(chart, table, tr("The vote against Q"))
 
     def _counts(self) -> TitledChart:
         a, b, _ = three_members(self.accuracy, round(self.likeness, 1)).right.T

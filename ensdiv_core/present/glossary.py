@@ -1,88 +1,154 @@
 """The terms of the app. Its help texts and docs/glossary.md take their sentences from here."""
 
+from typing import NamedTuple
+
 from ensdiv_core.messages import Message, paragraph, tr
 
-TERMS: dict[str, Message] = {
-    Message("Aim"): Message("The aim is the score that a team is chosen for, such as accuracy."),
-    Message("Balanced accuracy"): Message(
-        "Balanced accuracy is the mean of the classes' recalls, so a rare class counts as much as "
-        "a common one."
+
+class Term(NamedTuple):
+    title: Message
+    meaning: Message
+
+
+TERMS = {
+    "aim": Term(
+        Message("Aim"), Message("The aim is the score that a team is chosen for, such as accuracy.")
     ),
-    Message("Cut-off"): Message(
-        "The cut-off is the probability from which a row is flagged, that is, given the positive "
-        "class."
+    "balanced_accuracy": Term(
+        Message("Balanced accuracy"),
+        Message(
+            "Balanced accuracy is the mean of the classes' recalls, so a rare class counts as much as "
+            "a common one."
+        ),
     ),
-    Message("Diversity"): Message("Classifiers are diverse if they are wrong on different rows."),
-    Message("Double fault"): Message(
-        "The double fault is the share of rows that two classifiers both get wrong."
+    "cut_off": Term(
+        Message("Cut-off"),
+        Message(
+            "The cut-off is the probability from which a row is flagged, that is, given the positive "
+            "class."
+        ),
     ),
-    Message("F1"): Message("F1 is the harmonic mean of precision and recall."),
-    Message("Feature"): Message(
-        "A feature is a column that the classifiers may use to predict the label."
+    "diversity": Term(
+        Message("Diversity"),
+        Message("Classifiers are diverse if they are wrong on different rows."),
     ),
-    Message("Fold"): Message(
-        "Cross-validation parts the rows into folds, and predicts each fold with classifiers that "
-        "were trained on the others."
+    "double_fault": Term(
+        Message("Double fault"),
+        Message("The double fault is the share of rows that two classifiers both get wrong."),
     ),
-    Message("Held-out rows"): Message(
-        "Held-out rows had no part in training or choosing a model, so its score on them is a fair "
-        "one."
+    "f1": Term(Message("F1"), Message("F1 is the harmonic mean of precision and recall.")),
+    "feature": Term(
+        Message("Feature"),
+        Message("A feature is a column that the classifiers may use to predict the label."),
     ),
-    Message("Label"): Message("The label is the column that holds each row's true class."),
-    Message("Log loss"): Message(
-        "Log loss scores probabilities, and lower is better. It punishes a model most for being "
-        "sure and wrong."
+    "fold": Term(
+        Message("Fold"),
+        Message(
+            "Cross-validation parts the rows into folds, and predicts each fold with classifiers that "
+            "were trained on the others."
+        ),
     ),
-    Message("MCSBFS"): Message(
-        "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that gives "
-        "each member of a team its own subset of the features."
+    "held_out_rows": Term(
+        Message("Held-out rows"),
+        Message(
+            "Held-out rows had no part in training or choosing a model, so its score on them is a fair "
+            "one."
+        ),
     ),
-    Message("Pareto front"): Message(
-        "The Pareto front holds the choices that no other beats in both of two scores. The search "
-        "keeps such subsets in its Pareto archive."
+    "label": Term(
+        Message("Label"), Message("The label is the column that holds each row's true class.")
     ),
-    Message("Pheromone"): Message(
-        "Pheromone is a number for each feature that grows when good subsets use it. The search's "
-        "ants prefer features with more."
+    "log_loss": Term(
+        Message("Log loss"),
+        Message(
+            "Log loss scores probabilities, and lower is better. It punishes a model most for being "
+            "sure and wrong."
+        ),
     ),
-    Message("Positive class"): Message(
-        "The positive class is the one that you look for, such as the customers who leave."
+    "mcsbfs": Term(
+        Message("MCSBFS"),
+        Message(
+            "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that gives "
+            "each member of a team its own subset of the features."
+        ),
     ),
-    Message("Precision"): Message(
-        "Precision is the share of the rows predicted positive that really are positive."
+    "pareto_front": Term(
+        Message("Pareto front"),
+        Message(
+            "The Pareto front holds the choices that no other beats in both of two scores. The search "
+            "keeps such subsets in its Pareto archive."
+        ),
     ),
-    Message("Q statistic"): Message(
-        "The Q statistic is 1 if two classifiers fail on the same rows, 0 if they fail "
-        "independently, and −1 if they never fail together."
+    "pheromone": Term(
+        Message("Pheromone"),
+        Message(
+            "Pheromone is a number for each feature that grows when good subsets use it. The search's "
+            "ants prefer features with more."
+        ),
     ),
-    Message("Recall"): Message("Recall is the share of the positive rows that are found."),
-    Message("Run"): Message(
-        "A run is work that goes on if you leave the page, such as a search. Its results are kept."
+    "positive_class": Term(
+        Message("Positive class"),
+        Message(
+            "The positive class is the one that you look for, such as the customers who leave."
+        ),
     ),
-    Message("Strong set"): Message(
-        "The strong set is six classifiers that fit their own settings to your table."
+    "precision": Term(
+        Message("Precision"),
+        Message("Precision is the share of the rows predicted positive that really are positive."),
     ),
-    Message("Team"): Message(
-        "A team is a set of classifiers that vote, also called an ensemble. Each of them is a "
-        "member."
+    "q_statistic": Term(
+        Message("Q statistic"),
+        Message(
+            "The Q statistic is 1 if two classifiers fail on the same rows, 0 if they fail "
+            "independently, and −1 if they never fail together."
+        ),
     ),
-    Message("Verdict"): Message(
-        "The verdict says whether a team beats the best single classifier by more than chance, on "
-        "held-out rows."
+    "recall": Term(
+        Message("Recall"), Message("Recall is the share of the positive rows that are found.")
     ),
-    Message("Vote"): Message(
-        "A hard vote counts the members' answers, and a soft vote averages their probabilities. A "
-        "weighted vote gives more weight to the members that help. Stacking trains a small "
-        "logistic regression on their probabilities."
+    "run": Term(
+        Message("Run"),
+        Message(
+            "A run is work that goes on if you leave the page, such as a search. Its results are kept."
+        ),
+    ),
+    "strong_set": Term(
+        Message("Strong set"),
+        Message("The strong set is six classifiers that fit their own settings to your table."),
+    ),
+    "team": Term(
+        Message("Team"),
+        Message(
+            "A team is a set of classifiers that vote, also called an ensemble. Each of them is a "
+            "member."
+        ),
+    ),
+    "verdict": Term(
+        Message("Verdict"),
+        Message(
+            "The verdict says whether a team beats the best single classifier by more than chance, on "
+            "held-out rows."
+        ),
+    ),
+    "vote": Term(
+        Message("Vote"),
+        Message(
+            "A hard vote counts the members' answers, and a soft vote averages their probabilities. A "
+            "weighted vote gives more weight to the members that help. Stacking trains a small "
+            "logistic regression on their probabilities."
+        ),
     ),
 }
 
 
-def explain(*terms: str) -> Message:
-    """Give the meanings of the terms. A term's English name is its id, in every language."""
-    return paragraph(*(TERMS[term] for term in terms))
+def explain(*ids: str) -> Message:
+    """Give the meanings of the terms with these ids."""
+    return paragraph(*(TERMS[id_].meaning for id_ in ids))
 
 
 def as_markdown() -> str:
-    entries = (tr("**{term}.** {meaning}", term=term, meaning=TERMS[term]) for term in TERMS)
+    entries = (
+        tr("**{term}.** {meaning}", term=title, meaning=meaning)
+        for title, meaning in TERMS.values()
+    )
     return "\n".join(f"- {entry}" for entry in entries)

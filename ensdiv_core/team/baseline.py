@@ -24,10 +24,10 @@ class Baseline:
 
 
 def best_single_score(singles: Predictions, settings: Settings) -> tuple[str, float]:
-    """Give the name of the best classifier, and its score by the search's aim."""
+    """Give the title of the best classifier, and its score by the search's aim."""
     scorer = VoteScorer(singles, _vote(settings), settings.aim)
     best = ranking(scorer)[0]
-    return singles.names[best], float(scorer.singles[best])
+    return singles.title(singles.names[best]), float(scorer.singles[best])
 
 
 def _vote(settings: Settings) -> str:

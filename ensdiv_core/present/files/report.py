@@ -49,7 +49,9 @@ def _as_shown(value: object) -> object:
 def _as_html(part: Chart | pd.DataFrame) -> str:
     if isinstance(part, pd.DataFrame):
         table = part.reset_index(allow_duplicates=True) if part.index.name else part
-        html = table.round(3).to_html(index=False, na_rep="", border=0)
+        truth = {True: tr("True"), False: tr("False")}
+        in_words = dict.fromkeys(table.select_dtypes(bool), truth.__getitem__)
+        html = table.round(3).to_html(index=False, na_rep="", border=0, formatters=in_words)
         return f'<div class="table">{harmless(html)}</div>'
     config = {"displaylogo": False, "modeBarButtons": [["resetScale2d", "toImage"]]}
     return part.figure.to_html(config=config, include_plotlyjs=False, full_html=False)

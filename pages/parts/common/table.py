@@ -42,7 +42,7 @@ _NO_FOLD_COLUMN = {
     "time": Message("Folds are to go by time. Pick the column that holds it."),
 }
 _ABOUT_FEATURES = paragraph(
-    explain("Feature"),
+    explain("feature"),
     Message("Every column of numbers or categories is one, unless you leave it out."),
 )
 _ABOUT_PREDICTIONS = Message(
@@ -51,14 +51,14 @@ _ABOUT_PREDICTIONS = Message(
     "Nothing is trained."
 )
 _ABOUT_FOLDS = paragraph(
-    explain("Fold"),
+    explain("fold"),
     Message(
         "Folds by group keep rows that belong together, such as one patient's, in one fold. Folds "
         "by time train only on earlier rows."
     ),
 )
 _ABOUT_THE_POSITIVE_CLASS = paragraph(
-    explain("Positive class"),  # untranslated
+    explain("positive_class"),
     Message(
         "Precision, recall and F1 are about it. Of two classes, the default is the one named like "
         "“yes” or 1, or else the rarer one."
@@ -112,7 +112,7 @@ def label() -> Select:
         Message("Label"),
         _default_label(*_file_and_options()),
         as_options(list(table.frame.columns)),
-        help=explain("Label"),
+        help=explain("label"),
     )
 
 

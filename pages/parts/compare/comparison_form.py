@@ -58,7 +58,7 @@ _PROTOCOL = Select(
     DEFAULTS.protocol_choice,
     {"held-out": Message("Held out"), "optimistic": Message("Optimistic"), "both": Message("Both")},
     help=paragraph(
-        explain("Held-out rows"),
+        explain("held_out_rows"),
         Message(
             "The optimistic protocol chooses features on the test fold, as the MCSBFS study seems "
             "to have done. Pick both to see how much that adds."

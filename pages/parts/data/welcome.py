@@ -4,14 +4,14 @@ from html import escape
 
 import streamlit as st
 
-from ensdiv_core.messages import tr
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables.samples import SAMPLES
 from pages.parts.common import charts, frame, runs, table
 from pages.parts.data import own_files
 
 # A made-up example. Each classifier is wrong on these of the rows.
 _N_ROWS = 12
-_WRONG = {"SVM": {1, 6, 9}, "Forest": {3, 6, 11}, "kNN": {0, 4, 8}}
+_WRONG = {Message("SVM"): {1, 6, 9}, Message("Forest"): {3, 6, 11}, Message("kNN"): {0, 4, 8}}
 
 
 def show() -> None:
@@ -48,7 +48,7 @@ def _picture() -> str:
         for row in range(_N_ROWS)
         if sum(row in wrong for wrong in _WRONG.values()) > len(_WRONG) / 2
     }
-    members = "".join(_line(name, wrong) for name, wrong in _WRONG.items())
+    members = "".join(_line(str(name), wrong) for name, wrong in _WRONG.items())
     vote = _line(tr("Their vote"), missed_by_most)
     caption = tr(
         "In this made-up example, each classifier is wrong on three of twelve rows. They are "

@@ -27,7 +27,7 @@ STRONG_SET = Toggle(
     Message("Strong set"),
     False,
     help=paragraph(
-        explain("Strong set"),  # untranslated
+        explain("strong_set"),
         Message(
             "“Find the best team” uses them. Your own classifiers come back when you switch this "
             "off."

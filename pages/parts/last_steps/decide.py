@@ -51,7 +51,7 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
             cut_off_chart(outcome),
             title,
             "cut-offs",
-            paragraph(explain("Cut-off"), _ABOUT_THE_CURVE),
+            paragraph(explain("cut_off"), _ABOUT_THE_CURVE),
             lambda click: form.by_hand.keep(float(click.x)),
             form.by_hand.name,
         )

@@ -105,11 +105,11 @@ class GoalForm:
                 field("false-alarm", Message("Cost of a false alarm"), 1.0, *cost),
             ],
             "recall": [
-                field("recall", Message("Recall, %"), 80.0, *percent, help=explain("Recall"))
+                field("recall", Message("Recall, %"), 80.0, *percent, help=explain("recall"))
             ],
             "precision": [
                 field(
-                    "precision", Message("Precision, %"), 80.0, *percent, help=explain("Precision")
+                    "precision", Message("Precision, %"), 80.0, *percent, help=explain("precision")
                 )
             ],
             "capacity": [

@@ -1,5 +1,6 @@
 """Record matching as it runs, and its matches."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -66,7 +67,7 @@ def draw(run: Run) -> None:
         )
     with headline:
         runs.answer(run, wording.headline(matches), wording.blocking(matches.pairs))
-    views = {
+    views: dict[str, Callable[[], None]] = {
         Message("Doubtful pairs"): partial(_doubtful, matches),
         Message("Matches"): partial(_matches, matches),
         Message("The pairs as a table"): partial(_as_table, matches),

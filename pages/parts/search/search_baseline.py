@@ -38,7 +38,7 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
         verdict.card(answer.lead, baseline.verdict.outcome, "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
-        about = paragraph(explain("Verdict"), wording.baseline_grounds(baseline))
+        about = paragraph(explain("verdict"), wording.baseline_grounds(baseline))
         st.markdown(text.plain(answer.figures), help=text.plain(about))
         if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
@@ -48,7 +48,7 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
 
 
 def best_single(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
-    """Give the best classifier's name and score. Training starts once there is a member."""
+    """Give the best classifier's title and score. Training starts once there is a member."""
     training = baselines.training_for(workspace.store(), now)
     if len(training.finished()) == len(training.candidates):
         about = training.cv.digest, now.task.positive, now.design.settings

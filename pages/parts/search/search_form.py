@@ -37,7 +37,7 @@ _STARTING_POINTS = {
 }
 TIMING = Message("Estimating the time. The first estimate takes longer.")
 _ABOUT_AIMS = paragraph(
-    explain("Aim", "Balanced accuracy"),  # untranslated
+    explain("aim", "balanced_accuracy"),
     Message(
         "For a rare class, pick that or F1. If errors have costs, open Decide once the search has "
         "ended."

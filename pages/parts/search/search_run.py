@@ -87,7 +87,7 @@ def _ants(now: Snapshot, iteration: Iteration | None) -> None:
     with left:
         title = tr("Pheromone on each feature, for member {number}", number=iteration.member + 1)
         chart = pheromone_chart(iteration, now.task.features)
-        charts.show(chart, title, "pheromone", explain("Pheromone"))
+        charts.show(chart, title, "pheromone", explain("pheromone"))
     if len(iteration.bits):
         with right:
             charts.show(

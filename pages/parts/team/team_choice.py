@@ -20,7 +20,7 @@ from pages.parts.team import set_aside
 
 _MAX_TRIED = 30
 _ABOUT_AIMS = paragraph(
-    explain("Aim", "Balanced accuracy", "Log loss"),  # untranslated
+    explain("aim", "balanced_accuracy", "log_loss"),
     Message(
         "For a rare class, pick balanced accuracy, F1 or AUC. If errors have costs, open Decide "
         "below."
@@ -53,7 +53,7 @@ def review(pool: Pool) -> Review:
     unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
     votes = {key: title for key, title in VOTES.items() if key != unusable}
     vote = Select(
-        _name("vote"), Message("Vote"), spec.vote_for(predictions), votes, help=explain("Vote")
+        _name("vote"), Message("Vote"), spec.vote_for(predictions), votes, help=explain("vote")
     )
     spec = replace(spec, vote=vote.draw_segments())
     spec = replace(spec, aim=replace(aim, default=spec.aim_for(predictions)).draw(170))
