@@ -12,14 +12,27 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core import messages
+from ensdiv_core.learners.registry import LEARNERS
+from ensdiv_core.present.comparison.references import REFERENCES
+from ensdiv_core.search.settings import PARAMETERS
+from ensdiv_core.tables.encoding import ENCODINGS
 
 _FULL_WIDTH = {ord(letter): ord(letter) + 0xFEE0 for letter in string.ascii_letters}
+_SETTINGS = [
+    *PARAMETERS,
+    *(each.name for learner in LEARNERS.values() for each in learner.settings),
+]
 _NOT_ENGLISH = [
     r"ensdiv\b[^\n]*",  # A command, to the end of its line.
     r"--[a-z-]+",
     r"\b(?:CSV|SVG|LaTeX|UTF|csv|skops|html|tex)\b",
-    r"\b[0-9a-f]{8}\b",  # A run's id.
-    r"\de[-+]\d",
+    r"\b[0-9a-f]{12}\b",  # A run's id.
+    r"\]\(\S+\)",  # The address of a link.
+    # The names by which users type an encoding or a setting.
+    *map(re.escape, [*ENCODINGS, *ENCODINGS.values(), "koi8_r", "mac_roman", "_le"]),
+    rf"(?<![A-Za-z])(?:{'|'.join(_SETTINGS)})(?![A-Za-z_])(?:(?= ?=)|\W*$)",
+    # Citations, in which LaTeX puts commands in the place of some signs.
+    *(r"\W+".join(re.findall(r"\w+", form)) for each in REFERENCES.values() for form in each),
 ]
 _SHOWN_IN_A_FIGURE = {"text", "name", "ticktext", "customdata", "hovertemplate", "hovertext"}
 _SHOWN_IN_A_FIGURE |= {"texttemplate", "ticksuffix", "x", "y"}
@@ -45,7 +58,7 @@ def in_use():
 def english_in(texts, *allowed):
     """Give the texts that hold a word of English, each with those words."""
     passed_over = re.compile("|".join([*allowed, *_NOT_ENGLISH]))
-    by_text = {text: re.findall("[A-Za-z]{2,}", passed_over.sub(" ", text)) for text in texts}
+    by_text = {text: re.findall("[A-Za-z]{2,}", passed_over.sub(" ", text)) for text in set(texts)}
     return {text: words for text, words in by_text.items() if words}
 
 
@@ -53,7 +66,7 @@ def in_figure(part, key=""):
     """Yield the texts of a Plotly figure's JSON."""
     if isinstance(part, dict):
         for name, inner in part.items():
-            if name != "template":
+            if name != "template" and (key, name) != ("shapes", "name"):
                 yield from in_figure(inner, name)
     elif isinstance(part, list):
         for inner in part:
@@ -84,8 +97,13 @@ def in_file(name, content):
 
 
 def in_latex(source):
-    commands = r"\\(?:begin|end|label|usepackage)(?:\[.*?\]|\{.*?\})+|\\[A-Za-z]+"
-    yield from re.sub(commands, " ", source).splitlines()
+    markup = [
+        r"\\begin\{tabular\}\{.*",
+        r"\\(?:begin|end|label|usepackage)(?:\[.*?\]|\{.*?\})+",
+        r"\\[A-Za-z]+",
+        r"\dpt",
+    ]
+    yield from re.sub("|".join(markup), " ", source.replace(r"\_", "_")).splitlines()
 
 
 def write_table(folder, n_classes=2, seed=0, encoding="utf-8"):
@@ -104,6 +122,16 @@ def write_table(folder, n_classes=2, seed=0, encoding="utf-8"):
     )
     frame.loc[::9, "年龄"] = frame.loc[::11, "颜色"] = np.nan
     frame.to_csv(path := folder / f"成绩{seed}.csv", index=False, encoding=encoding)
+    return path
+
+
+def write_predictions(folder):
+    """It has the true class, and the answers of three models."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=120)
+    answers = {name: y ^ (rng.random(len(y)) < 0.15) for name in ("模型一", "模型二", "模型三")}
+    frame = pd.DataFrame(answers | {"类别": y}).replace({0: "甲", 1: "乙"})
+    frame.to_csv(path := folder / "答案.csv", index=False)
     return path
 
 

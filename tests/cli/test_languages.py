@@ -1,13 +1,14 @@
 """A translator can reach every word that the commands print."""
 
-
 import pytest
+import typer
 
 from ensdiv_core.cli import main
 from tests import pseudo_language
-from tests.pseudo_language import english_in, in_file, write_records, write_table
+from tests.pseudo_language import english_in, in_file, write_predictions, write_records, write_table
 
-TWO = "--classifier", "tree", "--classifier", "lda"
+LIST_OF_KEYS = r"(?<![A-Za-z])[a-z][a-z0-9_-]*(?:, [a-z][a-z0-9_-]*)+\."
+TWO = "--classifiers", "tree,lda"
 QUICK = "--members", 3, "--folds", 2, "--set", "n_iterations=2"
 
 
@@ -34,11 +35,18 @@ def table(tmp_path):
     return write_table(tmp_path).name
 
 
-@pytest.mark.parametrize(
-    "command", ["", "runs", *main._COMMANDS, *(f"runs {name}" for name in main._RUN_COMMANDS)]
-)
-def test_the_help(english_of, command):
-    assert not english_of(*command.split(), "--help")
+def help_of(command):
+    """Yield what we give Typer to print. The headings and brackets around it are Typer's own."""
+    yield from (part.help or "" for part in [command, *command.params])
+    for inner in getattr(command, "commands", {}).values():
+        yield from help_of(inner)
+
+
+def test_the_help():
+    with pseudo_language.in_use():
+        texts = list(help_of(typer.main.get_command(main._commands())))
+    assert len(texts) > 100
+    assert not english_in(texts, LIST_OF_KEYS, "pareto")
 
 
 def test_inspect(english_of, tmp_path):
@@ -54,6 +62,33 @@ def test_diversity_team_and_predict(english_of, table, runs_in_this_process):
     files = "--save", "模型.skops", "--report", "报告.html"
     assert not english_of("team", table, *TWO, "--rule", "everyone", *files)
     assert not english_of("predict", "模型.skops", table, "--reasons", "--output", "预测.csv")
+
+
+@pytest.mark.parametrize("goal", ["--miss-cost=5", "--recall=0.9", "--act-on=0.1"])
+def test_a_goal(english_of, table, runs_in_this_process, goal):
+    assert not english_of("team", table, *TWO, goal, "--set-aside", "--report", "报告.html")
+
+
+def test_a_users_own_predictions(english_of, tmp_path):
+    file = write_predictions(tmp_path).name
+    assert not english_of("diversity", file, "--label", "类别")
+    assert not english_of("team", file, "--label", "类别", "--apply", file, "--output", "混合.csv")
+
+
+def test_the_app_refuses(english_of):
+    assert not english_of("app", "--shared", "--host", "主 机", status=2)
+
+
+@pytest.mark.slow
+def test_a_sweep_and_what_is_done_with_its_run(
+    english_of, ensdiv_json, table, runs_in_this_process
+):
+    sweep = "compare", table, *QUICK, "--repeats", 1, "--sweep", "alpha=0,1"
+    english = english_of("runs", "list") | english_of(*sweep, "--estimate") | english_of(*sweep)
+    [run] = (run["run"] for run in ensdiv_json("runs", "list"))
+    for verb, *more in [["stop"], ["resume"], ["repeat"], ["rename", "名"], ["delete"]]:
+        english |= english_of("runs", verb, run, *more)
+    assert not english | english_of("runs", "show", run, status=2)
 
 
 @pytest.mark.slow

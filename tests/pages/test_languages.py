@@ -10,7 +10,9 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from ensdiv_core.lessons.course import LESSONS
-from pages.parts.common import charts, downloads, frame, uploads
+from ensdiv_core.messages import Message, tr
+from ensdiv_core.team.decision.goals import GOALS
+from pages.parts.common import charts, downloads, frame, text, uploads
 from pages.parts.last_steps import one_row
 from pages.parts.learn import navigation
 from tests import pseudo_language
@@ -22,12 +24,16 @@ from tests.pseudo_language import (
     in_html,
     in_latex,
     translate,
+    write_predictions,
     write_records,
     write_table,
 )
 
 # The fields of Streamlit's elements that a user does not read.
 UNSEEN = {"id", "form_id", "icon", "type", "tag", "anchor", "content_icon", "autocomplete"}
+# These tables are shown as their files have them, and programs read those.
+PREDICTIONS_FILE = r"^(?:prediction|probability_.|reason_\d)$"
+MATCHES_FILE = r"^(?:id_[ab]|score|known|group_id|match|non-match.*|(?:名称|all fields): .*)$"
 THREE = {"classifiers": ["tree", "lda", "naive-bayes"]}
 QUICK = {
     f"{page}-{name}": value
@@ -48,7 +54,11 @@ def in_proto(proto):
 def in_table(element):
     cells, configs = element.value, json.loads(element.proto.columns or "{}")
     headings = [configs.get(name, {}).get("label", name) for name in cells.columns]
-    words = [*headings, cells.index.name, *cells.index, *cells.to_numpy().ravel()]
+    words = [*headings, cells.index.name, *cells.index]
+    for name, column in cells.items():
+        options = configs.get(name, {}).get("type_config", {}).get("options", [])
+        # A column with options holds ids, and shows their labels.
+        words += [each["label"] if isinstance(each, dict) else each for each in options or column]
     return [word for word in words if isinstance(word, str)]
 
 
@@ -66,12 +76,16 @@ def in_page(page):
             yield from in_proto(element.proto)
 
 
+def key_of(row_of_tabs):
+    return row_of_tabs.proto.id.split("-", 2)[2]
+
+
 def in_every_tab(page, outer=()):
     """Yield a page's texts with each tab open in turn, and each tab within those."""
     assert not page.exception
     yield from in_page(page)
     rows = {
-        row.proto.id.split("-", 2)[2]: [tab.label for tab in row.children.values()]
+        key_of(row): [tab.label for tab in row.children.values()]
         for row in page.get("tab_container")
     }
     for key in rows.keys() - set(outer):
@@ -124,12 +138,20 @@ def open_table(open_page, tmp_path):
 
 
 @pytest.fixture
-def explained_rows(monkeypatch, tmp_path):
+def upload(monkeypatch):
+    def upload_(path):
+        file, kept = io.BytesIO(path.read_bytes()), uploads.kept
+        file.name = file.file_id = path.name
+        monkeypatch.setattr(uploads, "kept", lambda *given, **how: kept(*given, **how) or [file])
+
+    return upload_
+
+
+@pytest.fixture
+def explained_rows(upload, monkeypatch, tmp_path):
     """New rows are uploaded, and the first row of each table is clicked."""
-    file = io.BytesIO(write_table(tmp_path, seed=9).read_bytes())
-    file.name = file.file_id = "新.csv"
-    kept, clicked = uploads.kept, one_row.clicked
-    monkeypatch.setattr(uploads, "kept", lambda *given: kept(*given) or [file])
+    upload(write_table(tmp_path, seed=9))
+    clicked = one_row.clicked
     monkeypatch.setattr(
         one_row,
         "clicked",
@@ -139,6 +161,22 @@ def explained_rows(monkeypatch, tmp_path):
 
 def started(page):
     return page.button(key="start").click().run()
+
+
+def with_tab(page, label):
+    for row in page.get("tab_container"):
+        if label in [tab.label for tab in row.children.values()]:
+            page.session_state[key_of(row)] = label
+    return page.run()
+
+
+def test_a_message_that_reaches_a_page_untranslated_is_found(english_on, open_page, monkeypatch):
+    def heading(_):
+        st.title(tr("Reached"))
+        st.button("Go", help=Message("Missed"))
+
+    monkeypatch.setattr(text, "heading", heading)
+    assert set(english_on("runs", open_page("runs"))) == {"Go", "Missed"}
 
 
 @pytest.mark.parametrize("name", ["data", "search", "match", "runs"])
@@ -156,6 +194,7 @@ def test_the_frame():
     assert not english_in([*texts, *streamlit.markdown.call_args.args])
 
 
+@pytest.mark.slow
 def test_data(english_on, open_table, tmp_path):
     assert not english_on("data", open_table("data", write_table(tmp_path, encoding="gb18030")))
 
@@ -176,18 +215,34 @@ def test_diversity(english_on, open_table):
 )
 def test_team(english_on, open_table, explained_rows, tmp_path, n_classes, choices):
     page = open_table("team", write_table(tmp_path, n_classes), **THREE, **choices)
-    english = english_on("team", page)
+    english = english_on("team", page, PREDICTIONS_FILE)
     assert not english
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("n_classes", "goal"), [*((2, goal) for goal in GOALS), (3, "costs")])
+def test_a_goal(english_on, open_table, tmp_path, n_classes, goal):
+    page = with_tab(open_table("team", write_table(tmp_path, n_classes), **THREE), "Decide")
+    assert not english_on("team", named(page.button_group, ".*-kind").set_value(goal).run())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["data", "diversity", "team"])
+def test_a_users_own_predictions(english_on, open_table, upload, tmp_path, name):
+    upload(path := write_predictions(tmp_path))
+    page = open_table(name, path, **{"table-label": "类别"})
+    assert not english_on(name, page, PREDICTIONS_FILE)
 
 
 @pytest.mark.slow
 def test_search_and_runs(english_on, open_page, open_table, explained_rows, store):
     page = started(open_table("search", **QUICK, **{"search-goal": "few"}))
-    english, token = english_on("search", page), page.session_state.token
+    english, token = english_on("search", page, PREDICTIONS_FILE), page.session_state.token
     runs = open_page("runs", token=token)
     named(runs.toggle, "runs-automatic").set_value(True).run()
     for run in store.runs():
         english |= english_on("runs", named(runs.radio, "runs-open").set_value(run.id).run())
+    english |= english_on("runs", named(runs.selectbox, "runs-beside").select_index(1).run())
     assert not english
 
 
@@ -213,7 +268,7 @@ def test_match(english_on, open_table, tmp_path, store):
         for side, path in zip(["a", "b", "known"], write_records(tmp_path), strict=True)
     }
     page = open_table("match", **{"match-files": files, "match-members": 1})
-    english = english_on("match", started(page))
+    english = english_on("match", started(page), MATCHES_FILE)
     assert not english
 
 
