@@ -30,7 +30,7 @@ _NOT_ENGLISH = [
     r"\]\(\S+\)",  # The address of a link.
     # The names by which users type an encoding or a setting.
     *map(re.escape, [*ENCODINGS, *ENCODINGS.values(), "koi8_r", "mac_roman", "_le"]),
-    rf"(?<![A-Za-z])(?:{'|'.join(_SETTINGS)})(?![A-Za-z_])(?:(?= ?=)|\W*$)",
+    rf"(?<![A-Za-z])(?:{'|'.join(_SETTINGS)})(?![A-Za-z_])",
     # Citations, in which LaTeX puts commands in the place of some signs.
     *(r"\W+".join(re.findall(r"\w+", form)) for each in REFERENCES.values() for form in each),
 ]

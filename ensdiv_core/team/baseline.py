@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
+from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY, title_of
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
@@ -27,7 +27,7 @@ def best_single_score(singles: Predictions, settings: Settings) -> tuple[str, fl
     """Give the title of the best classifier, and its score by the search's aim."""
     scorer = VoteScorer(singles, _vote(settings), settings.aim)
     best = ranking(scorer)[0]
-    return singles.title(singles.names[best]), float(scorer.singles[best])
+    return title_of(singles.names[best]), float(scorer.singles[best])
 
 
 def _vote(settings: Settings) -> str:

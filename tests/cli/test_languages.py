@@ -64,6 +64,7 @@ def test_diversity_team_and_predict(english_of, table, runs_in_this_process):
     assert not english_of("predict", "模型.skops", table, "--reasons", "--output", "预测.csv")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("goal", ["--miss-cost=5", "--recall=0.9", "--act-on=0.1"])
 def test_a_goal(english_of, table, runs_in_this_process, goal):
     assert not english_of("team", table, *TWO, goal, "--set-aside", "--report", "报告.html")

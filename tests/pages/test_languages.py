@@ -32,7 +32,7 @@ from tests.pseudo_language import (
 # The fields of Streamlit's elements that a user does not read.
 UNSEEN = {"id", "form_id", "icon", "type", "tag", "anchor", "content_icon", "autocomplete"}
 # These tables are shown as their files have them, and programs read those.
-PREDICTIONS_FILE = r"^(?:prediction|probability_.|reason_\d)$"
+PREDICTIONS_FILE = r"^(?:prediction|(?:probability|vote_share)_.|reason_\d)$"
 MATCHES_FILE = r"^(?:id_[ab]|score|known|group_id|match|non-match.*|(?:名称|all fields): .*)$"
 THREE = {"classifiers": ["tree", "lda", "naive-bayes"]}
 QUICK = {
@@ -241,7 +241,8 @@ def test_search_and_runs(english_on, open_page, open_table, explained_rows, stor
     runs = open_page("runs", token=token)
     named(runs.toggle, "runs-automatic").set_value(True).run()
     for run in store.runs():
-        english |= english_on("runs", named(runs.radio, "runs-open").set_value(run.id).run())
+        named(runs.radio, "runs-open").set_value(run.id).run()
+        english |= english_on("runs", runs, PREDICTIONS_FILE)
     english |= english_on("runs", named(runs.selectbox, "runs-beside").select_index(1).run())
     assert not english
 
