@@ -1,4 +1,4 @@
-"""A language with no ASCII letters, and tables with none. Any that show have escaped translation."""
+"""A language and tables with no ASCII letters. Any that show have escaped translation."""
 
 import html
 import io

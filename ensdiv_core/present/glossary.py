@@ -17,15 +17,15 @@ TERMS = {
     "balanced_accuracy": Term(
         Message("Balanced accuracy"),
         Message(
-            "Balanced accuracy is the mean of the classes' recalls, so a rare class counts as much as "
-            "a common one."
+            "Balanced accuracy is the mean of the classes' recalls, so a rare class counts as much "
+            "as a common one."
         ),
     ),
     "cut_off": Term(
         Message("Cut-off"),
         Message(
-            "The cut-off is the probability from which a row is flagged, that is, given the positive "
-            "class."
+            "The cut-off is the probability from which a row is flagged, that is, given the "
+            "positive class."
         ),
     ),
     "diversity": Term(
@@ -44,15 +44,15 @@ TERMS = {
     "fold": Term(
         Message("Fold"),
         Message(
-            "Cross-validation parts the rows into folds, and predicts each fold with classifiers that "
-            "were trained on the others."
+            "Cross-validation parts the rows into folds, and predicts each fold with classifiers "
+            "that were trained on the others."
         ),
     ),
     "held_out_rows": Term(
         Message("Held-out rows"),
         Message(
-            "Held-out rows had no part in training or choosing a model, so its score on them is a fair "
-            "one."
+            "Held-out rows had no part in training or choosing a model, so its score on them is a "
+            "fair one."
         ),
     ),
     "label": Term(
@@ -61,29 +61,29 @@ TERMS = {
     "log_loss": Term(
         Message("Log loss"),
         Message(
-            "Log loss scores probabilities, and lower is better. It punishes a model most for being "
-            "sure and wrong."
+            "Log loss scores probabilities, and lower is better. It punishes a model most for "
+            "being sure and wrong."
         ),
     ),
     "mcsbfs": Term(
         Message("MCSBFS"),
         Message(
-            "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that gives "
-            "each member of a team its own subset of the features."
+            "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that "
+            "gives each member of a team its own subset of the features."
         ),
     ),
     "pareto_front": Term(
         Message("Pareto front"),
         Message(
-            "The Pareto front holds the choices that no other beats in both of two scores. The search "
-            "keeps such subsets in its Pareto archive."
+            "The Pareto front holds the choices that no other beats in both of two scores. The "
+            "search keeps such subsets in its Pareto archive."
         ),
     ),
     "pheromone": Term(
         Message("Pheromone"),
         Message(
-            "Pheromone is a number for each feature that grows when good subsets use it. The search's "
-            "ants prefer features with more."
+            "Pheromone is a number for each feature that grows when good subsets use it. The "
+            "search's ants prefer features with more."
         ),
     ),
     "positive_class": Term(
@@ -109,7 +109,8 @@ TERMS = {
     "run": Term(
         Message("Run"),
         Message(
-            "A run is work that goes on if you leave the page, such as a search. Its results are kept."
+            "A run is work that goes on if you leave the page, such as a search. Its results are "
+            "kept."
         ),
     ),
     "strong_set": Term(
@@ -126,16 +127,16 @@ TERMS = {
     "verdict": Term(
         Message("Verdict"),
         Message(
-            "The verdict says whether a team beats the best single classifier by more than chance, on "
-            "held-out rows."
+            "The verdict says whether a team beats the best single classifier by more than chance, "
+            "on held-out rows."
         ),
     ),
     "vote": Term(
         Message("Vote"),
         Message(
-            "A hard vote counts the members' answers, and a soft vote averages their probabilities. A "
-            "weighted vote gives more weight to the members that help. Stacking trains a small "
-            "logistic regression on their probabilities."
+            "A hard vote counts the members' answers, and a soft vote averages their "
+            "probabilities. A weighted vote gives more weight to the members that help. Stacking "
+            "trains a small logistic regression on their probabilities."
         ),
     ),
 }
