@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
@@ -39,13 +41,15 @@ def test_a_sample_keeps_the_proportions_or_favours_a_rare_class():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(40))
-def test_folds_are_scikit_learns_without_its_warning_of_a_small_class(seed):
+def test_folds_are_scikit_learns_without_its_warning_of_a_small_class(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     count, n_classes, n_groups = rng.integers(2, 7), rng.integers(2, 6), rng.integers(8, 25)
     # The last class has one row, and the class before it has none.
     y = np.append(rng.choice(n_classes, 60, p=rng.dirichlet(np.ones(n_classes))), n_classes + 1)
     groups = rng.integers(n_groups, size=len(y)) * 3
-    ours = stratified(y, count, seed), by_group(groups, y, count, seed)
+    with monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")  # It is not safe among threads.
+        ours = stratified(y, count, seed), by_group(groups, y, count, seed)
     for folds, splitter in zip(ours, (StratifiedKFold, StratifiedGroupKFold), strict=True):
         used_groups = groups if splitter is StratifiedGroupKFold else None
         with pytest.warns(UserWarning, match="least populated class"):
