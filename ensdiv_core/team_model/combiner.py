@@ -64,13 +64,20 @@ class Combiner:
         if self.vote == "stacked":
             logs = np.log(smoothed(outputs, self.floor))
             return np.tensordot(self.weights, logs, axes=1) + self.intercepts
-        inputs = outputs if self.vote == LOG_ODDS else vote_inputs(self.vote, outputs)
-        return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
+        # This is the sum that a saved soft vote makes, so a near tie falls the same way in both.
+        return np.average(outputs, axis=0, weights=self.weights)
 
-    def combine(self, outputs: np.ndarray) -> np.ndarray:
+    def probabilities(self, outputs: np.ndarray) -> np.ndarray:
         """Give the team's probabilities or, for a hard vote, each class's share of the members."""
         scores = self.scores(outputs)
         return softmax(scores, axis=1) if self.gives_log_odds else scores
+
+    def combine(self, probabilities: np.ndarray) -> np.ndarray:
+        """Do the same for the members' stored probabilities, exactly as teams are scored."""
+        if self.gives_log_odds:
+            return self.probabilities(probabilities)
+        inputs = vote_inputs(self.vote, probabilities)
+        return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
 
 
 def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:

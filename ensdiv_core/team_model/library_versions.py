@@ -4,8 +4,8 @@ A skops file is a zip of NumPy arrays and `schema.json`, which describes each ob
 description is changed to what the installed scikit-learn would have written. No object of the
 file is made, and skops checks the result as it checks any file.
 
-To support a new version, save the test models under it (see `tests/team_model/saved_models.py`), and
-run the tests under each version. What fails belongs here.
+To support a new version, save the test models under it (see `tests/team_model/saved_models.py`),
+and run the tests under each version. What fails belongs here.
 """
 
 import io

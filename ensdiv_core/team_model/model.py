@@ -85,7 +85,7 @@ class TeamModel:
         of_members = () if only_the_team else outputs
         if self.calibration:
             return self.calibration.probabilities(np.array([combiner.scores(outputs), *of_members]))
-        return np.array([combiner.combine(outputs), *of_members])
+        return np.array([combiner.probabilities(outputs), *of_members])
 
     def shares(self, X: Rows) -> np.ndarray:
         """Give what the decision rests on: the probabilities, or the shares of the votes."""

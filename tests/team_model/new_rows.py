@@ -4,6 +4,7 @@ import csv
 import io
 
 from ensdiv_core.present.files.csv import csv_chunks
+from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task, usable_features
 from tests.helpers import saved_model
@@ -33,7 +34,7 @@ def new_rows(model, data, **options):
 
 def written(model, rows):
     """Without the probabilities at the end of each line."""
-    text = b"".join(csv_chunks(model.predict(rows))).decode("utf-8-sig")
+    text = b"".join(csv_chunks(predicted_rows(model, rows))).decode("utf-8-sig")
     return [row[: -len(model.card.classes)] for row in csv.reader(io.StringIO(text, newline=""))]
 
 

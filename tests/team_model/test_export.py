@@ -43,9 +43,14 @@ def teams_of(task):
     trained = {key: trained_on(task, key) for key in ("logistic", "knn", "lda", "svm")}
     trained["kernel-ridge"] = trained_on(task, "kernel-ridge")
     offsets = np.linspace(0, 0.7, n_classes)
-    searches = {preset: searched_team(task, preset) for preset in ("recommended", "published")}
+    # They must be sure enough of some rows for each decision to give more than one class.
+    sure = Calibration.temperature(4.1, n_classes)
+    searches = {
+        preset: replace(searched_team(task, preset), calibration=sure)
+        for preset in ("recommended", "published")
+    }
     searches["published with offsets"] = replace(
-        searches["published"], calibration=Calibration.of(2.1, offsets)
+        searches["published"], calibration=sure.shifted(offsets)
     )
     searches["boosted"] = boosted_team(task)
     trained |= {name: Trained.of_all_classes(team, n_classes) for name, team in searches.items()}

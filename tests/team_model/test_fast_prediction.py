@@ -146,8 +146,7 @@ def test_a_model_that_is_not_fully_known_answers_for_itself(model):
         member = TrainedMember("unknown", Trained.of_all_classes(model, 4))
         team = TeamModel((member,), Combiner.equal("soft", 1))
     assert np.array_equal(fast_shares(team, X), team.shares(X))
-    # A soft vote rounds to 40 bits.
-    np.testing.assert_allclose(fast_shares(team, X), stock_shares(model, X), atol=2**-40, rtol=0)
+    assert np.array_equal(fast_shares(team, X), stock_shares(model, X))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

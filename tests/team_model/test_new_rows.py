@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.team_model import file as models
+from ensdiv_core.present import predicted_rows
 from ensdiv_core.team_model.file import SavedModel
 from tests.tables.files import with_formats, workbook
 from tests.team_model.new_rows import new_rows, one_feature, predicted, trained, written
@@ -26,7 +26,7 @@ def model():
 
 
 def test_every_row_and_cell_comes_back_as_typed(model, monkeypatch):
-    monkeypatch.setattr(models, "_MAX_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(predicted_rows, "_MAX_ROWS_AT_ONCE", 2)
     rows = [
         ["id", "phone", "seen", "body weight", "smoker", "colour", "prediction"],
         ["00017", "+15550100001", "03/04/2024", "60.50", "TRUE", " Red", "-5%"],
