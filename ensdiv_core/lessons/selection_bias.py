@@ -68,9 +68,9 @@ class NoiseSearch:
         colony = Colony(search.heuristic, SIZE, settings.rules, rng)
         scores, on_new_rows = [], {}
         for _ in iterations(search, colony, []):
-            best = Member(tuple(colony.archive.subsets[0].tolist()), search.recipe)
+            best = tuple(colony.archive.subsets[0].tolist())
             if best not in on_new_rows:
-                labels = search.class_scores(best, X[rows:]).argmax(axis=1)
+                labels = search.class_scores(Member(best, search.recipe), X[rows:]).argmax(axis=1)
                 on_new_rows[best] = (labels == y[rows:]).mean()
             scores.append((colony.archive.objectives[0, 0], on_new_rows[best]))
         return cls(pd.DataFrame(scores, range(1, ITERATIONS + 1), ["own", "new_rows"]))

@@ -68,7 +68,7 @@ def test_relieff_counts_a_mismatch_of_categories_as_one():
     assert relieff(np.eye(3)[y], y, np.zeros(3, int)) == pytest.approx([1])
 
 
-@pytest.mark.parametrize("method", ["random-forest", "svm", "ig", "fsbaco"])
+@pytest.mark.parametrize("method", ["random-forest", "tuned-svm", "ig", "fsbaco"])
 def test_for_a_rare_class_every_method_moves_its_cut_off(method):
     rng = np.random.default_rng(0)
     y = (np.arange(600) < 45).astype(int)
@@ -152,22 +152,22 @@ def test_an_unfinished_comparison_is_judged_on_the_folds_that_all_have(wine):
             for method, by_fold in accuracies.items()
             for fold, accuracy in enumerate(by_fold)
         }
-        design = ComparisonDesign(("ig", "svm"), QUICK)
+        design = ComparisonDesign(("ig", "tuned-svm"), QUICK)
         return Comparison(design, {"A": ComparedTable.of(wine, design)}, outcomes)
 
-    found = stopped_after({"ig": [0.95, 0.85, 0.2], "svm": [0.8, 0.8]})
+    found = stopped_after({"ig": [0.95, 0.85, 0.2], "tuned-svm": [0.8, 0.8]})
     assert wording.headline(found, "accuracy").startswith(
         "Information gain has the highest held-out accuracy on A: 90.0%"
     )
     assert "finished: 2 of 5" in wording.design(found)
-    for too_few in ({"ig": [0.95]}, {"ig": [0.95, 0.9], "svm": [0.8]}):
+    for too_few in ({"ig": [0.95]}, {"ig": [0.95, 0.9], "tuned-svm": [0.8]}):
         assert wording.headline(stopped_after(too_few), "accuracy").startswith("Too few folds")
 
 
 @pytest.mark.parametrize("periods", [2, 5])
 def test_few_periods_are_compared_once_however_many_rounds(wine, periods):
     task = replace(wine, times=np.arange(178) % periods)
-    found = compared([task], ComparisonDesign(("pareto", "ig", "svm"), QUICK, repeats=3))
+    found = compared([task], ComparisonDesign(("pareto", "ig", "tuned-svm"), QUICK, repeats=3))
     assert found.summary["folds"].tolist() == [periods - 1] * 3
     assert wording.notices(found) == [
         "On A, the groups or times gave only 1 split into folds, not 3. "
@@ -194,7 +194,7 @@ def test_the_best_of_many_equal_methods_is_seldom_called_ahead(wine):
 
 
 def test_the_report_leads_with_the_chosen_score_and_names_its_settings(sonar):
-    found = compared([sonar], ComparisonDesign(("ig", "svm"), QUICK, PROTOCOLS, n_folds=2))
+    found = compared([sonar], ComparisonDesign(("ig", "tuned-svm"), QUICK, PROTOCOLS, n_folds=2))
     report = comparison_report(ComparisonView(found, "f1"), "")
     best = found.summary.query("protocol == 'held-out'")["f1"].max()
     assert f"highest held-out F1 on A: {best:.1%}" in report.lead

@@ -202,7 +202,7 @@ def test_the_paragraph_says_what_really_ran_in_a_sweep(wine):
 
 
 def test_optimistic_scores_are_ranked_but_not_tested(wine):
-    design = ComparisonDesign(("ig", "svm"), QUICK, ("optimistic",))
+    design = ComparisonDesign(("ig", "tuned-svm"), QUICK, ("optimistic",))
     view = invented(design, dict.fromkeys("ABCDEFG", wine), lambda u: len(u.variant) / 4)
     assert not view.friedman
     assert not view.diagram()
@@ -210,7 +210,7 @@ def test_optimistic_scores_are_ranked_but_not_tested(wine):
 
 
 def test_the_best_is_bold_within_each_protocol(wine):
-    design = ComparisonDesign(("ig", "svm"), QUICK, PROTOCOLS)
+    design = ComparisonDesign(("ig", "tuned-svm"), QUICK, PROTOCOLS)
     view = invented(design, {"A": wine}, lambda u: len(u.variant) / 10 + len(u.protocol) / 50)
     means = view.means("A")
     bold = means.cells.iloc[sorted(row for row, column in means.best if column == "Accuracy")]
@@ -256,10 +256,10 @@ def test_a_sweep_may_lack_a_space():
 
 
 def test_the_paragraph_states_the_test_that_ran_and_the_report_follows_against(wine, sonar):
-    design = ComparisonDesign(("fsbaco", "ig", "svm"), QUICK)
+    design = ComparisonDesign(("fsbaco", "ig", "tuned-svm"), QUICK)
     view = invented(design, {"A": wine, "B": sonar}, lambda u: 0.8 + u.fold * len(u.variant) / 500)
     for ours in ("had a floor", "freedom were capped", "not as Demšar has it", "Cao et al. 2010"):
         assert ours in view.paragraph.text
-    report = comparison_report(view, "", "svm").to_html().decode().rpartition("</head>")[2]
+    report = comparison_report(view, "", "tuned-svm").to_html().decode().rpartition("</head>")[2]
     assert "against Tuned SVM" in report
     assert "against FSBACO" not in report

@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, RepeatedKFold, ShuffleSplit, Ti
 from sklearn.svm import SVC
 
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.learners.folds import Fold, scored_rows
+from ensdiv_core.learners.folds import Fold, disjoint, scored_rows
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.temperature import inverse_temperature
 from ensdiv_core.learners.validation import Validation
@@ -18,7 +18,7 @@ from ensdiv_core.measures.significance import Difference
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.present.scores import difference
 from ensdiv_core.tables.task import Task
-from tests.helpers import out_of_fold
+from tests.helpers import out_of_fold, trained_on
 
 
 def resampled(validation, y, count=5):
@@ -38,7 +38,7 @@ def test_every_fold_by_time_has_inner_folds_that_never_look_ahead(sizes):
 @pytest.mark.parametrize("key", ["groups", "times"])
 def test_parts_hold_every_row_once_and_cut_no_group_or_period(key):
     keys = np.random.default_rng(0).integers(12, size=200)
-    parts = Validation(**{key: keys}).parts(np.arange(200) % 2, 5)
+    parts = [fold.test for fold in Validation(**{key: keys}).partition(np.arange(200) % 2, 5)]
     assert len(parts) == 5
     assert sorted(np.concatenate(parts)) == list(range(200))
     assert sum(len(set(keys[part])) for part in parts) == 12
@@ -86,7 +86,8 @@ def test_twenty_repeats_over_few_groups_give_few_false_leads(n_groups):
 )
 def test_a_users_folds_are_merged_into_three_to_calibrate_on(splitter):
     y = np.arange(40) % 2
-    folds = Validation(given=[Fold(*split) for split in splitter.split(y)]).calibration(y, 3, 0)
+    validation = Validation(given=[Fold(*split) for split in splitter.split(y)])
+    folds = disjoint(validation.inner(y, 3, 0), 3)
     scored = scored_rows(folds)
     assert 1 <= len(folds) <= 3
     assert len(set(scored)) == len(scored) >= 4
@@ -125,8 +126,8 @@ def test_a_known_temperature_is_found_again(n_classes):
 @pytest.mark.parametrize("name", ["sonar", "wine"])
 def test_the_svms_probabilities_are_close_to_scikit_learns(request, name):
     task = request.getfixturevalue(name)
-    model = Trainer().fit(task, Classifier("svm"), np.arange(len(task.y))).model
-    X, folds = model[0].transform(task.X), Validation().inner(task.y, 3, 0)
+    model = trained_on(task, "svm").model
+    X, folds = model.model[0].transform(task.X), Validation().inner(task.y, 3, 0)
     theirs = CalibratedClassifierCV(SVC(), method="temperature", cv=folds, ensemble=False)
     expected = theirs.fit(X, task.y).predict_proba(X)
     assert np.abs(model.predict_proba(task.X) - expected).mean() < 0.015

@@ -10,11 +10,13 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import scored_rows
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.search.events import Joined
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.member import train_members
 from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import settings_for
@@ -46,8 +48,8 @@ def test_on_noise_the_estimator_is_unsure(seed):
 def test_on_noise_a_runs_model_is_unsure_and_predicts_as_before():
     task, new_rows = noise(0)
     result = result_of(task)
-    model = SearchCandidate.of(result).fit_alone(task)
-    flattered = result.design.search(task).team_model(result.team, task.labels, map, 1.0)
+    model = SearchCandidate.of(result).team(task)
+    flattered = train_members(result.team, Dataset.of(task))
     assert flattered.predict_proba(new_rows).max(axis=1).mean() > 0.7
     assert model.predict_proba(new_rows).max(axis=1).mean() < 0.6
     assert np.array_equal(model.predict(new_rows), flattered.predict(new_rows))
@@ -69,7 +71,7 @@ def beaten(points, by):
 
 @pytest.mark.parametrize(
     "changes",
-    [{}, {"archive_size": 1}, {"version": 1}, {"preset": "published", "archive_size": 2}],
+    [{}, {"archive_size": 1}, {"preset": "published", "archive_size": 2}],
     ids=str,
 )
 def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
@@ -92,14 +94,12 @@ def test_no_scout_beats_the_first_member(sonar):
         assert iteration.archive[0]["accuracy"] == iteration.tried["accuracy"].max()
 
 
-@pytest.mark.parametrize(("version", "average"), [(2, "binary"), (1, "macro")])
 @pytest.mark.parametrize("positive", [0, 1])
-def test_the_published_search_seeks_the_positive_classs_f1(sonar, positive, version, average):
-    settings = settings_for("published", **QUICK | {"n_members": 1}, aim="f1", version=version)
+def test_the_published_search_seeks_the_positive_classs_f1(sonar, positive):
+    settings = settings_for("published", **QUICK | {"n_members": 1}, aim="f1")
     *_, joined = SearchDesign(settings).search(replace(sonar, positive=positive)).grow([])
     assert isinstance(joined, Joined)
-    scoring = {"pos_label": positive} if average == "binary" else {}
-    expected = f1_score(joined.own.truth, joined.own.vote, average=average, **scoring)
+    expected = f1_score(joined.own.truth, joined.own.vote, pos_label=positive)
     assert joined.last_iteration.archive[0]["accuracy"] == pytest.approx(expected)
 
 

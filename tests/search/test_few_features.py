@@ -11,6 +11,7 @@ import pytest
 
 from ensdiv_core import InputError, MCSBFSClassifier, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.present.search import features as wording
 from ensdiv_core.present.search.archive_figure import archive_chart
@@ -19,7 +20,10 @@ from ensdiv_core.search import selection
 from ensdiv_core.search.by_eye import Change, searched_again, team_by_eye
 from ensdiv_core.search.colony.ants import Quota, draw
 from ensdiv_core.search.member import features_of
+from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.model import train_model
+from tests.helpers import saved_search
 from tests.search.test_claims import result_of
 
 PLANTED = {"x3", "x11", "x17"}
@@ -59,9 +63,9 @@ def test_every_fit_keeps_to_the_budget_and_finds_the_planted_features(result):
 
 def test_the_saved_team_and_the_folds_teams_weigh_their_members_alike(result, task):
     search, fit = SearchCandidate.of(result), result.design.search(task)
-    total = sum(fit.class_scores(member, at, task.X) for at, member in enumerate(result.team))
+    total = sum(fit.class_scores(member, task.X) for member in result.team)
     lead = (total[:, 1] - total[:, 0]) / sum(member.weight for member in result.team)
-    saved = search.fit_alone(task).decision_function(task.X[result.features])
+    saved = saved_search(result).estimator.decision_function(task.X[result.features])
     assert saved == pytest.approx(result.inverse_temperature * lead, abs=1e-4)
     cv = CrossValidation(task, Trainer(), result.folds)
     by_fold = np.concatenate([search.predict_fold(cv, number) for number in range(3)])
@@ -131,13 +135,14 @@ def test_the_line_on_a_new_member_counts_what_it_mends(result, task):
 
 
 def test_a_team_by_eye_has_its_own_members_and_no_held_out_score(result, task):
-    changes = [Change(member) for member in range(1, 9)] + [Change(0, "ridge", (0, 1))]
+    changes = [Change(member) for member in range(1, 9)] + [Change(0, "unit-ridge", (0, 1))]
     team = team_by_eye(result, changes)
     assert team.features == ["x0", "x1"]
     assert team.score < 0.65 < 0.85 < team.automatic_score
     assert team.automatic_score == result.own_score
     assert "no held-out score" in wording.by_eye(team, result)[0]
-    model = SearchCandidate.of(result).with_members(team.members.values()).fit_alone(task)
+    search = SearchCandidate.of(result).with_members(team.members.values())
+    model = train_model(task, TeamRecipe.of_search(search), Layout()).estimator
     assert len(model.predict(task.X[["x0", "x1"]])) == 300
     assert len(team_by_eye(result, [Change(member) for member in range(9)]).members) == 1
 
@@ -150,7 +155,7 @@ def test_a_budget_above_the_tables_width_still_gives_a_curve(task):
 
 
 def test_the_ants_go_on_from_a_team_by_eye(result):
-    changes = [Change(place, "ridge", (3, 11)) for place in range(9)]
+    changes = [Change(place, "unit-ridge", (3, 11)) for place in range(9)]
     without_x17 = team_by_eye(result, changes)
     mended = team_by_eye(result, [*changes, searched_again(result, without_x17, 8)])
     assert set(mended.features) >= PLANTED
@@ -159,7 +164,7 @@ def test_the_ants_go_on_from_a_team_by_eye(result):
 
 
 def test_beside_a_team_by_eye_that_is_over_the_budget_no_column_is_added(result):
-    team = team_by_eye(result, [Change(0, "ridge", tuple(range(8))), Change(4)])
+    team = team_by_eye(result, [Change(0, "unit-ridge", tuple(range(8))), Change(4)])
     assert set(searched_again(result, team, 4).subset) <= set(features_of(team.members.values()))
 
 

@@ -6,14 +6,18 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import scored_rows
 from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.present.search.tables import member_rows
 from ensdiv_core.search import estimate
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.member import train_members
 from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.export import to_stock
 
 presets = pytest.mark.parametrize("preset", ["recommended", "published"])
 
@@ -36,9 +40,8 @@ def test_the_held_out_vote_is_that_of_each_folds_stock_model(request, preset, na
     result, expected = result_of(task, design), []
     for fit, fold in enumerate(result.folds, start=1):
         team = [round_.members[fit] for round_ in result.rounds]
-        model = design.search(task, fold.train, fit).team_model(
-            team, np.arange(len(task.classes)), map, 1.0
-        )
+        trained = train_members(team, Dataset.of(task).take(fold.train))
+        model = to_stock(trained, task.X, np.arange(len(task.classes)))
         expected.extend(model.predict(task.X.iloc[fold.test]))
     truth = task.y[scored_rows(result.folds)]
     assert result.rounds[-1].vote.tolist() == expected
@@ -99,7 +102,7 @@ def test_any_catalogue_classifier_can_be_the_base(messy):
         base=Classifier("xgboost", {"n_estimators": 5}),
     )
     result = result_of(messy, design)
-    assert result.members["Learner"].tolist() == ["XGBoost"]
+    assert member_rows(result)["Learner"].tolist() == ["XGBoost"]
     assert result.held_out.accuracy > 0.5
 
 

@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core import InputError, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.present.reasons.one_row import explain_row
@@ -66,7 +67,8 @@ def test_a_run_finds_the_planted_features_and_the_copy(task, store, runs_in_this
     members, cv = candidates("logistic", "svm", "tree"), Trainer().cross_validation(task)
     training, rows = Training(store, "", cv, members), np.arange(len(task.y))
     training.start("planted")
-    run = importances.start(training, "planted", members, Combiner.equal("soft", 3), rows)
+    recipe = TeamRecipe(cv.trainer, members, Combiner.equal("soft", 3))
+    run = importances.start(training, "planted", recipe, rows)
     found = importances.load(store, run)
     by_name = {each.columns[0]: each for each in found.single}
     assert found.single[-1].columns == ["noise"]
@@ -78,7 +80,7 @@ def test_a_run_finds_the_planted_features_and_the_copy(task, store, runs_in_this
     assert min(by_name["plan"].members) > 0.02
     [plan] = [effect for effect in found.effects if effect.column == "plan"]
     assert plan.values[np.argmax(np.array(plan.probabilities)[:, 1])] == "monthly"
-    again = importances.start(training, "planted", members, Combiner.equal("soft", 3), rows)
+    again = importances.start(training, "planted", recipe, rows)
     assert again.id == run.id
 
 
@@ -89,7 +91,7 @@ def test_a_member_of_a_search_relies_only_on_its_own_subset(task):
     by_fold = [search.predict_fold(cv, number) for number in range(len(cv.folds))]
     model = search.fold_model(cv, 0, by_fold)
     stored = search.probabilities(cv, by_fold)[: len(cv.folds[0].test)]
-    assert model(task.X.iloc[cv.folds[0].test]) == pytest.approx(stored, abs=1e-3)
+    assert model.probabilities(task.X.iloc[cv.folds[0].test]) == pytest.approx(stored, abs=1e-3)
     found = importance_of(cv, [search], [by_fold], Combiner.equal("soft", 1), np.arange(1200))
     for number, member in enumerate(search.teams[-1]):
         used = {each.columns[0] for each in found.single if abs(each.members[number]) > 1e-4}
