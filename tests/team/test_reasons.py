@@ -92,7 +92,7 @@ def test_a_member_of_a_search_relies_only_on_its_own_subset(task):
     model = search.fold_model(cv, 0, by_fold)
     stored = search.probabilities(cv, by_fold)[: len(cv.folds[0].test)]
     assert model.probabilities(task.X.iloc[cv.folds[0].test]) == pytest.approx(stored, abs=1e-3)
-    found = importance_of(cv, [search], [by_fold], Combiner.equal("soft", 1), np.arange(1200))
+    found = importance_of(cv, TeamRecipe.of_search(search), [by_fold], np.arange(1200))
     for number, member in enumerate(search.teams[-1]):
         used = {each.columns[0] for each in found.single if abs(each.members[number]) > 1e-4}
         assert used and used <= {task.features[at] for at in member.subset}
