@@ -4,10 +4,9 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import ShuffleSplit
+from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.learners.stratification import deal_groups, deal_rows
 from ensdiv_core.messages import Message
 
 SPLIT_SHARE = 0.3
@@ -28,7 +27,8 @@ def stratified(y: np.ndarray, count: int, seed: int) -> list[Fold]:
     count = min(count, np.bincount(y).max())
     if count < 2:
         return _from_numbers(np.arange(len(y)))
-    return _from_numbers(deal_rows(y, count, seed))
+    splitter = StratifiedKFold(count, shuffle=True, random_state=seed)
+    return [Fold(train, test) for train, test in splitter.split(y, y)]
 
 
 def _stratified_split(y: np.ndarray, seed: int) -> Fold:
@@ -42,8 +42,8 @@ def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[F
     names, codes = np.unique(groups, return_inverse=True)
     if not count < len(names) <= _MAX_BALANCED_GROUPS or np.bincount(y).max() < count:
         return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
-    fold_of = deal_groups(codes, y, count, seed)[codes]
-    return [_fold(fold_of, number) for number in range(count)]
+    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    return [Fold(train, test) for train, test in splitter.split(y, y, codes)]
 
 
 def by_time(times: np.ndarray, count: int) -> list[Fold]:
@@ -61,11 +61,10 @@ def by_time(times: np.ndarray, count: int) -> list[Fold]:
 
 
 def _from_numbers(fold_of: np.ndarray) -> list[Fold]:
-    return [_fold(fold_of, number) for number in np.unique(fold_of)]
-
-
-def _fold(fold_of: np.ndarray, number: int) -> Fold:
-    return Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
+    return [
+        Fold(np.flatnonzero(fold_of != number), np.flatnonzero(fold_of == number))
+        for number in np.unique(fold_of)
+    ]
 
 
 def restricted(folds: list[Fold], rows: np.ndarray) -> list[Fold]:

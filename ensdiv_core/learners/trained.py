@@ -114,5 +114,10 @@ def ignore_training_limits() -> None:
     Warning filters belong to the whole process, so only its entry point calls this.
     """
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
-    for start in ("Got `batch_size`", "Number of classes in training fold"):  # untranslated
+    for start in (
+        "Got `batch_size`",  # untranslated
+        "Number of classes in training fold",  # untranslated
+        "The least populated class",  # untranslated
+        "The number of unique classes",  # untranslated
+    ):
         warnings.filterwarnings("ignore", message=start)

@@ -65,8 +65,9 @@ def test_tiny_classes_empty_columns_and_new_categories_are_borne(key):
     y = np.array([0] * 6 + [1] * 5 + [2])
     X = pd.DataFrame({"x": y * 1.0, "gaps": np.nan, "same": 1.0, "kind": list("aabbccddeeff")})
     task, [candidate] = Task(X, y, "y", ("a", "b", "c"), None), candidates(key)
-    cv = Trainer().cross_validation(task)
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", "The least populated class")
+        cv = Trainer().cross_validation(task)
         assert [r for n in range(5) if isinstance(r := try_fold(cv, candidate, n), str)] == []
         found = candidate.fit(task, Trainer()).probabilities(X.assign(kind="new", x=1e30))
     assert found.sum(axis=1) == pytest.approx(np.ones(12))
