@@ -140,6 +140,31 @@ def test_a_store_of_version_5_and_a_model_of_format_3_open_whole(home, ensdiv_js
             assert load_model(model).predict(new_rows)["prediction"].tolist() == ["a", "b"]
 
 
+def test_a_store_of_version_6_opens_whole(home, ensdiv_json, tmp_path):
+    shutil.copytree(ASSETS / "store-6", home)
+    runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
+    search = ensdiv_json("runs", "show", runs["search"], "--save", tmp_path / "model.skops")
+    assert round(search["held_out"]["accuracy"], 3) == 0.910
+    assert search["learners"] == ["Extra trees", "Sharp SVM", "Ridge"]
+    rows = ensdiv_json("runs", "show", runs["comparison"])["rows"]
+    accuracy = {row["method"]: round(row["accuracy"], 3) for row in rows}
+    assert accuracy == {"svm": 0.916, "rbf-svm": 0.927}
+
+
+@pytest.mark.parametrize(
+    ("name", "summed_probabilities"),
+    [
+        ("model-2-knora-u.skops", [56.853, 68.784, 52.363]),
+        ("model-4.skops", [58.074, 68.521, 51.405]),
+    ],
+)
+def test_a_model_predicts_as_it_did_when_it_was_saved(sample_path, name, summed_probabilities):
+    predicted = load_model(ASSETS / name).predict(sample_path["wine"])
+    assert (predicted["prediction"] == predicted["cultivar"]).sum() == 170
+    sums = predicted.filter(like="probability").sum().tolist()
+    assert sums == pytest.approx(summed_probabilities, abs=2e-3)
+
+
 def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):
     shutil.copytree(ASSETS / "store-3", home)
     runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
