@@ -9,7 +9,14 @@ from ensdiv_core.messages import Message
 
 
 class InputError(ValueError):
-    """A file, a choice or a setting cannot be used. The message names the cause and the way on."""
+    """A file, a choice or a setting cannot be used. The message names the cause and the way on.
+
+    It takes a template and its values, as `Message` does, or a message that is already made.
+    """
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        is_made = isinstance(template, Message)
+        super().__init__(template if is_made else Message(template, **values))  # untranslated
 
 
 class Notice(UserWarning):

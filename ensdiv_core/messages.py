@@ -8,6 +8,8 @@ A template is a whole sentence, or a whole label. Its fields are those of `str.f
 
 import gettext
 import json
+import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from string import Formatter
@@ -144,3 +146,18 @@ def from_data(data: Any) -> Any:
         values = {name: from_data(value) for name, value in data["values"].items()}
         return Message(data["template"], **values)  # untranslated
     return list(map(from_data, data)) if isinstance(data, list) else data
+
+
+def length_at_most(data: Any) -> float:
+    """Give a bound on the length of what `from_data` would write, without writing it."""
+    if isinstance(data, list):
+        return sum(4 + length_at_most(item) for item in data)
+    if not isinstance(data, dict):
+        return 500 + len(str(data))  # A number may be written out in full, and padded.
+    lengths = {name: length_at_most(value) for name, value in data["values"].items()}
+    fields = [
+        (name, spec or "") for _, name, spec, _ in Formatter().parse(data["template"]) if name
+    ]
+    if any(re.search(r"\d{3}|\{", spec) for _, spec in fields):
+        return math.inf
+    return len(data["template"]) + sum((1 + spec.count("#")) * lengths[n] for n, spec in fields)

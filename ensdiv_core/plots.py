@@ -36,19 +36,13 @@ def heatmap(
         diversity = _chosen(diversity).review.predictions.diversity
     if not isinstance(diversity, DiversityReport):
         raise InputError(
-            Message(
-                "This plot takes the result of measure_diversity or choose_team, or a fitted "
-                "TeamClassifier; got {given}.",
-                given=type(diversity).__name__,
-            )
+            "This plot takes the result of measure_diversity or choose_team, or a fitted "
+            "TeamClassifier; got {given}.",
+            given=type(diversity).__name__,
         )
     if not isinstance(measure, str) or measure not in PAIRWISE:
         raise InputError(
-            Message(
-                "measure must be one of {keys}; got {given}.",
-                keys=list(PAIRWISE),
-                given=repr(measure),
-            )
+            "measure must be one of {keys}; got {given}.", keys=list(PAIRWISE), given=repr(measure)
         )
     named = DiversityReport(tuple(map(str, diversity.names)), diversity.right)
     overall = shown(named.overall(measure))
@@ -76,11 +70,9 @@ def archive(search: MCSBFSClassifier, member: int | None = None) -> go.Figure:
     member = len(joined) if member is None else member
     if not isinstance(member, int | np.integer) or not 1 <= member <= len(joined):
         raise InputError(
-            Message(
-                "member must be a whole number from 1 to {n}; got {given}.",
-                n=len(joined),
-                given=repr(member),
-            )
+            "member must be a whole number from 1 to {n}; got {given}.",
+            n=len(joined),
+            given=repr(member),
         )
     iteration = joined[member - 1].last_iteration
     chart = archive_chart(iteration, fitted.settings, True, fitted.features)
@@ -97,7 +89,7 @@ def member_count(
     fitted = _fitted(search)
     joined, n_classes = fitted.joined, fitted.n_classes
     if (X is None) != (y is None):
-        raise InputError(Message("Give both X and y of some held-out rows, or neither."))
+        raise InputError("Give both X and y of some held-out rows, or neither.")
     if X is None or y is None:
         counts = [confusion(event.own.truth, event.own.vote, n_classes) for event in joined]
         axis = tr("Inner cross-validation (optimistic)")
@@ -105,7 +97,7 @@ def member_count(
         labels = fitted.staged_labels(search._as_frame(X, reset=False))
         truth = pd.Index(search.classes_).get_indexer(read_truth(y))
         if len(truth) != labels.shape[1] or (truth < 0).any():
-            raise InputError(Message("y must hold one of the search's classes for each row of X."))
+            raise InputError("y must hold one of the search's classes for each row of X.")
         counts, axis = list(confusion(truth, labels, n_classes)), tr("Score on the given rows")
     aim, sizes = fitted.settings.aim, pd.RangeIndex(1, len(joined) + 1, 2, name="members")
     scores = pd.DataFrame([rates(each, fitted.positive) for each in counts[::2]], sizes)
@@ -118,15 +110,12 @@ def member_count(
 def _chosen(team: TeamResult | TeamClassifier) -> ChosenTeam:
     if isinstance(team, TeamClassifier):
         if not hasattr(team, "result_"):
-            raise InputError(Message("The TeamClassifier is not fitted. Call its fit first."))
+            raise InputError("The TeamClassifier is not fitted. Call its fit first.")
         team = team.result_
     if not isinstance(team, TeamResult):
         raise InputError(
-            Message(
-                "This plot takes the result of choose_team, or a fitted TeamClassifier; "
-                "got {given}.",
-                given=type(team).__name__,
-            )
+            "This plot takes the result of choose_team, or a fitted TeamClassifier; got {given}.",
+            given=type(team).__name__,
         )
     return team._choice.chosen
 
@@ -134,13 +123,11 @@ def _chosen(team: TeamResult | TeamClassifier) -> ChosenTeam:
 def _fitted(search: MCSBFSClassifier) -> FittedSearch:
     if not isinstance(search, MCSBFSClassifier):
         raise InputError(
-            Message(
-                "This plot takes the result of MCSBFSClassifier().fit; got {given}.",
-                given=type(search).__name__,
-            )
+            "This plot takes the result of MCSBFSClassifier().fit; got {given}.",
+            given=type(search).__name__,
         )
     if not hasattr(search, "_search"):
-        raise InputError(Message("The MCSBFSClassifier is not fitted. Call its fit first."))
+        raise InputError("The MCSBFSClassifier is not fitted. Call its fit first.")
     return search._search
 
 

@@ -10,7 +10,7 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.diversity import tables as diversity_tables
 from ensdiv_core.present.diversity.figures import diversity_heatmap
-from ensdiv_core.present.diversity.predictions import remarks, scope, warnings
+from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
 from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
@@ -66,7 +66,7 @@ with verdict.card(lead):
 heatmaps("q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
     legend = tr("Darker cells are more alike. Beside each name is its accuracy.")
-    text.aside(legend, scope(predictions), *remarks(predictions))
+    text.aside(legend, scope(predictions), *predictions.remarks)
     FULL_SCALE.draw()
 text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
 

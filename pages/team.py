@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.diversity.predictions import remarks, scope, warnings
+from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.team.figures import all_teams, classifier_map
 from pages.parts.common import charts, table, text
@@ -78,7 +78,7 @@ text.tabs(
     },
 )
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.aside(scope(review.predictions), *remarks(review.predictions))
+    text.aside(scope(review.predictions), *review.predictions.remarks)
     st.page_link(
         "pages/diversity.py", label=tr("Change the classifiers"), icon=":material/arrow_back:"
     )

@@ -82,8 +82,20 @@ def test_a_template_from_a_file_reaches_no_attribute():
         messages.from_data({"template": "{n.__class__}", "values": {"n": 1}})
 
 
+def test_the_length_of_a_stored_message_is_known_before_it_is_written():
+    ordinary = paragraph(rows_without_label(12_345), listed("abcdef"))
+    assert len(ordinary) <= messages.length_at_most(messages.to_data(ordinary)) < 10_000
+    padded, repeated = {"template": "{n:>9999999999}", "values": {"n": 1}}, "text"
+    for _ in range(12):
+        repeated = {"template": "{text}" * 10, "values": {"text": repeated}}
+    assert min(map(messages.length_at_most, [padded, repeated])) > 4e12
+
+
 def is_message(node):
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Message", "tr")
+    name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    if name == "InputError":  # It may also be given a message that is already made.
+        return isinstance(node.args[0], ast.Constant | ast.JoinedStr)
+    return name in ("Message", "tr")
 
 
 def faults_in(source):
@@ -124,6 +136,7 @@ def fields_of(template):
         'warn("Pick a label")',
         'f"{n} rows are left out"',
         'Message(f"{n} rows")',
+        'InputError(f"{n} rows")',
         'tr("{n} rows", count=n)',
         'tr("{what}.", what="one of the rows")',
     ],

@@ -65,9 +65,7 @@ class TakesTables(BaseEstimator):
                 )
             )
         if hasattr(type(X), "collect"):
-            raise InputError(
-                Message("X is a lazy frame, which holds no rows yet. Give X.collect().")
-            )
+            raise InputError("X is a lazy frame, which holds no rows yet. Give X.collect().")
         with as_input_error():
             has_label = np.ones(0, bool) if y is None else ~pd.isna(np.asarray(y))
             if self.guards and has_label.ndim == 1 and y is not None:
@@ -130,11 +128,9 @@ class TakesTables(BaseEstimator):
             rng = check_random_state(given)
         except ValueError as error:
             raise InputError(
-                Message(
-                    "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or "
-                    "None; got {value}.",
-                    value=repr(given),
-                )
+                "random_state must be a whole number from 0 to 2**32 - 1, a RandomState or "
+                "None; got {value}.",
+                value=repr(given),
             ) from error
         return int(given if isinstance(given, int | np.integer) else rng.randint(2**31 - 1))
 
@@ -146,11 +142,9 @@ class TakesTables(BaseEstimator):
             splitter = check_cv(self.cv, task.y, classifier=True)
         except ValueError as error:
             raise InputError(
-                Message(
-                    "cv must be a whole number of folds from 2, a splitter, or pairs of training "
-                    "and test rows' positions; got {cv}.",
-                    cv=repr(self.cv),
-                )
+                "cv must be a whole number of folds from 2, a splitter, or pairs of training "
+                "and test rows' positions; got {cv}.",
+                cv=repr(self.cv),
             ) from error
         rows = np.arange(len(task.y))
         if groups is None and splits_by_groups(splitter):
@@ -161,17 +155,13 @@ class TakesTables(BaseEstimator):
         except (ValueError, TypeError, IndexError) as error:
             if groups is None and splits_by_groups(splitter):
                 raise InputError(
-                    Message(
-                        "{splitter} needs each row's group. Call fit(X, y, groups=...).",
-                        splitter=type(splitter).__name__,
-                    )
+                    "{splitter} needs each row's group. Call fit(X, y, groups=...).",
+                    splitter=type(splitter).__name__,
                 ) from error
             raise InputError(
-                Message(
-                    "cv cannot split these rows: {cause}. It must be a whole number of folds from "
-                    "2, a splitter, or pairs of training and test rows' positions.",
-                    cause=first_line(error).rstrip("."),
-                )
+                "cv cannot split these rows: {cause}. It must be a whole number of folds from "
+                "2, a splitter, or pairs of training and test rows' positions.",
+                cause=first_line(error).rstrip("."),
             ) from error
         keys = task.groups
         if keys is not None and any(
@@ -189,18 +179,16 @@ def _refuse_other_arguments(arguments: Mapping[str, Any]) -> None:
     if arguments.get("sample_weight") is not None:
         raise InputError(_NO_WEIGHTS)
     if unknown := [name for name in arguments if name != "sample_weight"]:
-        raise InputError(Message("fit takes X, y and groups; got {argument}.", argument=unknown[0]))
+        raise InputError("fit takes X, y and groups; got {argument}.", argument=unknown[0])
 
 
 def _check_numbers(given: pd.DataFrame, read: pd.DataFrame) -> None:
     numbers = read.select_dtypes("number")
     if (is_too_large := ((numbers > LARGEST) | (numbers < -LARGEST)).any()).any():
         raise InputError(
-            Message(
-                "The column “{column}” holds infinity, or a number too large to compute with. "
-                "Replace it with a smaller number, or with NaN to mark it as missing.",
-                column=is_too_large.idxmax(),
-            )
+            "The column “{column}” holds infinity, or a number too large to compute with. "
+            "Replace it with a smaller number, or with NaN to mark it as missing.",
+            column=is_too_large.idxmax(),
         )
     not_typed_as_numbers = given.select_dtypes(exclude=["number", "bool"]).columns
     for name in not_typed_as_numbers.intersection(numbers.columns):
@@ -222,12 +210,10 @@ def refuse_if_frozen(name: str, estimator: Any) -> None:
     inner = estimator.get_params().values() if isinstance(estimator, BaseEstimator) else ()
     if any(isinstance(p, FrozenEstimator) and is_classifier(p) for p in (estimator, *inner)):
         raise InputError(
-            Message(
-                "“{name}” holds a FrozenEstimator, so it cannot be trained on each fold, and may "
-                "have seen the rows that would score it. Give it unfrozen, or give choose_team "
-                "its predictions for rows that it has not seen.",
-                name=name,
-            )
+            "“{name}” holds a FrozenEstimator, so it cannot be trained on each fold, and may "
+            "have seen the rows that would score it. Give it unfrozen, or give choose_team "
+            "its predictions for rows that it has not seen.",
+            name=name,
         )
 
 
@@ -246,4 +232,4 @@ def as_input_error() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise InputError(str(error)) from error
+        raise InputError("{reason}", reason=str(error)) from error

@@ -81,23 +81,21 @@ def _check_options(reading: dict[str, Any]) -> None:
     for name, value in reading.items():
         if name not in _OPTIONS:
             raise InputError(
-                Message("There is no option “{name}”. Use {options}.", name=name, options=_OPTIONS)
+                "There is no option “{name}”. Use {options}.", name=name, options=_OPTIONS
             )
         if name == "header_row" and not isinstance(value, Integral | None):
             raise InputError(
-                Message(
-                    "header_row must be a whole number or None; got {value}.", value=repr(value)
-                )
+                "header_row must be a whole number or None; got {value}.", value=repr(value)
             )
         if name != "header_row" and not isinstance(value, str | None):
             raise InputError(
-                Message("{name} must be text or None; got {value}.", name=name, value=repr(value))
+                "{name} must be text or None; got {value}.", name=name, value=repr(value)
             )
 
 
 def _as_parquet(frame: pd.DataFrame) -> bytes:
     if not frame.columns.is_unique:
-        raise InputError(Message("Two columns have the same name. Rename one."))
+        raise InputError("Two columns have the same name. Rename one.")
     columns = {name: _storable(column) for name, column in frame.reset_index(drop=True).items()}
     return pd.DataFrame(columns).rename(columns=str).to_parquet(index=False)
 

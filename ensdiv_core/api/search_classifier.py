@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ensdiv_core.api import tasks
 from ensdiv_core.api.estimator_base import TakesTables, refuse_if_frozen
-from ensdiv_core.errors import warn
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
@@ -154,6 +154,11 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         spec = SearchSpec(parameters.pop("preset"), parameters=parameters)
         settings, seed = spec.settings, self._seed()
         refuse_if_frozen("estimator", self.estimator)
+        if not (self.estimator is None or hasattr(self.estimator, "fit")):
+            raise InputError(
+                "estimator must be a scikit-learn classifier, such as SVC(), or None; got {value}.",
+                value=repr(self.estimator),
+            )
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame = self._as_frame(X, reset=True)
         table, task = self._table_and_task(frame, X, labels, groups)

@@ -33,18 +33,16 @@ def table_and_task(
     `index` is that of the user's frame, if any.
     """
     if len(classes) < 2:
-        raise InputError(Message("y has only one class, and a classifier needs at least two."))
+        raise InputError("y has only one class, and a classifier needs at least two.")
     if groups is not None and np.shape(groups) != truth.shape:
         raise InputError(
-            Message("groups must hold one value for each of the {n:# row|# rows}.", n=len(truth))
+            "groups must hold one value for each of the {n:# row|# rows}.", n=len(truth)
         )
     if pos_label is not None and pos_label not in classes.tolist():
         raise InputError(
-            Message(
-                "pos_label must be one of {classes}; got {pos_label}.",
-                classes=str(classes.tolist()),
-                pos_label=repr(pos_label),
-            )
+            "pos_label must be one of {classes}; got {pos_label}.",
+            classes=str(classes.tolist()),
+            pos_label=repr(pos_label),
         )
     label, group = unused_name("y", features), unused_name("groups", features)
     labels = pd.Categorical.from_codes(np.searchsorted(classes, truth), list(map(str, classes)))

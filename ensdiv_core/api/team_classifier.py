@@ -206,9 +206,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
                 )
             if named.setdefault(name, given) != given:
                 raise InputError(
-                    Message(
-                        "Two candidates are called “{name}”. Give each its own name.", name=name
-                    )
+                    "Two candidates are called “{name}”. Give each its own name.", name=name
                 )
             refuse_if_frozen(name, given)
         if len(named) < 2:
@@ -239,17 +237,12 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         folds = validation.outer(task.y, count, trainer.seed)
         if not pd.Index(np.concatenate([fold.test for fold in folds])).is_unique:
             raise InputError(
-                Message(
-                    "cv tests some rows twice, so the verdict would count them twice. Use a "
-                    "splitter such as StratifiedKFold."
-                )
+                "cv tests some rows twice, so the verdict would count them twice. Use a "
+                "splitter such as StratifiedKFold."
             )
         if any(np.isin(fold.test, fold.train).any() for fold in folds):
             raise InputError(
-                Message(
-                    "cv tests some rows that it also trains on. Use a splitter such as "
-                    "StratifiedKFold."
-                )
+                "cv tests some rows that it also trains on. Use a splitter such as StratifiedKFold."
             )
         return CrossValidation(task, trainer, folds)
 

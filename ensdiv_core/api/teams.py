@@ -46,7 +46,7 @@ class TeamVerdict:
     sentence: str
 
     def __repr__(self) -> str:
-        return str(self.sentence)
+        return self.sentence
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class TeamDecision:
     sentence: str
 
     def __repr__(self) -> str:
-        return str(self.sentence)
+        return self.sentence
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,7 +102,7 @@ class TeamResult:
             verdict.team_accuracy,
             verdict.single_accuracy,
             verdict.difference,
-            wording.verdict(verdict),
+            str(wording.verdict(verdict)),
         )
 
     @property
@@ -111,7 +111,7 @@ class TeamResult:
         sentence = paragraph(
             *decision_words.costs_in_words(outcome), decision_words.headline(outcome)
         )
-        return TeamDecision(outcome.cut_off, outcome.cost, sentence)
+        return TeamDecision(outcome.cut_off, outcome.cost, str(sentence))
 
     @property
     def diversity(self) -> DiversityReport:
@@ -133,12 +133,10 @@ class TeamResult:
         models = inputs.by_model(predictions)
         if absent := quoted(str(name) for name in self.members if name not in models):
             raise InputError(
-                Message(
-                    "There are no predictions for {absent}. Give the predictions of every member, "
-                    "under the names that the team was chosen with: {members}.",
-                    absent=listed(absent),
-                    members=listed(map(str, self.members), 20),
-                )
+                "There are no predictions for {absent}. Give the predictions of every member, "
+                "under the names that the team was chosen with: {members}.",
+                absent=listed(absent),
+                members=listed(map(str, self.members), 20),
             )
         members = [
             inputs.read_model(name, models[name], self.classes, None, name not in self._gave_labels)
@@ -146,12 +144,10 @@ class TeamResult:
         ]
         if len(lengths := {len(values) for values in members}) > 1:
             raise InputError(
-                Message(
-                    "The members' predictions have from {min_rows:,} to {max_rows:,} rows. Give "
-                    "predictions for the same rows for every member.",
-                    min_rows=min(lengths),
-                    max_rows=max(lengths),
-                )
+                "The members' predictions have from {min_rows:,} to {max_rows:,} rows. Give "
+                "predictions for the same rows for every member.",
+                min_rows=min(lengths),
+                max_rows=max(lengths),
             )
         if self._predictions.has_probabilities and self._chosen.review.vote != "hard":
             _refuse_labels(self.members, members)
@@ -249,9 +245,7 @@ def choose_team(
     classes = inputs.sorted_classes(truth)
     names = list(models)
     if len(set(map(str, names))) < max(2, len(names)):
-        raise InputError(
-            Message("A team is chosen from at least two models, each with a name of its own.")
-        )
+        raise InputError("A team is chosen from at least two models, each with a name of its own.")
     values = inputs.read_models(models, classes, len(truth))
     gave_labels = frozenset(n for n, each in zip(names, values, strict=True) if each.ndim == 1)
     no_features = pd.DataFrame(index=range(len(truth)))
@@ -274,17 +268,15 @@ def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:
         by_name, classes = costs.rename(index=str, columns=str), list(task.classes)
         if not sorted(by_name.index) == sorted(by_name.columns) == sorted(classes):
             raise InputError(
-                Message(
-                    "A DataFrame of costs must name its rows and columns {classes}.",
-                    classes=listed(classes, 10),
-                )
+                "A DataFrame of costs must name its rows and columns {classes}.",
+                classes=listed(classes, 10),
             )
         return Goal.of_matrix(by_name.loc[classes, classes], task)
     if not isinstance(costs, Mapping):
         return Goal.of_matrix(costs, task)
     if set(costs) != {"miss", "false_alarm"}:
         raise InputError(
-            Message('costs must be a matrix, or a dict such as {{"miss": 5, "false_alarm": 1}}.')
+            'costs must be a matrix, or a dict such as {{"miss": 5, "false_alarm": 1}}.'
         )
     goal = Goal.of_two_costs(costs["miss"], costs["false_alarm"], task)
     if pos_label is None and positive_by_name(task.classes) is None:
@@ -307,13 +299,11 @@ def _as_probabilities(
             if not is_class.any(axis=1).all():
                 stray = given[~is_class.any(axis=1)][:1].tolist()[0]
                 raise InputError(
-                    Message(
-                        "“{model}” predicts {stray}, which is not among the classes of y_true: "
-                        "{classes}. Give both the same labels.",
-                        model=str(name),
-                        stray=repr(stray),
-                        classes=listed(map(repr, classes.tolist()), 10),
-                    )
+                    "“{model}” predicts {stray}, which is not among the classes of y_true: "
+                    "{classes}. Give both the same labels.",
+                    model=str(name),
+                    stray=repr(stray),
+                    classes=listed(map(repr, classes.tolist()), 10),
                 )
             given = is_class.astype(np.float64)
         probabilities.append(given)
@@ -324,9 +314,7 @@ def _refuse_labels(names: Sequence[Hashable], values: Sequence[np.ndarray]) -> N
     for name, given in zip(names, values, strict=True):
         if given.ndim == 1:
             raise InputError(
-                Message(
-                    "The team was chosen on probabilities, but “{model}” now gives labels. Give "
-                    "its probabilities, as from predict_proba.",
-                    model=str(name),
-                )
+                "The team was chosen on probabilities, but “{model}” now gives labels. Give "
+                "its probabilities, as from predict_proba.",
+                model=str(name),
             )

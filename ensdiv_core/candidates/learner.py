@@ -15,7 +15,7 @@ from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.learner import Learner
-from ensdiv_core.learners.recipe import Classifier, Recipe, Sample
+from ensdiv_core.learners.recipe import Classifier, Recipe, RowSample
 from ensdiv_core.learners.registry import STRONG_SET
 from ensdiv_core.learners.trained import LOG_FLOOR, Trained, smoothed, train
 from ensdiv_core.tables.task import Task
@@ -128,7 +128,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         if self.tunes_itself:  # Models that are averaged do better if each has its own seed.
             seed = int(np.random.default_rng([seed, stream]).integers(2**30))
         scaling = "none" if trainer.tutorial else self.learner.scaling
-        sample = Sample(max_rows, (seed,))
+        sample = RowSample(max_rows, (seed,))
         trained = Recipe(self.learner.id, self.classifier.values, scaling, seed, sample).fit(known)
         if not trained.needs_calibration:
             return trained

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 
-from ensdiv_core.candidates import notices
 from ensdiv_core.candidates.candidate import Candidate
 from ensdiv_core.candidates.failures import reason_for_failure
 from ensdiv_core.candidates.keys import title_of
@@ -23,9 +22,7 @@ FoldResult = np.ndarray | str
 
 def check_count(n_candidates: int) -> None:
     if n_candidates < 2:
-        raise InputError(
-            Message("Diversity is measured between classifiers, so pick at least two.")
-        )
+        raise InputError("Diversity is measured between classifiers, so pick at least two.")
 
 
 def try_fold(cv: CrossValidation, candidate: Candidate, number: int) -> FoldResult:
@@ -66,19 +63,12 @@ def assemble(
     for candidate, by_fold in zip(candidates, results, strict=True):
         scores = [result for result in by_fold if isinstance(result, np.ndarray)]
         if reasons := [result for result in by_fold if isinstance(result, str)]:
-            failures.append(notices.Failed(candidate.name, reasons[0]))
+            failures.append((title_of(candidate.name), reasons[0]))
         else:
             trained.append(candidate)
             probabilities.append(candidate.probabilities(cv, scores))
     if len(trained) < 2:
-        causes = [
-            Message(
-                "{classifier} failed: {reason}",
-                classifier=title_of(failure.name),
-                reason=failure.reason,
-            )
-            for failure in failures
-        ]
+        causes = [Message("{name} failed: {reason}", name=n, reason=why) for n, why in failures]
         raise InputError(
             paragraph(Message("Fewer than two classifiers could be trained."), *causes)
         )
@@ -89,19 +79,38 @@ def assemble(
         probabilities=np.array(probabilities),
         has_probabilities=True,
         trainer=cv.trainer,
-        notices=(*failures, *_caveats(cv, trained)),
+        failures=tuple(
+            Message("{name} is left out: {reason}", name=name, reason=why) for name, why in failures
+        ),
+        warnings=_on_one_cluster(cv, trained),
+        remarks=sampling(trained, max(len(fold.train) for fold in cv.folds)),
     )
 
 
-def sampling(candidates: Sequence[Candidate], n_rows: int) -> list[notices.Notice]:
-    sizes = {c.name: int(c.max_rows) for c in candidates if c.max_rows < n_rows}
-    return [notices.Sampled(n_rows, sizes)] if sizes else []
+def sampling(candidates: Sequence[Candidate], n_rows: int) -> tuple[Message, ...]:
+    """Say which candidates are trained on a sample of the rows, if any are."""
+    samples = [
+        Message("{name} on {n:,}", name=title_of(candidate.name), n=int(candidate.max_rows))
+        for candidate in candidates
+        if candidate.max_rows < n_rows
+    ]
+    remark = Message(
+        "Some classifiers are trained on a sample of the {n:,} rows: {samples}.",
+        n=n_rows,
+        samples=samples,
+    )
+    return (remark,) if samples else ()
 
 
-def _caveats(cv: CrossValidation, trained: Sequence[Candidate]) -> list[notices.Notice]:
-    task, svm = cv.task, LEARNERS["svm"].name.english
-    caveats = sampling(trained, max(len(fold.train) for fold in cv.folds))
-    has_one_cluster = any(Validation.of(task).take(fold.train).is_one_cluster for fold in cv.folds)
-    if has_one_cluster and any(candidate.name == svm for candidate in trained):
-        caveats.append(notices.CalibratedOnOneCluster(svm))
-    return caveats
+def _on_one_cluster(cv: CrossValidation, trained: Sequence[Candidate]) -> tuple[Message, ...]:
+    """Warn if a fold calibrates the SVM within one group or period."""
+    svm, validation = LEARNERS["svm"].name, Validation.of(cv.task)
+    has_one_cluster = any(validation.take(fold.train).is_one_cluster for fold in cv.folds)
+    if not (has_one_cluster and any(candidate.name == svm for candidate in trained)):
+        return ()
+    warning = Message(
+        "One fold trains on a single group or period, which cannot show how well the "
+        "{name} carries over to another. Its probabilities there may be too sure.",
+        name=svm,
+    )
+    return (warning,)

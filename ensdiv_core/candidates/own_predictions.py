@@ -1,12 +1,11 @@
 """Predictions that the user's own models made, read from a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from ensdiv_core.candidates import notices
 from ensdiv_core.candidates.model_columns import (
     LABEL_AND_PROBABILITY,
     Form,
@@ -20,7 +19,7 @@ from ensdiv_core.candidates.model_columns import (
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.chance import check_above_chance
-from ensdiv_core.messages import Message
+from ensdiv_core.messages import Message, listed
 from ensdiv_core.tables.classes import class_positions
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
@@ -87,7 +86,8 @@ def from_table(task: Task, models: Sequence[ModelColumns]) -> Predictions:
         names=names,
         probabilities=probabilities,
         has_probabilities=all(model.has_probabilities for model in models),
-        notices=_notices(task, models),
+        warnings=tuple(_unused_columns(task, models)),
+        remarks=tuple(_how_they_are_read(task, models)),
     )
 
 
@@ -139,44 +139,64 @@ def _is_graded(model: ModelColumns, task: Task) -> bool:
 def _check_count(models: Sequence[ModelColumns], task: Task) -> None:
     if len(models) > MAX_MODELS:
         raise InputError(
-            Message(
-                "At most {max_models} models can be compared. Leave some columns out.",
-                max_models=MAX_MODELS,
-            )
+            "At most {max_models} models can be compared. Leave some columns out.",
+            max_models=MAX_MODELS,
         )
     if len(models) < 2:
         first, second = task.classes[:2]
         raise InputError(
-            Message(
-                "Fewer than two models predict “{label}”. Each needs a column of labels, or a "
-                "column for each class's probability, named like “forest_{first}” and "
-                "“forest_{second}” and summing to 1. For two classes, one column of probabilities "
-                "from 0 to 1 is enough.",
-                label=task.label,
-                first=first,
-                second=second,
-            )
+            "Fewer than two models predict “{label}”. Each needs a column of labels, or a "
+            "column for each class's probability, named like “forest_{first}” and "
+            "“forest_{second}” and summing to 1. For two classes, one column of probabilities "
+            "from 0 to 1 is enough.",
+            label=task.label,
+            first=first,
+            second=second,
         )
 
 
-def _notices(task: Task, models: Sequence[ModelColumns]) -> tuple[notices.Notice, ...]:
-    to_tell, used = list[notices.Notice](), set(_columns_of(models))
-    unused = [name for name in task.X if name not in used and not FOLD_NAME.fullmatch(name)]
-    if unused:
-        to_tell.append(notices.NoPredictions(tuple(unused)))
-    if numbered := tuple(model.name for model in models if model.are_numbered):
-        to_tell.append(notices.ClassesByNumber(numbered, task.classes))
+def _unused_columns(task: Task, models: Sequence[ModelColumns]) -> Iterator[Message]:
+    used = set(_columns_of(models))
+    if unused := [name for name in task.X if name not in used and not FOLD_NAME.fullmatch(name)]:
+        yield Message(
+            "These columns are not used as models: {columns}. A model gives labels, or "
+            "probabilities from 0 to 1. Those of several classes need a column for each, with "
+            "the class in its name, and must sum to 1.",
+            columns=listed(unused, 10),
+        )
+
+
+def _how_they_are_read(task: Task, models: Sequence[ModelColumns]) -> Iterator[Message]:
+    if numbered := [model.name for model in models if model.are_numbered]:
+        order = [
+            Message("{number} is “{name}”", number=number, name=name)
+            for number, name in enumerate(task.classes)
+        ]
+        yield Message(
+            "The columns of {names} number the classes in sorted order: {order}.",
+            names=listed(numbered),
+            order=listed(order, 6),
+        )
     if single := [model for model in models if model.probability_of is not None]:
-        class_name = task.classes[single[0].probability_of or 0]
-        to_tell.append(notices.ProbabilityOf(class_name, tuple(model.name for model in single)))
-    for form, notice in (
-        ("percentages", notices.Percentages),
-        ("log-odds", notices.LogOdds),
-        (LABEL_AND_PROBABILITY, notices.ProbabilityOfLabel),
-    ):
-        if names := tuple(model.name for model in models if model.form == form):
-            to_tell.append(notice(names))
-    return tuple(to_tell)
+        yield Message(
+            "These are read as the probability of “{class_name}”: {columns}.",
+            class_name=task.classes[single[0].probability_of or 0],
+            columns=[model.name for model in single],
+        )
+    if names := [model.name for model in models if model.form == "percentages"]:
+        yield Message("These are read as percentages: {names}.", names=names)
+    if names := [model.name for model in models if model.form == "log-odds"]:
+        yield Message(
+            "These hold decision values, so 1 / (1 + exp(−value)) is taken as their "
+            "probability: {names}.",
+            names=names,
+        )
+    if names := [model.name for model in models if model.form == LABEL_AND_PROBABILITY]:
+        yield Message(
+            "These are read as a label and the probability of that label: {names}. If there "
+            "are several other classes, they share the rest equally.",
+            names=names,
+        )
 
 
 def _class_of_probabilities(task: Task, forms: dict[str, Form], is_positive_given: bool) -> int:

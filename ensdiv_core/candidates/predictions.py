@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.candidates.notices import Notice
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.measures.rates import confusion, rates
 from ensdiv_core.measures.report import DiversityReport
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.task import Task
 from ensdiv_core.words import unused_name
@@ -32,7 +31,11 @@ class Predictions:
     """Whether every classifier gave probabilities."""
     trainer: Trainer | None = None
     """None if the user made the predictions."""
-    notices: tuple[Notice, ...] = ()
+    failures: tuple[str, ...] = ()
+    """Why each candidate that is left out could not be trained."""
+    warnings: tuple[str, ...] = ()
+    """What else a user may have to act on."""
+    remarks: tuple[str, ...] = ()
     n_set_aside: int = 0
     """How many more rows were scored, but are not among these."""
 
@@ -76,7 +79,7 @@ class Predictions:
         if validation.groups is not None and any(
             validation.take(side).is_one_cluster for side in split
         ):
-            raise InputError(Message("There are too few groups to set some aside. Use all rows."))
+            raise InputError("There are too few groups to set some aside. Use all rows.")
         guiding, aside = order[split.train], order[split.test]
         return replace(self.take(guiding), n_set_aside=len(aside)), self.take(aside)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import msgspec
 
 from ensdiv_core.candidates.learner import LearnerCandidate
-from ensdiv_core.candidates.notices import Notice
 from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
@@ -67,7 +66,7 @@ class TeamRecipe:
         members = map(TrainedMember, [member.name for member in self.members], models)
         return TeamModel(tuple(members), self.combiner).deciding(self.decision)
 
-    def sampling(self, n_rows: int) -> list[Notice]:
+    def sampling(self, n_rows: int) -> tuple[str, ...]:
         """Say which members of the model are trained on a sample."""
         limited = [
             member

@@ -79,24 +79,17 @@ def app(
 ) -> None:
     Store()  # A store that cannot be used is reported here, not on every page.
     if (address or host) and not shared:
-        raise InputError(
-            Message("Only a shared app may accept visitors from other machines. Add --shared.")
-        )
+        raise InputError("Only a shared app may accept visitors from other machines. Add --shared.")
     if address and not host:
         raise InputError(
-            Message(
-                "With --address, also give --host: the host name or IP address that visitors will "
-                "type."
-            )
+            "With --address, also give --host: the host name or IP address that visitors will type."
         )
     for name in host or ():
         if not _HOST.fullmatch(name):
             raise InputError(
-                Message(
-                    "“{host}” is not a host name or an IP address. Give --host as "
-                    "lab.example.org, with no http:// and no port.",
-                    host=name,
-                )
+                "“{host}” is not a host name or an IP address. Give --host as "
+                "lab.example.org, with no http:// and no port.",
+                host=name,
             )
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py")]
     if port is not None:

@@ -109,9 +109,7 @@ class ClassifierFlags:
         settings = {key: take_settings(key, changes) for key in spec.keys if key in CLASSIFIERS}
         if changes or (self._search_settings and not spec.has_search):
             raise InputError(
-                Message(
-                    "Use --set only for the classifiers that you chose: {keys}.", keys=spec.keys
-                )
+                "Use --set only for the classifiers that you chose: {keys}.", keys=spec.keys
             )
         return replace(spec, settings={key: own for key, own in settings.items() if own})
 

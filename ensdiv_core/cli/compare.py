@@ -98,7 +98,7 @@ def compare(
             tasks[name] = task_flags.task(reading.read(file))
         except InputError as error:
             raise InputError(
-                Message("{file}: {problem}", file=file.name, problem=first_line(error))
+                "{file}: {problem}", file=file.name, problem=first_line(error)
             ) from error
     seconds = total_seconds(tasks.values(), design, cpu_count())
     notify([Message("On this machine it takes about {duration}.", duration=duration(seconds))])

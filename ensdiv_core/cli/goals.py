@@ -74,7 +74,7 @@ class GoalFlags:
         ]
         if len(goals) > 1:
             raise InputError(
-                Message("Give one goal: two costs, --costs, --recall, --precision or --act-on.")
+                "Give one goal: two costs, --costs, --recall, --precision or --act-on."
             )
         return (goals[0] if goals else Goal()).by_hand(self.cut_off, task)
 

@@ -92,7 +92,7 @@ class ReadingFlags:
 
     def options(self) -> Options:
         if any("=" not in pair for pair in self.kind or ()):
-            raise InputError(Message("Write --kind as COLUMN=KIND, such as --kind zip=category."))
+            raise InputError("Write --kind as COLUMN=KIND, such as --kind zip=category.")
         given = asdict(self)
         pairs = [pair.rpartition("=") for pair in given.pop("kind") or ()]
         kinds = {name: kind for name, _, kind in pairs}

@@ -42,11 +42,9 @@ def predict(
     classes = saved.card.classes
     if rank_by is not None and rank_by not in classes:
         raise InputError(
-            Message(
-                "--rank-by must be one of {classes}; got “{given}”.",
-                classes=listed(classes, 20),
-                given=rank_by,
-            )
+            "--rank-by must be one of {classes}; got “{given}”.",
+            classes=listed(classes, 20),
+            given=rank_by,
         )
     rows = saved.read(read_bytes(file), reading.options())
     notify([*saved.notices, *rows.notices, *filter(None, [saved.card.decision])])

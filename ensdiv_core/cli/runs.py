@@ -79,14 +79,12 @@ def show(
     unwritable = unwritable or (None if stored.kind == "comparison" else latex)
     if unwritable:
         raise InputError(
-            Message(
-                "A {kind} has nothing to write to {path}. See --help.",
-                kind=KINDS[stored.kind],
-                path=unwritable,
-            )
+            "A {kind} has nothing to write to {path}. See --help.",
+            kind=KINDS[stored.kind],
+            path=unwritable,
         )
     if goal_flags.is_given and stored.kind != "search":
-        raise InputError(Message("Only a search takes costs or another goal here. Leave them out."))
+        raise InputError("Only a search takes costs or another goal here. Leave them out.")
     if stored.kind == "search":
         search.present(store, stored, as_json, save, report, goal_flags)
     elif stored.kind == "comparison":

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.messages import Message
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import CHOICES, PARAMETERS, settings_for
 from ensdiv_core.workflows.search import SearchSpec
@@ -19,9 +18,7 @@ def parse_changes(pairs: Sequence[str] | None) -> Changes:
         try:
             changes[name] = None if value == "auto" else _number(value)
         except ValueError as error:
-            raise InputError(
-                Message("Write --set as NAME=NUMBER; got “{given}”.", given=pair)
-            ) from error
+            raise InputError("Write --set as NAME=NUMBER; got “{given}”.", given=pair) from error
     return changes
 
 
@@ -46,11 +43,9 @@ def base_classifier(preset: str, key: str | None, changes: Changes) -> Classifie
 def check_parameters(changes: Changes) -> None:
     if unknown := set(changes) - set(PARAMETERS):
         raise InputError(
-            Message(
-                "There is no parameter “{name}”. Use {names}.",
-                name=min(unknown),
-                names=list(PARAMETERS),
-            )
+            "There is no parameter “{name}”. Use {names}.",
+            name=min(unknown),
+            names=list(PARAMETERS),
         )
 
 

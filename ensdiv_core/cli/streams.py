@@ -12,7 +12,6 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.present.files.control_codes import harmless
 
 
@@ -24,10 +23,7 @@ def give_up(stream: TextIO, error: OSError) -> None:
     closed_pipe = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
     if error.errno not in closed_pipe:
         raise InputError(
-            Message(
-                "Cannot write the output: {cause}. Redirect it to another place.",
-                cause=error.strerror,
-            )
+            "Cannot write the output: {cause}. Redirect it to another place.", cause=error.strerror
         ) from error
 
 

@@ -41,12 +41,10 @@ def check_targets(flags: Mapping[str, Any]) -> None:
     for (flag, target), (other_flag, other) in combinations(files.items(), 2):
         if _are_one_file(target, other):
             raise InputError(
-                Message(
-                    "--{flag} and --{other_flag} both name {path}. Give each a file of its own.",
-                    flag=flag,
-                    other_flag=other_flag,
-                    path=target,
-                )
+                "--{flag} and --{other_flag} both name {path}. Give each a file of its own.",
+                flag=flag,
+                other_flag=other_flag,
+                path=target,
             )
 
 

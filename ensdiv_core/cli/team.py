@@ -24,7 +24,7 @@ from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
-from ensdiv_core.present.diversity.predictions import scope, sentences
+from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
@@ -103,29 +103,23 @@ def team(
     spec = TeamSpec(vote, aim, rule, member or (), set_aside)
     spec.check()
     if output and not apply:
-        raise InputError(
-            Message("--output is for the blend of test predictions. Name them with --apply.")
-        )
+        raise InputError("--output is for the blend of test predictions. Name them with --apply.")
     if apply and as_json and not output:
-        raise InputError(Message("JSON and the blend cannot both be printed. Add --output FILE."))
+        raise InputError("JSON and the blend cannot both be printed. Add --output FILE.")
     table = reading.read(*files)
     are_own = classifier_flags.are_own(table, task_flags, len(files))
     task = task_flags.task(table, are_own)
     spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
     if are_own:
         if save:
-            raise InputError(
-                Message("A table of predictions holds no model to save. Leave out --save.")
-            )
+            raise InputError("A table of predictions holds no model to save. Leave out --save.")
         predicted = classifier_flags.read(task, task_flags)
     else:
         if apply:
             raise InputError(
-                Message(
-                    "--apply blends your own models' predictions. If the table holds such "
-                    "predictions, add --predictions. To predict new rows, use --save and then "
-                    "ensdiv predict."
-                )
+                "--apply blends your own models' predictions. If the table holds such "
+                "predictions, add --predictions. To predict new rows, use --save and then "
+                "ensdiv predict."
             )
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
         source = source_of(files[0], table, task_flags, reading)
@@ -149,7 +143,7 @@ def team(
             print_csv(to_csv(blended).removeprefix(codecs.BOM_UTF8))
     if save:
         recipe = chosen.recipe(predicted.candidates)
-        notify(sentences(recipe.sampling(len(task.y))))
+        notify(recipe.sampling(len(task.y)))
         write_file(save, with_goal(train_model(task, recipe, table.layout), outcome).to_bytes())
     if report:
         page = team_report(files[0].name, chosen, predicted.candidates, this_command())

@@ -24,7 +24,7 @@ def wait(store: Store, run: Run) -> Run:
         store.end(run, "stopped")
     run = store.run(run.id)
     if run.state == "failed" and not run.n_steps:
-        raise InputError(run.reason)
+        raise InputError("{reason}", reason=run.reason)
     return run
 
 
@@ -51,7 +51,7 @@ def train(training: Training, table_name: str) -> None:
     while run := training.start(table_name, even_if_stopped=True):
         run = wait(training.store, run)
         if run.state == "failed":
-            raise InputError(run.reason)
+            raise InputError("{reason}", reason=run.reason)
         if run.state != "done":
             notify([paragraph(run.ending, Message("To continue, give the same command again."))])
             raise Exit(1)

@@ -43,7 +43,7 @@ class Variant(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """One fit."""
+    """Which one of a comparison's fits."""
 
     table: int
     variant: str
@@ -87,42 +87,34 @@ class ComparisonDesign:
         check_seed(self.seed)
         if not self.methods or not set(self.methods) <= set(METHODS):
             raise InputError(
-                Message("Pick one method or more from: {methods}.", methods=TYPED_KEYS.values())
+                "Pick one method or more from: {methods}.", methods=TYPED_KEYS.values()
             )
         if not self.protocols or not set(self.protocols) <= set(PROTOCOLS):
-            raise InputError(Message("The protocol must be held-out, optimistic or both."))
+            raise InputError("The protocol must be held-out, optimistic or both.")
         if not (1 <= self.repeats <= MAX_REPEATS and 2 <= self.n_folds <= MAX_FOLDS):
             raise InputError(
-                Message(
-                    "Use 1 to {max_repeats} repeats, of 2 to {max_folds} folds.",
-                    max_repeats=MAX_REPEATS,
-                    max_folds=MAX_FOLDS,
-                )
+                "Use 1 to {max_repeats} repeats, of 2 to {max_folds} folds.",
+                max_repeats=MAX_REPEATS,
+                max_folds=MAX_FOLDS,
             )
         if not 1 <= self.n_seeds <= MAX_SEEDS:
             raise InputError(
-                Message(
-                    "Use 1 to {max_seeds} seeds; got {n_seeds}.",
-                    max_seeds=MAX_SEEDS,
-                    n_seeds=self.n_seeds,
-                )
+                "Use 1 to {max_seeds} seeds; got {n_seeds}.",
+                max_seeds=MAX_SEEDS,
+                n_seeds=self.n_seeds,
             )
         if self.sweep:
             self._check(self.sweep)
 
     def _check(self, sweep: Sweep) -> None:
         if not MCSBFS.keys() & self.methods:
-            raise InputError(
-                Message("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
-            )
+            raise InputError("A sweep changes MCSBFS, so add pareto or weighted to the methods.")
         in_use = parameters_in_use(self.settings, self.methods)
         if sweep.parameter not in in_use:
             raise InputError(
-                Message(
-                    "{parameter} has no effect on this search. Sweep one of {in_use}.",
-                    parameter=sweep.parameter,
-                    in_use=in_use,
-                )
+                "{parameter} has no effect on this search. Sweep one of {in_use}.",
+                parameter=sweep.parameter,
+                in_use=in_use,
             )
         for value in sweep.values:
             sweep.applied(self.settings, value)  # It refuses a value that is out of range.

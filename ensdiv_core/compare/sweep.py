@@ -27,11 +27,9 @@ class Sweep:
     def __post_init__(self) -> None:
         if not 2 <= len(self.values) <= MAX_VALUES:
             raise InputError(
-                Message(
-                    "A sweep takes 2 to {max_values} different values, separated by commas, such "
-                    "as 1, 2, 4.",
-                    max_values=MAX_VALUES,
-                )
+                "A sweep takes 2 to {max_values} different values, separated by commas, such "
+                "as 1, 2, 4.",
+                max_values=MAX_VALUES,
             )
 
     @classmethod
@@ -44,11 +42,9 @@ class Sweep:
         parameter = long_names.get(name.replace("-", " ").replace("_", " "), name)
         if parameter not in PARAMETERS:
             raise InputError(
-                Message(
-                    "There is no parameter “{name}”. Use {parameters}.",
-                    name=name,
-                    parameters=PARAMETERS,
-                )
+                "There is no parameter “{name}”. Use {parameters}.",
+                name=name,
+                parameters=PARAMETERS,
             )
         is_whole = isinstance(PARAMETERS[parameter].low, int)
         numbers = sorted(set(_numbers(values, is_whole)))
@@ -73,11 +69,9 @@ class Sweep:
 def _numbers(typed: str, are_whole: bool) -> list[float]:
     """Read a list of numbers. Refuse it if a comma seems to stand inside a number."""
     refusal = InputError(
-        Message(
-            "The values of a sweep must be numbers with decimal points and no thousands "
-            "separators, such as 0.5, 1, 2; got “{typed}”.",
-            typed=typed,
-        )
+        "The values of a sweep must be numbers with decimal points and no thousands "
+        "separators, such as 0.5, 1, 2; got “{typed}”.",
+        typed=typed,
     )
     text = unicodedata.normalize("NFKC", typed).strip()
     words = re.findall(r"[^,;、\s]+", text)

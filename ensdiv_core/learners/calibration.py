@@ -24,7 +24,7 @@ Method = Literal["temperature", "offsets", "likelihood", "class shares"]
 
 The first two take back the skill that few rows can show by luck.
 """
-INNER_FOLDS = 3
+CALIBRATION_FOLDS = 3
 
 
 class Calibration(Struct, frozen=True):
@@ -81,7 +81,7 @@ class Calibration(Struct, frozen=True):
         method: Method,
     ) -> "Calibration":
         """Fit it for a model that has no held-out scores yet. `score_fold` trains and scores it."""
-        folds = validation.inner(y, INNER_FOLDS, seed)
+        folds = validation.inner(y, CALIBRATION_FOLDS, seed)
         scores = np.concatenate([score_fold(fold) for fold in folds])
         return cls.on_rows(scores, scored_rows(folds), y, validation, method)
 

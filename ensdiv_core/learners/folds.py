@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.model_selection import ShuffleSplit, StratifiedGroupKFold, StratifiedKFold
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 
 SPLIT_SHARE = 0.3
 MAX_SCORED_ROWS = 50_000
@@ -125,5 +124,5 @@ def scored_rows(folds: list[Fold]) -> np.ndarray:
 def check_seed(seed: int) -> None:
     if not 0 <= seed <= MAX_SEED:
         raise InputError(
-            Message("The seed must be from 0 to {limit:,}; got {seed}.", limit=MAX_SEED, seed=seed)
+            "The seed must be from 0 to {limit:,}; got {seed}.", limit=MAX_SEED, seed=seed
         )

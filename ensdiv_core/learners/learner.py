@@ -36,13 +36,11 @@ class Setting:
         is_in_range = value is not None and self.low <= value <= self.high
         if not is_in_range or (isinstance(self.low, int) and value != int(value or 0)):
             raise InputError(
-                Message(
-                    "{setting} must be from {low} to {high}; got {value}.",
-                    setting=self.name,
-                    low=self.low,
-                    high=self.high,
-                    value=value,
-                )
+                "{setting} must be from {low} to {high}; got {value}.",
+                setting=self.name,
+                low=self.low,
+                high=self.high,
+                value=value,
             )
 
 

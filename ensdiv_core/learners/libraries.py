@@ -6,7 +6,6 @@ from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 
 
 def logistic(C: float, max_iter: int) -> LogisticRegression:
@@ -21,9 +20,7 @@ def xgboost(**settings: Any) -> BaseEstimator:
     try:
         from xgboost import XGBClassifier
     except (ImportError, OSError, ValueError) as error:
-        raise InputError(
-            Message("XGBoost cannot be loaded. On macOS, run: brew install libomp")
-        ) from error
+        raise InputError("XGBoost cannot be loaded. On macOS, run: brew install libomp") from error
     return XGBClassifier(n_jobs=1, **settings)
 
 

@@ -32,12 +32,10 @@ class Classifier:
         for name, value in self.settings.items():
             if name not in known:
                 raise InputError(
-                    Message(
-                        "{classifier} has no setting “{setting}”. Use {settings}.",
-                        classifier=self.name,
-                        setting=name,
-                        settings=known,
-                    )
+                    "{classifier} has no setting “{setting}”. Use {settings}.",
+                    classifier=self.name,
+                    setting=name,
+                    settings=known,
                 )
             known[name].check(value)
 
@@ -63,10 +61,10 @@ class Classifier:
 
 
 def no_such_classifier(key: str, known: tuple[str, ...]) -> InputError:
-    return InputError(Message("There is no classifier “{key}”. Use {keys}.", key=key, keys=known))
+    return InputError("There is no classifier “{key}”. Use {keys}.", key=key, keys=known)
 
 
-class Sample(Struct, frozen=True):
+class RowSample(Struct, frozen=True):
     """Which of the rows a model is trained on."""
 
     size: int
@@ -85,7 +83,7 @@ class Recipe(Struct, frozen=True):
     scaling: Scaling
     seed: int | None
     """None leaves the user's own estimator as it is."""
-    sample: Sample
+    sample: RowSample
 
     def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
         """Train on a sample of the rows. Give the `learner` if it is not in the registry."""
@@ -111,6 +109,4 @@ def _own_folds(y: np.ndarray, validation: Validation, count: int) -> list[tuple[
         folds: list[Fold] = way_to_split.partition(y, count)
         if all(len(np.unique(y[fold.train])) > 1 for fold in folds):
             return list(map(tuple, folds))  # A saved model holds them, and must not need `Fold`.
-    raise InputError(
-        Message("It splits its training rows again, and needs two rows of each class.")
-    )
+    raise InputError("It splits its training rows again, and needs two rows of each class.")

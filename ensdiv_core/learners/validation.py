@@ -11,7 +11,6 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.learners import folds as splitters
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.measures.significance import Difference, corrected_t_test
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.task import Task
 
 Place = tuple[int, int]
@@ -61,10 +60,8 @@ class Validation:
             folds = splitters.stratified(y, count, seed)
         if not (usable := _usable(folds)):
             raise InputError(
-                Message(
-                    "No fold has both training and test rows. Folds by group or by time need "
-                    "several different groups or times: pick another column, or none."
-                )
+                "No fold has both training and test rows. Folds by group or by time need "
+                "several different groups or times: pick another column, or none."
             )
         return usable
 

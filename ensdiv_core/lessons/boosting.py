@@ -92,11 +92,9 @@ def grow(split: Split, depth: int) -> Team:
     rounds, ending = _boost(split.X_train, split.y_train, depth)
     if not rounds:
         raise InputError(
-            Message(
-                "On these training rows, a tree of depth {depth} is no better than guessing, so "
-                "boosting cannot start. Try a greater depth, or other data.",
-                depth=depth,
-            )
+            "On these training rows, a tree of depth {depth} is no better than guessing, so "
+            "boosting cannot start. Try a greater depth, or other data.",
+            depth=depth,
         )
     labels = np.array([step.tree.predict(split.X_test) for step in rounds])
     votes = running_votes(labels, split.n_classes, np.array([step.vote_weight for step in rounds]))

@@ -24,20 +24,14 @@ def read_truth(y_true: ArrayLike) -> np.ndarray:
     try:
         truth = np.asarray(pd.DataFrame(y_true))
     except (TypeError, ValueError) as error:
-        raise InputError(
-            Message("y_true must hold one label for each row, as a list or array.")
-        ) from error
+        raise InputError("y_true must hold one label for each row, as a list or array.") from error
     if truth.shape[1] != 1 or not len(truth):
         raise InputError(
-            Message(
-                "y_true must hold one label for each row; got the shape {shape}.",
-                shape=str(truth.shape),
-            )
+            "y_true must hold one label for each row; got the shape {shape}.",
+            shape=str(truth.shape),
         )
     if pd.isna(truth).any():
-        raise InputError(
-            Message("y_true has missing labels. Leave those rows out of both arguments.")
-        )
+        raise InputError("y_true has missing labels. Leave those rows out of both arguments.")
     return truth[:, 0]
 
 
@@ -45,9 +39,7 @@ def sorted_classes(truth: np.ndarray) -> np.ndarray:
     try:
         return np.unique(truth)
     except TypeError as error:
-        raise InputError(
-            Message("y_true mixes numbers and text. Give all labels one type.")
-        ) from error
+        raise InputError("y_true mixes numbers and text. Give all labels one type.") from error
 
 
 def by_model(predictions: GivenPredictions, y_true: ArrayLike | None = None) -> dict[Hashable, Any]:
@@ -66,13 +58,11 @@ def by_model(predictions: GivenPredictions, y_true: ArrayLike | None = None) -> 
         is_comparable = index.is_unique and other_index.is_unique and len(index) == len(other_index)
         if is_comparable and not index.equals(other_index) and index.isin(other_index).all():
             raise InputError(
-                Message(
-                    "The indexes of “{name}” and “{other}” hold the same rows in different "
-                    "orders. Call sort_index() on both to match the rows by index, or to_numpy() "
-                    "to match them by position.",
-                    name=str(name),
-                    other=str(other),
-                )
+                "The indexes of “{name}” and “{other}” hold the same rows in different "
+                "orders. Call sort_index() on both to match the rows by index, or to_numpy() "
+                "to match them by position.",
+                name=str(name),
+                other=str(other),
             )
     return models
 
@@ -85,7 +75,7 @@ def _as_dict(predictions: GivenPredictions) -> dict[Hashable, Any]:
     except (TypeError, ValueError) as error:
         raise InputError(paragraph(Message("The predictions cannot be read."), _FORMS)) from error
     if not table.columns.is_unique:
-        raise InputError(Message("Two columns of predictions have the same name. Rename one."))
+        raise InputError("Two columns of predictions have the same name. Rename one.")
     return dict(table.items())
 
 
@@ -120,32 +110,25 @@ def read_model(
     values = _as_array(name, given, classes)
     if n_rows is not None and len(values) != n_rows:
         raise InputError(
-            Message(
-                "There must be one label for each row of predictions; got "
-                "{n_labels:# label|# labels} and {n_rows:# row|# rows} for “{name}”.",
-                n_labels=n_rows,
-                n_rows=len(values),
-                name=str(name),
-            )
+            "There must be one label for each row of predictions; got "
+            "{n_labels:# label|# labels} and {n_rows:# row|# rows} for “{name}”.",
+            n_labels=n_rows,
+            n_rows=len(values),
+            name=str(name),
         )
     if pd.isna(values).any():
         raise InputError(
-            Message(
-                "“{name}” has no prediction for some rows. Fill them or leave them out.",
-                name=str(name),
-            )
+            "“{name}” has no prediction for some rows. Fill them or leave them out.", name=str(name)
         )
     if values.ndim == 2:
         return _checked_probabilities(name, values, classes)
     if values.dtype.kind == "f" and _are_probabilities(values, classes, expects_probabilities):
         if len(classes) != 2:
             raise InputError(
-                Message(
-                    "“{name}” has one number for each row, but there are {n_classes} classes. "
-                    "Give its labels, or probabilities of shape (rows, {n_classes}).",
-                    name=str(name),
-                    n_classes=len(classes),
-                )
+                "“{name}” has one number for each row, but there are {n_classes} classes. "
+                "Give its labels, or probabilities of shape (rows, {n_classes}).",
+                name=str(name),
+                n_classes=len(classes),
             )
         return _checked_probabilities(name, np.column_stack([1 - values, values]), classes)
     return values
@@ -166,13 +149,11 @@ def _in_class_order(name: Hashable, table: pd.DataFrame, classes: np.ndarray) ->
     order = labels if set(headings) == set(labels) else in_class_order(headings, labels)
     if order is None:
         raise InputError(
-            Message(
-                "The columns of “{name}”, {columns}, do not name the classes {classes}. Name each "
-                "after its class, or give an array whose columns are in the classes' sorted order.",
-                name=str(name),
-                columns=listed(headings, 10),
-                classes=listed(labels, 10),
-            )
+            "The columns of “{name}”, {columns}, do not name the classes {classes}. Name each "
+            "after its class, or give an array whose columns are in the classes' sorted order.",
+            name=str(name),
+            columns=listed(headings, 10),
+            classes=listed(labels, 10),
         )
     return table.iloc[:, [headings.index(heading) for heading in order]]
 
@@ -185,11 +166,9 @@ def _spelled(label: object) -> str:
 def _as_array(name: Hashable, given: Any, classes: np.ndarray) -> np.ndarray:
     if hasattr(given, "fit"):
         raise InputError(
-            Message(
-                "“{name}” is a model, not its predictions. Use scikit-learn's cross_val_predict "
-                "to get those, or let TeamClassifier do it.",
-                name=str(name),
-            )
+            "“{name}” is a model, not its predictions. Use scikit-learn's cross_val_predict "
+            "to get those, or let TeamClassifier do it.",
+            name=str(name),
         )
     if isinstance(given, pd.DataFrame) and given.shape[1] == len(classes) > 1:
         given = _in_class_order(name, given, classes)
@@ -212,13 +191,11 @@ def _as_array(name: Hashable, given: Any, classes: np.ndarray) -> np.ndarray:
 def _checked_probabilities(name: Hashable, values: np.ndarray, classes: np.ndarray) -> np.ndarray:
     if values.shape[1] != len(classes):
         raise InputError(
-            Message(
-                "“{name}” has {n_columns} columns of probabilities, but y_true has {n_classes} "
-                "classes. Give one for each class, in sorted order.",
-                name=str(name),
-                n_columns=values.shape[1],
-                n_classes=len(classes),
-            )
+            "“{name}” has {n_columns} columns of probabilities, but y_true has {n_classes} "
+            "classes. Give one for each class, in sorted order.",
+            name=str(name),
+            n_columns=values.shape[1],
+            n_classes=len(classes),
         )
     try:
         probabilities = values.astype(np.float64)
@@ -235,11 +212,9 @@ def _checked_probabilities(name: Hashable, values: np.ndarray, classes: np.ndarr
     is_wrong = (probabilities < -1e-6).any(axis=1) | ~(np.abs(sums - 1) <= SUM_TOLERANCE)
     if is_wrong.any():
         raise InputError(
-            Message(
-                "“{name}” holds no probabilities in row {row}, counting from 0. Probabilities lie "
-                "between 0 and 1, and sum to 1. Use predict_proba, not decision_function.",
-                name=str(name),
-                row=is_wrong.argmax(),
-            )
+            "“{name}” holds no probabilities in row {row}, counting from 0. Probabilities lie "
+            "between 0 and 1, and sum to 1. Use predict_proba, not decision_function.",
+            name=str(name),
+            row=is_wrong.argmax(),
         )
     return probabilities.clip(0) / sums[:, None]

@@ -14,7 +14,7 @@ from ensdiv_core.measures.chance import check_above_chance
 from ensdiv_core.measures.inputs import GivenPredictions, by_model, read_model, read_truth
 from ensdiv_core.measures.pairwise import PAIRWISE, Counts, count_pairs
 from ensdiv_core.measures.whole_team import WHOLE_TEAM, measure_whole_team
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.limits import MAX_CLASSES
 
 MEASURES = PAIRWISE | WHOLE_TEAM
@@ -70,11 +70,9 @@ class DiversityReport:
 def _check_measure(measure: str, known: Collection[str]) -> None:
     if measure not in known:
         raise InputError(
-            Message(
-                "measure must be one of {measures}; got {measure}.",
-                measures=known,
-                measure=repr(measure),
-            )
+            "measure must be one of {measures}; got {measure}.",
+            measures=known,
+            measure=repr(measure),
         )
 
 
@@ -95,7 +93,7 @@ def measure_diversity(y_true: ArrayLike, predictions: GivenPredictions) -> Diver
     """
     truth, models = read_truth(y_true), by_model(predictions, y_true)
     if len(models) < 2:
-        raise InputError(Message("Diversity needs at least two classifiers, one in each column."))
+        raise InputError("Diversity needs at least two classifiers, one in each column.")
     classes = pd.Series(truth).drop_duplicates().sort_values(key=_sortable).to_numpy()
     positions, right = pd.Index(classes).get_indexer(pd.Index(truth)), []
     for name, given in models.items():
@@ -116,12 +114,10 @@ def _is_right(truth: np.ndarray, predicted: np.ndarray, name: Hashable) -> np.nd
     right = predicted == truth
     if not right.any() and set(predicted).isdisjoint(truth):
         raise InputError(
-            Message(
-                "“{model}” predicts labels such as {predicted_label}, which y_true never holds: "
-                "it has labels such as {true_label}. Give both the same labels.",
-                model=str(name),
-                predicted_label=repr(predicted[:1].tolist()[0]),
-                true_label=repr(truth[:1].tolist()[0]),
-            )
+            "“{model}” predicts labels such as {predicted_label}, which y_true never holds: "
+            "it has labels such as {true_label}. Give both the same labels.",
+            model=str(name),
+            predicted_label=repr(predicted[:1].tolist()[0]),
+            true_label=repr(truth[:1].tolist()[0]),
         )
     return right

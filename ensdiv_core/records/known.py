@@ -31,15 +31,11 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
     label, is_match = _verdicts(cells)
     ids = cells.drop(columns=label or [])
     if ids.shape[1] < 2:
-        raise InputError(
-            Message("The list of matches needs two columns of ids: one record from each side.")
-        )
+        raise InputError("The list of matches needs two columns of ids: one record from each side.")
     if is_match.all() and (unread := [n for n in ids.columns[2:] if _may_deny_a_match(ids[n])]):
         raise InputError(
-            Message(
-                "If “{column}” labels the pairs, write 1 or 0 in it; if not, remove it.",
-                column=unread[0],
-            )
+            "If “{column}” labels the pairs, write 1 or 0 in it; if not, remove it.",
+            column=unread[0],
         )
 
     def merit(order: pd.Index) -> tuple[int, float]:
@@ -94,20 +90,16 @@ def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
     name = names[0]
     if len(names) > 1 or _OPPOSITE_NAME.search(name):
         raise InputError(
-            Message(
-                "It is not clear whether “{column}” says that a pair is a match. Keep one column "
-                "beside the ids, name it “match”, and write 1 in it for a match and 0 for a "
-                "non-match.",
-                column=name,
-            )
+            "It is not clear whether “{column}” says that a pair is a match. Keep one column "
+            "beside the ids, name it “match”, and write 1 in it for a match and 0 for a "
+            "non-match.",
+            column=name,
         )
     if verdicts[name].hasnans:
         raise InputError(
-            Message(
-                "Row {row:,} of “{column}” is neither match nor non-match. Write 1 or 0.",
-                row=verdicts[name].isna().idxmax() + 1,
-                column=name,
-            )
+            "Row {row:,} of “{column}” is neither match nor non-match. Write 1 or 0.",
+            row=verdicts[name].isna().idxmax() + 1,
+            column=name,
         )
     return name, verdicts[name].map(dict(enumerate(_VERDICTS.values()))).astype(bool)
 
@@ -142,14 +134,12 @@ def _positions(listed: pd.Series, table: pd.DataFrame, table_title: Message) -> 
     positions = _find_ids(listed, table)
     if len(unknown := listed[positions.isna()]):
         raise InputError(
-            Message(
-                "The {table} lacks {n:,} of the ids in “{column}”, such as “{example}” in row "
-                "{row:,}. Check which column holds the ids, or remove those rows from the list.",
-                table=table_title,
-                n=len(unknown),
-                column=listed.name,
-                example=unknown.fillna("").iloc[0],
-                row=unknown.index[0] + 1,
-            )
+            "The {table} lacks {n:,} of the ids in “{column}”, such as “{example}” in row "
+            "{row:,}. Check which column holds the ids, or remove those rows from the list.",
+            table=table_title,
+            n=len(unknown),
+            column=listed.name,
+            example=unknown.fillna("").iloc[0],
+            row=unknown.index[0] + 1,
         )
     return positions.to_numpy(int)

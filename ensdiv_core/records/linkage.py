@@ -113,12 +113,10 @@ def make_linkage(
     """Check the tables and the list, and join them. Without `b`, `a` is matched with itself."""
     if not 0 < len(fields) <= MAX_FIELDS:
         raise InputError(
-            Message(
-                "{n} columns are paired, and 1 to {limit} are needed. Say which columns of the "
-                "tables correspond: under Columns, or with --field.",
-                n=len(fields),
-                limit=MAX_FIELDS,
-            )
+            "{n} columns are paired, and 1 to {limit} are needed. Say which columns of the "
+            "tables correspond: under Columns, or with --field.",
+            n=len(fields),
+            limit=MAX_FIELDS,
         )
     sides = [(a, list(fields))] + ([(b, list(fields.values()))] if b is not None else [])
     titles = FIRST_TABLE, SECOND_TABLE
@@ -142,12 +140,10 @@ def make_linkage(
     pairs = pairs.drop_duplicates(["left", "right"])
     if (count := pairs["is_match"].sum()) < MIN_MATCHES:
         raise InputError(
-            Message(
-                "Only {n:# match is|# matches are} known, and learning needs at least {minimum}. "
-                "Add more to the list.",
-                n=count,
-                minimum=MIN_MATCHES,
-            )
+            "Only {n:# match is|# matches are} known, and learning needs at least {minimum}. "
+            "Add more to the list.",
+            n=count,
+            minimum=MIN_MATCHES,
         )
     return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
 
@@ -161,14 +157,12 @@ def _check_agreement(pairs: pd.DataFrame, ids: pd.Index) -> None:
     if len(both):
         conflict = both.iloc[0]
         raise InputError(
-            Message(
-                "The list gives “{first}” and “{second}” as a match in row {match_row:,}, and as a "
-                "non-match in row {non_match_row:,}. Remove the row that is wrong.",
-                first=ids[conflict["left"]],
-                second=ids[conflict["right"]],
-                match_row=conflict["row_of_match"],
-                non_match_row=conflict["row_of_non_match"],
-            )
+            "The list gives “{first}” and “{second}” as a match in row {match_row:,}, and as a "
+            "non-match in row {non_match_row:,}. Remove the row that is wrong.",
+            first=ids[conflict["left"]],
+            second=ids[conflict["right"]],
+            match_row=conflict["row_of_match"],
+            non_match_row=conflict["row_of_non_match"],
         )
 
 
@@ -180,29 +174,23 @@ def _as_typed(
         check_column(table, name)
     if own_id in fields or any(table.column(name).is_index for name in fields):
         raise InputError(
-            Message(
-                "An id or a row number cannot be compared, because it may leak which records "
-                "match. Pick other columns."
-            )
+            "An id or a row number cannot be compared, because it may leak which records "
+            "match. Pick other columns."
         )
     if len(table.frame) > MAX_RECORDS:
         raise InputError(
-            Message(
-                "The {table} has more than {limit:,} records. Split it.",
-                table=table_title,
-                limit=MAX_RECORDS,
-            )
+            "The {table} has more than {limit:,} records. Split it.",
+            table=table_title,
+            limit=MAX_RECORDS,
         )
     ids = table.typed[own_id].str.strip().fillna("")
     if (is_unusable := (ids == "") | ids.duplicated()).any():
         raise InputError(
-            Message(
-                "“{column}” cannot be the {table}'s id: row {row:,} is blank or repeats another. "
-                "Give each record its own id, and use those in the list of matches.",
-                column=own_id,
-                table=table_title,
-                row=is_unusable.idxmax() + 1,
-            )
+            "“{column}” cannot be the {table}'s id: row {row:,} is blank or repeats another. "
+            "Give each record its own id, and use those in the list of matches.",
+            column=own_id,
+            table=table_title,
+            row=is_unusable.idxmax() + 1,
         )
     paired = table.typed[fields].set_axis(names, axis=1)
     others = table.typed.drop(columns=[own_id, *fields])

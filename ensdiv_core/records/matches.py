@@ -8,7 +8,6 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.messages import Message
 from ensdiv_core.records.clusters import allowed_links, clusters
 from ensdiv_core.records.linkage import Linkage, is_among
 from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs
@@ -28,9 +27,7 @@ class Matches:
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
             raise InputError(
-                Message(
-                    "The threshold must be from 0 to 1; got {threshold}.", threshold=self.threshold
-                )
+                "The threshold must be from 0 to 1; got {threshold}.", threshold=self.threshold
             )
 
     @property

@@ -101,7 +101,7 @@ def make_pairs(
     else:
         about["is_candidate"] = True
     if about.empty:
-        raise InputError(Message("No two records share any text. Check which columns are paired."))
+        raise InputError("No two records share any text. Check which columns are paired.")
     left, right = about["left"].to_numpy(), about["right"].to_numpy()
     about["label"] = _labels(linkage, about)
     about[GROUP] = linkage.cluster[left]
@@ -160,12 +160,10 @@ def _check_counts(labels: pd.Series) -> None:
     n_matches, n_non_matches = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
     if min(n_matches, n_non_matches) < MIN_MATCHES:
         raise InputError(
-            Message(
-                "The pairs hold {n_matches:# known match|# known matches} and "
-                "{n_non_matches:# non-match|# non-matches}, and learning needs {minimum} of each. "
-                "Check which columns are paired, or label more pairs.",
-                n_matches=n_matches,
-                n_non_matches=n_non_matches,
-                minimum=MIN_MATCHES,
-            )
+            "The pairs hold {n_matches:# known match|# known matches} and "
+            "{n_non_matches:# non-match|# non-matches}, and learning needs {minimum} of each. "
+            "Check which columns are paired, or label more pairs.",
+            n_matches=n_matches,
+            n_non_matches=n_non_matches,
+            minimum=MIN_MATCHES,
         )

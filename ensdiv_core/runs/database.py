@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.runs.files import Files
 from ensdiv_core.runs.migrations import MIGRATIONS, NEED_NO_ROOM
 from ensdiv_core.runs.troubles import StoreError, Trouble, diagnosed
@@ -132,11 +131,9 @@ class Database:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise InputError(
-                Message(
-                    "The store in {folder} was written by a newer ensdiv, and is left untouched. "
-                    "Upgrade ensdiv, or set ENSDIV_HOME to another folder.",
-                    folder=self._folder,
-                )
+                "The store in {folder} was written by a newer ensdiv, and is left untouched. "
+                "Upgrade ensdiv, or set ENSDIV_HOME to another folder.",
+                folder=self._folder,
             )
         return version
 

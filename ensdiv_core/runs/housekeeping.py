@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.runs import workspaces
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.hosting import Limits
@@ -79,15 +78,13 @@ def check_room(
 
     if megabytes({visitor}, set()) > limits.visitor_mb:
         raise InputError(
-            Message(
-                "That would exceed the {megabytes:g} MB that you can store here. Use a smaller "
-                "table, or delete a run on the Runs page. Trainings and models count too.",
-                megabytes=limits.visitor_mb,
-            )
+            "That would exceed the {megabytes:g} MB that you can store here. Use a smaller "
+            "table, or delete a run on the Runs page. Trainings and models count too.",
+            megabytes=limits.visitor_mb,
         )
     # Uploads that were refused or replaced take up room until the next sweep.
     unused = store.files.names().difference(given_up, *uses.values())
     if megabytes(visitors | {visitor}, unused) > limits.total_mb:
         raise InputError(
-            Message("This server's store is full. Delete a run, or ask whoever runs the server.")
+            "This server's store is full. Delete a run, or ask whoever runs the server."
         )

@@ -16,7 +16,6 @@ from typing import Any, BinaryIO
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import PACKAGE
-from ensdiv_core.messages import Message
 from ensdiv_core.runs import hosting, presence
 from ensdiv_core.runs.store import Run, Store
 
@@ -119,11 +118,9 @@ def start_worker(store: Store, run: Run, on_exit: Callable[[int], None]) -> None
             worker, began = _pool.take(store), time.monotonic()
         except OSError as error:
             raise InputError(
-                Message(
-                    "The system did not start a process for the run: {cause}. Close other "
-                    "programs, and resume the run.",
-                    cause=error.strerror,
-                )
+                "The system did not start a process for the run: {cause}. Close other "
+                "programs, and resume the run.",
+                cause=error.strerror,
             ) from error
         worker.hand_over(store, run)
         vouching = starting.pop_all()

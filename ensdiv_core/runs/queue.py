@@ -74,10 +74,8 @@ def _check_allowance(store: Store, owner: str, kind: str, files: Sequence[bytes]
     own = [run for run in store.runs(owner=owner) if is_automatic(run.kind) == is_automatic(kind)]
     if sum(run.is_active for run in own) >= limits.waiting_runs:
         raise InputError(
-            Message(
-                "You have {n:# run|# runs} under way. Wait for one, or stop it on the Runs page.",
-                n=limits.waiting_runs,
-            )
+            "You have {n:# run|# runs} under way. Wait for one, or stop it on the Runs page.",
+            n=limits.waiting_runs,
         )
 
 

@@ -7,7 +7,6 @@ import sqlite3
 from typing import NamedTuple
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.runs.files import Files, LostFileError, digest_of
 
 MAX_BYTES_IN_A_ROW = 2**20
@@ -38,9 +37,7 @@ def read(files: Files, row: sqlite3.Row) -> bytes:
 
 def _damaged(row: sqlite3.Row) -> InputError:
     return InputError(
-        Message(
-            "A step of the run {run} is damaged or missing in the store. Repeat the run to get "
-            "its results again, and then delete this one.",
-            run=row["run"],
-        )
+        "A step of the run {run} is damaged or missing in the store. Repeat the run to get "
+        "its results again, and then delete this one.",
+        run=row["run"],
     )

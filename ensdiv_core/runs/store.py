@@ -182,9 +182,7 @@ class Store:
         with self.db.reading() as db:
             runs = self._select(db, "id = ?", run_id)
         if not runs:
-            raise InputError(
-                Message("There is no run “{run_id}”. It may have been deleted.", run_id=run_id)
-            )
+            raise InputError("There is no run “{run_id}”. It may have been deleted.", run_id=run_id)
         return runs[0]
 
     def runs(self, **equal: str | None) -> list[Run]:

@@ -14,7 +14,6 @@ from ensdiv_core.learners.folds import Fold, check_seed, scored_rows
 from ensdiv_core.learners.recipe import Classifier, no_such_classifier
 from ensdiv_core.learners.registry import BASES
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.messages import Message
 from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.events import Iteration, Joined, OwnScore
 from ensdiv_core.search.member import Member, ParallelMap
@@ -38,9 +37,7 @@ class SearchDesign:
     def __post_init__(self) -> None:
         check_seed(self.seed)
         if self.n_folds < 1:
-            raise InputError(
-                Message("The number of folds must be 1 or more; got {n}.", n=self.n_folds)
-            )
+            raise InputError("The number of folds must be 1 or more; got {n}.", n=self.n_folds)
         if self.base and self.base.learner.fit:
             raise no_such_classifier(self.base.key, BASES)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ensdiv_core.learners.calibration import INNER_FOLDS, Calibration
+from ensdiv_core.learners.calibration import CALIBRATION_FOLDS, Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, disjoint, scored_rows, stratified_sample
 from ensdiv_core.learners.temperature import MIN_FACTOR
@@ -42,7 +42,9 @@ def nested_calibration(
 def _folds(dataset: Dataset, seed: int) -> list[Fold]:
     """Give only as many folds as it takes to score enough rows."""
     folds, rng = list[Fold](), np.random.default_rng(seed)
-    for known, new in disjoint(dataset.validation.inner(dataset.y, INNER_FOLDS, seed), INNER_FOLDS):
+    for known, new in disjoint(
+        dataset.validation.inner(dataset.y, CALIBRATION_FOLDS, seed), CALIBRATION_FOLDS
+    ):
         if len(known) > 1 and sum(len(fold.test) for fold in folds) < ENOUGH_ROWS:
             folds.append(Fold(known, new[stratified_sample(dataset.y[new], ENOUGH_ROWS, rng)]))
     return folds

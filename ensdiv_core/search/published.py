@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.preparation import Encoded
-from ensdiv_core.learners.recipe import Recipe, Sample
+from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.search.heuristic import fisher_ratio
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import MemberSearch
@@ -27,7 +27,7 @@ class PublishedSearch(Search):
     ) -> None:
         base = base or Base.of(PUBLISHED_SVM, seed=0)
         super().__init__(dataset, settings, base, stream)
-        sample, rng = Sample(settings.pool_rows, self._entropy()), self._rng()
+        sample, rng = RowSample(settings.pool_rows, self._entropy()), self._rng()
         self.recipe = Recipe(base.learner.id, base.settings, "range", base.seed, sample)
         self.trained_rows = stratified_sample(dataset.y, sample.size, rng)
         pool = dataset.take(self.trained_rows)

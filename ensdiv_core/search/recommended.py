@@ -11,8 +11,7 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.preparation import Encoded
-from ensdiv_core.learners.recipe import Recipe, Sample
-from ensdiv_core.messages import Message
+from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.search.aims import offsets_for_aim
 from ensdiv_core.search.heuristic import fisher_or_trees
 from ensdiv_core.search.member import Member, ParallelMap
@@ -46,10 +45,8 @@ class RecommendedSearch(Search):
     ) -> None:
         if base and not any(hasattr(base.build(), name) for name in _WAYS_TO_SCORE):
             raise InputError(
-                Message(
-                    "The recommended preset needs an estimator with predict_proba or "
-                    'decision_function. For one without, use preset="published".'
-                )
+                "The recommended preset needs an estimator with predict_proba or "
+                'decision_function. For one without, use preset="published".'
             )
         super().__init__(dataset, settings, base, stream)
         rows = stratified_sample(dataset.y, settings.pool_rows, self._rng(), True)
@@ -116,7 +113,7 @@ class RecommendedSearch(Search):
     def _recipe(self, learner_id: str, number: int) -> Recipe:
         learner = self.learners[learner_id]
         max_rows = self.settings.training_rows(learner)
-        sample = Sample(max_rows, self._entropy(number, _TRAINING), favours_rare=True)
+        sample = RowSample(max_rows, self._entropy(number, _TRAINING), favours_rare=True)
         if self.base:
             return Recipe(learner_id, self.base.settings, learner.scaling, self.base.seed, sample)
         return Recipe(learner_id, learner.values({}), learner.scaling, self._seed(number), sample)

@@ -180,40 +180,32 @@ class Settings:
         for name, allowed in CHOICES.items():
             if (value := getattr(self, name)) not in allowed:
                 raise InputError(
-                    Message(
-                        "{name} must be one of {allowed}; got {value}.",
-                        name=name,
-                        allowed=allowed,
-                        value=repr(value),
-                    )
+                    "{name} must be one of {allowed}; got {value}.",
+                    name=name,
+                    allowed=allowed,
+                    value=repr(value),
                 )
         for name, parameter in PARAMETERS.items():
             _check(name, getattr(self, name), parameter)
         if 0 < self.max_training_rows < _MIN_ROWS:
             raise InputError(
-                Message(
-                    "max_training_rows must be at least {min_rows}, or 0 for as many as each "
-                    "learner can take; got {max_training_rows}.",
-                    min_rows=_MIN_ROWS,
-                    max_training_rows=self.max_training_rows,
-                )
+                "max_training_rows must be at least {min_rows}, or 0 for as many as each "
+                "learner can take; got {max_training_rows}.",
+                min_rows=_MIN_ROWS,
+                max_training_rows=self.max_training_rows,
             )
         if self.max_features and not self.behaviour.has_log_odds:
             raise InputError(
-                Message(
-                    "The published search has no budget of columns. Use the recommended preset, "
-                    "or leave out the budget."
-                )
+                "The published search has no budget of columns. Use the recommended preset, "
+                "or leave out the budget."
             )
         if self.n_members % 2 == 0:
             raise InputError(
-                Message(
-                    "The number of members must be odd, so that a vote cannot tie; got "
-                    "{n_members}. Use {fewer} or {more}.",
-                    n_members=self.n_members,
-                    fewer=self.n_members - 1,
-                    more=self.n_members + 1,
-                )
+                "The number of members must be odd, so that a vote cannot tie; got "
+                "{n_members}. Use {fewer} or {more}.",
+                n_members=self.n_members,
+                fewer=self.n_members - 1,
+                more=self.n_members + 1,
             )
 
     @property
@@ -305,12 +297,10 @@ def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Sett
     if preset not in CHOICES["preset"]:
         *others, last = PRESETS
         raise InputError(
-            Message(
-                "preset must be {others} or {last}; got {preset}.",
-                others=others,
-                last=last,
-                preset=repr(preset),
-            )
+            "preset must be {others} or {last}; got {preset}.",
+            others=others,
+            last=last,
+            preset=repr(preset),
         )
     usual = {**PRESETS[preset].defaults, **(PRESETS[preset].short_budget if is_short else {})}
     given = {name: value for name, value in changes.items() if value is not None}

@@ -105,11 +105,9 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
             continue
         if kind.lower() == "relational":
             raise InputError(
-                Message(
-                    "Line {line:,} declares a relational attribute, which is a table within the "
-                    "table. Flatten it, and save the file again.",
-                    line=number,
-                )
+                "Line {line:,} declares a relational attribute, which is a table within the "
+                "table. Flatten it, and save the file again.",
+                line=number,
             )
         values = tuple(_value(token) for token in rest if token not in ("", "}"))
         if kind == "{":
@@ -118,9 +116,7 @@ def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
             declared = _date_kind(" ".join(values)) if kind.lower() == "date" else None
             attributes.append(_Attribute(_value(name), None, declared))
     if not attributes:
-        raise InputError(
-            Message("This ARFF file declares no attributes. Save it again, or as CSV.")
-        )
+        raise InputError("This ARFF file declares no attributes. Save it again, or as CSV.")
     return attributes
 
 
@@ -150,13 +146,11 @@ def _full_row(tokens: list[str], line: str, width: int, number: int) -> list[str
     cells = tokens if len(tokens) == width else _BETWEEN_COMMAS.findall(line.strip())
     if len(cells) != width:
         raise InputError(
-            Message(
-                "Line {line:,} has {n_values:# value|# values}, but the file declares "
-                "{n_attributes:# attribute|# attributes}. Correct or remove the line.",
-                line=number,
-                n_values=len(tokens),
-                n_attributes=width,
-            )
+            "Line {line:,} has {n_values:# value|# values}, but the file declares "
+            "{n_attributes:# attribute|# attributes}. Correct or remove the line.",
+            line=number,
+            n_values=len(tokens),
+            n_attributes=width,
         )
     return list(map(_value, cells))
 
@@ -167,10 +161,8 @@ def _sparse_row(tokens: list[str], width: int, number: int) -> dict[int, str]:
         return {range(width)[int(position)]: _value(value) for position, value in pairs}
     except (ValueError, IndexError) as error:
         raise InputError(
-            Message(
-                "Line {line:,} must hold pairs of an attribute's position, from 0 to "
-                "{last_position}, and its value. Correct or remove the line.",
-                line=number,
-                last_position=width - 1,
-            )
+            "Line {line:,} must hold pairs of an attribute's position, from 0 to "
+            "{last_position}, and its value. Correct or remove the line.",
+            line=number,
+            last_position=width - 1,
         ) from error

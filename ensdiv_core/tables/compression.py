@@ -10,7 +10,7 @@ import zlib
 from pathlib import PurePosixPath
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, listed
+from ensdiv_core.messages import listed
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.other_formats import refuse_other_zipped
 
@@ -26,10 +26,8 @@ def expanded(data: bytes) -> bytes:
         inner = file.read(MAX_BYTES + 1)
     except (*_DAMAGE, RuntimeError) as error:  # The last is for a password or an unknown method.
         raise InputError(
-            Message(
-                "The file is compressed, and is damaged or locked. Save the table again, without "
-                "a password."
-            )
+            "The file is compressed, and is damaged or locked. Save the table again, without "
+            "a password."
         ) from error
     check_bytes(len(inner), "expanded_file")
     return inner
@@ -58,15 +56,11 @@ def _only_file(archive: zipfile.ZipFile) -> io.BufferedIOBase | None:
         return None
     refuse_other_zipped(names)
     if not names:
-        raise InputError(
-            Message("The file is a zip archive with nothing in it. Choose another file.")
-        )
+        raise InputError("The file is a zip archive with nothing in it. Choose another file.")
     if len(names) > 1:
         raise InputError(
-            Message(
-                "The file is a zip archive of several files: {files}. Unpack it, and open the "
-                "table that you want.",
-                files=listed(names),
-            )
+            "The file is a zip archive of several files: {files}. Unpack it, and open the "
+            "table that you want.",
+            files=listed(names),
         )
     return archive.open(names[0])  # type: ignore[return-value]

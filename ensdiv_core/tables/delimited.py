@@ -100,12 +100,10 @@ class Delimited:
         n_stored = n_lines + sum(map(self.data.count, separators))
         if is_too_sparse(n_lines, widest, n_stored):
             raise InputError(
-                Message(
-                    "One of the first lines has {n_cells:,} cells, but most of the {n_lines:,} "
-                    "lines below have far fewer. Shorten that line, or choose the header row.",
-                    n_cells=widest,
-                    n_lines=n_lines,
-                )
+                "One of the first lines has {n_cells:,} cells, but most of the {n_lines:,} "
+                "lines below have far fewer. Shorten that line, or choose the header row.",
+                n_cells=widest,
+                n_lines=n_lines,
             )
 
     @cached_property
@@ -154,10 +152,7 @@ class Delimited:
             if "EOF inside string" not in str(error):  # untranslated
                 raise self._too_long() from error
             raise InputError(
-                Message(
-                    "A quotation mark is opened and never closed. Close or remove it, and save "
-                    "again."
-                )
+                "A quotation mark is opened and never closed. Close or remove it, and save again."
             ) from error
 
     def _too_long(self) -> InputError:
@@ -203,14 +198,12 @@ class Delimited:
                 )
             ]
         raise InputError(
-            Message(
-                "Line {line:,} has {n_values} of the table's {n_columns} values, and it is not "
-                "clear which are missing. Add a separator for each empty value, or remove the "
-                "line.",
-                line=line,
-                n_values=count,
-                n_columns=self.dialect.width,
-            )
+            "Line {line:,} has {n_values} of the table's {n_columns} values, and it is not "
+            "clear which are missing. Add a separator for each empty value, or remove the "
+            "line.",
+            line=line,
+            n_values=count,
+            n_columns=self.dialect.width,
         )
 
 

@@ -201,18 +201,14 @@ def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple
     best = max(candidates, key=lambda separator: (fit_of_names(separator), evenness(separator)))
     if options.header_row and not splits[best]:
         raise InputError(
-            Message(
-                "The file has nothing from line {line} on. Check the header row.",
-                line=options.header_row,
-            )
+            "The file has nothing from line {line} on. Check the header row.",
+            line=options.header_row,
         )
     if not evenness(best) and not (expected.may_have_one_column and splits[best]):
         raise InputError(
-            Message(
-                "The file has only one column. A table needs a label and at least one feature, "
-                "separated by commas, semicolons, tabs, bars or spaces. If the file uses another "
-                "separator, choose it."
-            )
+            "The file has only one column. A table needs a label and at least one feature, "
+            "separated by commas, semicolons, tabs, bars or spaces. If the file uses another "
+            "separator, choose it."
         )
     return best, splits[best]
 

@@ -72,7 +72,7 @@ def decode(data: bytes, encoding: str | None, likely: str | None = None) -> Text
         )
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
-        raise InputError(Message("The file is empty. Choose a table with a row for each example."))
+        raise InputError("The file is empty. Choose a table with a row for each example.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if is_unicode(encoding):

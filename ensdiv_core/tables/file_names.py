@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.predicted import bare_name
 from ensdiv_core.words import letters_of
 
@@ -34,12 +33,10 @@ def model_names(paths: Sequence[str], known: Sequence[str] = ()) -> list[str]:
     for at, name in enumerate(names):
         if (first := names.index(name)) < at:
             raise InputError(
-                Message(
-                    "Nothing says which model {first_file} is of, and which {second_file}. Name "
-                    "each file after its model, or put it in a folder with the model's name.",
-                    first_file=paths[first],
-                    second_file=paths[at],
-                )
+                "Nothing says which model {first_file} is of, and which {second_file}. Name "
+                "each file after its model, or put it in a folder with the model's name.",
+                first_file=paths[first],
+                second_file=paths[at],
             )
     return names
 

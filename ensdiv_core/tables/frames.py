@@ -9,7 +9,6 @@ import pandas as pd
 from scipy import sparse
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
 from ensdiv_core.tables.new_values import read_category, unknown_value_notices
@@ -55,13 +54,11 @@ def as_pandas(X: Any) -> Any:
     if sparse.issparse(X):
         if (n_cells := np.prod(X.shape, dtype=float)) > MAX_DENSE_CELLS:
             raise InputError(
-                Message(
-                    "The sparse matrix has {n_cells:,.0f} cells, and ensdiv's own classifiers "
-                    "take at most {limit:,}. Keep fewer columns, such as with SelectKBest, or "
-                    "give TeamClassifier only classifiers of your own.",
-                    n_cells=n_cells,
-                    limit=MAX_DENSE_CELLS,
-                )
+                "The sparse matrix has {n_cells:,.0f} cells, and ensdiv's own classifiers "
+                "take at most {limit:,}. Keep fewer columns, such as with SelectKBest, or "
+                "give TeamClassifier only classifiers of your own.",
+                n_cells=n_cells,
+                limit=MAX_DENSE_CELLS,
             )
         return X.toarray()
     return X.to_pandas() if hasattr(X, "to_pandas") else X

@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
@@ -75,9 +74,7 @@ class Grid:
     def rows_of(self, cells: pd.DataFrame) -> "Rows":
         """Check `cells`, which are either reading of the grid, and find its table's rows."""
         if cells.empty:
-            raise InputError(
-                Message("The file has a header but no rows. Add a row for each example.")
-            )
+            raise InputError("The file has a header but no rows. Add a row for each example.")
         if isinstance(self.source, pd.DataFrame):
             return Rows(cells.index, "", ())
         filled = cells.dropna(how="all") if cells[0].hasnans else cells

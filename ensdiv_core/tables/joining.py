@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from ensdiv_core.errors import InputError, first_line
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.file_names import model_names
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
@@ -69,9 +68,7 @@ def _read(name: str, data: bytes, options: Options) -> Table:
     try:
         return read_with(data, options, may_have_one_column=True)
     except InputError as error:
-        raise InputError(
-            Message("{file}: {problem}", file=name, problem=first_line(error))
-        ) from error
+        raise InputError("{file}: {problem}", file=name, problem=first_line(error)) from error
 
 
 def _cells(table: Table) -> pd.DataFrame:
@@ -86,14 +83,12 @@ def _check_lengths(names: Sequence[str], tables: Sequence[Table]) -> None:
     for name, table in zip(names, tables, strict=True):
         if len(table.frame) != len(tables[0].frame):
             raise InputError(
-                Message(
-                    "{file} has {n_rows:# row|# rows}, and {first_file} has {n_first_rows:,}. "
-                    "Every file must hold the same rows.",
-                    file=name,
-                    n_rows=len(table.frame),
-                    first_file=names[0],
-                    n_first_rows=len(tables[0].frame),
-                )
+                "{file} has {n_rows:# row|# rows}, and {first_file} has {n_first_rows:,}. "
+                "Every file must hold the same rows.",
+                file=name,
+                n_rows=len(table.frame),
+                first_file=names[0],
+                n_first_rows=len(tables[0].frame),
             )
 
 

@@ -34,16 +34,12 @@ def read(text: bytes) -> Contents:
         features, _ = load_svmlight_file(io.BytesIO(text), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise InputError(
-            Message(
-                "The file starts in LIBSVM's format, but cannot be read as LIBSVM: {reason}. "
-                "Correct it or, if it is another kind of table, choose its separator.",
-                reason=first_line(error).rstrip("."),
-            )
+            "The file starts in LIBSVM's format, but cannot be read as LIBSVM: {reason}. "
+            "Correct it or, if it is another kind of table, choose its separator.",
+            reason=first_line(error).rstrip("."),
         ) from error
     if not features.nnz:
-        raise InputError(
-            Message("No line of the LIBSVM file has a feature. Add pairs such as 3:0.5.")
-        )
+        raise InputError("No line of the LIBSVM file has a feature. Add pairs such as 3:0.5.")
     numbers, notices = _feature_numbers(features.indices)
     _check_size(features.shape[0], len(numbers), features.nnz)
     values = np.zeros((features.shape[0], len(numbers)), order="F")
@@ -70,12 +66,10 @@ def _check_size(rows: int, columns: int, n_stored: int) -> None:
     check_shape(rows, columns)
     if rows * columns > max(_MAX_CELLS_IF_SPARSE, n_stored * _MAX_CELLS_FOR_A_VALUE):
         raise InputError(
-            Message(
-                "The file has {n_rows:,} rows and {n_features:,} features, and nearly all of its "
-                "values are 0. ensdiv keeps every 0 in memory, which would take {megabytes:,} MB. "
-                "Keep a sample of the rows, or only the features that are used most often.",
-                n_rows=rows,
-                n_features=columns,
-                megabytes=8 * rows * columns // 2**20,
-            )
+            "The file has {n_rows:,} rows and {n_features:,} features, and nearly all of its "
+            "values are 0. ensdiv keeps every 0 in memory, which would take {megabytes:,} MB. "
+            "Keep a sample of the rows, or only the features that are used most often.",
+            n_rows=rows,
+            n_features=columns,
+            megabytes=8 * rows * columns // 2**20,
         )

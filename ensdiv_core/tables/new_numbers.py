@@ -111,10 +111,8 @@ def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
     filled = text[~is_missing_number(text)]
     if len(filled) >= _ENOUGH_TO_REFUSE and filled.str.contains(r"\d").all():
         raise InputError(
-            Message(
-                "No cell of “{column}” can be read as in the training table. The first is "
-                "“{cell}”. Write plain numbers there, in the training table's unit.",
-                column=name,
-                cell=filled.iloc[0][:40],
-            )
+            "No cell of “{column}” can be read as in the training table. The first is "
+            "“{cell}”. Write plain numbers there, in the training table's unit.",
+            column=name,
+            cell=filled.iloc[0][:40],
         )

@@ -133,11 +133,9 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
     is_libsvm = layout.form == "LIBSVM"
     if is_libsvm and schema.layout.form != "LIBSVM":
         raise InputError(
-            Message(
-                "The file is in LIBSVM's format, which numbers its features, but the model needs "
-                "these columns: {features}. Give the rows in the form of the training table.",
-                features=listed(quoted(schema.features), 5),
-            )
+            "The file is in LIBSVM's format, which numbers its features, but the model needs "
+            "these columns: {features}. Give the rows in the form of the training table.",
+            features=listed(quoted(schema.features), 5),
         )
     positions = _by_name(layout, schema) if layout.has_names else {}
     renamed = [

@@ -5,7 +5,6 @@ import zipfile
 from xml.etree import ElementTree
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.limits import is_too_sparse
 from ensdiv_core.tables.xlsx import cell_name
 
@@ -33,13 +32,11 @@ def check_reach(data: bytes) -> None:
             if is_too_sparse(height, width, n_values):
                 sheet = element.get(f"{_TABLE}name")
                 raise InputError(
-                    Message(
-                        "The sheet “{sheet}” reaches as far as cell {cell}, and most cells on the "
-                        "way there are empty. Delete what stands so far from the table, or save "
-                        "the sheet as CSV.",
-                        sheet=sheet,
-                        cell=cell_name(height - 1, width - 1),
-                    )
+                    "The sheet “{sheet}” reaches as far as cell {cell}, and most cells on the "
+                    "way there are empty. Delete what stands so far from the table, or save "
+                    "the sheet as CSV.",
+                    sheet=sheet,
+                    cell=cell_name(height - 1, width - 1),
                 )
             n_rows = n_values = height = width = 0
 

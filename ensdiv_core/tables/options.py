@@ -34,28 +34,20 @@ class Options:
         separator = self.separator
         if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
             raise InputError(
-                Message(
-                    "The separator must be one character, such as ; or |. Got “{separator}”.",
-                    separator=separator,
-                )
+                "The separator must be one character, such as ; or |. Got “{separator}”.",
+                separator=separator,
             )
         if self.decimal not in (None, ".", ","):
             raise InputError(
-                Message(
-                    "The decimal mark must be a point or a comma; got “{mark}”.", mark=self.decimal
-                )
+                "The decimal mark must be a point or a comma; got “{mark}”.", mark=self.decimal
             )
         if self.header_row is not None and self.header_row < 0:
-            raise InputError(
-                Message("The header row must be a line number from 1, or 0 for no header.")
-            )
+            raise InputError("The header row must be a line number from 1, or 0 for no header.")
         for name, kind in self.kinds.items():
             if kind not in CHOOSABLE_KINDS:
                 raise InputError(
-                    Message(
-                        "“{column}” cannot be read as {kind}. Pick one of {kinds}.",
-                        column=name,
-                        kind=kind,
-                        kinds=CHOOSABLE_KINDS,
-                    )
+                    "“{column}” cannot be read as {kind}. Pick one of {kinds}.",
+                    column=name,
+                    kind=kind,
+                    kinds=CHOOSABLE_KINDS,
                 )

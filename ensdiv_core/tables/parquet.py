@@ -30,9 +30,7 @@ def read(data: bytes) -> Contents:
         frame = _as_frame(table.drop_columns(binary))
     except (pa.ArrowException, OSError) as error:
         raise InputError(
-            Message(
-                "The Parquet file is damaged. Save it again. {reason}", reason=first_line(error)
-            )
+            "The Parquet file is damaged. Save it again. {reason}", reason=first_line(error)
         ) from error
     frame.columns = [_flat_name(name) for name in frame.columns]
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)

@@ -133,13 +133,11 @@ def check_quotation_marks(data: bytes, separator: str, width: int) -> None:
     if len(joined_rows) > n_true_values:
         opened, closed = joined_rows[0]
         raise InputError(
-            Message(
-                "A quotation mark on line {first_line:,} is only closed on line {last_line:,}, so "
-                "the rows between them would be lost. Remove both quotation marks, and save the "
-                "file again.",
-                first_line=opened,
-                last_line=closed,
-            )
+            "A quotation mark on line {first_line:,} is only closed on line {last_line:,}, so "
+            "the rows between them would be lost. Remove both quotation marks, and save the "
+            "file again.",
+            first_line=opened,
+            last_line=closed,
         )
 
 

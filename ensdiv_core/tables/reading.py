@@ -133,9 +133,7 @@ def read_table(
 
 def read_bytes(source: Source) -> bytes:
     if not (isinstance(source, str | os.PathLike) or hasattr(source, "read")):
-        raise InputError(
-            Message("Give a path or a binary file; got {type}.", type=type(source).__name__)
-        )
+        raise InputError("Give a path or a binary file; got {type}.", type=type(source).__name__)
     try:
         if isinstance(source, str | os.PathLike):
             check_bytes(Path(source).stat().st_size)
@@ -144,16 +142,10 @@ def read_bytes(source: Source) -> bytes:
             data = source.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(
-            Message(
-                "Cannot open {file}: {reason}. Check the path.",
-                file=str(source),
-                reason=error.strerror,
-            )
+            "Cannot open {file}: {reason}. Check the path.", file=str(source), reason=error.strerror
         ) from error
     if not isinstance(data, bytes):
-        raise InputError(
-            Message("The file is open as text. Open it with mode 'rb', or pass its path.")
-        )
+        raise InputError("The file is open as text. Open it with mode 'rb', or pass its path.")
     check_bytes(len(data))
     return data
 
@@ -170,15 +162,13 @@ def read_with(
     absent = set(options.kinds) - set(grid.layout.columns)
     if absent and not skip_absent_kinds:
         raise InputError(
-            Message(
-                "A kind is given for “{column}”, but there is no such column. Check the name.",
-                column=min(absent),
-            )
+            "A kind is given for “{column}”, but there is no such column. Check the name.",
+            column=min(absent),
         )
     cells = grid.parsed(options.kinds)
     rows = grid.rows_of(cells)
     if rows.index.empty:
-        raise InputError(Message("Every row of the file is empty. Add a row for each example."))
+        raise InputError("Every row of the file is empty. Add a row for each example.")
     if len(rows.index) < len(cells):
         cells = cells.loc[rows.index]
     cells_by_name = grid.named(cells.reset_index(drop=True))

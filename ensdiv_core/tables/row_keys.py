@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.predicted import bare_name
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.roles import FOLD_NAME, is_bookkeeping, is_named_as_a_model
@@ -174,14 +173,12 @@ def _order(names: Sequence[str], key: Ids | None, at: int, n_rows: int) -> np.nd
     positions = pd.Index(key.cells[at]).get_indexer(pd.Index(key.first))
     if (positions < 0).any():
         raise InputError(
-            Message(
-                "{file} has no row whose “{key}” is {value}, as {first_file} has. Every file must "
-                "hold the same rows.",
-                file=names[at],
-                key=key.name,
-                value=key.first[positions.argmin()],
-                first_file=names[0],
-            )
+            "{file} has no row whose “{key}” is {value}, as {first_file} has. Every file must "
+            "hold the same rows.",
+            file=names[at],
+            key=key.name,
+            value=key.first[positions.argmin()],
+            first_file=names[0],
         )
     return positions
 
@@ -195,23 +192,19 @@ def _check_order(
             continue
         if key is not None:
             raise InputError(
-                Message(
-                    "“{key}” and “{column}” pair the rows of {first_file} and {file} differently. "
-                    "Remove the column that does not identify a row from the files.",
-                    key=key.name,
-                    column=ids.name,
-                    first_file=names[first],
-                    file=names[at],
-                )
+                "“{key}” and “{column}” pair the rows of {first_file} and {file} differently. "
+                "Remove the column that does not identify a row from the files.",
+                key=key.name,
+                column=ids.name,
+                first_file=names[first],
+                file=names[at],
             )
         raise InputError(
-            Message(
-                "“{column}” has a different order in {file} than in {first_file}. Give every file "
-                "that column, with no value twice, or give all their rows in the same order.",
-                column=ids.name,
-                file=names[at],
-                first_file=names[first],
-            )
+            "“{column}” has a different order in {file} than in {first_file}. Give every file "
+            "that column, with no value twice, or give all their rows in the same order.",
+            column=ids.name,
+            file=names[at],
+            first_file=names[first],
         )
 
 
@@ -229,11 +222,9 @@ def is_reordered(first: pd.Series, second: pd.Series) -> bool:
 
 def differing(column: str, first_file: str, second_file: str) -> InputError:
     return InputError(
-        Message(
-            "“{column}” differs between {first_file} and {second_file}. Give every file the same "
-            "rows in the same order, or a column of ids.",
-            column=column,
-            first_file=first_file,
-            second_file=second_file,
-        )
+        "“{column}” differs between {first_file} and {second_file}. Give every file the same "
+        "rows in the same order, or a column of ids.",
+        column=column,
+        first_file=first_file,
+        second_file=second_file,
     )

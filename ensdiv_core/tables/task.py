@@ -122,10 +122,8 @@ def make_task(
         check_column(table, name)
     if len(fold_columns) > 1 or label in fold_columns:
         raise InputError(
-            Message(
-                "Folds can be made either by group or by time, and never by the label. Pick one "
-                "column that is not the label."
-            )
+            "Folds can be made either by group or by time, and never by the label. Pick one "
+            "column that is not the label."
         )
 
     frame, notices = _complete_rows(table, label, time)
@@ -257,11 +255,9 @@ def check_column(table: AnyTable, name: str) -> None:
         names = list(table.frame.columns)
         likely = get_close_matches(name, names) or names[-5:]
         raise InputError(
-            Message(
-                "The table has no column “{column}”. Did you mean {names}?",
-                column=name,
-                names=either(quoted(likely)),
-            )
+            "The table has no column “{column}”. Did you mean {names}?",
+            column=name,
+            names=either(quoted(likely)),
         )
 
 
@@ -297,11 +293,9 @@ def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) 
         return default_positive(classes, y)
     if (position := find_class(chosen, classes)) is None:
         raise InputError(
-            Message(
-                "“{name}” is not a class. Pick {classes} as the positive one.",
-                name=chosen,
-                classes=either(quoted(classes)),
-            )
+            "“{name}” is not a class. Pick {classes} as the positive one.",
+            name=chosen,
+            classes=either(quoted(classes)),
         )
     return position
 
@@ -314,18 +308,14 @@ def find_class(name: str, classes: Sequence[str]) -> int | None:
 def _time_numbers(table: AnyTable, values: pd.Series, name: str) -> np.ndarray:
     if table.column(name).is_doubtful:
         raise InputError(
-            Message(
-                "The dates in “{column}” can be read day first or month first, and their order "
-                "depends on it. Say which, on the Data page or with --day-first or --month-first.",
-                column=name,
-            )
+            "The dates in “{column}” can be read day first or month first, and their order "
+            "depends on it. Say which, on the Data page or with --day-first or --month-first.",
+            column=name,
         )
     if values.dtype.kind not in "iufM":
         raise InputError(
-            Message(
-                "“{column}” holds neither dates nor numbers, so it cannot order the rows. Pick "
-                "another column for the time.",
-                column=name,
-            )
+            "“{column}” holds neither dates nor numbers, so it cannot order the rows. Pick "
+            "another column for the time.",
+            column=name,
         )
     return pd.factorize(values, sort=True)[0]

@@ -24,7 +24,6 @@ from python_calamine import (
 )
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables import ods, xlsx
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import ROWS_SEEN, Expected, find_dialect
@@ -50,11 +49,7 @@ def read(data: bytes, options: Options) -> Contents:
         sheets, name = tuple(book.sheet_names), options.sheet
         if name is not None and name not in sheets:
             raise InputError(
-                Message(
-                    "There is no sheet “{sheet}”. The sheets are: {sheets}.",
-                    sheet=name,
-                    sheets=sheets,
-                )
+                "There is no sheet “{sheet}”. The sheets are: {sheets}.", sheet=name, sheets=sheets
             )
         survey_of = cache(partial(_survey, data))
         name = name or _default_sheet(book, survey_of)
@@ -88,17 +83,15 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
         raise
     except PasswordError as error:
         raise InputError(
-            Message("The workbook is locked with a password. Save a copy without one.")
+            "The workbook is locked with a password. Save a copy without one."
         ) from error
     except BaseException as error:
         # A crash inside calamine arrives as a PanicException, which cannot be imported.
         if not (isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException"):
             raise
         raise InputError(
-            Message(
-                "The file is no workbook, or one that is damaged or locked. Open it in a "
-                "spreadsheet program, and save it again as .xlsx or CSV."
-            )
+            "The file is no workbook, or one that is damaged or locked. Open it in a "
+            "spreadsheet program, and save it again as .xlsx or CSV."
         ) from error
 
 
@@ -132,7 +125,7 @@ def _cells(sheet: CalamineSheet) -> np.ndarray:
     cells = np.array(sheet.to_python(), object)
     if not (cells != "").any():
         raise InputError(
-            Message("The sheet “{sheet}” is empty. Choose another sheet or file.", sheet=sheet.name)
+            "The sheet “{sheet}” is empty. Choose another sheet or file.", sheet=sheet.name
         )
     return cells
 

@@ -17,7 +17,6 @@ from xml.parsers import expat
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.limits import check_shape, is_too_sparse
 from ensdiv_core.tables.number_formats import BUILT_IN, is_date_or_time
 
@@ -50,23 +49,19 @@ class Survey:
         """Refuse a sheet that calamine could not load safely."""
         if is_too_sparse(*self.shape, n_stored=self.rows.size):
             raise InputError(
-                Message(
-                    "The sheet “{sheet}” has a value in cell {cell}, and most cells on the way "
-                    "there are empty. Delete what stands so far from the table. If it is a part "
-                    "of the table, save the sheet as CSV.",
-                    sheet=self.sheet,
-                    cell=self._farthest_cell(),
-                )
+                "The sheet “{sheet}” has a value in cell {cell}, and most cells on the way "
+                "there are empty. Delete what stands so far from the table. If it is a part "
+                "of the table, save the sheet as CSV.",
+                sheet=self.sheet,
+                cell=self._farthest_cell(),
             )
         check_shape(*self.shape)
         if self.impossible_date:
             raise InputError(
-                Message(
-                    "Cell {cell} of the sheet “{sheet}” is formatted as a date or time, but its "
-                    "number is too large for one. Correct the cell or its format.",
-                    cell=self.impossible_date,
-                    sheet=self.sheet,
-                )
+                "Cell {cell} of the sheet “{sheet}” is formatted as a date or time, but its "
+                "number is too large for one. Correct the cell or its format.",
+                cell=self.impossible_date,
+                sheet=self.sheet,
             )
 
     def put_formats(self, formats: np.ndarray, corner: tuple[int, int]) -> None:

@@ -52,12 +52,10 @@ def blend(
     sources = _sources(table, models, classes)
     if absent := quoted(column for column in needed if column not in sources):
         raise InputError(
-            Message(
-                "The test predictions lack {absent}. They have {present}. Give their columns, or "
-                "their files or folders, the names that the team was chosen with.",
-                absent=listed(absent),
-                present=listed(quoted(table.frame), 6),
-            )
+            "The test predictions lack {absent}. They have {present}. Give their columns, or "
+            "their files or folders, the names that the team was chosen with.",
+            absent=listed(absent),
+            present=listed(quoted(table.frame), 6),
         )
     frame = pd.DataFrame({column: table.frame[sources[column]] for column in needed})
     for member in members:
@@ -88,12 +86,10 @@ def _check_scale(model: ModelColumns, known: pd.DataFrame, new: pd.DataFrame) ->
     share_within = (was_within.sum() + 1) / (len(was_within) + 2)
     if is_within.all() and share_within ** len(is_within) < _TOO_UNLIKELY:
         raise InputError(
-            Message(
-                "The team was chosen on {scale} from “{model}”, but its test predictions all lie "
-                "between 0 and 1. Give both on the same scale.",
-                scale=_OTHER_SCALES[model.form],
-                model=model.name,
-            )
+            "The team was chosen on {scale} from “{model}”, but its test predictions all lie "
+            "between 0 and 1. Give both on the same scale.",
+            scale=_OTHER_SCALES[model.form],
+            model=model.name,
         )
 
 
@@ -111,13 +107,11 @@ def _check_class(
         named = {class_of_probability(name, classes): name for name in table.frame}
         if expected not in named and (other := named.get(1 - expected)):
             raise InputError(
-                Message(
-                    "The team was chosen on the probability of “{expected}”, but {file_name} has "
-                    "“{other}”. Give the probability of the same class.",
-                    expected=classes[expected],
-                    file_name=file_name,
-                    other=other,
-                )
+                "The team was chosen on the probability of “{expected}”, but {file_name} has "
+                "“{other}”. Give the probability of the same class.",
+                expected=classes[expected],
+                file_name=file_name,
+                other=other,
             )
 
 

@@ -46,9 +46,7 @@ class Review:
             return ChosenTeam(self, None, team, self.splits.seen(team), None)
         if rule not in SUGGESTIONS:
             raise InputError(
-                Message(
-                    "The rule must be one of {rules}; got “{rule}”.", rules=SUGGESTIONS, rule=rule
-                )
+                "The rule must be one of {rules}; got “{rule}”.", rules=SUGGESTIONS, rule=rule
             )
         if rule not in self._suggested:
             pick = SUGGESTIONS[rule].pick

@@ -10,7 +10,6 @@ import numpy as np
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
-from ensdiv_core.messages import Message
 from ensdiv_core.team import aims
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.weights import fit_stacker, greedy_counts
@@ -23,22 +22,18 @@ _CELLS_AT_ONCE = 2_000_000
 def check_vote_and_aim(vote: str, aim: str, has_probabilities: bool = True) -> None:
     if not isinstance(vote, str) or vote not in VOTES:
         raise InputError(
-            Message("The vote must be one of {votes}; got “{vote}”.", votes=VOTES, vote=str(vote))
+            "The vote must be one of {votes}; got “{vote}”.", votes=VOTES, vote=str(vote)
         )
     if not isinstance(aim, str) or aim not in TEAM_AIMS:
         raise InputError(
-            Message("The aim must be one of {aims}; got “{aim}”.", aims=TEAM_AIMS, aim=str(aim))
+            "The aim must be one of {aims}; got “{aim}”.", aims=TEAM_AIMS, aim=str(aim)
         )
     if vote == "soft" and not has_probabilities:
-        raise InputError(
-            Message("A soft vote needs probabilities from every model. Use another vote.")
-        )
+        raise InputError("A soft vote needs probabilities from every model. Use another vote.")
     if aims.is_loss(aim) and not has_probabilities:
-        raise InputError(Message("Log loss needs probabilities from every model. Use another aim."))
+        raise InputError("Log loss needs probabilities from every model. Use another aim.")
     if aims.is_loss(aim) and vote == "hard":
-        raise InputError(
-            Message("A hard vote gives no probabilities for the log loss. Use another vote.")
-        )
+        raise InputError("A hard vote gives no probabilities for the log loss. Use another vote.")
 
 
 class FittedVote(NamedTuple):
@@ -89,9 +84,7 @@ class VoteScorer:
         for name in names:
             if name not in known:
                 raise InputError(
-                    Message(
-                        "“{name}” is not among {names}.", name=name, names=self.predictions.names
-                    )
+                    "“{name}” is not among {names}.", name=name, names=self.predictions.names
                 )
         return tuple(sorted({known[name] for name in names}))
 

@@ -11,12 +11,13 @@ import msgspec
 
 from ensdiv_core import messages
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.tables.limits import MAX_BYTES
 from ensdiv_core.tables.schema import Schema
 
 FORMAT = 4
 NAME = "ensdiv.json"
+_MAX_DECISION_LENGTH = 100_000
+"""A template can repeat and pad its values. Past this length, the card's English is used."""
 
 Value = float | str | None
 Typical = dict[str, list[tuple[Value, float]]]
@@ -45,6 +46,8 @@ class Card:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Card":
         card = msgspec.convert(fields | {"schema": fields}, cls)
+        if messages.length_at_most(fields["decision_message"]) > _MAX_DECISION_LENGTH:
+            return card
         return cls(**vars(card) | {"decision": messages.from_data(fields["decision_message"])})
 
 
@@ -52,18 +55,12 @@ def read_fields(data: bytes) -> dict[str, Any]:
     """Give the card of a model's file, as it is stored."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > 8 * MAX_BYTES:
-            raise InputError(
-                Message("The model file expands to more than 4 GB, so it is not loaded.")
-            )
+            raise InputError("The model file expands to more than 4 GB, so it is not loaded.")
         if not _is_intact(archive):
-            raise InputError(
-                Message("The model's file is damaged. Copy, download or save it again.")
-            )
+            raise InputError("The model's file is damaged. Copy, download or save it again.")
         fields = json.loads(archive.read(NAME))
     if fields["format"] > FORMAT:
-        raise InputError(
-            Message("The model was saved by a newer ensdiv. Upgrade ensdiv to use it.")
-        )
+        raise InputError("The model was saved by a newer ensdiv. Upgrade ensdiv to use it.")
     return fields
 
 

@@ -59,26 +59,20 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
         return estimator
     except UnsoundError as error:
         raise InputError(
-            Message(
-                "The model's file is damaged: its arrays do not fit together, so it is not "
-                "loaded. Copy, download or save it again."
-            )
+            "The model's file is damaged: its arrays do not fit together, so it is not "
+            "loaded. Copy, download or save it again."
         ) from error
     except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
-            Message(
-                "The file holds types that no ensdiv model has, so it is not loaded. "
-                "Save the model again from ensdiv."
-            )
+            "The file holds types that no ensdiv model has, so it is not loaded. "
+            "Save the model again from ensdiv."
         ) from error
     except Exception as error:  # A library of another version can fail in any way.
         raise InputError(
-            Message(
-                "The model cannot be loaded: {cause}. It was saved with {versions}. Install "
-                "those versions, or save the model again.",
-                cause=first_line(error),
-                versions=[f"{name} {number}" for name, number in versions.items()],
-            )
+            "The model cannot be loaded: {cause}. It was saved with {versions}. Install "
+            "those versions, or save the model again.",
+            cause=first_line(error),
+            versions=[f"{name} {number}" for name, number in versions.items()],
         ) from error
 
 

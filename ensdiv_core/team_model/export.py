@@ -5,6 +5,7 @@ and some do a job that their name does not suggest. All such tricks are here, an
 them.
 """
 
+import re
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,8 @@ def _team(team: TeamModel, rows: pd.DataFrame, labels: np.ndarray) -> BaseEstima
 
 
 def _parts(team: TeamModel, rows: pd.DataFrame) -> Parts:
-    return [(member.name, _part(member.trained, rows)) for member in team.members]
+    names = [re.sub(r"^Member(?= \d+$)", "member", member.name) for member in team.members]
+    return [(name, _part(m.trained, rows)) for name, m in zip(names, team.members, strict=True)]
 
 
 def _part(trained: Trained, rows: pd.DataFrame) -> BaseEstimator:

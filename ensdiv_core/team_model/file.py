@@ -53,10 +53,8 @@ class SavedModel:
             raise
         except Exception as error:  # A damaged archive can fail in any way.
             raise InputError(
-                Message(
-                    "The file is not a model that ensdiv saved, or it is damaged. Download one "
-                    "from the Team or Search page, or write one with --save."
-                )
+                "The file is not a model that ensdiv saved, or it is damaged. Download one "
+                "from the Team or Search page, or write one with --save."
             ) from error
         return model
 

@@ -4,6 +4,7 @@ This undoes `export`, and nothing else takes an export apart. A member that is n
 as it is, since it can predict by itself.
 """
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -79,8 +80,7 @@ def _mean_of_log_odds(members: tuple[TrainedMember, ...], last_step: Any) -> Tea
 
 
 def _members(team: Any) -> tuple[TrainedMember, ...]:
-    # Formats 1 to 3 call a search's first member "member 1".
-    names = [name.replace("member ", "Member ") for name, _ in team.estimators]
+    names = [re.sub(r"^member(?= \d+$)", "Member", name) for name, _ in team.estimators]
     return tuple(
         TrainedMember(name, Trained.of_all_classes(_member(_thawed(part)), len(team.classes_)))
         for name, part in zip(names, team.estimators_, strict=True)

@@ -10,7 +10,6 @@ from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.recipe import Classifier, no_such_classifier
 from ensdiv_core.learners.registry import CLASSIFIERS, DEFAULT_CLASSIFIERS, STRONG_SET, TUTORIAL_SIX
-from ensdiv_core.messages import Message
 
 # Of two teams with the same score, the earlier wins. So the order cannot be left to the user.
 _ORDER = (*STRONG_SET, *CLASSIFIERS, SEARCH_KEY)
@@ -48,9 +47,7 @@ class CandidateSpec:
         check_count(len(self.keys))
         if self.tutorial and self.has_search:
             raise InputError(
-                Message(
-                    "The tutorial's settings cannot be used with MCSBFS. Leave out one of the two."
-                )
+                "The tutorial's settings cannot be used with MCSBFS. Leave out one of the two."
             )
 
     def candidates(self) -> list[LearnerCandidate]:

@@ -7,7 +7,6 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 60
@@ -26,28 +25,22 @@ def on_cluster(
     try:
         import distributed
     except ImportError as error:
-        raise InputError(
-            Message("A scheduler needs Dask. Run: pip install 'ensdiv[dask]'")
-        ) from error
+        raise InputError("A scheduler needs Dask. Run: pip install 'ensdiv[dask]'") from error
     try:
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
-            Message(
-                "No Dask scheduler answers at {scheduler}. Check the address, such as "
-                "tcp://127.0.0.1:8786, and that `dask scheduler` is running; or use this machine.",
-                scheduler=scheduler,
-            )
+            "No Dask scheduler answers at {scheduler}. Check the address, such as "
+            "tcp://127.0.0.1:8786, and that `dask scheduler` is running; or use this machine.",
+            scheduler=scheduler,
         ) from error
     with client:
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError as error:
             raise InputError(
-                Message(
-                    "The scheduler at {scheduler} has no worker. Start one with `dask worker`.",
-                    scheduler=scheduler,
-                )
+                "The scheduler at {scheduler} has no worker. Start one with `dask worker`.",
+                scheduler=scheduler,
             ) from error
         # A table is sent once, and a job only names it. It is sent as a job, which the scheduler
         # can repeat: scattered data would be lost with the last worker that held it.

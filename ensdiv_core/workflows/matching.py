@@ -12,7 +12,6 @@ import numpy as np
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import Fold, check_seed
-from ensdiv_core.messages import Message
 from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.records.columns import filled_only_if_listed, find_ids, pair_by_name
@@ -47,12 +46,9 @@ class MatchSpec:
         check_seed(self.seed)
         if not 1 <= self.neighbours <= MAX_NEIGHBOURS:
             raise InputError(
-                Message(
-                    "The number of neighbours must be from 1 to {max_neighbours}; got "
-                    "{neighbours}.",
-                    max_neighbours=MAX_NEIGHBOURS,
-                    neighbours=self.neighbours,
-                )
+                "The number of neighbours must be from 1 to {max_neighbours}; got {neighbours}.",
+                max_neighbours=MAX_NEIGHBOURS,
+                neighbours=self.neighbours,
             )
 
 

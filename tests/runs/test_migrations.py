@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline
 from ensdiv_core import InputError, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.learners.recipe import Recipe
-from ensdiv_core.runs import database, formats, workspaces
+from ensdiv_core.runs import database, formats, kinds, workspaces
 from ensdiv_core.runs.kinds import refits, searches, trainings
 from ensdiv_core.runs.store import Store
 
@@ -51,6 +51,20 @@ def test_a_search_of_an_earlier_method_is_repeated_but_not_extended(old_store, s
     repeated, kept = (searches.load(store, each.id) for each in store.runs(kind="search"))
     assert (repeated.design.settings.is_current, len(repeated.rounds)) == (True, 3)
     assert (kept.design.settings.version, kept.result.team) == (1, before.team)
+
+
+def test_a_matching_of_an_earlier_method_is_repeated_but_not_resumed(old_store, store):
+    [run] = store.runs(kind="matching")
+    assert (kinds.is_current(run), kinds.is_current(kinds.renewed(run))) == (False, True)
+
+
+def test_a_comparison_that_had_not_begun_can_be_resumed(home, ensdiv_json):
+    shutil.copytree(ASSETS / "store-5", home)
+    with closing(sqlite3.connect(home / "store.sqlite")) as db, db:
+        [run] = db.execute("SELECT id FROM runs WHERE kind = 'comparison'").fetchone()
+        db.execute("DELETE FROM steps WHERE run = ?", [run])
+        db.execute("UPDATE runs SET state = 'stopped' WHERE id = ?", [run])
+    assert ensdiv_json("runs", "resume", run)["state"] == "done"
 
 
 def test_a_finished_member_is_not_shown_by_an_earlier_iteration(old_store, store):

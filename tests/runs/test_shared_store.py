@@ -120,7 +120,7 @@ def test_the_owners_work_takes_none_of_the_visitors_room(store, share):
 def test_each_app_schedules_only_its_own_runs(store, share):
     store.claim(store.create("search", "owner, running", "", "", {"seed": 0}))
     store.create("search", "owner, waiting", "", "", {"seed": 1})
-    first = store.create("matching", "first", "visitor", "", {"seed": 0})
+    first = store.create("matching", "first", "visitor", "", {"version": 0})
     store.create("search", "second", "visitor", "", {"seed": 1})
     queue.schedule(store, share())
     assert {run.name for run in store.runs(state="queued")} == {"owner, waiting", "second"}

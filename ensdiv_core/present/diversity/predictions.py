@@ -1,27 +1,14 @@
 """Where a set of predictions comes from, and what to know of it."""
 
-from collections.abc import Iterable
-from typing import assert_never
-
 import numpy as np
 
-from ensdiv_core.candidates import notices as kinds
-from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.messages import Message, listed, paragraph
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.class_notices import LOPSIDED
 
 PREDICTIONS_OR_FEATURES = Message("The columns could be your own models' predictions, or features.")
 TRUTH_IN_DOUBT = Message(
     "Several columns hold the same classes, and no name says which of them is the truth."
-)
-_ROUTINE = (
-    kinds.Sampled,
-    kinds.ProbabilityOf,
-    kinds.Percentages,
-    kinds.LogOdds,
-    kinds.ProbabilityOfLabel,
-    kinds.ClassesByNumber,
 )
 
 
@@ -70,81 +57,14 @@ def _how_scored(predictions: Predictions, rows: Message) -> Message:
 
 
 def notices(predictions: Predictions) -> list[str]:
-    return [*sentences(predictions.notices), *_rare_class(predictions)]
+    """Give the warnings and the remarks together."""
+    about_models = [*predictions.failures, *predictions.warnings, *predictions.remarks]
+    return [*about_models, *_rare_class(predictions)]
 
 
 def warnings(predictions: Predictions) -> list[str]:
     """Give the notices that a user may have to act on."""
-    loud = [notice for notice in predictions.notices if not isinstance(notice, _ROUTINE)]
-    return [*sentences(loud), *_rare_class(predictions)]
-
-
-def remarks(predictions: Predictions) -> list[str]:
-    """Give the notices that are no warnings."""
-    return sentences(n for n in predictions.notices if isinstance(n, _ROUTINE))
-
-
-def sentences(notices: Iterable[kinds.Notice]) -> list[str]:
-    return [_sentence(notice) for notice in notices]
-
-
-def _sentence(notice: kinds.Notice) -> Message:
-    match notice:
-        case kinds.Failed(name, reason):
-            return Message("{name} is left out: {reason}", name=title_of(name), reason=reason)
-        case kinds.Sampled(n_rows, sizes):
-            return Message(
-                "Some classifiers are trained on a sample of the {n:,} rows: {samples}.",
-                n=n_rows,
-                samples=[
-                    Message("{name} on {n:,}", name=title_of(name), n=n)
-                    for name, n in sizes.items()
-                ],
-            )
-        case kinds.CalibratedOnOneCluster(name):
-            return Message(
-                "One fold trains on a single group or period, which cannot show how well the "
-                "{name} carries over to another. Its probabilities there may be too sure.",
-                name=title_of(name),
-            )
-        case kinds.NoPredictions(columns):
-            return Message(
-                "These columns are not used as models: {columns}. A model gives labels, or "
-                "probabilities from 0 to 1. Those of several classes need a column for each, with "
-                "the class in its name, and must sum to 1.",
-                columns=listed(columns, 10),
-            )
-        case kinds.ProbabilityOf(class_name, columns):
-            return Message(
-                "These are read as the probability of “{class_name}”: {columns}.",
-                class_name=class_name,
-                columns=columns,
-            )
-        case kinds.Percentages(names):
-            return Message("These are read as percentages: {names}.", names=names)
-        case kinds.LogOdds(names):
-            return Message(
-                "These hold decision values, so 1 / (1 + exp(−value)) is taken as their "
-                "probability: {names}.",
-                names=names,
-            )
-        case kinds.ProbabilityOfLabel(names):
-            return Message(
-                "These are read as a label and the probability of that label: {names}. If there "
-                "are several other classes, they share the rest equally.",
-                names=names,
-            )
-        case kinds.ClassesByNumber(names, classes):
-            order = [
-                Message("{number} is “{name}”", number=number, name=name)
-                for number, name in enumerate(classes)
-            ]
-            return Message(
-                "The columns of {names} number the classes in sorted order: {order}.",
-                names=listed(names),
-                order=listed(order, 6),
-            )
-    assert_never(notice)
+    return [*predictions.failures, *predictions.warnings, *_rare_class(predictions)]
 
 
 def _rare_class(predictions: Predictions) -> list[str]:

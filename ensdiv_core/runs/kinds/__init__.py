@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.runs.store import Run, Store
 
 _MODULES = {
@@ -47,11 +46,9 @@ def is_current(run: Run) -> bool:
 def check_is_current(run: Run) -> None:
     if not is_current(run):
         raise InputError(
-            Message(
-                "An earlier version of the method began this run, so it cannot go on. Its results "
-                "are kept. Press Repeat, or run: ensdiv runs repeat {run}",
-                run=run.id,
-            )
+            "An earlier version of the method began this run, so it cannot go on. Its results "
+            "are kept. Press Repeat, or run: ensdiv runs repeat {run}",
+            run=run.id,
         )
 
 

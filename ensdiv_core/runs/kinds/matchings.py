@@ -1,7 +1,7 @@
 """Record matching as a run. The first step is the pairs, and each later one a part's scores."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import msgspec
@@ -17,6 +17,7 @@ from ensdiv_core.records.pairs import Pairs, make_pairs
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import MatchSpec, ScoredPart
 
@@ -37,6 +38,8 @@ class Request(msgspec.Struct, frozen=True):
     neighbours: int
     n_members: int
     seed: int
+    version: int
+    """That of the search's method."""
 
     @classmethod
     def of(cls, run: Run) -> "Request":
@@ -62,13 +65,19 @@ def request(name: str, linkage: Linkage, spec: MatchSpec) -> queue.Submission:
         is_complete=linkage.is_complete,
         typed=list(map(digest_of, typed)),
     )
-    asked = Request(stored, spec.neighbours, spec.n_members, spec.seed)
+    asked = Request(stored, spec.neighbours, spec.n_members, spec.seed, SEARCH_VERSION)
     return queue.Submission("matching", name, linkage.digest, asked, [*files.values(), *typed])
 
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
     return of_matching(asked.n_members, asked.neighbours, asked.seed)
+
+
+def renewed(run: Run) -> Run:
+    if run.request["version"] == SEARCH_VERSION:
+        return run
+    return replace(run, request=run.request | {"version": SEARCH_VERSION})
 
 
 def work(store: Store, run: Run) -> None:

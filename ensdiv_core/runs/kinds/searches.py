@@ -78,9 +78,7 @@ def renewed(run: Run) -> Run:
 def extend(store: Store, run: Run, n_members: int) -> Run:
     """Go on from an ended run's finished members, up to `n_members`."""
     if run.kind != "search" or run.is_active or n_members <= run.n_steps:
-        raise InputError(
-            Message("Only a search that has ended can be extended, and only to more members.")
-        )
+        raise InputError("Only a search that has ended can be extended, and only to more members.")
     asked = Request.of(run)
     design = replace(asked.design, settings=replace(asked.design.settings, n_members=n_members))
     return queue.resume(store, run, msgspec.structs.replace(asked, design=design))

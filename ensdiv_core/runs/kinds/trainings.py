@@ -188,11 +188,9 @@ class Training:
         [by_fold] = self._by_fold([candidate])
         if reasons := [result for result in by_fold if isinstance(result, str)]:
             raise InputError(
-                Message(
-                    "{classifier} is not trained on every fold. {reason}",
-                    classifier=title_of(candidate.name),
-                    reason=reasons[0],
-                )
+                "{classifier} is not trained on every fold. {reason}",
+                classifier=title_of(candidate.name),
+                reason=reasons[0],
             )
         return [np.asarray(result) for result in by_fold]
 

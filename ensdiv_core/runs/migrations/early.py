@@ -89,4 +89,10 @@ def to_version_4(db: sqlite3.Connection, files: Files) -> None:
 
 
 def to_version_5(db: sqlite3.Connection, files: Files) -> None:
-    """Visitors' workspaces are marked, and layouts and outcomes hold more."""
+    """Visitors' workspaces are marked, and layouts and outcomes hold more.
+
+    The search's method became version 4, so every matching until then used 3 at the latest.
+    """
+    db.execute(
+        "UPDATE runs SET request = json_set(request, '$.version', 3) WHERE kind = 'matching'"
+    )

@@ -150,7 +150,7 @@ def _refit_or_importance(run: _Run, request: Json) -> Json:
 def _comparison(run: _Run, request: Json) -> Json:
     """A run that was resumed after its methods had changed made all its fits again."""
     fits = {position: json.loads(data) for position, data in run.steps()}
-    newest = max((result.get("version", 1) for _, result in fits.values()), default=1)
+    newest = max((result.get("version", 1) for _, result in fits.values()), default=2)
     for position, (unit, result) in fits.items():
         if result.pop("version", 1) < newest:
             run.db.execute("DELETE FROM steps WHERE run = ? AND position = ?", [run.id, position])
@@ -165,6 +165,7 @@ def _comparison(run: _Run, request: Json) -> Json:
 
 def _matching(run: _Run, request: Json) -> Json:
     """Versions 1 and 2 kept the records' values, but not their cells as typed."""
+    request.setdefault("version", 4)
     linkage = request["linkage"]
     n_first = linkage.pop("n_first", 0)
     if not linkage.setdefault("typed", []):

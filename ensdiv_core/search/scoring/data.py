@@ -15,7 +15,7 @@ INNER_FOLDS = 5
 LANES = 16
 
 
-class Layout(NamedTuple):
+class FoldArrays(NamedTuple):
     starts: np.ndarray
     """Feature f owns the columns from starts[f] up to starts[f + 1]."""
     y: np.ndarray
@@ -50,11 +50,11 @@ class ScoringData:
         return self.layout.y[self.layout.tests]
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> FoldArrays:
         trains = np.zeros((len(self.folds), len(self.y)), bool)
         for is_trained_on, fold in zip(trains, self.folds, strict=True):
             is_trained_on[fold.train] = True
-        return Layout(
+        return FoldArrays(
             np.concatenate([[0], np.bincount(self.encoded.owners).cumsum()]),
             self.y.astype(np.int64),
             self.n_classes,

@@ -17,7 +17,7 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
-from ensdiv_core.search.scoring.data import LANES, Layout
+from ensdiv_core.search.scoring.data import LANES, FoldArrays
 
 _compile = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 
@@ -188,7 +188,7 @@ def _hand_over(
 
 @_compile
 def _decide_pair(
-    kernel: np.ndarray, layout: Layout, first: int, second: int, cost: float, soft: bool
+    kernel: np.ndarray, layout: FoldArrays, first: int, second: int, cost: float, soft: bool
 ) -> np.ndarray:
     """Give each scored row a decision value that is positive for `first` against `second`."""
     y = layout.y
@@ -236,7 +236,7 @@ def _decide_pair(
 
 @_compile
 def cross_validate(
-    subsets: np.ndarray, data: np.ndarray, layout: Layout, cost: float, gamma: float, soft: bool
+    subsets: np.ndarray, data: np.ndarray, layout: FoldArrays, cost: float, gamma: float, soft: bool
 ) -> np.ndarray:
     """Give decision values of shape (subsets, scored rows, K), from every pair of classes.
 

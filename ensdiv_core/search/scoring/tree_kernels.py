@@ -7,7 +7,7 @@ is never grown. The splits follow scikit-learn's rule, with other random numbers
 import numpy as np
 from numba import njit
 
-from ensdiv_core.search.scoring.data import Layout
+from ensdiv_core.search.scoring.data import FoldArrays
 
 _compile = njit(cache=True, nogil=True, error_model="numpy")
 # Most nodes are tiny, so a call, with its counting of references, would cost more than its work.
@@ -91,7 +91,7 @@ def _part(items: np.ndarray, row_of: np.ndarray, values: np.ndarray, cut: float)
 
 @_compile
 def cross_validate(
-    data: np.ndarray, layout: Layout, columns: np.ndarray, n_trees: int, seed: int
+    data: np.ndarray, layout: FoldArrays, columns: np.ndarray, n_trees: int, seed: int
 ) -> np.ndarray:
     """Give class probabilities of shape (scored rows, K). `data` has shape (columns, rows)."""
     y, tested_rows, columns = layout.y.astype(_ROW), layout.tests.astype(_ROW), columns.copy()

@@ -40,26 +40,20 @@ class Goal:
             matrix = np.empty(0)
         if matrix.shape != (n_classes, n_classes):
             raise InputError(
-                Message(
-                    "The costs must be {n_classes} rows of {n_classes} numbers: a row for each "
-                    "true class, and a column for each decision, in the order {classes}.",
-                    n_classes=n_classes,
-                    classes=task.classes,
-                )
+                "The costs must be {n_classes} rows of {n_classes} numbers: a row for each "
+                "true class, and a column for each decision, in the order {classes}.",
+                n_classes=n_classes,
+                classes=task.classes,
             )
         if not (np.abs(matrix) <= MAX_COST).all():
             raise InputError(
-                Message(
-                    "Every cost must be a number no larger than {max_cost:,.0f}.", max_cost=MAX_COST
-                )
+                "Every cost must be a number no larger than {max_cost:,.0f}.", max_cost=MAX_COST
             )
         extra = matrix - matrix.diagonal()[:, None]
         if (extra < 0).any() or not extra.any():
             raise InputError(
-                Message(
-                    "No mistake may cost less than the right decision, and some must cost more. "
-                    "Change the costs."
-                )
+                "No mistake may cost less than the right decision, and some must cost more. "
+                "Change the costs."
             )
         return cls("costs", tuple(map(tuple, matrix.tolist())))
 
@@ -94,10 +88,7 @@ class Goal:
             positive_of(task)
             if not 0 <= cut_off <= 1:
                 raise InputError(
-                    Message(
-                        "The cut-off is a probability, from 0 to 1; got {cut_off:g}.",
-                        cut_off=cut_off,
-                    )
+                    "The cut-off is a probability, from 0 to 1; got {cut_off:g}.", cut_off=cut_off
                 )
         return Goal(self.kind, self.costs, self.target, cut_off)
 
@@ -116,12 +107,10 @@ def positive_of(task: Task, what: str = _CUT_OFFS) -> int:
     """Give the positive class, or refuse more than two. `what` names the things that need two."""
     if len(task.classes) > 2:
         raise InputError(
-            Message(
-                "{what} need two classes, and “{label}” has {n_classes}. Give a cost for each "
-                "pair of classes instead.",
-                what=what,
-                label=task.label,
-                n_classes=len(task.classes),
-            )
+            "{what} need two classes, and “{label}” has {n_classes}. Give a cost for each "
+            "pair of classes instead.",
+            what=what,
+            label=task.label,
+            n_classes=len(task.classes),
         )
     return 1 if task.positive is None else task.positive

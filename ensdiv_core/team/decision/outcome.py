@@ -8,7 +8,6 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, confusion, rates
-from ensdiv_core.messages import Message
 from ensdiv_core.team.decision.cut_offs import CutOffs, cut_off_for
 from ensdiv_core.team.decision.goals import Goal, positive_of
 from ensdiv_core.team.held_out import Answers, HeldOut
@@ -92,10 +91,8 @@ def _cut_offs_to_show(probability: np.ndarray, chosen: float) -> np.ndarray:
 def check_goal(goal: Goal, has_probabilities: bool) -> None:
     if not (goal.is_the_aim or has_probabilities):
         raise InputError(
-            Message(
-                "Costs and cut-offs need probabilities, and some models give only labels. Give "
-                "the probabilities of every model."
-            )
+            "Costs and cut-offs need probabilities, and some models give only labels. Give "
+            "the probabilities of every model."
         )
 
 
@@ -137,10 +134,8 @@ def _check_precision(held_out: HeldOut, target: float) -> None:
     options = CutOffs.of(held_out.probabilities[:, positive], held_out.truth == positive)
     if (highest := np.nanmax(options.precision)) < target:
         raise InputError(
-            Message(
-                "No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. "
-                "Ask for a lower precision.",
-                target=target,
-                highest=highest,
-            )
+            "No cut-off reaches a precision of {target:.1%}: the highest is {highest:.1%}. "
+            "Ask for a lower precision.",
+            target=target,
+            highest=highest,
         )

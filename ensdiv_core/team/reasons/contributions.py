@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
 from ensdiv_core.team.reasons.columns import with_value
 from ensdiv_core.team.reasons.importance import Predict, predict_each
 from ensdiv_core.team_model.card import Typical
@@ -25,10 +24,8 @@ MIN_CONTRIBUTION = 0.005
 def contributions_of(model: "SavedModel", X: pd.DataFrame, towards: np.ndarray) -> pd.DataFrame:
     if not model.card.typical:
         raise InputError(
-            Message(
-                "An earlier ensdiv saved this model, without the typical values that reasons "
-                "need. Save it again, or predict without reasons."
-            )
+            "An earlier ensdiv saved this model, without the typical values that reasons "
+            "need. Save it again, or predict without reasons."
         )
     return contributions(model.probabilities, X, model.card.typical, towards)
 

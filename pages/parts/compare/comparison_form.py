@@ -155,9 +155,9 @@ class ComparisonForm:
 
     def design(self) -> ComparisonDesign:
         if not self._methods.value:
-            raise InputError(Message("Pick one method or more."))
+            raise InputError("Pick one method or more.")
         if self.is_sweep and not MCSBFS.keys() & self._methods.value:
-            raise InputError(Message("A sweep changes the search, so add MCSBFS to the methods."))
+            raise InputError("A sweep changes the search, so add MCSBFS to the methods.")
         return ComparisonDesign(
             methods=tuple(key for key in METHODS if key in self._methods.value),
             settings=self._parameters.spec(n_members=_MEMBERS.value, aim=self._aim.value).settings,

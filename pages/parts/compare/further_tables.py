@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.errors import InputError, first_line
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.samples import SAMPLES
@@ -92,6 +92,4 @@ def _task(name: str, digest: str) -> Task:
     try:
         return make_task(table.read(digest, Options()))
     except InputError as error:
-        raise InputError(
-            Message("{file}: {problem}", file=name, problem=first_line(error))
-        ) from error
+        raise InputError("{file}: {problem}", file=name, problem=first_line(error)) from error

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from ensdiv_core.candidates import own_predictions
-from ensdiv_core.candidates.notices import Failed
 from ensdiv_core.candidates.own_predictions import ModelColumns
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
@@ -110,7 +109,7 @@ def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> P
         if len(finished) > 1:
             _offer_retry(training)
         raise
-    if any(isinstance(notice, Failed) for notice in pool.predictions.notices):
+    if pool.predictions.failures:
         _trained.clear(key, training, finished)  # A failure may be tried again, and then mended.
         _offer_retry(training)
     return pool

@@ -45,9 +45,7 @@ def load(choice: str) -> Source:
     if choice != "own":
         return Source(choice, datasets.simulated() if choice == SIMULATED else datasets.sonar())
     if not table.is_open():
-        raise InputError(
-            Message("No table is open yet. Open one, and then come back to this lesson.")
-        )
+        raise InputError("No table is open yet. Open one, and then come back to this lesson.")
     task = table.task()
     return Source(task.digest, _sample(task.digest, task), task.notices)
 

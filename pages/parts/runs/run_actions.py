@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import tr
 from ensdiv_core.runs import housekeeping, queue
 from ensdiv_core.runs.overview import title
 from ensdiv_core.runs.store import Run
@@ -25,11 +25,9 @@ def repeat(run: Run) -> None:
     repeated = queue.repeat(workspace.store(), run)
     if repeated.id == run.id:
         raise InputError(
-            Message(
-                "“{name}” is still under way, and a second run would do the very same work. "
-                "Wait for its end, or stop it first.",
-                name=run.name,
-            )
+            "“{name}” is still under way, and a second run would do the very same work. "
+            "Wait for its end, or stop it first.",
+            name=run.name,
         )
     workspace.keep("runs-open", repeated.id)
     st.rerun()

@@ -141,7 +141,7 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
         help_ = tr(
             "The ants look for the features that best suit the other members as they are now."
         )
-        if team and st.button(label, f"again-{key}", help_):
+        if team and result.design.settings.is_current and st.button(label, f"again-{key}", help_):
             with st.spinner(tr("The ants are searching")):
                 picks.change(searched_again(result, team, member))
             st.rerun()

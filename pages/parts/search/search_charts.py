@@ -99,10 +99,10 @@ def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: 
 
 
 def _extend(now: Snapshot, result: SearchResult) -> None:
+    """Offer to build more members, if the search is done and the table has more subsets."""
     if now.run.state == "done" and not now.design.settings.is_current:
         runs.repeat_button(now.run)
         return
-    """Offer to build more members, if the search is done and the table has more subsets."""
     min_size, max_size = result.size + 2, int(PARAMETERS["n_members"].high)
     has_all_members = result.size >= now.design.settings.n_members
     if now.run.state != "done" or min_size > max_size or not has_all_members:

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.present.diversity.predictions import sentences
 from ensdiv_core.present.files.commands import Flags, command, goal_flags
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.runs.kinds.refits import Refit
@@ -51,7 +50,7 @@ def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
         st.write(str(take_away.STILL_GROWING))
     elif subject.refit:
         take_away.show(subject, report, partial(_command, chosen, pool))
-        text.aside(*sentences(subject.refit.recipe.sampling(len(subject.task.y))))
+        text.aside(*subject.refit.recipe.sampling(len(subject.task.y)))
     elif outcome := take_away.decision(subject):
         left, right = take_away.columns()
         with left:
