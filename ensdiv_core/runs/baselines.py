@@ -27,9 +27,25 @@ def held_out_of(training: Training, result: SearchResult) -> HeldOut:
     return of_search(result, training.cv, training.scores(SearchCandidate.of(result)))
 
 
+def finished_training(store: Store, search: Snapshot) -> Training | None:
+    """Give the default classifiers' predictions on the search's folds, once they are all stored.
+
+    A search of an earlier method keeps those that it was set beside at the time.
+    """
+    wanted = training_for(store, search)
+    names = [candidate.name for candidate in wanted.candidates]
+    if len(wanted.finished()) == len(names):
+        return wanted
+    for earlier in [] if search.design.settings.is_current else wanted.by_earlier_methods():
+        finished = {candidate.name: candidate for candidate in earlier.finished()}
+        if set(names) <= set(finished):
+            return replace(earlier, cv=wanted.cv, candidates=[finished[name] for name in names])
+    return None
+
+
 def baseline_of(store: Store, search: Snapshot) -> Baseline | None:
     """Give the baseline, or None until the search has a team and the classifiers are trained."""
-    training = training_for(store, search)
-    if search.result is None or len(training.finished()) < len(training.candidates):
+    training = finished_training(store, search)
+    if search.result is None or training is None:
         return None
     return against_best_single(search.result, training.predictions())

@@ -20,6 +20,7 @@ from ensdiv_core.learners.recipe import Recipe
 from ensdiv_core.runs import database, formats, kinds, workspaces
 from ensdiv_core.runs.kinds import refits, searches, trainings
 from ensdiv_core.runs.store import Store
+from ensdiv_core.search import settings
 
 ASSETS = Path(__file__).parents[1] / "assets"
 STORES = [f"store-{version}" for version in range(1, len(database.MIGRATIONS) + 1)]
@@ -51,6 +52,16 @@ def test_a_search_of_an_earlier_method_is_repeated_but_not_extended(old_store, s
     repeated, kept = (searches.load(store, each.id) for each in store.runs(kind="search"))
     assert (repeated.design.settings.is_current, len(repeated.rounds)) == (True, 3)
     assert (kept.design.settings.version, kept.result.team) == (1, before.team)
+
+
+def test_a_search_of_an_earlier_method_keeps_its_baseline(home, ensdiv_json, monkeypatch):
+    shutil.copytree(ASSETS / "store-6", home)
+    [run] = Store().runs(kind="search")
+    before = ensdiv_json("runs", "show", run.id)["against_best_single"]
+    monkeypatch.setattr(trainings, "TRAINING_VERSION", trainings.TRAINING_VERSION + 1)
+    monkeypatch.setattr(settings, "SEARCH_VERSION", settings.SEARCH_VERSION + 1)
+    assert before["best_single"]
+    assert ensdiv_json("runs", "show", run.id)["against_best_single"] == before
 
 
 def test_a_matching_of_an_earlier_method_is_repeated_but_not_resumed(old_store, store):

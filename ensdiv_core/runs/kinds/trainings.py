@@ -118,6 +118,12 @@ class Training:
         runs = self.store.runs(owner=self.owner, kind="training", subject=self._subject)
         return runs[0] if runs else None
 
+    def by_earlier_methods(self) -> list["Training"]:
+        """Give what earlier versions of the method stored for the same folds, newest first."""
+        subjects = {f"{self.cv.digest} {version}" for version in range(1, TRAINING_VERSION)}
+        runs = self.store.runs(owner=self.owner, kind="training")
+        return [load(self.store, run) for run in runs if run.subject in subjects]
+
     def finished(self) -> list[StoredCandidate]:
         """Give the candidates that were tried on every fold."""
         run = self.run()

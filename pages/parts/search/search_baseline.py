@@ -17,8 +17,8 @@ from pages.parts.diversity import classifiers, pool
 
 def show(now: Snapshot, is_of_open_table: bool) -> None:
     """Show the comparison. It starts unasked only for a finished search on the open table."""
-    training = baselines.training_for(workspace.store(), now)
-    if len(training.finished()) < len(training.candidates):
+    if baselines.finished_training(workspace.store(), now) is None:
+        training = baselines.training_for(workspace.store(), now)
         under_way = training.run()
         is_under_way = under_way is not None and under_way.is_active
         is_wanted = is_under_way or (is_of_open_table and now.run.state == "done")
@@ -49,10 +49,10 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
 
 def best_single(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
     """Give the best classifier's title and score. Training starts once there is a member."""
+    if finished := baselines.finished_training(workspace.store(), now):
+        about = finished.cv.digest, finished.run_id, now.task.positive, now.design.settings
+        return _best_single(repr(about), finished, now.design.settings)
     training = baselines.training_for(workspace.store(), now)
-    if len(training.finished()) == len(training.candidates):
-        about = training.cv.digest, now.task.positive, now.design.settings
-        return _best_single(repr(about), training, now.design.settings)
     under_way = training.run()  # Another page may be waiting for other classifiers.
     is_free = under_way is None or not under_way.is_active
     if is_free and is_of_open_table and now.run.is_active and now.rounds:
