@@ -76,7 +76,7 @@ class SearchFlags:
     ] = None
     dissimilarity: Annotated[str | None, one_of(CHOICES["dissimilarity"])] = None
     short: Annotated[
-        bool, Option("--short", help=Message("Run a shorter search with the published preset."))
+        bool, Option("--short", help=Message("With --preset published, run a shorter search."))
     ] = False
     changes: Annotated[
         list[str] | None,

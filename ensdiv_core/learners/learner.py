@@ -18,7 +18,7 @@ Values = Mapping[str, int | float | None]
 
 @dataclass(frozen=True)
 class Setting:
-    """A number that the user may change. It is a whole number if `low` is."""
+    """A number that the user may change. It is a whole number if its default and range are."""
 
     name: str
     title: Message
@@ -30,17 +30,24 @@ class Setting:
     automatic: str = ""
     """What None stands for, in a word."""
 
+    def __post_init__(self) -> None:
+        if isinstance(self.default, float) or isinstance(self.high, float):
+            object.__setattr__(self, "low", float(self.low))  # Its type is that of every value.
+
     def check(self, value: float | None) -> None:
         if value is None and self.default is None:
             return
-        is_in_range = value is not None and self.low <= value <= self.high
-        if not is_in_range or (isinstance(self.low, int) and value != int(value or 0)):
+        if value is None or not self.low <= value <= self.high:
             raise InputError(
                 "{setting} must be from {low} to {high}; got {value}.",
                 setting=self.name,
                 low=self.low,
                 high=self.high,
                 value=value,
+            )
+        if isinstance(self.low, int) and value != int(value):
+            raise InputError(
+                "{setting} must be a whole number; got {value}.", setting=self.name, value=value
             )
 
 
@@ -57,7 +64,7 @@ class Learner:
     """Makes an unfitted classifier from the settings. A search scores its subsets with this."""
     settings: tuple[Setting, ...] = ()
     scaling: Scaling = "standard"
-    """How the numbers are prepared for the estimator."""
+    """How its numbers are prepared. The tutorial and the published search keep their own way."""
     fit: Callable[[TrainingRows], Model] | None = None
     """Trains in the estimator's place, for a learner that prepares its columns and tunes itself."""
     max_rows: int = 20_000
@@ -79,7 +86,10 @@ class Learner:
     packages: tuple[str, ...] = ()
     """What its saved model needs, besides scikit-learn."""
     saved_types: tuple[str, ...] = ()
-    """The types in its saved model that skops does not trust by itself."""
+    """The types in its saved model that skops or ensdiv would refuse. A file may then hold them.
+
+    If compiled code follows their arrays, add a check of those to `team_model/soundness`.
+    """
 
     def values(self, changes: Values) -> dict[str, float | None]:
         """Give every setting's value, as the whole number or float that the estimator expects."""

@@ -1,5 +1,6 @@
 """A fitted estimator as a skops file, and back. Nothing is unpickled."""
 
+import re
 import zipfile
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -10,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.learners.registry import LEARNERS
-from ensdiv_core.messages import Message
+from ensdiv_core.messages import Message, listed
 from ensdiv_core.team_model.library_versions import for_installed_version
 from ensdiv_core.team_model.soundness.description import check_description
 from ensdiv_core.team_model.soundness.estimators import check_estimator
@@ -64,8 +65,9 @@ def load_estimator(data: bytes, versions: Mapping[str, str]) -> BaseEstimator:
         ) from error
     except (skops.io.exceptions.UntrustedTypesFoundException, ForeignTypeError) as error:
         raise InputError(
-            "The file holds types that no ensdiv model has, so it is not loaded. "
-            "Save the model again from ensdiv."
+            "The file holds types that no ensdiv model has, so it is not loaded: {types}. "
+            "Save the model again from ensdiv.",
+            types=listed(re.findall(r"\w+(?:\.\w+)+", first_line(error))),
         ) from error
     except Exception as error:  # A library of another version can fail in any way.
         raise InputError(

@@ -9,6 +9,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.naive_bayes import BernoulliNB
+
+from ensdiv_core import InputError
+from ensdiv_core.learners.learner import Learner, Setting
+from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,3 +54,16 @@ def test_the_documented_record_works_in_every_job(tmp_path, sample_path, home):
     compared = ensdiv("compare", wine, "--methods", "qda,tree", "--repeats", 1, "--json")
     accuracy = {row["method"]: row["accuracy"] for row in json.loads(compared)["rows"]}
     assert accuracy["qda"] > max(0.95, accuracy["tree"])
+
+
+def test_a_fractional_default_is_kept_beside_a_range_of_whole_numbers():
+    alpha = Setting("alpha", "Smoothing", 0.5, 0, 10, "")
+    learner = Learner("bernoulli", "Bernoulli", "Bernoulli", BernoulliNB, (alpha,))
+    alpha.check(0.25)
+    assert [learner.build(changes, 0).alpha for changes in ({}, {"alpha": 0.25})] == [0.5, 0.25]
+
+
+def test_a_refusal_names_the_type_that_the_record_lacks(wine):
+    model = HistGradientBoostingClassifier(max_iter=1).fit(wine.X, wine.y)
+    with pytest.raises(InputError, match=r"sklearn\.ensemble\.[\w.]+\.(TreePredictor|_BinMapper)"):
+        load_estimator(dump_estimator(model), {})

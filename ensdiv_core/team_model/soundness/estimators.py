@@ -59,7 +59,7 @@ def check_estimator(model: object) -> None:
             if hasattr(part, "_fit_method"):
                 _check_neighbours(part)
         elif issparse(part) or (isinstance(part, BaseEstimator) and not _needs_no_check(part)):
-            raise ForeignTypeError
+            raise ForeignTypeError(f"{type(part).__module__}.{type(part).__name__}")
 
 
 def _needs_no_check(estimator: BaseEstimator) -> bool:

@@ -147,6 +147,8 @@ def choose() -> None:
                 st.caption(str(_ABOUT_THE_TUTORIAL), width=420)
             _seed().draw()
             for key, settings in _settings(_chosen().value).items():
+                if not settings:
+                    continue
                 st.markdown(f"**{LEARNERS[key].title}**")
                 with st.container(horizontal=True):
                     for choice in settings.values():
