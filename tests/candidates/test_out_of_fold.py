@@ -37,7 +37,7 @@ def test_the_tutorials_recipe_is_one_unscaled_split(sonar):
 
 def test_every_classifier_trains_on_a_messy_table(messy):
     predicted = out_of_fold(messy, [Classifier(key) for key in CLASSIFIERS], Trainer())
-    assert not predicted.notices
+    assert not predicted.failures
     assert predicted.diversity.accuracy.min() > 0.6
 
 
@@ -90,6 +90,6 @@ def test_tiny_classes_stop_no_classifier(counts):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 3))).add_prefix("x")
     task = Task(X, y, "y", tuple("abc"[: len(counts)]), None)
     predicted = out_of_fold(task, [*TWO, Classifier("xgboost"), Classifier("lda")], Trainer())
-    assert not predicted.notices
+    assert not predicted.failures
     assert np.isfinite(predicted.probabilities).all()
     assert bool(notices(predicted)) == (counts == (95, 5))
