@@ -8,10 +8,10 @@ call most true matches non-matches.
 import numpy as np
 import pandas as pd
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from ensdiv_core.learners.libraries import logistic
 from ensdiv_core.records.features import SHORTFALL
 
 # A true match that trains as a non-match does more harm than a non-match that is left out, so
@@ -52,6 +52,6 @@ def _likeness(features: pd.DataFrame, is_match: np.ndarray) -> np.ndarray:
     model = make_pipeline(
         SimpleImputer(keep_empty_features=True),
         StandardScaler(),
-        LogisticRegression(C=_C, class_weight="balanced"),
+        logistic(_C, max_iter=100).set_params(class_weight="balanced"),
     )
     return model.fit(X, is_match).decision_function(X)
