@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.present.team.figures import all_teams, classifier_map
-from ensdiv_core.present.team.sentences import leaderboard
+from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team_model.combiner import FITTED_VOTES
@@ -101,12 +101,12 @@ def clicks() -> None:
     predictions, start = labels_of(partly_independent, rng, (12, 10_000)), time.perf_counter()
     review = Review(predictions, "hard", "accuracy")
     assert review.landscape.is_complete
-    leaderboard(review.choose("greedy"))
+    leaderboard_cells(review.choose("greedy"))
     opening, seconds = time.perf_counter() - start, []
     for _ in range(20):
         start = time.perf_counter()
         chosen = review.choose("greedy", [n for n in predictions.names if rng.random() < 0.6])
-        leaderboard(chosen)
+        leaderboard_cells(chosen)
         for chart in (classifier_map, all_teams):
             chart(chosen).figure.to_json()
         seconds.append(time.perf_counter() - start)

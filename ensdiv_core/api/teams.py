@@ -20,6 +20,7 @@ from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.present.decision import sentences as decision_words
 from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.tables.positive import positive_by_name
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.decision.goals import Goal
@@ -121,7 +122,7 @@ class TeamResult:
     @property
     def leaderboard(self) -> pd.DataFrame:
         """Each model and the team, best first, with paired differences and their intervals."""
-        table = wording.leaderboard(self._chosen)
+        table = leaderboard_cells(self._chosen)
         return table.set_index(table.columns[0])
 
     def combine(self, predictions: GivenPredictions) -> pd.DataFrame:
@@ -181,7 +182,7 @@ class TeamResult:
         return (
             f"<p><strong>{escape(str(self.verdict.sentence))}</strong></p>"
             f"<p>{escape(str(team))}</p>"
-            f"{wording.leaderboard(self._chosen).to_html(index=False)}"
+            f"{leaderboard_cells(self._chosen).to_html(index=False)}"
             f"<p><small>{escape(str(notes))}</small></p>"
         )
 

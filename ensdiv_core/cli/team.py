@@ -28,6 +28,7 @@ from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
+from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.tables.joining import named_files
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
@@ -166,7 +167,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
         wording.decomposition(chosen.decomposition),
         *goals.as_sentences(outcome),
         "",
-        wording.leaderboard(chosen).to_string(index=False),
+        leaderboard_cells(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),
     ]
     return "\n".join(map(str, lines))

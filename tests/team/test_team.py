@@ -14,6 +14,7 @@ from ensdiv_core.present.diversity.figures import diversity_heatmap
 from ensdiv_core.present.diversity.sentences import triangle_table
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.figures import classifier_map
+from ensdiv_core.present.team.tables import move_cells
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
@@ -83,7 +84,7 @@ def test_kappa_and_the_ceiling(random):
     assert pick.ceiling == right[:, [0, 1, 3]].any(axis=1).mean()
     assert pick.misses.index.to_numpy() @ pick.misses["The vote"] == round(150 * (1 - pick.score))
     gain = by_eye(review, (0, 1, 2, 3)).score - pick.score
-    assert wording.moves(pick).loc["m2"].tolist()[:2] == ["Add", round(100 * gain, 2)]
+    assert move_cells(pick).loc["m2"].tolist()[:2] == ["Add", round(100 * gain, 2)]
 
 
 def test_greedy_takes_one_copy_with_the_two_that_differ():

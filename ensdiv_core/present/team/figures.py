@@ -17,7 +17,7 @@ from ensdiv_core.present.charts.style import (
     name_axis,
     short,
 )
-from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team.tables import decomposition_cells
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, merit
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.combiner import FITTED_VOTES
@@ -282,7 +282,7 @@ def decomposition_chart(chosen: ChosenTeam) -> Chart:
         },
         yaxis=name_axis(_LOSS_BARS, autorange="reversed", fixedrange=True),
     )
-    return Chart(chart.update_traces(orientation="h"), wording.decomposition_table(chosen))
+    return Chart(chart.update_traces(orientation="h"), decomposition_cells(chosen))
 
 
 def missed_patterns(chosen: ChosenTeam) -> Chart:

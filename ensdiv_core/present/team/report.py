@@ -17,6 +17,7 @@ from ensdiv_core.present.scores import by_class
 from ensdiv_core.present.search import sentences as search_words
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.figures import all_teams, classifier_map, decomposition_chart
+from ensdiv_core.present.team.tables import leaderboard_cells, suggestion_cells
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.combiner import VOTES
@@ -29,13 +30,13 @@ def team_report(
     confusion = by_class(chosen.confusion, predictions.task.classes)
     classifiers, diversity = classifier_map(chosen), titled_diversity(predictions)
     parts: dict[str, Chart | pd.DataFrame] = {
-        Message("Leaderboard"): wording.leaderboard(chosen),
+        Message("Leaderboard"): leaderboard_cells(chosen),
         Message("The classifiers, with the team's members as filled points"): classifiers,
         Message("Teams, scored on the rows that guided the choice"): all_teams(chosen),
         Message("What diversity is worth"): decomposition_chart(chosen),
         Message("Q statistic"): diversity_heatmap(diversity, "q"),
         Message("Double fault"): diversity_heatmap(diversity, "df"),
-        Message("Suggestions"): wording.suggestions(review),
+        Message("Suggestions"): suggestion_cells(review),
         Message("The team's confusion matrix, on the rows that guided the choice"): confusion,
         Message("Each classifier alone"): titled_scores(predictions),
     }

@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, listed, paragraph, tr
-from ensdiv_core.present.scores import SCORE_NAMES, VERDICT_NAMES, difference, score
-from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
+from ensdiv_core.present.scores import SCORE_NAMES, difference, score
+from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.decomposition import Decomposition
-from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.verdict import Verdict
 from ensdiv_core.team_model.combiner import FITTED_VOTES, STACKING_FLOOR
 
@@ -302,31 +299,6 @@ def why_scores_differ(chosen: ChosenTeam) -> Message:
     return paragraph(too_good, source)
 
 
-def leaderboard(chosen: ChosenTeam) -> pd.DataFrame:
-    aim = chosen.review.aim
-    own = tr("Your team") if chosen.rule else tr("Your team, on rows that you have seen")
-    others = {"team": own, "best single": tr("Picking the best single one")}
-
-    def against(gap: Difference | None) -> str:
-        if gap is None:
-            return ""
-        brief, result = difference(aim, gap, is_brief=True), outcome(aim, gap)
-        if result == "unclear":
-            return str(brief)
-        return tr("{difference}, {outcome}", difference=brief, outcome=VERDICT_NAMES[result])
-
-    lines = [
-        {
-            tr("Model"): others.get(line.kind) or chosen.review.predictions.title(line.name),
-            str(TEAM_AIMS[aim]): str(score(aim, line.score)),
-            tr("Against your team"): against(line.from_team),
-            tr("Against the best single one"): against(line.from_best_single),
-        }
-        for line in chosen.leaderboard
-    ]
-    return pd.DataFrame(lines)
-
-
 def leaderboard_note(chosen: ChosenTeam) -> Message:
     if is_loss(chosen.review.aim):
         differences = Message(
@@ -346,33 +318,6 @@ def leaderboard_note(chosen: ChosenTeam) -> Message:
     if chosen.review.aside is not None:
         notes.append(Message("The rows that are set aside have no part in this table."))
     return paragraph(differences, *notes)
-
-
-def moves(chosen: ChosenTeam) -> pd.DataFrame:
-    """Tabulate what adding or removing each classifier would do."""
-    aim, effects = chosen.review.aim, chosen.moves
-    columns = {tr("Move"): effects["is_member"].map({True: tr("Remove"), False: tr("Add")})}
-    if is_loss(aim):
-        columns[str(TEAM_AIMS[aim])] = effects["score"].round(4)
-    else:
-        columns[tr("{aim}, points", aim=TEAM_AIMS[aim])] = (100 * effects["score"]).round(2)
-    columns[tr("Disagreement, points")] = (100 * effects["disagreement"]).round(2)
-    table = pd.DataFrame(columns).rename(index=chosen.review.predictions.title)
-    return table.rename_axis(tr("Classifier"))
-
-
-def suggestions(review: Review) -> pd.DataFrame:
-    rows = {}
-    for key, suggestion in SUGGESTIONS.items():
-        chosen = review.choose(key)
-        rows[str(suggestion.title)] = {
-            tr("Members"): str(members(chosen)),
-            tr("While choosing"): str(score(review.aim, chosen.score)),
-            tr("Held out"): str(score(review.aim, chosen.verdict.team_score)),
-            tr("Against the best single"): str(difference(review.aim, chosen.verdict.difference)),
-            tr("Verdict"): str(VERDICT_NAMES[chosen.verdict.outcome]),
-        }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(tr("Rule"))
 
 
 def decomposition(decomposition: Decomposition) -> Message:
@@ -404,16 +349,3 @@ def decomposition_note(decomposition: Decomposition) -> Message:
 
 def own_loss_heading(decomposition: Decomposition) -> str:
     return tr("Own {loss}", loss=_LOSSES[decomposition.loss])
-
-
-def decomposition_table(chosen: ChosenTeam) -> pd.DataFrame:
-    decomposition = chosen.decomposition
-    own = {
-        "weight": tr("Share of the weights") if decomposition.loss == "log_loss" else tr("Weight"),
-        "loss": own_loss_heading(decomposition),
-        "distance": tr("Distance from the team"),
-    }
-    shares = {"loss": tr("Share of the mean"), "diversity": tr("Share of the diversity")}
-    table = decomposition.members.rename(columns=own)
-    table = table.join(decomposition.shares.rename(columns=shares))
-    return table.rename(index=chosen.review.predictions.title).rename_axis(tr("Member"))

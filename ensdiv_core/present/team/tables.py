@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.diversity.sentences import shown
 from ensdiv_core.present.result_table import (
@@ -12,9 +13,9 @@ from ensdiv_core.present.result_table import (
     one_line,
     with_row_names,
 )
-from ensdiv_core.present.scores import by_class, scope_of_rates, score
+from ensdiv_core.present.scores import VERDICT_NAMES, by_class, difference, scope_of_rates, score
 from ensdiv_core.present.team import sentences as wording
-from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
 
@@ -31,7 +32,32 @@ def leaderboard(chosen: ChosenTeam) -> ResultTable:
     ]
     best = frozenset((row, TEAM_AIMS[aim]) for row in best_of(fair_scores, is_loss(aim)))
     note = paragraph(_BEST_HELD_OUT, wording.leaderboard_note(chosen))
-    return ResultTable(tr("Leaderboard"), wording.leaderboard(chosen), best, note)
+    return ResultTable(tr("Leaderboard"), leaderboard_cells(chosen), best, note)
+
+
+def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
+    aim = chosen.review.aim
+    own = tr("Your team") if chosen.rule else tr("Your team, on rows that you have seen")
+    others = {"team": own, "best single": tr("Picking the best single one")}
+
+    def against(gap: Difference | None) -> str:
+        if gap is None:
+            return ""
+        brief, result = difference(aim, gap, is_brief=True), outcome(aim, gap)
+        if result == "unclear":
+            return str(brief)
+        return tr("{difference}, {outcome}", difference=brief, outcome=VERDICT_NAMES[result])
+
+    lines = [
+        {
+            tr("Model"): others.get(line.kind) or chosen.review.predictions.title(line.name),
+            str(TEAM_AIMS[aim]): str(score(aim, line.score)),
+            tr("Against your team"): against(line.from_team),
+            tr("Against the best single one"): against(line.from_best_single),
+        }
+        for line in chosen.leaderboard
+    ]
+    return pd.DataFrame(lines)
 
 
 def scores(chosen: ChosenTeam) -> ResultTable:
@@ -61,7 +87,7 @@ def confusion(chosen: ChosenTeam) -> ResultTable:
 
 
 def moves(chosen: ChosenTeam) -> ResultTable:
-    cells, lower_is_better = wording.moves(chosen), is_loss(chosen.review.aim)
+    cells, lower_is_better = move_cells(chosen), is_loss(chosen.review.aim)
     decimals, change = 4 if lower_is_better else 2, cells.columns[1]
     best = frozenset((row, change) for row in best_of(cells[change], lower_is_better, decimals))
     note = paragraph(Message("The change that gives the best score is in bold."), _WHILE_CHOOSING)
@@ -74,8 +100,21 @@ def moves(chosen: ChosenTeam) -> ResultTable:
     )
 
 
+def move_cells(chosen: ChosenTeam) -> pd.DataFrame:
+    """Tabulate what adding or removing each classifier would do."""
+    aim, effects = chosen.review.aim, chosen.moves
+    columns = {tr("Move"): effects["is_member"].map({True: tr("Remove"), False: tr("Add")})}
+    if is_loss(aim):
+        columns[str(TEAM_AIMS[aim])] = effects["score"].round(4)
+    else:
+        columns[tr("{aim}, points", aim=TEAM_AIMS[aim])] = (100 * effects["score"]).round(2)
+    columns[tr("Disagreement, points")] = (100 * effects["disagreement"]).round(2)
+    table = pd.DataFrame(columns).rename(index=chosen.review.predictions.title)
+    return table.rename_axis(tr("Classifier"))
+
+
 def weights(chosen: ChosenTeam) -> ResultTable:
-    decomposition, numbers = chosen.decomposition, wording.decomposition_table(chosen)
+    decomposition, numbers = chosen.decomposition, decomposition_cells(chosen)
     best = best_in_columns(numbers, lower=[wording.own_loss_heading(decomposition)], decimals=4)
     note = paragraph(
         Message("The lowest loss is in bold."),
@@ -87,11 +126,38 @@ def weights(chosen: ChosenTeam) -> ResultTable:
     )
 
 
+def decomposition_cells(chosen: ChosenTeam) -> pd.DataFrame:
+    decomposition = chosen.decomposition
+    own = {
+        "weight": tr("Share of the weights") if decomposition.loss == "log_loss" else tr("Weight"),
+        "loss": wording.own_loss_heading(decomposition),
+        "distance": tr("Distance from the team"),
+    }
+    shares = {"loss": tr("Share of the mean"), "diversity": tr("Share of the diversity")}
+    table = decomposition.members.rename(columns=own)
+    table = table.join(decomposition.shares.rename(columns=shares))
+    return table.rename(index=chosen.review.predictions.title).rename_axis(tr("Member"))
+
+
 def suggestions(review: Review) -> ResultTable:
     held_out = [review.choose(key).verdict.team_score for key in SUGGESTIONS]
     best = frozenset((row, tr("Held out")) for row in best_of(held_out, is_loss(review.aim)))
     title = tr("{aim} of the team that each rule picks", aim=TEAM_AIMS[review.aim])
-    return ResultTable(title, with_row_names(wording.suggestions(review)), best, _BEST_HELD_OUT)
+    return ResultTable(title, with_row_names(suggestion_cells(review)), best, _BEST_HELD_OUT)
+
+
+def suggestion_cells(review: Review) -> pd.DataFrame:
+    rows = {}
+    for key, suggestion in SUGGESTIONS.items():
+        chosen = review.choose(key)
+        rows[str(suggestion.title)] = {
+            tr("Members"): str(wording.members(chosen)),
+            tr("While choosing"): str(score(review.aim, chosen.score)),
+            tr("Held out"): str(score(review.aim, chosen.verdict.team_score)),
+            tr("Against the best single"): str(difference(review.aim, chosen.verdict.difference)),
+            tr("Verdict"): str(VERDICT_NAMES[chosen.verdict.outcome]),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(tr("Rule"))
 
 
 def tried(review: Review, teams: list[list[str]]) -> ResultTable:
