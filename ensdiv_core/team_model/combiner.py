@@ -62,7 +62,7 @@ class Combiner:
     def scores(self, outputs: np.ndarray) -> np.ndarray:
         """Combine the members' outputs, of shape (members, rows, K), into log-odds or shares."""
         if self.vote == "stacked":
-            logs = np.log(smoothed(outputs, self.floor))
+            logs = smoothed_logs(outputs, self.floor)
             return np.tensordot(self.weights, logs, axes=1) + self.intercepts
         # This is the sum that a saved soft vote makes, so a near tie falls the same way in both.
         return np.average(outputs, axis=0, weights=self.weights)
@@ -90,5 +90,5 @@ def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:
     return np.where(probabilities < 1e-6, probabilities, rounded)
 
 
-def smoothed_logs(probabilities: np.ndarray) -> np.ndarray:
-    return np.log(smoothed(probabilities, STACKING_FLOOR))
+def smoothed_logs(probabilities: np.ndarray, floor: float = STACKING_FLOOR) -> np.ndarray:
+    return np.log(smoothed(probabilities, floor))
