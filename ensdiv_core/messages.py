@@ -17,6 +17,7 @@ from typing import Any, Self
 
 import numpy as np
 
+# Two objects, so that a change to the default leaves the English, which serves as keys.
 _ENGLISH, _DEFAULT = gettext.NullTranslations(), gettext.NullTranslations()
 catalogue = ContextVar("catalogue", default=_DEFAULT)
 """The translations for the user who is being served."""
@@ -98,11 +99,16 @@ def paragraph(*sentences: str | None) -> Message:
     return Message("{sentences:sentences}", sentences=[each for each in sentences if each])
 
 
+def with_commas(items: Iterable[str]) -> Message:
+    """Give “a, b, c”."""
+    return Message("{items}", items=items)
+
+
 def listed(items: Iterable[str], limit: int = 4) -> Message:
     """Give “a, b, c, d and 7 more”."""
     items = list(items)
     if len(items) <= limit:
-        return Message("{items}", items=items)
+        return with_commas(items)
     return Message("{items} and {n:,} more", items=items[:limit], n=len(items) - limit)
 
 
@@ -110,7 +116,7 @@ def joined(items: Iterable[str]) -> Message:
     """Give “a, b and c”."""
     items = list(items)
     if len(items) < 2:
-        return Message("{items}", items=items)
+        return with_commas(items)
     return Message("{items} and {last}", items=items[:-1], last=items[-1])
 
 

@@ -15,7 +15,7 @@ from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.trained import Model, Trained
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.messages import Message
+from ensdiv_core.messages import Message, with_commas
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Classifier:
             Message("{name} = {value}", name=s.name, value=s.automatic if value is None else value)
             for s, value in settings
         ]
-        return Message("{items}", items=pairs)
+        return with_commas(pairs)
 
 
 def no_such_classifier(key: str, known: tuple[str, ...]) -> InputError:

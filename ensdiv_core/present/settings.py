@@ -4,7 +4,7 @@ from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.messages import Message, joined, tr
+from ensdiv_core.messages import Message, joined, tr, with_commas
 from ensdiv_core.present.scores import PROTOCOL_NAMES
 from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.held_out import SearchDesign
@@ -44,7 +44,7 @@ def of_search(label: str, positive: str | None, design: SearchDesign) -> dict[st
 def of_design(design: ComparisonDesign) -> dict[str, str]:
     swept = {PARAMETERS[design.sweep.parameter].title: Message("swept")} if design.sweep else {}
     return {
-        Message("Methods"): Message("{items}", items=[METHODS[key] for key in design.methods]),
+        Message("Methods"): with_commas([METHODS[key] for key in design.methods]),
         Message("Sweep"): design.sweep.flag if design.sweep else Message("none"),
         Message("Protocol"): joined(PROTOCOL_NAMES[key] for key in design.protocols),
         Message("Repeats"): str(design.repeats),

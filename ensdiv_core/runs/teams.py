@@ -9,7 +9,7 @@ from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.messages import Message
+from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import housekeeping
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.kinds import trainings
@@ -48,7 +48,7 @@ class StoredTeam(msgspec.Struct, frozen=True):
     def settings(self, label: str) -> dict[str, str]:
         return {
             Message("Label"): label,
-            Message("Members"): Message("{items}", items=self.titles),
+            Message("Members"): with_commas(self.titles),
             Message("Vote"): VOTES[self.combiner.vote],
         }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.messages import Message, listed, paragraph, tr
+from ensdiv_core.messages import Message, listed, paragraph, tr, with_commas
 from ensdiv_core.present.scores import SCORE_NAMES, difference, score
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.baseline import Baseline
@@ -71,7 +71,7 @@ class Answer(NamedTuple):
 
 def titles(predictions: Predictions, names: Iterable[str]) -> Message:
     """List classifiers under the names that users see."""
-    return Message("{items}", items=map(predictions.title, names))
+    return with_commas(map(predictions.title, names))
 
 
 def members(chosen: ChosenTeam) -> Message:
@@ -85,7 +85,7 @@ def members(chosen: ChosenTeam) -> Message:
         Message("{name} {weight}", name=predictions.title(name), weight=format(weight, form))
         for name, weight in zip(chosen.names, chosen.combiner.coefficients, strict=True)
     ]
-    return Message("{items}", items=weighted)
+    return with_commas(weighted)
 
 
 def stacking(chosen: ChosenTeam) -> str:

@@ -22,7 +22,7 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message
+from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.store import Run, Store
@@ -61,7 +61,7 @@ def settings(run: Run) -> dict[str, str]:
     folds = Message("the tutorial's one split") if asked.trainer.tutorial else str(asked.n_folds)
     return {
         Message("Label"): asked.task.label,
-        Message("Classifiers"): Message("{items}", items=classifiers),
+        Message("Classifiers"): with_commas(classifiers),
         Message("Folds"): folds,
         Message("Seed"): str(asked.trainer.seed),
         Message("Version of the method"): str(asked.version),

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, tr, with_commas
 from pages.parts.common import text, widgets, workspace
 from pages.parts.common.widgets import Width
 
@@ -195,7 +195,7 @@ class Several(Choice):
     @property
     def in_words(self) -> str:
         titles = [self.options[item] for item in self.value]
-        return Message("{items}", items=titles) if titles else Message("none")
+        return with_commas(titles) if titles else Message("none")
 
     def keep(self, value: Sequence[str]) -> None:
         absent = [item for item in super().value if item not in self.options]

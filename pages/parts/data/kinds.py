@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, tr, with_commas
 from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.options import CHOOSABLE_KINDS
 from ensdiv_core.tables.reading import Table
@@ -24,7 +24,7 @@ class _Kinds(Choice):
             Message("{column} as {kind}", column=name, kind=KIND_TITLES[kind])
             for name, kind in self.value.items()
         ]
-        return Message("{items}", items=kinds)
+        return with_commas(kinds)
 
 
 _KINDS = _Kinds(f"{tables.READING}kinds", Message("Kinds"), {})
