@@ -13,7 +13,8 @@ from joblib import Parallel, delayed
 from scipy.special import expit
 
 from ensdiv_core.candidates.predictions import Predictions
-from ensdiv_core.present.team.figures import all_teams, classifier_map
+from ensdiv_core.present.team.figures import all_teams
+from ensdiv_core.present.team.moves import moves_chart
 from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import Review
@@ -107,7 +108,7 @@ def clicks() -> None:
         start = time.perf_counter()
         chosen = review.choose("greedy", [n for n in predictions.names if rng.random() < 0.6])
         leaderboard_cells(chosen)
-        for chart in (classifier_map, all_teams):
+        for chart in (moves_chart, all_teams):
             chart(chosen).figure.to_json()
         seconds.append(time.perf_counter() - start)
     print(

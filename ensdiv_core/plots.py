@@ -15,7 +15,9 @@ from ensdiv_core.measures.rates import confusion, rates
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.diversity.error_map import error_map
 from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.pairs import pair_heatmap, title_of_pairs
 from ensdiv_core.present.diversity.sentences import shown
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.present.search.curve_figures import member_count_curve
@@ -25,7 +27,7 @@ from ensdiv_core.search.fitted import FittedSearch
 from ensdiv_core.search.result import SCORES
 from ensdiv_core.team.review import ChosenTeam
 
-__all__ = ["all_teams", "archive", "classifier_map", "heatmap", "member_count"]
+__all__ = ["all_teams", "archive", "classifier_map", "errors", "heatmap", "member_count", "pairs"]
 
 
 def heatmap(
@@ -50,6 +52,17 @@ def heatmap(
     return _titled(diversity_heatmap(named, measure), title)
 
 
+def pairs(team: TeamResult | TeamClassifier) -> go.Figure:
+    """Plot each pair's own score. Blue pairs beat the best single classifier."""
+    review = _chosen(team).review
+    return _titled(pair_heatmap(review), title_of_pairs(review))
+
+
+def errors(team: TeamResult | TeamClassifier) -> go.Figure:
+    """Plot the rows that each classifier misses, in blocks, with the team's misses beneath."""
+    return _titled(error_map(_chosen(team)), Message("The error map"))
+
+
 def classifier_map(team: TeamResult | TeamClassifier) -> go.Figure:
     """Plot each classifier's score against its mean disagreement. Members are filled."""
     return _titled(
@@ -59,7 +72,7 @@ def classifier_map(team: TeamResult | TeamClassifier) -> go.Figure:
 
 
 def all_teams(team: TeamResult | TeamClassifier) -> go.Figure:
-    """Plot each team's score against its disagreement, with the Pareto front and the choice."""
+    """Plot each team's score against its number of members, and mark the chosen one."""
     return _titled(team_charts.all_teams(_chosen(team)), Message("Teams"))
 
 

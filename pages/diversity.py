@@ -1,12 +1,14 @@
 """Which classifiers fail on the same rows?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.diversity import pairs
 from ensdiv_core.present.diversity import sentences as wording
 from ensdiv_core.present.diversity import tables as diversity_tables
 from ensdiv_core.present.diversity.figures import diversity_heatmap
@@ -15,14 +17,15 @@ from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
 from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
 from pages.parts.common.choices import Toggle
-from pages.parts.diversity import classifiers, pair, pool
+from pages.parts.diversity import classifiers, errors, pair, pool
+from pages.parts.team import team_choice, team_settings
 
 FULL_SCALE = Toggle(
     "full-scale",
-    Message("Full colour scale"),
+    Message("Full scale"),
     False,
     help=Message(
-        "The colours then span all values that a measure can have, and not only those that occur "
+        "The greys then span all values that a measure can have, and not only those that occur "
         "here."
     ),
 )
@@ -31,7 +34,9 @@ IN_THE_GLOSSARY = {"q": explain("q_statistic"), "df": explain("double_fault")}
 
 task = table.task_or_offer(tr("Which classifiers fail on the same rows?"))
 classifiers.choose()
-predictions = pool.current(task).in_view
+trained = pool.current(task)
+review = team_settings.review(trained, team_settings.spec(trained.predictions))
+predictions = review.predictions
 names, report = predictions.names, diversity_tables.titled_diversity(predictions)
 clicked = [name for name in workspace.get("table-pair", []) if name in names]
 selected = (
@@ -46,10 +51,10 @@ def select(click: charts.Click) -> None:
         text.open_tab(TABS, ONE_PAIR)
 
 
-def heatmaps(*keys: str) -> None:
-    for column, key in zip(st.columns(2, gap="medium"), keys, strict=True):
+def heatmaps(places: Sequence[DeltaGenerator], *keys: str) -> None:
+    for place, key in zip(places, keys, strict=True):
         measure, overall = PAIRWISE[key], wording.shown(report.overall(key))
-        with column:
+        with place:
             charts.show(
                 diversity_heatmap(report, key, FULL_SCALE.value, selected),
                 tr("{measure}: {value} overall", measure=measure.title, value=overall),
@@ -60,13 +65,21 @@ def heatmaps(*keys: str) -> None:
             )
 
 
-lead, details = wording.answer(report)
-with verdict.card(lead):
+lead, details = pairs.answer(review)
+with verdict.card(lead, "plain" if review.has_skill else "worse"):
     text.say(details)
-heatmaps("q", "df")
+    text.aside(wording.summary(report))
+first, *beside = st.columns(3, gap="medium")
+with first:
+    chart, title = pairs.pair_heatmap(review, selected), pairs.title_of_pairs(review)
+    charts.show(chart, title, "heatmap-pairs", explain("own_score"), select, repr(names))
+heatmaps(beside, "q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
-    legend = tr("Darker cells are more alike. Beside each name is its accuracy.")
-    text.aside(legend, scope(predictions), *predictions.remarks)
+    greys = tr(
+        "The grey charts explain why: darker pairs are more alike. Beside each name there is its "
+        "accuracy."
+    )
+    text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
     FULL_SCALE.draw()
 text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
 
@@ -74,12 +87,21 @@ text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
 def one_pair() -> None:
     keep = partial(workspace.keep, "table-pair")
     with widgets.tied("table-pair", clicked, keep, report.names, 520) as tie:
-        label = tr("Click a cell above or pick two classifiers, to see the rows that both miss")
+        label = tr(
+            "Click a cell above or pick two classifiers, to see why the pair is good or poor"
+        )
         st.multiselect(
             label, names, clicked, predictions.title, max_selections=2, select_all=False, **tie
         )
-    if selected:
-        pair.show(wording.pair(report, *selected), predictions, clicked, ["q", "df"])
+    if not selected:
+        return
+    with st.container(key="pair-answer"):
+        reason, figures = pairs.why(review, *clicked)
+        st.markdown(f"**{text.plain(reason)}** {text.plain(figures)}")
+        if st.button(tr("Take this pair to Team"), "pair-to-team", icon=":material/arrow_forward:"):
+            team_choice.adopt(clicked)
+            st.switch_page("pages/team.py")
+    pair.show(wording.pair(report, *selected), predictions, clicked, ["q", "df"])
 
 
 def each_alone() -> None:
@@ -89,7 +111,7 @@ def each_alone() -> None:
 
 def more_measures() -> None:
     results.show(diversity_tables.all_measures(report), "diversity-measures")
-    heatmaps("disagreement", "correlation")
+    heatmaps(st.columns(2, gap="medium"), "disagreement", "correlation")
 
 
 def triangles() -> None:
@@ -101,6 +123,7 @@ def triangles() -> None:
 
 views: dict[str, Callable[[], object]] = {
     ONE_PAIR: one_pair,
+    Message("Error map"): lambda: errors.show(team_choice.chosen(review)),
     Message("Each alone"): each_alone,
     Message("Eight more measures"): more_measures,
     Message("Triangle tables"): triangles,

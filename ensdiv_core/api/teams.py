@@ -1,6 +1,6 @@
 """A team of the user's own models, from their out-of-fold predictions."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -19,6 +19,7 @@ from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.present.decision import sentences as decision_words
+from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.tables.positive import positive_by_name
@@ -33,13 +34,16 @@ Costs = Mapping[str, float] | ArrayLike | None
 
 @dataclass(frozen=True)
 class TeamVerdict:
-    """Whether a team beats the best single model, on rows that had no part in choosing either."""
+    """What to use, and whether the team is proven to beat the best single model."""
 
+    advice: str
+    """The better bet: "team", "single", or "none" where no model beats guessing."""
     outcome: str
     """One of "better", "worse" and "unclear"."""
     team_score: float
     single_score: float
-    """These two scores are measured by the aim."""
+    chance_score: float
+    """These three are measured by the aim. The last is that of guessing."""
     team_accuracy: float
     single_accuracy: float
     difference: Difference
@@ -94,16 +98,34 @@ class TeamResult:
         return pd.Series(weights, list(self._names), name="weight")
 
     @property
+    def inverse_temperatures(self) -> pd.Series:
+        """By member, the factor on its log-odds that calibrates it before the vote. 1 is none."""
+        return self._chosen.inverse_temperatures.set_axis(self.members)
+
+    @property
+    def moves(self) -> pd.DataFrame:
+        """By model, what adding it to the team or removing it would do.
+
+        `move` is "add" or "remove", and `score` is the team's after it. `gain` is positive where
+        that is better. `mended` and `broken` count rows. `effect` is "helps", "hurts", or
+        "unclear" within the noise. A team's only member has no row.
+        """
+        moves, given = self._chosen.moves, {str(name): name for name in self._names}
+        return moves.set_axis([given[name] for name in moves.index])
+
+    @property
     def verdict(self) -> TeamVerdict:
         verdict = self._chosen.verdict
         return TeamVerdict(
+            verdict.advice,
             verdict.outcome,
             verdict.team_score,
             verdict.single_score,
+            verdict.guessing.score,
             verdict.team_accuracy,
             verdict.single_accuracy,
             verdict.difference,
-            str(wording.verdict(verdict)),
+            str(advice.answer(self._chosen).in_full),
         )
 
     @property
@@ -177,7 +199,7 @@ class TeamResult:
         return f"{self._members_in_words}\n{self.verdict}\n{self._costs_in_words}".strip()
 
     def _repr_html_(self) -> str:
-        notes = paragraph(wording.grounds(self._chosen), wording.leaderboard_note(self._chosen))
+        notes = paragraph(advice.grounds(self._chosen), wording.leaderboard_note(self._chosen))
         team = paragraph(self._members_in_words, self._costs_in_words)
         return (
             f"<p><strong>{escape(str(self.verdict.sentence))}</strong></p>"
@@ -197,7 +219,7 @@ class TeamResult:
             vote=wording.VOTE_NAMES[self._chosen.review.vote],
             members=wording.members(self._chosen),
         )
-        return paragraph(members, wording.stacking(self._chosen))
+        return paragraph(members, wording.how_it_votes(self._chosen))
 
 
 def choose_team(
@@ -207,6 +229,7 @@ def choose_team(
     vote: str | None = TeamSpec.vote,
     aim: str | None = TeamSpec.aim,
     rule: str = TeamSpec.rule,
+    members: Iterable[Hashable] | None = None,
     groups: ArrayLike | None = None,
     pos_label: Any = None,
     costs: Costs = None,
@@ -224,9 +247,12 @@ def choose_team(
     vote : "weighted", "stacked", "soft", "hard" or None
         None is weighted or, for labels, hard.
     aim : "log_loss", "accuracy", "balanced_accuracy", "f1", "auc" or None
-        None is log loss for a weighted or stacked vote of probabilities, and otherwise accuracy.
+        None is log loss with costs, or for a weighted or stacked vote of probabilities, and
+        otherwise accuracy.
     rule : "greedy", "top", "diverse", "everyone" or "single"
         How the members are picked.
+    members : list of names or None
+        Your own pick, in the rule's place. The verdict allows for your having seen every team.
     groups : array of shape (rows,) or None
         Rows that share a group stay on one side when the verdict splits them.
     pos_label : class or None
@@ -239,7 +265,7 @@ def choose_team(
     Examples
     --------
     >>> team = choose_team(y, {"forest": forest_probabilities, "svm": svm_probabilities})
-    >>> team.weights, team.verdict.outcome
+    >>> team.verdict.advice, team.weights
     >>> team.combine({"forest": forest.predict_proba(X_new), "svm": svm.predict_proba(X_new)})
     """
     truth, models = inputs.read_truth(y_true), inputs.by_model(predictions, y_true)
@@ -256,10 +282,19 @@ def choose_team(
     out_of_fold = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    spec = TeamSpec(vote, aim, rule, goal=goal_of(costs, task, pos_label))
+    spec = TeamSpec(vote, aim, rule, _picked(members), goal=goal_of(costs, task, pos_label))
     choice = workflow.choose_team(out_of_fold, spec)
     warn(task.notices)
     return TeamResult(choice, names, classes, gave_labels)
+
+
+def _picked(members: Iterable[Hashable] | None) -> list[str]:
+    if members is None:
+        return []
+    is_list = isinstance(members, Iterable) and not isinstance(members, str)
+    if not (names := list(map(str, members)) if is_list else []):
+        raise InputError("members must be a list of at least one model's name, or None.")
+    return names
 
 
 def goal_of(costs: Costs, task: Task, pos_label: Any) -> Goal:

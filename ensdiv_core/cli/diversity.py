@@ -5,9 +5,12 @@ from ensdiv_core.cli.options import Files, Json, ReadingFlags, TaskFlags, source
 from ensdiv_core.cli.output import notify, print_json
 from ensdiv_core.measures.pairwise import PAIRWISE
 from ensdiv_core.measures.report import MEASURES
+from ensdiv_core.messages import paragraph
+from ensdiv_core.present.diversity import pairs
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.diversity.sentences import caveats, summary, triangle_table
 from ensdiv_core.present.diversity.tables import titled_diversity, titled_scores
+from ensdiv_core.workflows.team import TeamSpec
 
 
 def diversity(
@@ -37,6 +40,7 @@ def diversity(
             }
         )
         return
+    print(paragraph(*pairs.answer(TeamSpec().review(predictions))))
     print(summary(titled), scope(predictions), sep="\n")
     for key in ("q", "df"):
         print(

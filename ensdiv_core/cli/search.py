@@ -34,7 +34,7 @@ from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search.report import search_report
 from ensdiv_core.present.search.tables import member_rows
-from ensdiv_core.present.team import sentences as team_words
+from ensdiv_core.present.team import advice
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
@@ -183,6 +183,8 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
         },
         "difference": asdict(baseline.verdict.difference),
         "verdict": baseline.verdict.outcome,
+        "advice": baseline.verdict.advice,
+        "chance": baseline.verdict.guessing.score,
     }
     return {
         "members": result.size,
@@ -205,9 +207,9 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
 def _print_as_text(
     result: SearchResult, baseline: Baseline | None, outcome: Outcome | None
 ) -> None:
-    print(wording.headline(result))
     if baseline:
-        print(team_words.baseline(baseline), team_words.baseline_grounds(baseline), sep="\n")
+        print(advice.search_answer(baseline).in_full, advice.search_grounds(baseline), sep="\n")
+    print(wording.headline(result))
     print(wording.own_score(result))
     if outcome:
         print(*goals.as_sentences(outcome), sep="\n")

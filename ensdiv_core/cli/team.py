@@ -26,6 +26,7 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.present.team.tables import leaderboard_cells
@@ -34,7 +35,7 @@ from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
+from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import VOTES
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamSpec, choose_team
@@ -72,8 +73,9 @@ def team(
         str | None,
         Option(
             help=Message(
-                "One of: {options}. The default is log loss for a weighted or stacked vote of "
-                "probabilities, and otherwise accuracy.",
+                "One of: {options}. Costs make the default log loss, and another goal AUC. With no "
+                "goal it is log loss for a weighted or stacked vote of probabilities, and "
+                "otherwise accuracy.",
                 options=list(TEAM_AIMS),
             )
         ),
@@ -154,15 +156,15 @@ def team(
 def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
     review = chosen.review
     lines = [
+        advice.answer(chosen).in_full,
         tr(
             "Team: {members} ({vote}). Best single classifier: {best_single}.",
             members=wording.members(chosen),
             vote=_VOTE_NAMES[review.vote],
             best_single=review.predictions.title(review.best_single),
         ),
-        *filter(None, [wording.stacking(chosen)]),
-        wording.verdict(chosen.verdict),
-        wording.grounds(chosen),
+        *filter(None, [wording.how_it_votes(chosen)]),
+        advice.grounds(chosen),
         scope(review.predictions),
         wording.decomposition(chosen.decomposition),
         *goals.as_sentences(outcome),
@@ -178,19 +180,21 @@ def _as_json(chosen: ChosenTeam) -> dict[str, object]:
     scores = {"team": verdict.team_score, "best_single": verdict.single_score}
     accuracies = {"team": verdict.team_accuracy, "best_single": verdict.single_accuracy}
     classes = review.predictions.task.classes
-    single_score = review.scorer.score(best_single(review.scorer))
     return {
         "members": chosen.names,
         "weights": chosen.weights.to_dict(),
         "intercepts": dict(zip(classes, chosen.combiner.intercepts, strict=False)),
+        "inverse_temperatures": chosen.inverse_temperatures.to_dict(),
         "best_single": review.best_single,
         "vote": review.vote,
         "aim": review.aim,
         "held_out": scores if verdict.is_held_out else dict.fromkeys(scores),
         "accuracy": accuracies if verdict.is_held_out else dict.fromkeys(accuracies),
-        "while_choosing": {"team": chosen.score, "best_single": single_score},
+        "while_choosing": {"team": chosen.score, "best_single": review.cross_fit.best_single.value},
         "difference": asdict(verdict.difference),
         "verdict": verdict.outcome,
+        "advice": verdict.advice,
+        "chance": verdict.guessing.score,
         "basis": verdict.basis,
         "leaderboard": [asdict(line) for line in chosen.leaderboard],
     }

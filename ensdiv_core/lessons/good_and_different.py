@@ -42,7 +42,8 @@ LESSON = Lesson(
     answer=Message(
         "No. Independent members with 70% give a vote of about 78%, but with 40% they give about "
         "35%. The vote follows the majority, and now the majority is usually wrong. Members must "
-        "be good as well as different."
+        "be good as well as different. So on a real table, choose a pair by its own score, and "
+        "let Q explain that score."
     ),
 )
 

@@ -20,6 +20,11 @@ class Difference:
         return cls(mean, np.nan, np.nan, np.nan)
 
     @property
+    def reversed(self) -> "Difference":
+        """The second's score less the first's."""
+        return Difference(0 - self.mean, 0 - self.high, 0 - self.low, self.p)
+
+    @property
     def verdict(self) -> str:
         return "better" if self.low > 0 else "worse" if self.high < 0 else "unclear"
 

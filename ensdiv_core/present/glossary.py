@@ -11,6 +11,13 @@ class Term(NamedTuple):
 
 
 TERMS = {
+    "advice": Term(
+        Message("Advice"),
+        Message(
+            "The advice says what to use: the team, the best single classifier, or nothing. It "
+            "names the better bet, even where the verdict proves nothing."
+        ),
+    ),
     "aim": Term(
         Message("Aim"), Message("The aim is the score that a team is chosen for, such as accuracy.")
     ),
@@ -37,6 +44,13 @@ TERMS = {
         Message("The double fault is the share of rows that two classifiers both get wrong."),
     ),
     "f1": Term(Message("F1"), Message("F1 is the harmonic mean of precision and recall.")),
+    "fair_score": Term(
+        Message("Fair score"),
+        Message(
+            "A fair score includes the choosing: the model was picked on some rows and scored on "
+            "others. Expect about this score on new rows."
+        ),
+    ),
     "feature": Term(
         Message("Feature"),
         Message("A feature is a column that the classifiers may use to predict the label."),
@@ -47,6 +61,10 @@ TERMS = {
             "Cross-validation parts the rows into folds, and predicts each fold with classifiers "
             "that were trained on the others."
         ),
+    ),
+    "guessing": Term(
+        Message("Guessing"),
+        Message("Guessing gives every row the same answer, from the classes' shares alone."),
     ),
     "held_out_rows": Term(
         Message("Held-out rows"),
@@ -70,6 +88,13 @@ TERMS = {
         Message(
             "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that "
             "gives each member of a team its own subset of the features."
+        ),
+    ),
+    "own_score": Term(
+        Message("Own score"),
+        Message(
+            "An own score is that of one given model, on the rows that also guided its choice. "
+            "The best of many own scores is partly lucky."
         ),
     ),
     "pareto_front": Term(
@@ -127,8 +152,7 @@ TERMS = {
     "verdict": Term(
         Message("Verdict"),
         Message(
-            "The verdict says whether a team beats the best single classifier by more than chance, "
-            "on held-out rows."
+            "The verdict says whether a team beats the best single classifier by more than chance."
         ),
     ),
     "vote": Term(

@@ -9,7 +9,7 @@ from ensdiv_core.messages import Message
 
 TEAM_AIMS = AIMS | {"auc": Message("AUC"), "log_loss": Message("Log loss")}
 # As in scikit-learn, so that a sure mistake costs much, but not infinitely much.
-_MIN_PROBABILITY = np.finfo(np.float64).eps
+MIN_PROBABILITY = np.finfo(np.float64).eps
 
 
 def is_loss(aim: str) -> bool:
@@ -65,7 +65,7 @@ def cost_of(aim: str) -> int:
 
 def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:
     """Give the mean log loss over the last axis."""
-    return -np.log(probabilities_of_truth.clip(_MIN_PROBABILITY)).mean(axis=-1)
+    return -np.log(probabilities_of_truth.clip(MIN_PROBABILITY)).mean(axis=-1)
 
 
 def _auc(scores: np.ndarray, is_positive: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY, title_of
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.team.guessing import beats_guessing
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import ranking
 from ensdiv_core.team.verdict import Splits, Verdict
@@ -54,5 +55,6 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
 
     scorer = VoteScorer(together, _vote(result.design.settings), result.aim)
     splits = Splits(scorer)
-    verdict = splits.verdict(splits.of_candidate(search), splits.of_rule(best_other))
+    ours, theirs = splits.of_candidate(search), splits.of_rule(best_other)
+    verdict = splits.verdict(ours, theirs, beats_guessing(together))
     return Baseline(verdict, singles.names, *scorer.names_of(best_other(scorer)))

@@ -6,7 +6,7 @@ The last steps take this alone: the decision, the check of the probabilities, an
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -18,20 +18,13 @@ from ensdiv_core.measures.reliability import Reliability
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.team.scorer import FittedVote
+from ensdiv_core.team.scorer import Answers, FittedVote
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import Team
 from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.model import numbered_member
 
 FOLDS = 5
-
-
-class Answers(NamedTuple):
-    probabilities: np.ndarray
-    """Shape (rows, K)."""
-    labels: np.ndarray
-    """The classes that the aim decides on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +84,7 @@ def of_team(chosen: ChosenTeam) -> HeldOut:
     )
     return HeldOut(
         members,
-        answers(chosen.team, chosen.vote),
+        answers(chosen.team, scorer.fitted(chosen.team)),
         chosen.review.aim,
         chosen.vote.decision,
         is_hard_vote=chosen.combiner.vote == "hard",

@@ -1,4 +1,4 @@
-"""Every possible team, or as many as a search has time for, as score against diversity."""
+"""Every possible team, or as many as a search has time for, with its score."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,7 +7,8 @@ import numpy as np
 
 from ensdiv_core.search.colony.archives import non_dominated
 from ensdiv_core.team.aims import merit
-from ensdiv_core.team.scorer import VoteScorer, membership
+from ensdiv_core.team.moves import toggled
+from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import Team
 
@@ -19,21 +20,9 @@ _CELLS = 400_000_000
 class Landscape:
     teams: list[Team]
     scores: np.ndarray
-    disagreement: np.ndarray
     front: np.ndarray
-    """The positions of the teams that no other beats in both score and disagreement."""
+    """The positions of the teams that beat all others of their size, and all smaller ones."""
     is_complete: bool
-
-
-def disagreement(scorer: VoteScorer, teams: list[Team]) -> np.ndarray:
-    """Give the mean disagreement over each team's pairs.
-
-    It is 0 for a team of one, and is never undefined.
-    """
-    pairs = scorer.predictions.diversity.matrix("disagreement").fillna(0).to_numpy()
-    members = membership(teams, scorer.size).astype(float)
-    size = members.sum(axis=1)
-    return ((members @ pairs) * members).sum(axis=1) / np.maximum(size * (size - 1), 1)
 
 
 def survey(scorer: VoteScorer) -> Landscape:
@@ -60,10 +49,6 @@ def survey(scorer: VoteScorer) -> Landscape:
 
 
 def _landscape(scorer: VoteScorer, teams: list[Team], scores: np.ndarray) -> Landscape:
-    apart = disagreement(scorer, teams)
-    front = non_dominated(np.column_stack([merit(scorer.aim, scores), apart]))
-    return Landscape(teams, scores, apart, front, is_complete=len(teams) == 2**scorer.size - 1)
-
-
-def toggled(team: Team, member: int) -> Team:
-    return tuple(sorted(set(team) ^ {member}))
+    sizes = np.array(list(map(len, teams)))
+    front = non_dominated(np.column_stack([merit(scorer.aim, scores), -sizes]))
+    return Landscape(teams, scores, front, is_complete=len(teams) == 2**scorer.size - 1)

@@ -11,19 +11,22 @@ import pandas as pd
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate, TeamRecipe
 from ensdiv_core.errors import InputError
-from ensdiv_core.measures.pairwise import kappa
-from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.measures.report import DiversityReport, pair_values
+from ensdiv_core.measures.error_blocks import Block, error_blocks
+from ensdiv_core.measures.rates import Rates, confusion, rates
+from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message
 from ensdiv_core.team.aims import merit
+from ensdiv_core.team.calibration import calibrated, with_temperatures
 from ensdiv_core.team.decomposition import Decomposition, decompose
-from ensdiv_core.team.landscape import Landscape, disagreement, survey, toggled
-from ensdiv_core.team.scorer import FittedVote, VoteScorer
+from ensdiv_core.team.guessing import Guessing, beats_guessing
+from ensdiv_core.team.landscape import Landscape, survey
+from ensdiv_core.team.moves import CrossFit, OwnScore, toggled
+from ensdiv_core.team.pairs import PairScores
+from ensdiv_core.team.scorer import FittedVote, VoteScorer, check_vote_and_aim
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
-from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, check
+from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, by_eye, check
 from ensdiv_core.team_model.combiner import Combiner, Team
-from ensdiv_core.words import unused_name
 
 
 class Review:
@@ -32,27 +35,40 @@ class Review:
     def __init__(
         self, predictions: Predictions, vote: str, aim: str, sets_rows_aside: bool = False
     ) -> None:
+        check_vote_and_aim(vote, aim, predictions.has_probabilities)
         guiding, aside = predictions.set_aside() if sets_rows_aside else (predictions, None)
+        self.has_skill = beats_guessing(guiding)
+        self.inverse_temperatures = np.ones(len(predictions.names))
+        if _is_calibrated_first(predictions, vote):
+            guiding, self.inverse_temperatures = calibrated(guiding)
+            aside = aside and with_temperatures(aside, self.inverse_temperatures)
         self.predictions, self.vote, self.aim = guiding, vote, aim
         self.scorer = VoteScorer(guiding, vote, aim)
         self.aside = None if aside is None else VoteScorer(aside, vote, aim)
-        self.splits = Splits(self.scorer)
+        self.cross_fit = CrossFit(self.scorer)
         self._suggested: dict[str, ChosenTeam] = {}
+
+    @cached_property
+    def splits(self) -> Splits:
+        return Splits(self.scorer)
 
     def choose(self, rule: str, members: Sequence[str] = ()) -> "ChosenTeam":
         """Give the named `members` as a pick by eye or, with none, what the `rule` suggests."""
         if members:
             team = self.scorer.team_of(members)
-            return ChosenTeam(self, None, team, self.splits.seen(team), None)
+            return ChosenTeam(self, None, team, by_eye(team, self.cross_fit, self.has_skill), None)
         if rule not in SUGGESTIONS:
             raise InputError(
                 "The rule must be one of {rules}; got “{rule}”.", rules=SUGGESTIONS, rule=rule
             )
         if rule not in self._suggested:
             pick = SUGGESTIONS[rule].pick
-            scores = self.splits.of_rule(pick)
-            verdict = self.splits.verdict(scores, self.splits.best_single)
-            self._suggested[rule] = ChosenTeam(self, rule, pick(self.scorer), verdict, scores)
+            team, scores = pick(self.scorer), self.splits.of_rule(pick)
+            verdict = self.splits.verdict(scores, self.splits.best_single, self.has_skill)
+            # The rule may win with partners on parts of the rows, and find none on all of them.
+            if team == best_single(self.scorer) and verdict.advice == "team":
+                verdict = replace(verdict, advice="single")
+            self._suggested[rule] = ChosenTeam(self, rule, team, verdict, scores)
         return self._suggested[rule]
 
     @property
@@ -74,16 +90,22 @@ class Review:
         return table.rename_axis(Message("Classifier"))
 
     @cached_property
-    def pairs(self) -> pd.DataFrame:
-        """The kappa-error diagram: each pair's agreement beyond chance, and its mean error."""
-        report = self.predictions.diversity
-        error = 1 - report.accuracy.to_numpy()
-        matrices = {"kappa": kappa(report.counts), "error": (error + error[:, None]) / 2}
-        by_pair = {
-            key: pair_values(pd.DataFrame(matrix, report.names, report.names))
-            for key, matrix in matrices.items()
-        }
-        return pd.DataFrame(by_pair).rename_axis(["first", "second"]).reset_index()
+    def pair_scores(self) -> PairScores:
+        return PairScores.of(self.predictions, self.aim)
+
+    @cached_property
+    def guessing(self) -> Guessing:
+        return Guessing.on(self.predictions, self.aim)
+
+    @cached_property
+    def error_blocks(self) -> list[Block]:
+        return error_blocks(~self.predictions.diversity.right)
+
+
+def _is_calibrated_first(predictions: Predictions, vote: str) -> bool:
+    """A stacked vote fits such a factor for each member itself, and the tutorial has none."""
+    is_tutorial = predictions.trainer is not None and predictions.trainer.tutorial
+    return predictions.has_probabilities and vote != "stacked" and not is_tutorial
 
 
 @dataclass(frozen=True)
@@ -113,7 +135,8 @@ class ChosenTeam:
         """Give the team with the verdict of the rows that were set aside, if there are any."""
         if self.review.aside is None:
             return self
-        return replace(self, verdict=check(self.team, self._scorer, self.review.aside, were_seen))
+        verdict = check(self.team, self._scorer, self.review.aside, self.verdict.advice, were_seen)
+        return replace(self, verdict=verdict)
 
     @property
     def _scorer(self) -> VoteScorer:
@@ -124,8 +147,17 @@ class ChosenTeam:
         return self._scorer.names_of(self.team)
 
     @property
+    def is_the_best_single(self) -> bool:
+        return self.team == best_single(self._scorer)
+
+    @property
     def vote(self) -> FittedVote:
-        return self._scorer.fitted(self.team)
+        """The vote for new rows. It takes the members' probabilities as they come."""
+        combiner, decision = self._scorer.fitted(self.team)
+        factors = self.review.inverse_temperatures[list(self.team)]
+        if (factors != 1).any():
+            combiner = replace(combiner, inverse_temperatures=tuple(factors.tolist()))
+        return FittedVote(combiner, decision)
 
     @property
     def combiner(self) -> Combiner:
@@ -142,17 +174,21 @@ class ChosenTeam:
     def weights(self) -> pd.Series:
         return pd.Series(self.combiner.coefficients, self.names, name="weight")
 
+    @property
+    def inverse_temperatures(self) -> pd.Series:
+        return pd.Series(self.review.inverse_temperatures[list(self.team)], self.names)
+
     @cached_property
+    def _own_score(self) -> OwnScore:
+        return self.review.cross_fit.score(self.team)
+
+    @property
     def score(self) -> float:
-        return self._scorer.score(self.team)
+        return self._own_score.value
 
-    @cached_property
-    def disagreement(self) -> float:
-        return float(disagreement(self._scorer, [self.team])[0])
-
-    @cached_property
+    @property
     def labels(self) -> np.ndarray:
-        return self._scorer.labels(self.team, self.vote)
+        return self._own_score.labels
 
     @cached_property
     def diversity(self) -> DiversityReport:
@@ -161,19 +197,15 @@ class ChosenTeam:
 
     @cached_property
     def decomposition(self) -> Decomposition:
-        predictions = self.review.predictions
+        predictions, combiner = self.review.predictions, self._scorer.fitted(self.team).combiner
         return decompose(
-            self.combiner, self.names, predictions.probabilities[list(self.team)], predictions.truth
+            combiner, self.names, predictions.probabilities[list(self.team)], predictions.truth
         )
-
-    @property
-    def ceiling(self) -> float:
-        """The oracle's accuracy: the share of rows on which at least one member is right."""
-        return float(self.diversity.right.any(axis=1).mean())
 
     @cached_property
     def confusion(self) -> np.ndarray:
-        return self._scorer.confusion(self.team, self.vote)
+        predictions = self.review.predictions
+        return confusion(predictions.truth, self.labels, len(predictions.task.classes))
 
     @property
     def rates(self) -> Rates:
@@ -191,7 +223,7 @@ class ChosenTeam:
             return splits.difference(scores, team_scores)
 
         if team_scores is None:
-            score, lead = self.score, Difference.untested(self.score - single.pooled)
+            score, lead = self.score, by_eye(self.team, review.cross_fit, True).difference
         else:
             score, lead = team_scores.pooled, splits.difference(team_scores, single)
         lines = [
@@ -206,34 +238,21 @@ class ChosenTeam:
 
     @cached_property
     def moves(self) -> pd.DataFrame:
-        """By candidate: what adding or removing it would do to the score and the disagreement."""
-        teams = {
-            name: toggled(self.team, member)
-            for member, name in enumerate(self.review.predictions.names)
-            if toggled(self.team, member)
-        }
-        others = list(teams.values())
-        return pd.DataFrame(
-            {
-                "is_member": [name in self.names for name in teams],
-                "score": [self._scorer.score(team) - self.score for team in others],
-                "disagreement": disagreement(self._scorer, others) - self.disagreement,
-            },
-            index=list(teams),
-        )
+        """Tabulate the moves. Among models that only guess, any effect is luck."""
+        moves = self.review.cross_fit.moves(self.team)
+        return moves if self.review.has_skill else moves.assign(effect="unclear")
 
-    @cached_property
-    def misses(self) -> pd.DataFrame:
-        """Each pattern of who is wrong, the team's vote last, and on how many rows it occurs."""
-        is_vote_wrong = self.labels != self.review.predictions.truth
-        wrong = np.column_stack([~self.diversity.right, is_vote_wrong])
-        counts = pd.DataFrame(wrong[wrong.any(axis=1)]).value_counts()
-        vote = unused_name(Message("The vote"), self.names)
-        # Any other dtype would turn the message into plain English.
-        headings = pd.Index([*self.names, vote], dtype=object)
-        patterns = counts.index.to_frame(index=False).set_axis(headings, axis=1)
-        return patterns.set_axis(pd.Index(counts.to_numpy(), name=Message("Rows")))
+    @property
+    def best_move(self) -> str | None:
+        """The candidate whose adding or removing helps the most, or None if no move helps."""
+        gains = self.moves.loc[self.moves["effect"] == "helps", "gain"]
+        return str(gains.idxmax()) if len(gains) else None
 
-    def missed_rows(self, typed: pd.DataFrame) -> pd.DataFrame:
-        positions = np.flatnonzero(~self.diversity.right.all(axis=1))
-        return self.review.predictions.show_rows(positions, self.names, typed)
+    @property
+    def next_move(self) -> str | None:
+        """The move to advise. The greedy rule has made its moves, and "single" wants none."""
+        return None if self.rule in ("greedy", "single") else self.best_move
+
+    def after_move(self, name: str) -> list[str]:
+        """Give the members that are left when this candidate is added or removed."""
+        return self._scorer.names_of(toggled(self.team, self.review.predictions.names.index(name)))

@@ -36,6 +36,13 @@ def check_vote_and_aim(vote: str, aim: str, has_probabilities: bool = True) -> N
         raise InputError("A hard vote gives no probabilities for the log loss. Use another vote.")
 
 
+class Answers(NamedTuple):
+    probabilities: np.ndarray
+    """Shape (rows, K)."""
+    labels: np.ndarray
+    """The classes that the aim decides on."""
+
+
 class FittedVote(NamedTuple):
     """A combiner, and the decision that is made on its result."""
 

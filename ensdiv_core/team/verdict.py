@@ -7,47 +7,23 @@ from typing import Literal
 
 import numpy as np
 
-from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.measures.rates import AIMS, aim_score
 from ensdiv_core.measures.significance import Difference, corrected_t_test
 from ensdiv_core.team import aims
-from ensdiv_core.team.scorer import FittedVote, VoteScorer, membership
+from ensdiv_core.team.guessing import Guessing
+from ensdiv_core.team.moves import CrossFit
+from ensdiv_core.team.row_scores import gain_with_interval
+from ensdiv_core.team.scorer import FittedVote, VoteScorer
 from ensdiv_core.team.suggestions import PickingRule, best_single
 from ensdiv_core.team_model.combiner import Team
 
 FOLDS, REPEATS = 5, 4
-_CLEAR_ODDS = 20
-"""By luck, a model makes the labels this much likelier than guessing does at most 1 time in 20."""
+_MAX_LOOKED_AT = 100
+"""The bound for a pick by eye covers every team of up to so many candidates."""
 
 Basis = Literal["repeated", "seen", "set aside", "set aside but seen"]  # untranslated
-"""The rows behind a score. Those that were seen guided the pick, and give no verdict."""
-
-
-@dataclass(frozen=True)
-class Guessing:
-    """The scores of always giving the classes' shares, and so the commonest class."""
-
-    accuracy: float
-    log_loss: float
-    n_units: int
-    """The rows that are scored, with a group counted once."""
-
-    @classmethod
-    def on(cls, predictions: Predictions) -> "Guessing":
-        truth, groups = predictions.truth, predictions.validation.groups
-        shares = np.bincount(truth) / len(truth)
-        n_units = len(truth if groups is None else np.unique(groups))
-        return cls(float(shares.max()), float(aims.log_loss(shares[truth])), n_units)
-
-    def is_beaten_by(self, accuracy: float, log_loss: float) -> bool:
-        """Say whether a model with these scores clearly beats guessing.
-
-        Accuracy alone cannot tell: a model that never names a rare class may rank it well.
-        """
-        standard_error = np.sqrt(self.accuracy * (1 - self.accuracy) / self.n_units)
-        log_likelihood_ratio = self.n_units * (self.log_loss - log_loss)
-        is_more_accurate = accuracy > self.accuracy + 2 * standard_error
-        return bool(is_more_accurate or log_likelihood_ratio > np.log(_CLEAR_ODDS))
+"""The rows behind a score. Those that were seen guided the pick, so they flatter it."""
+Advice = Literal["team", "single", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +34,12 @@ class Verdict:
     single_score: float
     difference: Difference
     """The team's score less the best single classifier's."""
-    teams: list[Team]
-    singles: list[Team]
-    """Who was chosen in each split."""
     team_accuracy: float
     single_accuracy: float
     """These are on the same rows as the scores. A newcomer can read them, whatever the aim is."""
     guessing: Guessing
+    advice: Advice
+    """What to use. It is the better bet, where `outcome` says what is proven."""
 
     @property
     def is_held_out(self) -> bool:
@@ -75,34 +50,20 @@ class Verdict:
         return aims.outcome(self.aim, self.difference)
 
     @property
-    def wins_on_accuracy(self) -> bool:
-        """Whether log loss cannot tell the two apart, but the team is clearly right more often."""
-        if not (self.is_held_out and aims.is_loss(self.aim) and self.outcome == "unclear"):
-            return False
-        # The two can disagree only on rows that one of them misses, which bounds the variance.
-        max_disagreement = min(1, 2 - self.team_accuracy - self.single_accuracy)
-        standard_error = np.sqrt(max_disagreement / self.guessing.n_units)
-        return bool(self.team_accuracy > self.single_accuracy + 2 * standard_error)
+    def advised_score(self) -> float:
+        scores = {"team": self.team_score, "single": self.single_score}
+        return scores.get(self.advice, self.guessing.score)
 
-    @property
-    def is_like_guessing(self) -> bool:
-        """Whether neither model clearly beats guessing. Only a log loss can show that."""
-        if not (self.is_held_out and aims.is_loss(self.aim)):
-            return False
-        scores = (self.team_accuracy, self.team_score), (self.single_accuracy, self.single_score)
-        return not any(self.guessing.is_beaten_by(*pair) for pair in scores)
-
-    def how_often(self, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """Give the share of splits in which each classifier was in the team, and was best."""
-        in_team, best = (membership(picks, size) for picks in (self.teams, self.singles))
-        return in_team.mean(axis=0), best.mean(axis=0)
+    def is_ahead_of(self, other: "Verdict") -> bool:
+        """Say whether following this advice scores better than following the other."""
+        ours, theirs = aims.merit(self.aim, np.array([self.advised_score, other.advised_score]))
+        return bool(ours > theirs)
 
 
 @dataclass(frozen=True, eq=False)
 class SplitScores:
     """How the teams that were picked for some splits do on those splits' test rows."""
 
-    teams: list[Team]
     pooled: float
     by_split: np.ndarray
     """A figure for each split, whose mean is `pooled`."""
@@ -119,6 +80,9 @@ class Splits:
         self._scorer, self._resampling = scorer, validation.resampling(repeats)
         self._folds = [repeats[repeat][position] for repeat, position in self._resampling.places]
         self._test_parts = [scorer.on(fold.test) for fold in self._folds]
+
+    def __len__(self) -> int:
+        return len(self._folds)
 
     def of_rule(self, rule: PickingRule) -> SplitScores:
         """Score a rule on every split.
@@ -147,26 +111,41 @@ class Splits:
         gaps = first.by_split - second.by_split
         return self._resampling.test(dict(zip(self._resampling.places, gaps, strict=True)))
 
-    def verdict(self, team: SplitScores, single: SplitScores) -> Verdict:
-        return _verdict("repeated", self._scorer, team, single, self.difference(team, single))
-
-    def seen(self, team: Team) -> Verdict:
-        """Give the verdict on a pick by eye.
-
-        A pick by eye cannot be repeated without some rows, so it gets scores and no test.
-        """
-        scorer, singles = self._scorer, self.best_single.teams
-        ours = _fixed_team_scores([scorer], team, scorer)
-        theirs = _fixed_team_scores([scorer], best_single(scorer), scorer)
-        untested = Difference.untested(ours.pooled - theirs.pooled)
-        verdict = _verdict("seen", scorer, ours, theirs, untested)
-        return replace(verdict, teams=[team] * len(singles), singles=singles)
+    def verdict(self, team: SplitScores, single: SplitScores, has_skill: bool) -> Verdict:
+        """`has_skill` says whether any candidate beats guessing."""
+        difference = self.difference(team, single)
+        advice = _advice(self._scorer.aim, difference, has_skill)
+        return _verdict("repeated", self._scorer, team, single, difference, advice)
 
 
-def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = False) -> Verdict:
+def by_eye(team: Team, cross_fit: CrossFit, has_skill: bool) -> Verdict:
+    """Test a pick on the rows that guided it, as if the user had looked at every team."""
+    scorer = cross_fit.scorer
+    predictions, aim = scorer.predictions, scorer.aim
+    ours, theirs = cross_fit.score(team), cross_fit.best_single
+    n_teams = 2.0 ** min(scorer.size, _MAX_LOOKED_AT) - 1
+    gain = gain_with_interval(cross_fit.gains(ours, theirs), predictions.validation.groups, n_teams)
+    difference = gain.reversed if aims.is_loss(aim) else gain
+    return Verdict(
+        "seen",
+        aim,
+        team_score=ours.value,
+        single_score=theirs.value,
+        difference=difference,
+        team_accuracy=float(np.mean(ours.labels == predictions.truth)),
+        single_accuracy=float(np.mean(theirs.labels == predictions.truth)),
+        guessing=Guessing.on(predictions, aim),
+        advice=_advice(aim, difference, has_skill),
+    )
+
+
+def check(
+    team: Team, guiding: VoteScorer, aside: VoteScorer, advice: Advice, were_seen: bool = False
+) -> Verdict:
     """Test a team on the rows set aside, against the classifier that is best on the guiding rows.
 
-    Five parts give the interval.
+    Five parts give the interval. These rows are the fewer, so they overrule the `advice` of the
+    guiding rows only with a clear result.
     """
     truth = aside.predictions.truth
     parts = [aside.on(fold.test) for fold in aside.predictions.validation.partition(truth, FOLDS)]
@@ -179,23 +158,37 @@ def check(team: Team, guiding: VoteScorer, aside: VoteScorer, were_seen: bool = 
         # Nothing is chosen on these parts, so they share no training rows.
         gaps = ours.by_split - theirs.by_split
         difference = corrected_t_test(gaps, test_to_train=0, rows=len(truth))
-    return _verdict(basis, aside, ours, theirs, difference)
+    if difference.verdict != "unclear":
+        advice = _advice(aside.aim, difference, has_skill=advice != "none")
+    return _verdict(basis, aside, ours, theirs, difference, advice)
+
+
+def _advice(aim: str, difference: Difference, has_skill: bool) -> Advice:
+    """Advise the model with the better score, however small its lead. A tie goes to the simpler."""
+    if not has_skill:
+        return "none"
+    is_ahead = difference.mean < 0 if aims.is_loss(aim) else difference.mean > 0
+    return "team" if is_ahead else "single"
 
 
 def _verdict(
-    basis: Basis, scored: VoteScorer, team: SplitScores, single: SplitScores, gap: Difference
+    basis: Basis,
+    scored: VoteScorer,
+    team: SplitScores,
+    single: SplitScores,
+    difference: Difference,
+    advice: Advice,
 ) -> Verdict:
     return Verdict(
         basis,
         scored.aim,
         team_score=team.pooled,
         single_score=single.pooled,
-        difference=gap,
-        teams=team.teams,
-        singles=single.teams,
+        difference=difference,
         team_accuracy=team.accuracy,
         single_accuracy=single.accuracy,
-        guessing=Guessing.on(scored.predictions),
+        guessing=Guessing.on(scored.predictions, scored.aim),
+        advice=advice,
     )
 
 
@@ -218,10 +211,10 @@ def _split_scores(
     if aim not in AIMS:
         scores = np.array(list(map(VoteScorer.score, parts, teams, votes)))
         mean = float(np.nanmean(scores)) if np.isfinite(scores).any() else np.nan
-        return SplitScores(teams, mean, scores, accuracy)
+        return SplitScores(mean, scores, accuracy)
     whole = float(aim_score(counts.sum(axis=0), aim, positive))
     if len(counts) == 1:
-        return SplitScores(teams, whole, np.array([whole]), accuracy)
+        return SplitScores(whole, np.array([whole]), accuracy)
     without = aim_score(counts.sum(axis=0) - counts, aim, positive)
     by_split = whole + (len(counts) - 1) * (without.mean() - without)
-    return SplitScores(teams, whole, by_split, accuracy)
+    return SplitScores(whole, by_split, accuracy)

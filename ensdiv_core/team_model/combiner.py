@@ -34,6 +34,8 @@ class Combiner:
     """Stacking adds these to the classes' log-odds."""
     floor: float = STACKING_FLOOR
     """Stacking keeps each probability this far from 0 and 1, so that it has a logarithm."""
+    inverse_temperatures: tuple[float, ...] = ()
+    """If there are any, each member's probabilities are `tempered` before they are averaged."""
 
     @classmethod
     def equal(cls, vote: str, n_members: int) -> "Combiner":
@@ -65,7 +67,12 @@ class Combiner:
             logs = smoothed_logs(outputs, self.floor)
             return np.tensordot(self.weights, logs, axes=1) + self.intercepts
         # This is the sum that a saved soft vote makes, so a near tie falls the same way in both.
-        return np.average(outputs, axis=0, weights=self.weights)
+        return np.average(self._calibrated(outputs), axis=0, weights=self.weights)
+
+    def _calibrated(self, outputs: np.ndarray) -> np.ndarray:
+        if self.vote == "hard" or not self.inverse_temperatures:
+            return outputs
+        return np.array(list(map(tempered, outputs, self.inverse_temperatures)))
 
     def probabilities(self, outputs: np.ndarray) -> np.ndarray:
         """Give the team's probabilities or, for a hard vote, each class's share of the members."""
@@ -76,7 +83,7 @@ class Combiner:
         """Do the same for the members' stored probabilities, exactly as teams are scored."""
         if self.gives_log_odds:
             return self.probabilities(probabilities)
-        inputs = vote_inputs(self.vote, probabilities)
+        inputs = vote_inputs(self.vote, self._calibrated(probabilities))
         return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
 
 
@@ -92,3 +99,10 @@ def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:
 
 def smoothed_logs(probabilities: np.ndarray, floor: float = STACKING_FLOOR) -> np.ndarray:
     return np.log(smoothed(probabilities, floor))
+
+
+def tempered(probabilities: np.ndarray, inverse_temperature: float) -> np.ndarray:
+    """Multiply the log-odds of probabilities of shape (rows, K) by a factor."""
+    if inverse_temperature == 1:
+        return probabilities
+    return softmax(inverse_temperature * smoothed_logs(probabilities.astype(np.float64)), axis=1)

@@ -79,7 +79,18 @@ def _team(team: TeamModel, rows: pd.DataFrame, labels: np.ndarray) -> BaseEstima
 
 def _parts(team: TeamModel, rows: pd.DataFrame) -> Parts:
     names = [re.sub(r"^Member(?= \d+$)", "member", member.name) for member in team.members]
-    return [(name, _part(m.trained, rows)) for name, m in zip(names, team.members, strict=True)]
+    factors = team.combiner.inverse_temperatures or (1,) * len(names)
+    models = map(_tempered, [member.trained for member in team.members], factors)
+    return [(name, _part(model, rows)) for name, model in zip(names, models, strict=True)]
+
+
+def _tempered(trained: Trained, inverse_temperature: float) -> Trained:
+    """A temperature is a stacked vote of one member."""
+    if inverse_temperature == 1:
+        return trained
+    stack = Combiner("stacked", (inverse_temperature,), (0.0,) * trained.n_classes)
+    alone = TeamModel((TrainedMember("classifier", trained),), stack)
+    return Trained.of_all_classes(alone, trained.n_classes)
 
 
 def _part(trained: Trained, rows: pd.DataFrame) -> BaseEstimator:

@@ -14,7 +14,7 @@ from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.team.aims import is_loss
-from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.goals import AIMS_OF_GOALS, Goal
 from ensdiv_core.team.decision.outcome import Outcome, check_goal, decide
 from ensdiv_core.team.held_out import of_team
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -31,7 +31,7 @@ class TeamSpec:
     vote: str | None = None
     """By default weighted. Bare labels and the tutorial's recipe get a hard vote."""
     aim: str | None = None
-    """By default log loss for a weighted or stacked vote of probabilities, and else accuracy."""
+    """By default the goal's, or log loss for a fitted vote of probabilities, or else accuracy."""
     rule: str = "greedy"
     members: Sequence[str] = ()
     """A pick by eye, which takes the rule's place."""
@@ -60,9 +60,14 @@ class TeamSpec:
         counts_votes = is_tutorial and not needs_probabilities
         return "weighted" if predictions.has_probabilities and not counts_votes else "hard"
 
+    def aim_of_goal(self, predictions: Predictions) -> str | None:
+        """Give the aim that serves the goal. Counted votes can serve none."""
+        has_probabilities = predictions.has_probabilities and self.vote != "hard"
+        return AIMS_OF_GOALS.get(self.goal.kind) if has_probabilities else None
+
     def aim_for(self, predictions: Predictions) -> str:
-        if self.aim is not None:
-            return self.aim
+        if aim := self.aim or self.aim_of_goal(predictions):
+            return aim
         is_fitted = self.vote_for(predictions) in FITTED_VOTES
         return "log_loss" if is_fitted and predictions.has_probabilities else "accuracy"
 

@@ -35,6 +35,7 @@ from ensdiv_core import (
     measure_diversity,
     plots,
 )
+from tests.team.own_models import blended
 
 ROOT = Path(ensdiv_core.__file__).parents[1]
 OWN = {"bayes": GaussianNB(), "tree": DecisionTreeClassifier(random_state=0)}
@@ -59,7 +60,7 @@ def test_a_weighted_team_is_the_weighted_mean_of_its_members(simulated):
     y, models = simulated
     team = choose_team(y, models)
     assert (team.verdict.outcome, team.weights.sum()) == ("better", pytest.approx(1))
-    expected = sum(weight * models[name] for name, weight in team.weights.items())
+    expected = blended(team.weights, team.inverse_temperatures, models)
     np.testing.assert_allclose(team.combine(models), expected)
     frames = {
         n: pd.DataFrame(p, range(5, 905), list("abc")).iloc[:, ::-1] for n, p in models.items()
@@ -82,7 +83,8 @@ def test_labels_probabilities_and_tables_measure_the_same(simulated):
 def test_one_probability_is_that_of_the_second_class():
     y, given = ["no", "yes"] * 10, pd.DataFrame({"a": [0.2, 0.7] * 10, "b": [0.4, 0.9] * 10})
     team = choose_team(y, given, vote="soft", rule="everyone")
-    assert team.combine(given)["yes"][:2].tolist() == pytest.approx([0.3, 0.8])
+    expected = blended(team.weights, team.inverse_temperatures, given)
+    assert team.combine(given)["yes"].tolist() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -99,8 +101,9 @@ def test_headings_say_which_class_a_column_is_of(simulated, headings):
 def test_probabilities_that_are_all_sure_stay_probabilities(classes):
     given = {"lr": [0.2, 0.7] * 10, "nb": [0.4, 0.9] * 10, "dt": [0.0, 1.0] * 10}
     team = choose_team(classes * 10, given, vote="soft", aim="log_loss", rule="everyone")
-    combined = team.combine({"lr": [0.9], "nb": [0.9], "dt": [1.0]})
-    assert combined[classes[1]].tolist() == pytest.approx([2.8 / 3])
+    new = {"lr": [0.6], "nb": [0.6], "dt": [1.0]}
+    expected = blended(team.weights, team.inverse_temperatures, new)
+    assert team.combine(new)[classes[1]].tolist() == pytest.approx(expected)
 
 
 def test_labels_that_are_floats_stay_labels():
@@ -120,7 +123,7 @@ def test_results_show_themselves_and_names_stay_text(simulated):
     for result in (team, team.diversity):
         assert "&lt;b&gt;y" in result._repr_html_()
         assert "<b>y" not in result._repr_html_()
-    assert repr(team.verdict).startswith("The team is better")
+    assert repr(team.verdict).startswith("Use this team. The team is better")
 
 
 @pytest.mark.parametrize(

@@ -118,13 +118,14 @@ def test_the_main_job_by_keyboard_alone(visitor, sample_path, served_store):
     expect(visitor.chart("heatmap-q").locator(".ytick")).to_have_count(7)
     visitor.wait_for_training()
     press_by_keyboard(visitor, "Next: pick a team")
-    visitor.sees("The single model will do")
-    press_by_keyboard(visitor, "Take the single model")
+    visitor.sees("Use this team.")
+    n_members = visitor.part("members").locator("[aria-pressed=true]").count()
+    press_by_keyboard(visitor, "Take this model away")
     expect(visitor.part("model")).to_be_in_viewport()
     tab_to(visitor, "Model,")
     with visitor.page.expect_download() as download:
         visitor.page.keyboard.press("Enter")
-    assert len(load_model(download.value.path()).estimator.estimators_) == 1
+    assert len(load_model(download.value.path()).estimator.estimators_) == n_members
     press_by_keyboard(visitor, "Next: let the search")
     press_by_keyboard(visitor, "Start")
     visitor.sees("Pareto archive of member")

@@ -27,7 +27,7 @@ def test_new_rows_are_read_as_the_training_rows_and_come_back_as_typed(visitor, 
     visitor.enter("new-rows-read-separator", "#")
     visitor.escape()
     visitor.sees("Missing numbers are filled in")
-    visitor.tab("Other teams")
+    visitor.tab("All teams")
     visitor.tab("Take it away")
     written = pd.read_csv(visitor.download("predictions-download"), dtype=str, na_filter=False)
     assert written.iloc[:, 2:-2].to_numpy().tolist() == [line.split("#") for line in lines[1:]]

@@ -15,19 +15,19 @@ def test_a_team_is_clicked_together_and_taken_away(
     visitor.upload(messy_file)
     visitor.sees("Class balance")
     visitor.go("Team")
-    visitor.chart("all-teams")
+    visitor.chart("moves")
     visitor.wait_for_training()
+    visitor.tab("All teams")
     teams = pd.read_csv(visitor.download("all-teams-download"))
-    adopted = teams[teams["on_front"]].nlargest(1, "disagreement").iloc[0]
-    visitor.click_point("all-teams", adopted["disagreement"], adopted["score"])
+    adopted = teams[teams["on_front"]].nsmallest(1, "members").iloc[0]
+    visitor.click_point("all-teams", int(adopted["members"]), adopted["score"])
     visitor.sees("picked by eye")
-    points = pd.read_csv(visitor.download("classifier-map-download"), index_col=0)
-    assert ", ".join(points.index[points["member"]]) == adopted["team"]
-    added = points[~points["member"]]["score"].idxmax()
-    visitor.click_point("classifier-map", *points.loc[added, ["disagreement", "score"]])
-    expect(visitor.part("members").locator("[aria-pressed=true]")).to_have_count(
-        int(points["member"].sum()) + 1
-    )
+    members = visitor.part("members").locator("[aria-pressed=true]")
+    expect(members).to_have_text([adopted["team"]])
+    moves = pd.read_csv(visitor.download("moves-download"), index_col=0)
+    visitor.click_point("moves", moves.iloc[1, 0], 1)
+    added = moves.index[1].removeprefix("Add ")
+    expect(members).to_have_count(2)
 
     visitor.tab("Take it away")
     model = visitor.download("model").read_bytes()
@@ -40,7 +40,7 @@ def test_a_team_is_clicked_together_and_taken_away(
     report = visitor.download("report").rename(tmp_path / "report.html")
     visitor.page.context.set_offline(True)
     visitor.page.goto(report.as_uri())
-    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(6)
+    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(8)
     visitor.sees(f"--member {added}")
 
 

@@ -25,7 +25,7 @@ STORED_AS = {
     "lesson": (),
 }
 # The walk needs its table to stay readable, and its run to stay in view.
-LEFT_ALONE = ("table-predictions", "table-read-header_row", "match-input-complete")
+LEFT_ALONE = ("table-predictions", "table-read-header_row", "match-input-complete", "table-block")
 NAME_OF = """element => element.closest('[class*=st-key-]')
     .className.match(/st-key-(\\S+)/)[1].split('--')[0]"""
 NUMBERS = f"""() => [...document.querySelectorAll('[data-testid=stNumberInputField]')]
@@ -134,7 +134,7 @@ class Walk:
             button.click()
             self.check(
                 name,
-                ["classifiers-", "training-", "tutorial-", "search-", "compare-"],
+                ["classifiers-", "training-", "tutorial-", "search-", "compare-", "team-"],
                 must_change=True,
             )
 

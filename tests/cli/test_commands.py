@@ -5,6 +5,7 @@ import shlex
 
 import pandas as pd
 import pytest
+from scipy.stats import entropy
 
 from ensdiv_core.team_model.file import SavedModel
 
@@ -36,11 +37,18 @@ def test_team_saves_a_model_that_predict_uses(ensdiv, ensdiv_json, messy_file, t
     assert (found["members"], found["basis"]) == (["Tree"], "seen")
     assert found["while_choosing"]["team"] > found["while_choosing"]["best_single"]
     assert found["held_out"] == {"team": None, "best_single": None}
-    assert (found["verdict"], found["difference"]["p"]) == ("unclear", None)
+    assert (found["verdict"], found["advice"]) == ("worse", "single")
+    counts = pd.read_csv(messy_file, na_filter=False)["grade"].value_counts()
+    assert found["chance"] == pytest.approx(entropy(counts))
     _, output, _ = ensdiv("predict", model, messy_file)
     said = pd.read_csv(io.StringIO(output), keep_default_na=False)
     assert said["prediction"].equals(said["grade"])
-    assert "picked by eye" in report.read_text()
+    page = report.read_text().rpartition("</head>")[2]
+    assert "picked by eye" in page
+    assert page.index("alone, and not this team.") < page.index("would help most")
+    assert (
+        page.index("<h2>Leaderboard") < page.index("Your pick is tested") < page.index("<h2>Each")
+    )
 
 
 @pytest.mark.parametrize("preset", ["recommended", "published"])
@@ -120,5 +128,5 @@ def test_a_store_in_trouble_does_not_stop_a_team(ensdiv, messy_file, home):
     home.mkdir()
     (home / "store.sqlite").write_bytes(b"no database" * 100)
     status, output, messages = ensdiv("team", messy_file, *FEW)
-    assert (status, output[:5]) == (0, "Team:")
+    assert (status, output[:4]) == (0, "Use ")
     assert "is damaged" in messages

@@ -48,7 +48,7 @@ def test_all_four_doors_give_the_same_team(seed, tmp_path, ensdiv_json, open_pag
     assert (printed["vote"], printed["aim"]) == ("weighted", "log_loss")
 
     shown = []
-    monkeypatch.setattr(answer, "show", shown.append)
+    monkeypatch.setattr(answer, "show", lambda chosen, pool: shown.append(chosen))
     open_page("team", path, **{"classifiers-seed": seed})
     assert numbers_of(shown[-1]) == expected
 

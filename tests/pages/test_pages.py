@@ -38,7 +38,7 @@ def test_log_loss_takes_the_hard_vote_off_offer_and_gives_it_back(open_page, mes
     )
     named(page.selectbox, "team-aim").set_value("Log loss").run()
     assert named(page.button_group, "team-vote").value == "weighted"
-    assert "judged by log loss" in says(page)
+    assert "The advice follows the log loss" in says(page)
     named(page.selectbox, "team-aim").set_value("F1").run()
     assert named(page.button_group, "team-vote").value == "hard"
 
@@ -69,15 +69,15 @@ def test_only_a_first_look_at_unseen_rows_gives_a_verdict(open_page, messy_file)
     named(page.toggle, "table-set-aside").set_value(True).run()
     other_tab = open_page("team", token=page.session_state.token)
     pick("kNN", "LDA")
-    assert "No verdict" in says(page)
-    assert "No verdict" not in check()
+    assert "set rows aside before" not in says(page)
+    assert "The check is fair" in check()
     named(page.selectbox, "team-aim").set_value("F1").run()
     assert "those rows were seen" in check()
     page = other_tab
     assert "those rows were seen" in check()
 
     page = open_page("team", messy_file, classifiers=["tree", "lda", "knn"])
-    pick("Tree", "LDA")
+    pick("Tree")
     named(page.toggle, "table-set-aside").set_value(True).run()
     assert "picked by eye" not in says(page)
     pick("Tree", "kNN")
@@ -188,9 +188,11 @@ def test_a_sample_of_the_rows_is_a_caption_and_no_warning(open_page, messy_file,
 
 
 def test_the_single_model_is_taken_without_spoiling_a_later_check(open_page, messy_file):
-    page = open_page("team", messy_file, classifiers=["lda", "logistic"])
-    page.button(key="take-single").click().run()
-    assert "You have the best single classifier" in says(page)
+    choices = {"classifiers": ["lda", "tree", "knn"], "team-rule": "everyone", "team-vote": "hard"}
+    page = open_page("team", messy_file, **choices)
+    assert "Use LDA alone, and not this team." in says(page)
+    named(page.button, "take-single").click().run()
+    assert "Use LDA alone." in says(page)
     assert len(named(page.button_group, "members").value) == 1
     assert not [name for name in page.session_state.choices if name.startswith("seen-")]
 
@@ -206,6 +208,6 @@ def test_one_probability_for_each_model_is_not_trained_on_in_silence(open_page, 
 
 def test_a_suggested_team_of_one_is_not_tested_against_itself(open_page, messy_file):
     choices = {"classifiers": ["tree", "lda"], "team-vote": "hard"}
-    assert "No team was found that beats LDA alone" in says(
+    assert "Use LDA alone. No team was found that beats it." in says(
         open_page("team", messy_file, **choices)
     )

@@ -53,9 +53,10 @@ def test_the_lowest_loss_leads_the_leaderboard(predictions):
     assert {losses[row] for row, _ in table.best} == {losses.min()} != {losses.max()}
 
 
-def test_a_team_picked_by_eye_is_not_called_the_best(predictions):
+def test_the_leaderboard_marks_own_scores_and_sets_the_advice_in_bold(predictions):
     chosen = Review(predictions, "hard", "accuracy").choose("greedy", predictions.names)
     table = team_tables.leaderboard(chosen)
-    assert table.cells.iloc[0, :2].tolist() == ["Your team, on rows that you have seen", "100.0%"]
-    assert (predictions.names[0], "Accuracy") in bold(table)
-    assert (0, "Accuracy") not in table.best
+    assert table.cells.iloc[0, :3].tolist() == ["Your team", "100.0%", "own"]
+    assert bold(table) == {("Your team", "Accuracy")}
+    worst = team_tables.leaderboard(chosen.review.choose("greedy", predictions.names[-1:]))
+    assert bold(worst) == {(predictions.names[0], "Accuracy")}

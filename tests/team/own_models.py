@@ -24,3 +24,24 @@ def files_for_each(folder, part, truth, models, seed=0):
         paths.append(folder / f"{name}_{part}.csv")
         table.sample(frac=1, random_state=at).to_csv(paths[-1], index=False)
     return paths
+
+
+def calibrated(probabilities, inverse_temperature):
+    """As the manual has it. One probability is that of the second of two classes."""
+    given = np.array(probabilities)
+    if given.ndim == 1:
+        return calibrated(np.column_stack([1 - given, given]), inverse_temperature)[:, 1]
+    if inverse_temperature == 1:
+        return given
+    powers = (0.0001 + 0.9998 * given) ** inverse_temperature
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def blended(weights, inverse_temperatures, models):
+    return sum(
+        weights[n] * calibrated(models[n], factor) for n, factor in inverse_temperatures.items()
+    )
+
+
+def blended_as_printed(printed, models):
+    return blended(printed["weights"], printed["inverse_temperatures"], models)

@@ -19,7 +19,8 @@ def test_the_identity_holds_and_the_teams_loss_is_scikit_learns(vote, n_classes)
     log_odds = np.eye(n_classes)[truth] + rng.normal(size=(4, 200, n_classes))
     found = predictions_of(truth, softmax(log_odds, axis=2))
     chosen = Review(found, vote, "accuracy").choose("everyone")
-    decomposition, team = chosen.decomposition, chosen.combiner.combine(found.probabilities)
+    decomposition, scorer = chosen.decomposition, chosen.review.scorer
+    team = scorer.probabilities(chosen.team, scorer.fitted(chosen.team).combiner)
     if vote == "stacked":
         expected = log_loss(truth, team)
     else:

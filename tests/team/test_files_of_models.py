@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit, logit
 
 from tests.helpers import read_csv
-from tests.team.own_models import simulated
+from tests.team.own_models import blended_as_printed, simulated
 
 TRUTH, BY_MODEL = simulated(300, [0, 1])
 P = {name: both[:, 1].round(4) for name, both in BY_MODEL.items()}
@@ -24,10 +24,11 @@ def test_files_of_one_name_are_named_and_paired_by_their_folders(tmp_path, ensdi
     applied = [
         f"--apply={written(tmp_path / n / 'test_preds.csv', pred=[p])}" for n, p in new.items()
     ]
-    weights = ensdiv_json("team", *oof)["weights"]
-    assert set(weights) == set(P)
+    printed = ensdiv_json("team", *oof)
+    assert set(printed["weights"]) == set(P)
     blend = read_csv(ensdiv("team", *oof, *applied)[1])
-    assert blend.iloc[0, -1] == pytest.approx(sum(weights[n] * new[n] for n in new), abs=1e-3)
+    [expected] = blended_as_printed(printed, {name: [p] for name, p in new.items()})
+    assert blend.iloc[0, -1] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_score_beside_a_label_is_the_probability_of_that_label(tmp_path, ensdiv_json):

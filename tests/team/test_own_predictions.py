@@ -15,7 +15,7 @@ from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.scorer import VoteScorer
 from tests.helpers import read_csv
-from tests.team.own_models import ANIMALS, files_for_each, simulated
+from tests.team.own_models import ANIMALS, blended_as_printed, files_for_each, simulated
 
 
 def from_table(task, is_positive_given=False):
@@ -86,7 +86,7 @@ def test_a_file_for_each_model_is_blended_as_in_python(ensdiv, ensdiv_json, tmp_
     assert len(read_csv(ensdiv("team", *known, *flags)[1])) == 9
 
 
-def test_files_of_one_probability_take_their_truth_from_another(ensdiv, tmp_path):
+def test_files_of_one_probability_take_their_truth_from_another(ensdiv, ensdiv_json, tmp_path):
     truth, models = simulated(200, [0, 1])
     tables = {f"{name}_oof": p[:, 1] for name, p in models.items()} | {"train_labels": truth}
     for name, values in (tables | {f"sub_{name}": [0.2, 0.9] for name in models}).items():
@@ -94,7 +94,8 @@ def test_files_of_one_probability_take_their_truth_from_another(ensdiv, tmp_path
     tests = [word for name in models for word in ("--apply", tmp_path / f"sub_{name}.csv")]
     known = [tmp_path / f"{name}.csv" for name in tables]
     blend = read_csv(ensdiv("team", *known, "--vote", "weighted", *tests)[1])
-    assert blend["probability_1"].tolist() == pytest.approx([0.2, 0.9])
+    expected = blended_as_printed(ensdiv_json("team", *known), dict.fromkeys(models, (0.2, 0.9)))
+    assert blend["probability_1"].tolist() == pytest.approx(expected)
 
 
 def test_files_that_do_not_fit_together_say_why(ensdiv, tmp_path):
@@ -205,7 +206,7 @@ def test_a_column_of_sure_probabilities_holds_no_labels(as_table, classes):
 
 
 @pytest.mark.parametrize("layout", ["wide", "folds", "more in known", "more in test"])
-def test_the_blend_finds_its_members_under_a_test_sets_names(ensdiv, tmp_path, layout):
+def test_the_blend_finds_its_members_under_a_test_sets_names(ensdiv, ensdiv_json, tmp_path, layout):
     truth, models = simulated(90, [0, 1])
     rng, new = np.random.default_rng(0), {"rf": [0.1, 0.7], "svm": [0.2, 0.8], "net_1": [0.6, 0.9]}
     if layout == "wide":
@@ -227,9 +228,11 @@ def test_the_blend_finds_its_members_under_a_test_sets_names(ensdiv, tmp_path, l
     for name, table in (known | tests).items():
         pd.DataFrame(table).to_csv(tmp_path / f"{name}.csv", index_label="id")
     flags = ["--predictions", "--vote", "soft", "--rule", "everyone"]
+    printed = ensdiv_json("team", *(tmp_path / f"{name}.csv" for name in known), *flags)
     flags += [word for name in tests for word in ("--apply", tmp_path / f"{name}.csv")]
     blend = read_csv(ensdiv("team", *(tmp_path / f"{name}.csv" for name in known), *flags)[1])
-    assert blend["probability_1"].tolist() == pytest.approx([0.3, 0.8])
+    as_chosen = {member: new[n] for member in printed["members"] for n in new if n in member}
+    assert blend["probability_1"].tolist() == pytest.approx(blended_as_printed(printed, as_chosen))
 
 
 def test_a_table_of_predictions_needs_no_training(as_table):

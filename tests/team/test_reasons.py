@@ -13,7 +13,6 @@ from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.present.reasons.one_row import explain_row
-from ensdiv_core.present.team.figures import missed_patterns
 from ensdiv_core.runs.kinds import importances
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.tables.layout import Layout
@@ -168,7 +167,7 @@ def test_planted_misses_get_their_rule_and_flipped_labels_their_ids(frame, as_ta
     flipped = frame.index[(frame["debt"].abs() > 2) & ~is_in_pocket][:3]
     is_leaving = is_leaving ^ is_in_pocket ^ frame.index.isin(flipped)
     table = as_table(frame.assign(churn=np.where(is_leaving, "yes", "no")))
-    chosen, found = misses_of(make_task(table))
+    _, found = misses_of(make_task(table))
 
     rule = found.rules[0]
     assert {condition[:2] for condition in rule.conditions} == {
@@ -179,8 +178,6 @@ def test_planted_misses_get_their_rule_and_flipped_labels_their_ids(frame, as_ta
     assert rule.n_rows == ((frame["plan"] == "lifetime") & (frame["noise"] > least)).sum()
     assert rule.n_missed > 0.8 * rule.n_rows
     assert set(frame["id"][flipped]) <= set(found.doubtful_rows(table.typed)["id"])
-    bars = missed_patterns(chosen).figure.data[1]
-    assert list(bars.y) == chosen.misses.index.tolist()
 
 
 def test_no_rule_names_a_column_that_has_no_part_in_the_misses(frame, as_table):

@@ -140,3 +140,17 @@ def test_a_wrong_goal_is_refused_before_any_training(flags, words, files, ensdiv
     for verb in ("team", "search"):
         status, _, messages = ensdiv(verb, files[0], *flags)
         assert (status, words in messages, store.runs()) == (2, True, [])
+
+
+@pytest.mark.parametrize("vote", ["soft", "weighted"])
+def test_calibrated_members_are_saved_as_they_voted(vote, files, ensdiv_json):
+    known, new, model = files
+    flags = ["--classifiers", "tree,logistic", "--rule", "everyone", "--vote", vote]
+    printed = ensdiv_json("team", known, *flags, "--save", model)
+    assert printed["inverse_temperatures"]["Tree"] < 0.3
+    X, training = pd.read_csv(new).iloc[:, 1:], pd.read_csv(known)
+    team = TeamClassifier(["tree", "logistic"], vote=vote, rule="everyone", random_state=0)
+    expected = team.fit(training.iloc[:, 1:-1], training["churn"]).predict_proba(X)
+    saved = load_model(model)
+    assert saved.predict(new).iloc[:, -2:].to_numpy() == pytest.approx(expected, abs=1e-4)
+    assert saved.estimator.predict_proba(X) == pytest.approx(expected, abs=1e-6)

@@ -10,11 +10,12 @@ from ensdiv_core import read_table
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
+from ensdiv_core.present.diversity.error_map import error_map
 from ensdiv_core.present.diversity.figures import diversity_heatmap
+from ensdiv_core.present.diversity.pairs import pair_heatmap
 from ensdiv_core.present.diversity.sentences import triangle_table
-from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team import advice
 from ensdiv_core.present.team.figures import classifier_map
-from ensdiv_core.present.team.tables import move_cells
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
@@ -38,7 +39,7 @@ def by_eye(review, team):
 
 def verdict_of(scorer, rule):
     splits = Splits(scorer)
-    return splits.verdict(splits.of_rule(rule), splits.best_single)
+    return splits.verdict(splits.of_rule(rule), splits.best_single, has_skill=True)
 
 
 @pytest.fixture(params=[2, 3])
@@ -75,18 +76,6 @@ def test_every_teams_scores_are_scikit_learns(random, vote):
         )
 
 
-def test_kappa_and_the_ceiling(random):
-    review, right = review_of(VoteScorer(random, "hard", "accuracy")), random.diversity.right
-    assert review.pairs["kappa"][0] == pytest.approx(
-        metrics.cohen_kappa_score(right[:, 0], right[:, 1])
-    )
-    pick = by_eye(review, (0, 1, 3))
-    assert pick.ceiling == right[:, [0, 1, 3]].any(axis=1).mean()
-    assert pick.misses.index.to_numpy() @ pick.misses["The vote"] == round(150 * (1 - pick.score))
-    gain = by_eye(review, (0, 1, 2, 3)).score - pick.score
-    assert move_cells(pick).loc["m2"].tolist()[:2] == ["Add", round(100 * gain, 2)]
-
-
 def test_greedy_takes_one_copy_with_the_two_that_differ():
     wrong = np.zeros((5, 10), bool)
     wrong[:3, 0] = wrong[3, 1:3] = wrong[4, 3:5] = True
@@ -97,9 +86,9 @@ def test_greedy_takes_one_copy_with_the_two_that_differ():
 
 def test_a_team_that_predicts_as_the_best_single_makes_no_difference():
     wrong = np.tile(np.arange(50) < 5, (3, 1))
-    verdict = verdict_of(scorer_of(wrong), lambda scorer: (0, 1, 2))
-    assert verdict.difference.p == 1
-    assert wording.verdict(verdict).startswith("The team does exactly as well")
+    chosen = review_of(scorer_of(wrong)).choose("everyone")
+    assert (chosen.verdict.difference.p, chosen.verdict.advice) == (1, "single")
+    assert advice.answer(chosen).reasons.startswith("The team does exactly as well")
 
 
 def test_classifiers_that_tie_do_not_hide_each_other():
@@ -128,7 +117,7 @@ def test_a_gain_that_is_only_in_the_guiding_rows_fails_the_check():
     rng = np.random.default_rng(0)
     guiding, aside = scorer_of(rng.random((3, 400)) < 0.2), scorer_of(no_better(rng, 400, 3))
     assert verdict_of(guiding, lambda scorer: (0, 1, 2)).outcome == "better"
-    assert check((0, 1, 2), guiding, aside).outcome == "unclear"
+    assert check((0, 1, 2), guiding, aside, "team").outcome == "unclear"
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -149,7 +138,11 @@ def test_the_landscape_is_whole_or_a_search(size, is_complete):
     scorer = scorer_of(np.random.default_rng(0).random((size, 100)) < 0.3)
     land = review_of(scorer).landscape
     assert land.is_complete == is_complete == (len(land.teams) == 2**size - 1)
-    assert land.scores[land.front[0]] == land.scores.max() >= scorer.score(greedy(scorer))
+    assert land.scores[land.front].max() == land.scores.max() >= scorer.score(greedy(scorer))
+    sizes = np.array(list(map(len, land.teams)))
+    for at in land.front:
+        assert (land.scores[sizes < sizes[at]] < land.scores[at]).all()
+        assert land.scores[at] == land.scores[sizes == sizes[at]].max()
 
 
 def test_folds_that_lack_a_rare_class_do_not_lower_a_perfect_f1():
@@ -158,39 +151,30 @@ def test_folds_that_lack_a_rare_class_do_not_lower_a_perfect_f1():
     assert verdict_of(scorer, greedy).team_score == 1
 
 
-def test_the_top_team_on_the_chart_gets_its_score_and_no_verdict():
+def test_the_top_team_on_the_chart_gets_its_score_and_is_not_called_better():
     rng = np.random.default_rng(0)
     for _ in range(20):
         review = review_of(scorer_of(no_better(rng)))
         pick = by_eye(review, review.landscape.teams[review.landscape.scores.argmax()])
         assert (pick.verdict.outcome, pick.verdict.is_held_out) == ("unclear", False)
         assert pick.score == review.landscape.scores.max() == pytest.approx(pick.verdict.team_score)
-        assert wording.verdict(pick.verdict).startswith("No verdict")
 
 
 def test_rows_that_were_seen_give_no_verdict_however_large_the_gain():
     guiding, aside = (scorer_of(np.random.default_rng(s).random((5, 600)) < 0.2) for s in (0, 1))
-    fair, seen = (check(tuple(range(5)), guiding, aside, were_seen) for were_seen in (False, True))
+    fair, seen = (check(tuple(range(5)), guiding, aside, "team", seen) for seen in (False, True))
     assert (fair.outcome, seen.outcome) == ("better", "unclear")
     assert fair.team_score == seen.team_score
-
-
-def test_a_rules_score_beside_its_teams_own_is_explained(random):
-    pick = review_of(VoteScorer(random, "hard", "accuracy")).choose("greedy")
-    assert f"{pick.verdict.team_score:.1%} is held out" in wording.why_scores_differ(pick)
 
 
 @pytest.mark.parametrize(("key", "count", "splits"), [("groups", 4, 4), ("times", 3, 2)])
 def test_the_verdict_counts_no_split_twice(random, key, count, splits):
     task = replace(random.task, **{key: np.arange(150) % count})
-    assert (
-        len(verdict_of(VoteScorer(replace(random, task=task), "hard", "accuracy"), greedy).teams)
-        == splits
-    )
+    assert len(Splits(VoteScorer(replace(random, task=task), "hard", "accuracy"))) == splits
 
 
 def test_models_may_have_the_names_of_our_own_headings():
-    names = ("Average", "Accuracy", "Overall", "Classifier", "The vote")
+    names = ("Average", "Accuracy", "Overall", "Classifier", "The team")
     wrong = np.random.default_rng(0).random((5, 60)) < 0.3
     predictions = replace(scorer_of(wrong).predictions, names=names)
     report = predictions.diversity
@@ -199,6 +183,6 @@ def test_models_may_have_the_names_of_our_own_headings():
     assert numbers["Average*"].tolist() == report.averages("df").tolist()
     assert triangle.shape == (6, 6)
     assert triangle.loc["Average", "Accuracy"] == f"{(wrong[0] & wrong[1]).mean():.3f}"
-    assert by_eye(
-        review_of(VoteScorer(predictions, "hard", "accuracy")), (0, 1, 4)
-    ).misses.columns.is_unique
+    pick = by_eye(Review(predictions, "hard", "accuracy"), (0, 1, 4))
+    for chart in (error_map(pick), pair_heatmap(pick.review)):
+        assert chart.numbers.reset_index().columns.is_unique

@@ -69,7 +69,7 @@ def test_the_verdicts_weights_never_see_the_rows_that_score_them(vote):
     """Many models of pure noise can be weighted to fit the rows in view, and no others."""
     noise = simulated(2, n_rows=60, skills=[0] * 25)
     chosen = Review(noise, vote, "accuracy").choose("everyone" if vote == "stacked" else "greedy")
-    assert chosen.score > 0.65
+    assert chosen.review.scorer.score(chosen.team) > 0.65
     assert chosen.verdict.team_score < 0.6
 
 
@@ -87,7 +87,7 @@ def test_better_is_rare_without_a_gain_and_usual_with_one(vote):
 
 def test_a_lower_log_loss_is_the_better_one():
     review = Review(simulated(3, 1000), "soft", "log_loss")
-    worst = review.splits.verdict(review.splits.of_candidate(3), review.splits.best_single)
+    worst = review.splits.verdict(review.splits.of_candidate(3), review.splits.best_single, True)
     assert (review.best_single, worst.outcome) == ("m0", "worse")
     assert worst.difference.low > 0
     land = review.landscape

@@ -29,26 +29,32 @@ def with_goal(model: SavedModel, outcome: Outcome | None) -> SavedModel:
 def with_decision(report: Report, outcome: Outcome) -> Report:
     """Add the decision, probabilities and misses. They come first if the user has set a goal."""
     held_out, task, misses = outcome.held_out, outcome.held_out.task, Misses(outcome.held_out)
-    notes = [paragraph(wording.headline(outcome), wording.grounds(outcome))]
-    parts: dict[str, Chart | pd.DataFrame] = {Message("The decisions"): wording.confusion(outcome)}
+    decisions, reliability = Message("The decisions"), Message("Reliability")
+    missed = Message("Where every member misses")
+    parts: dict[str, Chart | pd.DataFrame] = {decisions: wording.confusion(outcome)}
+    captions: dict[str, str] = {
+        decisions: paragraph(wording.headline(outcome), wording.grounds(outcome))
+    }
     if outcome.goal.costs:
         parts[Message("The cost of each decision")] = wording.costs(outcome)
     if held_out.has_probabilities:
-        notes.append(paragraph(wording.trust(held_out), wording.probability_grounds(held_out)))
+        captions[reliability] = paragraph(
+            wording.trust(held_out), wording.probability_grounds(held_out)
+        )
         if len(task.classes) == 2:
             parts[Message("What each cut-off gives")] = cut_off_chart(outcome)
-        parts[Message("Reliability")] = reliability_chart(held_out)
+        parts[reliability] = reliability_chart(held_out)
         if task.positive is not None:
             parts |= ranking_charts(held_out, task.positive)
-    notes.append(reason_words.missed_by_all(misses))
     if misses.rules:
-        parts[Message("Where every member misses")] = reason_words.rules(misses)
+        parts[missed] = reason_words.rules(misses)
+        captions[missed] = reason_words.missed_by_all(misses)
     settings = {
         **report.settings,
         Message("Goal"): wording.goal(outcome),
         Message("Decision"): wording.decided(outcome),
     }
-    report = replace(report, settings=settings)
+    report = replace(report, settings=settings, captions={**report.captions, **captions})
     if outcome.goal.is_the_aim:
-        return replace(report, notes=[*report.notes, *notes], parts={**report.parts, **parts})
-    return replace(report, notes=[*notes, *report.notes], parts={**parts, **report.parts})
+        return replace(report, parts={**report.parts, **parts})
+    return replace(report, parts={**parts, **report.parts})

@@ -1,5 +1,7 @@
 """Heatmaps of a measure between every two classifiers or members."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,7 +13,6 @@ from ensdiv_core.present.charts.print_style import SELECTION
 from ensdiv_core.present.charts.style import (
     INK,
     ORANGE,
-    SHADES,
     Chart,
     as_text,
     figure,
@@ -23,7 +24,8 @@ from ensdiv_core.words import unused_name
 
 _MAX_WITH_THREE_DECIMALS = 8
 _MAX_ANNOTATED = 13
-_BLANK = "rgba(160, 165, 172, 0.55)"
+# These charts explain and do not choose, so they have no colour. INK can be read on the darkest.
+_GREYS = ["#f7f8f9", "#8f96a0"]
 
 
 def diversity_heatmap(
@@ -45,15 +47,13 @@ def diversity_heatmap(
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
     averages = _cells(numbers[[average]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(
-        [_blanks(n), _cells(matrix, n, name=str(measure.title), **shades), averages],
-        height=int(np.clip(95 + 34 * n, 240, 440)),
+        [_blanks(matrix), _cells(matrix, n, name=str(measure.title), **shades), averages],
+        height=heatmap_height(n),
         xaxis=name_axis(numbers.columns, side="top", tickvals=columns, fixedrange=True),
         yaxis=name_axis(rows, autorange="reversed", fixedrange=True),
     )
     if selected:
-        row, column = map(report.names.index, selected)
-        box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-        chart.add_shape(type="rect", name=SELECTION, line={"color": ORANGE, "width": 3}, **box)
+        outline(chart, *map(report.names.index, selected))
     return Chart(chart, numbers.join(report.accuracy.rename(accuracy)).rename_axis(index))
 
 
@@ -63,7 +63,7 @@ def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
     axis = name_axis(matrix.index, title=tr("Member"), fixedrange=True)
     chart = figure(
         [
-            _blanks(len(matrix)),
+            _blanks(matrix),
             _cells(matrix, len(matrix), name=str(measure_title), zmin=low, zmax=high),
         ],
         height=420,
@@ -73,6 +73,26 @@ def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
     return Chart(chart, matrix.rename_axis(tr("Member")))
 
 
+def heatmap_height(n: int) -> int:
+    return int(np.clip(115 + 34 * n, 240, 460))
+
+
+def text_size(n: int) -> int:
+    return 13 if n <= _MAX_WITH_THREE_DECIMALS else 10
+
+
+def cell_text(number: str, n: int) -> str:
+    """Shorten a number, or leave it out, so that it fits a heatmap of `n` classifiers."""
+    if n > _MAX_ANNOTATED:
+        return ""
+    return number if n <= _MAX_WITH_THREE_DECIMALS else re.sub(r"^(-?)0\.", r"\1.", number)
+
+
+def outline(chart: go.Figure, row: int, column: int) -> None:
+    box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    chart.add_shape(type="rect", name=SELECTION, line={"color": ORANGE, "width": 3}, **box)
+
+
 def _spread(values: np.ndarray) -> tuple[float, float]:
     """Give the range that the values span, so that colours tell close ones apart."""
     defined = values[~np.isnan(values)]
@@ -80,22 +100,24 @@ def _spread(values: np.ndarray) -> tuple[float, float]:
     return (low, high) if low < high else (low - 0.01, high + 0.01)
 
 
-def _blanks(n: int) -> go.Heatmap:
-    """Draw grey cells, which show on the diagonal and where a value is undefined."""
-    grey = [[0, _BLANK], [1, _BLANK]]
+def _blanks(values: pd.DataFrame) -> go.Heatmap:
+    """Draw a cell under each value, so that “n/a” has a ground. The diagonal stays empty."""
     return go.Heatmap(
-        z=np.zeros((n, n)), colorscale=grey, showscale=False, hoverinfo="skip", xgap=2, ygap=2
+        z=np.where(np.eye(len(values)), np.nan, 0).tolist(),
+        colorscale=[_GREYS[0]] * 2,
+        showscale=False,
+        hoverinfo="skip",
+        xgap=2,
+        ygap=2,
     )
 
 
 def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
     def label(row: str, column: str) -> str:
         value = values.at[row, column]
-        if row == column or n > _MAX_ANNOTATED:
+        if row == column:
             return ""
-        if np.isnan(value):
-            return tr("n/a")
-        return shown(value) if n <= _MAX_WITH_THREE_DECIMALS else shown(value).replace("0.", ".")
+        return cell_text(tr("n/a") if np.isnan(value) else shown(value), n)
 
     def hover(row: str, column: str) -> str:
         if row == column:
@@ -110,9 +132,9 @@ def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
         text=[[label(row, column) for column in values] for row in values.index],
         customdata=[[hover(row, column) for column in values] for row in values.index],
         texttemplate="%{text}",
-        textfont={"size": 13 if n <= _MAX_WITH_THREE_DECIMALS else 10, "color": INK},
+        textfont={"size": text_size(n), "color": INK},
         hovertemplate="%{customdata}<extra></extra>",
-        colorscale=SHADES,
+        colorscale=_GREYS,
         colorbar={"thickness": 8, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 11}},
         xgap=2,
         ygap=2,

@@ -21,21 +21,17 @@ def shown(value: float) -> str:
 
 
 def summary(report: DiversityReport) -> Message:
-    return paragraph(*answer(report))
-
-
-def answer(report: DiversityReport) -> tuple[Message, Message]:
-    """Say what the Q and double-fault heatmaps show: in one sentence, and then with figures."""
+    """Say what the Q and double-fault heatmaps show."""
     q, double_fault = pair_values(report.matrix("q")).dropna(), pair_values(report.matrix("df"))
     both_wrong = Message(
         "On average, both of a pair are wrong on {share:.1%} of the rows.",
         share=double_fault.mean(),
     )
     if q.empty:
-        return Message("The Q statistic is undefined for every pair."), both_wrong
+        return paragraph(Message("The Q statistic is undefined for every pair."), both_wrong)
     overall = Message("The overall Q statistic is {q}.", q=shown(q.mean()))
     if q.min() == q.max():
-        return _lead(q.mean()), paragraph(overall, both_wrong)
+        return paragraph(_lead(q.mean()), overall, both_wrong)
     extremes = Message(
         "{most_alike} are the most alike. {least_alike} differ the most, and are both wrong on "
         "{share:.1%} of the rows.",
@@ -43,7 +39,7 @@ def answer(report: DiversityReport) -> tuple[Message, Message]:
         least_alike=joined(q.idxmin()),
         share=double_fault[q.idxmin()],
     )
-    return _lead(q.mean()), paragraph(overall, extremes)
+    return paragraph(_lead(q.mean()), overall, extremes)
 
 
 def _lead(q: float) -> Message:

@@ -1,7 +1,7 @@
 """One HTML file that opens offline: the answer, its charts, its settings and its command."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Report:
     """The charts and tables, each under its heading."""
     settings: Mapping[str, object]
     command: str
+    captions: Mapping[str, str] = field(default_factory=dict)
+    """The note under each part that has one, by its heading."""
 
     def to_html(self) -> bytes:
         source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")

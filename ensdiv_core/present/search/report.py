@@ -16,7 +16,7 @@ from ensdiv_core.present.search import tables
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.present.search.curve_figures import column_count_curve, member_count_curve
 from ensdiv_core.present.search.feature_figures import MAX_FEATURES, subset_map
-from ensdiv_core.present.team import sentences as team_words
+from ensdiv_core.present.team import advice
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count
 from ensdiv_core.team.baseline import Baseline
@@ -28,7 +28,7 @@ def search_report(
     design, task = result.design, result.task
     return Report(
         Message("A search on {table}", table=name),
-        wording.headline(result),
+        advice.search_answer(baseline).in_full if baseline else wording.headline(result),
         _notes(result, baseline),
         _parts(result),
         settings.of_task(task) | settings.of_search(task.label, task.positive_class, design),
@@ -40,7 +40,7 @@ def _notes(result: SearchResult, baseline: Baseline | None) -> list[str]:
     design, task = result.design, result.task
     notes: list[str] = []
     if baseline:
-        notes += [team_words.baseline(baseline), team_words.baseline_grounds(baseline)]
+        notes += [wording.headline(result), advice.search_grounds(baseline)]
     notes += [wording.own_score(result), wording.plateau(result), scope_of_rates(task)]
     notes += [feature_words.needed(result.features), feature_words.stability(result)]
     if design.settings.max_features:

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ensdiv_core.messages import Message, joined, tr
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import (
     BLUE,
-    FAINT,
     GREY,
     ORANGE,
     Chart,
@@ -17,13 +16,13 @@ from ensdiv_core.present.charts.style import (
     name_axis,
     short,
 )
+from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.team.tables import decomposition_cells
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, merit
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team_model.combiner import FITTED_VOTES
 
 HEIGHT = 330
-_MAX_PATTERNS, _BARS_HEIGHT = 20, 150
 _LONGEST_LABEL = 12
 _WIDE_RANGE = 5
 # The ticks stand at 1, 2 and 5, and each is written in full.
@@ -44,6 +43,7 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
     drawn = _side_by_side(table)
     heights = np.log10(drawn["score"]) if _has_log_scale(chosen) else drawn["score"]
     upright = drawn.assign(score=merit(aim, heights.to_numpy()))
+    apart = tr("Disagreement {share}", share="%{customdata[1]:.1%}")
     dots = go.Scatter(
         x=drawn["disagreement"].tolist(),
         y=drawn["score"].tolist(),
@@ -60,7 +60,7 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
             "opacity": 1,
             "line": {"width": np.where(is_member, 0, 2.5).tolist()},
         },
-        hovertemplate=_hover(aim, "%{customdata[0]}", "%{customdata[1]:.1%}"),
+        hovertemplate=f"%{{customdata[0]}}<br>{_score_in_hover(aim)}<br>{apart}<extra></extra>",
     )
     chart = figure(
         [dots],
@@ -76,11 +76,9 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
     return Chart(chart, titled.assign(member=is_member))
 
 
-def _hover(aim: str, name: str, disagreement: str) -> str:
-    """Give a point's hover template. `name` and `disagreement` are Plotly's placeholders."""
+def _score_in_hover(aim: str) -> str:
     score = "%{y:.3f}" if is_loss(aim) else "%{y:.1%}"
-    last_line = tr("Disagreement {share}", share=disagreement)
-    return f"{name}<br>{TEAM_AIMS[aim]} {score}<br>{last_line}<extra></extra>"
+    return f"{TEAM_AIMS[aim]} {score}"
 
 
 def _score_axis(
@@ -138,105 +136,51 @@ def _label_places(table: pd.DataFrame) -> list[str]:
 
 
 def all_teams(chosen: ChosenTeam) -> Chart:
+    """Plot each team's own score by its size. The teams that beat all smaller ones are bold."""
     review = chosen.review
     landscape, aim = review.landscape, review.aim
     titles, comma = list(map(review.predictions.title, review.predictions.names)), tr(", ")
     names = [comma.join(titles[at] for at in team) for team in landscape.teams]
-    hover = _hover(aim, "%{customdata}", "%{x:.1%}")
+    sizes = np.array(list(map(len, landscape.teams)))
     teams = tr("Teams, with equal weights") if review.vote in FITTED_VOTES else tr("Teams")
 
-    def dots(name: str, positions: np.ndarray, **style: object) -> go.Scatter:
+    def dots(name: str, positions: np.ndarray, spread: float, **style: object) -> go.Scatter:
+        jitter = np.random.default_rng(0).uniform(-spread, spread, len(positions))
         return go.Scatter(
             name=name,
-            x=landscape.disagreement[positions],
+            x=sizes[positions] + jitter,
             y=landscape.scores[positions],
             ids=positions.astype(str),
             customdata=np.array(as_text(short(names[at], 90) for at in positions)),
-            hovertemplate=hover,
+            hovertemplate=f"%{{customdata}}<br>{_score_in_hover(aim)}<extra></extra>",
             **style,
         )
 
-    others = np.setdiff1d(np.arange(len(names)), landscape.front)
+    front = landscape.front[np.argsort(sizes[landscape.front])] if review.has_skill else sizes[:0]
+    others = np.setdiff1d(np.arange(len(names)), front)
     grey = {"color": GREY, "size": 7 if len(others) < 300 else 4, "opacity": 0.5}
+    blue = {"color": BLUE, "size": 11}
     traces = [
-        dots(teams, others, mode="markers", marker=grey),
-        dots(
-            tr("Pareto front"),
-            landscape.front,
-            mode="lines+markers",
-            marker={"color": BLUE, "size": 10},
-        ),
+        dots(teams, others, 0.3, mode="markers", marker=grey),
+        dots(tr("Better than all smaller teams"), front, 0, mode="lines+markers", marker=blue),
         go.Scatter(
             name=tr("Your team"),
-            x=[chosen.disagreement],
+            x=[len(chosen.team)],
             y=[chosen.score],
             mode="markers",
-            marker={"color": ORANGE, "size": 16, "symbol": "diamond"},
+            marker={"color": ORANGE, "size": 16, "symbol": "diamond-open", "line": {"width": 3}},
             hoverinfo="skip",
         ),
     ]
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": tr("Disagreement within the team")} | _PERCENT,
-        yaxis=_score_axis(chosen, tr("{aim}, while choosing", aim=TEAM_AIMS[aim])),
+        xaxis={"title": tr("Members"), "dtick": 1 + sizes.max() // 15, "showgrid": False},
+        yaxis=_score_axis(chosen, tr("Own {aim}", aim=SCORE_NAMES[aim])),
         uirevision=aim,
     )
-    numbers = pd.DataFrame(
-        {"team": names, "score": landscape.scores, "disagreement": landscape.disagreement}
-    )
-    return Chart(chart, numbers.assign(on_front=numbers.index.isin(landscape.front)))
-
-
-def kappa_error(chosen: ChosenTeam) -> Chart:
-    pairs = chosen.review.pairs
-    inside = pairs["first"].isin(chosen.names) & pairs["second"].isin(chosen.names)
-    pairs = pairs.assign(**pairs[["first", "second"]].map(chosen.review.predictions.title))
-    kappa = tr("Kappa {kappa}", kappa="%{x:.3f}")
-    error = tr("Mean error {error}", error="%{y:.1%}")
-    traces = [
-        go.Scatter(
-            name=name,
-            x=part["kappa"].tolist(),
-            y=part["error"].tolist(),
-            ids=part.index.astype(str).tolist(),
-            customdata=as_text(joined(pair) for pair in part[["first", "second"]].to_numpy()),
-            mode="markers",
-            marker={"color": colour, "size": size, "symbol": symbol},
-            hovertemplate=f"%{{customdata}}<br>{kappa}<br>{error}<extra></extra>",
-        )
-        for name, part, colour, size, symbol in [
-            (tr("Other pairs"), pairs[~inside], BLUE, 9, "circle"),
-            (tr("Pairs in your team"), pairs[inside], ORANGE, 13, "diamond"),
-        ]
-    ]
-    chart = figure(
-        traces,
-        HEIGHT,
-        xaxis={"title": tr("Kappa: agreement beyond chance")},
-        yaxis={"title": tr("Mean error of the pair")} | _PERCENT,
-        uirevision="kept",
-    )
-    return Chart(chart, pairs)
-
-
-def how_often_chosen(chosen: ChosenTeam) -> Chart:
-    predictions = chosen.review.predictions
-    names = list(map(predictions.title, predictions.names))
-    in_team, as_best_single = chosen.verdict.how_often(len(names))
-    shares = {tr("In the team"): in_team, tr("The best single"): as_best_single}
-    bars = [
-        go.Bar(
-            name=name,
-            y=share.tolist(),
-            marker_color=colour,
-            hovertemplate="%{y:.0%}<extra></extra>",
-        )
-        for (name, share), colour in zip(shares.items(), [BLUE, ORANGE], strict=True)
-    ]
-    axis = {"title": tr("Share of the splits"), "range": [0, 1]} | _PERCENT
-    chart = figure(bars, 260, xaxis=name_axis(names), yaxis=axis)
-    return Chart(chart, pd.DataFrame(shares, pd.Index(names, name=tr("Classifier"))))
+    numbers = pd.DataFrame({"team": names, "members": sizes, "score": landscape.scores})
+    return Chart(chart, numbers.assign(on_front=numbers.index.isin(front)))
 
 
 def decomposition_chart(chosen: ChosenTeam) -> Chart:
@@ -283,45 +227,3 @@ def decomposition_chart(chosen: ChosenTeam) -> Chart:
         yaxis=name_axis(_LOSS_BARS, autorange="reversed", fixedrange=True),
     )
     return Chart(chart.update_traces(orientation="h"), decomposition_cells(chosen))
-
-
-def missed_patterns(chosen: ChosenTeam) -> Chart:
-    *names, vote = chosen.misses.columns
-    headings = [*map(chosen.review.predictions.title, names), str(vote)]
-    misses = chosen.misses.set_axis(headings, axis=1).rename_axis(tr("Rows"))
-    drawn = misses[:_MAX_PATTERNS]
-    cells = go.Heatmap(
-        z=(drawn.to_numpy(float) * ([1] * len(chosen.team) + [2])).T.tolist(),
-        zmin=0,
-        zmax=2,
-        colorscale=[[0, FAINT], [0.5, BLUE], [1, ORANGE]],
-        showscale=False,
-        xgap=3,
-        ygap=3,
-        hoverinfo="skip",
-    )
-    counts = drawn.index.tolist()
-    bars = go.Bar(
-        x=list(range(len(counts))),
-        y=counts,
-        yaxis="y2",
-        marker_color=[ORANGE if is_wrong else GREY for is_wrong in drawn.iloc[:, -1]],
-        text=[f"{count:,}" for count in counts],
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
-    cells_height = 24 * drawn.shape[1]
-    cells_share = cells_height / (cells_height + _BARS_HEIGHT)
-    chart = figure(
-        [cells, bars],
-        height=30 + _BARS_HEIGHT + cells_height,
-        xaxis={"visible": False, "fixedrange": True},
-        yaxis=name_axis(
-            drawn.columns, autorange="reversed", fixedrange=True, domain=[0, cells_share]
-        ),
-        yaxis2={"title": tr("Rows"), "domain": [cells_share + 0.02, 1], "fixedrange": True},
-        showlegend=False,
-        margin={"t": 20},
-    )
-    return Chart(chart, misses)

@@ -1,6 +1,5 @@
 """The tables about a team."""
 
-import numpy as np
 import pandas as pd
 
 from ensdiv_core.measures.significance import Difference
@@ -20,25 +19,25 @@ from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
 
 _WHILE_CHOOSING = Message("The scores come from the rows that guided the choice.")
-_BEST_HELD_OUT = Message("The best held-out score is in bold.")
 
 
 def leaderboard(chosen: ChosenTeam) -> ResultTable:
-    """Rank the models. A team picked by eye is never in bold, since its score is optimistic."""
-    aim = chosen.review.aim
-    fair_scores = [
-        np.nan if line.kind == "team" and chosen.rule is None else line.score
-        for line in chosen.leaderboard
-    ]
-    best = frozenset((row, TEAM_AIMS[aim]) for row in best_of(fair_scores, is_loss(aim)))
-    note = paragraph(_BEST_HELD_OUT, wording.leaderboard_note(chosen))
+    """Rank the models. Bold marks the advice, and not an own score that may be luck."""
+    advised = {"team": ("team", ""), "single": ("candidate", chosen.review.best_single)}
+    best = frozenset(
+        (row, TEAM_AIMS[chosen.review.aim])
+        for row, line in enumerate(chosen.leaderboard)
+        if (line.kind, line.name) == advised.get(chosen.verdict.advice)
+    )
+    bold = Message("The model to use is in bold.") if best else None
+    note = paragraph(bold, wording.leaderboard_note(chosen))
     return ResultTable(tr("Leaderboard"), leaderboard_cells(chosen), best, note)
 
 
 def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
     aim = chosen.review.aim
-    own = tr("Your team") if chosen.rule else tr("Your team, on rows that you have seen")
-    others = {"team": own, "best single": tr("Picking the best single one")}
+    others = {"team": tr("Your team"), "best single": tr("Picking the best single one")}
+    fair_kinds = ["best single", *(["team"] if chosen.rule else [])]
 
     def against(gap: Difference | None) -> str:
         if gap is None:
@@ -52,6 +51,7 @@ def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
         {
             tr("Model"): others.get(line.kind) or chosen.review.predictions.title(line.name),
             str(TEAM_AIMS[aim]): str(score(aim, line.score)),
+            tr("Kind of score"): tr("fair") if line.kind in fair_kinds else tr("own"),
             tr("Against your team"): against(line.from_team),
             tr("Against the best single one"): against(line.from_best_single),
         }
@@ -75,42 +75,16 @@ def scores(chosen: ChosenTeam) -> ResultTable:
     note = paragraph(
         Message("The team is {members}.", members=wording.members(chosen)),
         _WHILE_CHOOSING,
+        wording.guessing(chosen.review),
         scope_of_rates(chosen.review.predictions.task),
     )
-    return one_line(tr("The team's scores while choosing"), values, note)
+    return one_line(tr("The team's own scores"), values, note)
 
 
 def confusion(chosen: ChosenTeam) -> ResultTable:
     counts = by_class(chosen.confusion, chosen.review.predictions.task.classes)
     note = tr("It counts the rows that guided the choice.")
     return ResultTable(tr("The team's confusion matrix"), with_row_names(counts), note=note)
-
-
-def moves(chosen: ChosenTeam) -> ResultTable:
-    cells, lower_is_better = move_cells(chosen), is_loss(chosen.review.aim)
-    decimals, change = 4 if lower_is_better else 2, cells.columns[1]
-    best = frozenset((row, change) for row in best_of(cells[change], lower_is_better, decimals))
-    note = paragraph(Message("The change that gives the best score is in bold."), _WHILE_CHOOSING)
-    return ResultTable(
-        tr("The effect of adding or removing one classifier"),
-        with_row_names(cells),
-        best,
-        note,
-        decimals,
-    )
-
-
-def move_cells(chosen: ChosenTeam) -> pd.DataFrame:
-    """Tabulate what adding or removing each classifier would do."""
-    aim, effects = chosen.review.aim, chosen.moves
-    columns = {tr("Move"): effects["is_member"].map({True: tr("Remove"), False: tr("Add")})}
-    if is_loss(aim):
-        columns[str(TEAM_AIMS[aim])] = effects["score"].round(4)
-    else:
-        columns[tr("{aim}, points", aim=TEAM_AIMS[aim])] = (100 * effects["score"]).round(2)
-    columns[tr("Disagreement, points")] = (100 * effects["disagreement"]).round(2)
-    table = pd.DataFrame(columns).rename(index=chosen.review.predictions.title)
-    return table.rename_axis(tr("Classifier"))
 
 
 def weights(chosen: ChosenTeam) -> ResultTable:
@@ -141,9 +115,10 @@ def decomposition_cells(chosen: ChosenTeam) -> pd.DataFrame:
 
 def suggestions(review: Review) -> ResultTable:
     held_out = [review.choose(key).verdict.team_score for key in SUGGESTIONS]
-    best = frozenset((row, tr("Held out")) for row in best_of(held_out, is_loss(review.aim)))
+    best = frozenset((row, tr("Fair score")) for row in best_of(held_out, is_loss(review.aim)))
     title = tr("{aim} of the team that each rule picks", aim=TEAM_AIMS[review.aim])
-    return ResultTable(title, with_row_names(suggestion_cells(review)), best, _BEST_HELD_OUT)
+    note = paragraph(Message("The best fair score is in bold."), wording.suggestions_note(review))
+    return ResultTable(title, with_row_names(suggestion_cells(review)), best, note)
 
 
 def suggestion_cells(review: Review) -> pd.DataFrame:
@@ -152,8 +127,8 @@ def suggestion_cells(review: Review) -> pd.DataFrame:
         chosen = review.choose(key)
         rows[str(suggestion.title)] = {
             tr("Members"): str(wording.members(chosen)),
-            tr("While choosing"): str(score(review.aim, chosen.score)),
-            tr("Held out"): str(score(review.aim, chosen.verdict.team_score)),
+            tr("Own score"): str(score(review.aim, chosen.score)),
+            tr("Fair score"): str(score(review.aim, chosen.verdict.team_score)),
             tr("Against the best single"): str(difference(review.aim, chosen.verdict.difference)),
             tr("Verdict"): str(VERDICT_NAMES[chosen.verdict.outcome]),
         }
@@ -162,7 +137,7 @@ def suggestion_cells(review: Review) -> pd.DataFrame:
 
 def tried(review: Review, teams: list[list[str]]) -> ResultTable:
     aim = str(TEAM_AIMS[review.aim])
-    team_scores = [review.scorer.score(review.scorer.team_of(names)) for names in teams]
+    team_scores = [review.cross_fit.score(review.scorer.team_of(names)).value for names in teams]
     members = [str(wording.titles(review.predictions, names)) for names in teams]
     cells = pd.DataFrame({tr("Members"): members, aim: team_scores})
     best = frozenset((row, aim) for row in best_of(team_scores, is_loss(review.aim), 4))

@@ -16,6 +16,8 @@ GOALS = {
     "precision": Message("A precision"),
     "capacity": Message("Rows to act on"),
 }
+AIMS_OF_GOALS = {"costs": "log_loss", "recall": "auc", "precision": "auc", "capacity": "auc"}
+"""Costs need probabilities that are true. The other goals need only the rows in the right order."""
 MAX_COST = 1e12
 _CUT_OFFS = Message("Cut-offs")
 

@@ -10,7 +10,8 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, confusion, rates
 from ensdiv_core.team.decision.cut_offs import CutOffs, cut_off_for
 from ensdiv_core.team.decision.goals import Goal, positive_of
-from ensdiv_core.team.held_out import Answers, HeldOut
+from ensdiv_core.team.held_out import HeldOut
+from ensdiv_core.team.scorer import Answers
 from ensdiv_core.team_model.decisions import CutOff, Decision, LeastCost
 
 _CURVE_POINTS = 101

@@ -92,6 +92,6 @@ def _steepness_of_team(team: TeamModel) -> float:
         for member in team.members
     ]
     if not team.combiner.gives_log_odds:
-        return max(by_member)
+        return max(by_member) * max((1, *team.combiner.inverse_temperatures))
     factor = team.calibration.factor if team.calibration else 1
     return 2 * factor * float(team.combiner.coefficients @ by_member)

@@ -4,7 +4,9 @@ window.ensdivIntoView ??= (() => {
   const RESULTS = {
     ".st-key-start button": "[data-testid=stAlertContentError]",
     "[class*=st-key-course-answer] summary": "[class*=st-key-course-answer] details[open]",
-    "[class*=st-key-heatmap-] .plot-container": ".st-key-pair-counts",
+    "[class*=st-key-heatmap-] .plot-container": ".st-key-pair-answer",
+    ".st-key-error-map .plot-container": ".st-key-block-rows-shown",
+    ".st-key-all-teams .plot-container": ".st-key-verdict",
   };
   const PAUSE = 500;
   const PATIENCE = 30_000;

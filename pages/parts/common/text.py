@@ -37,7 +37,7 @@ def say(sentence: str) -> None:
     st.markdown(plain(sentence))
 
 
-def aside(*sentences: str) -> None:
+def aside(*sentences: str | None) -> None:
     if words := plain(paragraph(*sentences)):
         st.caption(words)
 
@@ -90,6 +90,13 @@ def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
         if tab.open:
             with tab:
                 view()
+
+
+def folded(key: str, title: str, view: Callable[[], object]) -> None:
+    """Draw a fold, and run its view only while it is open."""
+    with (fold := st.expander(str(title), key=key, on_change="rerun")):
+        if fold.open:
+            view()
 
 
 def open_tab(key: str, title: str) -> None:

@@ -16,6 +16,7 @@ from ensdiv_core.present.diversity.predictions import TRUTH_IN_DOUBT
 from ensdiv_core.present.files.commands import Flags, candidate_flags
 from ensdiv_core.runs.kinds.trainings import Training, id_of
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.candidates import CandidateSpec
 from pages.parts.common import charts, frame, runs, table, text, workspace
 from pages.parts.common.choices import as_options
 from pages.parts.data import own_files
@@ -33,11 +34,6 @@ class Pool:
     models: Sequence[ModelColumns] = ()
     is_growing: bool = False
     """Whether more candidates are being trained."""
-
-    @property
-    def in_view(self) -> Predictions:
-        is_set_aside = workspace.get("table-set-aside")
-        return _not_set_aside(self.key, self.predictions) if is_set_aside else self.predictions
 
     @property
     def flags(self) -> Flags:
@@ -89,6 +85,18 @@ def current(task: Task) -> Pool:
         return replace(_finished_pool(training, finished), is_growing=is_under_way)
 
 
+def if_trained(task: Task, spec: CandidateSpec) -> Pool | None:
+    """Give the pool of other classifiers on the same folds, if all of them are trained already."""
+    candidates = spec.candidates()
+    training = Training(workspace.store(), workspace.owner(), cross_validation(task), candidates)
+    if training.finished() != candidates:
+        return None
+    try:
+        return _trained(_key(training, candidates), training, candidates)
+    except InputError:  # Fewer than two of them could be trained.
+        return None
+
+
 def resume_if_stopped() -> None:
     """Have a stopped training go on. Without a click that asks for this, it stays stopped."""
     st.session_state.is_to_resume = True
@@ -100,9 +108,13 @@ def stop_training(task: Task) -> None:
         workspace.store().end(run, "stopped")
 
 
-def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> Pool:
+def _key(training: Training, finished: Sequence[StoredCandidate]) -> str:
     task, ids = training.cv.task, [id_of(candidate) for candidate in finished]
-    key = repr((training.cv.digest, task.classes, task.positive, ids))
+    return repr((training.cv.digest, task.classes, task.positive, ids))
+
+
+def _finished_pool(training: Training, finished: Sequence[StoredCandidate]) -> Pool:
+    key = _key(training, finished)
     try:
         pool = _trained(key, training, finished)
     except InputError:
@@ -151,11 +163,6 @@ def _own(
     models = own_predictions.find_models(_task, is_positive_given)
     key = repr((digest, classes, positive, models))
     return Pool(key, own_predictions.from_table(_task, models), models=models)
-
-
-@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
-def _not_set_aside(key: str, _predictions: Predictions) -> Predictions:
-    return _predictions.set_aside()[0]
 
 
 def _ask_for_the_truth(task: Task) -> None:

@@ -19,8 +19,13 @@ _ABOUT_THE_CURVE = Message(
 
 
 def outcome_of(subject: Subject) -> Outcome | None:
-    held_out = subject.held_out()
-    return decide(held_out, GoalForm(subject).goal()) if held_out else None
+    """Decide for the goal, and tell of a cut-off by hand that no longer holds."""
+    if (held_out := subject.held_out()) is None:
+        return None
+    form = GoalForm(subject)
+    with st.container():  # It keeps the places of what follows.
+        form.offer_earlier_cut_off()
+    return decide(held_out, form.goal())
 
 
 def show(subject: Subject) -> None:
@@ -36,8 +41,6 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
     with st.container(key="decision", gap=None):
         st.markdown(f"**{text.plain(wording.headline(outcome))}**")
         text.aside(wording.grounds(outcome))
-    if outcome.goal.costs and form.subject.could_be_stronger:
-        st.write(tr("Better probabilities lower the cost. Try **Find the best team**, above."))
     if len(held_out.task.classes) > 2 or not held_out.has_probabilities:
         _counts(outcome)
         return
@@ -52,7 +55,7 @@ def _show(outcome: Outcome, form: GoalForm) -> None:
             title,
             "cut-offs",
             paragraph(explain("cut_off"), _ABOUT_THE_CURVE),
-            lambda click: form.by_hand.keep(float(click.x)),
+            lambda click: form.set_by_hand(float(click.x)),
             form.by_hand.name,
         )
     with right:
@@ -71,14 +74,14 @@ def _slider(outcome: Outcome, form: GoalForm) -> None:
     # A browser reports a value between two steps as a change.
     percent = round(100 * min(1, 0.5 if outcome.cut_off is None else outcome.cut_off))
     with widgets.tied(
-        "cut-off", percent, lambda moved: by_hand.keep(moved / 100), by_hand.name
+        "cut-off", percent, lambda moved: form.set_by_hand(moved / 100), by_hand.name
     ) as tie:
         st.slider(tr("Move the cut-off by hand"), 0, 100, percent, format="%d%%", **tie)
     if by_hand.value is not None:
         st.button(
             tr("Back to the goal's own cut-off"),
             "cut-off-back",
-            on_click=by_hand.keep,
+            on_click=form.set_by_hand,
             args=[None],
             icon=":material/undo:",
         )

@@ -11,12 +11,23 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.sentences import mistakes
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import by_class
+from ensdiv_core.tables.task import Task
 from ensdiv_core.team.decision.goals import GOALS, MAX_COST, Goal, positive_of
 from pages.parts.common import table, text, widgets, workspace
 from pages.parts.common.choices import Choice, Number, Select
-from pages.parts.last_steps.subject import Subject
+from pages.parts.last_steps.subject import Subject, goal_prefix
 
 _MAX_ROWS = 10**9
+
+
+def kind_for(task: Task, is_open: bool = True) -> Select:
+    options = GOALS if len(task.classes) == 2 else {key: GOALS[key] for key in ("aim", "costs")}
+    help_ = Message(
+        "The goal decides which class a row gets. On Team it also sets the aim, so that the team "
+        "is chosen for this decision."
+    )
+    name = f"{goal_prefix(task, is_open)}-kind"
+    return Select(name, Message("Decide for"), "aim", options, help=help_)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +40,27 @@ class GoalForm:
         about = repr((self.subject.key, self._without_cut_off()))
         digest = hashlib.sha256(about.encode()).hexdigest()[:12]
         return Choice(f"{self.subject.prefix}-cut-off-{digest}", Message("Cut-off"), None)
+
+    @property
+    def _last_by_hand(self) -> Choice:
+        return Choice(f"{self.subject.prefix}-last-cut-off", Message("Cut-off"), None)
+
+    def set_by_hand(self, cut_off: float | None) -> None:
+        workspace.change({self.by_hand.name: cut_off, self._last_by_hand.name: cut_off})
+
+    def offer_earlier_cut_off(self) -> None:
+        """Say so if a cut-off was set by hand for another model or goal, and is now unused."""
+        if (earlier := self._last_by_hand.value) is None or self.by_hand.value is not None:
+            return
+        notice = Message(
+            "The cut-off of {percent:.3g}% that you set by hand was for another model or goal, so "
+            "it is not used here.",
+            percent=100 * earlier,
+        )
+        with st.container(horizontal=True, vertical_alignment="center", key="earlier-cut-off"):
+            text.warn([notice])
+            st.button(tr("Use it here"), on_click=self.set_by_hand, args=[earlier])
+            st.button(tr("Forget it"), on_click=self.set_by_hand, args=[None], type="tertiary")
 
     def goal(self) -> Goal:
         return self._without_cut_off().by_hand(self.by_hand.value, self.subject.task)
@@ -79,13 +111,7 @@ class GoalForm:
 
     @property
     def _kind(self) -> Select:
-        options = GOALS if self._is_binary else {key: GOALS[key] for key in ("aim", "costs")}
-        help_ = Message(
-            "The goal changes which class a row gets. It never changes the probabilities."
-        )
-        return Select(
-            f"{self.subject.prefix}-kind", Message("Decide for"), "aim", options, help=help_
-        )
+        return kind_for(self.subject.task, is_open=self.subject.table is not None)
 
     def _fields(self) -> list[Number]:
         task, prefix = self.subject.task, self.subject.prefix

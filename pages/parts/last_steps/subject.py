@@ -26,17 +26,12 @@ class Subject:
     training: Training | None = None
     """These two are None for the user's own predictions."""
     is_growing: bool = False
-    could_be_stronger: bool = False
-    """Whether the strong set is on offer, and is not yet in use."""
     follows_the_table: bool = False
     """Whether its positive class is the open table's. A search keeps the one that it began with."""
 
     @property
     def prefix(self) -> str:
-        """Give the prefix of the stored goal, which Team and Search share for a positive class."""
-        about = repr((self.task.label, self.task.classes, self.task.positive))
-        scope = "table" if self.table is not None else f"closed-{self.task.digest[:12]}"
-        return f"{scope}-goal-{hashlib.sha256(about.encode()).hexdigest()[:12]}"
+        return goal_prefix(self.task, is_open=self.table is not None)
 
     @property
     def typed(self) -> pd.DataFrame:
@@ -44,3 +39,10 @@ class Subject:
         if self.table is not None:
             return self.table
         return self.task.X.map(value, na_action="ignore").astype("str")
+
+
+def goal_prefix(task: Task, is_open: bool) -> str:
+    """Give the prefix of the stored goal, which Team and Search share for a positive class."""
+    about = repr((task.label, task.classes, task.positive))
+    scope = "table" if is_open else f"closed-{task.digest[:12]}"
+    return f"{scope}-goal-{hashlib.sha256(about.encode()).hexdigest()[:12]}"

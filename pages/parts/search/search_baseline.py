@@ -5,7 +5,7 @@ import streamlit as st
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import paragraph, tr
 from ensdiv_core.present.glossary import explain
-from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.present.team import advice
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
@@ -33,13 +33,13 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
     baseline = _baseline(now.run.id, len(now.rounds), now.task.positive, now)
     if baseline is None:
         return
-    answer = wording.search_answer(baseline)
+    answer = advice.search_answer(baseline)
     with (
-        verdict.card(answer.lead, baseline.verdict.outcome, "baseline"),
+        verdict.card(answer.lead, verdict.colour_of(baseline.verdict), "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
-        about = paragraph(explain("verdict"), wording.baseline_grounds(baseline))
-        st.markdown(text.plain(answer.figures), help=text.plain(about))
+        about = paragraph(explain("advice", "verdict"), advice.search_grounds(baseline))
+        st.markdown(text.plain(paragraph(answer.reasons, answer.next_step)), help=text.plain(about))
         if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
             if st.button(tr("Set it beside your team"), f"to-team-{now.run.id}", help_):

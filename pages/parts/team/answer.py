@@ -1,47 +1,58 @@
-"""The Team page's verdict, with the button that acts on it."""
+"""The Team page's card: what to use, how sure that is, and the buttons that act on it."""
+
+from functools import partial
 
 import streamlit as st
 
-from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.team import sentences as wording
+from ensdiv_core.messages import Message, paragraph
+from ensdiv_core.present.team import advice, moves
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.team.verdict import Verdict
-from ensdiv_core.team_model.combiner import FITTED_VOTES
 from pages.parts.common import text, verdict
-from pages.parts.team import team_choice
+from pages.parts.common.verdict import Action
+from pages.parts.diversity.pool import Pool
+from pages.parts.team import set_aside, strong_set, team_choice
 
 TABS, TAKE_AWAY = "team-tabs", Message("Take it away")
 
 
-def show(chosen: ChosenTeam) -> None:
-    if chosen.verdict.is_like_guessing:
-        lead, figures = wording.answer(chosen.verdict)
-        with verdict.card(lead, "worse"):
-            text.say(figures)
-        return
-    is_single = wording.is_the_single_model(chosen)
-    lead, figures = wording.single_answer(chosen) if is_single else wording.answer(chosen.verdict)
-    if chosen.combiner.vote in FITTED_VOTES:
-        weights = Message("The weights are {members}.", members=wording.members(chosen))
-        figures = paragraph(figures, weights, wording.stacking(chosen))
-    outcome = "plain" if is_single else _outcome(chosen.verdict)
-    with verdict.card(lead, outcome):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.say(figures)
-            if outcome in ("unclear", "worse") or (is_single and chosen.rule != "single"):
-                label, key, action = tr("Take the single model"), "take-single", _take_the_single
-            else:
-                label, key, action = tr("Take this model away"), "take-team", _open_the_files
-            st.button(label, key, on_click=action, type="primary")
-        if not is_single:
-            text.aside(wording.grounds(chosen), wording.best_single(chosen))
+def show(chosen: ChosenTeam, pool: Pool) -> None:
+    lead, reasons, next_step = advice.answer(chosen)
+    actions = _actions(chosen, pool)
+    is_worth_a_click = chosen.verdict.advice != "none" or bool(actions[0].reason)
+    is_taken = chosen.verdict.advice == "single" and chosen.is_the_best_single
+    with verdict.card(lead, "plain" if is_taken else verdict.colour_of(chosen.verdict)):
+        text.say(reasons)
+        if what_next := paragraph(next_step, actions[0].reason):
+            st.markdown(f"**{text.plain(what_next)}**")
+        verdict.buttons(actions, has_primary=is_worth_a_click)
+        text.aside(advice.grounds(chosen))
 
 
-def _outcome(team_verdict: Verdict) -> str:
-    """Give the outcome that colours the card."""
-    if team_verdict.wins_on_accuracy:
-        return "better"
-    return team_verdict.outcome if team_verdict.is_held_out else "seen"
+def _actions(chosen: ChosenTeam, pool: Pool) -> list[Action]:
+    """List what can be done next. The first is what leads to the best model."""
+    move = chosen.next_move and Action(
+        moves.label(chosen, chosen.next_move),
+        "move",
+        partial(team_choice.move, chosen, chosen.next_move),
+        subject=repr((chosen.names, chosen.next_move)),
+    )
+    suggested = None
+    if chosen.rule != "greedy":
+        follow = partial(team_choice.follow, "greedy")
+        suggested = Action(Message("Back to the suggestion"), "suggested", follow)
+    check = set_aside.offer(chosen, pool)
+    other_set = None if move else strong_set.offer(chosen, pool)
+    with_a_reason = [action for action in (check, other_set) if action and action.reason]
+    actions = [move, *with_a_reason, _take(chosen), suggested, check, other_set]
+    return list(dict.fromkeys(action for action in actions if action))
+
+
+def _take(chosen: ChosenTeam) -> Action:
+    if chosen.verdict.advice == "none":
+        return Action(Message("Take the model anyway"), "take-team", _open_the_files)
+    if chosen.verdict.advice == "team" or chosen.is_the_best_single:
+        return Action(Message("Take this model away"), "take-team", _open_the_files)
+    return Action(Message("Take the single model"), "take-single", _take_the_single)
 
 
 def _take_the_single() -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.messages import tr
-from ensdiv_core.present.team.sentences import VOTE_NAMES, members, stacking
+from ensdiv_core.present.team.sentences import VOTE_NAMES, how_it_votes, members
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team.blend import blend, file_models
 from ensdiv_core.team.review import ChosenTeam
@@ -30,5 +30,5 @@ def show(chosen: ChosenTeam, pool: Pool, decision: Decision | None) -> None:
         team = tr(
             "{members}, by {vote}.", members=members(chosen), vote=VOTE_NAMES[chosen.review.vote]
         )
-        text.aside(team, stacking(chosen))
+        text.aside(team, how_it_votes(chosen))
         text.rows(blended.iloc[:MAX_ROWS, :MAX_COLUMNS], hide_index=True, height=280)

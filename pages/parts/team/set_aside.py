@@ -5,9 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from ensdiv_core.messages import tr
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.team.review import ChosenTeam
 from pages.parts.common import widgets, workspace
+from pages.parts.common.verdict import Action
 from pages.parts.diversity.classifiers import STRONG_PREFIX
 from pages.parts.diversity.pool import Pool
 
@@ -51,18 +52,29 @@ def toggle(has_pick_by_eye: bool) -> None:
         )
 
 
+def _digest(chosen: ChosenTeam, pool: Pool) -> str:
+    about = repr((pool.key, chosen.names, chosen.review.vote, chosen.review.aim))
+    return hashlib.sha256(about.encode()).hexdigest()[:16]
+
+
+def _were_seen(chosen: ChosenTeam, pool: Pool) -> bool:
+    """The first check shows how those rows behave, and so guides every later pick."""
+    record = _record()
+    is_first_check = record["checks"][:1] in ([], [_digest(chosen, pool)])
+    return not is_first_check or (chosen.rule is None and record["in_view"])
+
+
 def checked(chosen: ChosenTeam, pool: Pool) -> ChosenTeam:
-    """Give the team with its check, if that was asked for. Until then, draw a button that asks."""
-    review, is_by_eye = chosen.review, chosen.rule is None
-    if review.aside is None:
-        return chosen
-    record, about = _record(), repr((pool.key, chosen.names, review.vote, review.aim))
-    this, checks = hashlib.sha256(about.encode()).hexdigest()[:16], record["checks"]
-    # The first check shows how those rows behave, and so guides every later pick.
-    is_first_check = checks[:1] in ([], [this])
-    were_seen = not is_first_check or (is_by_eye and record["in_view"])
-    if this in checks:
-        return chosen.checked(were_seen)
+    """Give the team with its check, if that was asked for."""
+    is_asked = chosen.review.aside is not None and _digest(chosen, pool) in _record()["checks"]
+    return chosen.checked(_were_seen(chosen, pool)) if is_asked else chosen
+
+
+def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
+    """Offer the check, if rows are set aside and this team has not had it."""
+    this = _digest(chosen, pool)
+    if chosen.review.aside is None or this in _record()["checks"]:
+        return None
 
     def ask() -> None:
         now = _record()
@@ -70,18 +82,9 @@ def checked(chosen: ChosenTeam, pool: Pool) -> ChosenTeam:
             _record_name(), now | {"checks": list(dict.fromkeys([*now["checks"], this]))}
         )
 
-    if were_seen:
-        label = tr("Score this team on them")
-        help_ = tr("These rows were seen, so they give a score but no verdict.")
-    else:
-        label = tr("Check this team on them")
-        help_ = tr("Only the first check gives a verdict.")
-    with st.container(key="check", width="content"):
-        st.button(
-            label,
-            f"check-{this}",
-            help_,
-            on_click=ask,
-            type="secondary" if were_seen else "primary",
-        )
-    return chosen
+    if _were_seen(chosen, pool):
+        return Action(Message("Score it on the rows set aside"), "check", ask, subject=this)
+    reason = Message(
+        "The rows that are set aside can check one team, so check it once it is final."
+    )
+    return Action(Message("Check it on the rows set aside"), "check", ask, reason, this)

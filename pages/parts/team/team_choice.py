@@ -1,68 +1,46 @@
 """Which team is chosen: a suggestion, or members picked by eye."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import streamlit as st
 
-from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.glossary import explain
-from ensdiv_core.team.aims import TEAM_AIMS, is_loss
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team_model.combiner import VOTES
+from ensdiv_core.team_model.combiner import FITTED_VOTES
 from ensdiv_core.workflows.team import TeamSpec
-from pages.parts.common import table, text, widgets, workspace
+from pages.parts.common import text, widgets, workspace
 from pages.parts.common.choices import Select
-from pages.parts.diversity import classifiers
-from pages.parts.diversity.pool import Pool
-from pages.parts.team import set_aside
+from pages.parts.common.panels import Panel
+from pages.parts.team import set_aside, team_settings
+from pages.parts.team.team_settings import is_strong_set, name_of
 
 _MAX_TRIED = 30
-_ABOUT_AIMS = paragraph(
-    explain("aim", "balanced_accuracy", "log_loss"),
-    Message(
-        "For a rare class, pick balanced accuracy, F1 or AUC. If errors have costs, open Decide "
-        "below."
-    ),
-)
-
-
-def _is_strong_set() -> bool:
-    return classifiers.STRONG_SET.value and not table.are_predictions().value
-
-
-def _name(choice: str) -> str:
-    """Name a stored choice. The strong set has a vote, an aim, a rule and a pick of its own."""
-    return f"{classifiers.STRONG_PREFIX if _is_strong_set() else 'team-'}{choice}"
 
 
 def _pick_name() -> str:
-    return _name("team") if _is_strong_set() else "table-team"
+    return name_of("team") if is_strong_set() else "table-team"
 
 
-def review(pool: Pool) -> Review:
-    """Draw the votes and aims that go together, and give the review under the chosen ones."""
-    predictions = pool.predictions
-    has_probabilities = predictions.has_probabilities
-    aims = {key: title for key, title in TEAM_AIMS.items() if has_probabilities or not is_loss(key)}
-    aim = table.aim("team", aims, _ABOUT_AIMS, default="")
-    if _is_strong_set():
-        aim = replace(aim, name=_name("aim"), default="")
-    spec = TeamSpec(aim=aim.value or None, sets_rows_aside=set_aside.is_on())
-    unusable = "soft" if not has_probabilities else "hard" if is_loss(aim.value) else None
-    votes = {key: title for key, title in VOTES.items() if key != unusable}
-    vote = Select(
-        _name("vote"), Message("Vote"), spec.vote_for(predictions), votes, help=explain("vote")
-    )
-    spec = replace(spec, vote=vote.draw_segments())
-    spec = replace(spec, aim=replace(aim, default=spec.aim_for(predictions)).draw(170))
-    return _review(pool.key, repr(spec), spec, pool)
+def _rule() -> Select:
+    titles = {key: suggestion.title for key, suggestion in SUGGESTIONS.items()}
+    return Select(name_of("rule"), Message("Suggestion"), TeamSpec.rule, titles)
 
 
-@st.cache_resource(max_entries=32, ttl="30m", show_spinner=False)
-def _review(key: str, choices: str, _spec: TeamSpec, _pool: Pool) -> Review:
-    return _spec.review(_pool.predictions)
+def settings(predictions: Predictions) -> Panel:
+    """Draw the rule, the vote and the aim, folded away."""
+    vote, aim = team_settings.choices(predictions)
+    panel = Panel.of(Message("Settings"), "team-settings", [_rule(), vote, *([aim] if aim else [])])
+    with st.container(horizontal=True, horizontal_alignment="right"), panel.popover():
+        _suggestions(predictions.names)
+        vote.draw_segments()
+        if aim:
+            aim.draw(220)
+        text.aside(team_settings.set_by_the_goal(predictions))
+        set_aside.toggle(has_pick_by_eye=bool(by_eye(predictions.names)))
+    return panel
 
 
 def by_eye(names: Collection[str]) -> list[str]:
@@ -72,7 +50,7 @@ def by_eye(names: Collection[str]) -> list[str]:
 
 def rule(names: Collection[str]) -> str | None:
     """Give the suggestion that is followed, or None for a team that was picked by eye."""
-    return None if by_eye(names) else workspace.get(_name("rule"), TeamSpec.rule)
+    return None if by_eye(names) else _rule().value
 
 
 def chosen(review: Review) -> ChosenTeam:
@@ -81,10 +59,10 @@ def chosen(review: Review) -> ChosenTeam:
 
 
 def follow(suggestion: str) -> None:
-    workspace.change({_name("rule"): suggestion}, forget=[_pick_name()])
+    workspace.change({_rule().name: suggestion}, forget=[_pick_name()])
 
 
-def suggestions(names: Collection[str]) -> None:
+def _suggestions(names: Collection[str]) -> None:
     titles = {key: str(suggestion.title) for key, suggestion in SUGGESTIONS.items()}
     with widgets.tied("suggestion", rule(names), follow, titles, width="content") as tie:
         st.segmented_control(
@@ -95,7 +73,7 @@ def suggestions(names: Collection[str]) -> None:
             format_func=titles.__getitem__,
             help=tr(
                 "Greedy adds whichever classifier helps most. You can also pick by eye: click the "
-                "members below, or the points on a chart."
+                "members, or a move on the chart."
             ),
             **tie,
         )
@@ -114,6 +92,19 @@ def members(current: ChosenTeam) -> None:
             label_visibility="collapsed",
             **tie,
         )
+
+
+def weights(current: ChosenTeam) -> None:
+    shares = Message("The weights are {members}.", members=wording.members(current))
+    text.aside(
+        shares if current.combiner.vote in FITTED_VOTES else None,
+        wording.how_it_votes(current),
+        team_settings.set_by_the_goal(current.review.predictions),
+    )
+
+
+def move(current: ChosenTeam, name: str) -> None:
+    adopt(current.after_move(name))
 
 
 def adopt(names: Collection[str]) -> None:

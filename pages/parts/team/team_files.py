@@ -13,7 +13,6 @@ from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.held_out import HeldOut, of_team
 from ensdiv_core.team.review import ChosenTeam
 from pages.parts.common import table, text, workspace
-from pages.parts.diversity import classifiers
 from pages.parts.diversity.pool import Pool, cross_validation
 from pages.parts.last_steps import take_away
 from pages.parts.last_steps.subject import Subject
@@ -35,7 +34,6 @@ def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
             workspace.store(), workspace.owner(), cross_validation(task), recipe.members
         ),
         is_growing=pool.is_growing,
-        could_be_stronger=not classifiers.STRONG_SET.value,
     )
 
 
