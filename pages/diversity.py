@@ -76,8 +76,8 @@ with first:
 heatmaps(beside, "q", "df")
 with st.container(horizontal=True, vertical_alignment="center"):
     greys = tr(
-        "The grey charts explain why: darker pairs are more alike. Beside each name there is its "
-        "accuracy."
+        "The grey charts explain why: the fuller the grey, the more alike the pair. Beside each "
+        "name there is its accuracy."
     )
     text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
     FULL_SCALE.draw()

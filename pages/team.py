@@ -35,8 +35,8 @@ charts.show(
     tr("The next moves: click one to make it"),
     "moves",
     tr(
-        "Each move is scored with weights that were fitted on other rows. A grey move is within "
-        "the noise: its gain is no more than one standard error."
+        "Each move is scored with weights that were fitted on other rows. A grey move changes "
+        "the score by no more than one standard error, or by too little to matter."
     ),
     lambda click: team_choice.move(chosen, click.id or ""),
     repr((pool.key, chosen.names)),

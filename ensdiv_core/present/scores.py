@@ -33,7 +33,7 @@ VERDICT_NAMES = {
 def score(aim: str, value: float) -> str:
     if np.isnan(value):
         return UNDEFINED
-    return f"{value:.3f}" if is_loss(aim) else f"{value:.1%}"
+    return f"{value:z.3f}" if is_loss(aim) else f"{value:.1%}"
 
 
 def difference(aim: str, gap: Difference, is_brief: bool = False) -> str:

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import softmax
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.team.aims import log_loss
+from ensdiv_core.team.scorer import FOLDS
 from ensdiv_core.team_model.combiner import smoothed_logs, tempered
 
-FOLDS = 5
 _CLEAR_GAIN = 3
 """A factor that lowers the summed log loss by this much makes the labels 20 times as likely."""
 # So many rows times classes are enough to fit one number.
@@ -23,10 +24,13 @@ def calibrated(predictions: Predictions) -> tuple[Predictions, np.ndarray]:
     No row has a part in its own calibration, and no candidate's likeliest class changes.
     """
     probabilities = predictions.probabilities.astype(np.float64)
+    factors = _inverse_temperatures(predictions, np.arange(len(predictions.truth)))
     for train, test in predictions.validation.partition(predictions.truth, FOLDS):
         for candidate, factor in enumerate(_inverse_temperatures(predictions, train)):
-            probabilities[candidate, test] = tempered(probabilities[candidate, test], factor)
-    factors = _inverse_temperatures(predictions, np.arange(len(predictions.truth)))
+            # A model that is calibrated on new rows never says 0%, so it may not in any fold.
+            if factor != 1 or factors[candidate] != 1:
+                logs = smoothed_logs(probabilities[candidate, test])
+                probabilities[candidate, test] = softmax(factor * logs, axis=1)
     return replace(predictions, probabilities=probabilities), factors
 
 

@@ -18,13 +18,11 @@ from ensdiv_core.measures.reliability import Reliability
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.review import ChosenTeam
-from ensdiv_core.team.scorer import Answers, FittedVote
+from ensdiv_core.team.scorer import FOLDS, Answers, FittedVote
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import Team
 from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.model import numbered_member
-
-FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)

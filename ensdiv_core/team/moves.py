@@ -9,16 +9,17 @@ import pandas as pd
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.row_scores import row_scores, standard_error
-from ensdiv_core.team.scorer import Answers, VoteScorer
+from ensdiv_core.team.scorer import FOLDS, Answers, VoteScorer
 from ensdiv_core.team.suggestions import best_single
 from ensdiv_core.team_model.combiner import Team
 
-FOLDS = 5
 NOISE = 1.0
 """A move helps if it gains more than so many standard errors.
 
 This is advice and not proof. With a stricter limit, users would stop short of the better team.
 """
+_SLIGHT = 0.01
+"""A change of less than this share of the loss, or of the errors, is not worth a click."""
 # Every move fits its own weights, so they come from a sample: so many rows times candidates.
 _MAX_CELLS, _MIN_SAMPLED_ROWS = 40_000, 2000
 
@@ -77,32 +78,33 @@ class CrossFit:
         change = (new.by_row - old.by_row).round(9)
         return -change if is_loss(self.scorer.aim) else change
 
+    def effect(self, new: OwnScore, old: OwnScore) -> str:
+        """Say whether the change "helps", "hurts" or is "unclear"."""
+        gains = self.gains(new, old)
+        error, _ = standard_error(gains, self.scorer.predictions.validation.groups)
+        left_to_gain = old.value if is_loss(self.scorer.aim) else 1 - old.value
+        # A gain on a single row is exactly one standard error, which is not more than the noise.
+        limit = max(NOISE * error * (1 + 1e-6), _SLIGHT * left_to_gain)
+        return "helps" if gains.mean() > limit else "hurts" if gains.mean() < -limit else "unclear"
+
     def moves(self, team: Team) -> pd.DataFrame:
         """Tabulate the move of each candidate, by name. A team's only member cannot be removed."""
         predictions, now = self.scorer.predictions, self.score(team)
-        was_right, groups = now.labels == predictions.truth, predictions.validation.groups
-        moves = {}
+        was_right, moves = now.labels == predictions.truth, {}
         for candidate, name in enumerate(predictions.names):
             if not (other := toggled(team, candidate)):
                 continue
             then = self.score(other)
-            is_right, gains = then.labels == predictions.truth, self.gains(then, now)
-            noise = NOISE * standard_error(gains, groups)[0]
+            is_right = then.labels == predictions.truth
             moves[name] = {
                 "move": "remove" if candidate in team else "add",
                 "score": then.value,
-                "gain": float(gains.mean()),
+                "gain": float(self.gains(then, now).mean()),
                 "mended": int((is_right & ~was_right).sum()),
                 "broken": int((was_right & ~is_right).sum()),
-                "effect": _effect(gains.mean(), noise),
+                "effect": self.effect(then, now),
             }
         return pd.DataFrame.from_dict(moves, orient="index")
-
-
-def _effect(gain: float, noise: float) -> str:
-    # A gain on a single row is exactly one standard error, which is not more than the noise.
-    limit = noise * (1 + 1e-6)
-    return "helps" if gain > limit else "hurts" if gain < -limit else "unclear"
 
 
 def toggled(team: Team, member: int) -> Team:

@@ -135,7 +135,7 @@ class ChosenTeam:
         """Give the team with the verdict of the rows that were set aside, if there are any."""
         if self.review.aside is None:
             return self
-        verdict = check(self.team, self._scorer, self.review.aside, self.verdict.advice, were_seen)
+        verdict = check(self.team, self._scorer, self.review.aside, self.verdict, were_seen)
         return replace(self, verdict=verdict)
 
     @property
@@ -215,7 +215,9 @@ class ChosenTeam:
     def leaderboard(self) -> list[Standing]:
         """Every candidate, this team, and picking the best single one, on the same splits."""
         review, splits = self.review, self.review.splits
-        team_scores, single = self.held_out, splits.best_single
+        # A pick by eye has only its own score, so it meets the best classifier's own.
+        [best], team_scores = best_single(review.scorer), self.held_out
+        single = review.candidate_scores[best] if team_scores is None else splits.best_single
 
         def from_team(scores: SplitScores) -> Difference:
             if team_scores is None:  # A pick by eye has no held-out scores to test against.
@@ -223,7 +225,10 @@ class ChosenTeam:
             return splits.difference(scores, team_scores)
 
         if team_scores is None:
-            score, lead = self.score, by_eye(self.team, review.cross_fit, True).difference
+            score, lead = (
+                self.score,
+                by_eye(self.team, review.cross_fit, review.has_skill).difference,
+            )
         else:
             score, lead = team_scores.pooled, splits.difference(team_scores, single)
         lines = [
@@ -249,9 +254,27 @@ class ChosenTeam:
         return str(gains.idxmax()) if len(gains) else None
 
     @property
-    def next_move(self) -> str | None:
-        """The move to advise. The greedy rule has made its moves, and "single" wants none."""
-        return None if self.rule in ("greedy", "single") else self.best_move
+    def _is_open_to_change(self) -> bool:
+        """The greedy rule has made its moves, and a team that has had its check is final."""
+        return self.rule != "greedy" and self.verdict.basis in ("repeated", "seen")
+
+    @property
+    def advised_move(self) -> str | None:
+        return self.best_move if self._is_open_to_change and self.rule != "single" else None
+
+    @cached_property
+    def better_suggestion(self) -> "ChosenTeam | None":
+        """The greedy rule's team, if it is the better bet and no single move leads on from here.
+
+        Under a hard vote, for instance, a team may need two more members at once.
+        """
+        if not self._is_open_to_change or self.advised_move:
+            return None
+        suggested = self.review.choose("greedy")
+        if suggested.verdict.advice != "team" or suggested.team == self.team:
+            return None
+        effect = self.review.cross_fit.effect(suggested._own_score, self._own_score)
+        return suggested if effect == "helps" or self.verdict.advice == "single" else None
 
     def after_move(self, name: str) -> list[str]:
         """Give the members that are left when this candidate is added or removed."""

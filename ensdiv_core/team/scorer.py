@@ -16,6 +16,8 @@ from ensdiv_core.team.weights import fit_stacker, greedy_counts
 from ensdiv_core.team_model.combiner import VOTES, Combiner, Team, vote_inputs
 from ensdiv_core.team_model.decisions import Decision, by_class_weights, class_weights_to_try
 
+FOLDS = 5
+"""Whatever is fitted on predictions is scored in so many parts, each without its own rows."""
 _CELLS_AT_ONCE = 2_000_000
 
 

@@ -13,11 +13,12 @@ from ensdiv_core.team import aims
 from ensdiv_core.team.guessing import Guessing
 from ensdiv_core.team.moves import CrossFit
 from ensdiv_core.team.row_scores import gain_with_interval
-from ensdiv_core.team.scorer import FittedVote, VoteScorer
+from ensdiv_core.team.scorer import FOLDS, FittedVote, VoteScorer
 from ensdiv_core.team.suggestions import PickingRule, best_single
 from ensdiv_core.team_model.combiner import Team
 
-FOLDS, REPEATS = 5, 4
+_REPEATS, _SMALL_TABLE = 4, 1000
+"""A small table gets twice the repeats, since its verdict needs them and they cost little."""
 _MAX_LOOKED_AT = 100
 """The bound for a pick by eye covers every team of up to so many candidates."""
 
@@ -74,8 +75,9 @@ class Splits:
     """Repeated splits of the rows. A pick is made on one part, and scored on the other."""
 
     def __init__(self, scorer: VoteScorer, seed: int = 0) -> None:
-        validation = replace(scorer.predictions.validation, repeats=REPEATS)
         truth = scorer.predictions.truth
+        n_repeats = 2 * _REPEATS if len(truth) <= _SMALL_TABLE else _REPEATS
+        validation = replace(scorer.predictions.validation, repeats=n_repeats)
         repeats = [validation.inner(truth, FOLDS, each) for each in validation.seeds(seed)]
         self._scorer, self._resampling = scorer, validation.resampling(repeats)
         self._folds = [repeats[repeat][position] for repeat, position in self._resampling.places]
@@ -114,7 +116,7 @@ class Splits:
     def verdict(self, team: SplitScores, single: SplitScores, has_skill: bool) -> Verdict:
         """`has_skill` says whether any candidate beats guessing."""
         difference = self.difference(team, single)
-        advice = _advice(self._scorer.aim, difference, has_skill)
+        advice = _advice(self._scorer.aim, difference.mean, has_skill)
         return _verdict("repeated", self._scorer, team, single, difference, advice)
 
 
@@ -135,17 +137,17 @@ def by_eye(team: Team, cross_fit: CrossFit, has_skill: bool) -> Verdict:
         team_accuracy=float(np.mean(ours.labels == predictions.truth)),
         single_accuracy=float(np.mean(theirs.labels == predictions.truth)),
         guessing=Guessing.on(predictions, aim),
-        advice=_advice(aim, difference, has_skill),
+        advice=_advice(aim, difference.mean, has_skill),
     )
 
 
 def check(
-    team: Team, guiding: VoteScorer, aside: VoteScorer, advice: Advice, were_seen: bool = False
+    team: Team, guiding: VoteScorer, aside: VoteScorer, earlier: Verdict, were_seen: bool = False
 ) -> Verdict:
     """Test a team on the rows set aside, against the classifier that is best on the guiding rows.
 
-    Five parts give the interval. These rows are the fewer, so they overrule the `advice` of the
-    guiding rows only with a clear result.
+    Five parts give the interval. Unless their result is clear, the advice also weighs the
+    `earlier` verdict of the guiding rows, which are the more.
     """
     truth = aside.predictions.truth
     parts = [aside.on(fold.test) for fold in aside.predictions.validation.partition(truth, FOLDS)]
@@ -158,16 +160,19 @@ def check(
         # Nothing is chosen on these parts, so they share no training rows.
         gaps = ours.by_split - theirs.by_split
         difference = corrected_t_test(gaps, test_to_train=0, rows=len(truth))
-    if difference.verdict != "unclear":
-        advice = _advice(aside.aim, difference, has_skill=advice != "none")
+    lead = difference.mean
+    if difference.verdict == "unclear":
+        n_rows = len(truth), len(guiding.predictions.truth)
+        lead = float(np.average([lead, earlier.difference.mean], weights=n_rows))
+    advice = _advice(aside.aim, lead, has_skill=earlier.advice != "none")
     return _verdict(basis, aside, ours, theirs, difference, advice)
 
 
-def _advice(aim: str, difference: Difference, has_skill: bool) -> Advice:
+def _advice(aim: str, lead: float, has_skill: bool) -> Advice:
     """Advise the model with the better score, however small its lead. A tie goes to the simpler."""
     if not has_skill:
         return "none"
-    is_ahead = difference.mean < 0 if aims.is_loss(aim) else difference.mean > 0
+    is_ahead = lead < 0 if aims.is_loss(aim) else lead > 0
     return "team" if is_ahead else "single"
 
 

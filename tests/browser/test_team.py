@@ -118,7 +118,7 @@ def test_from_an_upload_through_the_button_to_a_model(
     visitor.double_click(visitor.part("best-team").locator("button:visible"))
     expect(visitor.chart("moves")).to_contain_text("Tuned linear")
     visitor.wait_for_training()
-    visitor.sees("follows the log loss")
+    visitor.sees("judged by log loss")
     visitor.page.get_by_text("What diversity is worth").click()
     expect(visitor.chart("account")).to_contain_text("less diversity")
 

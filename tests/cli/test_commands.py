@@ -45,10 +45,8 @@ def test_team_saves_a_model_that_predict_uses(ensdiv, ensdiv_json, messy_file, t
     assert said["prediction"].equals(said["grade"])
     page = report.read_text().rpartition("</head>")[2]
     assert "picked by eye" in page
-    assert page.index("alone, and not this team.") < page.index("would help most")
-    assert (
-        page.index("<h2>Leaderboard") < page.index("Your pick is tested") < page.index("<h2>Each")
-    )
+    assert page.index(", and not Tree.") < page.index("would help most")
+    assert page.index("<h2>Leaderboard") < page.index("That of your pick") < page.index("<h2>Each")
 
 
 @pytest.mark.parametrize("preset", ["recommended", "published"])

@@ -21,7 +21,7 @@ def test_patients_stay_in_one_fold_until_one_click_splits_them(open_page, file_o
     page = open_page("data", file_of(leaky.visits(80, 3)), classifiers=CLASSIFIERS)
     token = page.session_state.token
     assert "Rows with the same “subject” share their label." in says(page)
-    assert "none does better than guessing." in says(open_page("team", token=token))
+    assert "none is shown to beat guessing." in says(open_page("team", token=token))
     page.button("undo-groups-subject").click().run()
     assert named(page.selectbox, "table-folds").value == "At random"
     team = open_page("team", token=token)

@@ -38,7 +38,7 @@ def test_log_loss_takes_the_hard_vote_off_offer_and_gives_it_back(open_page, mes
     )
     named(page.selectbox, "team-aim").set_value("Log loss").run()
     assert named(page.button_group, "team-vote").value == "weighted"
-    assert "The advice follows the log loss" in says(page)
+    assert "judged by log loss" in says(page)
     named(page.selectbox, "team-aim").set_value("F1").run()
     assert named(page.button_group, "team-vote").value == "hard"
 

@@ -70,6 +70,7 @@ def test_noise_gets_the_news_first_and_its_model_behind_it(open_page, messy_fram
     page = open_page("team", path, **FEW)
     assert says(page).startswith("Use none of these models")
     assert says(open_page("diversity", token=page.session_state.token)).startswith("Use none")
+    assert not blue_buttons(page)
     take = named(page.button, "take-team")
     assert (take.label, take.proto.type) == ("Take the model anyway", "secondary")
     assert "ensdiv team" in take.click().run().code[-1].value

@@ -67,6 +67,18 @@ def test_a_model_that_never_names_the_rare_class_can_still_rank_it():
     verdict = Review(timid, "hard", "accuracy").choose("greedy").verdict
     assert verdict.team_accuracy == pytest.approx(verdict.guessing.accuracy)
     assert verdict.advice != "none"
+    chosen = Review(timid, "hard", "accuracy").choose("greedy")
+    assert "Guessing is right at least as often" in advice.answer(chosen).reasons
+
+
+def test_where_no_single_move_helps_a_hard_vote_the_suggestion_is_named():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 2
+    labels = {name: truth ^ (rng.random(300) < 0.2) for name in "abcde"}
+    best = max(labels, key=lambda name: np.mean(labels[name] == truth))
+    team = choose_team(truth, labels, members=[best])
+    assert "helps" not in team.moves["effect"].tolist()
+    assert team.verdict.sentence.startswith(f"{best} is the best alone, but a team is the better")
+    assert "The suggested team, a, b, c, d and e, is the best bet" in team.verdict.sentence
 
 
 def test_bare_labels_are_judged_by_balanced_accuracy():
@@ -141,7 +153,7 @@ def test_the_fair_score_and_the_own_score_of_the_best_single_are_told_apart():
     assert f"fair accuracy is {chosen.verdict.team_score:.1%}, against {fair:.1%}" in (
         advice.answer(chosen).reasons
     )
-    assert f"Its own accuracy, {own:.1%}, leaves the choosing out" in advice.grounds(chosen)
+    assert f"its own accuracy, {own:.1%}, which leaves the choosing out" in advice.grounds(chosen)
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,16 @@ def test_an_overconfident_member_does_not_swamp_a_soft_vote():
     assert np.mean(on_new_rows == predictions.truth) == pytest.approx(chosen.score, abs=0.01)
 
 
+def test_one_sure_miss_costs_what_it_will_cost_the_calibrated_model():
+    predictions = simulated(300, [1, 1])
+    predictions.probabilities[0, 0] = np.eye(2)[1 - predictions.truth[0]]
+    chosen = Review(predictions, "weighted", "log_loss").choose("", ["m0"])
+    as_delivered = chosen.combiner.combine(predictions.probabilities[:1])
+    assert chosen.score == pytest.approx(
+        metrics.log_loss(predictions.truth, as_delivered), abs=0.01
+    )
+
+
 def test_no_row_has_a_part_in_its_own_calibration():
     predictions = overconfident(simulated(300, [1, 3]), 1)
     before = calibrated(predictions)[0].probabilities
@@ -138,7 +148,7 @@ def test_the_boldest_cell_is_the_best_pair_and_not_the_most_diverse(aim):
     assert chart.figure.data[0].z[0][1] == 1 > 0 > chart.figure.data[0].z[2][2]
     assert pairs.answer(review)[0].startswith("The best pair is m0 and m1, while the most diverse")
     assert pairs.why(review, "m0", "m1")[0].startswith("This is a good pair")
-    assert pairs.why(review, "m2", "m1")[0].startswith("This is a poor pair: m2")
+    assert pairs.why(review, "m2", "m1")[0].startswith("This is a poor pair: m1 does at least")
 
 
 @pytest.mark.parametrize(("n_rows", "n_models"), [(200, 4), (3000, 25)])

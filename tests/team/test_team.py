@@ -116,8 +116,9 @@ def test_better_is_rare_where_no_team_is_and_a_planted_gain_is_found():
 def test_a_gain_that_is_only_in_the_guiding_rows_fails_the_check():
     rng = np.random.default_rng(0)
     guiding, aside = scorer_of(rng.random((3, 400)) < 0.2), scorer_of(no_better(rng, 400, 3))
-    assert verdict_of(guiding, lambda scorer: (0, 1, 2)).outcome == "better"
-    assert check((0, 1, 2), guiding, aside, "team").outcome == "unclear"
+    earlier = verdict_of(guiding, lambda scorer: (0, 1, 2))
+    checked = check((0, 1, 2), guiding, aside, earlier)
+    assert (earlier.outcome, checked.outcome, checked.advice) == ("better", "unclear", "team")
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -162,7 +163,8 @@ def test_the_top_team_on_the_chart_gets_its_score_and_is_not_called_better():
 
 def test_rows_that_were_seen_give_no_verdict_however_large_the_gain():
     guiding, aside = (scorer_of(np.random.default_rng(s).random((5, 600)) < 0.2) for s in (0, 1))
-    fair, seen = (check(tuple(range(5)), guiding, aside, "team", seen) for seen in (False, True))
+    earlier = verdict_of(guiding, greedy)
+    fair, seen = (check(tuple(range(5)), guiding, aside, earlier, seen) for seen in (False, True))
     assert (fair.outcome, seen.outcome) == ("better", "unclear")
     assert fair.team_score == seen.team_score
 

@@ -33,6 +33,8 @@ FAINT = "rgba(139, 145, 154, 0.2)"
 # Light to dark, and never too dark for INK to be read on it.
 SHADES = ["#f0f6fb", "#c5def1", "#8fc0e4", "#58a0d6", "#2f86c8"]
 INK = "#0c1118"
+PAGE_INK = "#14181e"
+"""For numbers in cells that the page shows through. style.css gives them its own text colour."""
 CLEAR = "rgba(0, 0, 0, 0)"
 
 _AXIS = {

@@ -11,8 +11,8 @@ from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.messages import joined, tr
 from ensdiv_core.present.charts.print_style import SELECTION
 from ensdiv_core.present.charts.style import (
-    INK,
     ORANGE,
+    PAGE_INK,
     Chart,
     as_text,
     figure,
@@ -24,8 +24,8 @@ from ensdiv_core.words import unused_name
 
 _MAX_WITH_THREE_DECIMALS = 8
 _MAX_ANNOTATED = 13
-# These charts explain and do not choose, so they have no colour. INK can be read on the darkest.
-_GREYS = ["#f7f8f9", "#8f96a0"]
+# These charts explain and do not choose, so they have no colour.
+_GREYS = ["rgba(139, 145, 154, 0.06)", "rgba(139, 145, 154, 0.6)"]
 
 
 def diversity_heatmap(
@@ -34,7 +34,7 @@ def diversity_heatmap(
     full_scale: bool = False,
     selected: tuple[str, str] | None = None,
 ) -> Chart:
-    """Draw a measure for each pair, darker for more alike, with averages in a last column."""
+    """Draw a measure for each pair, greyer for more alike, with averages in a last column."""
     measure, matrix, n = PAIRWISE[key], report.matrix(key), len(report.names)
     average, accuracy, index = (
         unused_name(name, report.names)
@@ -47,7 +47,7 @@ def diversity_heatmap(
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}
     averages = _cells(numbers[[average]], n, x0=columns[-1], showscale=False, **shades)
     chart = figure(
-        [_blanks(matrix), _cells(matrix, n, name=str(measure.title), **shades), averages],
+        [_cells(matrix, n, name=str(measure.title), **shades), averages],
         height=heatmap_height(n),
         xaxis=name_axis(numbers.columns, side="top", tickvals=columns, fixedrange=True),
         yaxis=name_axis(rows, autorange="reversed", fixedrange=True),
@@ -63,7 +63,6 @@ def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
     axis = name_axis(matrix.index, title=tr("Member"), fixedrange=True)
     chart = figure(
         [
-            _blanks(matrix),
             _cells(matrix, len(matrix), name=str(measure_title), zmin=low, zmax=high),
         ],
         height=420,
@@ -100,18 +99,6 @@ def _spread(values: np.ndarray) -> tuple[float, float]:
     return (low, high) if low < high else (low - 0.01, high + 0.01)
 
 
-def _blanks(values: pd.DataFrame) -> go.Heatmap:
-    """Draw a cell under each value, so that “n/a” has a ground. The diagonal stays empty."""
-    return go.Heatmap(
-        z=np.where(np.eye(len(values)), np.nan, 0).tolist(),
-        colorscale=[_GREYS[0]] * 2,
-        showscale=False,
-        hoverinfo="skip",
-        xgap=2,
-        ygap=2,
-    )
-
-
 def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
     def label(row: str, column: str) -> str:
         value = values.at[row, column]
@@ -132,7 +119,7 @@ def _cells(values: pd.DataFrame, n: int, **options: object) -> go.Heatmap:
         text=[[label(row, column) for column in values] for row in values.index],
         customdata=[[hover(row, column) for column in values] for row in values.index],
         texttemplate="%{text}",
-        textfont={"size": text_size(n), "color": INK},
+        textfont={"size": text_size(n), "color": PAGE_INK},
         hovertemplate="%{customdata}<extra></extra>",
         colorscale=_GREYS,
         colorbar={"thickness": 8, "outlinewidth": 0, "xpad": 4, "tickfont": {"size": 11}},

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from ensdiv_core.measures.report import pair_values
 from ensdiv_core.messages import Message, joined, paragraph, tr
-from ensdiv_core.present.charts.style import BLUE, INK, Chart, as_text, figure, name_axis
+from ensdiv_core.present.charts.style import GREY, PAGE_INK, Chart, as_text, figure, name_axis
 from ensdiv_core.present.diversity.figures import cell_text, heatmap_height, outline, text_size
 from ensdiv_core.present.scores import SCORE_NAMES, score
 from ensdiv_core.present.team.advice import NO_MODEL
@@ -15,8 +15,13 @@ from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.review import Review
 from ensdiv_core.words import unused_name
 
-# Only a gain is bold. The worst loss is a pale orange, so that it draws no eye.
-_POOR_TO_GOOD = [[0, "#f5d9a6"], [0.5, "#f4f5f6"], [0.5001, "#d5e7f6"], [1, BLUE]]
+# Only a gain is bold, on a light page and on a dark one.
+_POOR_TO_GOOD = [
+    [0, "rgba(230, 159, 0, 0.22)"],
+    [0.5, "rgba(139, 145, 154, 0.08)"],
+    [0.5001, "rgba(43, 134, 204, 0.2)"],
+    [1, "rgba(43, 134, 204, 0.8)"],
+]
 
 
 def pair_heatmap(review: Review, selected: tuple[str, str] | None = None) -> Chart:
@@ -24,10 +29,12 @@ def pair_heatmap(review: Review, selected: tuple[str, str] | None = None) -> Cha
     pairs, aim = review.pair_scores, review.aim
     titles, n = list(map(review.predictions.title, review.predictions.names)), len(pairs.scores)
     scores, gains = pairs.scores.to_numpy(), pairs.gains.to_numpy()
-    shades = gains / np.where(gains > 0, gains.max(), -gains.min() or 1)
+    # One model that is sure and wrong would otherwise make all other losses look small.
+    full_loss = np.quantile(-gains[gains < 0], 0.75) if (gains < 0).any() else 1
+    shades = (gains / np.where(gains > 0, gains.max(), full_loss)).clip(-1, 1)
 
     def label(value: float) -> str:
-        return cell_text(f"{value:.3f}" if is_loss(aim) else f"{100 * value:.1f}", n)
+        return cell_text(f"{value:z.3f}" if is_loss(aim) else f"{100 * value:.1f}", n)
 
     def hover(row: int, column: int) -> str:
         names = joined(as_text(dict.fromkeys([titles[row], titles[column]])))
@@ -41,7 +48,7 @@ def pair_heatmap(review: Review, selected: tuple[str, str] | None = None) -> Cha
         showscale=False,
         text=[list(map(label, row)) for row in scores],
         texttemplate="%{text}",
-        textfont={"size": text_size(n), "color": INK},
+        textfont={"size": text_size(n), "color": PAGE_INK},
         customdata=[[hover(row, column) for column in range(n)] for row in range(n)],
         hovertemplate="%{customdata}<extra></extra>",
         xgap=2,
@@ -55,7 +62,7 @@ def pair_heatmap(review: Review, selected: tuple[str, str] | None = None) -> Cha
     )
     best = review.predictions.names.index(pairs.best_single)
     box = {"x0": best - 0.45, "x1": best + 0.45, "y0": best - 0.45, "y1": best + 0.45}
-    chart.add_shape(type="rect", line={"color": INK, "width": 1.5, "dash": "dot"}, **box)
+    chart.add_shape(type="rect", line={"color": GREY, "width": 2, "dash": "dot"}, **box)
     if selected:
         outline(chart, *map(titles.index, selected))
     index = pd.Index(titles, name=unused_name(tr("Classifier"), titles))
@@ -108,19 +115,24 @@ def answer(review: Review) -> tuple[Message, Message]:
         )
     else:
         lead = Message("The best pair is {best}.", **names)
-    if not is_diverse_poor:
-        return lead, _standing(review, best)
-    poor = Message(
-        "{diverse} have {score}: a weak classifier looks diverse, since it errs in other places.",
-        score=score(review.aim, pairs.scores.at[diverse]),
-        **names,
-    )
-    return lead, paragraph(_standing(review, best), poor)
+    notes = [_standing(review, best)]
+    if is_diverse_poor:
+        poor = Message(
+            "{diverse} have {score}. A pair must be good as well as different.",
+            score=score(review.aim, pairs.scores.at[diverse]),
+            **names,
+        )
+        notes.append(poor)
+    if not review.predictions.has_probabilities:
+        notes.append(
+            Message("Two labels tie whenever they differ, so three members may do better.")
+        )
+    return lead, paragraph(*notes)
 
 
 def _standing(review: Review, pair: tuple[str, str]) -> Message:
     pairs, aim, single = review.pair_scores, review.aim, review.pair_scores.best_single
-    return Message(
+    figures = Message(
         "The own {aim} of {pair} is {score}, against {single_score} for {single} alone and "
         "{guessing} for guessing.",
         aim=SCORE_NAMES[aim],
@@ -130,6 +142,7 @@ def _standing(review: Review, pair: tuple[str, str]) -> Message:
         single=review.predictions.title(single),
         guessing=score(aim, review.guessing.score),
     )
+    return paragraph(figures, Message("Lower is better.") if is_loss(aim) else None)
 
 
 def why(review: Review, first: str, second: str) -> tuple[Message, Message]:
@@ -149,7 +162,7 @@ def why(review: Review, first: str, second: str) -> tuple[Message, Message]:
         )
     else:
         reason = Message(
-            "This is a poor pair: {weak} spoils at least as much as it mends for {strong}.", **names
+            "This is a poor pair: {strong} does at least as well without {weak}.", **names
         )
     is_right = pd.DataFrame(predictions.diversity.right, columns=predictions.names)
     counts = Message(

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.messages import Message, listed, paragraph
+from ensdiv_core.messages import Message, joined, listed, paragraph
 from ensdiv_core.present.scores import SCORE_NAMES, difference, score
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.baseline import Baseline
-from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.verdict import Verdict
 from ensdiv_core.team_model.combiner import FITTED_VOTES
 
-NO_MODEL = Message("Use none of these models: none does better than guessing.")
+NO_MODEL = Message("Use none of these models: none is shown to beat guessing.")
 _WHAT_TO_TRY = Message(
     "Check that the label is the right column, and then add rows, or columns that tell more "
     "about it."
@@ -57,16 +57,21 @@ def answer(chosen: ChosenTeam) -> Answer:
     best = title(chosen.review.best_single)
     if verdict.advice == "none":
         return _no_model(verdict, chosen.review.predictions.has_probabilities)
+    next_step = _helpful_move(chosen) or _better_suggestion(chosen)
     if chosen.is_the_best_single:
-        lead = Message("Use {name} alone.", name=best)
-        is_all_there_is = chosen.rule not in (None, "single")
-        why = Message("No team was found that beats it.") if is_all_there_is else None
-        return Answer(lead, paragraph(why, _single_scores(verdict)), _helpful_move(chosen))
-    if verdict.advice == "single":
-        lead = Message("Use {name} alone, and not this team.", name=best)
-    else:
+        if next_step:
+            lead = Message("{name} is the best alone, but a team is the better bet.", name=best)
+        else:
+            lead = Message("Use {name} alone.", name=best)
+        why = Message("No team was found that beats it.") if chosen.rule == "greedy" else None
+        return Answer(lead, paragraph(why, _single_scores(verdict), _timid(verdict)), next_step)
+    if verdict.advice == "team":
         lead = Message("Use this team.")
-    return Answer(lead, paragraph(_sureness(verdict), _figures(verdict)), _helpful_move(chosen))
+    elif len(chosen.team) == 1:
+        lead = Message("Use {name}, and not {other}.", name=best, other=title(chosen.names[0]))
+    else:
+        lead = Message("Use {name} alone, and not this team.", name=best)
+    return Answer(lead, paragraph(_sureness(verdict), _figures(verdict)), next_step)
 
 
 def search_answer(baseline: Baseline) -> Answer:
@@ -92,11 +97,14 @@ def _sureness(verdict: Verdict) -> Message:
     if verdict.outcome in _PROVEN:
         return _PROVEN[verdict.outcome]
     if verdict.basis == "set aside but seen":  # untranslated
-        return Message("The rows that were set aside have been seen, so they give no verdict.")
+        return Message(
+            "The rows that were set aside have been seen, so they give no verdict. The advice "
+            "weighs them with the other rows."
+        )
     if verdict.basis == "set aside":
         return Message(
             "The rows that were set aside cannot tell the team from the best single classifier, "
-            "so this advice comes from the other rows."
+            "so the advice weighs them with the other rows."
         )
     if verdict.difference.low == verdict.difference.high == 0:
         return Message("The team does exactly as well, and one model is simpler.")
@@ -105,7 +113,19 @@ def _sureness(verdict: Verdict) -> Message:
 
 def _figures(verdict: Verdict) -> Message:
     gap = difference(verdict.aim, verdict.difference)
-    return paragraph(_scores(verdict), Message("The difference is {difference}.", difference=gap))
+    by_how_much = Message("The difference is {difference}.", difference=gap)
+    return paragraph(_scores(verdict), by_how_much, _timid(verdict))
+
+
+def _timid(verdict: Verdict) -> Message | None:
+    """Say why a model is advised although guessing is right as often."""
+    accuracy = verdict.team_accuracy if verdict.advice == "team" else verdict.single_accuracy
+    if accuracy > verdict.guessing.accuracy or verdict.aim not in ("accuracy", "log_loss"):
+        return None
+    return Message(
+        "Guessing is right at least as often, but cannot tell the classes apart, as this model "
+        "can. To find a rare class, aim at balanced accuracy, or give costs."
+    )
 
 
 def _scores(verdict: Verdict) -> Message:
@@ -115,7 +135,7 @@ def _scores(verdict: Verdict) -> Message:
         return _compared(verdict, verdict.aim, *scores)
     team, single, guessing = (score(verdict.aim, each) for each in scores)
     losses = Message(
-        "The advice follows the log loss, which also counts how sure a model is, and is better "
+        "Models are judged by log loss, which also counts how sure they are, and is better "
         "when lower: {team} against {single}, and {guessing} for guessing.",
         team=team,
         single=single,
@@ -146,17 +166,35 @@ def _compared(verdict: Verdict, aim: str, team: float, single: float, guessing: 
 
 
 def _single_scores(verdict: Verdict) -> Message:
-    aim, single, guessing = verdict.aim, verdict.single_score, verdict.guessing.score
-    if is_loss(aim):
-        aim, single, guessing = "accuracy", verdict.single_accuracy, verdict.guessing.accuracy
-    values = {"aim": SCORE_NAMES[aim], "score": score(aim, single), "guess": score(aim, guessing)}
-    if verdict.is_held_out:
-        return Message("Its fair {aim} is {score}, against {guess} for guessing.", **values)
-    return Message("Its own {aim} is {score}, against {guess} for guessing.", **values)
+    def against_guessing(aim: str, single: float, guessing: float) -> Message:
+        values = {
+            "aim": SCORE_NAMES[aim],
+            "score": score(aim, single),
+            "guess": score(aim, guessing),
+        }
+        if verdict.is_held_out:
+            return Message("Its fair {aim} is {score}, against {guess} for guessing.", **values)
+        return Message("Its own {aim} is {score}, against {guess} for guessing.", **values)
+
+    accuracy = against_guessing("accuracy", verdict.single_accuracy, verdict.guessing.accuracy)
+    by_aim = against_guessing(verdict.aim, verdict.single_score, verdict.guessing.score)
+    return paragraph(accuracy, by_aim) if is_loss(verdict.aim) else by_aim
+
+
+def _better_suggestion(chosen: ChosenTeam) -> Message | None:
+    if (suggested := chosen.better_suggestion) is None:
+        return None
+    aim = chosen.review.aim
+    return Message(
+        "The suggested team, {members}, is the best bet, with a fair {aim} of {score}.",
+        members=joined(map(chosen.review.predictions.title, suggested.names)),
+        aim=SCORE_NAMES[aim],
+        score=score(aim, suggested.verdict.team_score),
+    )
 
 
 def _helpful_move(chosen: ChosenTeam) -> Message | None:
-    if (name := chosen.next_move) is None:
+    if (name := chosen.advised_move) is None:
         return None
     aim, move = chosen.review.aim, chosen.moves.loc[name]
     values = {
@@ -195,17 +233,28 @@ def grounds(chosen: ChosenTeam) -> Message:
             "picked on some rows and scored on the others, {n:# time|# times}.",
             n=len(review.splits),
         )
+    return paragraph(fair, _own_score_of_the_best(review))
+
+
+def _own_score_of_the_best(review: Review) -> Message:
     aim, single = review.aim, review.cross_fit.best_single
-    is_right = single.labels == review.predictions.truth
-    aim, own_score = ("accuracy", is_right.mean()) if is_loss(aim) else (aim, single.value)
-    own = Message(
-        "On all rows the best is {name}. Its own {aim}, {score}, leaves the choosing out, as the "
-        "charts do.",
-        name=review.predictions.title(review.best_single),
-        aim=SCORE_NAMES[aim],
-        score=score(aim, own_score),
+    values = {
+        "name": review.predictions.title(review.best_single),
+        "score": score(aim, single.value),
+    }
+    if not is_loss(aim):
+        return Message(
+            "On all rows the best is {name}. The charts show its own {aim}, {score}, which leaves "
+            "the choosing out.",
+            aim=SCORE_NAMES[aim],
+            **values,
+        )
+    return Message(
+        "On all rows the best is {name}. The charts show its own scores, which leave the choosing "
+        "out: an accuracy of {accuracy:.1%}, and a log loss of {score}.",
+        accuracy=(single.labels == review.predictions.truth).mean(),
+        **values,
     )
-    return paragraph(fair, own)
 
 
 def search_grounds(baseline: Baseline) -> Message:

@@ -25,7 +25,7 @@ from ensdiv_core.team.review import ChosenTeam
 _ROW_HEIGHT, _MARGINS = 30, 125
 _EFFECTS = {
     "helps": Message("Helps"),
-    "unclear": Message("Within the noise"),
+    "unclear": Message("Slight, or within the noise"),
     "hurts": Message("Hurts"),
 }
 _MARKERS = {
@@ -150,5 +150,5 @@ def moves_note(chosen: ChosenTeam) -> Message:
         name=review.predictions.title(review.best_single),
         single=score(aim, review.cross_fit.best_single.value),
     )
-    no_help = None if chosen.best_move else Message("No move helps by more than the noise.")
+    no_help = None if chosen.best_move else Message("No move helps clearly.")
     return paragraph(no_help, now, guessing(review))

@@ -32,6 +32,7 @@ def team_report(
     review, predictions = chosen.review, chosen.review.predictions
     captioned = _captioned_parts(chosen)
     notes = [
+        Message("The team is {members}.", members=wording.members(chosen)),
         advice.grounds(chosen),
         prediction_words.scope(predictions),
         *filter(None, [wording.how_it_votes(chosen)]),

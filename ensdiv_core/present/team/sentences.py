@@ -116,7 +116,7 @@ def leaderboard_note(chosen: ChosenTeam) -> Message:
             Message("Every line uses the aim's cut-off, and not simply the most likely class.")
         )
     if chosen.rule is None:
-        notes.append(Message("Your pick is tested against the best classifier's own score."))
+        notes.append(Message("That of your pick allows for your having looked at every team."))
     if chosen.review.aside is not None:
         notes.append(Message("The rows that are set aside have no part in this table."))
     return paragraph(kinds, guessing(chosen.review), differences, *notes)

@@ -36,8 +36,8 @@ def leaderboard(chosen: ChosenTeam) -> ResultTable:
 
 def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
     aim = chosen.review.aim
-    others = {"team": tr("Your team"), "best single": tr("Picking the best single one")}
-    fair_kinds = ["best single", *(["team"] if chosen.rule else [])]
+    single = tr("Picking the best single one") if chosen.rule else tr("The best single one")
+    others = {"team": tr("Your team"), "best single": single}
 
     def against(gap: Difference | None) -> str:
         if gap is None:
@@ -51,7 +51,7 @@ def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
         {
             tr("Model"): others.get(line.kind) or chosen.review.predictions.title(line.name),
             str(TEAM_AIMS[aim]): str(score(aim, line.score)),
-            tr("Kind of score"): tr("fair") if line.kind in fair_kinds else tr("own"),
+            tr("Kind of score"): tr("fair") if chosen.rule and line.kind in others else tr("own"),
             tr("Against your team"): against(line.from_team),
             tr("Against the best single one"): against(line.from_best_single),
         }

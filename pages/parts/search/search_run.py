@@ -33,13 +33,14 @@ def draw(run: Run, task: Task | None = None) -> None:
     chosen = picks.Picks(now)
     taken, by_eye = chosen.taken, chosen.by_eye
     result = None if run.is_active or by_eye else taken.result
+    with st.container(), text.explained():
+        if result:
+            search_baseline.show(taken, is_of_open_table=task is not None)
     runs.state(run, wording.headline(result) if result else None)
     with st.container(), text.explained():
         picks.notice(chosen)
         if run.is_active and now.rounds:
             text.say(feature_words.just_found(now.rounds, now.task.features))
-        if result:
-            search_baseline.show(taken, is_of_open_table=task is not None)
     best_single = search_baseline.best_single(now, is_of_open_table=task is not None)
     has_budget = bool(now.design.settings.max_features)
     places, under_charts = st.columns(2 + has_budget, gap="medium"), st.container()

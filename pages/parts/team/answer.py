@@ -30,20 +30,18 @@ def show(chosen: ChosenTeam, pool: Pool) -> None:
 
 def _actions(chosen: ChosenTeam, pool: Pool) -> list[Action]:
     """List what can be done next. The first is what leads to the best model."""
-    move = chosen.next_move and Action(
-        moves.label(chosen, chosen.next_move),
-        "move",
-        partial(team_choice.move, chosen, chosen.next_move),
-        subject=repr((chosen.names, chosen.next_move)),
-    )
-    suggested = None
+    move = suggested = None
+    if name := chosen.advised_move:
+        make = partial(team_choice.move, chosen, name)
+        move = Action(moves.label(chosen, name), "move", make, subject=repr((chosen.names, name)))
     if chosen.rule != "greedy":
         follow = partial(team_choice.follow, "greedy")
-        suggested = Action(Message("Back to the suggestion"), "suggested", follow)
+        suggested = Action(Message("Take the suggestion"), "suggested", follow)
+    better_team = suggested if chosen.better_suggestion else move
     check = set_aside.offer(chosen, pool)
-    other_set = None if move else strong_set.offer(chosen, pool)
+    other_set = None if better_team else strong_set.offer(chosen, pool)
     with_a_reason = [action for action in (check, other_set) if action and action.reason]
-    actions = [move, *with_a_reason, _take(chosen), suggested, check, other_set]
+    actions = [better_team, *with_a_reason, _take(chosen), suggested, check, other_set]
     return list(dict.fromkeys(action for action in actions if action))
 
 

@@ -1,6 +1,7 @@
 """The card's offer of the strong set, and of the way back from it."""
 
 from dataclasses import replace
+from functools import partial
 
 from ensdiv_core.messages import Message
 from ensdiv_core.present.scores import SCORE_NAMES, score
@@ -10,7 +11,7 @@ from pages.parts.common import workspace
 from pages.parts.common.verdict import Action
 from pages.parts.diversity import classifiers
 from pages.parts.diversity.pool import Pool, if_trained, resume_if_stopped, stop_training
-from pages.parts.team import team_settings
+from pages.parts.team import team_choice, team_settings
 
 
 def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
@@ -24,20 +25,25 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
         changed = workspace.names(classifiers.STRONG_PREFIX)
         workspace.change({classifiers.STRONG_SET.name: True}, forget=changed)
 
-    def go_back() -> None:
+    def go_back(to_the_suggestion: bool) -> None:
         stop_training(task)
         resume_if_stopped()
         classifiers.STRONG_SET.keep(False)
+        if to_the_suggestion:
+            team_choice.follow("greedy")
 
     if classifiers.STRONG_SET.value:
-        back = Action(Message("Back to my classifiers"), "own-classifiers", go_back)
         own = if_trained(task, classifiers.before_the_strong_set())
-        return replace(back, reason=_is_ahead(own, pool)) if own else back
+        reason = _is_ahead(own, pool) if own else None
+        back = partial(go_back, to_the_suggestion=bool(reason))
+        return Action(Message("Back to my classifiers"), "own-classifiers", back, reason)
     action = Action(Message("Find the best team"), "best-team", find)
     if trainer.tutorial or chosen.verdict.team_accuracy == 1:
         return action
     if strong := if_trained(task, replace(BEST_TEAM, seed=trainer.seed)):
         return replace(action, reason=_is_ahead(strong, pool))
+    if chosen.verdict.advice == "none":  # Better settings seldom find what all of these missed.
+        return action
     likely = Message(
         "The strong set, whose classifiers fit their settings to your table, is likely to do "
         "better."

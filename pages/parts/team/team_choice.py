@@ -38,7 +38,6 @@ def settings(predictions: Predictions) -> Panel:
         vote.draw_segments()
         if aim:
             aim.draw(220)
-        text.aside(team_settings.set_by_the_goal(predictions))
         set_aside.toggle(has_pick_by_eye=bool(by_eye(predictions.names)))
     return panel
 

@@ -15,13 +15,14 @@ from pages.parts.diversity import classifiers
 from pages.parts.diversity import errors as error_map
 from pages.parts.last_steps import decide, misses, probabilities
 from pages.parts.last_steps.subject import Subject
-from pages.parts.team import team_choice
+from pages.parts.team import team_choice, team_settings
 
 _NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells": []}}
 
 
 def errors(chosen: ChosenTeam, subject: Subject) -> None:
     error_map.show(chosen)
+    text.aside(team_settings.set_by_the_goal(chosen.review.predictions))
     text.folded(
         "fold-scores", tr("The team's scores and confusion matrix"), partial(_scores, chosen)
     )

@@ -82,7 +82,11 @@ def spec(predictions: Predictions) -> TeamSpec:
 def set_by_the_goal(predictions: Predictions) -> Message | None:
     if not (aim := _with_the_vote(predictions).aim_of_goal(predictions)):
         return None
-    return Message("The goal under Decide sets the aim, which is {aim}.", aim=SCORE_NAMES[aim])
+    return Message(
+        "The goal sets the aim, which is {aim}. Its decisions are counted under Decide, and the "
+        "other counts go by each row's most likely class.",
+        aim=SCORE_NAMES[aim],
+    )
 
 
 def review(pool: Pool, wanted: TeamSpec) -> Review:
