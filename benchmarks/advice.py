@@ -1,6 +1,6 @@
 """What someone gains who follows the Team page, with the truth from rows that it never saw.
 
-    python -m benchmarks.advice FOLDER [--cache FOLDER] [--seeds 8]
+    python -m benchmarks.advice FOLDER [--cache FOLDER] [--seeds 16]
 
 FOLDER holds tables as NAME.csv or NAME.csv.gz, each with its label last. The app's default
 classifiers are cross-validated on samples of each, and a model's true score comes from 3,000 of
@@ -135,7 +135,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cache", type=Path)
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=16)
     arguments = parser.parse_args()
     paths, seeds = sorted(arguments.folder.glob("*.csv*")), range(arguments.seeds)
     cached, parallel = Memory(arguments.cache, verbose=0).cache, Parallel(-1)

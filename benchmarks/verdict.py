@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import expit
+from scipy import special
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.present.team.figures import all_teams
@@ -61,8 +61,10 @@ def each_knows_a_part(rng: np.random.Generator, shape: tuple[int, int]) -> Predi
 
 
 def _from_log_odds(rng: np.random.Generator, true: np.ndarray, given: np.ndarray) -> Predictions:
-    truth = (rng.random(len(true)) < expit(true)).astype(int)
-    return _predictions(truth, np.stack([expit(-given), expit(given)], axis=2), True)
+    truth = (rng.random(len(true)) < special.expit(true)).astype(int)
+    return _predictions(
+        truth, np.stack([special.expit(-given), special.expit(given)], axis=2), True
+    )
 
 
 def _predictions(

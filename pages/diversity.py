@@ -123,7 +123,7 @@ def triangles() -> None:
 
 views: dict[str, Callable[[], object]] = {
     ONE_PAIR: one_pair,
-    Message("Error map"): lambda: errors.show(team_choice.chosen(review)),
+    Message("Error map"): lambda: errors.show(team_choice.only_the_members(review)),
     Message("Each alone"): each_alone,
     Message("Eight more measures"): more_measures,
     Message("Triangle tables"): triangles,

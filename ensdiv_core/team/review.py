@@ -65,9 +65,7 @@ class Review:
             pick = SUGGESTIONS[rule].pick
             team, scores = pick(self.scorer), self.splits.of_rule(pick)
             verdict = self.splits.verdict(scores, self.splits.best_single, self.has_skill)
-            # The rule may win with partners on parts of the rows, and find none on all of them.
-            if team == best_single(self.scorer) and verdict.advice == "team":
-                verdict = replace(verdict, advice="single")
+            verdict = _single_if_alone(verdict, team, self.scorer)
             self._suggested[rule] = ChosenTeam(self, rule, team, verdict, scores)
         return self._suggested[rule]
 
@@ -100,6 +98,12 @@ class Review:
     @cached_property
     def error_blocks(self) -> list[Block]:
         return error_blocks(~self.predictions.diversity.right)
+
+
+def _single_if_alone(verdict: Verdict, team: Team, scorer: VoteScorer) -> Verdict:
+    """A rule may win with partners on parts of the rows, and find none on all of them."""
+    is_alone = team == best_single(scorer)
+    return replace(verdict, advice="single") if is_alone and verdict.advice == "team" else verdict
 
 
 def _is_calibrated_first(predictions: Predictions, vote: str) -> bool:
@@ -136,7 +140,7 @@ class ChosenTeam:
         if self.review.aside is None:
             return self
         verdict = check(self.team, self._scorer, self.review.aside, self.verdict, were_seen)
-        return replace(self, verdict=verdict)
+        return replace(self, verdict=_single_if_alone(verdict, self.team, self._scorer))
 
     @property
     def _scorer(self) -> VoteScorer:

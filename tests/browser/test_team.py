@@ -43,7 +43,7 @@ def test_from_the_most_diverse_pair_along_the_moves_to_a_model(visitor):
     blocks = pd.read_csv(visitor.download("error-map-download"), index_col=0)
     visitor.click_point("error-map", 1, 0)
     rows = pd.read_csv(visitor.download("block-rows-download"))
-    assert blocks.index[0] == f"1. {len(rows)} rows, missed by all"
+    assert blocks.index[0] == f"Block 1: {len(rows)} rows, missed by all"
     assert (rows["SVM predicts"] != rows["Class (true)"]).all()
 
     team = members(visitor)

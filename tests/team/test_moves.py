@@ -174,9 +174,9 @@ def test_the_error_map_has_the_teams_row_and_a_click_finds_its_block():
     review = Review(predictions_of(truth, np.eye(2)[truth ^ wrong]), "hard", "accuracy")
     chart = error_map.error_map(review.choose("everyone"))
     assert chart.numbers["The team"].to_dict() == {
-        "1. 2 rows, missed by all": 1,
-        "2. 3 rows, missed by m0, m1": 1,
-        "3. 4 rows, missed by m2": 0,
+        "Block 1: 2 rows, missed by all": 1,
+        "Block 2: 3 rows, missed by m0, m1": 1,
+        "Block 3: 4 rows, missed by m2": 0,
     }
     edges = np.array(chart.figure.data[0].x)
     assert [error_map.block_at(review, x) for x in (edges[1:] + edges[:-1]) / 2] == [0, 1, 2]

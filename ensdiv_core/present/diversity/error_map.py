@@ -15,6 +15,8 @@ from ensdiv_core.words import unused_name
 
 _MIN_WIDTH = 0.006
 """Each block gets this share of the rows on top of its own, so that it can be seen and clicked."""
+_MAX_PARTED = 50
+"""With more blocks, gaps between them would hide the narrow ones on a phone."""
 _WRONG = "#6f7782"
 _KINDS = {"all": Message("All"), "several": Message("Several"), "one": Message("One")}
 
@@ -40,7 +42,7 @@ def error_map(chosen: ChosenTeam, selected: int | None = None) -> Chart:
             showscale=False,
             customdata=[as_text(about)] * len(values),
             hovertemplate="%{customdata}<extra></extra>",
-            xgap=1,
+            xgap=int(len(blocks) <= _MAX_PARTED),
             ygap=2,
         )
 
@@ -96,12 +98,14 @@ def descriptions(review: Review) -> list[str]:
     def described(number: int, block: Block) -> str:
         values = {"number": number, "n": len(block.rows)}
         if block.kind == "all":
-            return tr("{number}. {n:# row|# rows}, missed by all", **values)
+            return tr("Block {number}: {n:# row|# rows}, missed by all", **values)
         if np.isin(block.shares, (0, 1)).all():
             names = listed(titles[block.shares == 1])
-            return tr("{number}. {n:# row|# rows}, missed by {names}", names=names, **values)
+            return tr("Block {number}: {n:# row|# rows}, missed by {names}", names=names, **values)
         names = listed(titles[np.argsort(-block.shares)[: round(block.shares.sum())]])
-        return tr("{number}. {n:# row|# rows}, missed mostly by {names}", names=names, **values)
+        return tr(
+            "Block {number}: {n:# row|# rows}, missed mostly by {names}", names=names, **values
+        )
 
     return [described(at + 1, block) for at, block in enumerate(review.error_blocks)]
 

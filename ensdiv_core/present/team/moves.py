@@ -22,7 +22,7 @@ from ensdiv_core.present.team.sentences import guessing
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.review import ChosenTeam
 
-_ROW_HEIGHT, _MARGINS = 30, 125
+_MARGINS = 125
 _EFFECTS = {
     "helps": Message("Helps"),
     "unclear": Message("Slight, or within the noise"),
@@ -61,9 +61,10 @@ def moves_chart(chosen: ChosenTeam) -> Chart:
     counts = [f"+{move.mended:,}  −{move.broken:,}" for move in moves.itertuples()]
     # Plotly draws an axis only if a trace is on it.
     for_the_counts = go.Scatter(yaxis="y2", showlegend=False, hoverinfo="skip")
+    row_height = 30 if len(moves) <= 15 else 19
     chart = figure(
         [stems, *dots, for_the_counts],
-        _MARGINS + _ROW_HEIGHT * max(4, len(moves)),
+        _MARGINS + row_height * max(4, len(moves)),
         xaxis=_score_axis(pd.Series([now, *moves["score"]]), aim),
         yaxis=name_axis(labels, 26, **rows),
         yaxis2=name_axis(

@@ -57,6 +57,13 @@ def chosen(review: Review) -> ChosenTeam:
     return review.choose(rule(names) or "", by_eye(names))
 
 
+def only_the_members(review: Review) -> ChosenTeam:
+    """Give the same team without a rule's verdict, which takes long on a large table."""
+    members = by_eye(review.predictions.names)
+    suggested = () if members else SUGGESTIONS[_rule().value].pick(review.scorer)
+    return review.choose("", members or review.scorer.names_of(suggested))
+
+
 def follow(suggestion: str) -> None:
     workspace.change({_rule().name: suggestion}, forget=[_pick_name()])
 
