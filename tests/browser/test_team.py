@@ -112,8 +112,6 @@ def test_from_an_upload_through_the_button_to_a_model(
     visitor.wait_for_training()
     visitor.part("members").locator("[aria-pressed=false]").first.click()
     visitor.sees("picked by eye")
-    while visitor.part("move").count():
-        visitor.press("move")
     before = visitor.stored(served_store)
     visitor.double_click(visitor.part("best-team").locator("button:visible"))
     expect(visitor.chart("moves")).to_contain_text("Tuned linear")

@@ -37,8 +37,13 @@ def latest(kind: str, subject: str) -> Run | None:
 
 def start_button(run: Run | None, submission: Callable[[], queue.Submission]) -> None:
     if st.button(tr("Start"), "start", type="primary", disabled=bool(run and run.is_active)):
-        started = queue.submit(workspace.store(), submission(), workspace.owner())
-        workspace.keep(f"{started.kind}-run", started.id)
+        store, wanted, owner = workspace.store(), submission(), workspace.owner()
+
+        def submit() -> dict[str, str]:
+            started = queue.submit(store, wanted, owner)
+            return {f"{started.kind}-run": started.id}
+
+        workspace.change_after(submit)
         st.rerun()
 
 

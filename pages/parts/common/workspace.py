@@ -1,7 +1,7 @@
 """A visitor's choices. They are stored under a token in the address, so a reload keeps them."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -112,9 +112,14 @@ def keep(name: str, value: Any) -> None:
 
 def change(values: Mapping[str, Any], forget: Collection[str] = ()) -> None:
     """Put the choices in `forget` back to their defaults, and store `values`: all or nothing."""
+    change_after(lambda: values, forget)
+
+
+def change_after(act: Callable[[], Mapping[str, Any]], forget: Collection[str] = ()) -> None:
+    """Store the values that `act` gives, so that no later click can come between the two."""
     # Streamlit can stop a script at any use of the session's state, so all of those come first.
     choices, token, kept_in = st.session_state.choices, st.session_state.token, store()
-    unsaved = st.session_state.unsaved
+    unsaved, values = st.session_state.unsaved, act()
     changed = {name: value for name, value in choices.items() if name not in forget} | dict(values)
     touched = {*unsaved.names, *forget, *values}
     to_store = {name: value for name, value in changed.items() if name in touched}

@@ -38,8 +38,7 @@ def _actions(chosen: ChosenTeam, pool: Pool) -> list[Action]:
         follow = partial(team_choice.follow, "greedy")
         suggested = Action(Message("Take the suggestion"), "suggested", follow)
     better_team = suggested if chosen.better_suggestion else move
-    check = set_aside.offer(chosen, pool)
-    other_set = None if better_team else strong_set.offer(chosen, pool)
+    check, other_set = set_aside.offer(chosen, pool), strong_set.offer(chosen, pool)
     with_a_reason = [action for action in (check, other_set) if action and action.reason]
     actions = [better_team, *with_a_reason, _take(chosen), suggested, check, other_set]
     return list(dict.fromkeys(action for action in actions if action))
