@@ -261,7 +261,7 @@ def test_the_example_notebook_runs():
     notebook.cells.append(
         nbformat.v4.new_code_cell(
             "assert test_probabilities.shape == (len(X_test), 10)\n"
-            "assert team.verdict.outcome == 'better'\n"
+            "assert team.verdict.advice == 'team'\n"
             "assert (test_probabilities.idxmax(axis=1) == y_test).mean() > 0.95"
         )
     )
