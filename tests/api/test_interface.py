@@ -269,4 +269,4 @@ def test_the_example_notebook_runs():
     shown = [
         output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
     ]
-    assert any("The team is better" in data.get("text/html", "") for data in shown)
+    assert any("Use this team." in data.get("text/html", "") for data in shown)
