@@ -24,10 +24,11 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.accuracy import LARGE, study_folds, tables_in
 from ensdiv_core.learners.dataset import Dataset
-from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.search.events import Joined
 from ensdiv_core.search.objectives import SoftObjective
 from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.search.within_budget import BudgetSearch
 
@@ -80,7 +81,7 @@ def mrmr_order(encoded: Encoded, y: np.ndarray) -> np.ndarray:
 
 
 def with_peers(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
-    encoded = Encoded(known.X)
+    encoded = Encoded(known)
     by_importance = np.argsort(-importance(encoded, known.y, np.unique(encoded.owners)))
     by_mrmr, by_elimination = mrmr_order(encoded, known.y), eliminated(encoded, known.y)
     found: dict[tuple[Any, str], float] = {}

@@ -21,15 +21,17 @@ from ensdiv_core.learners.folds import Fold
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.classes import say_missing
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.frames import (
     FrameTable,
+    Notations,
     as_pandas,
     notation_of,
     with_kinds,
     with_known_spellings,
     with_usual_spellings,
 )
-from ensdiv_core.tables.quantities import LARGEST, Notation
+from ensdiv_core.tables.quantities import LARGEST
 from ensdiv_core.tables.task import Task
 
 _NO_WEIGHTS = Message(
@@ -51,7 +53,7 @@ class TakesTables(BaseEstimator):
     cv: Any
     pos_label: Any
     guards: bool
-    _notations: dict[str, Notation | None]
+    _notations: Notations
     _categories: dict[str, list[str]]
 
     def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
@@ -87,7 +89,7 @@ class TakesTables(BaseEstimator):
         return LabelledRows(X, labels, groups)
 
     def _as_frame(self, X: Any, reset: bool) -> pd.DataFrame:
-        """Give numbers as floats and all else as text. `fit` settles which column is which."""
+        """Give floats, dates, and all else as text. `fit` settles which column is which."""
         X = as_pandas(X)
         with as_input_error():
             if isinstance(X, pd.DataFrame) or holds_text(X):
@@ -118,7 +120,7 @@ class TakesTables(BaseEstimator):
         table, task = table_and_task(
             features, labels, self.classes_, groups, self.pos_label, self.guards, index
         )
-        words = task.X.select_dtypes(exclude="number")
+        words = task.X[of_kind(task.X, "category")]
         self._categories = {name: words[name].dropna().unique().tolist() for name in words}
         return table, task
 

@@ -16,7 +16,6 @@ from ensdiv_core.tables.task import Task, make_task
 from ensdiv_core.words import unused_name
 
 _WAY_BACK = Message("To take X as it is, pass guards=False.")
-_KINDS_LEFT_OUT = ("identifier", "date", "text")
 
 
 def table_and_task(
@@ -85,16 +84,24 @@ def left_out_notices(
 ) -> list[str]:
     """Name the columns whose kind makes them no features. A constant one is no loss."""
     told = {*task.features, *(guard.column for guard in task.guards)}
-    unused = [c for c in table.columns if c.kind in _KINDS_LEFT_OUT and c.name not in told]
-    unused = [column for column in unused if among is None or column.name in among]
-    if not unused:
-        return []
-    columns = listed(
-        Message("{column} ({kind})", column=column.name, kind=KIND_TITLES[column.kind])
+    unused = [c for c in table.columns if c.name not in told and (among is None or c.name in among)]
+    notices = [
+        Message(
+            "The dates in “{column}” can be read day first or month first, so they are not used. "
+            "Convert them with pandas.to_datetime.",
+            column=column.name,
+        )
         for column in unused
-    )
-    notice = Message("These columns are not used as features: {columns}.", columns=columns)
-    return [paragraph(notice, _WAY_BACK)]
+        if column.is_doubtful
+    ]
+    if ids := [column for column in unused if column.kind == "identifier"]:
+        columns = listed(
+            Message("{column} ({kind})", column=column.name, kind=KIND_TITLES[column.kind])
+            for column in ids
+        )
+        notice = Message("These columns are not used as features: {columns}.", columns=columns)
+        notices.append(paragraph(notice, _WAY_BACK))
+    return list(notices)
 
 
 def task_notices(task: Task) -> list[str]:

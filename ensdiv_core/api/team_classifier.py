@@ -29,7 +29,7 @@ from ensdiv_core.learners.validation import Validation
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task, check_features
-from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
 from ensdiv_core.workflows.search import search_as_candidate
 from ensdiv_core.workflows.team import TeamSpec, train_team
 
@@ -136,6 +136,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         if self._has_ours:
             check_features(task)
         spec = replace(spec, goal=goal_of(self.costs, task, self.pos_label))
+        views = {keys.NAMES[key]: key for key in views_of(task)} if self._has_strong_set else {}
+        named |= {name: key for name, key in views.items() if name not in named}
         cv, X = self._cross_validation(task, X, groups), self._hidden.applied_to(X)
         with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
             candidates = [self._candidate(*pair, X, cv, n_threads) for pair in named.items()]
@@ -144,7 +146,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         warn(notices(predictions))
         self._features, self._team = list(task.features), team.model
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
-        self.weights_ = self.result_.weights.reindex(list(dict(self._pairs())), fill_value=0.0)
+        names = list(dict(self._pairs()) | views)
+        self.weights_ = self.result_.weights.reindex(names, fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
         return self
 
@@ -174,6 +177,12 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             member.name: member.trained.probabilities(own if member.name in self._own else ours)
             for member in self._team.members
         }
+
+    @property
+    def _has_strong_set(self) -> bool:
+        given = self.candidates
+        items = given if isinstance(given, list | tuple) else [given]
+        return any(isinstance(item, str | None) and item in (None, keys.SET_KEY) for item in items)
 
     def _pairs(self) -> list[tuple[str, Any]]:
         """Give each candidate with its name, in the user's order."""

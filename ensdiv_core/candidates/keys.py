@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS, STRONG_SET
+from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS, STRONG_SET, VIEWS
 from ensdiv_core.messages import Message
 
 SET_KEY, SEARCH_KEY = "strong", "mcsbfs"
 """The first stands for the whole strong set."""
-TITLES = {id_: LEARNERS[id_].name for id_ in (*CLASSIFIERS, *STRONG_SET)}
+TITLES = {id_: LEARNERS[id_].name for id_ in (*CLASSIFIERS, *STRONG_SET, *VIEWS)}
 TITLES[SEARCH_KEY] = Message("MCSBFS")
 NAMES = {key: title.english for key, title in TITLES.items()}
 KEYS = (*NAMES, SET_KEY)

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
 from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.encoders.choice import columns_in_view
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.recipe import Classifier, Recipe, RowSample
@@ -69,7 +70,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         return 1 + STRONG_SET.index(id_) if id_ in STRONG_SET else int(self.learner.is_slow)
 
     def columns(self, task: Task) -> list[str]:
-        return list(task.features)
+        return columns_in_view(task.X, self.learner.view)
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
         return self.scores(self.fit_fold(cv, number), cv, number)
@@ -134,7 +135,8 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
             return trained
         # Offsets could change the labels that the tutorial's recipe must reproduce.
         method: Method = "temperature" if trainer.tutorial else "offsets"
-        return _with_probabilities(trained, known.take(sample.rows(known.y)), seed, method)
+        _, encoded = known.encoded(self.learner.view)
+        return _with_probabilities(trained, encoded.take(sample.rows(known.y)), seed, method)
 
 
 def _with_probabilities(trained: Trained, known: Dataset, seed: int, method: Method) -> Trained:

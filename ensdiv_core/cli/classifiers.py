@@ -128,7 +128,7 @@ class ClassifierFlags:
 
     def train(self, task: Task, spec: CandidateSpec, source: searches.Source) -> Predicted:
         spec.check()
-        candidates = list[StoredCandidate](spec.candidates())
+        candidates = list[StoredCandidate](spec.for_task(task).candidates())
         cv = spec.trainer.cross_validation(task)
         with _usable_store() as store:
             if spec.has_search:

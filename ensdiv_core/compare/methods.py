@@ -21,7 +21,7 @@ from ensdiv_core.compare.design import ComparisonDesign, Unit
 from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, scored_rows, stratified_sample
-from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.trained import Trained, train
@@ -34,6 +34,7 @@ from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.scoring.scorers import scorer_for
 from ensdiv_core.search.search import Search
 from ensdiv_core.tables.task import Task
@@ -174,7 +175,8 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
     trainer = trial.trainer
     assert isinstance(trainer, PublishedSearch)
     encoded = trainer.data.encoded
-    merit = rank(encoded.matrix, trial.known.y[trainer.trained_rows], encoded.owners)
+    merit = rank(encoded.matrix, trial.known.y[trainer.trained_rows], encoded.variables)
+    merit = encoded.best_of_each_feature(merit)
     order = np.argsort(-merit, kind="stable")
     return trial.best_subset([np.sort(order[:size]) for size in trial.settings.sizes(len(merit))])
 
@@ -202,12 +204,13 @@ def tuned_svm(trial: Trial) -> FitResult:
     """Score an RBF SVM on all features, standardised, with the best of a few values of C."""
     rng, max_rows = np.random.default_rng(trial.stream), LEARNERS["svm"].max_rows
     guide = trial.guide.take(stratified_sample(trial.guide.y, 2000, rng))
-    data = ScoringData.of(guide, Encoded(guide.X), np.arange(len(guide.y)), trial.stream[0])
+    data = ScoringData.of(guide, Encoded(guide), np.arange(len(guide.y)), trial.stream[0])
     everything = np.arange(guide.X.shape[1])[None]
     models = [SVC(C=cost, gamma=1 / everything.size) for cost in SVM_COSTS]
     scorers = [scorer_for(data, "standard", model, soft=trial.moves_cut_off) for model in models]
     best, shift = trial.best(data, [scorer(everything)[0] for scorer in scorers])
-    model = make_pipeline(preparation(guide.X, "standard"), models[best])
-    known = trial.known.take(stratified_sample(trial.known.y, max_rows, rng))
-    trained = train(model, known.X, known.y, known.n_classes)
+    encoders, encoded = trial.known.encoded()
+    known = encoded.take(stratified_sample(encoded.y, max_rows, rng))
+    model = make_pipeline(preparation(known.X, "standard"), models[best])
+    trained = replace(train(model, known.X, known.y, known.n_classes), encoders=encoders)
     return FitResult(trial.score(_labels(shift, trial.class_scores(trained))), everything.size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.learners.encoders.choice import Encoder, View, fit_encoders
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
 
@@ -33,3 +34,8 @@ class Dataset:
 
     def with_features(self, positions: Sequence[int]) -> "Dataset":
         return replace(self, X=self.X.iloc[:, list(positions)])
+
+    def encoded(self, view: View = "all") -> tuple[tuple[Encoder, ...], "Dataset"]:
+        """Give the fitted encoders, and the same rows with numbers for their text and dates."""
+        encoders, X = fit_encoders(self.X, self.y, self.validation, view)
+        return encoders, replace(self, X=X)

@@ -7,6 +7,7 @@ from functools import cached_property
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.encoders.choice import View
 from ensdiv_core.learners.preparation import Scaling
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.trained import Model
@@ -65,6 +66,8 @@ class Learner:
     settings: tuple[Setting, ...] = ()
     scaling: Scaling = "standard"
     """How its numbers are prepared. The tutorial and the published search keep their own way."""
+    view: View = "all"
+    """Which columns it sees. One that sees only some is offered only for a table with text."""
     fit: Callable[[TrainingRows], Model] | None = None
     """Trains in the estimator's place, for a learner that prepares its columns and tunes itself."""
     max_rows: int = 20_000

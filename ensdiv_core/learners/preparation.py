@@ -1,37 +1,81 @@
-"""From a table's columns to a matrix of numbers, with stock scikit-learn parts only."""
+"""From numbers and categories to a matrix, with stock scikit-learn parts only.
 
+Text and dates have become numbers by then: see `encoders.choice`.
+"""
+
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
+from sklearn.frozen import FrozenEstimator
+from sklearn.impute import MissingIndicator, SimpleImputer
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import (
     FunctionTransformer,
     MinMaxScaler,
     OneHotEncoder,
     OrdinalEncoder,
+    RobustScaler,
     StandardScaler,
 )
+
+from ensdiv_core.tables.features import of_kind
 
 # Rarer values share one column, so that a category cannot blow up the width.
 MAX_CATEGORIES = 30
 _MAX_CODES = 250
+_PIECES = 5
 
 Scaling = Literal["none", "range", "standard", "root"]
 """For numbers: as they are; from 0 to 1; standardised; or the square root of their height above
-the lowest, in standard deviations, which suits counts."""
+the lowest, in standard deviations, which suits counts. A missing number becomes the mean."""
+Needs = Scaling | Literal["smooth", "piecewise", "trees"]
+"""A scaling, or else:
+
+- "smooth" centres numbers and draws their outliers in. A missing one becomes the median, and is
+  marked in a column of its own.
+- "piecewise" adds columns that give a linear model several slopes for each number.
+- "trees" leaves numbers as they are, and gives categories as codes. What is missing stays missing,
+  and so does a category that the training rows lack.
+"""
 
 
-def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
+def preparation(X: pd.DataFrame, needs: Needs) -> ColumnTransformer:
     """Give an unfitted step that picks the columns of `X` by name from any table that has them.
 
-    Missing numbers become the mean. Categories are one-hot encoded, with "missing" as a
-    category of its own. The output is an array with the numbers first, whatever scikit-learn's
-    `transform_output` is set to.
+    Except for trees, categories are one-hot encoded, with "missing" as a category of its own. The
+    output is an array with the numbers first, whatever scikit-learn's `transform_output` is.
     """
     numbers, categories = by_kind(X)
+    parts = [("numbers", _for_numbers(needs), numbers)]
+    parts.append(("categories", _for_categories(needs), categories))
+    if needs in ("smooth", "piecewise"):
+        with_gaps = [name for name in numbers if X[name].hasnans]
+        parts.append(("gaps", MissingIndicator(features="all"), with_gaps))
+    if needs == "piecewise":
+        parts += _ramps(X[numbers])
+    return ColumnTransformer(parts).set_output(transform="default")
+
+
+def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """Give the names of the numbers, and of the categories."""
+    return of_kind(X, "number"), of_kind(X, "category")
+
+
+def _for_numbers(needs: Needs) -> BaseEstimator:
+    if needs == "trees":
+        return FunctionTransformer()
+    if needs in ("smooth", "piecewise"):
+        return make_pipeline(
+            SimpleImputer(strategy="median", keep_empty_features=True),
+            StandardScaler(),
+            RobustScaler(quantile_range=(10, 90)),
+            FunctionTransformer(np.arcsinh),  # Straight near the median, and a logarithm far out.
+            StandardScaler(),
+        )
     scalers = {
         "none": [],
         "range": [MinMaxScaler()],
@@ -42,57 +86,31 @@ def preparation(X: pd.DataFrame, scaling: Scaling) -> ColumnTransformer:
             FunctionTransformer(np.sqrt),
         ],
     }
-    scale = make_pipeline(SimpleImputer(keep_empty_features=True), *scalers[scaling])
-    encode = OneHotEncoder(
+    return make_pipeline(SimpleImputer(keep_empty_features=True), *scalers[needs])
+
+
+def _for_categories(needs: Needs) -> BaseEstimator:
+    if needs == "trees":
+        return OrdinalEncoder(
+            handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=_MAX_CODES
+        )
+    return OneHotEncoder(
         handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False
     )
-    prepare = ColumnTransformer([("numbers", scale, numbers), ("categories", encode, categories)])
-    return prepare.set_output(transform="default")
 
 
-def ordinal_preparation(X: pd.DataFrame) -> ColumnTransformer:
-    """Give an unfitted step for trees: numbers as they are, and then categories as codes.
+def _ramps(numbers: pd.DataFrame) -> list[tuple[str, Pipeline, list[str]]]:
+    """Give steps that each rise from 0 to 1 between two quantiles.
 
-    What is missing stays missing, and so does a category that the training rows lack.
+    Splines would put SciPy objects in a model.
     """
-    numbers, categories = by_kind(X)
-    encode = OrdinalEncoder(
-        handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=_MAX_CODES
-    )
-    parts = [("numbers", FunctionTransformer(), numbers), ("categories", encode, categories)]
-    return ColumnTransformer(parts).set_output(transform="default")
-
-
-def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """Give the names of the numbers, and of the categories."""
-    is_number = np.array([pd.api.types.is_numeric_dtype(dtype) for dtype in X.dtypes])
-    return list(X.columns[is_number]), list(X.columns[~is_number])
-
-
-class Encoded:
-    """A whole table, prepared once, from which any subset of its features can be cut."""
-
-    def __init__(self, X: pd.DataFrame) -> None:
-        numbers, categories = by_kind(X)
-        widths = [1] * len(numbers) + [min(X[c].nunique(False), MAX_CATEGORIES) for c in categories]
-        owners = np.repeat(X.columns.get_indexer(numbers + categories), widths)
-        order = np.argsort(owners, kind="stable")
-        self.matrix = preparation(X, "range").fit_transform(X)[:, order]
-        """Shape (rows, columns), from 0 to 1, feature after feature."""
-        self.owners = owners[order]
-        """For each column, its feature's position. A category owns several columns."""
-        self._is_number = order < len(numbers)
-        self._scaled: dict[Scaling, np.ndarray] = {}
-
-    def scaled(self, scaling: Scaling) -> np.ndarray:
-        """Give the matrix in float32, as `preparation` would scale it."""
-        if scaling not in self._scaled:
-            matrix = self.matrix
-            if scaling in ("standard", "root"):
-                spread = matrix.std(axis=0)
-                matrix = matrix / np.where(self._is_number & (spread > 1e-12), spread, 1)
-            if scaling == "standard":
-                matrix -= matrix.mean(axis=0) * self._is_number
-            matrix = np.sqrt(matrix.clip(0)) if scaling == "root" else matrix
-            self._scaled[scaling] = np.ascontiguousarray(matrix, np.float32)
-        return self._scaled[scaling]
+    names = [name for name in numbers if numbers[name].nunique() > 2]
+    if not names:
+        return []
+    knots = np.nanquantile(numbers[names], np.linspace(0, 1, _PIECES + 1), axis=0)
+    ramps = []
+    for piece, ends in enumerate(pairwise(knots)):
+        ramp = MinMaxScaler(clip=True).set_output(transform="default").fit(np.array(ends))
+        fill = SimpleImputer(strategy="median", keep_empty_features=True)
+        ramps.append((f"piece {piece}", make_pipeline(fill, FrozenEstimator(ramp)), names))
+    return ramps

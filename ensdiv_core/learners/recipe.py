@@ -1,6 +1,6 @@
 """A classifier as plain data, and the one function that trains it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from msgspec import Struct
@@ -86,18 +86,23 @@ class Recipe(Struct, frozen=True):
     sample: RowSample
 
     def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
-        """Train on a sample of the rows. Give the `learner` if it is not in the registry."""
-        record, known = learner or LEARNERS[self.learner], dataset.take(self.sample.rows(dataset.y))
+        """Train on a sample of the rows. Give the `learner` if it is not in the registry.
+
+        Text is encoded from all the rows, since more of them always teach more words.
+        """
+        record = learner or LEARNERS[self.learner]
+        encoders, encoded = dataset.encoded(record.view)
+        known = encoded.take(self.sample.rows(dataset.y))
 
         def fit_model(y: np.ndarray) -> Model:
             if record.fit:
                 return record.fit(TrainingRows(known.X, y, known.validation, self.seed or 0))
-            estimator = record.build(self.settings, self.seed, known.X.shape[1])
+            estimator = record.build(self.settings, self.seed, dataset.X.shape[1])
             if record.inner_folds:
                 estimator.set_params(cv=_own_folds(y, known.validation, record.inner_folds))
             return make_pipeline(preparation(known.X, self.scaling), estimator).fit(known.X, y)
 
-        return Trained.by(fit_model, known.y, known.n_classes)
+        return replace(Trained.by(fit_model, known.y, known.n_classes), encoders=encoders)
 
 
 def _own_folds(y: np.ndarray, validation: Validation, count: int) -> list[tuple[np.ndarray, ...]]:

@@ -460,6 +460,24 @@ _RECORDS = (
         fit=linear.fit,
         max_rows=50_000,
     ),
+    Learner(
+        "words",
+        Message("Words"),
+        Message("A linear model on the words alone"),
+        view="text",
+        fit=linear.fit,
+        max_rows=50_000,
+    ),
+    Learner(
+        "no-words",
+        Message("No words"),
+        Message("Boosted trees on all columns but the text"),
+        view="others",
+        fit=boosting.by_leaf,
+        max_rows=50_000,
+        packages=("xgboost",),
+        saved_types=_XGBOOST_TYPES,
+    ),
     _search_svm(Message("Flat SVM"), gamma=0.05, cost=10),
     _search_svm(Message("Smooth SVM"), gamma=0.3, cost=3),
     _search_svm(Message("Curved SVM"), gamma=1, cost=10),
@@ -502,6 +520,8 @@ STRONG_SET = (
     "tuned-linear",
 )
 """They are trained in this order, and the first two already make a good team."""
+VIEWS = tuple(id_ for id_, learner in LEARNERS.items() if learner.view != "all")
+"""For a table with text, they join the default classifiers and the strong set."""
 BOOSTED = "boosted-trees"
 SEARCH_LEARNERS = (
     "svm-gamma-0.05",
@@ -516,8 +536,8 @@ SEARCH_LEARNERS = (
 
 A learner's position numbers its ants' random stream, so a new one goes at the end.
 """
-CLASSIFIERS = tuple(id_ for id_ in LEARNERS if id_ not in (*STRONG_SET, *SEARCH_LEARNERS))
-"""What users pick from, besides the strong set."""
+CLASSIFIERS = tuple(id_ for id_ in LEARNERS if id_ not in (*STRONG_SET, *VIEWS, *SEARCH_LEARNERS))
+"""What users pick from, besides the strong set and the views."""
 BASES = tuple(
     id_ for id_ in CLASSIFIERS if LEARNERS[id_].estimator and not LEARNERS[id_].inner_folds
 )

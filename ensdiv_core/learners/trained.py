@@ -11,6 +11,8 @@ from scipy.special import logit
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 
+from ensdiv_core.learners.encoders.choice import Encoder, with_encoded
+
 Rows: TypeAlias = pd.DataFrame | np.ndarray
 LOG_FLOOR = 1e-6
 """A probability is kept this far from 0 and 1, so that it has a logarithm."""
@@ -30,6 +32,8 @@ class Trained:
     """A `Model` of the `classes`, which it numbers from 0. None if there was only one."""
     classes: np.ndarray
     n_classes: int
+    encoders: tuple[Encoder, ...] = ()
+    """These make the numbers that the model takes for text and dates."""
 
     @classmethod
     def by(cls, fit: Callable[[np.ndarray], Model], y: np.ndarray, n_classes: int) -> "Trained":
@@ -54,7 +58,7 @@ class Trained:
         if self.model is None:
             n_rows = X.shape[0] if hasattr(X, "shape") else len(X)  # A sparse X has no length.
             return np.repeat(self.classes, n_rows)
-        return self.classes[self.model.predict(X)]
+        return self.classes[self.model.predict(with_encoded(X, self.encoders))]
 
     def votes(self, X: Rows) -> np.ndarray:
         """Give 1 for the predicted class and 0 for the others, in the shape (rows, K)."""
@@ -68,7 +72,7 @@ class Trained:
         """Give its probabilities if it has any, and else its decision values. Shape (rows, K)."""
         if self.model is None:
             return self.votes(X)
-        known = scores_of(self.model, X)
+        known = scores_of(self.model, with_encoded(X, self.encoders))
         for_absent = 0 if self.has_probabilities else known.min(axis=1, keepdims=True) - 1
         decision_values = np.full((len(known), self.n_classes), for_absent, dtype=np.float64)
         decision_values[:, self.classes] = known

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 
 from ensdiv_core.learners.folds import stratified_sample
-from ensdiv_core.learners.preparation import ordinal_preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.reading import read_table
@@ -91,7 +91,7 @@ def sample_of(task: Task) -> Split:
     rng = np.random.default_rng(0)
     train = fold.train[stratified_sample(task.y[fold.train], MAX_TRAINING_ROWS, rng)]
     test = fold.test[stratified_sample(task.y[fold.test], MAX_TEST_ROWS, rng)]
-    prepare = ordinal_preparation(task.X).fit(task.X.iloc[train])
+    prepare = preparation(task.X, "trees").fit(task.X.iloc[train])
     X_train, X_test = (
         prepare.transform(task.X.iloc[rows]).astype(float).clip(-_LARGEST, _LARGEST).astype("f4")
         for rows in (train, test)

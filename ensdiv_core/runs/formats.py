@@ -28,6 +28,7 @@ class StoredTask:
     """The digest of a Parquet file."""
     rows: str
     """The digest of the classes, groups, times and folds."""
+    cuts: tuple[float, ...] = ()
 
     @property
     def positive_class(self) -> str | None:
@@ -44,7 +45,7 @@ def write_task(task: Task, folds: list[Fold]) -> tuple[StoredTask, list[bytes]]:
     features = task.X.to_parquet()
     rows = pack(**per_row, **_numbered([fold._asdict() for fold in folds]))
     about = task.label, task.classes, task.positive, messages.to_json(task.notices)
-    return StoredTask(*about, digest_of(features), digest_of(rows)), [features, rows]
+    return StoredTask(*about, digest_of(features), digest_of(rows), task.cuts), [features, rows]
 
 
 def read_task(files: Files, stored: StoredTask) -> tuple[Task, list[Fold]]:
@@ -52,7 +53,7 @@ def read_task(files: Files, stored: StoredTask) -> tuple[Task, list[Fold]]:
     per_row = unpack(files.get(stored.rows))
     folds = [Fold(**fold) for fold in _unnumbered(per_row)]
     about = stored.label, stored.classes, stored.positive, tuple(messages.from_json(stored.notices))
-    return Task(X, per_row.pop("y"), *about, **per_row), folds
+    return Task(X, per_row.pop("y"), *about, **per_row, cuts=stored.cuts), folds
 
 
 def read_folds(files: Files, stored: StoredTask) -> list[Fold]:

@@ -6,7 +6,7 @@ No feature is under a tenth of the mean, so that none is shut out.
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
-from ensdiv_core.learners.preparation import Encoded
+from ensdiv_core.search.scoring.encoded import Encoded
 
 _FLOOR = 0.1
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
-from ensdiv_core.learners.preparation import Encoded
 from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.search.heuristic import fisher_ratio
 from ensdiv_core.search.member import Member, ParallelMap
@@ -13,6 +12,7 @@ from ensdiv_core.search.objectives import HardObjective, Proposal
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.scoring.scorers import scorer_for
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
@@ -31,7 +31,7 @@ class PublishedSearch(Search):
         self.recipe = Recipe(base.learner.id, base.settings, "range", base.seed, sample)
         self.trained_rows = stratified_sample(dataset.y, sample.size, rng)
         pool = dataset.take(self.trained_rows)
-        encoded = Encoded(pool.X)
+        encoded = Encoded(pool)
         self.heuristic = fisher_ratio(encoded, pool.y)
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
         self.data = ScoringData.of(pool, encoded, searched, self._seed())

@@ -10,7 +10,6 @@ from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.learner import Learner
-from ensdiv_core.learners.preparation import Encoded
 from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.search.aims import offsets_for_aim
 from ensdiv_core.search.heuristic import fisher_or_trees
@@ -18,9 +17,11 @@ from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
 from ensdiv_core.search.objectives import Objective, Proposal, SoftObjective
 from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.scoring.scorers import Scorer, scorer_for
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.tables.features import of_kind
 
 CALIBRATION_ROWS = 2000
 _WAYS_TO_SCORE = ("predict_proba", "decision_function")
@@ -51,8 +52,27 @@ class RecommendedSearch(Search):
         super().__init__(dataset, settings, base, stream)
         rows = stratified_sample(dataset.y, settings.pool_rows, self._rng(), True)
         self._pool = dataset.take(rows)
-        self._encoded = Encoded(self._pool.X)
+        self._encoded = Encoded(self._pool, with_gaps=self._has_room_for_all_dates)
         self.heuristic = fisher_or_trees(self._encoded, self._pool.y, self._seed())
+
+    @property
+    def _has_room_for_all_dates(self) -> bool:
+        """A gap needs two dates, so it counts only where a member that takes one can take all."""
+        is_limited = self.settings.max_features or self.settings.max_subset_size < len(self._dates)
+        return not is_limited
+
+    @property
+    def _dates(self) -> np.ndarray:
+        return self.dataset.X.columns.get_indexer(of_kind(self.dataset.X, "date"))
+
+    def _with_other_dates(self, subset: np.ndarray) -> np.ndarray:
+        """Add the other dates to a subset that has one, in the place of its weakest if it is full."""
+        if not (self._has_room_for_all_dates and np.isin(subset, self._dates).any()):
+            return subset
+        others = np.setdiff1d(subset, self._dates)
+        room = max(len(subset), self.settings.max_subset_size) - len(self._dates)
+        strongest = others[np.argsort(-self.heuristic[others], kind="stable")[:room]]
+        return np.union1d(strongest, self._dates)
 
     def objective(self, team: Sequence[Member]) -> SoftObjective:
         data = self._sample(self.settings.max_search_rows, len(team), _SEARCHING)
@@ -87,10 +107,11 @@ class RecommendedSearch(Search):
 
     def member_of(self, chosen: Proposal, number: int) -> Member:
         """Calibrate it on new folds, since its score is optimistic on those that chose it."""
-        size, recipe = len(chosen.subset), self._recipe(chosen.learner, number)
+        subset = self._with_other_dates(chosen.subset)
+        size, recipe = len(subset), self._recipe(chosen.learner, number)
         n_rows = max(CALIBRATION_ROWS, self.settings.max_search_rows)
         data = self._sample(n_rows, number, _CALIBRATING)
-        [decision_values] = self._scorer(data, number, chosen.learner, size)(chosen.subset[None])
+        [decision_values] = self._scorer(data, number, chosen.learner, size)(subset[None])
         of_scorer = Calibration.fit(decision_values, data.truth, "likelihood")
         for_aim = offsets_for_aim(
             of_scorer.log_odds(decision_values),
@@ -100,8 +121,7 @@ class RecommendedSearch(Search):
             self.dataset.validation.positive,
         )
         calibration = self._calibration(recipe, of_scorer, data.truth).shifted(for_aim)
-        subset = tuple(chosen.subset.tolist())
-        return Member(subset, recipe, calibration, self.settings.weight_of(size))
+        return Member(tuple(subset.tolist()), recipe, calibration, self.settings.weight_of(size))
 
     def _calibration(self, recipe: Recipe, of_scorer: Calibration, y: np.ndarray) -> Calibration:
         """Give the calibration of a member's own model, for rows with the classes `y`.

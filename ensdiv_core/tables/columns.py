@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.messages import Message, paragraph
+from ensdiv_core.tables import strings
+from ensdiv_core.tables.dates import DateStyle
+from ensdiv_core.tables.features import MANY_VALUES
 from ensdiv_core.tables.values import MOSTLY, Values
 
 KIND_TITLES = {
@@ -37,6 +40,7 @@ _ROWS_TO_LEARN_FROM = 5
 """An id with this many rows for each value, such as a shop's, is a category."""
 # Fewer values than this can all differ by chance.
 _ENOUGH_TO_JUDGE = 10
+_WORDS_IN_A_SENTENCE = 12
 _ALL_THE_SAME = Message("Every row has the same value.")
 
 
@@ -56,9 +60,15 @@ class Column:
     """What stands around its numbers, such as %, $ or kg."""
     decimal: str = ""
     """Its decimal mark, if that is not the file's."""
+    date_style: DateStyle | None = None
 
     @property
     def is_feature(self) -> bool:
+        return self.is_plain or (self.kind in ("text", "date") and not self.is_doubtful)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it holds numbers or categories, as a label or a model's predictions do."""
         return self.kind in ("number", "category")
 
 
@@ -76,16 +86,21 @@ def describe(name: str, values: Values, chosen: str | None, may_be_index: bool) 
     elif chosen:
         kind, reason = chosen, ""
     elif series.dtype.kind == "M":
-        kind, reason = "date", Message("Dates are not features, but can order the folds.")
+        kind, reason = _judge_dates(series)
     elif series.dtype.kind in "iuf":
         kind, reason = _judge_numbers(name, series.to_numpy(), may_be_index)
     else:
         kind, reason = _judge_words(name, series.dropna(), missing)
-    note = paragraph(reason, values.note)
+    # Which spellings of a whole text were joined does not matter, since its words are read.
+    note = paragraph(reason, "" if kind == "text" else values.note)
     is_index = kind == "identifier" and series.dtype.kind in "iuf"
-    return Column(
-        name, kind, missing, note, values.is_doubtful, is_index, values.unit, values.decimal
-    )
+    how_written = values.unit, values.decimal, values.date_style
+    return Column(name, kind, missing, note, values.is_doubtful, is_index, *how_written)
+
+
+def _judge_dates(dates: pd.Series) -> tuple[str, str]:
+    is_constant = len(dates) > 1 and dates.nunique(dropna=False) == 1
+    return ("constant", _ALL_THE_SAME) if is_constant else ("date", "")
 
 
 def _judge_numbers(name: str, numbers: np.ndarray, may_be_index: bool) -> tuple[str, str]:
@@ -114,11 +129,18 @@ def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
     can_be_learned = may_recur and len(words) >= _ROWS_TO_LEARN_FROM * distinct
     if distinct > _MANY_IDS and ID_NAME.search(name) and not can_be_learned:
         return "identifier", Message("Its name suggests an id, and it has many different values.")
-    if len(words) < _ENOUGH_TO_JUDGE or distinct <= len(words) / 2:
+    mostly_differ = len(words) >= _ENOUGH_TO_JUDGE and distinct > len(words) / 2
+    if distinct <= MANY_VALUES and not mostly_differ:
         return "category", ""
-    some = words[:1000]
-    if some.str.count(" ").mean() >= 3 or some.str.len().mean() > 40:
-        return "text", Message("It is free text.")
-    if distinct > MOSTLY * len(words):
+    some = strings.sample_of(words)
+    hardly_repeat = distinct > MOSTLY * len(words)
+    if strings.are_e_mail_addresses(some):
+        return "identifier", Message("It holds e-mail addresses.")
+    if strings.are_names_of_people(name, some, hardly_repeat):
+        return "identifier", Message("It seems to hold people's names.")
+    n_tokens = np.mean([len(re.findall(strings.TOKEN, value)) for value in some])
+    if strings.have_words(some) and (mostly_differ or n_tokens >= _WORDS_IN_A_SENTENCE):
+        return "text", ""
+    if hardly_repeat:
         return "identifier", Message("Its values hardly repeat.")
     return "category", ""

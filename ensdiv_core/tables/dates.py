@@ -1,5 +1,7 @@
 """A column's cells as dates, with one order of day, month and year for the whole column."""
 
+import re
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
@@ -10,7 +12,8 @@ from ensdiv_core.messages import Message
 from ensdiv_core.tables.cells import MONTH, looks_like_date, normalized
 
 _THREE_NUMBERS = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)"
-_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = r"\3-\2-\1", r"\3-\1-\2", r"\1-\2-\3"
+_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "day", "month", "year"
+_AS_ISO = {_DAY_FIRST: r"\3-\2-\1", _MONTH_FIRST: r"\3-\1-\2", _YEAR_FIRST: r"\1-\2-\3"}
 # What stands before a year of two digits, the year, and the time. Day and month are in order.
 _SHORT_YEAR = (
     r"^()(\d\d)(-\d\d?-\d\d?(?:[, T].*)?)$",
@@ -31,44 +34,73 @@ _TIME = r"(:\d\d(?:\.\d+)?(?: ?[AaPp]\.?[Mm]\.?)?)"
 _ZONE_NAME = r"([A-Z]{3,5}|[ECMP]T|[A-Z][a-z]+/[\w/]+)"
 
 
+@dataclass(frozen=True)
+class DateStyle:
+    """What a training column settles for the dates of new rows."""
+
+    first: str | None = None
+    """Whether 01/02/03 starts with the day, the month or the year. None if it had no such date."""
+    middle_year: int | None = None
+    """A year of two digits is read as the one nearest to this."""
+
+    @classmethod
+    def of(cls, dates: pd.Series, first: str | None = None) -> "DateStyle":
+        years = dates.dt.year.dropna()
+        return cls(first, int(years.min() + years.max()) // 2 if len(years) else None)
+
+
 class Dates(NamedTuple):
     values: pd.Series
     """NaT where a cell is no date. Times with a zone are in UTC."""
     notes: tuple[str, ...]
     is_doubtful: bool
     """Nothing tells whether the day or the month comes first."""
+    first: str | None = None
+    """As in `DateStyle`."""
 
 
-def to_dates(cells: pd.Series, day_first: bool | None) -> Dates:
-    """Read dates. `day_first` is the user's choice, which holds unless the dates rule it out."""
+def to_dates(cells: pd.Series, day_first: bool | None, style: DateStyle | None = None) -> Dates:
+    """Read dates. `day_first` is the user's choice, which holds unless the dates rule it out.
+
+    So does the `style` of the training rows, if these are new ones.
+    """
+    style = style or DateStyle()
     text = normalized(cells)
     # Unix and Java write the year last: Tue Jan 03 09:30:00 EST 2023.
     text = text.str.replace(r"^(.* \d\d?) (\d\d:\d\d.*) (\d{4})$", r"\1 \3 \2", regex=True)
     text = text.where(looks_like_date(text))
     text = text.str.replace("[年月]", "-", regex=True).str.replace("-$|日", "", regex=True)
-    order, order_note, is_doubtful = _find_order(text, day_first)
-    text, century_note = _with_centuries(text.str.replace(_THREE_NUMBERS, order, regex=True))
+    if day_first is None and style.first in (_DAY_FIRST, _MONTH_FIRST):
+        day_first = style.first == _DAY_FIRST
+    first, order_note, is_doubtful = _find_order(text, day_first, style.first == _YEAR_FIRST)
+    text = text.str.replace(_THREE_NUMBERS, _AS_ISO[first or _DAY_FIRST], regex=True)
+    text, century_note = _with_centuries(text, style.middle_year)
     text, zone_note = _with_offsets(text)
-    return Dates(_parsed(text), (order_note, century_note, zone_note), is_doubtful)
+    return Dates(_parsed(text), (order_note, century_note, zone_note), is_doubtful, first)
 
 
 def to_dates_in_format(cells: pd.Series, form: str) -> Dates:
     """Read dates in the format that their file declares."""
     dates = pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
+    # A year of four digits cannot be mistaken, wherever it stands.
+    order = re.match(r"%([dmy])\W%[dm]", form)
+    first = order and {"d": _DAY_FIRST, "m": _MONTH_FIRST, "y": _YEAR_FIRST}[order[1]]
     if "%y" not in form:
-        return Dates(dates, (), False)
+        return Dates(dates, (), False, first)
     years = dates.dt.year % 100
     last = _last_year_of_this_century(set(years.dropna().astype(int)))
     century_late = (years > last) & (dates.dt.year >= 2000)
-    return Dates(dates.mask(century_late, dates - pd.DateOffset(years=100)), (), False)
+    return Dates(dates.mask(century_late, dates - pd.DateOffset(years=100)), (), False, first)
 
 
-def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool]:
-    """Return the order of dates such as 01/02/24, a note on it, and whether it is in doubt."""
+def _find_order(
+    text: pd.Series, day_first: bool | None, was_year_first: bool
+) -> tuple[str | None, str, bool]:
+    """Return what stands first in dates such as 01/02/24, a note, and whether that is in doubt."""
     days = text[text.str.match(_THREE_NUMBERS)].str.replace(r"[, Tt].*", "", regex=True)
     days = days.drop_duplicates()
     if days.empty:
-        return _DAY_FIRST, "", False
+        return None, "", False
     parts = days.str.extract(_THREE_NUMBERS).astype(int)
     first, second, third = parts[0], parts[1], parts[2]
     as_day_first = (first.between(1, 31) & second.between(1, 12)).sum()
@@ -77,6 +109,8 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
     as_year_first = (has_short_years & second.between(1, 12) & third.between(1, 31)).sum()
     as_year_last = max(as_day_first, as_month_first)
 
+    if was_year_first and day_first is None and as_year_first >= as_year_last:
+        return _YEAR_FIRST, "", False
     may_be_year_first = day_first is None and as_month_first < as_year_first == len(days)
     if as_year_first > as_year_last or (may_be_year_first and _starts_with_year(parts)):
         return _YEAR_FIRST, Message("The dates are read with the year first."), False
@@ -85,7 +119,8 @@ def _find_order(text: pd.Series, day_first: bool | None) -> tuple[str, str, bool
         other = as_month_first if day_first else as_day_first
         if chosen < other == len(days):
             note = Message(
-                "These dates cannot be in the order that you chose, and are read in the other."
+                "These dates cannot have the day and the month in the expected order, and are "
+                "read in the other."
             )
             return (_MONTH_FIRST if day_first else _DAY_FIRST), note, False
         return (_DAY_FIRST if day_first else _MONTH_FIRST), "", False
@@ -117,14 +152,17 @@ def _starts_with_year(parts: pd.DataFrame) -> bool:
     return parts[0].min() < _SHORTEST_MONTH and 2 * parts[0].nunique() <= parts[2].nunique()
 
 
-def _with_centuries(text: pd.Series) -> tuple[pd.Series, str]:
+def _with_centuries(text: pd.Series, middle_year: int | None) -> tuple[pd.Series, str]:
     """Write years of two digits in full, and return a note if any is not of this century."""
     years = pd.Series(None, text.index, "str")
     for pattern in _SHORT_YEAR:
         years = years.fillna(text[text.str.match(pattern)].str.replace(pattern, r"\2", regex=True))
     if not years.count():
         return text, ""
-    last_year = _last_year_of_this_century(set(map(int, years.dropna().unique())))
+    if middle_year is None:
+        last_year = _last_year_of_this_century(set(map(int, years.dropna().unique())))
+    else:
+        last_year = middle_year + 50 - 2000
     is_past = years.astype(float) > last_year
     for century, rows in (("19", is_past), ("20", years.notna() & ~is_past)):
         for pattern in _SHORT_YEAR:

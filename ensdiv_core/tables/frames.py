@@ -1,26 +1,36 @@
 """A table from what a Python program holds: a DataFrame of any library, an array or a matrix."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, warn
 from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
-from ensdiv_core.tables.new_values import read_category, unknown_value_notices
+from ensdiv_core.tables.dates import DateStyle
+from ensdiv_core.tables.features import of_kind
+from ensdiv_core.tables.new_values import (
+    date_notices,
+    read_category,
+    read_dates,
+    unknown_value_notices,
+)
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Notation, Quantities
 from ensdiv_core.tables.units import Unit
-from ensdiv_core.tables.values import MOSTLY, Values, read_values
+from ensdiv_core.tables.values import MOSTLY, Values, in_utc, read_values
 
 MAX_DENSE_CELLS = 50_000_000
 """A sparse matrix is filled out, which takes 400 MB at this size."""
 _FEW_CODES = 10
 _GLANCE = 500
+
+Notations = Mapping[str, Notation | DateStyle | None]
+"""By column, what `notation_of` gave for the training rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +53,14 @@ class FrameTable:
 def _describe(name: str, column: pd.Series, is_first: bool) -> Column:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return Column(name, "category", int(column.isna().sum()))
-    described = describe(name, Values(column), None, is_first)
-    if column.dtype.kind != "f" and looks_like_date(column.dropna()[:_GLANCE]).mean() >= MOSTLY:
-        return replace(described, kind="date")
-    return described
+    if column.dtype.kind == "O" and _look_like_dates(column):
+        # Dates that could be read have been, so these have their day and month in doubt.
+        return Column(name, "date", int(column.isna().sum()), is_doubtful=True)
+    return describe(name, Values(column), None, is_first)
+
+
+def _look_like_dates(column: pd.Series) -> bool:
+    return bool(looks_like_date(column.dropna()[:_GLANCE]).mean() >= MOSTLY)
 
 
 def as_pandas(X: Any) -> Any:
@@ -64,32 +78,33 @@ def as_pandas(X: Any) -> Any:
     return X.to_pandas() if hasattr(X, "to_pandas") else X
 
 
-def notation_of(column: pd.Series) -> Notation | None:
-    """Give how a column writes its numbers, or None if it holds none.
+def notation_of(column: pd.Series) -> Notation | DateStyle | None:
+    """Give how a column writes its numbers or its dates, or None if it holds neither.
 
-    Many numbers that are stored as text, such as $1,200 or 5.5K, are read as in a file.
+    Dates and many numbers that are stored as text, such as $1,200 or 5.5K, are read as in a file.
     """
     if pd.api.types.is_numeric_dtype(column.dtype) or column.dtype.kind == "m":
         return Notation()
-    if column.dtype.kind == "M" or isinstance(column.dtype, pd.CategoricalDtype):
+    if isinstance(column.dtype, pd.CategoricalDtype):
         return None
     read = read_values(column, Options(), None)
     if read.series.dtype.kind not in "iuf" or read.series.nunique() <= _FEW_CODES:
-        return None
+        return None if read.is_doubtful else read.date_style
     return Notation(read.decimal or ".", Unit.parse(read.unit), read.series.abs().max())
 
 
-def with_kinds(frame: pd.DataFrame, notations: Mapping[str, Notation | None]) -> pd.DataFrame:
-    """Give numbers as floats and all else as text. A value never depends on the other rows."""
+def with_kinds(frame: pd.DataFrame, notations: Notations) -> pd.DataFrame:
+    """Give floats, dates, and all else as text. A value never depends on the other rows."""
     frame = frame.reset_index(drop=True)
-    if all(notations.values()) and all(dtype.kind in "iufb" for dtype in frame.dtypes):
+    are_numbers = all(isinstance(notation, Notation) for notation in notations.values())
+    if are_numbers and all(dtype.kind in "iufb" for dtype in frame.dtypes):
         return frame.astype(np.float64)
     return pd.DataFrame({name: _read(column, notations[name]) for name, column in frame.items()})
 
 
 def with_usual_spellings(frame: pd.DataFrame) -> pd.DataFrame:
     """Join the spellings of one value in the training rows, as in a file."""
-    words = frame.select_dtypes(exclude="number")
+    words = frame[of_kind(frame, "category")]
     return frame.assign(
         **{name: read_values(words[name], Options(), "category").series for name in words}
     )
@@ -103,11 +118,21 @@ def with_known_spellings(
     return frame.assign(**{each.name: each.values for each in read}), unknown_value_notices(read)
 
 
-def _read(column: pd.Series, notation: Notation | None) -> pd.Series:
+def _read(column: pd.Series, notation: Notation | DateStyle | None) -> pd.Series:
     if notation is None:
         return as_typed(column)
+    if isinstance(notation, DateStyle):
+        return _dates(column, notation)
     if column.dtype.kind == "m":
         return column.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(column.dtype):
         return column.astype(np.float64)
     return Quantities.of(trimmed(as_typed(column))).values(notation).astype(np.float64)
+
+
+def _dates(column: pd.Series, style: DateStyle) -> pd.Series:
+    if column.dtype.kind == "M":
+        return in_utc(column)
+    dates = read_dates(str(column.name), as_typed(column), style, None)
+    warn(date_notices([dates]))
+    return dates.values

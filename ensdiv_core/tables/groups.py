@@ -184,7 +184,9 @@ def _possible_strata(columns: pd.DataFrame, y: np.ndarray) -> Iterator[np.ndarra
 
 
 def _may_be_measured(column: pd.Series) -> bool:
-    """Say whether it holds numbers, and has neither an id's name nor values that run 1, 2, 3."""
+    """Say whether it holds dates, or numbers that neither have an id's name nor run 1, 2, 3."""
+    if column.dtype.kind == "M":
+        return True
     if names_an_individual(str(column.name)) or column.dtype.kind not in "iuf":
         return False
     steps = np.diff(np.unique(column.dropna()))

@@ -1,6 +1,7 @@
 """What a task does by default so that no score looks better than it is. Each can be undone.
 
-`leaks`, `groups` and `copies` do the finding. This module says what was found, and what was done.
+`leaks`, `date_leaks`, `groups` and `copies` do the finding. This module says what was found, and
+what was done.
 """
 
 from collections.abc import Collection
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.messages import Message, listed, paragraph, quoted
-from ensdiv_core.tables import groups, leaks
+from ensdiv_core.tables import date_leaks, groups, leaks
 from ensdiv_core.tables.copies import find_copies, without_copies
 
 
@@ -47,7 +48,15 @@ def against_leaks(
     # A copied row repeats its number, which would hide a counter.
     originals = without_copies(identical)
     counters = leaks.row_counters(X.iloc[originals], y[originals])
-    return [*map(_for_recoding, leaks.recodings(X, y)), *map(_for_row_counter, counters)]
+    recodings = leaks.recodings(X, y)
+    telling = date_leaks.giving_away(X.drop(columns=recodings), y)
+    in_order = date_leaks.following_the_rows(X.drop(columns=[*recodings, *telling]), y)
+    return [
+        *map(_for_recoding, recodings),
+        *map(_for_row_counter, counters),
+        *map(_for_telling_date, telling),
+        *map(_for_date_in_order, in_order),
+    ]
 
 
 def _for_recoding(name: str) -> Guard:
@@ -57,6 +66,20 @@ def _for_recoding(name: str) -> Guard:
 
 def _for_row_counter(name: str) -> Guard:
     sentence = Message("“{column}” only numbers the rows, so it is left out.", column=name)
+    return Guard("leak", sentence, name)
+
+
+def _for_telling_date(name: str) -> Guard:
+    sentence = Message(
+        "The label can be read off the date “{column}”, so it is left out.", column=name
+    )
+    return Guard("leak", sentence, name)
+
+
+def _for_date_in_order(name: str) -> Guard:
+    sentence = Message(
+        "The date “{column}” only follows the order of the rows, so it is left out.", column=name
+    )
     return Guard("leak", sentence, name)
 
 

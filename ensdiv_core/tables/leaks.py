@@ -30,6 +30,8 @@ _TIMES_FEWER_REPEATS = 20
 """A counter repeats at least so many times less often than a measurement would."""
 _TIMES_FEWER_CHANGES = 5
 """The classes lie in blocks if they change so many times less often than in a random order."""
+_TIMES_FEWER_CHANGES_IF_DECIDED = 25
+"""That is 98% of the rows for two equal classes. Seasons and spells of weather change more often."""
 
 _MAX_SEPARATION_ERRORS = 0.02
 """A column separates the classes if it misplaces at most this share, counted in the same way."""
@@ -148,14 +150,25 @@ def _acts_as_a_measurement(column: pd.Series, y: np.ndarray) -> bool:
     column, y = column.dropna(), y[column.notna().to_numpy()]
     if column.is_monotonic_increasing or len(np.unique(y)) < 2:
         return False
-    classes_in_order = y[np.argsort(column.to_numpy())]
-    change_rate = (np.diff(classes_in_order) != 0).mean()
-    change_rate_by_chance = 1 - chance_agreement(y)
-    lie_in_blocks = change_rate <= change_rate_by_chance / _TIMES_FEWER_CHANGES
-    if lie_in_blocks:
+    if _lie_in_blocks(y[np.argsort(column.to_numpy())], _TIMES_FEWER_CHANGES):
         return False
     by_class = [column[y == label] for label in np.unique(y)]
     return bool(kruskal(*by_class).pvalue < SIGNIFICANCE_LEVEL)
+
+
+def _lie_in_blocks(y: np.ndarray, times_fewer_changes: float) -> bool:
+    change_rate, change_rate_by_chance = (np.diff(y) != 0).mean(), 1 - chance_agreement(y)
+    return bool(change_rate <= change_rate_by_chance / times_fewer_changes)
+
+
+def lie_in_blocks_along(numbers: np.ndarray, y: np.ndarray) -> bool:
+    """Say whether a few long ranges of the numbers each hold one class, with hardly an exception."""
+    rows = _sample(len(y))
+    if len(rows) - np.bincount(y[rows]).max() < _MIN_ROWS_TO_SEPARATE:
+        return False
+    in_order = y[rows][np.argsort(numbers[rows], kind="stable")]
+    is_one_block_each = np.count_nonzero(np.diff(in_order)) < len(np.unique(in_order))
+    return is_one_block_each or _lie_in_blocks(in_order, _TIMES_FEWER_CHANGES_IF_DECIDED)
 
 
 def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ensdiv_core.messages import Message, listed, quoted
-from ensdiv_core.tables.cells import is_missing_number
+from ensdiv_core.errors import InputError
+from ensdiv_core.messages import Message, listed, paragraph, quoted
+from ensdiv_core.tables.cells import MISSING_CATEGORIES, is_missing_number, trimmed
+from ensdiv_core.tables.dates import DateStyle, to_dates
+from ensdiv_core.tables.features import MANY_VALUES
 from ensdiv_core.tables.new_numbers import Marks, read_numbers
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
@@ -21,12 +24,15 @@ class Feature:
     n_missing: int
     """Cells that are empty, or that say "missing"."""
     strays: pd.Series
-    """The other cells that are no number, or no known category, by row."""
+    """The other cells that are no number, no date or no known category, by row."""
     remark: str = ""
 
 
 def read_features(
-    cells: Mapping[str, pd.Series], schema: Schema, marks: Mapping[str, Marks]
+    cells: Mapping[str, pd.Series],
+    schema: Schema,
+    marks: Mapping[str, Marks],
+    day_first: bool | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the features, and notices. `marks` has an entry for each column of numbers."""
     numbers = [_read_number(name, cells[name], schema, marks[name]) for name in schema.numbers]
@@ -34,14 +40,44 @@ def read_features(
         read_category(name, cells[name], known, schema.layout.decided.keep_case)
         for name, known in schema.categories.items()
     ]
+    dates = [
+        read_dates(name, cells[name], style, day_first) for name, style in schema.dates.items()
+    ]
     notices = [
         *_stray_notices(numbers, _not_a_number_notice),
         *unknown_value_notices(categories),
-        *_missing_notices(numbers, categories),
+        *date_notices(dates),
+        *_missing_notices(numbers + dates, categories),
         *_remarks(numbers),
         *_range_notice(numbers, schema),
     ]
-    return pd.DataFrame({f.name: f.values for f in numbers + categories}, copy=False), notices
+    values = {feature.name: feature.values for feature in numbers + categories + dates}
+    values |= {name: read_text(cells[name]) for name in schema.texts}
+    return pd.DataFrame({name: values[name] for name in schema.features}, copy=False), notices
+
+
+def read_text(cells: pd.Series) -> pd.Series:
+    text = trimmed(cells)
+    return text.mask(text.isin(MISSING_CATEGORIES))
+
+
+def read_dates(name: str, cells: pd.Series, style: DateStyle, day_first: bool | None) -> Feature:
+    dates = to_dates(trimmed(cells), day_first, style)
+    if dates.is_doubtful:
+        raise InputError(
+            "The dates in “{column}” can be read day first or month first, and the training table "
+            "wrote them in another way. Write them as 2024-12-31, or say which with --day-first "
+            "or --month-first.",
+            column=name,
+        )
+    unread = cells[dates.values.isna()]
+    is_missing, note = is_missing_number(unread), paragraph(*dates.notes)
+    remark = note and Message("In “{column}”: {note}", column=name, note=note)
+    return Feature(name, dates.values, int(is_missing.sum()), unread[~is_missing], remark)
+
+
+def date_notices(dates: list[Feature]) -> list[str]:
+    return [*_stray_notices(dates, _not_a_date_notice), *_remarks(dates)]
 
 
 def _read_number(name: str, cells: pd.Series, schema: Schema, marks: Marks) -> Feature:
@@ -59,9 +95,10 @@ def read_category(
     unknown = cells[positions.isna()]
     is_missing = is_missing_number(unknown)
     strays = unknown[~is_missing].str.strip()
-    return Feature(
-        name, pd.Series(spelled, cells.index).fillna(strays), int(is_missing.sum()), strays
-    )
+    values = pd.Series(spelled, cells.index).fillna(strays)
+    # Among so many values a new one is usual, and it is read by its spelling.
+    worth_a_notice = strays[:0] if len(known) > MANY_VALUES else strays
+    return Feature(name, values, int(is_missing.sum()), worth_a_notice)
 
 
 def unknown_value_notices(categories: list[Feature]) -> list[str]:
@@ -71,6 +108,14 @@ def unknown_value_notices(categories: list[Feature]) -> list[str]:
 def _not_a_number_notice(feature: Feature) -> Message:
     return Message(
         "Cells in “{column}” that hold no number: {n:,} of {n_rows:,}, such as “{cell}” in row "
+        "{row:,}. They are treated as missing.",
+        **_about_strays(feature),
+    )
+
+
+def _not_a_date_notice(feature: Feature) -> Message:
+    return Message(
+        "Cells in “{column}” that hold no date: {n:,} of {n_rows:,}, such as “{cell}” in row "
         "{row:,}. They are treated as missing.",
         **_about_strays(feature),
     )

@@ -1,10 +1,13 @@
 """What a model's training table looked like, so that new rows can be read as it was."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.tables.date_parts import DatePart, varying_parts
+from ensdiv_core.tables.dates import DateStyle
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.quantities import Notation
 from ensdiv_core.tables.units import Unit
@@ -22,14 +25,21 @@ class Schema:
     """The columns in which 1,234 is likelier to be thousands than to have decimals."""
     is_literal: bool = False
     """Whether the training table was read without factors and bounds, such as 5K and >90."""
+    texts: tuple[str, ...] = ()
+    dates: dict[str, DateStyle] = field(default_factory=dict)
+    date_parts: dict[str, DatePart] = field(default_factory=dict)
+    """By their names, the numbers that the estimator takes in the place of the dates."""
+    cuts: tuple[float, ...] = ()
+    """Where the label was cut into classes, if it is a measurement."""
 
     @classmethod
-    def of(cls, X: pd.DataFrame, label: str, layout: Layout) -> "Schema":
+    def of(
+        cls, X: pd.DataFrame, label: str, layout: Layout, cuts: tuple[float, ...] = ()
+    ) -> "Schema":
         numbers = X.select_dtypes("number").astype(float)
         ranges = pd.concat([numbers.min(), numbers.max()], axis=1).fillna(0)
         categories = {
-            name: cells.value_counts().index.tolist()
-            for name, cells in X.drop(columns=numbers.columns).items()
+            name: X[name].value_counts().index.tolist() for name in of_kind(X, "category")
         }
         with_thousands = tuple(name for name, cells in numbers.items() if _has_thousands(cells))
         return cls(
@@ -39,11 +49,18 @@ class Schema:
             # A model is passed on, and needs neither the other sheets' names nor sample words.
             replace(layout, sheets=(), words=()),
             with_thousands,
+            texts=tuple(of_kind(X, "text")),
+            dates={
+                name: DateStyle.of(X[name], layout.date_orders.get(name))
+                for name in of_kind(X, "date")
+            },
+            date_parts={part.name: part for part in varying_parts(X)},
+            cuts=cuts,
         )
 
     @property
     def features(self) -> list[str]:
-        return [*self.numbers, *self.categories]
+        return [*self.numbers, *self.categories, *self.texts, *self.dates]
 
     def notation(self, name: str) -> Notation:
         """Return how the training table wrote the numbers of a column."""
@@ -63,10 +80,10 @@ class Schema:
             name: pd.Series(known[:1], dtype="str").reindex([0])
             for name, known in self.categories.items()
         }
-        in_order = dict.fromkeys(
-            name for name in self.layout.columns if name in numbers or name in categories
-        )
-        return pd.DataFrame(in_order | numbers | categories)
+        texts = {name: pd.Series([""], dtype="str") for name in self.texts}
+        dates = {name: [pd.Timestamp(0)] for name in self.dates}
+        row = numbers | categories | texts | dates
+        return pd.DataFrame(dict.fromkeys(n for n in self.layout.columns if n in row) | row)
 
 
 def _has_thousands(numbers: pd.Series) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, either, paragraph, quoted
-from ensdiv_core.tables import groups, guards
+from ensdiv_core.tables import groups, guards, strings
 from ensdiv_core.tables.class_notices import class_notices
 from ensdiv_core.tables.classes import (
     as_labels,
@@ -22,6 +22,8 @@ from ensdiv_core.tables.classes import (
     say_missing,
 )
 from ensdiv_core.tables.copies import find_copies
+from ensdiv_core.tables.cuts import cut_label
+from ensdiv_core.tables.features import TEXT, of_kind
 from ensdiv_core.tables.frames import FrameTable
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label
@@ -50,6 +52,8 @@ class Task:
     """A number for each row, if training must use only earlier rows."""
     guards: tuple[Guard, ...] = ()
     """What was chosen for the user, and can be undone. Their sentences are among the notices."""
+    cuts: tuple[float, ...] = ()
+    """If the label is a measurement, the values at which it is cut into classes."""
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -71,6 +75,11 @@ class Task:
         return [notice for notice in self.notices if notice not in of_guards]
 
     @property
+    def dates_in_random_folds(self) -> list[str]:
+        """Name the dates among the features, unless the folds already go by time."""
+        return of_kind(self.X, "date") if self.times is None else []
+
+    @property
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.y, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
@@ -80,6 +89,8 @@ class Task:
         """Give a hash of the rows, classes and folds. The positive class plays no part."""
         rules = [self.groups is None, self.times is None]
         about = [self.label, self.labels.astype(str).tolist(), self.features, rules]
+        if texts := of_kind(self.X, "text"):  # As categories, their cells would hash the same.
+            about.append(texts)
         digest = hashlib.sha256(json.dumps(about).encode())
         row_hashes = pd.util.hash_pandas_object(self.X).to_numpy()
         for part in (row_hashes, self.y, self.groups, self.times):
@@ -106,13 +117,14 @@ def make_task(
     keep: Sequence[str] = (),
     no_groups: bool = False,
     are_predictions: bool = False,
+    cut_at: Sequence[float] = (),
 ) -> Task:
     """Make the task of a file's or a frame's table. Every door comes through here.
 
     Ids, recodings of the label and labels such as NA are left out, unless `keep` has their column.
     Rows of one individual share a fold unless `no_groups` is set, and so do copies of a row unless
     `split_copies` is. Among models' predictions, a column that equals the label is a perfect model
-    and no leak.
+    and no leak. `cut_at` makes classes of a label that is a measurement.
     """
     if label is None:
         assert isinstance(table, Table)
@@ -133,8 +145,14 @@ def make_task(
     if may_drop_rows and (is_missing := say_missing(frame[label])).any():
         applied.append(guards.for_missing_labels(frame[label][is_missing]))
         frame = frame[~is_missing]
-    y, classes = _encode_classes(table, frame[label])
-    X = frame[_features(table, frame, label, classes, {*left_out, *fold_columns}, keep)]
+    cuts = tuple(sorted(set(map(float, cut_at))))
+    y, classes = cut_label(frame[label], cuts) if cuts else _encode_classes(table, frame[label])
+    # A date that orders the folds still has its weekday, and its gap to other dates.
+    only_for_folds = [name for name in fold_columns if name != time or not _is_date(table, name)]
+    unwanted = {label, *left_out, *only_for_folds}
+    if are_predictions:
+        unwanted |= {column.name for column in table.columns if column.kind in ("text", "date")}
+    X = _features(table, frame, classes, unwanted, keep)
     identical = find_copies(X, y)
     if not are_predictions and (leaks := guards.against_leaks(X, y, keep, identical)):
         applied += leaks
@@ -145,9 +163,10 @@ def make_task(
         y,
         label,
         classes,
-        positive_class(positive, classes, y),
+        1 if len(cuts) == 1 and positive is None else positive_class(positive, classes, y),
         (*notices, *class_notices(classes, np.bincount(y)), *(guard.sentence for guard in applied)),
         guards=tuple(applied),
+        cuts=cuts,
     )
     if time is not None:
         task = replace(task, times=_time_numbers(table, frame[time], time))
@@ -163,26 +182,34 @@ def make_task(
     return replace(task, notices=(*task.notices, *separation))
 
 
+def _is_date(table: AnyTable, name: str) -> bool:
+    return table.column(name).kind == "date"
+
+
 def _features(
     table: AnyTable,
     frame: pd.DataFrame,
-    label: str,
     classes: Sequence[str],
     unwanted: set[str],
     keep: Sequence[str],
-) -> list[str]:
-    wanted = [c for c in table.columns if c.name != label and c.name not in unwanted]
-    kept = {name for name in keep if frame[name].dtype.kind != "M"}
-    features = [column.name for column in wanted if column.is_feature or column.name in kept]
+) -> pd.DataFrame:
+    wanted = [column for column in table.columns if column.name not in unwanted]
+    kept = {name for name in keep if not table.column(name).is_doubtful}
+    names = [column.name for column in wanted if column.is_feature or column.name in kept]
     constant = [c.name for c in wanted if c.kind == "constant" and c.name not in kept]
-    return features + constant_predictions(frame, features, constant, classes) if features else []
+    X = frame[names + constant_predictions(frame, names, constant, classes) if names else []]
+    return _as_text(X, [column.name for column in wanted if column.kind == "text"])
+
+
+def _as_text(X: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    return X.astype(dict.fromkeys(names, TEXT)) if names else X
 
 
 def check_features(task: Task) -> None:
     if not task.features:
         problem = Message("No feature is left to predict “{label}” from.", label=task.label)
         causes = [guard.sentence for guard in task.guards if guard.column]
-        way_on = Message("Keep at least one column of numbers or categories besides the label.")
+        way_on = Message("Keep a column of numbers, categories, text or dates besides the label.")
         raise InputError(paragraph(problem, *causes, way_on))
 
 
@@ -223,10 +250,15 @@ def _with_related_rows_together(
 
 def _with_found_groups(task: Task, group_column: groups.GroupColumn, keep: Sequence[str]) -> Task:
     name = group_column.name
-    is_feature = name in task.features and (group_column.may_be_measured or name in keep)
-    X = task.X if is_feature else task.X.drop(columns=name, errors="ignore")
+    if name not in task.features or name in keep or group_column.may_be_measured:
+        X = task.X
+    elif not group_column.is_named and strings.have_words(strings.sample_of(task.X[name])):
+        # No value recurs in another fold, but its words do.
+        X = _as_text(task.X, [name])
+    else:
+        X = task.X.drop(columns=name)
     grouped = replace(task, X=X, groups=group_column.groups)
-    return _guarded(grouped, guards.by_group(group_column, is_feature))
+    return _guarded(grouped, guards.by_group(group_column, name in X))
 
 
 def _with_groups_split(task: Task, group_column: groups.GroupColumn) -> Task:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables import cells
-from ensdiv_core.tables.dates import Dates, to_dates, to_dates_in_format
+from ensdiv_core.tables.dates import Dates, DateStyle, to_dates, to_dates_in_format
 from ensdiv_core.tables.notations import find_notation, mixed_note
 from ensdiv_core.tables.options import DATE_IN_FORMAT, Options
 from ensdiv_core.tables.quantities import Notation, Quantities, finite
@@ -30,6 +30,7 @@ class Values(NamedTuple):
     """What stands around the numbers, such as %, $ or kg."""
     decimal: str = ""
     """The decimal mark, if it is not the file's."""
+    date_style: DateStyle | None = None
 
 
 def read_values(column: pd.Series, options: Options, kind: str | None) -> Values:
@@ -38,7 +39,7 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
         numbers = finite(column)
         return Values(numbers, _too_large_note(column, numbers))
     if column.dtype.kind == "M" and kind in (None, "date"):
-        return Values(column.dt.tz_convert(None) if column.dt.tz else column)
+        return Values(in_utc(column), date_style=DateStyle.of(column))
     text = cells.as_typed(column)
     codes, distinct = pd.factorize(text)
     if kind in (None, "category") and _are_a_few_plain_words(distinct):
@@ -56,6 +57,11 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
     if kind == "number" or (kind is None and _may_be_numbers(words)):
         return _as_numbers(words, options, insisted=kind == "number")
     return _as_categories(words, options.keep_case)
+
+
+def in_utc(dates: pd.Series) -> pd.Series:
+    """Give stored dates with no zone, as the dates that are read from text have none."""
+    return pd.to_datetime(dates, utc=True).dt.tz_localize(None).astype("datetime64[us]")
 
 
 def _are_a_few_plain_words(distinct: pd.Index) -> bool:
@@ -192,7 +198,9 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
 
 def _as_dates(words: _Words, dates: Dates) -> Values:
     notes = [*dates.notes, words.note_on(words.strays(dates.values))]
-    return Values(words.for_rows(dates.values), paragraph(*notes), dates.is_doubtful)
+    style = DateStyle.of(dates.values, dates.first)
+    in_rows = words.for_rows(dates.values)
+    return Values(in_rows, paragraph(*notes), dates.is_doubtful, date_style=style)
 
 
 def _as_categories(words: _Words, keep_case: bool) -> Values:

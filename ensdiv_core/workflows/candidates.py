@@ -1,18 +1,28 @@
 """Which classifiers are tried for a team, and on which folds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ensdiv_core.candidates.keys import KEYS, SEARCH_KEY, SET_KEY, expanded
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.encoders.choice import columns_in_view
 from ensdiv_core.learners.recipe import Classifier, no_such_classifier
-from ensdiv_core.learners.registry import CLASSIFIERS, DEFAULT_CLASSIFIERS, STRONG_SET, TUTORIAL_SIX
+from ensdiv_core.learners.registry import (
+    CLASSIFIERS,
+    DEFAULT_CLASSIFIERS,
+    LEARNERS,
+    STRONG_SET,
+    TUTORIAL_SIX,
+    VIEWS,
+)
+from ensdiv_core.tables.features import of_kind
+from ensdiv_core.tables.task import Task
 
 # Of two teams with the same score, the earlier wins. So the order cannot be left to the user.
-_ORDER = (*STRONG_SET, *CLASSIFIERS, SEARCH_KEY)
+_ORDER = (*STRONG_SET, *CLASSIFIERS, *VIEWS, SEARCH_KEY)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,11 @@ class CandidateSpec:
         if unknown := [key for key in keys if key not in _ORDER]:
             raise no_such_classifier(unknown[0], KEYS)
         return sorted(keys, key=_ORDER.index)
+
+    def for_task(self, task: Task) -> "CandidateSpec":
+        """Add the table's views to the default classifiers or to the strong set."""
+        is_a_set = SET_KEY in self.classifiers if self.classifiers else not self.tutorial
+        return replace(self, classifiers=[*self.keys, *views_of(task)]) if is_a_set else self
 
     @property
     def has_search(self) -> bool:
@@ -57,6 +72,12 @@ class CandidateSpec:
             for key in self.keys
             if key != SEARCH_KEY
         ]
+
+
+def views_of(task: Task) -> list[str]:
+    """Give the learners that see only a part of this table, if it has text."""
+    has_text = bool(of_kind(task.X, "text"))
+    return [key for key in VIEWS if has_text and columns_in_view(task.X, LEARNERS[key].view)]
 
 
 BEST_TEAM = CandidateSpec([SET_KEY])

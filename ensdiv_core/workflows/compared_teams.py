@@ -14,6 +14,7 @@ def team_labels(method: str, task: Task, fold: Fold, aim: str, seed: int) -> np.
     """Give the classes that the team of the fold's training rows predicts for its test rows."""
     present, known = _with_its_own_classes(task.take(fold.train))
     pool = replace(BEST_TEAM if method == "best-team" else CandidateSpec(), seed=seed)
+    pool = pool.for_task(known)
     # Accuracy is served best by the default aim. The others have to move the cut-off.
     spec = TeamSpec(aim=None if aim == "accuracy" else aim)
     team = train_team(pool.trainer.cross_validation(known), pool.candidates(), spec)

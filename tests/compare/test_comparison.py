@@ -15,11 +15,12 @@ from ensdiv_core.compare.keys import DEFAULT_METHODS, METHODS, TEAMS
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.compare.results import ComparedTable, Comparison
 from ensdiv_core.compare.study import published, study_set
-from ensdiv_core.learners.preparation import Encoded
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.measures.significance import corrected_t_test
 from ensdiv_core.present.comparison import sentences as wording
 from ensdiv_core.present.comparison.report import comparison_report
 from ensdiv_core.present.comparison.view import ComparisonView
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows import comparison as workflow
@@ -35,7 +36,7 @@ def compared(tasks, design):
 
 
 def test_relieff_agrees_with_skrebates(sonar):
-    matrix = Encoded(sonar.X).matrix
+    matrix = Encoded(Dataset.of(sonar)).matrix
     theirs = ReliefF(n_neighbors=10).fit(matrix, sonar.y).feature_importances_
     assert relieff(matrix, sonar.y) == pytest.approx(theirs, abs=1e-6)
 

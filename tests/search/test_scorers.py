@@ -6,13 +6,15 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.likelihood import PULL, log_shares, most_likely
-from ensdiv_core.learners.preparation import Encoded, preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.search.colony.ants import draw
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.scoring.scorers import fast_scorer, library_scorer
 
 PUBLISHED = SVC(C=100, gamma=3.125)
@@ -21,7 +23,9 @@ BY_ID = {id_: LEARNERS[id_] for id_ in SEARCH_LEARNERS if id_ != BOOSTED}
 
 def data_of(task, rule=None):
     folds = (rule or Validation()).folds(task.y, 5, 0)
-    return ScoringData(Encoded(task.X), np.arange(len(task.y)), task.y, len(task.classes), folds)
+    return ScoringData(
+        Encoded(Dataset.of(task)), np.arange(len(task.y)), task.y, len(task.classes), folds
+    )
 
 
 def subsets_of(task, size, count):
@@ -56,7 +60,7 @@ def test_fast_margins_are_scikit_learns(request, name, learner):
 def test_ridge_on_more_columns_than_rows(sonar):
     few = np.arange(0, 208, 4)
     data = ScoringData(
-        Encoded(sonar.X), few, sonar.y[few], 2, Validation().folds(sonar.y[few], 5, 0)
+        Encoded(Dataset.of(sonar)), few, sonar.y[few], 2, Validation().folds(sonar.y[few], 5, 0)
     )
     model, everything = BY_ID["unit-ridge"].build({}, 0, 60), np.arange(60)[None]
     ours, theirs = (s(data, "root", model, True)(everything) for s in (fast_scorer, library_scorer))

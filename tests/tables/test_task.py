@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError
-from ensdiv_core.learners.preparation import MAX_CATEGORIES, Encoded
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.preparation import MAX_CATEGORIES
+from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.tables.task import make_task
 from sample_data import make_packet_loss, make_products
 from tests.tables import leaky
@@ -86,7 +88,7 @@ def test_group_and_time_columns_are_no_features(task_of):
 
 def test_a_category_of_many_values_is_one_feature_of_bounded_width(task_of):
     task = task_of(["a", "b"] * 300, {"town": [f"t{n // 3}" for n in range(600)]})
-    assert np.bincount(Encoded(task.X).owners).tolist() == [1, MAX_CATEGORIES]
+    assert np.bincount(Encoded(Dataset.of(task)).owners).tolist() == [1, MAX_CATEGORIES]
 
 
 def test_the_simulated_samples_come_from_their_generators(sample_path):

@@ -5,7 +5,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from ensdiv_core.learners.libraries import xgboost
-from ensdiv_core.learners.preparation import by_kind, ordinal_preparation
+from ensdiv_core.learners.preparation import by_kind, preparation
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
 from ensdiv_core.learners.trained import LogProbabilities
 
@@ -59,7 +59,7 @@ def as_one_of_many(rows: TrainingRows) -> LogProbabilities:
 
 def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> Pipeline:
     rows = rows.with_best_features(_MAX_FEATURES)
-    prepare = ordinal_preparation(rows.X)
+    prepare = preparation(rows.X, "trees")
     matrix, y = prepare.fit_transform(rows.X).astype(np.float32), rows.y
     numbers, categories = by_kind(rows.X)
     # Each round grows a tree for each class, so more classes get fewer and larger steps.

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ensdiv_core.learners.preparation import ordinal_preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
 
 _MAX_FEATURES, _TUNING_ROWS = 150, 2000
@@ -16,7 +16,7 @@ _MAX_LEAVES, _MAX_LEAF_VALUES = 1500, 40_000
 
 def fit(rows: TrainingRows) -> Pipeline:
     rows = rows.with_best_features(_MAX_FEATURES)
-    prepare, width = ordinal_preparation(rows.X).fit(rows.X), rows.X.shape[1]
+    prepare, width = preparation(rows.X, "trees").fit(rows.X), rows.X.shape[1]
 
     def forest(n_trees: int, leaf_size: int) -> ExtraTreesClassifier:
         return ExtraTreesClassifier(

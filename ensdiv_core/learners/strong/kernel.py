@@ -16,7 +16,7 @@ from sklearn.utils import gen_batches
 
 from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import stratified_sample
-from ensdiv_core.learners.strong.inputs import smooth_preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
 
 _TUNING_ROWS, _MAX_CENTRES, _MAX_FEATURES = 500, 800, 200
@@ -62,7 +62,7 @@ def fit(rows: TrainingRows) -> KernelRidge:
 
     def tune(count: int) -> _Tuned:
         X = rows.with_best_features(count).X.iloc[tuning]
-        return _tune(smooth_preparation(X).fit_transform(X), targets[tuning])
+        return _tune(preparation(X, "smooth").fit_transform(X), targets[tuning])
 
     # Features that tell nothing blur every distance, so ever fewer of the best are tried.
     counts = [min(rows.X.shape[1], _MAX_FEATURES)]
@@ -72,7 +72,7 @@ def fit(rows: TrainingRows) -> KernelRidge:
     # The rows that rank the features also score the choice, so fewer features must gain clearly.
     count = min(counts, key=lambda count: tuned[count].error * count**-0.03)
     best, X = tuned[count], rows.with_best_features(count).X
-    prepare = smooth_preparation(X)
+    prepare = preparation(X, "smooth")
     matrix = prepare.fit_transform(X)
     centres = matrix[stratified_sample(rows.y, _MAX_CENTRES, rng)]
     coefficients = _coefficients(matrix, targets, centres, best)

@@ -11,7 +11,6 @@ from sklearn.preprocessing import Normalizer
 
 from ensdiv_core.learners.libraries import logistic
 from ensdiv_core.learners.preparation import preparation
-from ensdiv_core.learners.strong.inputs import smooth_preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
 
 _TUNING_ROWS, _MANY_FEATURES = 3000, 200
@@ -39,12 +38,12 @@ def fit(rows: TrainingRows) -> Pipeline:
 def _forms(X: pd.DataFrame) -> list[_Form]:
     if X.shape[1] <= _MANY_FEATURES:
         return [
-            _Form(smooth_preparation(X), (0.003, 0.03, 0.3, 3, 30)),
-            _Form(smooth_preparation(X, n_pieces=5), (0.03, 0.3, 3)),
+            _Form(preparation(X, "smooth"), (0.003, 0.03, 0.3, 3, 30)),
+            _Form(preparation(X, "piecewise"), (0.03, 0.3, 3)),
         ]
     # Rows of unit length suit counts, such as those of words.
     as_counts = make_pipeline(preparation(X, "root"), Normalizer().set_output(transform="default"))
-    return [_Form(smooth_preparation(X), (0.001, 0.01, 0.1)), _Form(as_counts, (30, 300), 1e-5)]
+    return [_Form(preparation(X, "smooth"), (0.001, 0.01, 0.1)), _Form(as_counts, (30, 300), 1e-5)]
 
 
 def _best_cost(form: _Form, rows: TrainingRows) -> tuple[float, float]:

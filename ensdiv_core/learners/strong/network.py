@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import LabelBinarizer
 from sklearn.utils import gen_batches
 
-from ensdiv_core.learners.strong.inputs import smooth_preparation
+from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
 
 _MAX_FEATURES = 500
@@ -26,7 +26,7 @@ _MAX_ROUNDS, _MAX_STEPS_A_ROUND, _PATIENCE = 70, 100, 10
 
 def fit(rows: TrainingRows) -> Pipeline:
     rows = rows.with_best_features(_MAX_FEATURES)
-    prepare = smooth_preparation(rows.X)
+    prepare = preparation(rows.X, "smooth")
     matrix, y = prepare.fit_transform(rows.X).astype(np.float32), rows.y
     sizes = [matrix.shape[1], *_HIDDEN_UNITS, rows.n_classes]
 

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import ExtraTreesClassifier
 
 from ensdiv_core.learners.folds import Fold, stratified_sample
-from ensdiv_core.learners.preparation import by_kind, ordinal_preparation
+from ensdiv_core.learners.preparation import by_kind, preparation
 from ensdiv_core.learners.validation import Validation
 
 # From this many rows on, a tenth of them is enough to tell when training should stop.
@@ -49,7 +49,7 @@ class TrainingRows:
         """Each feature's importance to extra trees, which see features that matter together."""
         rows = self.sample(_MAX_RANKING_ROWS)
         numbers, categories = by_kind(rows.X)
-        matrix = np.nan_to_num(ordinal_preparation(rows.X).fit_transform(rows.X))
+        matrix = np.nan_to_num(preparation(rows.X, "trees").fit_transform(rows.X))
         width = matrix.shape[1]
         trees = ExtraTreesClassifier(
             30,

@@ -8,7 +8,8 @@ import numpy as np
 
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, scored_rows
-from ensdiv_core.learners.preparation import Encoded, Scaling
+from ensdiv_core.learners.preparation import Scaling
+from ensdiv_core.search.scoring.encoded import Encoded
 
 INNER_FOLDS = 5
 # Rows are padded to a multiple of this, so that no vectorised loop has a scalar tail.

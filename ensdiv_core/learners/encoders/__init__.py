@@ -1,0 +1,1 @@
+"""Text, dates and categories with many values, turned into numbers that any learner takes."""

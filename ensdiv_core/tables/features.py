@@ -1,0 +1,24 @@
+"""The four kinds of feature. A task's frame tells them apart by their dtypes."""
+
+import pandas as pd
+
+TEXT = pd.StringDtype(na_value=pd.NA)
+"""The dtype of free text. A category has pandas' usual one for strings, whose blank is NaN."""
+MANY_VALUES = 50
+"""A category with more values than this is also read by its spelling, as text is."""
+
+
+def kind_of(dtype: object) -> str:
+    """Give number, date, text or category."""
+    if pd.api.types.is_numeric_dtype(dtype):
+        return "number"
+    if pd.api.types.is_datetime64_any_dtype(dtype):
+        return "date"
+    return "text" if dtype == TEXT else "category"
+
+
+def of_kind(X: pd.DataFrame, *kinds: str) -> list[str]:
+    """Name the columns of these kinds, in the table's order."""
+    dtypes = X.dtypes
+    is_wanted = {dtype: kind_of(dtype) in kinds for dtype in set(dtypes)}
+    return [name for name, dtype in dtypes.items() if is_wanted[dtype]]
