@@ -8,6 +8,7 @@ from sklearn.pipeline import make_pipeline
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.encoders.word_scores import WordScores
 from ensdiv_core.learners.folds import Fold, stratified_sample
 from ensdiv_core.learners.learner import Learner, Values
 from ensdiv_core.learners.preparation import Scaling, preparation
@@ -96,7 +97,10 @@ class Recipe(Struct, frozen=True):
 
         def fit_model(y: np.ndarray) -> Model:
             if record.fit:
-                return record.fit(TrainingRows(known.X, y, known.validation, self.seed or 0))
+                scores = {n for e in encoders if isinstance(e, WordScores) for n in e.sources}
+                return record.fit(
+                    TrainingRows(known.X, y, known.validation, self.seed or 0, scores)
+                )
             estimator = record.build(self.settings, self.seed, dataset.X.shape[1])
             if record.inner_folds:
                 estimator.set_params(cv=_own_folds(y, known.validation, record.inner_folds))

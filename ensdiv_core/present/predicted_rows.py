@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.present.reasons.sentences import reasons
+from ensdiv_core.present.reasons.rows import cells_of, reasons
 from ensdiv_core.tables.beside import around
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.team.reasons.contributions import contributions_of
@@ -38,9 +38,9 @@ def predicted_rows(
         }
         more = pd.DataFrame(model.probabilities(chunk.X, shares).round(6), index, headings)
         if with_reasons:
-            more = more.join(
-                reasons(contributions_of(model, chunk.X, labels), chunk.typed_features)
-            )
+            contributions = contributions_of(model, chunk.X, labels)
+            cells = cells_of(model, chunk.X, chunk.typed_features, contributions, labels)
+            more = more.join(reasons(contributions, cells))
         yield around(pd.DataFrame(answers, index), chunk.typed, more)
 
 

@@ -88,9 +88,15 @@ def varying_parts(X: pd.DataFrame) -> list[DatePart]:
 
 
 def with_parts(X: pd.DataFrame, parts: Sequence[DatePart]) -> pd.DataFrame:
-    """Give `X` with these parts in the place of its dates."""
-    dates = of_kind(X, "date")
-    return X.drop(columns=dates).assign(**{p.name: p.of(X) for p in parts}) if dates else X
+    return X.assign(**{part.name: part.of(X) for part in parts}) if parts else X
+
+
+def in_place_of_dates(X: pd.DataFrame, parts: Sequence[DatePart]) -> pd.DataFrame:
+    """Give `X` as stock parts take it: with these `parts` for its dates, and NaN for any blank."""
+    dates, texts = of_kind(X, "date"), of_kind(X, "text")
+    if not dates and not texts:
+        return X
+    return with_parts(X, parts).drop(columns=dates).astype(dict.fromkeys(texts, "str"))
 
 
 def feature_title(name: str) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 TEXT = pd.StringDtype(na_value=pd.NA)
 """The dtype of free text. A category has pandas' usual one for strings, whose blank is NaN."""
 MANY_VALUES = 50
-"""A category with more values than this is also read by its spelling, as text is."""
+"""A category with more values than this is read by its spelling, as text is."""
 
 
 def kind_of(dtype: object) -> str:

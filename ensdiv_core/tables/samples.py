@@ -50,6 +50,12 @@ SAMPLES = (
         Message("Why was the packet lost? The rows are simulated, and the names are Chinese."),
         Message("Simulated by ensdiv's own generator; no real network was measured."),
     ),
+    Sample(
+        "tickets",
+        Message("Shop tickets"),
+        Message("Will the customer want a refund? The rows are simulated, with text and dates."),
+        Message("Simulated by ensdiv's own generator; no real customer wrote them."),
+    ),
 )
 
 PRODUCTS = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.tables.date_parts import DatePart, varying_parts
 from ensdiv_core.tables.dates import DateStyle
 from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.layout import Layout
@@ -27,8 +26,6 @@ class Schema:
     """Whether the training table was read without factors and bounds, such as 5K and >90."""
     texts: tuple[str, ...] = ()
     dates: dict[str, DateStyle] = field(default_factory=dict)
-    date_parts: dict[str, DatePart] = field(default_factory=dict)
-    """By their names, the numbers that the estimator takes in the place of the dates."""
     cuts: tuple[float, ...] = ()
     """Where the label was cut into classes, if it is a measurement."""
 
@@ -54,7 +51,6 @@ class Schema:
                 name: DateStyle.of(X[name], layout.date_orders.get(name))
                 for name in of_kind(X, "date")
             },
-            date_parts={part.name: part for part in varying_parts(X)},
             cuts=cuts,
         )
 

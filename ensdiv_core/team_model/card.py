@@ -11,10 +11,11 @@ import msgspec
 
 from ensdiv_core import messages
 from ensdiv_core.errors import InputError
+from ensdiv_core.tables.date_parts import DatePart
 from ensdiv_core.tables.limits import MAX_BYTES
 from ensdiv_core.tables.schema import Schema
 
-FORMAT = 4
+FORMAT = 5
 NAME = "ensdiv.json"
 _MAX_DECISION_LENGTH = 100_000
 """A template can repeat and pad its values. Past this length, the card's English is used."""
@@ -37,6 +38,8 @@ class Card:
     """This makes probabilities of the shares of a published search's votes."""
     decision: str = ""
     """The user's goal and the rule that meets it, in words. The estimator holds the rule itself."""
+    date_parts: dict[str, DatePart] = field(default_factory=dict)
+    """By their names, the numbers that the estimator takes in the place of the dates."""
 
     def to_json(self) -> str:
         """The decision is there twice: in English for any reader, and as a message for ensdiv."""

@@ -32,6 +32,9 @@ TRUSTED = (
     "scipy.special._ufuncs.logit",
     "scipy.special.logit",
     "numpy.dtype",
+    # These pass a table's text to the step that splits it, and give the results their names.
+    "numpy.ravel",
+    "pandas.DataFrame",
     "sklearn.utils._bunch.Bunch",
     # Models of formats 1 and 2 calibrate their SVMs with these.
     "sklearn.calibration._CalibratedClassifier",

@@ -1,8 +1,8 @@
 """A team model in stock scikit-learn parts, so that its file loads without ensdiv.
 
 scikit-learn has no part for much of what a team does. So stock parts get their coefficients set,
-and some do a job that their name does not suggest. All such tricks are here, and `importer` undoes
-them.
+and some do a job that their name does not suggest. All such tricks are here and in `front`, and
+`importer` undoes them.
 """
 
 import re
@@ -25,22 +25,35 @@ from sklearn.utils import Bunch
 from ensdiv_core.learners.calibration import Calibrated, Calibration
 from ensdiv_core.learners.strong.kernel import KernelRidge
 from ensdiv_core.learners.trained import LOG_FLOOR, LogProbabilities, Trained
+from ensdiv_core.tables.date_parts import in_place_of_dates
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import CutOff, LeastCost
+from ensdiv_core.team_model.front import front_of
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
 UNDER_COSTS = "team with true probabilities"  # untranslated
 """The team's name in the stack that decides by costs."""
+FRONT = "front"
+"""The name of the step before a team that reads text or dates."""
 
 Parts = list[tuple[str, BaseEstimator]]
 
 
-def to_stock(team: TeamModel, example: pd.DataFrame, labels: np.ndarray) -> BaseEstimator:
+def to_stock(
+    team: TeamModel, example: pd.DataFrame, labels: np.ndarray, front: Pipeline | None = None
+) -> BaseEstimator:
     """Give an estimator that predicts the sorted `labels` as the team does.
 
-    `example` holds a row with just the columns that the team needs.
+    `example` holds a row with just the columns that the team needs. A team that came from a file
+    brings that file's `front`, if it had one.
     """
-    rows = example.iloc[[0] * 2 * len(labels)]
+    rows = in_place_of_dates(example, team.date_parts).iloc[[0] * 2 * len(labels)]
+    if front := front or front_of(team, rows):
+        return Pipeline([(FRONT, front), ("team", _deciding(team, front.transform(rows), labels))])
+    return _deciding(team, rows, labels)
+
+
+def _deciding(team: TeamModel, rows: pd.DataFrame, labels: np.ndarray) -> BaseEstimator:
     if team.counts_votes:
         return _fitted(VotingClassifier(_frozen(_parts(team, rows))), rows, labels)
     model = _team(team, rows, labels)

@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
 from ensdiv_core.tables.classes import as_labels
+from ensdiv_core.tables.date_parts import in_place_of_dates
 from ensdiv_core.tables.new_rows import NewRows, read_new_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team_model import card as cards
@@ -23,7 +25,7 @@ from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
 from ensdiv_core.team_model.export import to_stock
 from ensdiv_core.team_model.fast.prediction import fast_probabilities, fast_shares
-from ensdiv_core.team_model.importer import from_stock
+from ensdiv_core.team_model.importer import from_stock, split_front
 from ensdiv_core.team_model.model import TeamModel
 
 _TIE = 1e-5
@@ -36,6 +38,8 @@ class SavedModel:
     card: Card
     as_loaded: BaseEstimator | None = None
     """The estimator in the file that it came from."""
+    front: Pipeline | None = None
+    """The first step of that estimator, if the team needs it for text or dates."""
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SavedModel":
@@ -43,12 +47,13 @@ class SavedModel:
         try:
             fields = cards.read_fields(data)
             estimator = load_estimator(data, fields["versions"])
-            team = from_stock(estimator, fields.get("inverse_temperature"))
+            front, stock_team = split_front(estimator)
+            team = from_stock(stock_team, fields.get("inverse_temperature"))
             fields = earlier_cards.up_to_date(fields, team, list(estimator.classes_))
-            model = cls(team, Card.from_fields(fields), estimator)
+            model = cls(team, Card.from_fields(fields), estimator, front)
             # Parts that do not fit together show now, and not in the middle of the user's rows.
             model.probabilities(model.card.schema.example).reshape(len(model.card.classes))
-            estimator.predict(model.card.schema.example)
+            estimator.predict(model.for_estimator(model.card.schema.example))
         except InputError:
             raise
         except Exception as error:  # A damaged archive can fail in any way.
@@ -66,10 +71,23 @@ class SavedModel:
 
     @cached_property
     def estimator(self) -> BaseEstimator:
-        """The team in stock parts. It takes the table's own columns, and gives its own labels."""
+        """The team in stock parts. It takes what `for_estimator` gives, and gives its labels."""
         if self.as_loaded is not None:
             return self.as_loaded
-        return to_stock(self.team, self.card.schema.example, as_labels(self.card.classes))
+        example = self.for_estimator(self.card.schema.example)
+        return to_stock(self.team, example, as_labels(self.card.classes), self.front)
+
+    def for_estimator(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Give the table's own columns, with each date replaced by its parts."""
+        return in_place_of_dates(X, list(self.card.date_parts.values()))
+
+    def for_team(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Give the rows as the team and each of its members take them."""
+        if self.front is None:
+            return X
+        rows, schema = self.front.transform(self.for_estimator(X)), self.card.schema
+        strings = {*schema.categories, *schema.texts}
+        return rows.astype({name: np.float64 for name in rows if name not in strings})
 
     @property
     def needs_ensdiv(self) -> bool:
@@ -92,21 +110,22 @@ class SavedModel:
         return [notice for notice, applies in notices.items() if applies]
 
     def deciding(self, decision: Decision, in_words: str) -> "SavedModel":
-        return SavedModel(self.team.deciding(decision), replace(self.card, decision=in_words))
+        card = replace(self.card, decision=in_words)
+        return SavedModel(self.team.deciding(decision), card, front=self.front)
 
     def read(self, data: bytes, options: Options) -> NewRows:
         return read_new_rows(data, options, self.card.schema)
 
     def shares(self, X: pd.DataFrame) -> np.ndarray:
         """Give what the decision rests on: the probabilities, or the shares of a hard vote."""
-        return fast_shares(self.team, X)
+        return fast_shares(self.team, self.for_team(X))
 
     @config_context(transform_output="default")
     def decide(self, X: pd.DataFrame, shares: np.ndarray) -> np.ndarray:
         """Give each row's class as a number, exactly as the file's own estimator decides it."""
         labels, decision = self.team.decision.decide(shares), self.team.decision
         if not self.team.counts_votes and (is_tie := decision.margin(shares) < _TIE).any():
-            by_estimator = self.estimator.predict(X[is_tie])
+            by_estimator = self.estimator.predict(self.for_estimator(X[is_tie]))
             labels[is_tie] = np.searchsorted(self.estimator.classes_, by_estimator)
         return labels
 
@@ -116,5 +135,5 @@ class SavedModel:
         if team.counts_votes and team.calibration:
             return team.calibration.probabilities(self.shares(X) if shares is None else shares)
         if shares is None or team.counts_votes:
-            return fast_probabilities(team, X)
+            return fast_probabilities(team, self.for_team(X))
         return shares

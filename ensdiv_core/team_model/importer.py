@@ -20,8 +20,14 @@ from ensdiv_core.learners.calibration import Calibrated, Calibration
 from ensdiv_core.learners.trained import Model, Trained
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import CutOff, LeastCost
-from ensdiv_core.team_model.export import UNDER_COSTS
+from ensdiv_core.team_model.export import FRONT, UNDER_COSTS
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
+
+
+def split_front(estimator: Any) -> tuple[Pipeline | None, Any]:
+    """Give the step that reads text and dates, if there is one, and the rest of an export."""
+    has_front = type(estimator) is Pipeline and estimator.steps[0][0] == FRONT
+    return (estimator[0], estimator[1]) if has_front else (None, estimator)
 
 
 def from_stock(estimator: Any, inverse_temperature: float | None = None) -> TeamModel:

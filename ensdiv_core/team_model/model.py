@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ensdiv_core.learners.calibration import Calibration
+from ensdiv_core.learners.encoders.choice import Encoder
+from ensdiv_core.learners.encoders.date_numbers import DateNumbers
 from ensdiv_core.learners.trained import Rows, Trained
+from ensdiv_core.tables.date_parts import DatePart
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import Decision, Likeliest
 
@@ -45,6 +48,20 @@ class TeamModel:
     @property
     def n_classes(self) -> int:
         return self.members[0].trained.n_classes
+
+    @property
+    def encoders(self) -> list[Encoder]:
+        """Those of all its members, each once. A team from a file has a front in their place."""
+        found = list[Encoder]()
+        for trained in (member.trained for member in self.members):
+            is_team = isinstance(trained.model, TeamModel)
+            found += trained.model.encoders if is_team else trained.encoders
+        return list({encoder.id: encoder for encoder in found}.values())
+
+    @property
+    def date_parts(self) -> list[DatePart]:
+        of_dates = [encoder for encoder in self.encoders if isinstance(encoder, DateNumbers)]
+        return list(dict.fromkeys(part for encoder in of_dates for part in encoder.parts))
 
     @property
     def counts_votes(self) -> bool:

@@ -46,7 +46,7 @@ class CandidateSpec:
 
     def for_task(self, task: Task) -> "CandidateSpec":
         """Add the table's views to the default classifiers or to the strong set."""
-        is_a_set = SET_KEY in self.classifiers if self.classifiers else not self.tutorial
+        is_a_set = not self.tutorial if self.classifiers is None else SET_KEY in self.classifiers
         return replace(self, classifiers=[*self.keys, *views_of(task)]) if is_a_set else self
 
     @property

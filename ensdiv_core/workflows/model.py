@@ -22,11 +22,12 @@ def train_model(task: Task, recipe: TeamRecipe, layout: Layout) -> SavedModel:
     team, columns = recipe.fit(task), recipe.columns(task)
     packages = sorted({name for member in recipe.members for name in member.packages})
     card = Card(
-        Schema.of(task.X[columns], task.label, layout),
+        Schema.of(task.X[columns], task.label, layout, task.cuts),
         task.classes,
         versions={name: _version_of(name) for name in (*_ALWAYS_NEEDED, *packages)},
-        typical=typical_values(task.X[worth_trying(task, columns)]),
+        typical=typical_values(worth_trying(task, columns, team.date_parts)),
         inverse_temperature=team.calibration.factor if team.calibration else None,
+        date_parts={part.name: part for part in team.date_parts},
     )
     return SavedModel(team, card)
 

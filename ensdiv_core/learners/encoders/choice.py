@@ -32,8 +32,7 @@ def fit_encoders(
 ) -> tuple[tuple[Encoder, ...], pd.DataFrame]:
     """Give the encoders for the columns in `view`, and the training rows as a learner gets them.
 
-    Text becomes word scores, and dates become their parts and gaps. A category with many values
-    stays, and gets word scores too.
+    Text and categories with many values become word scores. Dates become their parts and gaps.
     """
     if view != "all" and (X := X[columns_in_view(X, view)]).empty:
         raise InputError("It needs a table that has both text and other columns.")
@@ -43,7 +42,7 @@ def fit_encoders(
     ]
     if dates := DateNumbers.fit(X[of_kind(X, "date")]):
         fitted.append((dates, dates.transform(X)))
-    replaced = of_kind(X, "text", "date")
+    replaced = [*of_kind(X, "text", "date"), *many_valued]
     plain = X.drop(columns=replaced) if replaced else X
     return tuple(encoder for encoder, _ in fitted), _beside(plain, fitted)
 

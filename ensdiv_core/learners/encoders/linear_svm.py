@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-_EPOCHS = 5
+_EPOCHS = 4
 
 
 def fit(
@@ -24,7 +24,12 @@ def fit(
     rng = np.random.default_rng(0)
     order = np.concatenate([rng.permutation(rows) for _ in range(epochs)])
     signs, squares = np.where(is_positive, 1.0, -1.0), (scale**2).astype(np.float32)
-    return _descend(matrix.indptr, matrix.indices, matrix.data, order, signs, squares)
+    # Compiled code need not check an index that has no sign.
+    starts, columns = (
+        matrix.indptr.astype(np.uint64),
+        matrix.indices.view(f"u{matrix.indices.itemsize}"),
+    )
+    return _descend(starts, columns, matrix.data, order, signs, squares)
 
 
 @njit(nogil=True, fastmath=True, cache=True)
@@ -39,7 +44,7 @@ def _descend(
     weights, duals = np.zeros(len(squared_scale) + 1, np.float32), np.zeros(len(signs))
     ridge = 0.5  # It is 1 / 2C.
     for row in order:
-        score, squared_length = weights[-1], 1.0
+        score, squared_length = weights[-1], np.float32(1)
         for at in range(starts[row], starts[row + 1]):
             score += values[at] * weights[columns[at]]
             squared_length += values[at] ** 2 * squared_scale[columns[at]]
@@ -47,7 +52,8 @@ def _descend(
         step = max(-gradient / (squared_length + ridge), -duals[row])
         if step:
             duals[row] += step
-            weights[-1] += step * signs[row]
+            change = np.float32(step * signs[row])
+            weights[-1] += change
             for at in range(starts[row], starts[row + 1]):
-                weights[columns[at]] += step * signs[row] * values[at] * squared_scale[columns[at]]
+                weights[columns[at]] += change * values[at] * squared_scale[columns[at]]
     return weights

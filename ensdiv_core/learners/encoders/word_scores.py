@@ -5,8 +5,10 @@ scored by models that were fitted without it, and new rows get the mean of those
 """
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from threading import Condition
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,51 +26,72 @@ _MAX_TERMS, _MAX_WEIGHTS = 150_000, 600_000
 """The commonest terms are kept. These limits keep a saved model small."""
 _MAX_CLASSES_FOR_ALL_MODELS = 6
 _COMPONENTS, _COMPONENT_TERMS, _COMPONENT_ROWS = 10, 2000, 5000
-_CACHE_BYTES = 300_000_000
+_CACHE_BYTES = 200_000_000
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, eq=False)
 class WordScores:
     column: str
     splitting: Splitting
-    weights: csr_array = field(repr=False)
-    """Shape (scores, hashed terms). A text's scores are the products of these with its terms."""
+    terms: np.ndarray = field(repr=False)
+    """The hashed terms that count, in order."""
+    weights: np.ndarray = field(repr=False)
+    """Shape (terms, scores)."""
     id: str
     """Equal for two that were fitted on the same rows."""
 
     @property
     def sources(self) -> dict[str, str]:
         """By the name of each number that it gives, the column that it comes from."""
-        return {
-            f"{self.column} :: {self.id} {at}": self.column for at in range(self.weights.shape[0])
-        }
+        n_scores = self.weights.shape[1]
+        return {f"{self.column} :: {self.id} {at}": self.column for at in range(n_scores)}
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
-        codes, texts = pd.factorize(X[self.column].fillna(""))
-        matrix = term_matrix(texts.tolist(), self.splitting)
-        return (matrix @ self.weights.T).toarray()[codes]
+        column = X[self.column].fillna("")
+        return _scores(f"{self.id} {_digest(column)}", self, column)
+
+
+def _remembered(function: Function) -> Function:
+    """Keep recent results under the first argument, so that a team's members can share them."""
+    cache = LRUCache[str, Any](_CACHE_BYTES, _size)
+    return cached(cache, key=lambda key, *_: key, condition=Condition())(function)  # type: ignore[return-value]
+
+
+def _size(result: np.ndarray | tuple[WordScores, np.ndarray]) -> int:
+    return (
+        result[0].weights.nbytes + result[1].nbytes if isinstance(result, tuple) else result.nbytes
+    )
+
+
+def _digest(column: pd.Series, *more: np.ndarray | None) -> str:
+    digest = hashlib.sha256(repr(column.name).encode())
+    for part in (pd.util.hash_pandas_object(column, index=False).to_numpy(), *more):
+        digest.update(b"-" if part is None else part.tobytes())
+    return digest.hexdigest()[:16]
+
+
+@_remembered
+def _scores(key: str, encoder: WordScores, column: pd.Series) -> np.ndarray:
+    codes, texts = pd.factorize(column)
+    matrix = term_matrix(texts.tolist(), encoder.splitting)
+    return (matrix[:, encoder.terms] @ encoder.weights)[codes]
 
 
 def fit(column: pd.Series, y: np.ndarray, validation: Validation) -> tuple[WordScores, np.ndarray]:
     """Give the encoder, and the scores of its training rows. The learners of a fold share both."""
-    digest = hashlib.sha256(f"{column.name} {validation.times is None}".encode())
-    for part in (pd.util.hash_pandas_object(column, index=False), y, validation.clusters):
-        digest.update(b"" if part is None else np.asarray(part).tobytes())
-    return _fit(digest.hexdigest()[:16], column, y, replace(validation, given=None))
+    id_ = _digest(column, y, validation.groups, validation.times)
+    return _fit(id_, column, y, replace(validation, given=None))
 
 
-def _size(fitted: tuple[WordScores, np.ndarray]) -> int:
-    encoder, scores = fitted
-    return 2 * encoder.weights.data.nbytes + scores.nbytes
-
-
-@cached(LRUCache(_CACHE_BYTES, _size), key=lambda id_, *_: id_, condition=Condition())
+@_remembered
 def _fit(
     id_: str, column: pd.Series, y: np.ndarray, validation: Validation
 ) -> tuple[WordScores, np.ndarray]:
     splitting = splitting_for(column)
     matrix = term_matrix(column.fillna("").tolist(), splitting)
-    n_hashes, n_rows_with = matrix.shape[1], np.bincount(matrix.indices)
+    n_rows_with = np.bincount(matrix.indices)
     n_terms = min(_MAX_TERMS, _MAX_WEIGHTS // len(np.unique(y)))
     terms = _commonest(n_rows_with, n_terms)
     matrix, n_rows_with = matrix[:, terms], n_rows_with[terms]
@@ -79,11 +102,7 @@ def _fit(
     if splitting == SHORT_STRINGS:
         unlabelled.append(_components(matrix, n_rows_with))
     others = np.hstack(unlabelled).astype(np.float32)
-    kept = csr_array(np.hstack([weights, others]).T)
-    by_hash = kept.data, terms[kept.indices].astype(np.int32), kept.indptr
-    encoder = WordScores(
-        str(column.name), splitting, csr_array(by_hash, (kept.shape[0], n_hashes)), id_
-    )
+    encoder = WordScores(str(column.name), splitting, terms, np.hstack([weights, others]), id_)
     return encoder, np.hstack([scores, matrix @ others])
 
 
@@ -98,10 +117,12 @@ def _cross_fitted(
     """Give the inner folds' mean weights, (terms, scores), and each row's held-out scores."""
     classes, folds = np.unique(y), validation.partition(y, _INNER_FOLDS)
     in_all = _counts(matrix, y, classes)
+    squares = (matrix**2).mean(axis=0)
     total, held_out = np.float32(0), []
     for train, test in folds:
         tested = matrix[test]
-        weights = _weights(matrix, y, train, classes, in_all - _counts(tested, y[test], classes))
+        counts = in_all - _counts(tested, y[test], classes)
+        weights = _weights(matrix, y, train, counts, squares)
         total = total + weights
         held_out.append(tested @ weights)
     in_order = np.argsort(np.concatenate([fold.test for fold in folds]))
@@ -116,16 +137,16 @@ def _counts(matrix: csr_array, y: np.ndarray, classes: np.ndarray) -> np.ndarray
 
 
 def _weights(
-    matrix: csr_array, y: np.ndarray, train: np.ndarray, classes: np.ndarray, counts: np.ndarray
+    matrix: csr_array, y: np.ndarray, train: np.ndarray, counts: np.ndarray, squares: np.ndarray
 ) -> np.ndarray:
     """Fit three models for each class against the rest, or of many classes only the first.
 
     They are an SVM on TF-IDF, naive Bayes, and an SVM on terms that are weighted by naive Bayes
-    (Wang and Manning, 2012). Intercepts are left to the learner.
+    (Wang and Manning, 2012). Intercepts are left to the learner. `counts` are those of the rows
+    `train`, and `squares` holds each term's mean squared value.
     """
-    n_rows_with = counts.sum(axis=0)
+    classes, n_rows_with = np.unique(y), counts.sum(axis=0)
     is_known = n_rows_with >= _MIN_ROWS_WITH_A_TERM
-    squares = (matrix[train] ** 2).sum(axis=0) / len(train)
 
     def svm(is_positive: np.ndarray, scale: np.ndarray) -> np.ndarray:
         typical_length = np.sqrt(squares @ scale**2) or 1

@@ -13,6 +13,7 @@ _MAX_FEATURES = 150
 _MAX_ROUNDS, _MAX_TREES, _PATIENCE = 1000, 4000, 20
 _FEW_ROWS, _MANY_ROWS = 2000, 200_000
 _MAX_ROUNDS_ON_MANY_ROWS = 200
+_LEVELS_OF_A_SCORE = 32
 
 
 def by_leaf(rows: TrainingRows) -> Pipeline:
@@ -62,6 +63,8 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
     prepare = preparation(rows.X, "trees")
     matrix, y = prepare.fit_transform(rows.X).astype(np.float32), rows.y
     numbers, categories = by_kind(rows.X)
+    for at in (at for at, name in enumerate(numbers) if name in rows.word_scores):
+        matrix[:, at] = _rounded_down(matrix[:, at])
     # Each round grows a tree for each class, so more classes get fewer and larger steps.
     trees_a_round = rows.n_classes if rows.n_classes > 2 else 1
     learning_rate *= trees_a_round**0.5 * (3 if len(y) > _MANY_ROWS else 1)
@@ -87,3 +90,12 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
     limit = _MAX_ROUNDS_ON_MANY_ROWS if len(y) > _MANY_ROWS else _MAX_ROUNDS
     max_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
     return make_pipeline(prepare, with_early_stopping(rows, grow, max_rounds))
+
+
+def _rounded_down(scores: np.ndarray) -> np.ndarray:
+    """Round word scores down to a few of their quantiles, since finer bins only cost time.
+
+    A split asks whether a value is below one of these, so it also holds for scores as they are.
+    """
+    levels = np.quantile(scores, np.arange(_LEVELS_OF_A_SCORE) / _LEVELS_OF_A_SCORE, method="lower")
+    return levels[np.searchsorted(levels, scores, side="right") - 1]

@@ -1,6 +1,6 @@
 """The training rows of one model, from which it also takes its settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -26,6 +26,8 @@ class TrainingRows:
     """The classes count up from 0, and each has a row."""
     validation: Validation
     seed: int
+    word_scores: Collection[str] = ()
+    """The columns that stand for text."""
 
     @property
     def n_classes(self) -> int:

@@ -20,6 +20,8 @@ from ensdiv_core.present.charts.style import (
     short,
 )
 from ensdiv_core.present.reasons import sentences as wording
+from ensdiv_core.present.reasons.rows import with_cell
+from ensdiv_core.tables.date_parts import POSITION, DatePart, feature_title
 from ensdiv_core.team.reasons.importance import Effect, Importance
 
 _MAX_FEATURES, _MAX_CONTRIBUTIONS = 12, 6
@@ -32,7 +34,7 @@ def _height(n_features: int) -> int:
 def importance_chart(importance: Importance) -> Chart:
     """Plot the most important features. The numbers also hold the groups of correlated ones."""
     drawn = importance.single[:_MAX_FEATURES]
-    names = [each.columns[0] for each in drawn]
+    names = [feature_title(each.columns[0]) for each in drawn]
     bars = go.Bar(
         x=[each.team for each in drawn],
         y=list(range(len(drawn))),
@@ -50,7 +52,7 @@ def importance_chart(importance: Importance) -> Chart:
         margin={"t": 8},
     )
     lines = [
-        (" + ".join(each.columns), each.team, each.standard_error)
+        (" + ".join(map(feature_title, each.columns)), each.team, each.standard_error)
         for each in (*importance.single, *importance.correlated)
     ]
     headings = [tr("Feature"), tr("Importance"), tr("Standard error")]
@@ -59,7 +61,9 @@ def importance_chart(importance: Importance) -> Chart:
 
 def member_importance_chart(importance: Importance) -> Chart:
     """Plot importance by member, each shaded up to its own highest, as a surer one loses more."""
-    names = pd.Index([each.columns[0] for each in importance.single], name=tr("Feature"))
+    names = pd.Index(
+        [feature_title(each.columns[0]) for each in importance.single], name=tr("Feature")
+    )
     members = [str(title_of(name)) for name in importance.members]
     numbers = pd.DataFrame([each.members for each in importance.single], names, members)
     relative = (numbers.clip(0) / numbers.max().clip(1e-12))[:_MAX_FEATURES]
@@ -92,17 +96,21 @@ def effect_chart(
     effect: Effect, classes: Sequence[str], of_class: int, y_range: tuple[float, float]
 ) -> Chart:
     probabilities = np.array(effect.probabilities)
-    labels, y = list(map(wording.value, effect.values)), probabilities[:, of_class].tolist()
+    labels = [wording.value(value, effect.column) for value in effect.values]
+    y, part = probabilities[:, of_class].tolist(), DatePart.named(effect.column)
     hover = {
         "customdata": as_text(labels),
         "hovertemplate": "%{customdata}: %{y:.1%}<extra></extra>",
     }
     if all(isinstance(value, float) for value in effect.values):
-        trace, x_axis = go.Scatter(x=effect.values, y=y, line_color=BLUE, **hover), {}
+        x = labels if part and part.part == POSITION else effect.values
+        trace, x_axis = go.Scatter(x=x, y=y, line_color=BLUE, **hover), {}
     else:
         trace = go.Bar(x=list(range(len(y))), y=y, marker_color=BLUE, **hover)
         x_axis = name_axis([short(label, 16) for label in labels])
-    column, class_name = as_text([short(effect.column, 30), short(classes[of_class], 14)])
+    column, class_name = as_text(
+        [short(feature_title(effect.column), 30), short(classes[of_class], 14)]
+    )
     chart = figure(
         [trace],
         250,
@@ -123,7 +131,9 @@ def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str)
     ordered = contributions[contributions.abs().sort_values(ascending=False, kind="stable").index]
     cells = typed[ordered.index].fillna("")
     drawn = 100 * ordered[:_MAX_CONTRIBUTIONS]
-    labels = [wording.with_cell(short(name), short(cells[name])) for name in drawn.index]
+    labels = [
+        with_cell(short(feature_title(name), 45), short(cells[name], 40)) for name in drawn.index
+    ]
     bars = go.Bar(
         x=drawn.tolist(),
         y=list(range(len(drawn))),
@@ -140,4 +150,4 @@ def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str)
         margin={"t": 8},
     )
     numbers = pd.DataFrame({tr("Value"): cells, tr("Contribution"): ordered})
-    return Chart(chart, numbers.rename_axis(tr("Feature")))
+    return Chart(chart, numbers.rename(feature_title).rename_axis(tr("Feature")))

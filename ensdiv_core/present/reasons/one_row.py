@@ -9,6 +9,7 @@ from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.reasons.figures import contribution_chart
+from ensdiv_core.present.reasons.rows import cells_of
 from ensdiv_core.team.reasons.contributions import contributions_of
 from ensdiv_core.team_model.file import SavedModel
 
@@ -37,8 +38,10 @@ def explain_row(model: SavedModel, X: pd.DataFrame, typed: pd.Series) -> RowReas
             name=classes[probabilities.argmax()],
         )
         sentence = paragraph(sentence, because_of_goal)
-    chart = contribution_chart(contributions_of(model, X, labels).iloc[0], typed, name)
-    return RowReasons(sentence, _opinions(model, X, label), chart)
+    contributions = contributions_of(model, X, labels)
+    cells = cells_of(model, X, pd.DataFrame([typed], X.index), contributions, labels)
+    chart = contribution_chart(contributions.iloc[0], cells.iloc[0], name)
+    return RowReasons(sentence, _opinions(model, model.for_team(X), label), chart)
 
 
 @config_context(transform_output="default")

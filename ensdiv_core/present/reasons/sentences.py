@@ -1,11 +1,13 @@
 """What a model relies on, why a row gets its answer, and where it fails, in words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ensdiv_core.messages import Message, listed, paragraph, quoted, tr
-from ensdiv_core.team.reasons.contributions import MIN_CONTRIBUTION, N_REASONS
-from ensdiv_core.team.reasons.importance import Importance
+from ensdiv_core.tables.date_parts import POSITION, DatePart, as_date, feature_title
+from ensdiv_core.team.reasons.importance import Effect, Importance
 from ensdiv_core.team.reasons.misses import DOUBTFUL, Condition, Misses
 from ensdiv_core.team_model.card import Value
 
@@ -16,14 +18,19 @@ CONTRIBUTIONS = Message(
 _MAX_GROUPS = 3
 
 
-def value(cell: Value) -> str:
+def value(cell: Value, feature: str = "") -> str:
+    """Write a value. If its `feature` is the position of a date, it is written as a date."""
     if cell is None:
         return tr("missing")
-    return cell if isinstance(cell, str) else f"{cell:.10g}"
+    if isinstance(cell, str):
+        return cell
+    if part := DatePart.named(feature):
+        return as_date(cell) if part.part == POSITION else f"{round(cell, 1):g}"
+    return f"{cell:.10g}"
 
 
 def reliance(importance: Importance) -> Message:
-    clear = [each.columns[0] for each in importance.single if each.is_clear]
+    clear = [feature_title(each.columns[0]) for each in importance.single if each.is_clear]
     if not clear:
         return Message("No single feature clearly matters to the model on these rows.")
     return Message(
@@ -53,6 +60,22 @@ def reliance_grounds(importance: Importance) -> Message:
     return paragraph(method, limit)
 
 
+def telling_words(effect: Effect, classes: Sequence[str]) -> list[Message]:
+    """Say for which class each of a text's most telling words speaks."""
+    probabilities = np.array(effect.probabilities)
+    favoured = (probabilities - probabilities.mean(axis=0)).argmax(axis=1)
+    by_class = pd.Series(effect.values).dropna().groupby(pd.Series(favoured))
+    return [
+        Message(
+            "In “{column}”, these words speak for “{name}”: {words}.",
+            column=effect.column,
+            name=classes[label],
+            words=listed(quoted(words), 10),
+        )
+        for label, words in by_class
+    ]
+
+
 def shared_credit(importance: Importance) -> list[Message]:
     """Give a sentence for each of the first groups of correlated features that clearly matter."""
     alone = {each.columns[0]: each.team for each in importance.single}
@@ -61,7 +84,7 @@ def shared_credit(importance: Importance) -> list[Message]:
         Message(
             "{names} are correlated, so judge them as one group. Shuffled together, their "
             "importance is {together:.3g}; the highest of any one alone is {alone:.3g}.",
-            names=listed(quoted(group.columns), 8),
+            names=listed(quoted(map(feature_title, group.columns)), 8),
             together=group.team,
             alone=max(alone[name] for name in group.columns),
         )
@@ -73,34 +96,6 @@ def members_note(importance: Importance) -> Message:
     lesson = Message("Members that rely on different features tend to miss different rows.")
     caveat = Message("Each fold's search finds other members, so these are those of one fold.")
     return paragraph(lesson, caveat) if importance.are_members_of_one_fold else lesson
-
-
-def with_cell(name: str, cell: str) -> str:
-    return f"{name} = {cell}" if cell.strip() else tr("{column} is missing", column=name)
-
-
-def reasons(contributions: pd.DataFrame, typed: pd.DataFrame) -> pd.DataFrame:
-    """Give each row the values that contribute most to its prediction, as they are `typed`."""
-    # Equal contributions then keep the columns' order, whatever the noise in their last digits.
-    names, sizes = list(contributions.columns), contributions.to_numpy().round(9)
-    cells = typed[names].fillna("").to_numpy(object)
-    strongest = np.argsort(-sizes, axis=1, kind="stable")[:, :N_REASONS]
-    lines = []
-    for row, columns in enumerate(strongest):
-        texts = [
-            _reason(names[at], cells[row, at], sizes[row, at])
-            for at in columns
-            if sizes[row, at] >= MIN_CONTRIBUTION
-        ]
-        texts = texts or [tr("no single value stands out")]
-        lines.append(texts + [""] * (N_REASONS - len(texts)))
-    headings = [f"reason_{number + 1}" for number in range(N_REASONS)]
-    return pd.DataFrame(lines, contributions.index, headings)
-
-
-def _reason(name: str, cell: str, contribution: float) -> str:
-    points = 100 * contribution
-    return tr("{value} (+{points:.1f} points)", value=with_cell(name, cell), points=points)
 
 
 def missed_by_all(misses: Misses) -> Message:
@@ -131,7 +126,7 @@ def what_a_miss_is(misses: Misses) -> Message:
 
 
 def _condition(condition: Condition) -> str:
-    column, cell = condition.column, value(condition.value)
+    column, cell = feature_title(condition.column), value(condition.value, condition.column)
     if condition.value is None:
         return tr("{column} is missing", column=column)
     if condition.relation == "is":

@@ -1,5 +1,6 @@
 """What the reasons need to know of a table's columns."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy.stats.contingency import association, crosstab
 from ensdiv_core.learners.preparation import by_kind
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.tables.date_parts import DatePart, varying_parts, with_parts
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.card import Typical, Value
 
@@ -19,19 +22,31 @@ CORRELATED = 0.8
 _TYPICAL_VALUES, _MAX_LEVELS, _MAX_ROWS = 5, 10, 3000
 
 
-def worth_trying(task: Task, columns: list[str]) -> list[str]:
-    """Give all the columns or, of too many, those that extra trees rank highest."""
-    rows = TrainingRows(task.X[columns], task.y, Validation.of(task), seed=0)
-    return list(rows.with_best_features(MAX_COLUMNS).X.columns)
+def worth_trying(
+    task: Task, columns: list[str], parts: Sequence[DatePart] | None = None
+) -> pd.DataFrame:
+    """Give what a reason can name: the `columns`, with some or all `parts` in place of dates.
+
+    Of too many, the texts stay, with the others that extra trees rank highest.
+    """
+    X = task.X[columns]
+    X = with_parts(X, varying_parts(X) if parts is None else parts).drop(columns=of_kind(X, "date"))
+    texts = X[of_kind(X, "text")]
+    rows = TrainingRows(X.drop(columns=texts.columns), task.y, Validation.of(task), seed=0)
+    return pd.concat([rows.with_best_features(MAX_COLUMNS).X, texts], axis=1)
 
 
 def typical_values(X: pd.DataFrame, count: int = _TYPICAL_VALUES) -> Typical:
     """Give evenly spaced quantiles of a number, and the commonest values of a category.
 
-    In both, a missing cell is a value with a share of its own.
+    In both, a missing cell is a value with a share of its own. No text is typical, so a text is
+    compared with an empty one.
     """
-    numbers, typical = by_kind(X)[0], Typical()
+    numbers, texts, typical = by_kind(X)[0], of_kind(X, "text"), Typical()
     for name, cells in X.items():
+        if name in texts:
+            typical[name] = [(None, 1.0)]
+            continue
         counts = cells.value_counts(dropna=False).head(count)
         if name in numbers:
             middles = (np.arange(count) + 0.5) / count

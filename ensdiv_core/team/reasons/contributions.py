@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.tables.date_parts import with_parts
 from ensdiv_core.team.reasons.columns import with_value
 from ensdiv_core.team.reasons.importance import Predict, predict_each
 from ensdiv_core.team_model.card import Typical
@@ -27,6 +28,7 @@ def contributions_of(model: "SavedModel", X: pd.DataFrame, towards: np.ndarray) 
             "An earlier ensdiv saved this model, without the typical values that reasons "
             "need. Save it again, or predict without reasons."
         )
+    X = with_parts(X, list(model.card.date_parts.values()))
     return contributions(model.probabilities, X, model.card.typical, towards)
 
 

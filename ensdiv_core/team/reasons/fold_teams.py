@@ -35,13 +35,16 @@ def importance_of(
 
     task, tested = cv.task, _rows_by_fold(cv, rows)
     teams = list(parallel_map(fold_team, tested))
+    used = recipe.columns(task)
+    tried = worth_trying(task, used)
+    X = task.X.assign(**tried.drop(columns=task.X.columns, errors="ignore"))
     parts = [
-        Part(team.probabilities_with_members, task.X.iloc[test], task.y[test])
+        Part(team.probabilities_with_members, X.iloc[test], task.y[test])
         for team, test in zip(teams, tested.values(), strict=True)
     ]
-    names, used = [member.name for member in teams[0].members], recipe.columns(task)
+    names = [member.name for member in teams[0].members]
     is_search = recipe.lone_search is not None
-    return measure(parts, worth_trying(task, used), names, is_search, len(used), progress)
+    return measure(parts, list(tried), names, is_search, len(used), progress)
 
 
 def _rows_by_fold(cv: CrossValidation, rows: np.ndarray) -> dict[int, np.ndarray]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.tables.features import kind_of
 from ensdiv_core.team.reasons.columns import Value, correlated_groups, typical_values, with_value
+from ensdiv_core.team.reasons.words import telling_words
 
 MAX_ROWS = 2000
 N_EFFECTS = 4
@@ -48,6 +50,8 @@ class Effect:
     values: list[Value]
     probabilities: list[list[float]]
     """By value, and then by class."""
+    is_text: bool = False
+    """The values of a text are its most telling words, each standing alone."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,9 @@ def _rises(
 
 def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
     values = [value for value, _ in typical_values(X[[name]], _EFFECT_VALUES)[name]]
+    if kind_of(X[name].dtype) == "text":
+        of_team = np.concatenate([part.predict(part.X)[0] for part in parts])
+        values = [*telling_words(X[name], of_team, _EFFECT_VALUES)] or values
     if pd.api.types.is_numeric_dtype(X[name]):
         # Quantiles would pass over the rare value of a column such as a yes or no.
         filled = X[name].dropna().astype(float)
@@ -130,7 +137,7 @@ def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
         rows = part.X.sample(min(len(part.X), _EFFECT_ROWS // len(parts)), random_state=0)
         answers = predict_each(part.predict, [with_value(rows, name, value) for value in values])
         by_part.append([team_first[0].mean(axis=0) for team_first in answers])
-    return Effect(name, values, np.mean(by_part, axis=0).tolist())
+    return Effect(name, values, np.mean(by_part, axis=0).tolist(), kind_of(X[name].dtype) == "text")
 
 
 def predict_each(predict: Predict, frames: Sequence[pd.DataFrame]) -> list[np.ndarray]:

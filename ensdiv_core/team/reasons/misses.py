@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from ensdiv_core.learners.preparation import by_kind
 from ensdiv_core.messages import tr
 from ensdiv_core.tables.beside import beside
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team.reasons.columns import Value, worth_trying
 from ensdiv_core.words import unused_name
@@ -98,8 +98,10 @@ class Misses:
         for number, name in enumerate(task.classes):
             yield Condition(task.label, "is", name), members.truth == number
         # The columns of a table of predictions are the members themselves.
-        X = task.X[worth_trying(task, list(task.features)) if members.trainer else []]
-        numbers = by_kind(X)[0] if X.shape[1] else []
+        if not members.trainer:
+            return
+        X = worth_trying(task, of_kind(task.X, "number", "category", "date"))
+        numbers = of_kind(X, "number")
         for name, cells in X.iloc[members.rows].items():
             if cells.hasnans:
                 yield Condition(name, "is", None), cells.isna().to_numpy()

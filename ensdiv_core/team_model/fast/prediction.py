@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from ensdiv_core.learners.calibration import Calibrated
 from ensdiv_core.learners.trained import Trained
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.team_model.fast.svm import FastSVM, has_fast_twin
 from ensdiv_core.team_model.model import TeamModel
 
@@ -49,8 +50,8 @@ def sped_up(model: AnyModel) -> AnyModel:
 
 
 def _with_objects(X: pd.DataFrame) -> pd.DataFrame:
-    """Turn text into Python's strings once, which each member would otherwise do again."""
-    return X.astype(dict.fromkeys(X.select_dtypes("str"), object)).copy()
+    """Turn categories into Python's strings once, which each member would otherwise do again."""
+    return X.astype(dict.fromkeys(of_kind(X, "category"), object)).copy()
 
 
 def _with_fast_svms(model: Any, tolerance: float) -> Any:

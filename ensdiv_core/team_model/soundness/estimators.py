@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from types import MethodType
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
+from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics._dist_metrics import EuclideanDistance64
 from sklearn.neighbors import KDTree, KNeighborsClassifier, NearestNeighbors
+from sklearn.random_projection import SparseRandomProjection
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import BaseDecisionTree
 
@@ -42,14 +45,22 @@ _NEED_NO_CHECK = (
     "sklearn.neural_network",
     "sklearn.pipeline",
     "sklearn.preprocessing",
+    "sklearn.random_projection",
     "xgboost.",  # Its boosters are checked before they are loaded.
 )
 
 
 def check_estimator(model: object) -> None:
     """Check every estimator inside the model. One that is not fitted has no arrays to check."""
-    for part in _parts(model):
-        if isinstance(part, BaseDecisionTree):
+    parts = list(_parts(model))
+    projections = [part for part in parts if isinstance(part, SparseRandomProjection)]
+    term_weights = {id(projection.components_) for projection in projections}
+    for part in parts:
+        if isinstance(part, HashingVectorizer):
+            _check_vectorizer(part)
+        elif id(part) in term_weights:
+            _check_term_weights(part)
+        elif isinstance(part, BaseDecisionTree):
             if hasattr(part, "tree_"):
                 _check_tree(part)
         elif isinstance(part, SVC):
@@ -97,6 +108,22 @@ def _parts(model: object) -> Iterator[object]:
             waiting.append(part.__self__)
         elif hasattr(part, "__dict__") and not isinstance(part, type):
             waiting += vars(part).values()
+
+
+def _check_vectorizer(vectorizer: HashingVectorizer) -> None:
+    # With another `input`, it would open the files that the cells name.
+    require(vectorizer.input == "content", 0 < vectorizer.n_features < 2**31)
+
+
+def _check_term_weights(weights: Any) -> None:
+    require(issparse(weights) and weights.format == "csr")
+    starts = weights.indptr
+    require(
+        starts.shape == (weights.shape[0] + 1,),
+        starts[0] == 0 and (np.diff(starts) >= 0).all(),
+        weights.indices.shape == weights.data.shape == (starts[-1],),
+        are_indices(weights.indices, weights.shape[1]),
+    )
 
 
 def _check_tree(estimator: BaseDecisionTree) -> None:

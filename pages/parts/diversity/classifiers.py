@@ -11,7 +11,7 @@ from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.runs import hosting
-from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
 from pages.parts.common import table, workspace
 from pages.parts.common.choices import Number, Several, Text, Toggle
 from pages.parts.common.panels import Panel
@@ -44,8 +44,7 @@ def spec() -> CandidateSpec:
 
 def before_the_strong_set() -> CandidateSpec:
     """Give the visitor's own classifiers, which stand in until two of the strong set are ready."""
-    keys = workspace.get("classifiers", CandidateSpec().keys) if STRONG_SET.value else []
-    return _spec_of(keys)
+    return _spec_of(_own().value if STRONG_SET.value else [])
 
 
 def _spec_of(keys: Sequence[str]) -> CandidateSpec:
@@ -81,13 +80,21 @@ def _prefix() -> str:
 
 def _chosen() -> Several:
     if _is_tutorial():
-        name, usual, others = _prefix(), CandidateSpec(tutorial=True).keys, CLASSIFIERS
-    elif STRONG_SET.value:
-        name, usual = f"{STRONG_PREFIX}classifiers", BEST_TEAM.keys
-        others = (*usual, *CLASSIFIERS, SEARCH_KEY)
-    else:
-        name, usual, others = _prefix(), CandidateSpec().keys, (*CLASSIFIERS, SEARCH_KEY)
-    return Several(name, Message("Classifiers"), usual, {key: TITLES[key] for key in others})
+        return _several(_prefix(), CandidateSpec(tutorial=True).keys, CLASSIFIERS)
+    if STRONG_SET.value:
+        usual = BEST_TEAM.for_task(table.task()).keys
+        return _several(f"{STRONG_PREFIX}classifiers", usual, (*usual, *CLASSIFIERS, SEARCH_KEY))
+    return _own()
+
+
+def _own() -> Several:
+    task = table.task()
+    on_offer = (*views_of(task), *CLASSIFIERS, SEARCH_KEY)
+    return _several("classifiers", CandidateSpec().for_task(task).keys, on_offer)
+
+
+def _several(name: str, usual: list[str], on_offer: Sequence[str]) -> Several:
+    return Several(name, Message("Classifiers"), usual, {key: TITLES[key] for key in on_offer})
 
 
 def _seed() -> Number:

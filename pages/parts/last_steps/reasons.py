@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.decision.report import with_goal
 from ensdiv_core.present.reasons import figures
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances
 from ensdiv_core.runs.kinds.refits import Refit
+from ensdiv_core.tables.date_parts import feature_title
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team.reasons.importance import N_EFFECTS, Importance
 from pages.parts.common import charts, runs, text, workspace
@@ -38,6 +39,8 @@ def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
     run = importances.start(subject.training, refit.file, refit.recipe, held_out.members.rows)
     if measured := importances.load(workspace.store(), run):
         importance(measured)
+        for effect in (effect for effect in measured.effects if effect.is_text):
+            text.say(paragraph(*wording.telling_words(effect, subject.task.classes)))
         _effects(measured, subject)
     else:
         runs.wait_for(run)
@@ -78,7 +81,7 @@ def _effects(measured: Importance, subject: Subject) -> None:
         effect = measured.effects[number]
         with place:
             chart = figures.effect_chart(effect, classes, of_class, (0, 1.08 * highest))
-            charts.show(chart, effect.column, f"effect-{number}")
+            charts.show(chart, feature_title(effect.column), f"effect-{number}")
 
 
 def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:

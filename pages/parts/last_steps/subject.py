@@ -9,6 +9,7 @@ import pandas as pd
 from ensdiv_core.present.reasons.sentences import value
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.held_out import HeldOut
 
@@ -38,7 +39,9 @@ class Subject:
         """Give the cells as text. Of a table that is closed, a run has kept only the features."""
         if self.table is not None:
             return self.table
-        return self.task.X.map(value, na_action="ignore").astype("str")
+        X = self.task.X
+        dates_as_text = X.astype(dict.fromkeys(of_kind(X, "date"), "str"))
+        return dates_as_text.map(value, na_action="ignore").astype("str")
 
 
 def goal_prefix(task: Task, is_open: bool) -> str:

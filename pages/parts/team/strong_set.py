@@ -40,7 +40,7 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
     action = Action(Message("Find the best team"), "best-team", find)
     if trainer.tutorial or chosen.verdict.team_accuracy == 1:
         return action
-    if strong := if_trained(task, replace(BEST_TEAM, seed=trainer.seed)):
+    if strong := if_trained(task, replace(BEST_TEAM.for_task(task), seed=trainer.seed)):
         return replace(action, reason=_is_ahead(strong, pool))
     if chosen.verdict.advice == "none":  # Better settings seldom find what all of these missed.
         return action
