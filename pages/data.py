@@ -1,10 +1,13 @@
 """Was my file read correctly? What is the label?"""
 
+from typing import Literal
+
 import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import tr
 from ensdiv_core.present.classes import class_balance
+from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError
 from pages.parts.common import charts, table, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.data import guards, kinds, own_files, welcome
@@ -22,15 +25,22 @@ with st.container(horizontal=True, vertical_alignment="center"):
         table.uploader()
         table.samples()
         own_files.offer(tr("Or your own models' predictions"))
+if table.options().transpose:
+    table.offer_to_turn_back()
 try:
     read = table.current()
 except InputError as error:
-    text.refuse(error)
+    if isinstance(error, UnturnedError):
+        table.offer_to_turn()
+    else:
+        text.refuse(error)
     form = table.reading_form(None)
     form.panel.notice()
     kinds.PANEL.notice()
     form.draw()
     st.stop()
+if TURN_NOTICE in read.notices:
+    table.offer_to_turn()
 text.aside(read.describe(), *read.left_out())
 form = table.reading_form(read.layout)
 form.draw_encoding()
@@ -55,14 +65,18 @@ with choices:
         with second:
             table.positive().draw()
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            if st.button(tr("See which classifiers fail together"), "to-diversity", type="primary"):
+            look: Literal["primary", "secondary"] = (
+                "secondary" if TURN_NOTICE in read.notices else "primary"
+            )
+            if st.button(tr("See which classifiers fail together"), "to-diversity", type=look):
                 st.switch_page("pages/diversity.py")
             table.are_predictions().draw()
         with balance:
             charts.show(class_balance(task), tr("Class balance"), "class-balance")
         guards.show(task)
         text.warn(task.other_notices)
-text.warn([*form.other_notices(read.notices), *read.oddities(but=label)])
+notices = [notice for notice in read.notices if notice != TURN_NOTICE]
+text.warn([*form.other_notices(notices), *read.oddities(but=label)])
 
 preview, columns_tab, how = st.tabs(
     [tr("Preview"), tr("Columns"), tr("How it was read")], key="data-tabs", on_change="rerun"

@@ -13,6 +13,8 @@ from sklearn.base import BaseEstimator
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.present.predicted_rows import predicted_rows
+from ensdiv_core.tables.grid import unique_names
+from ensdiv_core.tables.limits import MAX_COLUMNS
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
@@ -20,7 +22,7 @@ from ensdiv_core.tables.reading import Source, read_bytes
 if TYPE_CHECKING:
     from ensdiv_core.team_model.file import SavedModel
 
-_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet")
+_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "transpose")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,14 +50,16 @@ class LoadedModel:
         """Give the table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
 
         With `reasons`, it also has the three values that contribute most to each prediction.
-        `reading` may hold `encoding`, `separator`, `decimal`, `header_row` and `sheet`, as for
-        `read_table`. Each notice, such as a count of missing cells, is a warning.
+        `reading` may hold `encoding`, `separator`, `decimal`, `header_row`, `sheet` and
+        `transpose`, as for `read_table`. Each notice, such as a count of missing cells, is a
+        warning.
         """
         _check_options(reading)
         if hasattr(source, "__arrow_c_stream__") and hasattr(source, "to_pandas"):
             source = source.to_pandas()  # It is a table of polars or pyarrow.
-        is_frame = isinstance(source, pd.DataFrame)
-        data = _as_parquet(source) if is_frame else read_bytes(source)
+        if isinstance(source, pd.DataFrame):
+            source = _upright(source, self.features, reading.pop("transpose", False))
+        data = _as_parquet(source) if isinstance(source, pd.DataFrame) else read_bytes(source)
         rows = self._saved.read(data, Options(**reading))
         warn(rows.notices)
         predicted = pd.concat(predicted_rows(self._saved, rows, with_reasons=reasons))
@@ -87,10 +91,27 @@ def _check_options(reading: dict[str, Any]) -> None:
             raise InputError(
                 "header_row must be a whole number or None; got {value}.", value=repr(value)
             )
-        if name != "header_row" and not isinstance(value, str | None):
+        if name == "transpose" and value not in (True, False):
+            raise InputError("transpose must be True or False; got {value}.", value=repr(value))
+        if name not in ("header_row", "transpose") and not isinstance(value, str | None):
             raise InputError(
                 "{name} must be text or None; got {value}.", name=name, value=repr(value)
             )
+
+
+def _upright(frame: pd.DataFrame, features: list[str], transpose: bool) -> pd.DataFrame:
+    """Turn a frame that names the features in its index or first column, or else if asked to."""
+
+    def names_features(names: pd.Index) -> bool:
+        return pd.Index(features).isin(names.map(str)).mean() > 0.5
+
+    if frame.empty or names_features(frame.columns) or len(frame) > MAX_COLUMNS:
+        return frame
+    if names_features(pd.Index(frame.iloc[:, 0])):
+        frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0])
+    elif not (transpose or names_features(frame.index)):
+        return frame
+    return frame.T.infer_objects().set_axis(unique_names(list(frame.index.map(str))), axis=1)
 
 
 def _as_parquet(frame: pd.DataFrame) -> bytes:

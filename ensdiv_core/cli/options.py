@@ -20,7 +20,13 @@ from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.task import Task, make_task
 
 File = Annotated[
-    Path, Argument(help=Message("A table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM."))
+    Path,
+    Argument(
+        help=Message(
+            "A table: CSV, Excel, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or LIBSVM. It may "
+            "be compressed."
+        )
+    ),
 ]
 Files = Annotated[
     list[Path],
@@ -89,6 +95,13 @@ class ReadingFlags:
             )
         ),
     ] = None
+    transpose: Annotated[
+        bool,
+        Option(
+            "--transpose",
+            help=Message("Turn a table that has its samples in columns, such as a gene table."),
+        ),
+    ] = False
 
     def options(self) -> Options:
         if any("=" not in pair for pair in self.kind or ()):

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
+from ensdiv_core.tables.codes import Codes
 from ensdiv_core.tables.encoding import Readings
+from ensdiv_core.tables.packing import Packing
 
 
 @dataclass(frozen=True, eq=False)
 class Contents:
     form: str
-    """text, workbook, Parquet, ARFF or LIBSVM."""
+    """text, workbook, GEO, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or LIBSVM."""
     data: bytes | pd.DataFrame
     """Text is UTF-8, with line feeds for line ends. A sheet is given as such text, with commas."""
     encoding: str | None = None
@@ -25,3 +28,17 @@ class Contents:
     case_sensitive: frozenset[str] = frozenset()
     """The columns for which it declares values that differ only in letter case."""
     notices: tuple[str, ...] = ()
+    has_names: bool = True
+    """False if a frame or a turned table has no names for its columns."""
+    codes: dict[str, Codes] = field(default_factory=dict)
+    unlabelled: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The columns that have `codes`, as the file stores them."""
+    packing: Packing = field(default_factory=Packing)
+    turned_from: tuple[str | None, int] | None = None
+    """If `data` is turned, and so has tabs: the file's separator, and the table's first line."""
+
+
+def with_whole_numbers(values: np.ndarray) -> np.ndarray:
+    """Give floats as integers if all are whole, as they would be read from text."""
+    are_whole = (np.abs(values) < 2**53).all() and not (values % 1).any()
+    return values.astype(np.int64) if are_whole else values

@@ -76,6 +76,12 @@ def find_separator(data: bytes, options: Options, expected: Expected) -> tuple[s
     return separator, _usual_width(rows)
 
 
+def find_start(data: bytes, options: Options) -> tuple[str, int]:
+    """Give the separator, and the first line below any titles."""
+    separator, rows = _split_most_evenly(_head(data), options, Expected(may_have_one_column=True))
+    return separator, (rows if options.header_row else _below_titles(rows))[0].first_line
+
+
 def find_dialect(data: bytes, options: Options, expected: Expected) -> Dialect:
     """Work out the layout of `data`, which is UTF-8 with line feeds for line ends."""
     head = _head(data)

@@ -23,7 +23,9 @@ ENCODINGS = {
     "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
 }
-FORMS = Message("Choose a table: CSV, .csv.gz, .xlsx, Parquet, ARFF or LIBSVM.")
+FORMS = Message(
+    "Choose a table: CSV, Excel, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or LIBSVM."
+)
 # GB2312 holds GBK's common characters. All of GBK would also fit most German or Spanish text.
 _USUAL = ("gb2312", "cp1252")
 _LETTER = r"[A-Za-z\x80-\U0010ffff]"

@@ -29,14 +29,24 @@ class Grid:
     @classmethod
     def of(cls, contents: Contents, options: Options, expected: Expected) -> "Grid":
         decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
-        layout = Layout(contents.form, decided, sheets=contents.sheets, words=contents.words)
+        layout = Layout(
+            contents.form,
+            decided,
+            sheets=contents.sheets,
+            words=contents.words,
+            codes=contents.codes,
+            packing=contents.packing,
+        )
         notices = contents.notices
         if options.encoding is None and (notice := layout.encoding_notice):
             notices += (with_choices(notice, contents.readings),)
         if isinstance(contents.data, pd.DataFrame):
             names = unique_names(list(contents.data.columns))
-            layout = replace(layout, decided=replace(decided, header_row=None), columns=names)
+            decided = replace(decided, header_row=None if contents.has_names else 0)
+            layout = replace(layout, decided=decided, columns=names)
             return cls(contents.data.set_axis(range(len(names)), axis=1), layout, notices)
+        if contents.turned_from:
+            return cls._of_turned(contents, layout, notices, *contents.turned_from)
         is_sheet = contents.form == "workbook"
         given = replace(options, separator=",") if is_sheet else options
         source = Delimited.of(contents.data, given, expected)
@@ -52,6 +62,33 @@ class Grid:
             columns=unique_names(dialect.header or ("",) * dialect.width),
             lines_above_data=dialect.lines_above_data,
             n_header_rows=dialect.n_header_rows,
+        )
+        return cls(source, layout, notices + source.notices, dialect.doubt)
+
+    @classmethod
+    def _of_turned(
+        cls,
+        contents: Contents,
+        layout: Layout,
+        notices: tuple[str, ...],
+        separator: str | None,
+        first_line: int,
+    ) -> "Grid":
+        """Read the turned text. The layout still describes the file as it was."""
+        # Between commas, and in a stored number, a point is a decimal point.
+        has_points = separator == "," or contents.form not in ("text", "workbook")
+        decimal = layout.decided.decimal or ("." if has_points else None)
+        given = Options(separator="\t", decimal=decimal, header_row=int(contents.has_names))
+        expected = Expected(may_have_two_header_rows=False)
+        source = Delimited.of(bytes(contents.data), given, expected)
+        dialect, header_row = source.dialect, first_line if contents.has_names else 0
+        layout = replace(
+            layout,
+            decided=replace(
+                layout.decided, separator=separator, decimal=dialect.decimal, header_row=header_row
+            ),
+            columns=unique_names(dialect.header or ("",) * dialect.width),
+            lines_above_data=first_line - 1,
         )
         return cls(source, layout, notices + source.notices, dialect.doubt)
 
@@ -112,13 +149,12 @@ def text_of(column: pd.Series) -> pd.Series:
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:
     header = [" ".join(name.split()) for name in header]
     names: dict[str, None] = {}
-    typed_names = set(header)
+    typed_names, copies = set(header), dict[str, int]()
     for position, typed in enumerate(header, start=1):
         name = base = typed or _unnamed(position)
-        copy = 1
         while name in names or (name != typed and name in typed_names):
-            copy += 1
-            name = f"{base} ({copy})"
+            copies[base] = copies.get(base, 1) + 1
+            name = f"{base} ({copies[base]})"
         names[name] = None
     return tuple(names)
 

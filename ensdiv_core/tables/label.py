@@ -9,6 +9,7 @@ from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.classes import first_rows_of_classes
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
+from ensdiv_core.tables.orientation import names_classes
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.roles import is_bookkeeping
 from ensdiv_core.tables.truth import are_probabilities, find_truth, may_be_the_truth
@@ -18,16 +19,22 @@ _NEARLY_EMPTY = 0.75
 _FEW_CLASSES = 20
 """More whole numbers than this are as often counts or ages as classes."""
 _OTHER_LABEL_NAME = re.compile(r"diagnosis|species|category|类别|标签|分类|诊断")
+_DISEASE = re.compile(r"(?i)disease|diagnos|诊断")
+_BACKGROUND = re.compile(r"(?i)\b(sex|gender|age|race|ethnicity|batch|platform|性别)\b")
 
 
 def default_label(table: Table) -> str:
     """Guess the label: the column that the others predict, or else one that holds classes."""
+    if row := _row_of_classes(table):
+        return row
     guess = _column_of_classes(table)
     return _predicted_column(table, guess) or guess
 
 
 def default_label_notices(table: Table) -> list[str]:
     """Say why the default label is not simply the last column."""
+    if row := _row_of_classes(table):
+        return [Message("The classes are taken from the row “{label}”.", label=row)]
     label = default_label(table)
     if label != _column_of_classes(table):
         return [Message("The label is “{label}”, which the other columns predict.", label=label)]
@@ -46,6 +53,31 @@ def default_label_notices(table: Table) -> list[str]:
             columns=names,
         )
     ]
+
+
+def _row_of_classes(table: Table) -> str | None:
+    """In a turned table, name the row that is named most like classes, or else holds words."""
+    if not table.layout.decided.transpose:
+        return None
+
+    def promise(column: Column) -> tuple[bool, ...]:
+        name = column.name
+        return (
+            _is_named_as_a_label(name),
+            not _BACKGROUND.search(name),
+            column.kind == "category",
+            bool(_DISEASE.search(name)),
+            names_classes(name),
+        )
+
+    rows = [c for c in table.columns if c.kind == "category" or names_classes(c.name)]
+    # Of equals the last comes first, as in any other table.
+    for column in sorted(rows, key=promise)[::-1]:
+        values = table.frame[column.name]
+        repeats = values.nunique() <= values.count() / 2
+        if repeats and _is_possible(table, column) and _has_few_classes(values):
+            return column.name
+    return None
 
 
 def _predicted_column(table: Table, guess: str) -> str | None:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ensdiv_core.messages import Message, quoted
+from ensdiv_core.tables.codes import Codes
 from ensdiv_core.tables.encoding import ENCODINGS
 from ensdiv_core.tables.options import SEPARATORS, Options
+from ensdiv_core.tables.packing import Packing
 
 _POINTS, _COMMAS = Message("decimal points"), Message("decimal commas")
 
@@ -15,7 +17,7 @@ class Layout:
     """It is stored with searches and models, so that new rows can be read in the same way."""
 
     form: str = "text"
-    """text, workbook, Parquet, ARFF or LIBSVM."""
+    """text, workbook, GEO, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or LIBSVM."""
     decided: Options = field(default_factory=Options)
     """The choices that the file was read with. None is one that does not apply to its form."""
     columns: tuple[str, ...] = ()
@@ -28,6 +30,9 @@ class Layout:
     """A few words as they were read, if the encoding is not Unicode."""
     decimals: Mapping[str, str] = field(default_factory=dict)
     """The decimal marks of the columns that did not have the file's."""
+    codes: Mapping[str, Codes] = field(default_factory=dict)
+    """By column, the value labels and missing codes that the file declared."""
+    packing: Packing = field(default_factory=Packing)
 
     @property
     def has_names(self) -> bool:
@@ -50,8 +55,13 @@ class Layout:
 
     def describe(self) -> Message:
         """Give a label that says how the file was read, such as “read as Parquet”."""
+        if not self.decided.transpose:
+            return self._describe_file()
+        return Message("{how_read}, and then turned", how_read=self._describe_file())
+
+    def _describe_file(self) -> Message:
         how = self.decided
-        if how.header_row is None:
+        if how.header_row is None or self.form not in ("text", "workbook"):
             return Message("read as {format}", format=self.form)
         header = _describe_header(how.header_row)
         if how.sheet is None:

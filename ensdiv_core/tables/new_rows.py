@@ -1,6 +1,7 @@
 """A file of rows to predict: all of its rows, and which of its columns the model needs."""
 
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -12,7 +13,7 @@ from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import Expected
-from ensdiv_core.tables.grid import Grid
+from ensdiv_core.tables.grid import Grid, text_of
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_numbers import Marks
 from ensdiv_core.tables.new_values import read_features
@@ -23,6 +24,7 @@ from ensdiv_core.tables.spellings import find_spellings
 from ensdiv_core.words import unused_name
 
 _CELLS_JUDGED = 20
+_NO_FIT, _BY_POSITION, _BY_NAME = range(3)
 # In body-weight a hyphen only joins two words, while in CD4- and CD4-CD8+ it is a sign.
 _JOINING_HYPHEN = r"(?<=[^\W\d_])-(?=[^\W_])|(?<=\d)-(?=\d)| - "
 _PUNCTUATION = r"(?:_|[^\w\p{S}%‰#*!'′-])+"
@@ -46,14 +48,16 @@ class NewRows:
     def typed_features(self) -> pd.DataFrame:
         """Give the cells behind `X`, under its names. A feature that LIBSVM left out is 0."""
         return self.typed.set_axis(self.names, axis=1).reindex(
-            columns=self.X.columns, fill_value="0"
+            columns=self.X.columns, fill_value="0" if self.layout.form == "LIBSVM" else ""
         )
 
 
 def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     """Read a file as the training table was read. No row's values depend on another row."""
-    grid = _find_grid(unpack(data, options, schema.layout.decided.encoding), options, schema)
+    contents, grid = _oriented(data, options, schema)
     sources, notices = _find_columns(grid.layout, schema)
+    if grid.layout.decided.transpose and not options.transpose:
+        notices.insert(0, Message("The file has its samples in columns, and is turned."))
     cells = grid.typed()
     rows = grid.rows_of(cells)
     if rows.footer:
@@ -62,9 +66,14 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
                 "“{text}” looks like a note or total, but is predicted as a row.", text=rows.footer
             )
         )
-    # Only LIBSVM's features can lack a source: it leaves out those that are 0.
-    absent = pd.Series("0", cells.index, "str")
-    needed = {name: absent if at is None else cells[at] for name, at in sources.items()}
+    # LIBSVM leaves out the features that are 0, and JSON may leave out those that are missing.
+    absent = pd.Series("0" if contents.form == "LIBSVM" else None, cells.index, "str")
+    needed = {
+        name: absent
+        if at is None
+        else _decoded(cells[at], grid.layout.columns[at], contents, name, schema)
+        for name, at in sources.items()
+    }
     marks = {name: _marks(name, sources[name], grid, options, schema) for name in schema.numbers}
     X, about_values = read_features(needed, schema, marks)
     notices = [*grid.notices, *rows.notices, *notices, *about_values]
@@ -76,12 +85,67 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     return NewRows(typed, X, names, grid.layout, tuple(notices))
 
 
+def _oriented(data: bytes, options: Options, schema: Schema) -> tuple[Contents, Grid]:
+    """Give the file as `options` ask, or the other way round if only that fits the model."""
+
+    def read(transpose: bool) -> tuple[Contents, Grid]:
+        how = replace(options, transpose=transpose)
+        contents = unpack(data, how, schema.layout)
+        if contents.form == "GEO" and not transpose:
+            return read(True)
+        return contents, _find_grid(contents, how, schema)
+
+    def other_way(better_than: int) -> tuple[Contents, Grid] | None:
+        with suppress(InputError):
+            other = read(not options.transpose)
+            return other if _fit(other[1].layout, schema) > better_than else None
+        return None
+
+    try:
+        asked = read(options.transpose)
+    except InputError:
+        if other := other_way(_NO_FIT):
+            return other
+        raise
+    fit = _fit(asked[1].layout, schema)
+    return asked if fit == _BY_NAME else other_way(fit) or asked
+
+
+def _fit(layout: Layout, schema: Schema) -> int:
+    """Say how surely the columns are the model's. Their number counts if training was turned."""
+    if layout.form == "MATLAB":
+        return _BY_NAME if _in_matrix(layout, schema) else _NO_FIT
+    if layout.has_names and len(_by_name(layout, schema)) > len(schema.features) / 2:
+        return _BY_NAME
+    has_as_many = len(schema.layout.columns) - len(layout.columns) in (0, 1)
+    is_by_position = has_as_many and not (layout.has_names and schema.layout.has_names)
+    return _BY_POSITION if is_by_position and schema.layout.decided.transpose else _NO_FIT
+
+
+def _decoded(
+    cells: pd.Series, column: str, contents: Contents, feature: str, schema: Schema
+) -> pd.Series:
+    """Give a column's cells as codes or as labels, whichever the model was trained on."""
+    own, trained = contents.codes.get(column), schema.layout.codes.get(feature)
+    known = schema.categories.get(feature)
+    if own and own.labels:
+        stored, labels = contents.unlabelled[column], pd.Series([*own.labels.values()], dtype="str")
+        wants_labels = known is not None and (
+            (trained and trained.labels) or find_spellings(labels, known).count()
+        )
+        cells = own.labelled(stored) if wants_labels else text_of(stored)
+    if trained is None:
+        return cells
+    return trained.as_codes(cells) if known is None else trained.as_labels(cells)
+
+
 def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Schema) -> Marks:
     """Decide from the file's form, and never from its rows, what the mark in 1,234 can mean."""
     new, trained = grid.layout, schema.layout
     stored = grid.source if isinstance(grid.source, pd.DataFrame) else None
     holds_numbers = at is None or (stored is not None and stored[at].dtype.kind in "iuf")
-    if holds_numbers:
+    was_stored_so = new.decided.transpose and new.form not in ("text", "workbook")
+    if holds_numbers or was_stored_so or new.columns[at or 0] in new.codes:
         return Marks.of_decimal(".", is_certain=True)
     if options.decimal:
         return Marks.of_decimal(options.decimal, is_certain=True)
@@ -106,6 +170,7 @@ def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
     )
     grid = Grid.of(contents, options, expected)
     is_settled = options.header_row is not None or grid.layout.decided.header_row is None
+    is_settled |= options.transpose
     if is_settled or not grid.layout.has_names or _by_name(grid.layout, schema):
         return grid
     headless = Grid.of(contents, replace(options, header_row=0), expected)
@@ -137,6 +202,8 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
             "these columns: {features}. Give the rows in the form of the training table.",
             features=listed(quoted(schema.features), 5),
         )
+    if layout.form == "MATLAB":
+        return _matrix_columns(layout, schema)
     positions = _by_name(layout, schema) if layout.has_names else {}
     renamed = [
         Message("“{column}” as “{feature}”", column=layout.columns[at], feature=name)
@@ -161,9 +228,38 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
             )
         )
     absent = [name for name in schema.features if name not in positions]
-    if absent and not is_libsvm:
+    if absent and layout.form == "JSON" and layout.has_names and len(absent) <= len(positions):
+        notices.append(
+            Message(
+                "No row of the JSON file has these keys, so their values are missing: {features}.",
+                features=listed(quoted(absent), 5),
+            )
+        )
+    elif absent and not is_libsvm:
         raise InputError(_explain_absent(absent, layout, schema))
     return {name: positions.get(name) for name in schema.features}, notices
+
+
+def _matrix_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:
+    if not (positions := _in_matrix(layout, schema)):
+        raise InputError(
+            "The MATLAB file's matrix does not have the model's {n:# feature|# features}. Give "
+            "the same columns as in training, in the same order.",
+            n=len(schema.features),
+        )
+    notice = Message("Columns are matched by position, as in the training table without its label.")
+    return dict(positions), [] if schema.layout.form == "MATLAB" else [notice]
+
+
+def _in_matrix(layout: Layout, schema: Schema) -> dict[str, int]:
+    """Give each feature's position in MATLAB's X, whose columns have no names."""
+    width, features = sum(name[0] == "f" for name in layout.columns), set(schema.features)
+    names = [name for name in schema.layout.columns or schema.features if name != schema.label]
+    if len(names) != width:
+        names = [name for name in names if name in features]
+    if schema.layout.form == "MATLAB" and layout.columns == schema.layout.columns:
+        names = list(layout.columns[:width])  # A file without Y has its label in X.
+    return {name: at for at, name in enumerate(names) if name in features and len(names) == width}
 
 
 def _name_key(name: str) -> str:

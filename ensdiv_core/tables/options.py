@@ -29,6 +29,8 @@ class Options:
     day_first: bool | None = None
     keep_case: bool = False
     kinds: Mapping[str, str] = field(default_factory=dict)
+    transpose: bool = False
+    """The samples are in columns."""
 
     def __post_init__(self) -> None:
         separator = self.separator

@@ -18,18 +18,12 @@ _BINARY = {
     rb"%PDF": Message(
         "The file is a PDF document. Copy its table into a spreadsheet, and save it as CSV."
     ),
-    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": Message(
-        "The file is a Stata data set (.dta). In Stata, save it as CSV with “export delimited”."
+    rb"MATLAB 7\.3 MAT-file": Message(
+        "The MATLAB file is of version 7.3, which is HDF5 and is not read. In MATLAB, save it "
+        "again with save('table.mat', 'X', 'Y', '-v7')."
     ),
-    rb"\$FL[23]|.{0,250}SPSS PORT FILE": paragraph(
-        Message("The file is an SPSS data set."), _AS_CSV
-    ),
-    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": Message(
-        "The file is a SAS data set. In SAS, save it as CSV with “proc export”."
-    ),
-    rb"MATLAB \d\.\d MAT-file": Message(
-        "The file is a MATLAB file (.mat). In MATLAB, save the features and the label as one CSV "
-        "file with “writematrix”."
+    rb"\0{12}\xc2\xea\x81\x63": Message(
+        "The file is a SAS catalog of formats, and holds no rows. Open the .sas7bdat file."
     ),
     rb"RD[ABX][23]\n|X\n\0\0\0": Message(
         "The file holds R data (.rds or .RData). In R, save the table with “write.csv”."
@@ -52,7 +46,7 @@ _BINARY = {
     ),
     rb"\{\\rtf": paragraph(Message("The file is an RTF document."), FORMS),
 }
-# By how the file's text starts. A column's name may also start with < or [, so more is asked.
+# By how the file's text starts. A column's name may also start with <, so more is asked.
 _TEXT = {
     rb"\s*<.*?urn:schemas-microsoft-com:office:spreadsheet": paragraph(
         Message("The file is an XML spreadsheet of Excel 2003, whatever its name."),
@@ -71,11 +65,6 @@ _TEXT = {
         Message("The file is an SQL script. Run it in its database."), _AS_CSV
     ),
     rb"%%MatrixMarket": paragraph(Message("The file is in the Matrix Market format."), _AS_CSV),
-    rb'\s*(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*\[\s*["\d-][^\]]*\]\s*[,\]]'
-    rb"|\s*\[[^\[\]\n]*,[^\[\]\n]*\]\n\[": Message(
-        "The file is JSON or JSON Lines. Save the table as CSV, for instance with pandas' "
-        "“read_json” and “to_csv”."
-    ),
 }
 # By the name of a part of a zip archive.
 _ZIPPED = {

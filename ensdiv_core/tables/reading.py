@@ -10,15 +10,17 @@ from typing import BinaryIO
 import pandas as pd
 
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.messages import Message, listed
+from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.tables.columns import KIND_TITLES, Column, describe
 from ensdiv_core.tables.containers import unpack
+from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid, text_of
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError, seems_turned
 from ensdiv_core.tables.values import read_values
 
 Source = str | os.PathLike[str] | BinaryIO
@@ -108,13 +110,16 @@ def read_table(
     day_first: bool | None = None,
     keep_case: bool = False,
     kinds: Mapping[str, str] | None = None,
+    transpose: bool = False,
 ) -> Table:
-    """Read CSV (plain or gzipped), .xlsx, Parquet, ARFF or LIBSVM, from a path or a binary file.
+    """Read a table from a path or a binary file, which may be compressed.
 
+    It may be CSV, a workbook, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or LIBSVM.
     Whatever is None is decided from the content. `separator=" "` is any run of spaces.
     `header_row` is a line number from 1, or 0 for no header. `keep_case` keeps categories apart
     that differ only in letter case. `kinds` maps a column's name to number, category, date,
-    identifier or text. Each notice is a warning. Raises `InputError` if the file holds no table.
+    identifier or text. `transpose` turns a table that has its samples in columns, such as a GEO
+    series file. Each notice is a warning. Raises `InputError` if the file holds no table.
     """
     options = Options(
         encoding=encoding,
@@ -125,6 +130,7 @@ def read_table(
         day_first=day_first,
         keep_case=keep_case,
         kinds=kinds or {},
+        transpose=transpose,
     )
     table = read_with(read_bytes(source), options)
     warn([*table.notices, *table.oddities()])
@@ -158,6 +164,21 @@ def read_with(
 ) -> Table:
     """Unpack the file, find its grid of cells, and read each column's values and kind."""
     contents = unpack(data, options)
+    if contents.form == "GEO" and not options.transpose:
+        raise UnturnedError(paragraph(Message("The file is a GEO series."), TURN_NOTICE))
+    is_to_turn = seems_turned(contents, options)
+    try:
+        table = _read_contents(contents, options, skip_absent_kinds, may_have_one_column)
+    except InputError as error:
+        if is_to_turn:
+            raise UnturnedError(paragraph(error.args[0], TURN_NOTICE)) from error
+        raise
+    return replace(table, notices=(TURN_NOTICE, *table.notices)) if is_to_turn else table
+
+
+def _read_contents(
+    contents: Contents, options: Options, skip_absent_kinds: bool, may_have_one_column: bool
+) -> Table:
     grid = Grid.of(contents, options, Expected(may_have_one_column=may_have_one_column))
     absent = set(options.kinds) - set(grid.layout.columns)
     if absent and not skip_absent_kinds:
@@ -186,7 +207,11 @@ def read_with(
     )
     notices = tuple(filter(None, [*grid.notices, *rows.notices, footer, grid.doubt]))
     units = {column.name: column.unit for column in columns if column.unit}
-    layout = replace(grid.layout, columns=tuple(read), units=units)
+    # A model is passed on, and needs no labels of ids, which may be people's names.
+    codes = {
+        c.name: contents.codes[c.name] for c in columns if c.is_feature and c.name in contents.codes
+    }
+    layout = replace(grid.layout, columns=tuple(read), units=units, codes=codes)
     frame = (
         pd.DataFrame(read)
         if isinstance(grid.source, Delimited)

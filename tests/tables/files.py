@@ -3,9 +3,13 @@
 import csv
 import io
 import re
+import tempfile
 import zipfile
+from pathlib import Path
 
 import openpyxl
+import pyreadstat
+from scipy.io import savemat
 
 from ensdiv_core import read_table
 
@@ -20,6 +24,28 @@ def column_of(cells, **options):
     csv.writer(text).writerows([["x", "class"], *rows])
     table = read(text.getvalue(), **options)
     return table.column("x"), table.frame["x"]
+
+
+def written(write):
+    write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def statistics_file(variant, frame, **declared):
+    with tempfile.TemporaryDirectory() as folder:
+        getattr(pyreadstat, f"write_{variant}")(frame, path := Path(folder) / "table", **declared)
+        return path.read_bytes()
+
+
+def matlab_file(**variables):
+    return written(lambda file: savemat(file, variables, do_compression=True))
 
 
 def workbook(change=lambda book: None, **sheets):

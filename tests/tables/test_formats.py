@@ -2,41 +2,28 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import pickle
 import re
-import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.io import savemat
 
 from ensdiv_core import InputError
 from ensdiv_core.tables.containers import encoding_readings
-from tests.tables.files import read, workbook
+from tests.tables.files import read, workbook, written, zipped
 
 FRAME = pd.DataFrame({"x": [1.5, 2.5, 4.0], "y": ["a", "b", "a"]})
 CSV = FRAME.to_csv(index=False).encode()
-
-
-def written(write):
-    write(file := io.BytesIO())
-    return file.getvalue()
-
-
-def zipped(parts):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in parts.items():
-            archive.writestr(name, data)
-    return file.getvalue()
 
 
 COMPRESSED = {
     "bzip2": bz2.compress(CSV),
     "xz": lzma.compress(CSV),
     "zip": zipped({"data/": b"", "data/t.csv": CSV, "__MACOSX/data/._t.csv": b"\0"}),
+    "with papers": zipped({"README.txt": b"a,b", "LICENSE": b"", "t.names": b"", "t.data": CSV}),
+    "gzip in zip": zipped({"t.csv.gz": gzip.compress(CSV)}),
     "zipped workbook": zipped({"t.xlsx": workbook(data=[["x", "y"], *FRAME.to_numpy().tolist()])}),
 }
 
@@ -49,20 +36,11 @@ def test_a_compressed_table_is_read(form):
 
 
 OTHERS = [
-    ("JSON", FRAME.to_json(orient="records", lines=True)),
-    ("JSON", FRAME.to_json(orient="records", indent=2).encode("utf-16")),
-    ("JSON", FRAME.to_json()),
-    ("JSON", FRAME.to_json(orient="values")),
-    ("JSON", '["x", "y"]\n[1.5, "a"]\n[2.5, "b"]\n'),
     ("HTML", FRAME.to_html()),
     ("HTML", '\ufeff<html xmlns:x="urn:schemas-microsoft-com:office:excel">\n<body>'),
     ("XML spreadsheet", '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'),
     ("is XML", FRAME.to_xml(parser="etree")),
-    ("Stata", written(FRAME.to_stata)),
-    ("Stata", written(lambda file: FRAME.to_stata(file, version=118))),
-    ("SPSS", b"$FL2@(#) IBM SPSS STATISTICS\0\0"),
-    ("SAS", bytes(12) + bytes.fromhex("c2ea8160b31411cf")),
-    ("MATLAB", written(lambda file: savemat(file, {"X": np.eye(2)}))),
+    ("version 7.3.*-v7", b"MATLAB 7.3 MAT-file".ljust(512) + b"\x89HDF\r\n"),
     ("R data", gzip.compress(b"X\n\0\0\0\3")),
     ("NumPy", written(lambda file: np.savez(file, X=np.eye(2)))),
     ("Feather", written(FRAME.to_feather)),

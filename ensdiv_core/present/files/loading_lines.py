@@ -1,5 +1,6 @@
 """Python that loads a saved model without ensdiv, and predicts the rows of a file."""
 
+import codecs
 import re
 from pathlib import Path
 
@@ -7,12 +8,15 @@ import jinja2
 
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.tables.statistics_files import PROGRAMS
 from ensdiv_core.tables.units import PERCENT
 from ensdiv_core.team_model import card as cards
 from ensdiv_core.team_model.estimator_file import OWN_TYPES, TRUSTED
 from ensdiv_core.team_model.file import SavedModel
 
-_READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]}
+_READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]} | {
+    program: ["pyreadstat"] for program in PROGRAMS
+}
 # What the reader calls a column whose own name is blank or taken.
 _MADE_UP_NAME = re.compile(r"column \d+|.* \(\d+\)")
 
@@ -33,6 +37,10 @@ def loading_lines(
         card_file=cards.NAME,
         table_file=table_file,
         layout=layout,
+        wrappers=_wrappers(layout),
+        is_statistics=layout.form in PROGRAMS,
+        has_codes=bool(trained.codes or layout.codes),
+        pyreadstat_encoding=layout.decided.encoding and codecs.lookup(layout.decided.encoding).name,
         is_by_name=_has_plain_header(layout),
         renamed={old: new for old, new in zip(layout.columns, names, strict=True) if old != new},
         around_numbers=_around_numbers(trained, layout),
@@ -40,6 +48,12 @@ def loading_lines(
         keeps_case=trained.decided.keep_case,
         probability_method=_probability_method(model),
     )
+
+
+def _wrappers(layout: Layout) -> tuple[tuple[str, str], ...]:
+    """Give what the script must take off the file. pandas itself expands a .csv.gz."""
+    wrappers = layout.packing.wrappers
+    return () if layout.form == "text" and wrappers == (("gzip", ""),) else wrappers
 
 
 def _probability_method(model: SavedModel) -> str | None:

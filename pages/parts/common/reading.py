@@ -63,10 +63,11 @@ class ReadingForm:
         self._keep_case = [
             Toggle(f"{prefix}keep_case", Message("Tell “Yes” from “yes”"), False)
         ] * has_case
+        self._transpose = Toggle(f"{prefix}transpose", Message("The samples are in columns"), False)
         days = {True: Message("1 February"), False: Message("January 2")}
         by_form: list[tuple[Select | Number, bool]] = [
             (self._select("sheet", Message("Sheet"), as_options(sheets)), form == "workbook"),
-            (self._encoding, form not in ("workbook", "Parquet")),
+            (self._encoding, form not in ("workbook", "Parquet", "MATLAB")),
             (
                 self._select("separator", Message("Separator"), SEPARATORS, True),
                 form in ("text", "LIBSVM"),
@@ -85,7 +86,9 @@ class ReadingForm:
         self._fields = [field for field, applies in by_form if applies]
         every = [field for field, _ in by_form]
         self.panel = Panel.of(
-            Message("How it was read"), f"{prefix}panel", [*every, *self._keep_case]
+            Message("How it was read"),
+            f"{prefix}panel",
+            [*every, *self._keep_case, self._transpose],
         )
 
     def _select(
@@ -138,15 +141,14 @@ class ReadingForm:
         with st.container(horizontal=True):
             for field in self._fields:
                 field.draw(_WIDTH, header_row if field is self._header_row else AUTOMATIC)
-        for toggle in self._keep_case:
+        for toggle in [*self._keep_case, self._transpose]:
             toggle.draw()
 
     def draw_folded(self) -> None:
         self.draw_encoding()
         with st.container(horizontal=True, vertical_alignment="center"):
-            if self._fields:
-                with self.panel.popover(), st.container(width=2 * _WIDTH + 20):
-                    self._draw_fields()
+            with self.panel.popover(), st.container(width=2 * _WIDTH + 20):
+                self._draw_fields()
             if self._layout:
                 text.aside(tr("It is {how_read}.", how_read=self._layout.describe()))
         self.panel.notice()

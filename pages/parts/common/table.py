@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.orientation import SEEMS_TURNED, UnturnedError
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import (
@@ -90,6 +92,31 @@ def options() -> Options:
 def reading_form(layout: Layout | None) -> reading.ReadingForm:
     data = partial(workspace.store().files.get, workspace.get("table-file"))
     return reading.ReadingForm(READING, layout, data, has_case=True)
+
+
+def offer_to_turn() -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        text.say(SEEMS_TURNED)
+        _turn_button(tr("Turn the table"), True)
+
+
+def offer_to_turn_back() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.aside(tr("The table is turned, so that each column of the file is a sample."))
+        _turn_button(tr("Turn it back"), False)
+
+
+def _turn_button(title: str, transpose: bool) -> None:
+    """Draw a button that also forgets the choices of columns, since the columns will be others."""
+    stale = workspace.names("table-label", "table-left-out", "table-positive", "table-folds", _KEPT)
+    st.button(
+        title,
+        f"turn-{transpose}-{workspace.get('table-file')}",
+        on_click=workspace.change,
+        args=[{f"{READING}transpose": transpose}, [*stale, f"{READING}kinds"]],
+        type="primary" if transpose else "secondary",
+        icon=":material/pivot_table_chart:" if transpose else ":material/undo:",
+    )
 
 
 def read(digest: str, how: Options) -> Table:
@@ -306,7 +333,10 @@ def uploader() -> None:
     key = widgets.upload_key("table")
     with st.container(key="upload"), text.explained():
         file = st.file_uploader(
-            tr("Upload a table with a row for each example: CSV, Excel, Parquet, ARFF or LIBSVM"),
+            tr(
+                "Upload a table: CSV, Excel, Parquet, JSON, SPSS, Stata, SAS, MATLAB, ARFF or "
+                "LIBSVM"
+            ),
             key=key,
         )
         if file and _may_replace(file.getvalue()):
@@ -319,7 +349,8 @@ def _may_replace(data: bytes) -> bool:
     """Tell whether the file can be read, or else the user insists on opening it."""
     digest = workspace.put_file(data)
     with text.explained():
-        read(digest, Options())
+        with suppress(UnturnedError):  # The Data page offers to turn it.
+            read(digest, Options())
         return True
     return st.button(
         tr("Say how to read it"), "insist", help=tr("Choose its encoding, separator or header row.")
