@@ -36,6 +36,14 @@ def default_label_notices(table: Table) -> list[str]:
     if row := _row_of_classes(table):
         return [Message("The classes are taken from the row “{label}”.", label=row)]
     label = default_label(table)
+    if table.layout.form == "MATLAB" and table.frame.columns[-1].startswith("f"):
+        return [
+            Message(
+                "The MATLAB file has no classes named Y, gnd or labels, so the label is “{label}”, "
+                "a column of its matrix.",
+                label=label,
+            )
+        ]
     if label != _column_of_classes(table):
         return [Message("The label is “{label}”, which the other columns predict.", label=label)]
     later = table.columns[table.frame.columns.get_loc(label) + 1 :]

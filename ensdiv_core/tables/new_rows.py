@@ -15,6 +15,7 @@ from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid, text_of
 from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.limits import MAX_COLUMNS
 from ensdiv_core.tables.new_numbers import Marks
 from ensdiv_core.tables.new_values import read_features
 from ensdiv_core.tables.options import Options
@@ -108,7 +109,12 @@ def _oriented(data: bytes, options: Options, schema: Schema) -> tuple[Contents, 
             return other
         raise
     fit = _fit(asked[1].layout, schema)
-    return asked if fit == _BY_NAME else other_way(fit) or asked
+    is_too_long = not options.transpose and _count_lines(asked[0]) > MAX_COLUMNS
+    return asked if fit == _BY_NAME or is_too_long else other_way(fit) or asked
+
+
+def _count_lines(contents: Contents) -> int:
+    return contents.data.count(b"\n") if isinstance(contents.data, bytes) else 0
 
 
 def _fit(layout: Layout, schema: Schema) -> int:

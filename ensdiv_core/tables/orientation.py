@@ -27,7 +27,7 @@ _CLASS_NAME = re.compile(
     r"|condition|outcome|response|species|tumou?r|cancer)(?![a-z\d])|类别|标签|分类|诊断|分组"
 )
 _LAST_ROWS, _COLUMNS_SEEN, _MIN_SAMPLES, _MIN_FEATURES = 3, 200, 4, 5
-_MAX_ROWS_OF_CLASSES = 3
+_FEW_ROWS = 3
 
 
 class UnturnedError(InputError):
@@ -57,7 +57,7 @@ def seems_turned(contents: Contents, options: Options) -> bool:
     ends_in_label = names_classes(samples[0, -1]) and sum(map(names_classes, samples[0])) == 1
     if ends_in_label or (is_word[is_measured, -1].any() and _repeats(samples[is_measured, -1])):
         return False
-    if (has_classes & is_named).any() and is_named.sum() <= _MAX_ROWS_OF_CLASSES:
+    if (has_classes & is_named).any() and is_named.sum() <= max(_FEW_ROWS, len(names) / 5):
         return True
     if is_measured.sum() < max(_MIN_FEATURES, 0.7 * len(cells)):
         return False

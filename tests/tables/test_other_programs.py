@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ensdiv_core import InputError
 from ensdiv_core.tables import limits
-from ensdiv_core.tables.label import default_label
+from ensdiv_core.tables.label import default_label, default_label_notices
 from tests.tables.files import matlab_file, read, statistics_file, workbook, written, zipped
 from tests.tables.studies import IN_WORDS, SURVEY, json_lines, spss, stata
 
@@ -108,6 +108,10 @@ def test_matlab_files_in_their_usual_forms(variables):
     table = read(matlab_file(**variables))
     np.testing.assert_array_equal(table.frame, PLAIN)
     assert default_label(table) == table.frame.columns[-1]
+
+
+def test_a_matlab_file_without_known_classes_says_so():
+    assert "no classes named Y" in default_label_notices(read(matlab_file(X=X, truth=Y)))[0]
 
 
 def test_a_square_matrix_is_turned_only_on_request():
