@@ -6,11 +6,13 @@ import streamlit as st
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import tr
-from ensdiv_core.present.classes import class_balance
+from ensdiv_core.present import column_uses
+from ensdiv_core.present.classes import class_balance, label_histogram
+from ensdiv_core.tables.classes import may_be_cut
 from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError
-from pages.parts.common import charts, table, text, workspace
+from pages.parts.common import charts, label_cut, table, text, workspace
 from pages.parts.common.choices import Toggle
-from pages.parts.data import guards, kinds, own_files, welcome
+from pages.parts.data import guards, kinds, later_rows, own_files, welcome
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -53,6 +55,12 @@ with choices:
     with first:
         label = table.label().draw()
     text.aside(*table.label_notices())
+    if may_be_cut(values := table.label_values()):
+        label_cut.draw(values)
+    cuts, is_cut_awaited = label_cut.chosen(values), label_cut.is_awaited(values)
+    if cuts or is_cut_awaited:
+        with balance:
+            charts.show(label_histogram(values, cuts), tr("The label's values"), "label-values")
     left, right = st.columns(2)
     with left:
         left_out = table.left_out()
@@ -60,10 +68,14 @@ with choices:
     with right, st.container(horizontal=True, wrap=False):
         if table.folds().draw() in ("group", "time"):
             table.folds_column().draw(placeholder=tr("Pick one"))
+    task = None
     with text.explained():
-        task = table.task()
+        task = None if is_cut_awaited else table.task()
+    if task:
         with second:
             table.positive().draw()
+        text.aside(*column_uses.text_and_dates(task))
+        later_rows.ask(task)
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             look: Literal["primary", "secondary"] = (
                 "secondary" if TURN_NOTICE in read.notices else "primary"
@@ -97,6 +109,6 @@ with preview:
         )
 if columns_tab.open:
     with columns_tab:
-        kinds.draw(read)
+        kinds.draw(read, task)
 with how:
     form.draw()

@@ -31,6 +31,7 @@ from ensdiv_core.tables.frames import (
     with_known_spellings,
     with_usual_spellings,
 )
+from ensdiv_core.tables.guards import LATER_ROWS
 from ensdiv_core.tables.quantities import LARGEST
 from ensdiv_core.tables.task import Task
 
@@ -120,6 +121,13 @@ class TakesTables(BaseEstimator):
         table, task = table_and_task(
             features, labels, self.classes_, groups, self.pos_label, self.guards, index
         )
+        if task.date_for_folds and isinstance(self.cv, int | None):
+            way_on = Message(
+                "If the model will predict later rows, sort them by “{column}”, and pass "
+                "cv=TimeSeriesSplit().",
+                column=task.date_for_folds,
+            )
+            warn([paragraph(LATER_ROWS, way_on)])
         words = task.X[of_kind(task.X, "category")]
         self._categories = {name: words[name].dropna().unique().tolist() for name in words}
         return table, task

@@ -22,7 +22,7 @@ from ensdiv_core.tables.reading import Source, read_bytes
 if TYPE_CHECKING:
     from ensdiv_core.team_model.file import SavedModel
 
-_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "transpose")
+_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "day_first", "transpose")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,9 +50,9 @@ class LoadedModel:
         """Give the table that `ensdiv predict` writes, for a path, a binary file or a DataFrame.
 
         With `reasons`, it also has the three values that contribute most to each prediction.
-        `reading` may hold `encoding`, `separator`, `decimal`, `header_row`, `sheet` and
-        `transpose`, as for `read_table`. Each notice, such as a count of missing cells, is a
-        warning.
+        `reading` may hold `encoding`, `separator`, `decimal`, `header_row`, `sheet`,
+        `day_first` and `transpose`, as for `read_table`. Each notice, such as a count of missing
+        cells, is a warning.
         """
         _check_options(reading)
         if hasattr(source, "__arrow_c_stream__") and hasattr(source, "to_pandas"):
@@ -91,9 +91,13 @@ def _check_options(reading: dict[str, Any]) -> None:
             raise InputError(
                 "header_row must be a whole number or None; got {value}.", value=repr(value)
             )
-        if name == "transpose" and value not in (True, False):
-            raise InputError("transpose must be True or False; got {value}.", value=repr(value))
-        if name not in ("header_row", "transpose") and not isinstance(value, str | None):
+        if name in ("day_first", "transpose") and value not in (True, False, None):
+            raise InputError(
+                "{name} must be True or False; got {value}.", name=name, value=repr(value)
+            )
+        if name not in ("header_row", "day_first", "transpose") and not isinstance(
+            value, str | None
+        ):
             raise InputError(
                 "{name} must be text or None; got {value}.", name=name, value=repr(value)
             )

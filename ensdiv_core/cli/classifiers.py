@@ -90,7 +90,8 @@ class ClassifierFlags:
 
     def are_own(self, table: Table, task_flags: TaskFlags, n_files: int) -> bool:
         """Say whether the table holds the predictions of the user's own models."""
-        if self.predictions is not None or self.classifiers is not None:
+        is_cut = task_flags.cut_at or task_flags.cut_into is not None
+        if self.predictions is not None or self.classifiers is not None or is_cut:
             return bool(self.predictions)
         unused = [*(task_flags.leave_out or ()), task_flags.group, task_flags.time]
         contents = "predictions" if n_files > 1 else contents_of(table, task_flags.label, unused)

@@ -12,12 +12,13 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command_line, reading_flags
 from ensdiv_core.runs.kinds.searches import Source
-from ensdiv_core.tables.guards import Guard
+from ensdiv_core.tables.cuts import equal_cuts
+from ensdiv_core.tables.guards import LATER_ROWS, Guard
 from ensdiv_core.tables.joining import join_files, named_files
-from ensdiv_core.tables.label import default_label_notices
+from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.tables.task import Task, make_task
+from ensdiv_core.tables.task import Task, check_column, make_task
 
 File = Annotated[
     Path,
@@ -163,9 +164,28 @@ class TaskFlags:
         list[str] | None,
         Option(help=Message("A column to use even if it gives the label away. May be repeated.")),
     ] = None
+    cut_at: Annotated[
+        list[float] | None,
+        Option(help=Message("Cut a label such as a price into classes here. May be repeated.")),
+    ] = None
+    cut_into: Annotated[
+        int | None, Option(help=Message("Cut such a label into this many groups of equal size."))
+    ] = None
+
+    def _cuts(self, table: Table) -> list[float]:
+        if self.cut_into is None:
+            return self.cut_at or []
+        if self.cut_at:
+            raise InputError("Give either --cut-at or --cut-into, and not both.")
+        check_column(table, label := self.label or default_label(table))
+        return equal_cuts(table.frame[label], self.cut_into)
 
     def task(self, table: Table, are_predictions: bool = False) -> Task:
-        flags: dict[str, Any] = asdict(self) | {"keep": self.keep or ()}
+        flags: dict[str, Any] = asdict(self) | {
+            "keep": self.keep or (),
+            "cut_at": self._cuts(table),
+        }
+        del flags["cut_into"]
         left_out = flags.pop("leave_out") or ()
         task = make_task(table, **flags, left_out=left_out, are_predictions=are_predictions)
         if self.label is None:
@@ -173,6 +193,12 @@ class TaskFlags:
             notify(paragraph(notice, way_on) for notice in default_label_notices(table))
         notify([*table.oddities(but=task.label), *task.other_notices])
         notify(paragraph(guard.sentence, _how_to_undo(guard)) for guard in task.guards)
+        if column := task.date_for_folds:
+            way_on = Message(
+                "If the model will predict later rows, add {flags}",
+                flags=command_line(["--time", column]),
+            )
+            notify([paragraph(LATER_ROWS, way_on)])
         return task
 
 

@@ -1,11 +1,16 @@
-"""The class balance."""
+"""The class balance, and the histogram of a label that is a measurement."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.messages import tr
-from ensdiv_core.present.charts.style import BLUE, ORANGE, Chart, as_text, figure, name_axis
+from ensdiv_core.present.charts.style import BLUE, ORANGE, Chart, as_text, figure, name_axis, short
 from ensdiv_core.tables.task import Task
+
+_MAX_BINS = 40
 
 
 def class_balance(task: Task) -> Chart:
@@ -34,3 +39,31 @@ def class_balance(task: Task) -> Chart:
         yaxis=name_axis(counts.index, autorange="reversed", fixedrange=True, ticklabelstandoff=6),
     )
     return Chart(chart, counts.to_frame())
+
+
+def label_histogram(values: pd.Series, cuts: Sequence[float]) -> Chart:
+    """Plot a label's values, with a line at each cut. The end bars also hold any far outliers."""
+    numbers = values.dropna().to_numpy(float)
+    low, high = np.quantile(numbers, [0.005, 0.995], method="nearest")
+    shown = numbers.clip(low, high) if low < high else numbers
+    counts, edges = np.histogram(shown, min(_MAX_BINS, values.nunique()))
+    bars = go.Bar(
+        x=((edges[:-1] + edges[1:]) / 2).tolist(),
+        y=counts.tolist(),
+        marker_color=BLUE,
+        hovertemplate=tr("Rows near {value}: {n}", value="%{x:,.4~r}", n="%{y:,}")
+        + "<extra></extra>",
+    )
+    [title] = as_text([short(str(values.name))])
+    chart = figure(
+        [bars],
+        190,
+        margin={"t": 4},
+        bargap=0.05,
+        xaxis={"title": title},
+        yaxis={"title": tr("Rows")},
+    )
+    for cut in cuts:
+        chart.add_vline(cut, line={"color": ORANGE, "width": 3})
+    numbers_shown = {tr("From"): edges[:-1], tr("To"): edges[1:], tr("Rows"): counts}
+    return Chart(chart, pd.DataFrame(numbers_shown))

@@ -66,7 +66,7 @@ class RecommendedSearch(Search):
         return self.dataset.X.columns.get_indexer(of_kind(self.dataset.X, "date"))
 
     def _with_other_dates(self, subset: np.ndarray) -> np.ndarray:
-        """Add the other dates to a subset that has one, in the place of its weakest if it is full."""
+        """Add the other dates to a subset that has one. A full subset loses its weakest."""
         if not (self._has_room_for_all_dates and np.isin(subset, self._dates).any()):
             return subset
         others = np.setdiff1d(subset, self._dates)

@@ -13,9 +13,14 @@ from ensdiv_core.tables.limits import MAX_CLASSES
 from ensdiv_core.tables.spellings import find_spellings
 
 _MAX_FRACTIONAL_CLASSES = 20
+_MIN_VALUES_TO_CUT = 5
 _WHOLE_NUMBER = re.compile(r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
 _WORDS_FOR_MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"))
 _WAY_ON = Message("Pick the column that holds each row's class as the label.")
+_CUT = Message(
+    "ensdiv predicts classes, so you can also cut this label into some: on the Data page, or with "
+    "--cut-at VALUE or --cut-into N."
+)
 
 
 def say_missing(labels: pd.Series) -> pd.Series:
@@ -31,12 +36,30 @@ def say_missing(labels: pd.Series) -> pd.Series:
     return labels.isin([] if is_a_class else list(names - others))
 
 
+def may_be_cut(values: pd.Series) -> bool:
+    """Say whether a label holds enough different numbers that they could lie on a scale."""
+    return values.dtype.kind in "iuf" and values.nunique() >= _MIN_VALUES_TO_CUT
+
+
+def is_a_measurement(values: pd.Series) -> bool:
+    """Say whether a label holds too many different numbers for each to be a class."""
+    return may_be_cut(values) and _are_too_many(pd.Index(values.dropna().unique()), values.count())
+
+
+def _max_classes(distinct: pd.Index) -> int:
+    is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
+    return _MAX_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
+
+
+def _are_too_many(distinct: pd.Index, n_rows: int) -> bool:
+    return len(distinct) > min(_max_classes(distinct), max(2, n_rows / 2))
+
+
 def first_rows_of_classes(values: pd.Series, label: str) -> tuple[np.ndarray, pd.Index]:
     """Give a number for each row's class, and the index of the row in which each first stands."""
     codes, distinct = pd.factorize(values)
-    is_fractional = distinct.dtype.kind == "f" and (distinct % 1 > 0).any()
-    max_classes = _MAX_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
-    if len(distinct) > min(max_classes, max(2, len(values) / 2)):
+    if _are_too_many(distinct, len(values)):
+        max_classes = _max_classes(distinct)
         problem = Message(
             "The label “{label}” has {n_values:,} different values in {n_rows:,} rows, so it "
             "looks like a measurement or an id, not classes.",
@@ -46,11 +69,11 @@ def first_rows_of_classes(values: pd.Series, label: str) -> tuple[np.ndarray, pd
         )
         if len(distinct) <= max_classes:
             rule = Message("Each class needs at least two rows on average.")
-        elif is_fractional:
+        elif max_classes == _MAX_FRACTIONAL_CLASSES:
             rule = Message("There can be at most {n} classes that are fractions.", n=max_classes)
         else:
             rule = Message("There can be at most {n} classes.", n=max_classes)
-        raise InputError(paragraph(problem, rule, _WAY_ON))
+        raise InputError(paragraph(problem, rule, _WAY_ON, _CUT if may_be_cut(values) else None))
     if not len(distinct):
         raise InputError(
             paragraph(Message("The label “{label}” is empty in every row.", label=label), _WAY_ON)

@@ -17,6 +17,10 @@ def kind_of(dtype: object) -> str:
     return "text" if dtype == TEXT else "category"
 
 
+def many_valued(X: pd.DataFrame) -> list[str]:
+    return [name for name in of_kind(X, "category") if X[name].nunique() > MANY_VALUES]
+
+
 def of_kind(X: pd.DataFrame, *kinds: str) -> list[str]:
     """Name the columns of these kinds, in the table's order."""
     dtypes = X.dtypes

@@ -15,6 +15,11 @@ from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.tables import date_leaks, groups, leaks
 from ensdiv_core.tables.copies import find_copies, without_copies
 
+LATER_ROWS = Message(
+    "Random folds let a model learn from the future, which can make its scores look too good. "
+    "Folds by time test it only on rows that come after those it was trained on."
+)
+
 
 @dataclass(frozen=True)
 class Guard:

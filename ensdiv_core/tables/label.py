@@ -89,7 +89,7 @@ def _row_of_classes(table: Table) -> str | None:
 
 
 def _predicted_column(table: Table, guess: str) -> str | None:
-    features = [column.name for column in table.columns if column.is_feature]
+    features = [column.name for column in table.columns if column.is_plain]
     if len(features) > 2 * MAX_MODELS and not are_probabilities(table.frame[features[-1]]):
         return None
     return find_truth(table.frame[features], guess)
@@ -129,7 +129,7 @@ def _is_possible(table: Table, column: Column) -> bool:
     if may_be_the_truth(column.name):
         return True
     is_nearly_empty = column.missing > _NEARLY_EMPTY * len(table.frame)
-    is_usable = column.is_feature and not is_nearly_empty
+    is_usable = column.is_plain and not is_nearly_empty
     return is_usable and not is_bookkeeping(column.name, table.frame[column.name])
 
 

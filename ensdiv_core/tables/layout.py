@@ -30,6 +30,8 @@ class Layout:
     """A few words as they were read, if the encoding is not Unicode."""
     decimals: Mapping[str, str] = field(default_factory=dict)
     """The decimal marks of the columns that did not have the file's."""
+    date_orders: Mapping[str, str] = field(default_factory=dict)
+    """By column, whether dates such as 01/02/03 started with the day, the month or the year."""
     codes: Mapping[str, Codes] = field(default_factory=dict)
     """By column, the value labels and missing codes that the file declared."""
     packing: Packing = field(default_factory=Packing)

@@ -31,7 +31,7 @@ _TIMES_FEWER_REPEATS = 20
 _TIMES_FEWER_CHANGES = 5
 """The classes lie in blocks if they change so many times less often than in a random order."""
 _TIMES_FEWER_CHANGES_IF_DECIDED = 25
-"""That is 98% of the rows for two equal classes. Seasons and spells of weather change more often."""
+"""Of two equal classes, 1% of the rows may then be misplaced. Seasons change more often."""
 
 _MAX_SEPARATION_ERRORS = 0.02
 """A column separates the classes if it misplaces at most this share, counted in the same way."""
@@ -162,13 +162,13 @@ def _lie_in_blocks(y: np.ndarray, times_fewer_changes: float) -> bool:
 
 
 def lie_in_blocks_along(numbers: np.ndarray, y: np.ndarray) -> bool:
-    """Say whether a few long ranges of the numbers each hold one class, with hardly an exception."""
+    """Say whether long ranges of the numbers each hold one class, with hardly an exception."""
     rows = _sample(len(y))
     if len(rows) - np.bincount(y[rows]).max() < _MIN_ROWS_TO_SEPARATE:
         return False
     in_order = y[rows][np.argsort(numbers[rows], kind="stable")]
     is_one_block_each = np.count_nonzero(np.diff(in_order)) < len(np.unique(in_order))
-    return is_one_block_each or _lie_in_blocks(in_order, _TIMES_FEWER_CHANGES_IF_DECIDED)
+    return bool(is_one_block_each) or _lie_in_blocks(in_order, _TIMES_FEWER_CHANGES_IF_DECIDED)
 
 
 def separating(columns: pd.DataFrame, y: np.ndarray) -> list[str]:

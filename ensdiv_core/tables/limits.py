@@ -7,7 +7,7 @@ from ensdiv_core.messages import Message, paragraph
 
 MAX_BYTES = 500 * 2**20
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 50_000
+MAX_COLUMNS = 65_000
 MAX_CELLS = 250_000_000
 MAX_CLASSES = 200
 MAX_MODELS = 60

@@ -1,10 +1,12 @@
 """One column of new rows as numbers. A value depends on its cell and the training table only."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
@@ -40,6 +42,10 @@ def read_numbers(
 ) -> tuple[pd.Series, str]:
     """Return the numbers, and a sentence on a cell that could be read in another way too."""
     notation, (lowest, highest) = schema.notation(name), schema.numbers[name]
+    if _points_are_decimal(notation, marks):
+        with suppress(pa.ArrowInvalid):  # Most columns are plain, and a gene table has thousands.
+            numbers = pa.array(cells, pa.large_string()).cast(pa.float64())
+            return finite(pd.Series(numbers.to_numpy(zero_copy_only=False), cells.index)), ""
     codes, distinct = pd.factorize(cells)
     text = pd.Series(distinct, dtype="str")
     quantities = Quantities.of(text)
@@ -56,6 +62,12 @@ def read_numbers(
     remark = _remark(name, text, values[is_unlike_training], notation)
     in_rows = pd.Series(values.array.take(codes, allow_fill=True), cells.index, float)
     return finite(in_rows), remark
+
+
+def _points_are_decimal(notation: Notation, marks: Marks) -> bool:
+    """Say whether a number that a program wrote, such as 1.234, can mean nothing else."""
+    is_plain = notation.decimal == "." and not str(notation.unit) and not marks.point_groups
+    return is_plain and (marks.is_certain or notation.largest < 1000)
 
 
 def _with_marks(

@@ -12,6 +12,7 @@ from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
+from ensdiv_core.tables.dates import to_dates
 from ensdiv_core.tables.dialect import Expected
 from ensdiv_core.tables.grid import Grid, text_of
 from ensdiv_core.tables.layout import Layout
@@ -76,7 +77,7 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
         for name, at in sources.items()
     }
     marks = {name: _marks(name, sources[name], grid, options, schema) for name in schema.numbers}
-    X, about_values = read_features(needed, schema, marks)
+    X, about_values = read_features(needed, schema, marks, options.day_first)
     notices = [*grid.notices, *rows.notices, *notices, *about_values]
     typed, features = grid.named(cells), {at: name for name, at in sources.items()}
     names = tuple(
@@ -133,11 +134,11 @@ def _decoded(
 ) -> pd.Series:
     """Give a column's cells as codes or as labels, whichever the model was trained on."""
     own, trained = contents.codes.get(column), schema.layout.codes.get(feature)
-    known = schema.categories.get(feature)
+    known = [] if feature in schema.texts else schema.categories.get(feature)
     if own and own.labels:
         stored, labels = contents.unlabelled[column], pd.Series([*own.labels.values()], dtype="str")
         wants_labels = known is not None and (
-            (trained and trained.labels) or find_spellings(labels, known).count()
+            (trained and trained.labels) or not known or find_spellings(labels, known).count()
         )
         cells = own.labelled(stored) if wants_labels else text_of(stored)
     if trained is None:
@@ -189,14 +190,18 @@ def _find_grid(contents: Contents, options: Options, schema: Schema) -> Grid:
 def _could_be_row(cells: pd.Series, positions: dict[str, int], schema: Schema) -> bool:
     def fits(name: str) -> bool:
         cell = pd.Series([cells[positions[name]]], dtype="str")
-        if name in schema.categories:
+        if name in schema.dates:
+            read = to_dates(cell, None).values
+        elif name in schema.categories:
             read = find_spellings(cell, schema.categories[name], truth_values=True)
         else:
             read = Quantities.of(cell).values(schema.notation(name))
         return bool((read.notna() | is_missing_number(cell)).all())
 
-    judged = schema.features[:_CELLS_JUDGED]
-    return len(positions) == len(schema.features) and sum(map(fits, judged)) >= len(judged) / 2
+    # Any cell could be a text, so a text tells nothing.
+    judged = [name for name in schema.features if name not in schema.texts][:_CELLS_JUDGED]
+    is_complete = len(positions) == len(schema.features)
+    return is_complete and sum(map(fits, judged)) >= max(1, len(judged)) / 2
 
 
 def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None], list[str]]:

@@ -82,6 +82,8 @@ def date_notices(dates: list[Feature]) -> list[str]:
 
 def _read_number(name: str, cells: pd.Series, schema: Schema, marks: Marks) -> Feature:
     values, remark = read_numbers(name, cells, schema, marks)
+    if not values.hasnans:
+        return Feature(name, values, 0, cells.iloc[:0], remark)
     unread = cells[values.isna()]
     is_missing = is_missing_number(unread)
     return Feature(name, values, int(is_missing.sum()), unread[~is_missing], remark)

@@ -75,9 +75,15 @@ class Task:
         return [notice for notice in self.notices if notice not in of_guards]
 
     @property
-    def dates_in_random_folds(self) -> list[str]:
-        """Name the dates among the features, unless the folds already go by time."""
-        return of_kind(self.X, "date") if self.times is None else []
+    def date_for_folds(self) -> str | None:
+        """Name a feature by which the folds could go by time, unless they do already.
+
+        Of the dates with the fewest blanks it is the latest, by when a label is likeliest known.
+        """
+        dates = self.X[of_kind(self.X, "date") if self.times is None else []]
+        return max(
+            dates, key=lambda name: (dates[name].count(), dates[name].median()), default=None
+        )
 
     @property
     def class_counts(self) -> dict[str, int]:

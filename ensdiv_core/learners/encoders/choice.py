@@ -11,7 +11,7 @@ from ensdiv_core.learners.encoders import word_scores
 from ensdiv_core.learners.encoders.date_numbers import DateNumbers
 from ensdiv_core.learners.encoders.word_scores import WordScores
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.tables.features import MANY_VALUES, of_kind
+from ensdiv_core.tables.features import many_valued, of_kind
 
 Encoder = WordScores | DateNumbers
 View = Literal["all", "text", "others"]
@@ -36,13 +36,13 @@ def fit_encoders(
     """
     if view != "all" and (X := X[columns_in_view(X, view)]).empty:
         raise InputError("It needs a table that has both text and other columns.")
-    many_valued = [name for name in of_kind(X, "category") if X[name].nunique() > MANY_VALUES]
+    strings = [*of_kind(X, "text"), *many_valued(X)]
     fitted: list[tuple[Encoder, np.ndarray]] = [
-        word_scores.fit(X[name], y, validation) for name in (*of_kind(X, "text"), *many_valued)
+        word_scores.fit(X[name], y, validation) for name in strings
     ]
     if dates := DateNumbers.fit(X[of_kind(X, "date")]):
         fitted.append((dates, dates.transform(X)))
-    replaced = [*of_kind(X, "text", "date"), *many_valued]
+    replaced = [*strings, *of_kind(X, "date")]
     plain = X.drop(columns=replaced) if replaced else X
     return tuple(encoder for encoder, _ in fitted), _beside(plain, fitted)
 

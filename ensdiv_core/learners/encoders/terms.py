@@ -18,7 +18,7 @@ from ensdiv_core.tables import strings
 
 N_HASHES = 2**20
 """Each way to split has this many numbers for its terms."""
-_WAYS_TO_SPLIT = {
+_WAYS_TO_SPLIT: dict[str, dict[str, object]] = {
     "phrases": {"token_pattern": strings.TOKEN, "ngram_range": (1, 3)},
     # The first letters of a word stand in for its stem, with no list of any language's endings.
     "stems": {

@@ -45,6 +45,8 @@ def loading_lines(
         renamed={old: new for old, new in zip(layout.columns, names, strict=True) if old != new},
         around_numbers=_around_numbers(trained, layout),
         has_percentages=PERCENT in trained.units.values(),
+        has_texts=bool(model.card.schema.texts),
+        has_dates=bool(model.card.schema.dates),
         keeps_case=trained.decided.keep_case,
         probability_method=_probability_method(model),
     )

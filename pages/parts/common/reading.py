@@ -44,7 +44,6 @@ class ReadingForm:
         prefix: str,
         layout: Layout | None,
         data: Callable[[], bytes],
-        has_dates: bool = True,
         has_case: bool = False,
     ) -> None:
         """`layout` is None for a file that could not be read.
@@ -81,7 +80,7 @@ class ReadingForm:
                 form in ("text", "workbook"),
             ),
             (self._header_row, form in ("text", "workbook")),
-            (self._select("day_first", Message("01/02/2024 is"), days), has_dates),
+            (self._select("day_first", Message("01/02/2024 is"), days), True),
         ]
         self._fields = [field for field, applies in by_form if applies]
         every = [field for field, _ in by_form]

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from ensdiv_core.candidates.recognising import Contents, contents_of
@@ -29,7 +30,7 @@ from ensdiv_core.tables.task import (
 )
 from ensdiv_core.words import unused_name
 from ensdiv_core.workflows.search import SearchSpec
-from pages.parts.common import reading, text, widgets, workspace
+from pages.parts.common import label_cut, reading, text, widgets, workspace
 from pages.parts.common.choices import Select, Several, Toggle, as_options
 
 READING = "table-read-"
@@ -45,7 +46,7 @@ _NO_FOLD_COLUMN = {
 }
 _ABOUT_FEATURES = paragraph(
     explain("feature"),
-    Message("Every column of numbers or categories is one, unless you leave it out."),
+    Message("Every column of numbers, categories, text or dates is one, unless you leave it out."),
 )
 _ABOUT_PREDICTIONS = Message(
     "The label is the truth. Each model has a column of labels, or one for each class's "
@@ -108,7 +109,9 @@ def offer_to_turn_back() -> None:
 
 def _turn_button(title: str, transpose: bool) -> None:
     """Draw a button that also forgets the choices of columns, since the columns will be others."""
-    stale = workspace.names("table-label", "table-left-out", "table-positive", "table-folds", _KEPT)
+    stale = workspace.names(
+        "table-label", "table-left-out", "table-positive", "table-folds", _KEPT, label_cut.PREFIX
+    )
     st.button(
         title,
         f"turn-{transpose}-{workspace.get('table-file')}",
@@ -145,7 +148,13 @@ def label() -> Select:
 
 class _Label(Select):
     def keep(self, value: str) -> None:
-        workspace.change({self.name: value}, forget=["table-positive", _KEPT])
+        workspace.change(
+            {self.name: value}, forget=["table-positive", _KEPT, *workspace.names(label_cut.PREFIX)]
+        )
+
+
+def label_values() -> pd.Series:
+    return current().frame[label().value]
 
 
 def label_notices() -> list[str]:
@@ -173,6 +182,8 @@ def are_predictions() -> Toggle:
 
 
 def contents() -> Contents:
+    if label_cut.chosen(label_values()):
+        return "features"
     has_fold_column = workspace.get("table-folds") in ("group", "time")
     fold_column = workspace.get("table-folds-column") if has_fold_column else None
     return _contents(*_file_and_options(), label().value, [*left_out().value, fold_column])
@@ -269,7 +280,8 @@ def choices() -> dict[str, Any]:
 def _columns() -> dict[str, Any]:
     usable = {label().value, *left_out().options}
     kept = [name for name in workspace.get(_KEPT, []) if name in usable]
-    return {"label": label().value, "leave_out": left_out().value, "keep": kept}
+    cut = {"cut_at": cuts} if (cuts := label_cut.chosen(label_values())) else {}
+    return {"label": label().value, "leave_out": left_out().value, "keep": kept, **cut}
 
 
 def flags() -> Flags:

@@ -7,9 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr, with_commas
+from ensdiv_core.present import column_uses
 from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.options import CHOOSABLE_KINDS
 from ensdiv_core.tables.reading import Table
+from ensdiv_core.tables.task import Task
 from pages.parts.common import table as tables
 from pages.parts.common import widgets
 from pages.parts.common.choices import Choice
@@ -31,11 +33,15 @@ _KINDS = _Kinds(f"{tables.READING}kinds", Message("Kinds"), {})
 PANEL = Panel.of(Message("Columns"), "kinds", [_KINDS])
 
 
-def draw(table: Table) -> None:
-    st.caption(tr("Numbers and categories are features. Click a kind to change it."))
+def draw(table: Table, task: Task | None) -> None:
+    st.caption(tr("Click a kind to change it. An identifier is never a feature."))
+    uses, otherwise = (column_uses.uses(task), column_uses.NOT_USED) if task else ({}, "")
     overview = pd.DataFrame(
-        [(column.name, column.kind, column.missing, str(column.note)) for column in table.columns],
-        columns=["name", "kind", "missing", "note"],
+        [
+            (c.name, c.kind, str(uses.get(c.name, otherwise)), c.missing, str(c.note))
+            for c in table.columns
+        ],
+        columns=["name", "kind", "use", "missing", "note"],
     )
 
     def keep(edits: dict[str, Any]) -> None:
@@ -59,9 +65,10 @@ def draw(table: Table) -> None:
             column_config={
                 "name": tr("Name"),
                 "kind": kind_column,
+                "use": tr("How it is used"),
                 "missing": tr("Missing"),
                 "note": tr("Note"),
             },
-            disabled=["name", "missing", "note"],
+            disabled=["name", "use", "missing", "note"],
             **tie,
         )

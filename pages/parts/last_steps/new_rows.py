@@ -60,9 +60,7 @@ def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | 
         job = None
         with outcome:
             text.refuse(error)
-    form = reading.ReadingForm(
-        _PREFIX, job.rows.layout if job else None, file.getvalue, has_dates=False
-    )
+    form = reading.ReadingForm(_PREFIX, job.rows.layout if job else None, file.getvalue)
     form.draw_folded()
     text.warn(form.other_notices(job.rows.notices) if job else ())
     return job
