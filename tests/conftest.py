@@ -54,6 +54,12 @@ def wine(sample_path):
 
 
 @pytest.fixture(scope="session")
+def tickets(sample_path):
+    """It has a text, two dates, a number and a category."""
+    return make_task(read_table(sample_path["tickets"]))
+
+
+@pytest.fixture(scope="session")
 def messy_frame():
     """Numbers with gaps, categories with gaps, awkward names and three classes."""
     rng = np.random.default_rng(0)

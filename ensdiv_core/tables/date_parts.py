@@ -19,7 +19,7 @@ _MAX_DATES_FOR_ALL_GAPS = 8
 """Of more dates, only neighbouring columns get a gap."""
 POSITION, GAP = "days", "gap"
 """The first is the date itself, in days since 1970."""
-_OF_THE_CALENDAR = ("month", "day", "weekday", "hour")
+_OF_THE_CALENDAR = ("month", "day", "day_of_week", "hour")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class DatePart:
             GAP: Message("days from {first} to {second}", first=self.since, second=self.column),
             "month": Message("month of {column}", column=self.column),
             "day": Message("day of the month of {column}", column=self.column),
-            "weekday": Message("weekday of {column} (Monday is 0)", column=self.column),
+            "day_of_week": Message("weekday of {column} (Monday is 0)", column=self.column),
             "hour": Message("hour of {column}", column=self.column),
         }
         return titles[self.part]

@@ -15,6 +15,7 @@ from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
 
 _MAX_NOTICES_OF_A_KIND = 5
+_OTHER_COLUMNS_COUNT = Message("For those rows, the model relies on the other columns.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +99,9 @@ def read_category(
     is_missing = is_missing_number(unknown)
     strays = unknown[~is_missing].str.strip()
     values = pd.Series(spelled, cells.index).fillna(strays)
-    # Among so many values a new one is usual, and it is read by its spelling.
-    worth_a_notice = strays[:0] if len(known) > MANY_VALUES else strays
-    return Feature(name, values, int(is_missing.sum()), worth_a_notice)
+    # Among very many values, a new one is still read by its spelling.
+    remark = _OTHER_COLUMNS_COUNT if len(known) <= MANY_VALUES else ""
+    return Feature(name, values, int(is_missing.sum()), strays, remark)
 
 
 def unknown_value_notices(categories: list[Feature]) -> list[str]:
@@ -124,11 +125,12 @@ def _not_a_date_notice(feature: Feature) -> Message:
 
 
 def _unknown_value_notice(feature: Feature) -> Message:
-    return Message(
+    count = Message(
         "Cells in “{column}” that hold a value that was never trained on: {n:,} of {n_rows:,}, "
-        "such as “{cell}” in row {row:,}. For those rows, the model relies on the other columns.",
+        "such as “{cell}” in row {row:,}.",
         **_about_strays(feature),
     )
+    return paragraph(count, feature.remark)
 
 
 def _about_strays(feature: Feature) -> dict[str, object]:

@@ -32,8 +32,9 @@ TRUSTED = (
     "scipy.special._ufuncs.logit",
     "scipy.special.logit",
     "numpy.dtype",
-    # These pass a table's text to the step that splits it, and give the results their names.
+    # These pass a table's text to the step that splits it, weigh its terms, and name the results.
     "numpy.ravel",
+    "scipy.sparse._csr.csr_array",
     "pandas.DataFrame",
     "sklearn.utils._bunch.Bunch",
     # Models of formats 1 and 2 calibrate their SVMs with these.

@@ -49,7 +49,11 @@ def to_stock(
     """
     rows = in_place_of_dates(example, team.date_parts).iloc[[0] * 2 * len(labels)]
     if front := front or front_of(team, rows):
-        return Pipeline([(FRONT, front), ("team", _deciding(team, front.transform(rows), labels))])
+        inputs = front.transform(rows)
+        stock_team = _deciding(team, inputs, labels)
+        if type(stock_team) is FixedThresholdClassifier:  # A pipeline must see that it is fitted.
+            stock_team.n_features_in_ = inputs.shape[1]
+        return Pipeline([(FRONT, front), ("team", stock_team)])
     return _deciding(team, rows, labels)
 
 

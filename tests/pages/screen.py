@@ -13,3 +13,8 @@ def says(page):
     return " ".join(part.value for part in [*page.header, *page.markdown, *page.caption]).replace(
         "\\", ""
     )
+
+
+def click(page, label):
+    [button] = [button for button in page.button if button.label == label]
+    assert not button.click().run().exception

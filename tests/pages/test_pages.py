@@ -22,7 +22,7 @@ def test_without_a_table_a_page_offers_the_samples(open_page, name):
 @pytest.mark.parametrize("name", ["data", "diversity", "team", "search", "compare"])
 def test_a_label_of_measurements_is_explained_on_every_page(open_page, messy_file, name):
     page = open_page(name, messy_file, **{"table-label": "=1+1"})
-    assert "looks like a measurement" in page.error[0].value
+    assert "ensdiv predicts classes" in (says(page) if name == "data" else page.error[0].value)
 
 
 def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, fits):

@@ -4,13 +4,8 @@ import pytest
 
 from ensdiv_core.present.files.commands import command, reading_flags
 from ensdiv_core.tables.options import Options
-from tests.pages.screen import named, says
+from tests.pages.screen import click, named, says
 from tests.tables.studies import GENE_TABLE, geo_series
-
-
-def click(page, label):
-    [button] = [button for button in page.button if button.label == label]
-    assert not button.click().run().exception
 
 
 @pytest.mark.parametrize(

@@ -200,7 +200,8 @@ def numbered_within(column):
 def test_individuals_are_found_however_they_are_marked(as_table, frame):
     task = make_task(as_table(frame), "y")
     assert np.array_equal(task.groups, pd.factorize(frame.iloc[:, 0])[0])
-    assert frame.columns[0] not in task.features
+    # A date of birth also gives an age, which is worth using.
+    assert (frame.columns[0] in task.features) == (frame.columns[0] == "born")
 
 
 @pytest.mark.parametrize(("name", "n_values", "shift"), [("job", 15, 5), ("shop_id", 30, 0)])

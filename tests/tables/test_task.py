@@ -7,7 +7,7 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.preparation import MAX_CATEGORIES
 from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.tables.task import make_task
-from sample_data import make_packet_loss, make_products
+from sample_data import make_packet_loss, make_products, make_tickets
 from tests.tables import leaky
 from tests.tables.files import read
 
@@ -75,11 +75,14 @@ def test_copies_of_a_row_stay_in_one_fold_unless_the_user_objects(as_table, mess
     assert make_task(table, split_copies=True).groups is None
 
 
-def test_group_and_time_columns_are_no_features(task_of):
+def test_of_the_columns_for_folds_only_a_date_is_a_feature(task_of):
     label, days = ["a", "b"] * 10, [f"2024-{month:02}-15" for month in [3, 1, 2, 4] * 5]
     grouped = task_of(label, {"patient": np.arange(20) // 5}, group="patient")
     timed = task_of(label, {"day": days}, time="day")
-    assert grouped.features == timed.features == ("x",)
+    assert (
+        grouped.features == task_of(label, {"n": np.arange(20) // 5}, time="n").features == ("x",)
+    )
+    assert timed.features == ("x", "day")
     assert timed.times[:4].tolist() == [2, 0, 1, 3]
     assert len({grouped.digest, timed.digest, task_of(label).digest}) == 3
     with pytest.raises(InputError, match="day first or month first"):
@@ -87,12 +90,13 @@ def test_group_and_time_columns_are_no_features(task_of):
 
 
 def test_a_category_of_many_values_is_one_feature_of_bounded_width(task_of):
-    task = task_of(["a", "b"] * 300, {"town": [f"t{n // 3}" for n in range(600)]})
+    task = task_of(["a", "b"] * 300, {"town": [f"t{n // 12}" for n in range(600)]})
     assert np.bincount(Encoded(Dataset.of(task)).owners).tolist() == [1, MAX_CATEGORIES]
 
 
 def test_the_simulated_samples_come_from_their_generators(sample_path):
     assert sample_path["packet_loss"].read_bytes() == make_packet_loss.simulate()
+    assert sample_path["tickets"].read_bytes() == make_tickets.simulate()
     stored = sample_path["sonar"].with_name("products_b.csv").read_text()
     assert make_products.simulate(200)[1].to_csv(index=False, lineterminator="\n") == stored
 

@@ -81,9 +81,9 @@ def test_a_random_table_in_another_dialect_gets_the_same_predictions(seed, train
     table = random_table(seed)
     _, data = in_dialect(table, training)
     model = trained(data, key="logistic")
-    assert set(model.card.schema.features) == {"amount", "use", "member", "branch", "plan"}
+    assert set(model.card.schema.features) == set(table) - {"id", "account id", "outcome"}
     # The stock model on the training table as it was read is the truth.
-    expected = model.estimator.predict_proba(read(data).frame)
+    expected = model.estimator.predict_proba(model.for_estimator(read(data).frame))
     order = np.random.default_rng(seed).permutation(table.columns.drop("outcome"))
     cells, other = in_dialect(table[order], new)
     header, *rows = written(model, new_rows(model, other))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,10 @@ def key_words(
 
 
 def _strongest(words: list[str], losses: np.ndarray) -> list[str]:
-    named = list[str]()
+    # Taking out a pair of characters also breaks its neighbours. The word is where all three lose.
+    overlaps = [_overlap(*pair) for pair in pairwise(words)]
+    of_neighbours = np.append(0, overlaps * losses[:-1]) + np.append(overlaps * losses[1:], 0)
+    losses, named = losses + of_neighbours[: len(words)] / 2, list[str]()
     for at in np.argsort(-losses, kind="stable"):
         if len(named) == N_KEY_WORDS or losses[at] <= _MIN_CONTRIBUTION * max(0, losses.max()):
             break
