@@ -14,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 from ensdiv_core.candidates.model_columns import other_scales, without_ids_and_bookkeeping
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.tables.classes import class_positions
+from ensdiv_core.tables.label import default_label
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.predicted import could_be_predictions, probability_columns
 from ensdiv_core.tables.reading import Table
@@ -34,6 +35,9 @@ Contents = Literal["features", "predictions", "unclear"]
 def contents_of(table: Table, label: str | None = None, unused: Collection[Any] = ()) -> Contents:
     """Judge before any guard has acted, since a perfect model looks like a leak."""
     left_out = [name for name in table.frame.columns if name in unused]
+    label = default_label(table) if label is None else label
+    if not any(c.is_plain and c.name not in (label, *left_out) for c in table.columns):
+        return "features"
     task = make_task(table, label, left_out=left_out, are_predictions=True)
     rows = stratified_sample(task.y, _ROWS_SEEN, np.random.default_rng(0))
     X, y, classes = task.X.iloc[rows], task.y[rows], task.classes

@@ -8,10 +8,10 @@ _USES = {
     "number": Message("as a number"),
     "category": Message("as a category"),
     "text": Message("by its words and phrases"),
-    "date": Message("by its time, month, day, weekday and hour"),
+    "date": Message("by its parts, such as month and weekday"),
 }
 _BY_SPELLING = Message("by its value, its words and its spelling")
-_WITH_GAPS = Message("by its time, month, day, weekday and hour, and its gaps to other dates")
+_WITH_GAPS = Message("by its parts, and its gaps to other dates")
 NOT_USED = Message("not used")
 
 

@@ -1,5 +1,7 @@
 """What the Data page says and asks about text, dates and a label that is a measurement."""
 
+import pandas as pd
+
 from tests.pages.screen import click, named, says
 
 
@@ -23,3 +25,11 @@ def test_a_measurement_is_cut_and_another_label_forgets_the_cut(open_page, sampl
     for label in ("refund", "price"):
         named(page.selectbox, "table-label").set_value(label).run()
     assert named(page.button_group, "table-cut").value is None
+
+
+def test_a_table_of_text_alone_gets_classifiers(open_page, sample_path, tmp_path, ensdiv):
+    rows = pd.read_csv(sample_path["tickets"])[["message", "refund"]][:200]
+    rows.to_csv(file := tmp_path / "text.csv", index=False)
+    assert not open_page("data", file).error
+    status, output, _ = ensdiv("diversity", file)
+    assert (status, "Words" in output, "No words" in output) == (0, True, False)

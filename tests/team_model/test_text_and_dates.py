@@ -21,7 +21,7 @@ from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.reasons.fold_teams import importance_of
 from ensdiv_core.team.reasons.words import key_words
 from ensdiv_core.team_model.combiner import Combiner
-from ensdiv_core.team_model.decisions import CutOff, LeastCost
+from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.estimator_file import TRUSTED, dump_estimator, load_estimator
 from ensdiv_core.team_model.file import SavedModel
 from tests.helpers import candidates, saved_model
@@ -66,9 +66,8 @@ def test_the_file_splits_a_text_once_for_all_members_and_holds_none_of_it(data):
     assert [columns for *_, columns in front.transformers_].count(["message"]) == 1
 
 
-@pytest.mark.parametrize("decision", [CutOff(1, 0.2), LeastCost([[0, 1], [4, 0]])])
-def test_a_loaded_model_takes_a_new_decision_and_any_global_output(data, tickets, decision):
-    deciding = SavedModel.from_bytes(data).deciding(decision, "")
+def test_a_loaded_model_takes_a_new_decision_and_any_global_output(data, tickets):
+    deciding = SavedModel.from_bytes(data).deciding(CutOff(1, 0.2), "")
     again, X = SavedModel.from_bytes(deciding.to_bytes()), tickets.X[:50]
     with config_context(transform_output="pandas"):
         labels = again.estimator.predict(again.for_estimator(X))

@@ -25,6 +25,8 @@ from ensdiv_core.tables.date_parts import POSITION, DatePart, feature_title
 from ensdiv_core.team.reasons.importance import Effect, Importance
 
 _MAX_FEATURES, _MAX_CONTRIBUTIONS = 12, 6
+_LONGEST_NAME = 42
+"""The name of a gap holds the names of two dates."""
 
 
 def _height(n_features: int) -> int:
@@ -48,7 +50,7 @@ def importance_chart(importance: Importance) -> Chart:
         [bars],
         _height(len(drawn)),
         xaxis={"title": tr("Rise in the Brier score")},
-        yaxis=name_axis(names, autorange="reversed", fixedrange=True),
+        yaxis=name_axis(names, _LONGEST_NAME, autorange="reversed", fixedrange=True),
         margin={"t": 8},
     )
     lines = [
@@ -86,7 +88,7 @@ def member_importance_chart(importance: Importance) -> Chart:
         [cells],
         _height(len(relative)),
         xaxis=name_axis(members, fixedrange=True),
-        yaxis=name_axis(relative.index, autorange="reversed", fixedrange=True),
+        yaxis=name_axis(relative.index, _LONGEST_NAME, autorange="reversed", fixedrange=True),
         margin={"t": 8},
     )
     return Chart(chart, numbers)
@@ -132,7 +134,7 @@ def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str)
     cells = typed[ordered.index].fillna("")
     drawn = 100 * ordered[:_MAX_CONTRIBUTIONS]
     labels = [
-        with_cell(short(feature_title(name), 45), short(cells[name], 40)) for name in drawn.index
+        with_cell(short(feature_title(name), _LONGEST_NAME), short(cells[name], 40)) for name in drawn.index
     ]
     bars = go.Bar(
         x=drawn.tolist(),
