@@ -17,6 +17,7 @@ from ensdiv_core.learners.validation import Resampling
 from ensdiv_core.measures.ranks import Ranking
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.search.result import SCORES
+from ensdiv_core.tables.features import kind_of, many_valued
 from ensdiv_core.tables.task import Task
 
 KEYS = ["data", "variant", "protocol"]
@@ -36,6 +37,8 @@ class ComparedTable:
     n_classes: int
     positive_class: str | None
     folds_by: Literal["class", "group", "time"]
+    kinds: frozenset[str]
+    """Those of its features. A category with many values is also of the kind "many-valued"."""
 
     @classmethod
     def of(cls, task: Task, design: ComparisonDesign) -> "ComparedTable":
@@ -48,6 +51,9 @@ class ComparedTable:
             len(task.classes),
             task.positive_class,
             "time" if task.times is not None else "class" if task.groups is None else "group",
+            frozenset(
+                [*map(kind_of, task.X.dtypes), *("many-valued" for _ in many_valued(task.X))]
+            ),
         )
 
 

@@ -8,6 +8,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.encoders.choice import with_encoded
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.validation import Validation
@@ -85,16 +87,17 @@ def sonar() -> Split:
 def sample_of(task: Task) -> Split:
     """Split the task once, by its groups or times if any, and cut it down to train quickly.
 
-    The test rows have no part in coding the categories or in choosing the features.
+    The test rows have no part in encoding the columns or in choosing the features.
     """
     [fold] = Validation.of(task).folds(task.y, 1, seed=0)
     rng = np.random.default_rng(0)
     train = fold.train[stratified_sample(task.y[fold.train], MAX_TRAINING_ROWS, rng)]
     test = fold.test[stratified_sample(task.y[fold.test], MAX_TEST_ROWS, rng)]
-    prepare = preparation(task.X, "trees").fit(task.X.iloc[train])
+    encoders, known = Dataset.of(task).take(train).encoded()
+    prepare = preparation(known.X, "trees").fit(known.X)
     X_train, X_test = (
-        prepare.transform(task.X.iloc[rows]).astype(float).clip(-_LARGEST, _LARGEST).astype("f4")
-        for rows in (train, test)
+        prepare.transform(X).astype(float).clip(-_LARGEST, _LARGEST).astype("f4")
+        for X in (known.X, with_encoded(task.X.iloc[test], encoders))
     )
     kept = _leading_features(X_train, task.y[train])
     return Split(

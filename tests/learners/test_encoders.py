@@ -15,6 +15,7 @@ from ensdiv_core.errors import Notice
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.encoders import linear_svm, terms, word_scores
 from ensdiv_core.learners.validation import Validation
+from ensdiv_core.lessons.datasets import sample_of
 from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.tables.features import TEXT
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec
@@ -134,3 +135,18 @@ def test_to_the_search_each_column_is_one_feature(tickets, frame):
     used = {tickets.features[at] for subset in search.subsets_ for at in subset}
     assert {"ordered", "delivered", "message"} <= used
     assert search.score(X[500:], y[500:]) > 0.75
+
+
+def test_a_lesson_takes_a_table_of_text_alone(tickets):
+    split = sample_of(replace(tickets, X=tickets.X[["message"]]))
+    assert roc_auc_score(split.y_test, split.X_test[:, 0]) > 0.7
+
+
+@pytest.mark.slow
+def test_a_comparison_says_how_text_and_dates_were_encoded(frame, ensdiv_json, tmp_path):
+    frame[:300].to_csv(file := tmp_path / "tickets.csv", index=False)
+    flags = ["--methods", "svm,ig,relieff,lda", "--repeats", 1, "--folds", 3]
+    found = ensdiv_json("compare", file, *flags)
+    assert all(row["accuracy"] > 0.65 for row in found["rows"])
+    assert "hashed n-grams" in found["method"]
+    assert "the gaps between them" in found["method"]

@@ -156,7 +156,7 @@ def _weights(
     for at in range(len(classes)) if len(classes) > 2 else [-1]:
         weights.append(svm(y == classes[at], is_known * _idf(n_rows_with, len(train))))
         if len(classes) <= _MAX_CLASSES_FOR_ALL_MODELS:
-            own, others = counts[at] + 1, n_rows_with - counts[at] + 1
+            own, others = counts[at] + _PRIOR_ROWS, n_rows_with - counts[at] + _PRIOR_ROWS
             log_ratios = is_known * np.log((own / own.sum()) / (others / others.sum()))
             weights += [log_ratios, svm(y == classes[at], log_ratios)]
     return np.array(weights, np.float32).T

@@ -17,6 +17,7 @@ from ensdiv_core.present.comparison.sentences import limits, outdated
 from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.presets import PUBLISHED_SVM
+from ensdiv_core.tables.features import MANY_VALUES
 
 _STUDYS_SVM = Message("an RBF SVM with {settings}", settings=PUBLISHED_SVM.describe())
 
@@ -42,6 +43,7 @@ def method_paragraph(comparison: Comparison) -> MethodParagraph:
         *(_table(comparison, name) for name in comparison.tables),
         _seeds(design),
         _protocols(design),
+        *_encoding(comparison),
         _search(design, sources),
         *(_baseline(comparison, variant, sources) for variant in baselines),
         _cut_offs(comparison),
@@ -93,6 +95,29 @@ def _table(comparison: Comparison, name: str) -> Message:
         planned=planned,
     )
     return paragraph(scoring, unfinished) if done < planned else scoring
+
+
+def _encoding(comparison: Comparison) -> list[Message]:
+    """Say how the columns were encoded that are neither numbers nor plain categories."""
+    sentences = {
+        ("text", "many-valued"): Message(
+            "Text, and categories with more than {n} values, were replaced by the scores of linear "
+            "SVMs and naive Bayes on their hashed n-grams, cross-fitted within the training part.",
+            n=MANY_VALUES,
+        ),
+        ("date",): Message(
+            "Dates were replaced by their time, month, day, weekday and hour, and by the gaps "
+            "between them."
+        ),
+    }
+    if {"team", "best-team"} & set(comparison.design.methods):
+        sentences["text",] = Message(
+            "On a table with text, a team could also take a linear model on the text alone, and "
+            "boosted trees on the other columns."
+        )
+    present = {kind for table in comparison.tables.values() for kind in table.kinds}
+    described = [sentence for kinds, sentence in sentences.items() if present & set(kinds)]
+    return [] if comparison.is_outdated else described
 
 
 def _seeds(design: ComparisonDesign) -> Message:

@@ -134,7 +134,8 @@ def contribution_chart(contributions: pd.Series, typed: pd.Series, towards: str)
     cells = typed[ordered.index].fillna("")
     drawn = 100 * ordered[:_MAX_CONTRIBUTIONS]
     labels = [
-        with_cell(short(feature_title(name), _LONGEST_NAME), short(cells[name], 40)) for name in drawn.index
+        with_cell(short(feature_title(name), _LONGEST_NAME), short(cells[name], 40))
+        for name in drawn.index
     ]
     bars = go.Bar(
         x=drawn.tolist(),
