@@ -22,6 +22,7 @@ from ensdiv_core.learners.validation import Validation
 
 _INNER_FOLDS = 5
 _MIN_ROWS_WITH_A_TERM = 2
+_PRIOR_ROWS = 0.5
 _MAX_TERMS, _MAX_WEIGHTS = 150_000, 600_000
 """The commonest terms are kept. These limits keep a saved model small."""
 _MAX_CLASSES_FOR_ALL_MODELS = 6
