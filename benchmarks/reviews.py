@@ -21,11 +21,11 @@ import pandas as pd
 import skops.io
 from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 
 from ensdiv_core import TeamClassifier, load_model
+from ensdiv_core.learners.libraries import logistic
 from ensdiv_core.team_model.estimator_file import TRUSTED
 
 _TESTED, _MEAN_WORDS, _TELLING_WORDS = 10_000, 60, 3000
@@ -50,7 +50,7 @@ def simulate(n_rows: int) -> tuple[pd.DataFrame, np.ndarray, int]:
 def at_size(n_rows: int) -> None:
     X, y, n_words = simulate(n_rows + _TESTED)
     print(f"{n_rows:,} reviews with {n_words:,} different words")
-    peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2), LogisticRegression(C=10))
+    peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2), logistic(10, 1000))
     models = {"ensdiv": (TeamClassifier(random_state=0, n_jobs=-1), X), "peer": (peer, X["review"])}
     seconds = {}
     for name, (model, rows) in models.items():

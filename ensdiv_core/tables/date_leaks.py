@@ -16,7 +16,7 @@ from ensdiv_core.tables.features import of_kind
 _MIN_SHARE_OF_STEPS = 0.9
 """A date numbers the rows if it moves on in this share of them, and never back."""
 _BINS = 8
-_MIN_ROWS_IN_A_CLASS, _MAX_SLIPS = 15, 0.01
+_ENOUGH_DATES, _MAX_SLIPS = 15, 0.02
 
 
 def giving_away(X: pd.DataFrame, y: np.ndarray) -> list[str]:
@@ -40,10 +40,12 @@ def _tells(days: pd.Series, y: np.ndarray) -> bool:
 
 
 def _is_filled_by_class(is_filled: pd.Series, y: np.ndarray) -> bool:
-    """Say whether one class mostly has it and another never does, as with a date of cancelling."""
+    """Say whether one class has it and another never does, as with a date of cancelling."""
     by_class = is_filled.groupby(y)
-    shares = by_class.mean()[by_class.size() >= _MIN_ROWS_IN_A_CLASS]
-    return bool(shares.max() >= 0.5 and shares.min() <= _MAX_SLIPS)
+    n_filled, sizes = by_class.sum(), by_class.size()
+    highest_share = (n_filled / sizes)[n_filled >= _ENOUGH_DATES].max()
+    n_expected = highest_share * sizes
+    return bool(((n_expected >= _ENOUGH_DATES) & (n_filled <= _MAX_SLIPS * n_expected)).any())
 
 
 def following_the_rows(X: pd.DataFrame, y: np.ndarray) -> list[str]:

@@ -1,10 +1,11 @@
 """A column's cells as dates, with one order of day, month and year for the whole column."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
@@ -31,7 +32,10 @@ _HOURS_AHEAD_OF_UTC = {
 }
 _AMERICAN_ZONE = r"[EMP]ST$|[ECMP]DT$"
 _TIME = r"(:\d\d(?:\.\d+)?(?: ?[AaPp]\.?[Mm]\.?)?)"
+_REAL_YEARS = 1000, 2900
 _ZONE_NAME = r"([A-Z]{3,5}|[ECMP]T|[A-Z][a-z]+/[\w/]+)"
+
+Zones = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -42,11 +46,19 @@ class DateStyle:
     """Whether 01/02/03 starts with the day, the month or the year. None if it had no such date."""
     middle_year: int | None = None
     """A year of two digits is read as the one nearest to this."""
+    hours_ahead: float = 0
+    """How far its clock is ahead of UTC, if all its times come from one place."""
+    zones: Zones = ()
+    """The names of zones that it had, each with its hours ahead of UTC."""
 
-    @classmethod
-    def of(cls, dates: pd.Series, first: str | None = None) -> "DateStyle":
+    def for_years_of(self, dates: pd.Series) -> "DateStyle":
         years = dates.dt.year.dropna()
-        return cls(first, int(years.min() + years.max()) // 2 if len(years) else None)
+        return (
+            replace(self, middle_year=int(years.min() + years.max()) // 2) if len(years) else self
+        )
+
+    def on_its_clock(self, in_utc: pd.Series) -> pd.Series:
+        return in_utc + _hours(self.hours_ahead)
 
 
 class Dates(NamedTuple):
@@ -55,8 +67,7 @@ class Dates(NamedTuple):
     notes: tuple[str, ...]
     is_doubtful: bool
     """Nothing tells whether the day or the month comes first."""
-    first: str | None = None
-    """As in `DateStyle`."""
+    style: DateStyle
 
 
 def to_dates(cells: pd.Series, day_first: bool | None, style: DateStyle | None = None) -> Dates:
@@ -64,7 +75,7 @@ def to_dates(cells: pd.Series, day_first: bool | None, style: DateStyle | None =
 
     So does the `style` of the training rows, if these are new ones.
     """
-    style = style or DateStyle()
+    are_new, style = style is not None, style or DateStyle()
     text = normalized(cells)
     # Unix and Java write the year last: Tue Jan 03 09:30:00 EST 2023.
     text = text.str.replace(r"^(.* \d\d?) (\d\d:\d\d.*) (\d{4})$", r"\1 \3 \2", regex=True)
@@ -75,8 +86,44 @@ def to_dates(cells: pd.Series, day_first: bool | None, style: DateStyle | None =
     first, order_note, is_doubtful = _find_order(text, day_first, style.first == _YEAR_FIRST)
     text = text.str.replace(_THREE_NUMBERS, _AS_ISO[first or _DAY_FIRST], regex=True)
     text, century_note = _with_centuries(text, style.middle_year)
-    text, zone_note = _with_offsets(text)
-    return Dates(_parsed(text), (order_note, century_note, zone_note), is_doubtful, first)
+    text, zones, zone_note = _with_offsets(text, style.zones if are_new else None)
+    offsets = _hours_ahead(text)
+    hours_ahead = style.hours_ahead if are_new else _of_one_place(offsets.dropna())
+    dates = _parsed(text)
+    # A time with no zone is on the clock of the others.
+    dates = _without_placeholders(dates.where(offsets.notna(), dates - _hours(hours_ahead)))
+    found = DateStyle(first, None, hours_ahead, zones).for_years_of(dates)
+    return Dates(dates, (order_note, century_note, zone_note), is_doubtful, found)
+
+
+def from_stored(column: pd.Series) -> Dates:
+    """Read a column whose dtype is that of dates, with a zone or with none."""
+    in_utc = pd.to_datetime(column, utc=True).dt.tz_localize(None).astype("datetime64[us]")
+    dates = _without_placeholders(in_utc)
+    hours = (column.dt.tz_localize(None) - dates).dropna() / pd.Timedelta(hours=1)
+    return Dates(dates, (), False, DateStyle(hours_ahead=_of_one_place(hours)).for_years_of(dates))
+
+
+def _hours(count: float) -> pd.Timedelta:
+    return pd.Timedelta(hours=count).as_unit("us")
+
+
+def _hours_ahead(text: pd.Series) -> pd.Series:
+    """Give each time's offset from UTC, or NaN if it has none."""
+    zoned = text[text.str.contains(r":\d\d.*(?:[Zz]|[-+]\d\d:?\d\d)$")]
+    digits = zoned.str.replace(r".*([-+]\d\d):?(\d\d)$|.*", r"\1\2", regex=True)
+    as_number = digits.replace("", "0").astype(float)
+    return (np.trunc(as_number / 100) + np.fmod(as_number, 100) / 60).reindex(text.index)
+
+
+def _of_one_place(hours_ahead: pd.Series) -> float:
+    """Give the usual offset if only summer time changes it, and otherwise 0, which is UTC."""
+    return float(hours_ahead.mode()[0]) if hours_ahead.max() - hours_ahead.min() <= 1 else 0.0
+
+
+def _without_placeholders(dates: pd.Series) -> pd.Series:
+    """Databases write 9999-12-31 or 0001-01-01 where there is no date."""
+    return dates.where(dates.dt.year.between(*_REAL_YEARS))
 
 
 def to_dates_in_format(cells: pd.Series, form: str) -> Dates:
@@ -85,12 +132,13 @@ def to_dates_in_format(cells: pd.Series, form: str) -> Dates:
     # A year of four digits cannot be mistaken, wherever it stands.
     order = re.match(r"%([dmy])\W%[dm]", form)
     first = order and {"d": _DAY_FIRST, "m": _MONTH_FIRST, "y": _YEAR_FIRST}[order[1]]
-    if "%y" not in form:
-        return Dates(dates, (), False, first)
-    years = dates.dt.year % 100
-    last = _last_year_of_this_century(set(years.dropna().astype(int)))
-    century_late = (years > last) & (dates.dt.year >= 2000)
-    return Dates(dates.mask(century_late, dates - pd.DateOffset(years=100)), (), False, first)
+    if "%y" in form:
+        years = dates.dt.year % 100
+        last = _last_year_of_this_century(set(years.dropna().astype(int)))
+        century_late = (years > last) & (dates.dt.year >= 2000)
+        dates = dates.mask(century_late, dates - pd.DateOffset(years=100))
+    dates = _without_placeholders(dates)
+    return Dates(dates, (), False, DateStyle(first).for_years_of(dates))
 
 
 def _find_order(
@@ -185,10 +233,13 @@ def _last_year_of_this_century(years: set[int]) -> int:
     return present if last >= _SURELY_PAST else last
 
 
-def _with_offsets(text: pd.Series) -> tuple[pd.Series, str]:
-    """Replace the names of time zones with offsets, and return a note on any that is unknown."""
+def _with_offsets(text: pd.Series, trained_on: Zones | None) -> tuple[pd.Series, Zones, str]:
+    """Replace the names of time zones with offsets.
+
+    Also return the known names that it had, and a note on any that is unknown.
+    """
     if not text.str.contains(r":\d\d.*[A-Za-z]{2}").any():
-        return text, ""
+        return text, (), ""
     # Where there is an offset, as in GMT+8 or +0800 (CST), a name adds nothing.
     text = text.str.replace(rf"{_TIME} ?(?:UTC|GMT) ?([-+])", r"\1\2", regex=True)
     text = text.str.replace(rf"{_TIME} ?([-+][\d:]+) ?[A-Z(\[].*", r"\1\2", regex=True)
@@ -196,9 +247,9 @@ def _with_offsets(text: pd.Series) -> tuple[pd.Series, str]:
     text = text.str.replace("@", "0").str.replace(rf"{_TIME}([-+]\d\d)$", r"\1\2:00", regex=True)
     named = rf"^(.*{_TIME}) \(?{_ZONE_NAME}\)?$"
     zones = text[text.str.match(named)].str.replace(named, r"\3", regex=True)
-    hours = dict(_HOURS_AHEAD_OF_UTC)
+    hours = _HOURS_AHEAD_OF_UTC | dict(trained_on or ())
     # CST is also China's time, so it is known only beside another American zone.
-    if zones.str.match(_AMERICAN_ZONE).any():
+    if trained_on is None and zones.str.match(_AMERICAN_ZONE).any():
         hours["CST"] = -6
     offsets = zones.map({zone: f"{ahead:+03}:00" for zone, ahead in hours.items()}).astype("str")
     times = text[zones.index].str.replace(named, r"\1", regex=True)
@@ -208,7 +259,8 @@ def _with_offsets(text: pd.Series) -> tuple[pd.Series, str]:
         if len(unknown)
         else ""
     )
-    return (times + offsets.fillna("")).reindex(text.index).fillna(text), note
+    known = tuple((zone, hours[zone]) for zone in sorted(set(zones) & set(hours)))
+    return (times + offsets.fillna("")).reindex(text.index).fillna(text), known, note
 
 
 def _parsed(text: pd.Series) -> pd.Series:

@@ -11,7 +11,7 @@ from scipy import sparse
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
-from ensdiv_core.tables.dates import DateStyle
+from ensdiv_core.tables.dates import DateStyle, from_stored
 from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.new_values import (
     date_notices,
@@ -22,7 +22,7 @@ from ensdiv_core.tables.new_values import (
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Notation, Quantities
 from ensdiv_core.tables.units import Unit
-from ensdiv_core.tables.values import MOSTLY, Values, in_utc, read_values
+from ensdiv_core.tables.values import MOSTLY, Values, read_values
 
 MAX_DENSE_CELLS = 50_000_000
 """A sparse matrix is filled out, which takes 400 MB at this size."""
@@ -85,10 +85,9 @@ def notation_of(column: pd.Series) -> Notation | DateStyle | None:
     """
     if pd.api.types.is_numeric_dtype(column.dtype) or column.dtype.kind == "m":
         return Notation()
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return None
-    read = read_values(column, Options(), None)
-    if read.series.dtype.kind not in "iuf" or read.series.nunique() <= _FEW_CODES:
+    is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
+    read = read_values(_unwrapped(column), Options(), None)
+    if is_categorical or read.series.dtype.kind not in "iuf" or read.series.nunique() <= _FEW_CODES:
         return None if read.is_doubtful else read.date_style
     return Notation(read.decimal or ".", Unit.parse(read.unit), read.series.abs().max())
 
@@ -131,8 +130,16 @@ def _read(column: pd.Series, notation: Notation | DateStyle | None) -> pd.Series
 
 
 def _dates(column: pd.Series, style: DateStyle) -> pd.Series:
+    column = _unwrapped(column)
     if column.dtype.kind == "M":
-        return in_utc(column)
+        return (style if column.dt.tz else DateStyle()).on_its_clock(from_stored(column).values)
     dates = read_dates(str(column.name), as_typed(column), style, None)
     warn(date_notices([dates]))
     return dates.values
+
+
+def _unwrapped(column: pd.Series) -> pd.Series:
+    """Give periods, and categories that are dates, as plain dates."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind == "M":
+        return column.astype(column.cat.categories.dtype)
+    return column.dt.to_timestamp() if isinstance(column.dtype, pd.PeriodDtype) else column

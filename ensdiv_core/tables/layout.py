@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ensdiv_core.messages import Message, quoted
 from ensdiv_core.tables.codes import Codes
+from ensdiv_core.tables.dates import DateStyle
 from ensdiv_core.tables.encoding import ENCODINGS
 from ensdiv_core.tables.options import SEPARATORS, Options
 from ensdiv_core.tables.packing import Packing
@@ -30,8 +31,7 @@ class Layout:
     """A few words as they were read, if the encoding is not Unicode."""
     decimals: Mapping[str, str] = field(default_factory=dict)
     """The decimal marks of the columns that did not have the file's."""
-    date_orders: Mapping[str, str] = field(default_factory=dict)
-    """By column, whether dates such as 01/02/03 started with the day, the month or the year."""
+    date_styles: Mapping[str, DateStyle] = field(default_factory=dict)
     codes: Mapping[str, Codes] = field(default_factory=dict)
     """By column, the value labels and missing codes that the file declared."""
     packing: Packing = field(default_factory=Packing)

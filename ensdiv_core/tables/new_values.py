@@ -74,7 +74,9 @@ def read_dates(name: str, cells: pd.Series, style: DateStyle, day_first: bool | 
     unread = cells[dates.values.isna()]
     is_missing, note = is_missing_number(unread), paragraph(*dates.notes)
     remark = note and Message("In “{column}”: {note}", column=name, note=note)
-    return Feature(name, dates.values, int(is_missing.sum()), unread[~is_missing], remark)
+    return Feature(
+        name, style.on_its_clock(dates.values), int(is_missing.sum()), unread[~is_missing], remark
+    )
 
 
 def date_notices(dates: list[Feature]) -> list[str]:

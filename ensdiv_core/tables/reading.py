@@ -211,8 +211,8 @@ def _read_contents(
     codes = {
         c.name: contents.codes[c.name] for c in columns if c.is_feature and c.name in contents.codes
     }
-    orders = {c.name: c.date_style.first for c in columns if c.date_style and c.date_style.first}
-    layout = replace(grid.layout, columns=tuple(read), units=units, codes=codes, date_orders=orders)
+    styles = {column.name: column.date_style for column in columns if column.date_style}
+    layout = replace(grid.layout, columns=tuple(read), units=units, codes=codes, date_styles=styles)
     frame = (
         pd.DataFrame(read)
         if isinstance(grid.source, Delimited)

@@ -44,11 +44,11 @@ class Schema:
             dict(zip(ranges.index, ranges.to_numpy().tolist(), strict=True)),
             categories,
             # A model is passed on, and needs neither the other sheets' names nor sample words.
-            replace(layout, sheets=(), words=()),
+            replace(layout, sheets=(), words=(), date_styles={}),
             with_thousands,
             texts=tuple(of_kind(X, "text")),
             dates={
-                name: DateStyle.of(X[name], layout.date_orders.get(name))
+                name: layout.date_styles.get(name) or DateStyle().for_years_of(X[name])
                 for name in of_kind(X, "date")
             },
             cuts=cuts,

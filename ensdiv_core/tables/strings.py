@@ -1,6 +1,7 @@
 """What a column of strings holds: words, or only something that identifies its row."""
 
 import re
+from collections import Counter
 
 import pandas as pd
 import regex
@@ -22,20 +23,21 @@ TOKEN = rf"{LETTER}+|\S"
 _WORD = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?")
 _TWO_CHARACTERS = re.compile(rf"(?=([{UNSPACED}]{{2}}))")
 
-_E_MAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_WEB_ADDRESS = re.compile(r"(?i)(https?://|www\.)\S+")
-_LETTERS_ONLY = regex.compile(r"(?<![\w-])[\p{L}\p{M}]{2,}(?![\w-]*\d)")
+_E_MAIL = re.compile(r"(.{0,60}<)?[^@\s]+@[^@\s]+\.\w+>?")
+_LETTERS_ONLY = regex.compile(rf"(?<![\w-])(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}]){{2,}}+(?![\w-]*\d)")
 _IN_A_SENTENCE = re.compile(rf"[{UNSPACED}]{{2}}")
 _NAME_WORD = r"\p{L}[\p{L}\p{M}'’.-]*"
 _MAY_BE_A_NAME = regex.compile(rf"{_NAME_WORD}(?:,? [(\"]?{_NAME_WORD}[)\"]?){{0,7}}")
-_PLAIN_NAME = regex.compile(r"(?:\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’.-]+")
+_PLAIN_NAME = regex.compile(r"\p{Lu}[\p{L}'’-]+,? (?:\p{Lu}\. )?\p{Lu}[\p{L}'’-]+")
 _PART_OF_A_NAME = re.compile(
     r"(first|last|sur|given|family|middle|fore|nick|full|user)names?|姓名?"
 )
 _OF_A_PERSON = re.compile(
-    r"(applicant|author|client|contact|customer|employee|guest|member|owner|passenger|patient"
-    r"|person|player|reviewer|student|user|客户|患者|用户)?(names?|名字|姓名)?"
+    r"(agent|applicant|author|billing|buyer|client|contact|customer|doctor|driver|employee|guest"
+    r"|manager|member|owner|passenger|patient|person|player|recipient|reviewer|seller|sender"
+    r"|shipping|student|teacher|user|客户|患者|用户)?(names?|名字|姓名)?"
 )
+_OF_A_THING = re.compile(r"product|item|title|job|brand|model|desc|summary|subject|review|text")
 _WORDS_IN_A_NAME = 4.5
 """On average, names have no more words than this, with their titles. Products' names often do."""
 
@@ -54,20 +56,19 @@ def words_in(text: str) -> list[str]:
     return list(dict.fromkeys([*_WORD.findall(text), *_TWO_CHARACTERS.findall(text)]))
 
 
-def without_word(text: str, word: str) -> str:
-    if _WORD.fullmatch(word):
-        return _WORD.sub(lambda found: "" if found[0] == word else found[0], text)
-    return text.replace(word, "")
-
-
 def have_words(values: list[str]) -> bool:
-    """Say whether they are phrases, sentences or web addresses, and not codes."""
-    counts = [
-        len(_LETTERS_ONLY.findall(value)) * (" " in value or bool(_WEB_ADDRESS.match(value)))
-        + len(_IN_A_SENTENCE.findall(value))
-        for value in values
-    ]
-    return sum(count >= 2 for count in counts) >= len(values) / 3
+    """Say whether they are made of several words, as sentences, tags and paths are.
+
+    Outside a sentence, a word that nearly all of them have does not count: it starts a code.
+    """
+    by_value = [{*_LETTERS_ONLY.findall(value), *_IN_A_SENTENCE.findall(value)} for value in values]
+    n_values_with = Counter(word for words in by_value for word in words)
+    everywhere = {word for word, n in n_values_with.items() if n >= MOSTLY * len(values)}
+    n_with_words = sum(
+        len(words - everywhere) >= 2 or (len(words) >= 3 and value.count(" ") >= 3)
+        for value, words in zip(values, by_value, strict=True)
+    )
+    return n_with_words >= len(values) / 3
 
 
 def are_e_mail_addresses(values: list[str]) -> bool:
@@ -85,7 +86,7 @@ def are_names_of_people(heading: str, values: list[str], hardly_repeat: bool) ->
     if letters and _OF_A_PERSON.fullmatch(letters):
         n_words = pd.Series(values).str.split().str.len().mean()
         return n_words <= _WORDS_IN_A_NAME and _mostly(_MAY_BE_A_NAME, values)
-    return hardly_repeat and _mostly(_PLAIN_NAME, values)
+    return hardly_repeat and not _OF_A_THING.search(letters) and _mostly(_PLAIN_NAME, values)
 
 
 def _mostly(pattern: re.Pattern[str] | regex.Pattern[str], values: list[str]) -> bool:

@@ -183,7 +183,7 @@ def make_task(
         task, may_hold_groups, identical, keep, no_groups, split_copies
     )
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
-        check_features(task)
+        check_features(task, table.left_out())
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
     return replace(task, notices=(*task.notices, *separation))
 
@@ -204,6 +204,9 @@ def _features(
     names = [column.name for column in wanted if column.is_feature or column.name in kept]
     constant = [c.name for c in wanted if c.kind == "constant" and c.name not in kept]
     X = frame[names + constant_predictions(frame, names, constant, classes) if names else []]
+    for column in wanted:
+        if column.name in X and column.date_style and column.date_style.hours_ahead:
+            X[column.name] = column.date_style.on_its_clock(X[column.name])
     return _as_text(X, [column.name for column in wanted if column.kind == "text"])
 
 
@@ -211,12 +214,15 @@ def _as_text(X: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return X.astype(dict.fromkeys(names, TEXT)) if names else X
 
 
-def check_features(task: Task) -> None:
+def check_features(task: Task, left_out: Sequence[str] = ()) -> None:
     if not task.features:
         problem = Message("No feature is left to predict “{label}” from.", label=task.label)
         causes = [guard.sentence for guard in task.guards if guard.column]
-        way_on = Message("Keep a column of numbers, categories, text or dates besides the label.")
-        raise InputError(paragraph(problem, *causes, way_on))
+        way_on = Message(
+            "Keep a column of numbers, categories, text or dates besides the label. If a column's "
+            "kind is wrong, change it on the Data page or with --kind."
+        )
+        raise InputError(paragraph(problem, *causes, *left_out, way_on))
 
 
 def _may_hold_groups(

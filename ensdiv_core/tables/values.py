@@ -8,7 +8,7 @@ import pandas as pd
 
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables import cells
-from ensdiv_core.tables.dates import Dates, DateStyle, to_dates, to_dates_in_format
+from ensdiv_core.tables.dates import Dates, DateStyle, from_stored, to_dates, to_dates_in_format
 from ensdiv_core.tables.notations import find_notation, mixed_note
 from ensdiv_core.tables.options import DATE_IN_FORMAT, Options
 from ensdiv_core.tables.quantities import Notation, Quantities, finite
@@ -39,7 +39,8 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
         numbers = finite(column)
         return Values(numbers, _too_large_note(column, numbers))
     if column.dtype.kind == "M" and kind in (None, "date"):
-        return Values(in_utc(column), date_style=DateStyle.of(column))
+        stored = from_stored(column)
+        return Values(stored.values, date_style=stored.style)
     text = cells.as_typed(column)
     codes, distinct = pd.factorize(text)
     if kind in (None, "category") and _are_a_few_plain_words(distinct):
@@ -52,16 +53,13 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
         kind = None
     if kind == "date" or (kind is None and words.mostly(cells.looks_like_date)):
         dates = to_dates(words.text, options.day_first)
-        if kind == "date" or dates.is_doubtful or words.are_mostly_read(dates.values):
+        # Most rows may hold a placeholder, which is missing and yet a sign of dates.
+        is_read = words.text.where(dates.values.notna() | words.text.str.contains("9999|0001"))
+        if kind == "date" or dates.is_doubtful or words.are_mostly_read(is_read):
             return _as_dates(words, dates)
     if kind == "number" or (kind is None and _may_be_numbers(words)):
         return _as_numbers(words, options, insisted=kind == "number")
     return _as_categories(words, options.keep_case)
-
-
-def in_utc(dates: pd.Series) -> pd.Series:
-    """Give stored dates with no zone, as the dates that are read from text have none."""
-    return pd.to_datetime(dates, utc=True).dt.tz_localize(None).astype("datetime64[us]")
 
 
 def _are_a_few_plain_words(distinct: pd.Index) -> bool:
@@ -198,9 +196,8 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
 
 def _as_dates(words: _Words, dates: Dates) -> Values:
     notes = [*dates.notes, words.note_on(words.strays(dates.values))]
-    style = DateStyle.of(dates.values, dates.first)
     in_rows = words.for_rows(dates.values)
-    return Values(in_rows, paragraph(*notes), dates.is_doubtful, date_style=style)
+    return Values(in_rows, paragraph(*notes), dates.is_doubtful, date_style=dates.style)
 
 
 def _as_categories(words: _Words, keep_case: bool) -> Values:

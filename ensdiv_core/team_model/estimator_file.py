@@ -34,7 +34,7 @@ TRUSTED = (
     "numpy.dtype",
     # These pass a table's text to the step that splits it, weigh its terms, and name the results.
     "numpy.ravel",
-    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csc.csc_array",
     "pandas.DataFrame",
     "sklearn.utils._bunch.Bunch",
     # Models of formats 1 and 2 calibrate their SVMs with these.

@@ -49,11 +49,8 @@ def to_stock(
     """
     rows = in_place_of_dates(example, team.date_parts).iloc[[0] * 2 * len(labels)]
     if front := front or front_of(team, rows):
-        inputs = front.transform(rows)
-        stock_team = _deciding(team, inputs, labels)
-        if type(stock_team) is FixedThresholdClassifier:  # A pipeline must see that it is fitted.
-            stock_team.n_features_in_ = inputs.shape[1]
-        return Pipeline([(FRONT, front), ("team", stock_team)])
+        stock_team = _deciding(team, front.transform(rows), labels)
+        return Pipeline([(FRONT, front), ("team", _as_last_step(stock_team))])
     return _deciding(team, rows, labels)
 
 
@@ -216,3 +213,14 @@ def _stored_once(model: BaseEstimator) -> BaseEstimator:
         model.estimators = [(name, "drop") for name, _ in model.estimators]
         model.named_estimators_ = Bunch()
     return model
+
+
+def _as_last_step(team: Any) -> BaseEstimator:
+    """Make a team the last step of a pipeline, and have its file describe each member once."""
+    if isinstance(team, FixedThresholdClassifier):
+        team.n_features_in_ = len(team.estimator.feature_names_in_)  # Or it would seem unfitted.
+        _as_last_step(team.estimator)
+    elif isinstance(team, VotingClassifier):  # With "drop", a member would lose its weight.
+        team.estimators = [(name, None) for name, _ in team.estimators]
+        team.named_estimators_ = Bunch()
+    return _stored_once(team)

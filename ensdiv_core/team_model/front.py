@@ -60,7 +60,8 @@ def _word_scores(encoders: Sequence[WordScores]) -> Pipeline:
     steps = [fill, FunctionTransformer(np.ravel), make_union(*map(vectorizer, splitting))]
     terms = make_pipeline(*map(_giving_arrays, steps)).fit(pd.DataFrame({column: [""]}))
     scores = SparseRandomProjection(dense_output=True)
-    scores.components_ = vstack([_by_hash(encoder) for encoder in encoders], format="csr")
+    # Stored term by term, the matrix packs well, and need not be turned for each product.
+    scores.components_ = vstack([_by_hash(encoder) for encoder in encoders], format="csc")
     scores.n_components_, scores.n_features_in_ = scores.components_.shape
     return make_pipeline(*(step for _, step in terms.steps), _giving_arrays(scores))
 

@@ -67,13 +67,15 @@ def for_installed_version(data: bytes) -> bytes:
 
 def nodes_in(part: object) -> Iterator[Node]:
     """Yield the description of every object in this part of a schema."""
-    if isinstance(part, dict):
-        if "__loader__" in part:
-            yield part
-        part = list(part.values())
-    if isinstance(part, list):
-        for inner in part:
-            yield from nodes_in(inner)
+    waiting = [part]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict):
+            if "__loader__" in part:
+                yield part
+            waiting += part.values()
+        elif isinstance(part, list):
+            waiting += part
 
 
 def _adapt_estimator(node: Node) -> None:

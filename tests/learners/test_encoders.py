@@ -93,6 +93,26 @@ def test_no_trend_is_carried_past_the_last_training_date(tickets):
     assert soon == far == pytest.approx(0.7, abs=0.15)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda dates: dates.mask(dates.index < 9, pd.Timestamp("1900-01-01")),
+        lambda dates: dates.astype(str).mask(dates.index % 7 == 0, "9999-12-31"),
+        lambda dates: dates.astype("category"),
+        lambda dates: dates.dt.to_period("D"),
+    ],
+    ids=["outliers", "placeholders", "categorical", "periods"],
+)
+def test_a_gap_is_learned_from_awkward_dates(change):
+    start = pd.Series(
+        pd.Timestamp("2024-01-01") + pd.to_timedelta(RNG.integers(900, size=500), "D")
+    )
+    wait = RNG.integers(30, size=500)
+    X = pd.DataFrame({"start": start, "end": change(start + pd.to_timedelta(wait, "D"))})
+    y = wait + RNG.normal(0, 3, 500) > 15
+    assert TeamClassifier(["logistic", "lda"]).fit(X[:350], y[:350]).score(X[350:], y[350:]) > 0.8
+
+
 def test_the_views_join_the_usual_sets_only_for_text(tickets, wine):
     only_text = replace(tickets, X=tickets.X[["message"]])
     for spec in (CandidateSpec(), BEST_TEAM):

@@ -192,8 +192,8 @@ def test_a_model_predicts_as_it_did_when_it_was_saved(sample_path, name, summed_
 
 def test_a_model_of_text_and_dates_predicts_as_it_did_when_it_was_saved(sample_path):
     predicted = load_model(ASSETS / "model-5.skops").predict(sample_path["tickets"])
-    assert (predicted["prediction"] == predicted["refund"]).sum() == 950
-    assert predicted["probability_yes"].sum() == pytest.approx(491.337, abs=5e-3)
+    assert (predicted["prediction"] == predicted["refund"]).sum() == 951
+    assert predicted["probability_yes"].sum() == pytest.approx(490.535, abs=5e-3)
 
 
 def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):

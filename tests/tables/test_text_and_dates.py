@@ -42,6 +42,9 @@ def frame_with(**columns):
         ("समीक्षा", made_up(4, ["कि", "ता", "बें", "हो"], length=3), "text"),
         ("name", titled(made_up(7)), "text"),
         ("link", [f"https://example.org/{path}" for path in made_up(2, joint="/")], "text"),
+        ("product", titled(made_up(2)), "text"),
+        ("what", titled(made_up(3)), "text"),
+        ("tags", made_up(3, joint="|"), "text"),
         ("review", made_up(15)[:100] * 3, "text"),
         ("job", titled(made_up(2))[:60] * 5, "category"),
         ("name", titled(made_up(2)), "identifier"),
@@ -51,6 +54,9 @@ def frame_with(**columns):
         ("姓名", made_up(1, "甲乙丙丁戊己庚辛", length=3), "identifier"),
         ("甲", made_up(1, "甲乙丙丁戊己庚辛壬癸子丑寅卯", length=3, vocabulary=9000), "identifier"),
         ("contact", [f"{n}@example.org" for n in made_up(1)], "identifier"),
+        ("from", [f"{n} <{n[:5]}@example.org>" for n in made_up(2)], "identifier"),
+        ("doctor_name", made_up(2), "identifier"),
+        ("page", [f"https://example.org/users/{n}" for n in range(N)], "identifier"),
         ("ref", [f"ORD-EU {n:05}" for n in range(N)], "identifier"),
         ("hash", [RNG.bytes(32).hex() for _ in range(N)], "identifier"),
     ],
@@ -101,7 +107,8 @@ def days(numbers):
 
 
 LEAKS = {
-    "filled for one class": {"d": DAYS.where((Y == 1) & (np.arange(N) % 5 > 0))},
+    "filled for one class": {"d": DAYS.where((Y == 1) & (np.arange(N) % 3 == 0))},
+    "a placeholder for the others": {"d": DAYS.astype(str).where(Y == 1, "9999-12-31")},
     "collected class by class": {"d": DAYS + days(800 * Y)},
     "a gap that is the label": {
         "due": DAYS,
@@ -139,6 +146,9 @@ def test_dates_that_only_bear_on_the_label_stay(as_table):
         (DateStyle("day", 1960), "01/02/21", "1921-02-01"),
         (DateStyle("year", 2020), "21/02/03", "2021-02-03"),
         (DateStyle("day", 2020), "2031-01-02T08:00:00+08:00", "2031-01-02"),
+        (DateStyle(None, 2020, 8), "2031-01-01T21:00:00Z", "2031-01-02 05:00"),
+        (DateStyle(None, 2020, 8), "2031-01-02 05:00", "2031-01-02 05:00"),
+        (DateStyle(None, 2020, -5, (("CST", -6),)), "2031-01-02 10:00 CST", "2031-01-02 11:00"),
         (DateStyle(None, 2020), "2 March 2031", "2031-03-02"),
         (DateStyle(None, 2020), "2031年3月2日", "2031-03-02"),
     ],
@@ -146,6 +156,15 @@ def test_dates_that_only_bear_on_the_label_stay(as_table):
 def test_one_new_date_is_read_as_the_training_table_wrote_them(style, cell, expected):
     [date] = read_dates("d", pd.Series([cell]), style, None).values
     assert date == pd.Timestamp(expected)
+
+
+@pytest.mark.parametrize(
+    ("zones", "hour"),
+    [(["+05:30"], 5), (["-04:00", "-05:00", "-05:00"], 5), (["+02:00", "+08:00"], 21)],
+)
+def test_times_from_one_place_keep_its_clock(as_table, zones, hour):
+    times = DAYS.astype(str) + "T05:00:00" + np.resize(zones, N)
+    assert make_task(as_table(frame_with(d=times)), "y").X["d"].dt.hour[1] == hour
 
 
 def test_a_new_date_in_an_unknown_order_is_not_guessed():

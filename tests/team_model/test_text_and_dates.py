@@ -84,6 +84,28 @@ def test_the_loading_lines_need_no_ensdiv(model, data, sample_path, predict_else
     assert predict_elsewhere(data, lines, file) == expected
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%Y年%m月%d日",
+        "%Y-%m-%d %H:%M EST",
+        "%Y-%m-%d %H:%M GMT+8",
+        "%d/%m/%y",
+        "%Y-%m-%dT%H:%M:00Z",
+    ],
+)
+def test_the_loading_lines_read_dates_as_ensdiv_does(tickets, form, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = pd.DataFrame({"at": tickets.X["ordered"].dt.strftime(form), "y": tickets.y})[:100]
+    rows.to_csv("rows.csv", index=False)
+    table, script = read_table("rows.csv"), {}
+    model = saved_model(task := make_task(table), table.layout, ["lda"], "soft")
+    (tmp_path / "model").write_bytes(model.to_bytes())
+    exec(loading_lines(model, "model", "rows.csv"), script)
+    assert script["dates"]["at"].tolist() == task.X["at"].tolist()
+    assert script["probabilities"] == pytest.approx(model.probabilities(task.X))
+
+
 def test_one_new_row_follows_the_training_order_of_day_and_month(as_table, sample_path):
     rows = pd.read_csv(sample_path["tickets"])
     day_first = pd.to_datetime(rows["delivered"]).dt.strftime("%d/%m/%Y")

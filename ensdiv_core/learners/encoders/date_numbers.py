@@ -9,6 +9,9 @@ from sklearn.preprocessing import MinMaxScaler
 
 from ensdiv_core.tables.date_parts import DatePart, varying_parts
 
+_FAR = 3
+"""A far outlier lies this many widths of the middle 80% of the values outside them."""
+
 
 @dataclass(frozen=True, eq=False)
 class DateNumbers:
@@ -24,7 +27,8 @@ class DateNumbers:
         """Give None if no date varies."""
         if not (parts := varying_parts(dates)):
             return None
-        scaler = MinMaxScaler(clip=True).set_output(transform="default").fit(_of(parts, dates))
+        scaler = MinMaxScaler(clip=True).set_output(transform="default")
+        scaler.fit(_without_far_outliers(_of(parts, dates)))
         ranges = repr((parts, scaler.data_min_.tolist(), scaler.data_max_.tolist()))
         return cls(parts, scaler, hashlib.sha256(ranges.encode()).hexdigest()[:16])
 
@@ -44,3 +48,10 @@ class DateNumbers:
 
 def _of(parts: list[DatePart], X: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({part.name: part.of(X) for part in parts})
+
+
+def _without_far_outliers(numbers: pd.DataFrame) -> pd.DataFrame:
+    """One date of 1900 among those of this year would squeeze all the others into one value."""
+    low, high = numbers.quantile(0.1), numbers.quantile(0.9)
+    margin = (_FAR * (high - low)).replace(0, np.inf)
+    return numbers.clip(low - margin, high + margin, axis=1)

@@ -107,7 +107,8 @@ def _encoding(comparison: Comparison) -> list[Message]:
         ),
         ("date",): Message(
             "Dates were replaced by their time, month, day, weekday and hour, and by the gaps "
-            "between them."
+            "between them. Only the recommended preset of MCSBFS saw the gaps while it chose "
+            "features."
         ),
     }
     if {"team", "best-team"} & set(comparison.design.methods):

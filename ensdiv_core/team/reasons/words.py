@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.tables.strings import without_word, words_in
+from ensdiv_core.tables.strings import words_in
 
 N_KEY_WORDS = 3
 _MAX_WORDS_TRIED = 80
-_MIN_CONTRIBUTION = 0.1
+_MIN_SHARE = 0.3
 """A word is named if it does at least this share of what the row's strongest word does."""
 _MAX_CANDIDATES, _MIN_ROWS_WITH_A_WORD = 1000, 3
 
@@ -19,36 +18,29 @@ _MAX_CANDIDATES, _MIN_ROWS_WITH_A_WORD = 1000, 3
 def key_words(
     predict: Callable[[pd.DataFrame], np.ndarray], X: pd.DataFrame, name: str, towards: np.ndarray
 ) -> list[list[str]]:
-    """Give each row the words without which its class in `towards` would lose most.
+    """Give each row the words that, standing alone, speak most for its class in `towards`.
 
+    Taking a word out instead would also break its phrases, and so credit words such as "and".
     `predict` gives probabilities of shape (rows, K).
     """
     if X.empty:
         return []
-    texts = X[name].fillna("").tolist()
-    words = [words_in(text)[:_MAX_WORDS_TRIED] for text in texts]
-    # Each row comes once as it is, and then once for each of its words.
-    variants = [
-        variant
-        for text, own in zip(texts, words, strict=True)
-        for variant in (text, *(without_word(text, word) for word in own))
-    ]
+    words = [words_in(text)[:_MAX_WORDS_TRIED] for text in X[name].fillna("")]
+    # Each row comes once with no text, and then once for each of its words.
+    variants = [variant for own in words for variant in ("", *own)]
     counts = [1 + len(own) for own in words]
     rows = np.repeat(np.arange(len(X)), counts)
     changed = X.iloc[rows].reset_index(drop=True)
     changed[name] = pd.array(variants, X[name].dtype)
     probabilities = predict(changed)[np.arange(len(rows)), towards[rows]]
     by_row = np.split(probabilities, np.cumsum(counts)[:-1])
-    return [_strongest(own, each[0] - each[1:]) for own, each in zip(words, by_row, strict=True)]
+    return [_strongest(own, each[1:] - each[0]) for own, each in zip(words, by_row, strict=True)]
 
 
-def _strongest(words: list[str], losses: np.ndarray) -> list[str]:
-    # Taking out a pair of characters also breaks its neighbours. The word is where all three lose.
-    overlaps = [_overlap(*pair) for pair in pairwise(words)]
-    of_neighbours = np.append(0, overlaps * losses[:-1]) + np.append(overlaps * losses[1:], 0)
-    losses, named = losses + of_neighbours[: len(words)] / 2, list[str]()
-    for at in np.argsort(-losses, kind="stable"):
-        if len(named) == N_KEY_WORDS or losses[at] <= _MIN_CONTRIBUTION * max(0, losses.max()):
+def _strongest(words: list[str], gains: np.ndarray) -> list[str]:
+    named = list[str]()
+    for at in np.argsort(-gains, kind="stable"):
+        if len(named) == N_KEY_WORDS or gains[at] <= _MIN_SHARE * max(0, gains.max()):
             break
         if not any(_overlap(words[at], word) for word in named):
             named.append(words[at])

@@ -116,13 +116,13 @@ def _check_vectorizer(vectorizer: HashingVectorizer) -> None:
 
 
 def _check_term_weights(weights: Any) -> None:
-    require(issparse(weights) and weights.format == "csr")
+    require(issparse(weights) and weights.format == "csc")
     starts = weights.indptr
     require(
-        starts.shape == (weights.shape[0] + 1,),
+        starts.shape == (weights.shape[1] + 1,),
         starts[0] == 0 and (np.diff(starts) >= 0).all(),
         weights.indices.shape == weights.data.shape == (starts[-1],),
-        are_indices(weights.indices, weights.shape[1]),
+        are_indices(weights.indices, weights.shape[0]),
     )
 
 
