@@ -93,7 +93,8 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         cv = trainer.cross_validation(task)
         with threadpool_limits(1), ThreadPoolExecutor(cpu_count()) as threads:
             models = list(threads.map(partial(self.fit_fold, cv), range(len(cv.folds))))
-            return self.from_fold_models(cv, models)
+            by_fold = [self.scores(model, cv, number) for number, model in enumerate(models)]
+            return self.from_fold_models(cv, models, by_fold)
 
     def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
         known = Dataset.of(cv.task).take(cv.folds[number].train)
@@ -106,9 +107,10 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
             return np.log(smoothed(probabilities.astype(np.float64)))
         return probabilities
 
-    def from_fold_models(self, cv: CrossValidation, models: Sequence[Trained]) -> Trained:
-        """Average the folds' models, and calibrate that on their held-out rows."""
-        by_fold = [self.scores(model, cv, number) for number, model in enumerate(models)]
+    def from_fold_models(
+        self, cv: CrossValidation, models: Sequence[Trained], by_fold: Sequence[np.ndarray]
+    ) -> Trained:
+        """Average the folds' models, and calibrate that on their `scores` for held-out rows."""
         if self._folds_fall_short(cv, models):
             max_rows = len(cv.task.y) if self.learner.can_use_all_rows else self.learner.max_rows
             models = [self._train(Dataset.of(cv.task), cv.trainer, max_rows)]
@@ -166,7 +168,7 @@ class KeepingFolds:
 
     candidate: LearnerCandidate
     cv: CrossValidation
-    _models: dict[int, Trained] = field(default_factory=dict)
+    _models_and_scores: dict[int, tuple[Trained, np.ndarray]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -177,12 +179,14 @@ class KeepingFolds:
         return self.candidate.max_rows
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
-        self._models[number] = self.candidate.fit_fold(cv, number)
-        return self.candidate.scores(self._models[number], cv, number)
+        model = self.candidate.fit_fold(cv, number)
+        scores = self.candidate.scores(model, cv, number)
+        self._models_and_scores[number] = model, scores
+        return scores
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return self.candidate.probabilities(cv, by_fold)
 
     def fit(self, task: Task, trainer: Trainer) -> Trained:
-        models = [self._models[number] for number in range(len(self.cv.folds))]
-        return self.candidate.from_fold_models(self.cv, models)
+        kept = [self._models_and_scores[number] for number in range(len(self.cv.folds))]
+        return self.candidate.from_fold_models(self.cv, *zip(*kept, strict=True))

@@ -39,7 +39,7 @@ def is_awaited(values: pd.Series) -> bool:
 
 
 def draw(values: pd.Series) -> None:
-    if is_a_measurement(values):
+    if is_awaited(values):
         text.say(
             tr(
                 "“{label}” is a measurement, and ensdiv predicts classes. Cut it into classes, or "
