@@ -4,8 +4,8 @@
     python -m benchmarks.reviews --saved FILE
 
 The words follow Zipf's law with no upper limit, so the vocabulary keeps growing with the rows. The
-peer is TF-IDF on words and pairs of words, with logistic regression. With --saved, the best team for
-FILE is saved and loaded, by ensdiv and by skops alone.
+peer is TF-IDF on words and pairs of words, with logistic regression. With --saved, the best team
+for FILE is saved and loaded, by ensdiv and by skops alone.
 """
 
 import argparse

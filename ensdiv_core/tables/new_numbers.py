@@ -21,7 +21,7 @@ _FAR_OUTSIDE = 30
 # Where no percentage of the training table is below this, a bare 0.9 is 90%, as pandas holds it.
 _FAR_ABOVE_FRACTIONS = 5
 # A few cells can be odd by chance. If this many different ones all are, the file is at fault.
-_ENOUGH_TO_REFUSE = 10
+ENOUGH_TO_REFUSE = 10
 
 
 class Marks(NamedTuple):
@@ -121,7 +121,7 @@ def _check_units(name: str, text: pd.Series, values: pd.Series) -> None:
     if values.count():
         return
     filled = text[~is_missing_number(text)]
-    if len(filled) >= _ENOUGH_TO_REFUSE and filled.str.contains(r"\d").all():
+    if len(filled) >= ENOUGH_TO_REFUSE and filled.str.contains(r"\d").all():
         raise InputError(
             "No cell of “{column}” can be read as in the training table. The first is "
             "“{cell}”. Write plain numbers there, in the training table's unit.",

@@ -10,7 +10,7 @@ from ensdiv_core.messages import Message, listed, paragraph, quoted
 from ensdiv_core.tables.cells import MISSING_CATEGORIES, is_missing_number, trimmed
 from ensdiv_core.tables.dates import DateStyle, to_dates
 from ensdiv_core.tables.features import MANY_VALUES
-from ensdiv_core.tables.new_numbers import Marks, read_numbers
+from ensdiv_core.tables.new_numbers import ENOUGH_TO_REFUSE, Marks, read_numbers
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import find_spellings
 
@@ -73,6 +73,13 @@ def read_dates(name: str, cells: pd.Series, style: DateStyle, day_first: bool | 
         )
     unread = cells[dates.values.isna()]
     is_missing, note = is_missing_number(unread), paragraph(*dates.notes)
+    if not dates.values.count() and unread[~is_missing].nunique() >= ENOUGH_TO_REFUSE:
+        raise InputError(
+            "No cell of “{column}” holds a date. The first is “{cell}”. Write the dates as "
+            "2024-12-31, or format them as dates in your spreadsheet.",
+            column=name,
+            cell=unread[~is_missing].iloc[0][:40],
+        )
     remark = note and Message("In “{column}”: {note}", column=name, note=note)
     return Feature(
         name, style.on_its_clock(dates.values), int(is_missing.sum()), unread[~is_missing], remark

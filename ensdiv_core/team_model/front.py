@@ -63,7 +63,9 @@ def _word_scores(encoders: Sequence[WordScores]) -> Pipeline:
     # Stored term by term, the matrix packs well, and need not be turned for each product.
     scores.components_ = vstack([_by_hash(encoder) for encoder in encoders], format="csc")
     scores.n_components_, scores.n_features_in_ = scores.components_.shape
-    return make_pipeline(*(step for _, step in terms.steps), _giving_arrays(scores))
+    for_no_terms = _giving_arrays(SimpleImputer(missing_values=0, keep_empty_features=True))
+    for_no_terms.fit(np.hstack([encoder.for_no_terms for encoder in encoders])[None])
+    return make_pipeline(*(step for _, step in terms.steps), _giving_arrays(scores), for_no_terms)
 
 
 def _by_hash(encoder: WordScores) -> csr_array:

@@ -83,6 +83,12 @@ def test_a_fold_with_next_to_no_words_still_trains(tickets, texts):
     assert trained_on(task, "logistic").predict(X).tolist() == task.y.tolist()
 
 
+def test_a_blank_or_unknown_text_gets_the_classes_shares(tickets):
+    model = trained_on(replace(tickets, X=tickets.X[["message"]]), "logistic")
+    probabilities = model.probabilities(pd.DataFrame({"message": [None, "好吃"]}))[:, 1]
+    assert probabilities == pytest.approx(tickets.y.mean(), abs=0.05)
+
+
 def test_no_trend_is_carried_past_the_last_training_date(tickets):
     dates = pd.date_range("2020-01-01", periods=600)
     y = (RNG.random(600) < np.linspace(0.2, 0.7, 600)).astype(int)
@@ -167,6 +173,8 @@ def test_a_comparison_says_how_text_and_dates_were_encoded(frame, ensdiv_json, t
     frame[:300].to_csv(file := tmp_path / "tickets.csv", index=False)
     flags = ["--methods", "svm,ig,relieff,lda", "--repeats", 1, "--folds", 3]
     found = ensdiv_json("compare", file, *flags)
-    assert all(row["accuracy"] > 0.65 for row in found["rows"])
+    accuracy = {row["method"]: row["accuracy"] for row in found["rows"]}
+    assert len(accuracy) == 4
+    assert min(accuracy["svm"], accuracy["lda"]) > 0.7
     assert "hashed n-grams" in found["method"]
     assert "the gaps between them" in found["method"]

@@ -174,6 +174,11 @@ def test_a_new_date_in_an_unknown_order_is_not_guessed():
     assert read_dates("d", cells, DateStyle(None, 2020), True).values[0].month == 2
 
 
+def test_a_spreadsheets_day_numbers_are_not_taken_for_missing_dates():
+    with pytest.raises(InputError, match="The first is “45000”"):
+        read_dates("d", pd.Series(range(45_000, 45_020)).astype(str), DateStyle(), None)
+
+
 def test_a_measurement_is_cut_as_pandas_cuts_it(as_table):
     prices = pd.Series(RNG.lognormal(5, 1, N).round(2))
     table = as_table(frame_with().assign(y=prices))

@@ -152,7 +152,7 @@ def test_the_importance_names_the_wait_and_the_telling_words(tickets):
 @pytest.mark.parametrize("harm", ["index", "input"])
 def test_a_front_that_would_read_elsewhere_is_refused(data, model, harm):
     estimator = skops.io.loads(data, trusted=TRUSTED)
-    *_, splitters, scores = estimator[0][0].transformers_[-1][1].estimator
+    *_, splitters, scores, _ = estimator[0][0].transformers_[-1][1].estimator
     if harm == "index":
         scores.components_.indices[0] = 2**30
     else:

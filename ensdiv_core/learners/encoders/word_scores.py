@@ -23,6 +23,7 @@ from ensdiv_core.learners.validation import Validation
 _INNER_FOLDS = 5
 _MIN_ROWS_WITH_A_TERM = 2
 _PRIOR_ROWS = 0.5
+_BLANKS_TO_LEARN_FROM = 20
 _MAX_TERMS, _MAX_WEIGHTS = 150_000, 600_000
 """The commonest terms are kept. These limits keep a saved model small."""
 _MAX_CLASSES_FOR_ALL_MODELS = 6
@@ -40,6 +41,8 @@ class WordScores:
     """The hashed terms that count, in order."""
     weights: np.ndarray = field(repr=False)
     """Shape (terms, scores)."""
+    for_no_terms: np.ndarray = field(repr=False)
+    """These stand in for scores of exactly 0, which a blank or wholly unknown text has."""
     id: str
     """Equal for two that were fitted on the same rows."""
 
@@ -77,7 +80,8 @@ def _digest(column: pd.Series, *more: np.ndarray | None) -> str:
 def _scores(key: str, encoder: WordScores, column: pd.Series) -> np.ndarray:
     codes, texts = pd.factorize(column)
     matrix = term_matrix(texts.tolist(), encoder.splitting)
-    return (matrix[:, encoder.terms] @ encoder.weights)[codes]
+    scores = matrix[:, encoder.terms] @ encoder.weights
+    return np.where(scores == 0, encoder.for_no_terms, scores)[codes]
 
 
 def fit(column: pd.Series, y: np.ndarray, validation: Validation) -> tuple[WordScores, np.ndarray]:
@@ -103,8 +107,12 @@ def _fit(
     if splitting == SHORT_STRINGS:
         unlabelled.append(_components(matrix, n_rows_with))
     others = np.hstack(unlabelled).astype(np.float32)
-    encoder = WordScores(str(column.name), splitting, terms, np.hstack([weights, others]), id_)
-    return encoder, np.hstack([scores, matrix @ others])
+    weights, scores = np.hstack([weights, others]), np.hstack([scores, matrix @ others])
+    # Without enough blank rows to learn from, a blank must count as average, and not as extreme.
+    has_blanks = np.count_nonzero(np.diff(matrix.indptr) == 0) >= _BLANKS_TO_LEARN_FROM
+    for_no_terms = scores.mean(axis=0) * (not has_blanks)
+    encoder = WordScores(str(column.name), splitting, terms, weights, for_no_terms, id_)
+    return encoder, np.where(scores == 0, for_no_terms, scores)
 
 
 def _commonest(n_rows_with: np.ndarray, count: int) -> np.ndarray:
