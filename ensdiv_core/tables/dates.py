@@ -100,8 +100,13 @@ def from_stored(column: pd.Series) -> Dates:
     """Read a column whose dtype is that of dates, with a zone or with none."""
     in_utc = pd.to_datetime(column, utc=True).dt.tz_localize(None).astype("datetime64[us]")
     dates = _without_placeholders(in_utc)
-    hours = (column.dt.tz_localize(None) - dates).dropna() / pd.Timedelta(hours=1)
+    on_its_clock = column.dt.tz_localize(None) if has_zone(column) else dates
+    hours = (on_its_clock - dates).dropna() / pd.Timedelta(hours=1)
     return Dates(dates, (), False, DateStyle(hours_ahead=_of_one_place(hours)).for_years_of(dates))
+
+
+def has_zone(dates: pd.Series) -> bool:
+    return getattr(getattr(dates.dtype, "pyarrow_dtype", dates.dtype), "tz", None) is not None
 
 
 def _hours(count: float) -> pd.Timedelta:

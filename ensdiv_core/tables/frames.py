@@ -11,7 +11,7 @@ from scipy import sparse
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.tables.cells import as_typed, looks_like_date, trimmed
 from ensdiv_core.tables.columns import Column, describe
-from ensdiv_core.tables.dates import DateStyle, from_stored
+from ensdiv_core.tables.dates import DateStyle, from_stored, has_zone
 from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.new_values import (
     date_notices,
@@ -132,7 +132,7 @@ def _read(column: pd.Series, notation: Notation | DateStyle | None) -> pd.Series
 def _dates(column: pd.Series, style: DateStyle) -> pd.Series:
     column = _unwrapped(column)
     if column.dtype.kind == "M":
-        return (style if column.dt.tz else DateStyle()).on_its_clock(from_stored(column).values)
+        return (style if has_zone(column) else DateStyle()).on_its_clock(from_stored(column).values)
     dates = read_dates(str(column.name), as_typed(column), style, None)
     warn(date_notices([dates]))
     return dates.values

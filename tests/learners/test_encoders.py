@@ -106,8 +106,9 @@ def test_no_trend_is_carried_past_the_last_training_date(tickets):
         lambda dates: dates.astype(str).mask(dates.index % 7 == 0, "9999-12-31"),
         lambda dates: dates.astype("category"),
         lambda dates: dates.dt.to_period("D"),
+        lambda dates: dates.astype("date32[pyarrow]"),
     ],
-    ids=["outliers", "placeholders", "categorical", "periods"],
+    ids=["outliers", "placeholders", "categorical", "periods", "Arrow"],
 )
 def test_a_gap_is_learned_from_awkward_dates(change):
     start = pd.Series(

@@ -124,15 +124,15 @@ def test_rows_unlike_the_training_rows_get_a_notice(model, messy_frame):
 
 
 def test_format_1_learns_the_categories_that_its_card_left_out(as_table):
-    towns = pd.DataFrame({"town": [f"town {n}" for n in range(150)] * 3, "y": ["a", "b"] * 225})
+    towns = pd.DataFrame({"town": [f"town {n}" for n in range(40)] * 3, "y": ["a", "b"] * 60})
     model = saved_team(as_table(towns), ["tree"])
-    card = {"label": "y", "numbers": {}, "categories": {"town": towns["town"][:100].tolist()}}
+    card = {"label": "y", "numbers": {}, "categories": {"town": towns["town"][:30].tolist()}}
     card |= {"versions": model.card.versions, "has_header": True, "decimal": "."}
     file = io.BytesIO(dump_estimator(model.estimator))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("ensdiv.json", json.dumps(card | {"keep_case": False, "format": 1}))
     loaded = SavedModel.from_bytes(file.getvalue())
-    [notice] = loaded.read(b"town\ntown 149\nRome\n", Options()).notices
+    [notice] = loaded.read(b"town\ntown 39\nRome\n", Options()).notices
     assert "1 of 2, such as “Rome”" in notice
 
 
