@@ -45,7 +45,7 @@ def read(data: bytes, transpose: bool) -> Contents:
     names = [x, y] if y else [x]
     check_bytes(_CELL_SIZE * sum(math.prod(shapes[name]) for name in names), "expanded_file")
     with _explained():
-        loaded = loadmat(io.BytesIO(data), variable_names=names)
+        loaded = loadmat(io.BytesIO(data), variable_names=names, spmatrix=False)
         X, Y = _dense(loaded[x]), _dense(loaded[y]) if y else None
     if X.dtype.kind == "c":
         raise InputError("“{name}” holds complex numbers. Save real ones.", name=x)

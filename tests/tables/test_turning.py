@@ -19,7 +19,7 @@ FILES = {
     "tsv below a comment": "# counts\n" + GENE_TABLE.to_csv(sep="\t"),
     "from R": GENE_TABLE.to_csv(sep=" ", index_label=False),
     "decimal commas": GENE_TABLE.to_csv(sep=";").replace(".", ","),
-    "last separators": GENE_TABLE.to_csv(lineterminator=",\n"),
+    "last separators": GENE_TABLE.to_csv().replace("\n", ",\n"),
     "classes last": pd.concat([GENES, CLASS_ROW]).to_csv(),
     "classes as the header": GENES.set_axis(CLASSES, axis=1).rename_axis("class").to_csv(),
     "classes under any name": GENE_TABLE.rename(index={"class": "histology"}).to_csv(),
