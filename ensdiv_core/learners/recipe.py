@@ -76,7 +76,7 @@ class RowSample(Struct, frozen=True):
         return stratified_sample(y, self.size, np.random.default_rng(self.seed), self.favours_rare)
 
 
-class Recipe(Struct, frozen=True):
+class Recipe(Struct, frozen=True, omit_defaults=True):
     """All that it takes to train the same model again, with none of the code that chose it."""
 
     learner: str
@@ -85,6 +85,8 @@ class Recipe(Struct, frozen=True):
     seed: int | None
     """None leaves the user's own estimator as it is."""
     sample: RowSample
+    has_encoders: bool = True
+    """False keeps a category with many values as a plain one, as in a migrated search."""
 
     def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
         """Train on a sample of the rows. Give the `learner` if it is not in the registry.
@@ -92,7 +94,7 @@ class Recipe(Struct, frozen=True):
         Text is encoded from all the rows, since more of them always teach more words.
         """
         record = learner or LEARNERS[self.learner]
-        encoders, encoded = dataset.encoded(record.view)
+        encoders, encoded = dataset.encoded(record.view) if self.has_encoders else ((), dataset)
         known = encoded.take(self.sample.rows(dataset.y))
 
         def fit_model(y: np.ndarray) -> Model:

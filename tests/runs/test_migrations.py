@@ -16,6 +16,7 @@ from sklearn.pipeline import Pipeline
 
 from ensdiv_core import InputError, load_model
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.recipe import Recipe
 from ensdiv_core.runs import database, formats, kinds, workspaces
 from ensdiv_core.runs.kinds import refits, searches, trainings
@@ -163,6 +164,15 @@ def test_a_store_of_version_5_and_a_model_of_format_3_open_whole(home, ensdiv_js
     for model in (tmp_path / "model.skops", ASSETS / "model-3.skops"):
         with pytest.warns(UserWarning, match="“1.2k” is read as 1200"):
             assert load_model(model).predict(new_rows)["prediction"].tolist() == ["a", "b"]
+
+
+def test_a_migrated_member_still_gets_a_category_of_many_values_one_hot(home):
+    shutil.copytree(ASSETS / "store-5", home)
+    [run] = Store().runs(kind="search")
+    recipe = searches.load(Store(), run.id).result.team[0].recipe
+    towns = pd.DataFrame({"town": [f"town {n % 60}" for n in range(240)]})
+    trained = recipe.fit(Dataset(towns, np.arange(240) % 2, 2))
+    assert trained.model[0].transform(towns).shape == (240, 30)
 
 
 def test_a_store_of_version_6_opens_whole(home, ensdiv_json, tmp_path):

@@ -66,6 +66,7 @@ def member_with_recipe(member: Json, design: Json, fit: int, position: int) -> J
         "settings": values,
         "scaling": "range" if is_published else scaling,
         "seed": seed,
+        "has_encoders": False,
         "sample": {
             "size": settings["max_training_rows"] or max_rows,
             "seed": stream if is_published else [*stream, position, 2],
