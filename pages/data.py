@@ -12,7 +12,7 @@ from ensdiv_core.tables.classes import may_be_cut
 from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError
 from pages.parts.common import charts, label_cut, table, text, workspace
 from pages.parts.common.choices import Toggle
-from pages.parts.data import guards, kinds, later_rows, own_files, welcome
+from pages.parts.data import guards, kinds, later_rows, own_files, turning, welcome
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -28,12 +28,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         table.samples()
         own_files.offer(tr("Or your own models' predictions"))
 if table.options().transpose:
-    table.offer_to_turn_back()
+    turning.offer_the_way_back()
 try:
     read = table.current()
 except InputError as error:
     if isinstance(error, UnturnedError):
-        table.offer_to_turn()
+        turning.offer()
     else:
         text.refuse(error)
     form = table.reading_form(None)
@@ -42,7 +42,7 @@ except InputError as error:
     form.draw()
     st.stop()
 if TURN_NOTICE in read.notices:
-    table.offer_to_turn()
+    turning.offer()
 text.aside(read.describe(), *read.left_out())
 form = table.reading_form(read.layout)
 form.draw_encoding()

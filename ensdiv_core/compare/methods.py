@@ -176,7 +176,7 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
     assert isinstance(trainer, PublishedSearch)
     encoded = trainer.data.encoded
     merit = rank(encoded.matrix, trial.known.y[trainer.trained_rows], encoded.variables)
-    merit = encoded.best_of_each_feature(merit)
+    merit = encoded.best_of_each_feature(merit[encoded.variables])
     order = np.argsort(-merit, kind="stable")
     return trial.best_subset([np.sort(order[:size]) for size in trial.settings.sizes(len(merit))])
 

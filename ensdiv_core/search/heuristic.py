@@ -18,8 +18,8 @@ def fisher_ratio(encoded: Encoded, y: np.ndarray, raised_by: float = 0) -> np.nd
     between = sum(len(group) * (group.mean(axis=0) - centre) ** 2 for group in groups)
     within = sum(len(group) * group.var(axis=0) for group in groups)
     # The small terms keep a column that splits the classes perfectly, or not at all, finite.
-    ratios = np.zeros(encoded.owners.max() + 1)
-    np.maximum.at(ratios, encoded.owners, between / (within + 0.01 * between + 1e-12))
+    by_column = np.divide(between, within + 0.01 * between + 1e-12)
+    ratios = encoded.best_of_each_feature(by_column)
     return _relative(ratios + raised_by)
 
 

@@ -1,7 +1,7 @@
 """The search that we recommend. Each member gets new folds, its own learner and log-odds."""
 
 from collections.abc import Collection, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class RecommendedSearch(Search):
         is_limited = self.settings.max_features or self.settings.max_subset_size < len(self._dates)
         return not is_limited
 
-    @property
+    @cached_property
     def _dates(self) -> np.ndarray:
         return self.dataset.X.columns.get_indexer(of_kind(self.dataset.X, "date"))
 

@@ -138,7 +138,7 @@ def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
         return "identifier", Message("It holds e-mail addresses.")
     if strings.are_names_of_people(name, some, hardly_repeat):
         return "identifier", Message("It seems to hold people's names.")
-    n_tokens = np.mean([len(re.findall(strings.TOKEN, value)) for value in some])
+    n_tokens = strings.mean_tokens(some)
     if strings.have_words(some) and (mostly_differ or n_tokens >= _WORDS_IN_A_SENTENCE):
         return "text", ""
     if hardly_repeat:

@@ -48,6 +48,10 @@ def sample_of(column: pd.Series) -> list[str]:
     return values.sample(min(len(values), 500), random_state=0).tolist()
 
 
+def mean_tokens(values: list[str]) -> float:
+    return sum(len(re.findall(TOKEN, value)) for value in values) / max(1, len(values))
+
+
 def words_in(text: str) -> list[str]:
     """Give the different words that a reason can name, as they are typed.
 

@@ -4,7 +4,6 @@ Hashing learns nothing from the rows. So all folds and members share one numberi
 text is split only once, and a vocabulary that keeps growing takes no more room.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
@@ -38,8 +37,8 @@ _TEXTS_REMEMBERED = 300_000
 
 def splitting_for(column: pd.Series) -> Splitting:
     """Short strings are also cut into pieces, which outlast slips and abbreviations."""
-    lengths = [len(re.findall(strings.TOKEN, value)) for value in strings.sample_of(column)]
-    return SHORT_STRINGS if sum(lengths) <= _MAX_TOKENS_IF_SHORT * len(lengths) else SENTENCES
+    n_tokens = strings.mean_tokens(strings.sample_of(column))
+    return SHORT_STRINGS if n_tokens <= _MAX_TOKENS_IF_SHORT else SENTENCES
 
 
 def vectorizer(way: str) -> HashingVectorizer:

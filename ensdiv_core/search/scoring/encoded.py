@@ -3,7 +3,6 @@
 import numpy as np
 
 from ensdiv_core.learners.dataset import Dataset
-from ensdiv_core.learners.encoders.choice import fit_encoders
 from ensdiv_core.learners.encoders.date_numbers import DateNumbers
 from ensdiv_core.learners.preparation import MAX_CATEGORIES, Scaling, by_kind, preparation
 
@@ -15,7 +14,8 @@ class Encoded:
     """
 
     def __init__(self, dataset: Dataset, with_gaps: bool = False) -> None:
-        encoders, X = fit_encoders(dataset.X, dataset.y, dataset.validation)
+        encoders, encoded = dataset.encoded()
+        X = encoded.X
         for dates in (encoder for encoder in encoders if isinstance(encoder, DateNumbers)):
             X = X if with_gaps else X.drop(columns=dates.gaps)
         sources = {name: column for each in encoders for name, column in each.sources.items()}
@@ -37,9 +37,9 @@ class Encoded:
         self._is_number = order < len(numbers)
         self._scaled: dict[Scaling, np.ndarray] = {}
 
-    def best_of_each_feature(self, by_variable: np.ndarray) -> np.ndarray:
+    def best_of_each_feature(self, by_column: np.ndarray) -> np.ndarray:
         best = np.full(self.owners.max() + 1, -np.inf)
-        np.maximum.at(best, self.owners, by_variable[self.variables])
+        np.maximum.at(best, self.owners, by_column)
         return best
 
     def scaled(self, scaling: Scaling) -> np.ndarray:

@@ -123,7 +123,7 @@ def _rises(
 
 def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
     values = [value for value, _ in typical_values(X[[name]], _EFFECT_VALUES)[name]]
-    if kind_of(X[name].dtype) == "text":
+    if is_text := kind_of(X[name].dtype) == "text":
         of_team = np.concatenate([part.predict(part.X)[0] for part in parts])
         values = [*telling_words(X[name], of_team, _EFFECT_VALUES)] or values
     if pd.api.types.is_numeric_dtype(X[name]):
@@ -137,7 +137,7 @@ def _effect(parts: Sequence[Part], X: pd.DataFrame, name: str) -> Effect:
         rows = part.X.sample(min(len(part.X), _EFFECT_ROWS // len(parts)), random_state=0)
         answers = predict_each(part.predict, [with_value(rows, name, value) for value in values])
         by_part.append([team_first[0].mean(axis=0) for team_first in answers])
-    return Effect(name, values, np.mean(by_part, axis=0).tolist(), kind_of(X[name].dtype) == "text")
+    return Effect(name, values, np.mean(by_part, axis=0).tolist(), is_text)
 
 
 def predict_each(predict: Predict, frames: Sequence[pd.DataFrame]) -> list[np.ndarray]:

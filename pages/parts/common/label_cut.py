@@ -6,7 +6,7 @@ import streamlit as st
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.tables import cuts
 from ensdiv_core.tables.classes import is_a_measurement, may_be_cut
-from pages.parts.common import text
+from pages.parts.common import text, workspace
 from pages.parts.common.choices import Number, Select
 
 PREFIX = "table-cut"
@@ -28,10 +28,12 @@ def _value(values: pd.Series) -> Number:
 
 def chosen(values: pd.Series) -> list[float]:
     """Give the cuts for the label's `values`. There are none until the visitor asks for them."""
-    way = _way(values).value if may_be_cut(values) else None
+    way = workspace.get(PREFIX)
+    if way not in _WAYS or not may_be_cut(values):
+        return []
     if way == "groups":
         return cuts.equal_cuts(values, _GROUPS.value)
-    return [_value(values).value] if way == "value" else []
+    return [_value(values).value]
 
 
 def is_awaited(values: pd.Series) -> bool:

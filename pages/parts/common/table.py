@@ -19,7 +19,7 @@ from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.options import Options
-from ensdiv_core.tables.orientation import SEEMS_TURNED, UnturnedError
+from ensdiv_core.tables.orientation import UnturnedError
 from ensdiv_core.tables.reading import Table, read_with
 from ensdiv_core.tables.samples import SAMPLES
 from ensdiv_core.tables.task import (
@@ -95,31 +95,12 @@ def reading_form(layout: Layout | None) -> reading.ReadingForm:
     return reading.ReadingForm(READING, layout, data, has_case=True)
 
 
-def offer_to_turn() -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.say(SEEMS_TURNED)
-        _turn_button(tr("Turn the table"), True)
-
-
-def offer_to_turn_back() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.aside(tr("The table is turned, so that each column of the file is a sample."))
-        _turn_button(tr("Turn it back"), False)
-
-
-def _turn_button(title: str, transpose: bool) -> None:
-    """Draw a button that also forgets the choices of columns, since the columns will be others."""
+def turn(transpose: bool) -> None:
+    """Turn the table, or turn it back. The choices of columns go, since those will be others."""
     stale = workspace.names(
         "table-label", "table-left-out", "table-positive", "table-folds", _KEPT, label_cut.PREFIX
     )
-    st.button(
-        title,
-        f"turn-{transpose}-{workspace.get('table-file')}",
-        on_click=workspace.change,
-        args=[{f"{READING}transpose": transpose}, [*stale, f"{READING}kinds"]],
-        type="primary" if transpose else "secondary",
-        icon=":material/pivot_table_chart:" if transpose else ":material/undo:",
-    )
+    workspace.change({f"{READING}transpose": transpose}, forget=[*stale, f"{READING}kinds"])
 
 
 def read(digest: str, how: Options) -> Table:
