@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ensdiv_core.learners.likelihood import calibrated, log_shares, smooth_accuracy
-from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.measures.similarity import dissimilarity
 from ensdiv_core.search.events import OwnScore
 from ensdiv_core.search.member import Member
-from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.scorers import Scorer
 from ensdiv_core.search.settings import Settings
@@ -89,33 +87,6 @@ class Objective(ABC):
         *earlier, vote = np.cumsum(weights[:, None, None] * scores, axis=0).argmax(axis=2)
         classes = self._data.truth, scores.argmax(axis=2), vote, *earlier[-1:]
         return OwnScore(*(array.astype(np.int16) for array in classes))
-
-
-class HardObjective(Objective):
-    """As published: rows right or wrong, and the distance from the nearest earlier member."""
-
-    def __init__(
-        self,
-        data: ScoringData,
-        team: Sequence[Member],
-        settings: Settings,
-        caches: dict[int, PredictionCache],
-        positive: int | None,
-    ) -> None:
-        self._caches, self._positive = caches, positive
-        super().__init__(data, team, settings)
-
-    def class_scores(self, proposal: Proposal) -> np.ndarray:
-        predicted = self._caches[len(proposal.subset)].predict(proposal.subset[None])[0]
-        return np.eye(self._data.n_classes)[predicted]
-
-    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        predictions, data = self._caches[subsets.shape[1]].predict(subsets), self._data
-        counts = confusion(data.truth, predictions, data.n_classes)
-        return aim_score(counts, self._settings.aim, self._positive), predictions
-
-    def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
-        return from_each.min(axis=1)
 
 
 class SoftObjective(Objective):

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.recipe import Recipe, RowSample
+from ensdiv_core.measures.rates import aim_score, confusion
 from ensdiv_core.search.heuristic import fisher_ratio
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import MemberSearch
-from ensdiv_core.search.objectives import HardObjective, Proposal
+from ensdiv_core.search.objectives import Objective, Proposal
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.scoring.cache import PredictionCache
 from ensdiv_core.search.scoring.data import ScoringData
@@ -19,6 +22,33 @@ from ensdiv_core.search.settings import Settings
 
 # Divided by the size: small subsets are the few that recur from one member to the next.
 _CACHE_BYTES = 24_000_000
+
+
+class HardObjective(Objective):
+    """As published: rows right or wrong, and the distance from the nearest earlier member."""
+
+    def __init__(
+        self,
+        data: ScoringData,
+        team: Sequence[Member],
+        settings: Settings,
+        caches: dict[int, PredictionCache],
+        positive: int | None,
+    ) -> None:
+        self._caches, self._positive = caches, positive
+        super().__init__(data, team, settings)
+
+    def class_scores(self, proposal: Proposal) -> np.ndarray:
+        predicted = self._caches[len(proposal.subset)].predict(proposal.subset[None])[0]
+        return np.eye(self._data.n_classes)[predicted]
+
+    def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        predictions, data = self._caches[subsets.shape[1]].predict(subsets), self._data
+        counts = confusion(data.truth, predictions, data.n_classes)
+        return aim_score(counts, self._settings.aim, self._positive), predictions
+
+    def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
+        return from_each.min(axis=1)
 
 
 class PublishedSearch(Search):
