@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.tables.task import Task, check_column, make_task
+from ensdiv_core.time_limit import Deadline
 
 File = Annotated[
     Path,
@@ -47,12 +49,26 @@ Latex = Annotated[
 ]
 Output = Annotated[Path | None, Option(help=Message("Write the results as CSV to this file."))]
 Seed = Annotated[int, Option(help=Message("The random seed."))]
+TimeLimit = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help=Message("End after about this many seconds, with the best model so far."),
+    ),
+]
 Text = str | None
 
+# Python and the libraries have taken this long to start, and the user has waited for that too.
+_IMPORT_SECONDS = time.thread_time()
 _SEPARATOR_WORDS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SEPARATOR_NAMES = {r"\t": "\t"} | {
     name: sign for word, sign in _SEPARATOR_WORDS.items() for name in (word, f"{word}s")
 }
+
+
+def deadline_of(time_limit: float | None) -> Deadline:
+    """Check --time-limit, and count it from the start of the command. Call this first."""
+    return Deadline.after(time_limit, spent=_IMPORT_SECONDS)
 
 
 def one_of(options: Sequence[str]) -> Any:
