@@ -20,12 +20,14 @@ with st.container():
 run, chosen = runs.latest("search", task.digest), None
 form = search_form.SearchForm()
 with form.row, text.explained():
-    chosen = wanted = form.design()
+    spec = form.spec()
+    chosen = wanted = spec.design_for(task)
     source = searches.Source(table.name(), table.current().layout, table.flags())
-    runs.start_button(run, lambda: searches.request(source, task, wanted))
+    runs.start_button(run, lambda: searches.request(source, task, wanted, spec.time_limit))
 
 if run:
-    runs.other_settings(run, of_search(task.label, task.positive_class, chosen) if chosen else {})
+    now_set = of_search(task.label, task.positive_class, chosen, spec.time_limit) if chosen else {}
+    runs.other_settings(run, now_set)
     runs.follow(run, lambda now: search_run.draw(now, task))
 else:
     st.info(str(wording.INTRODUCTION), icon=":material/travel_explore:")
@@ -35,4 +37,4 @@ else:
 # Last, because timing this machine takes a moment, and nothing else should wait for it.
 if chosen and not (run and run.is_active):
     with form.row:
-        search_form.time_needed(task, chosen)
+        search_form.time_needed(task, chosen, spec.time_limit)

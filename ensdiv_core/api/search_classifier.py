@@ -18,7 +18,9 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.present.search.sentences import limits
+from ensdiv_core.present.search.time_limit import out_of_time
 from ensdiv_core.search.fitted import fit_search
+from ensdiv_core.search.in_time import on_fewer_rows
 from ensdiv_core.search.member import features_of
 from ensdiv_core.search.presets import PRESETS
 from ensdiv_core.search.scoring.data import INNER_FOLDS
@@ -26,7 +28,10 @@ from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import CHOICES, PARAMETERS
 from ensdiv_core.tables.task import Task, check_features
 from ensdiv_core.team_model.export import to_stock
+from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.search import SearchSpec
+
+_SHARE_BEFORE_EXPORT = 0.95
 
 
 class MCSBFSClassifier(ClassifierMixin, TakesTables):
@@ -38,8 +43,9 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         Gives its value to every parameter below that is None.
     method : "pareto" or "weighted"
         Accuracy and dissimilarity as two objectives, or as one weighted sum.
-    n_members : odd int
-        A published team is smaller if `X` has fewer different subsets.
+    n_members : odd int or None
+        None stops when more members no longer help, at 9 to 21. As published, or within
+        `max_features`, it is 21. A published team is smaller if `X` has fewer different subsets.
     estimator : classifier or None
         What each member is. None is a learner chosen for each member or, as published, an RBF
         SVM. Compiled code scores those, and any `SVC` that sets only `C` and a numeric `gamma`.
@@ -71,6 +77,9 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         The seed of the search. It does not seed `estimator`.
     n_jobs : int or None
         Threads; -1 is one for each core. The result does not depend on it.
+    time_limit : float or None
+        The seconds that `fit` may take. To end in time it trains on fewer rows or builds fewer
+        members, and a warning says so. The result then depends on the machine's speed.
 
     Attributes
     ----------
@@ -91,7 +100,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         *,
         preset: str = SearchSpec.preset,
         method: str = SearchSpec.method,
-        n_members: int = SearchSpec.n_members,
+        n_members: int | None = SearchSpec.n_members,
         estimator: BaseEstimator | None = None,
         dissimilarity: str | None = None,
         aim: str = SearchSpec.aim,
@@ -115,6 +124,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         cv: Any = None,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
+        time_limit: float | None = None,
     ) -> None:
         self.preset = preset
         self.method = method
@@ -142,6 +152,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.time_limit = time_limit
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, **more: Any) -> Self:
         """Search for the members and train them.
@@ -149,6 +160,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         `X`, of shape (rows, features), is an array, a sparse matrix, or a DataFrame that may hold
         categories and missing values. With `groups`, no inner fold splits a group.
         """
+        deadline = Deadline.after(self.time_limit)
         own = self.get_params(deep=False)
         parameters = {name: own[name] for name in CHOICES | PARAMETERS if name in own}
         spec = SearchSpec(parameters.pop("preset"), parameters=parameters)
@@ -165,9 +177,12 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         warn([*tasks.left_out_notices(table, task), *tasks.task_notices(task)])
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))
-        warn(limits(task, spec.design))
         base = None if self.estimator is None else Base.of_estimator(self.estimator)
-        self._search = fit_search(dataset, settings, base, seed, effective_n_jobs(self.n_jobs))
+        settings = on_fewer_rows(settings, base is not None, dataset, self.time_limit, n_fits=2)
+        warn(limits(task, replace(spec.design, settings=settings)))
+        cores = effective_n_jobs(self.n_jobs)
+        before_export = deadline.part(_SHARE_BEFORE_EXPORT) if deadline.is_set else deadline
+        self._search = fit_search(dataset, settings, base, seed, cores, before_export)
         joined, in_input = self._search.joined, frame.columns.get_indexer(task.features)
         used = task.X.iloc[:1, features_of([event.member for event in joined])]
         with config_context(transform_output="default"):
@@ -178,6 +193,9 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
             "Base" if has_base else LEARNERS[event.member.learner].name.english for event in joined
         ]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
+        if not self._search.is_complete:
+            warn([out_of_time(len(joined), settings)])
+        warn(filter(None, [deadline.overrun()]))
         return self
 
     def predict(self, X: Any) -> np.ndarray:

@@ -84,6 +84,10 @@ class ComparisonDesign:
         return ("pareto",) if is_sweep else DEFAULT_METHODS
 
     def __post_init__(self) -> None:
+        # The folds' curves are averaged, so every team is built to the same size.
+        object.__setattr__(
+            self, "settings", replace(self.settings, n_members=self.settings.max_members)
+        )
         check_seed(self.seed)
         if not self.methods or not set(self.methods) <= set(METHODS):
             raise InputError(
@@ -205,7 +209,7 @@ class ComparisonDesign:
         """Give the settings that the variant's search runs with."""
         settings = self.compared_settings(variant)
         if variant.method in MCSBFS:
-            n_members = max(settings.n_members, SENSITIVITY_MEMBERS * self.sensitivity)
+            n_members = max(settings.max_members, SENSITIVITY_MEMBERS * self.sensitivity)
             return replace(settings, method=variant.method, n_members=n_members)
         budget = settings.behaviour.baseline_budget
         if budget is None:

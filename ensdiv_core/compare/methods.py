@@ -67,7 +67,7 @@ class Trial:
     def __init__(self, task: Task, design: ComparisonDesign, unit: Unit) -> None:
         variant = design.variants[unit.variant]
         self.task, self.method, self.settings = task, variant.method, design.settings_of(variant)
-        self.members = design.compared_settings(variant).n_members
+        self.members = design.compared_settings(variant).max_members
         self.fold = design.folds(task, unit.repeat)[unit.fold]
         self.stream = design.seed_of(unit), unit.fold + 1
         self.moves_cut_off = design.moves_cut_offs

@@ -60,6 +60,22 @@ def preparation(X: pd.DataFrame, needs: Needs) -> ColumnTransformer:
     return ColumnTransformer(parts).set_output(transform="default")
 
 
+def fitted_preparation(X: pd.DataFrame, needs: Needs) -> tuple[ColumnTransformer, np.ndarray]:
+    """Fit `preparation`, and give it with the prepared rows.
+
+    scikit-learn looks up each name in a list while it fits, which takes seconds for 20,000 columns.
+    So the step is fitted by position, and gets its names back afterwards.
+    """
+    step = preparation(X, needs)
+    by_name = step.transformers
+    by_position = [(key, part, X.columns.get_indexer(names)) for key, part, names in by_name]
+    matrix = step.set_params(transformers=by_position).fit_transform(X)
+    step.transformers = by_name
+    for at, (key, _, names) in enumerate(by_name):
+        step.transformers_[at] = key, step.named_transformers_[key], names
+    return step, matrix
+
+
 def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Give the names of the numbers, and of the categories."""
     return of_kind(X, "number"), of_kind(X, "category")

@@ -11,7 +11,7 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.encoders.word_scores import WordScores
 from ensdiv_core.learners.folds import Fold, stratified_sample
 from ensdiv_core.learners.learner import Learner, Values
-from ensdiv_core.learners.preparation import Scaling, preparation
+from ensdiv_core.learners.preparation import Scaling, fitted_preparation
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.trained import Model, Trained
@@ -106,7 +106,8 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
             estimator = record.build(self.settings, self.seed, dataset.X.shape[1])
             if record.inner_folds:
                 estimator.set_params(cv=_own_folds(y, known.validation, record.inner_folds))
-            return make_pipeline(preparation(known.X, self.scaling), estimator).fit(known.X, y)
+            prepare, matrix = fitted_preparation(known.X, self.scaling)
+            return make_pipeline(prepare, estimator.fit(matrix, y))
 
         return replace(Trained.by(fit_model, known.y, known.n_classes), encoders=encoders)
 

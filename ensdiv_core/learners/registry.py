@@ -25,6 +25,7 @@ from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from ensdiv_core.learners import shrunken
 from ensdiv_core.learners.learner import Learner, Setting
 from ensdiv_core.learners.libraries import logistic, xgboost
 from ensdiv_core.learners.strong import boosting, forest, kernel, linear, network
@@ -482,7 +483,14 @@ _RECORDS = (
     _search_svm(Message("Smooth SVM"), gamma=0.3, cost=3),
     _search_svm(Message("Curved SVM"), gamma=1, cost=10),
     _search_svm(Message("Sharp SVM"), gamma=4, cost=3),
-    Learner("unit-ridge", Message("Ridge"), Message("Ridge"), _unit_ridge, scaling="root"),
+    Learner(
+        "unit-ridge",
+        Message("Ridge"),
+        Message("Ridge"),
+        _unit_ridge,
+        scaling="root",
+        max_features=2000,
+    ),
     Learner(
         "small-forest",
         Message("Extra trees"),
@@ -504,6 +512,20 @@ _RECORDS = (
         packages=("xgboost",),
         saved_types=_XGBOOST_TYPES,
     ),
+    Learner("wide-ridge", Message("Wide ridge"), Message("Wide ridge"), fit=shrunken.ridge),
+    Learner(
+        "shrunken-lda",
+        Message("Shrunken LDA"),
+        Message("Shrunken LDA"),
+        fit=shrunken.discriminant,
+        max_features=500,
+    ),
+    Learner(
+        "rbf-ridge",
+        Message("RBF ridge"),
+        Message("Ridge with an RBF kernel"),
+        fit=shrunken.kernel_ridge,
+    ),
 )
 
 LEARNERS = {learner.id: learner for learner in _RECORDS}
@@ -523,16 +545,18 @@ STRONG_SET = (
 VIEWS = tuple(id_ for id_, learner in LEARNERS.items() if learner.view != "all")
 """For a table with text, they join the default classifiers and the strong set."""
 BOOSTED = "boosted-trees"
+WIDE_RIDGE, DISCRIMINANT, KERNEL_RIDGE = "wide-ridge", "shrunken-lda", "rbf-ridge"
+SEARCH_SVMS = ("svm-gamma-0.05", "svm-gamma-0.3", "svm-gamma-1", "svm-gamma-4")
 SEARCH_LEARNERS = (
-    "svm-gamma-0.05",
-    "svm-gamma-0.3",
-    "svm-gamma-1",
-    "svm-gamma-4",
+    *SEARCH_SVMS,
     "unit-ridge",
     "small-forest",
     BOOSTED,
+    WIDE_RIDGE,
+    DISCRIMINANT,
+    KERNEL_RIDGE,
 )
-"""What a search picks its members from. Only a large table gets boosted trees.
+"""What a search picks its members from. The last four are only for some tables.
 
 A learner's position numbers its ants' random stream, so a new one goes at the end.
 """

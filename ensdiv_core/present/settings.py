@@ -22,7 +22,9 @@ def of_task(task: Task) -> dict[str, str]:
     }
 
 
-def of_search(label: str, positive: str | None, design: SearchDesign) -> dict[str, str]:
+def of_search(
+    label: str, positive: str | None, design: SearchDesign, time_limit: float | None = None
+) -> dict[str, str]:
     settings: dict[str, str] = {
         Message("Label"): label,
         Message("Method"): METHOD_NAMES[design.settings.method],
@@ -37,6 +39,9 @@ def of_search(label: str, positive: str | None, design: SearchDesign) -> dict[st
     return settings | {
         Message("Members' classifier"): classifier,
         Message("Held-out folds"): str(design.n_folds),
+        Message("Time limit"): Message("{n:,.3g} s", n=time_limit)
+        if time_limit
+        else Message("none"),
         Message("Seed"): str(design.seed),
     }
 
@@ -70,9 +75,13 @@ def _of_settings(settings: Settings) -> dict[str, str]:
         Message("Preset"): PRESET_NAMES[settings.preset],
         Message("Aim"): AIMS[settings.aim],
         Message("Dissimilarity"): DISSIMILARITIES[settings.dissimilarity],
-        **{p.title: f"{getattr(settings, name):,.10g}" for name, p in PARAMETERS.items()},
+        **{p.title: _number(getattr(settings, name)) for name, p in PARAMETERS.items()},
         Message("Version of the method"): str(settings.version),
     }
+
+
+def _number(value: float | None) -> str:
+    return Message("automatic") if value is None else f"{value:,.10g}"
 
 
 def differing(then: dict[str, str], now: dict[str, str]) -> str:

@@ -75,6 +75,7 @@ def write_round(round_: Round) -> bytes:
         held_out_vote=round_.vote,
         inverse_temperature=round_.inverse_temperature,
         calibration_method=round_.calibration_method,
+        is_enough=np.array(round_.is_enough, bool),
         **vars(round_.own),
         **vars(round_.last_iteration),
     )
@@ -86,7 +87,8 @@ def read_round(data: bytes) -> Round:
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
     own = OwnScore(**{field.name: arrays.pop(field.name) for field in fields(OwnScore)})
     calibration = arrays.pop("inverse_temperature"), arrays.pop("calibration_method")
-    return Round(members, held_out, vote, own, Iteration(**arrays), *calibration)
+    is_enough = tuple(map(bool, arrays.pop("is_enough", ())))
+    return Round(members, held_out, vote, own, Iteration(**arrays), *calibration, is_enough)
 
 
 def _numbered(records: list[dict[str, Any]]) -> dict[str, Any]:

@@ -6,12 +6,8 @@ from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.recommended import RecommendedSearch
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.search.wide_tables import WideSearch
 from ensdiv_core.search.within_budget import BudgetSearch
-
-SEARCHES: dict[str, type[RecommendedSearch | PublishedSearch]] = {
-    "recommended": RecommendedSearch,
-    "published": PublishedSearch,
-}
 
 
 def tries_learners(settings: Settings, has_base: bool, shape: tuple[int, int]) -> bool:
@@ -30,5 +26,9 @@ def search_for(
 ) -> Search:
     if tries_learners(settings, base is not None, (dataset.table_rows, dataset.X.shape[1])):
         return LargeTableSearch(dataset, settings, base, stream)
-    kind = BudgetSearch if settings.max_features else SEARCHES[settings.preset]
+    if settings.preset == "published":
+        return PublishedSearch(dataset, settings, base, stream)
+    if settings.max_features:
+        return BudgetSearch(dataset, settings, base, stream)
+    kind = WideSearch if dataset.table_rows < dataset.X.shape[1] else RecommendedSearch
     return kind(dataset, settings, base, stream)

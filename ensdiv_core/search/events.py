@@ -11,11 +11,19 @@ _NUMBERS = [("accuracy", "f8"), ("dissimilarity", "f8"), ("size", "i4")]
 POINT_FIELDS = (*(name for name, _ in _NUMBERS), "learner")
 
 
-def points(measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarray) -> np.ndarray:
-    """Give scored subsets, as records with the fields accuracy, dissimilarity, size and learner."""
-    records = np.empty(len(measured), [*_NUMBERS, ("learner", np.asarray(learner).dtype)])
+def points(
+    measured: np.ndarray, size: int | np.ndarray, learner: str | np.ndarray, **more: np.ndarray
+) -> np.ndarray:
+    """Give scored subsets, as records with the fields accuracy, dissimilarity, size and learner.
+
+    The recommended search adds team_score and sc and, while a budget opens, steadiness.
+    """
+    fields = [*_NUMBERS, ("learner", np.asarray(learner).dtype), *((name, "f8") for name in more)]
+    records = np.empty(len(measured), fields)
     records["accuracy"], records["dissimilarity"] = measured.T
     records["size"], records["learner"] = size, learner
+    for name, values in more.items():
+        records[name] = values
     return records
 
 
@@ -75,3 +83,5 @@ class Joined:
     member: Member
     own: OwnScore
     last_iteration: Iteration
+    is_enough: bool = False
+    """Whether, by the search's own rows, further members would no longer help."""

@@ -1,5 +1,6 @@
 """One search on all of a task's rows, with its team trained and calibrated in memory."""
 
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -11,15 +12,18 @@ from threadpoolctl import threadpool_limits
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.events import Joined
-from ensdiv_core.search.member import own_decision, train_members
+from ensdiv_core.search.in_time import until
+from ensdiv_core.search.member import combiner_of, own_decision
 from ensdiv_core.search.nested_calibration import nested_calibration
 from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import Settings
-from ensdiv_core.team_model.model import TeamModel
+from ensdiv_core.team_model.model import TeamModel, TrainedMember
+from ensdiv_core.time_limit import Deadline
 
 # scikit-learn's settings belong to one thread, and the search's threads have the defaults. So a
 # member that is trained in one thread and predicts in another must get arrays in both.
 _with_arrays = config_context(transform_output="default")
+_SHARE_FOR_CALIBRATION = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,12 @@ class FittedSearch:
     @property
     def n_classes(self) -> int:
         return self.team.n_classes
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has all its members. A time limit may have ended it sooner."""
+        has_enough = self.settings.stops_by_itself and self.joined[-1].is_enough
+        return has_enough or len(self.joined) >= self.settings.team_size(len(self.features))
 
     @_with_arrays
     def shares(self, X: pd.DataFrame) -> np.ndarray:
@@ -48,17 +58,42 @@ class FittedSearch:
 
 @_with_arrays
 def fit_search(
-    dataset: Dataset, settings: Settings, base: Base | None, seed: int, cores: int = 1
+    dataset: Dataset,
+    settings: Settings,
+    base: Base | None,
+    seed: int,
+    cores: int = 1,
+    deadline: Deadline | None = None,
 ) -> FittedSearch:
-    positive = dataset.validation.positive
+    """With a `deadline`, the team is the largest that is trained by then."""
+    deadline, positive = deadline or Deadline.after(None), dataset.validation.positive
+    calibration = None
     # The search has threads of its own, and one for BLAS keeps its sums in one order.
-    with threadpool_limits(1), ThreadPoolExecutor(cores) as threads:
-        joined = search_for(dataset, settings, base, (seed, 0)).joined(threads.map)
-        members = [event.member for event in joined]
-        team = train_members(members, dataset, threads.map, base.learner if base else None)
+    with threadpool_limits(1):
         if settings.behaviour.has_log_odds:
-            calibration = nested_calibration(dataset, settings, base, seed, threads.map)
-            method = settings.calibration_method
-            decision = own_decision(team.combiner.vote, calibration, method, positive)
-            team = replace(team, calibration=calibration, decision=decision)
+            its_part = deadline.part(_SHARE_FOR_CALIBRATION) if deadline.is_set else deadline
+            calibration = nested_calibration(dataset, settings, base, seed, cores, its_part)
+        *_, (joined, team) = until(deadline, _ever_larger(dataset, settings, base, seed, cores))
+    if calibration:
+        method = settings.calibration_method
+        decision = own_decision(team.combiner.vote, calibration, method, positive)
+        team = replace(team, calibration=calibration, decision=decision)
     return FittedSearch(settings, list(dataset.X.columns), positive, joined, team)
+
+
+def _ever_larger(
+    dataset: Dataset, settings: Settings, base: Base | None, seed: int, cores: int
+) -> Generator[tuple[list[Joined], TeamModel], None, None]:
+    """Yield the trained team at each odd size."""
+    joined, trained = list[Joined](), list[TrainedMember]()
+
+    def train(at: int) -> TrainedMember:
+        return joined[at].member.train(dataset, at, base.learner if base else None)
+
+    with ThreadPoolExecutor(cores) as threads:
+        for event in search_for(dataset, settings, base, (seed, 0)).joining(threads.map):
+            joined.append(event)
+            if len(joined) % 2:
+                trained += threads.map(train, range(len(trained), len(joined)))
+                combiner = combiner_of([each.member for each in joined])
+                yield list(joined), TeamModel(tuple(trained), combiner)

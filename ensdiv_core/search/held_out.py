@@ -1,6 +1,6 @@
 """A whole run: one fit on all rows and one for each held-out fold, advancing together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -21,8 +21,6 @@ from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.task import Task
-
-Event = MemberSearch | Joined
 
 
 @dataclass(frozen=True)
@@ -78,12 +76,31 @@ class Round:
     """It is fitted for the team so far, to the folds' log-odds on their held-out rows."""
     calibration_method: Method
     """How the team's model is calibrated, when it is trained."""
+    is_enough: tuple[bool, ...] = ()
+    """For each fit, whether its own training rows say that its team needs no more members."""
+
+
+def sizes_by_own_rows(rounds: Sequence[Round]) -> list[int | None]:
+    """Give for each fit the first team size that was enough, or None if there is none yet."""
+    sizes: list[int | None] = [None] * len(rounds[0].members)
+    for size, round_ in enumerate(rounds, start=1):
+        for fit in np.flatnonzero(round_.is_enough):
+            sizes[fit] = sizes[fit] or size
+    return sizes
+
+
+def has_ended(settings: Settings, n_features: int, rounds: Sequence[Round]) -> bool:
+    """Say whether a search has all its members. A fit that has enough waits for the others."""
+    if settings.stops_by_itself and rounds and all(sizes_by_own_rows(rounds)):
+        return True
+    return len(rounds) >= settings.team_size(n_features)
 
 
 def advance(
     task: Task, design: SearchDesign, folds: list[Fold], done: Sequence[Round], cores: int
-) -> Iterator[Iteration | Round]:
+) -> Generator[Iteration | Round, None, None]:
     """Go on from the rounds that are done. The iterations are those of the all-rows fit."""
+    rounds = list(done)
     with ThreadPoolExecutor(cores) as threads:
         # Whole fits make the better share of work for a thread, while there are enough of them.
         has_enough_fits = cores <= len(folds) + 1
@@ -98,32 +115,27 @@ def advance(
             search.grow([round_.members[fit] for round_ in done], within_fit)
             for fit, search in enumerate(searches)
         ]
-        for final, per_fold in _in_lockstep(streams, across_fits):
-            if isinstance(final, MemberSearch):
-                yield final.state()
+        while not has_ended(design.settings, len(task.features), rounds):
+            events = list(across_fits(next, streams))
+            if isinstance(events[0], MemberSearch):
+                yield events[0].state()
                 continue
-            fold_members = [event.member for event in per_fold if isinstance(event, Joined)]
-            member_labels = held_out.add(fold_members)
-            yield Round(
-                members=(final.member, *fold_members),
-                held_out=member_labels,
-                vote=held_out.team_labels(),
-                own=final.own,
-                last_iteration=final.last_iteration,
-                inverse_temperature=held_out.inverse_temperature(),
-                calibration_method=design.settings.calibration_method,
+            joined = [event for event in events if isinstance(event, Joined)]
+            members = tuple(each.member for each in joined)
+            member_labels = held_out.add(members[1:])
+            rounds.append(
+                Round(
+                    members=members,
+                    held_out=member_labels,
+                    vote=held_out.team_labels(),
+                    own=joined[0].own,
+                    last_iteration=joined[0].last_iteration,
+                    inverse_temperature=held_out.inverse_temperature(),
+                    calibration_method=design.settings.calibration_method,
+                    is_enough=tuple(each.is_enough for each in joined),
+                )
             )
-
-
-def _in_lockstep(
-    streams: Sequence[Iterator[Event]], parallel_map: ParallelMap
-) -> Iterator[tuple[Event, list[Event]]]:
-    """Yield the next event of the all-rows fit, with that of each fold's fit."""
-    while True:
-        final, *per_fold = parallel_map(lambda stream: next(stream, None), streams)
-        if final is None:
-            return
-        yield final, per_fold
+            yield rounds[-1]
 
 
 class _HeldOutRows:

@@ -9,52 +9,57 @@ from functools import partial
 
 import msgspec
 import numpy as np
-from scipy.special import log_softmax
 
 from ensdiv_core.learners.calibration import Calibration
-from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, disjoint, stratified_sample
 from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.libraries import can_load_xgboost
 from ensdiv_core.learners.likelihood import log_shares
 from ensdiv_core.learners.recipe import Recipe
-from ensdiv_core.learners.registry import BOOSTED, LEARNERS
+from ensdiv_core.learners.registry import BOOSTED, KERNEL_RIDGE, LEARNERS, SEARCH_SVMS
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import MemberSearch
-from ensdiv_core.search.recommended import Pair, RecommendedSearch, scout
+from ensdiv_core.search.objectives import Objective
+from ensdiv_core.search.recommended import TRIAL, Pair, RecommendedSearch, greedy_order, scout
 from ensdiv_core.search.scoring.data import INNER_FOLDS
-from ensdiv_core.search.search import Base
-from ensdiv_core.search.settings import Settings
+from ensdiv_core.search.search import MANY_CLASSES
 from ensdiv_core.team_model.fast.prediction import sped_up
 
 LARGE = 2000
 """The fewest rows of a large table."""
-_MAX_TESTED_ROWS = 3000
+_HEAT_ROWS, _MAX_TESTED_ROWS = 1500, 3000
 # Boosted trees make use of features that a sample shows no sign of, so few may be left out.
 _BOOSTED_SHARES = (0.8, 0.9, 1.0)
-_TRIAL = 1_000_000
-"""Stands in a member's number for the trial's random streams."""
 
 
 class LargeTableSearch(RecommendedSearch):
-    def __init__(
-        self,
-        dataset: Dataset,
-        settings: Settings,
-        base: Base | None,
-        stream: tuple[int, int],
-    ) -> None:
-        super().__init__(dataset, settings, base, stream)
-        self.learners = {BOOSTED: LEARNERS[BOOSTED], **self.learners}
-        self._plan: list[str] = []
+    _plan: Sequence[str] = ()
+
+    def _own_learners(self) -> dict[str, Learner]:
+        return {BOOSTED: LEARNERS[BOOSTED], **super()._own_learners()}
+
+    @property
+    def _has_boosting(self) -> bool:
+        """Boosting grows a tree for each class in each round, so many classes go without it."""
+        return self.dataset.n_classes <= MANY_CLASSES and can_load_xgboost()
 
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
         # The first member does not wait for the trial, so that there is soon something to watch.
-        if not team and can_load_xgboost():
-            return self._search_for(BOOSTED, team, parallel_map)
+        if not team:
+            return self._search_for(self._first_learner, team, parallel_map)
         if not self._plan:
             self._plan = self._planned_learners(parallel_map)
         return self._search_for(self._plan[len(team)], team, parallel_map)
+
+    @property
+    def _first_learner(self) -> str:
+        return (
+            BOOSTED
+            if self._has_boosting
+            else KERNEL_RIDGE
+            if KERNEL_RIDGE in self.learners
+            else "unit-ridge"
+        )
 
     def search_again(
         self, member: Member, others: Sequence[Member], parallel_map: ParallelMap
@@ -71,37 +76,63 @@ class LargeTableSearch(RecommendedSearch):
         return self._search_among(self._pairs_of(self.learners[learner]), team, parallel_map)
 
     def _pairs_of(self, learner: Learner) -> list[Pair]:
+        sizes = self.settings.sizes(len(self.heuristic))
         if learner.id != BOOSTED:
-            return self._pairs([learner], [])
-        largest = min(self._sizes([])[-1], learner.max_features)
-        sizes = {round(largest * share) for share in _BOOSTED_SHARES}
-        return [(BOOSTED, size) for size in sorted(sizes)]
+            return self._pairs([learner], sizes)
+        largest = min(sizes[-1], learner.max_features)
+        return self._pairs([learner], sorted({round(largest * s) for s in _BOOSTED_SHARES}))
 
     def _planned_learners(self, parallel_map: ParallelMap) -> list[str]:
         """Give a learner for each place. A smaller team's plan is the start of a larger one's."""
-        has_boosting, dataset = can_load_xgboost(), self.dataset
-        learners = [each for each in self.learners.values() if has_boosting or each.id != BOOSTED]
+        dataset, first = self.dataset, self._first_learner
         folds = disjoint(
-            dataset.validation.inner(dataset.y, INNER_FOLDS, self._seed(_TRIAL)), INNER_FOLDS
+            dataset.validation.inner(dataset.y, INNER_FOLDS, self._seed(TRIAL)), INNER_FOLDS
         )
         if not folds:
-            return [learners[0].id] * self.settings.n_members
-        known, new = folds[-1]
-        new = new[stratified_sample(dataset.y[new], _MAX_TESTED_ROWS, self._rng(_TRIAL), True)]
-        entrants = [self._entrant(learner) for learner in learners]
-        log_odds = list(parallel_map(partial(self._tried, Fold(known, new)), entrants))
-        first = [0] if has_boosting else []
-        order = greedy_order(np.array(log_odds), dataset.y[new], first, self.settings.n_members)
-        return [learners[at].id for at in order]
-
-    def _entrant(self, learner: Learner) -> Member:
-        """Give the learner its best scout's subset, and the trial's own sample of rows."""
+            return [first] * self.settings.max_members
         objective = self.objective([])
+        entrants = {
+            id_: self._entrant(learner, objective)
+            for id_, learner in self.learners.items()
+            if id_ != BOOSTED or self._has_boosting
+        }
+        # An SVM's time grows with the square of its rows, so only the best on fewer rows goes on.
+        if svms := [id_ for id_ in entrants if id_ in SEARCH_SVMS]:
+            heat = self._thinned(folds[-1], _HEAT_ROWS, _HEAT_ROWS)
+            [best] = self._order([entrants[id_] for id_ in svms], heat, [], 1, parallel_map)
+            entrants = {
+                id_: each for id_, each in entrants.items() if id_ == best or id_ not in svms
+            }
+        final = self._thinned(folds[-1], len(dataset.y), _MAX_TESTED_ROWS)
+        start = [list(entrants).index(first)]
+        return self._order(
+            list(entrants.values()), final, start, self.settings.max_members, parallel_map
+        )
+
+    def _thinned(self, fold: Fold, n_known: int, n_new: int) -> Fold:
+        y, rng = self.dataset.y, self._rng(TRIAL)
+        known = fold.train[stratified_sample(y[fold.train], n_known, rng, favour_rare=True)]
+        return Fold(known, fold.test[stratified_sample(y[fold.test], n_new, rng, favour_rare=True)])
+
+    def _order(
+        self,
+        entrants: Sequence[Member],
+        fold: Fold,
+        start: Sequence[int],
+        count: int,
+        parallel_map: ParallelMap,
+    ) -> list[str]:
+        log_odds = np.array(list(parallel_map(partial(self._tried, fold), entrants)))
+        order = greedy_order(log_odds, self.dataset.y[fold.test], start, count)
+        return [entrants[at].learner for at in order]
+
+    def _entrant(self, learner: Learner, objective: Objective) -> Member:
+        """Give the learner its best scout's subset, and the trial's own sample of rows."""
         colonies = [self._colony(*pair, [], objective) for pair in self._pairs_of(learner)]
         scouted = [scout(objective, colony) for colony in colonies]
         best = max(scouted, key=lambda each: each.measured[0, 0])
-        recipe = self._recipe(learner.id, _TRIAL)
-        sample = msgspec.structs.replace(recipe.sample, seed=self._entropy(_TRIAL))
+        recipe = self._recipe(learner.id, TRIAL)
+        sample = msgspec.structs.replace(recipe.sample, seed=self._entropy(TRIAL))
         return Member(
             tuple(best.subsets[0].tolist()), msgspec.structs.replace(recipe, sample=sample)
         )
@@ -122,17 +153,3 @@ class LargeTableSearch(RecommendedSearch):
             self.dataset.n_classes,
         )
         return Calibration.of(1.0, log_shares(y, n_classes) - log_shares(trained_on, n_classes))
-
-
-def greedy_order(
-    log_odds: np.ndarray, truth: np.ndarray, first: Sequence[int], count: int
-) -> list[int]:
-    """Pick `count` of the models in `log_odds`, of shape (models, rows, K). One may recur.
-
-    After `first`, each is the one that gives the mean of those so far the least log loss.
-    """
-    order, rows = list(first), np.arange(len(truth))
-    while len(order) < count:
-        teams = (log_odds[order].sum(axis=0) + log_odds) / (len(order) + 1)
-        order.append(int(log_softmax(teams, axis=2)[:, rows, truth].sum(axis=1).argmax()))
-    return order

@@ -50,15 +50,16 @@ class Member:
         return self.weight * self.train(dataset, own=own).output(X, self.vote)
 
 
+def combiner_of(team: Sequence[Member]) -> Combiner:
+    return Combiner(team[0].vote, tuple(member.weight for member in team))
+
+
 def train_members(
-    team: Sequence[Member],
-    dataset: Dataset,
-    parallel_map: ParallelMap = map,
-    own: Learner | None = None,
+    team: Sequence[Member], dataset: Dataset, parallel_map: ParallelMap = map
 ) -> TeamModel:
     """Give the team's model, which is not yet calibrated as a whole."""
-    members = parallel_map(lambda at: team[at].train(dataset, at, own), range(len(team)))
-    return TeamModel(tuple(members), Combiner(team[0].vote, tuple(m.weight for m in team)))
+    members = parallel_map(lambda at: team[at].train(dataset, at), range(len(team)))
+    return TeamModel(tuple(members), combiner_of(team))
 
 
 def own_decision(

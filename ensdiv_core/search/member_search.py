@@ -11,6 +11,7 @@ from ensdiv_core.search.colony.colonies import Colony
 from ensdiv_core.search.events import Iteration, as_bits, points
 from ensdiv_core.search.member import ParallelMap
 from ensdiv_core.search.objectives import Objective, Proposal
+from ensdiv_core.search.resampling import ResamplingColony
 
 _POINTS_SHOWN = 1200
 
@@ -36,17 +37,15 @@ class Scored:
         return self.subsets.shape[1]
 
 
-def _points(sources: Sequence[Scored]) -> np.ndarray:
-    counts = [len(scored.subsets) for scored in sources]
-    return points(
-        np.concatenate([np.empty((0, 2)), *(scored.measured for scored in sources)]),
-        np.repeat([scored.size for scored in sources], counts),
-        np.repeat(np.array([scored.learner for scored in sources], str), counts),
-    )
+def _proposals(sources: Sequence[Scored]) -> list[Proposal]:
+    return [Proposal(scored.learner, subset) for scored in sources for subset in scored.subsets]
 
 
 class MemberSearch:
-    """The search for member `number`. `scouted` were tried before the colonies were chosen."""
+    """The search for member `number`. `scouted` were tried before the colonies were chosen.
+
+    `resampling` is the one of the colonies, if any, that knows how steadily a feature is chosen.
+    """
 
     def __init__(
         self,
@@ -55,10 +54,11 @@ class MemberSearch:
         colonies: Sequence[LearnerColony],
         objective: Objective,
         scouted: Sequence[Scored] = (),
+        resampling: ResamplingColony | None = None,
     ) -> None:
         self._number, self._n_iterations = number, n_iterations
         self._colonies, self.objective = colonies, objective
-        self._offered = list(scouted)
+        self._offered, self._resampling = list(scouted), resampling
         self._shown = list(scouted)
         self._n_tried, self._n_done = len(scouted), 0
 
@@ -78,21 +78,34 @@ class MemberSearch:
     def state(self) -> Iteration:
         n_features = self._colonies[0].colony.pheromone.shape[1]
         kept, archive = self._merged_archive()
-        subsets = [proposal.subset for proposal in kept]
-        subsets += [subset for scored in self._shown for subset in scored.subsets]
+        subsets = [proposal.subset for proposal in (*kept, *_proposals(self._shown))]
+        trails = np.broadcast_arrays(*(each.colony.pheromone for each in self._colonies))
         return Iteration(
             member=self._number,
             number=self._n_done,
             n_candidates=self._n_tried,
-            tried=_points(self._shown),
+            tried=self._points(self._shown),
             archive=archive,
-            pheromone=np.mean([each.colony.pheromone for each in self._colonies], axis=0),
+            pheromone=np.mean(trails, axis=0),
             bits=as_bits(subsets, n_features),
+        )
+
+    def _points(self, sources: Sequence[Scored]) -> np.ndarray:
+        proposals = _proposals(sources)
+        more = self.objective.describe(proposals)
+        if self._resampling:
+            subsets = [proposal.subset for proposal in proposals]
+            more["steadiness"] = self._resampling.steadiness(subsets)
+        return points(
+            np.concatenate([np.empty((0, 2)), *(scored.measured for scored in sources)]),
+            np.array([len(proposal.subset) for proposal in proposals], int),
+            np.array([proposal.learner for proposal in proposals], str),
+            **more,
         )
 
     def _sample(self, steps: Sequence[Scored]) -> list[Scored]:
         """Sample one iteration evenly, so that a whole search has few enough points to draw."""
-        n_ants = len(steps[0].subsets)
+        n_ants = min(len(scored.subsets) for scored in steps)
         stride = ceil(len(steps) * n_ants * self._n_iterations / _POINTS_SHOWN)
         firsts = [(self._n_done - at * n_ants) % stride for at in range(len(steps))]
         return [
@@ -116,17 +129,18 @@ class MemberSearch:
             Scored(each.learner, each.colony.archive.subsets, each.colony.archive.notes)
             for each in self._colonies
         ]
-        offered = self._offered if self.objective.has_front else self._best_scout()
-        sources = sorted([*kept, *offered], key=lambda scored: scored.size)
-        proposals = [Proposal(scored.learner, s) for scored in sources for s in scored.subsets]
-        objectives = self._objectives(sources)
-        if self.objective.has_front:
-            order = non_dominated(objectives).tolist()
-            preferred = self.objective.prefer([proposals[at] for at in order])
-            order.insert(0, order.pop(preferred))
-        else:
-            order = best_first(objectives).tolist()
-        return [proposals[at] for at in order], _points(sources)[order]
+        has_front = self.objective.has_front
+        looks_at_team = has_front and self.objective.looks_at_team
+        others = (
+            self._shown if looks_at_team else self._offered if has_front else self._best_scout()
+        )
+        sources = sorted([*kept, *others], key=lambda scored: scored.size)
+        proposals, found = _proposals(sources), self._points(sources)
+        order = (non_dominated if has_front else best_first)(self._objectives(sources)).tolist()
+        if looks_at_team:
+            helps_most = int(found["team_score"].argmax())
+            order = [helps_most, *(at for at in order if at != helps_most)]
+        return [proposals[at] for at in order], found[order]
 
     def _best_scout(self) -> list[Scored]:
         if not self._offered:

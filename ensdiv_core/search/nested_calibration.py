@@ -4,6 +4,8 @@ A member's cross-validated scores are optimistic: those rows chose its subset. S
 are made without some rows, and those rows tell how far such a team's log-odds can be believed.
 """
 
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -13,30 +15,49 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import Fold, disjoint, scored_rows, stratified_sample
 from ensdiv_core.learners.temperature import MIN_FACTOR
 from ensdiv_core.search.by_preset import search_for
-from ensdiv_core.search.member import ParallelMap, train_members
+from ensdiv_core.search.in_time import until
 from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.time_limit import Deadline
 
-MEMBERS = 3
+MEMBERS, ITERATIONS = 3, 2
 ENOUGH_ROWS = 2000
 
 
 def nested_calibration(
-    dataset: Dataset, settings: Settings, base: Base | None, seed: int, parallel_map: ParallelMap
+    dataset: Dataset,
+    settings: Settings,
+    base: Base | None,
+    seed: int,
+    cores: int,
+    deadline: Deadline,
 ) -> Calibration:
-    n_members = min(MEMBERS, settings.n_members)
-    small = replace(settings, n_members=n_members, n_growing=min(n_members, settings.n_growing))
-    folds, log_odds = _folds(dataset, seed), []
+    """Calibrate on the folds that have a member by the deadline. The first always gets one."""
+    folds = _folds(dataset, seed)
     if not folds:
         return Calibration.temperature(MIN_FACTOR, dataset.n_classes)
-    for number, fold in enumerate(folds, start=1):
-        known = dataset.take(fold.train)
-        joined = search_for(known, small, base, (seed, number)).joined(parallel_map)
-        members = [event.member for event in joined]
-        team = train_members(members, known, parallel_map, base.learner if base else None)
-        log_odds.append(team.scores(dataset.X.iloc[fold.test]))
-    scores, method = np.concatenate(log_odds), settings.calibration_method
-    return Calibration.on_rows(scores, scored_rows(folds), dataset.y, dataset.validation, method)
+    n_members = min(MEMBERS, settings.max_members)
+    small = replace(
+        settings,
+        n_members=n_members,
+        n_growing=min(n_members, settings.n_growing),
+        n_iterations=min(ITERATIONS, settings.n_iterations),
+    )
+
+    def scores_so_far() -> Generator[tuple[int, np.ndarray], None, None]:
+        with ThreadPoolExecutor(cores) as threads:
+            for at, fold in enumerate(folds):
+                search = search_for(dataset.take(fold.train), small, base, (seed, 1 + at))
+                total, weight = np.zeros((len(fold.test), dataset.n_classes)), 0.0
+                for joined in search.joining(threads.map):
+                    total += search.class_scores(joined.member, dataset.X.iloc[fold.test])
+                    weight += joined.member.weight
+                    yield at, total / weight
+
+    by_fold = list(dict(until(deadline, scores_so_far())).values())
+    scores, rows = np.concatenate(by_fold), scored_rows(folds[: len(by_fold)])
+    method = settings.calibration_method
+    return Calibration.on_rows(scores, rows, dataset.y, dataset.validation, method)
 
 
 def _folds(dataset: Dataset, seed: int) -> list[Fold]:

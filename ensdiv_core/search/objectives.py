@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from ensdiv_core.learners.likelihood import calibrated, log_shares, smooth_accuracy
 from ensdiv_core.measures.similarity import dissimilarity
@@ -22,6 +23,12 @@ class Proposal(NamedTuple):
 
 class Objective(ABC):
     """Scores the subsets that are proposed for one place in a team."""
+
+    looks_at_team = False
+    """Whether the Pareto method takes, of all subsets that were tried, the best for the team.
+
+    Otherwise it takes the best of the front in the first objective.
+    """
 
     def __init__(self, data: ScoringData, team: Sequence[Member], settings: Settings) -> None:
         self._data, self._settings = data, settings
@@ -46,9 +53,13 @@ class Objective(ABC):
     def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
         """Give the second objective, from values of shape (candidates, earlier members)."""
 
-    def prefer(self, front: Sequence[Proposal]) -> int:
-        """Give the position to take from a Pareto front that has the most accurate first."""
-        return 0
+    def describe(self, proposals: Sequence[Proposal]) -> dict[str, np.ndarray]:
+        """Give what users see of each proposal, besides its two objectives."""
+        return {}
+
+    def gain_left(self, chosen: Proposal) -> float:
+        """Estimate the most that any number of further members would add to the team's score."""
+        return np.inf
 
     def measure(self, learner: str, subsets: np.ndarray) -> np.ndarray:
         """Give accuracy and dissimilarity, shape (n, 2), of subsets of shape (n, size)."""
@@ -92,6 +103,9 @@ class Objective(ABC):
 class SoftObjective(Objective):
     """Calibrated log-odds, a smooth accuracy, and the mean distance from earlier members."""
 
+    looks_at_team = True
+    _factors: tuple[float, ...] = (1,)
+
     def __init__(
         self,
         data: ScoringData,
@@ -127,28 +141,43 @@ class SoftObjective(Objective):
     def _dissimilarity(self, from_each: np.ndarray) -> np.ndarray:
         return from_each.mean(axis=1)
 
-    def prefer(self, front: Sequence[Proposal]) -> int:
-        """Give the position of the proposal with which the team does best."""
-        teams = sum(self._member_scores) + np.array(
-            [self.class_scores(proposal) for proposal in front]
-        )
-        return int(smooth_accuracy(teams / (len(self._member_scores) + 1), self.truth).argmax())
+    def team_scores(self, log_odds: np.ndarray, sizes: Sequence[int]) -> np.ndarray:
+        """Give the team's smooth accuracy with each of some candidates in it."""
+        weights = np.array([self._settings.weight_of(size) for size in sizes])[:, None, None]
+        earlier = sum(map(np.multiply, self._weights, self._member_scores))
+        teams = ((earlier + weights * log_odds) / (sum(self._weights) + weights)).astype(np.float32)
+        return np.max([smooth_accuracy(f * teams, self.truth) for f in self._factors], axis=0)
+
+    def describe(self, proposals: Sequence[Proposal]) -> dict[str, np.ndarray]:
+        """Give the team's score with each proposal, and its Sc with the nearest earlier member."""
+        log_odds = np.array([self.class_scores(proposal) for proposal in proposals])
+        sc = np.full(len(proposals), np.nan)
+        if self._member_scores:
+            labels, n_classes = log_odds.argmax(axis=2), self._data.n_classes
+            sc = 1 - dissimilarity("sc", self.truth, labels, self._earlier, n_classes).min(axis=1)
+        sizes = [len(proposal.subset) for proposal in proposals]
+        return {"team_score": self.team_scores(log_odds, sizes), "sc": sc}
+
+    def gain_left(self, chosen: Proposal) -> float:
+        """Give the variance of the members' mean probabilities, in units of smooth accuracy.
+
+        More members of the same kind can only average that variance away.
+        """
+        if not self._member_scores:
+            return np.inf
+        probabilities = softmax([*self._member_scores, self.class_scores(chosen)], axis=2)
+        variance = probabilities.var(axis=0, ddof=1).sum(axis=1).mean() / len(probabilities)
+        return float(variance / 2)
 
 
 class TeamObjective(SoftObjective):
     """The first objective is the smooth accuracy of the whole team, with the candidate in it."""
 
+    looks_at_team = False  # The first objective does that already.
     # Members that know different things make a team that may be surer than their mean. Only a
     # factor is tried, and no offsets, so that the decisions that are scored are the team's own.
-    _FACTORS = (1, 1.5, 2.25, 3.4)
+    _factors = (1, 1.5, 2.25, 3.4)
 
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         own = self._log_odds(learner, subsets)
-        earlier = sum(map(np.multiply, self._weights, self._member_scores))
-        weight = self._settings.weight_of(subsets.shape[1])
-        teams = (earlier + weight * own) / (sum(self._weights) + weight)
-        scores = [smooth_accuracy(factor * teams, self.truth) for factor in self._FACTORS]
-        return np.max(scores, axis=0), own.argmax(axis=2)
-
-    def prefer(self, front: Sequence[Proposal]) -> int:
-        return 0
+        return self.team_scores(own, [subsets.shape[1]] * len(subsets)), own.argmax(axis=2)

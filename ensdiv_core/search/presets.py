@@ -84,9 +84,11 @@ class Published(Preset):
 class Recommended(Preset):
     defaults: ClassVar = {
         "dissimilarity": "disagreement",
+        "n_members": None,
         "n_iterations": 6,
-        "n_ants": 6,
-        "max_subset_size": 2000,
+        "n_ants": 3,
+        "n_colonies": 2,
+        "max_subset_size": 100_000,
         "beta": 3.0,
         "rho": 0.3,
         "deposit_divisor": 1.0,

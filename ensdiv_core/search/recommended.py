@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property, partial
 
 import numpy as np
+from scipy.special import log_softmax
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.calibration import Calibration
@@ -11,14 +12,15 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.recipe import Recipe, RowSample
+from ensdiv_core.learners.registry import SEARCH_ROWS
 from ensdiv_core.search.aims import offsets_for_aim
-from ensdiv_core.search.heuristic import fisher_or_trees
+from ensdiv_core.search.heuristic import FisherOrTrees
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
 from ensdiv_core.search.objectives import Objective, Proposal, SoftObjective
 from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.encoded import Encoded
-from ensdiv_core.search.scoring.scorers import Scorer, scorer_for
+from ensdiv_core.search.scoring.scorers import SOLVERS, Scorer, scorer_for, solving_scorer
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.tables.features import of_kind
@@ -27,6 +29,9 @@ CALIBRATION_ROWS = 2000
 _WAYS_TO_SCORE = ("predict_proba", "decision_function")
 # What a member's random streams are for. Those of its colonies have three numbers.
 _SEARCHING, _CALIBRATING, _TRAINING = range(3)
+TRIAL = 1_000_000
+"""Stands in a member's number for the random streams of the work that serves all members."""
+_PAIRS_KEPT = 8
 
 Pair = tuple[str, int]
 """A learner's id and a subset size."""
@@ -36,6 +41,24 @@ def scout(objective: Objective, trial: LearnerColony) -> Scored:
     """Score a scout, which is one subset from a colony that has learnt nothing yet."""
     subsets = trial.colony.ask()[:1]
     return Scored(trial.learner, subsets, objective.measure(trial.learner, subsets))
+
+
+def _ranking(scouted: Sequence[Scored]) -> list[int]:
+    return np.argsort([-each.measured[0, 0] for each in scouted], kind="stable").tolist()
+
+
+def greedy_order(
+    log_odds: np.ndarray, truth: np.ndarray, first: Sequence[int], count: int
+) -> list[int]:
+    """Pick `count` of the models in `log_odds`, of shape (models, rows, K). One may recur.
+
+    After `first`, each is the one that gives the mean of those so far the least log loss.
+    """
+    order, rows = list(first), np.arange(len(truth))
+    while len(order) < count:
+        teams = (log_odds[order].sum(axis=0) + log_odds) / (len(order) + 1)
+        order.append(int(log_softmax(teams, axis=2)[:, rows, truth].sum(axis=1).argmax()))
+    return order
 
 
 class RecommendedSearch(Search):
@@ -50,10 +73,12 @@ class RecommendedSearch(Search):
                 'decision_function. For one without, use preset="published".'
             )
         super().__init__(dataset, settings, base, stream)
-        rows = stratified_sample(dataset.y, settings.pool_rows, self._rng(), True)
+        n_rows = min(settings.pool_rows, max(SEARCH_ROWS, settings.max_search_rows))
+        rows = stratified_sample(dataset.y, n_rows, self._rng(), favour_rare=True)
         self._pool = dataset.take(rows)
         self._encoded = Encoded(self._pool, with_gaps=self._has_room_for_all_dates)
-        self.heuristic = fisher_or_trees(self._encoded, self._pool.y, self._seed())
+        self._heuristic = FisherOrTrees(self._encoded, self._pool.y, self._seed())
+        self.heuristic = self._heuristic.on_rows()
 
     @property
     def _has_room_for_all_dates(self) -> bool:
@@ -81,12 +106,29 @@ class RecommendedSearch(Search):
         )
 
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
-        return self._search_among(self._pairs(self.learners.values(), team), team, parallel_map)
+        return self._search_among(self._pairs_for(team), team, parallel_map)
 
-    def _pairs(self, learners: Collection[Learner], team: Sequence[Member]) -> list[Pair]:
+    def _pairs_for(self, team: Sequence[Member]) -> list[Pair]:
+        """Give the learners and sizes that the next member may have."""
+        return self._best_pairs if team else self._all_pairs
+
+    @property
+    def _all_pairs(self) -> list[Pair]:
+        return self._pairs(self.learners.values(), self.settings.sizes(len(self.heuristic)))
+
+    @cached_property
+    def _best_pairs(self) -> list[Pair]:
+        """The pairs whose scouts do best. The later members scout only these, to save time."""
+        data = self._sample(self.settings.max_search_rows, TRIAL, _SEARCHING)
+        objective = SoftObjective(data, [], self.settings, partial(self._scorer, data, TRIAL))
+        pairs = self._all_pairs
+        scouted = [scout(objective, self._colony(*pair, [], objective)) for pair in pairs]
+        return [pairs[at] for at in sorted(_ranking(scouted)[:_PAIRS_KEPT])]
+
+    def _pairs(self, learners: Collection[Learner], sizes: Sequence[int]) -> list[Pair]:
         return [
             (learner.id, size)
-            for size in self._sizes(team)
+            for size in sizes
             for learner in learners
             if size <= learner.max_features
         ]
@@ -94,34 +136,47 @@ class RecommendedSearch(Search):
     def _search_among(
         self, pairs: Sequence[Pair], team: Sequence[Member], parallel_map: ParallelMap
     ) -> MemberSearch:
-        """Score one subset for each pair, and keep the colonies of the pairs that do best."""
         objective = self.objective(team)
+        colonies, scouted = self._best_colonies(pairs, team, objective, parallel_map)
+        return MemberSearch(len(team), self.settings.n_iterations, colonies, objective, scouted)
+
+    def _best_colonies(
+        self,
+        pairs: Sequence[Pair],
+        team: Sequence[Member],
+        objective: Objective,
+        parallel_map: ParallelMap,
+    ) -> tuple[list[LearnerColony], list[Scored]]:
+        """Scout each pair. Give the best pairs' colonies, the best first, and all the scouts."""
         colonies = [self._colony(*pair, team, objective) for pair in pairs]
         scouted = list(parallel_map(partial(scout, objective), colonies))
-        ranking = np.argsort([-each.measured[0, 0] for each in scouted], kind="stable")
-        kept = [colonies[at] for at in sorted(ranking[: self.settings.n_colonies])]
-        return MemberSearch(len(team), self.settings.n_iterations, kept, objective, scouted)
-
-    def _sizes(self, team: Sequence[Member]) -> list[int]:
-        return self.settings.sizes(len(self.heuristic))
+        return [colonies[at] for at in _ranking(scouted)[: self.settings.n_colonies]], scouted
 
     def member_of(self, chosen: Proposal, number: int) -> Member:
-        """Calibrate it on new folds, since its score is optimistic on those that chose it."""
         subset = self._with_other_dates(chosen.subset)
         size, recipe = len(subset), self._recipe(chosen.learner, number)
-        n_rows = max(CALIBRATION_ROWS, self.settings.max_search_rows)
-        data = self._sample(n_rows, number, _CALIBRATING)
-        [decision_values] = self._scorer(data, number, chosen.learner, size)(subset[None])
-        of_scorer = Calibration.fit(decision_values, data.truth, "likelihood")
+        decision_values, truth = self._scored_anew(Proposal(chosen.learner, subset), number)
+        of_scorer = Calibration.fit(decision_values, truth, "likelihood")
         for_aim = offsets_for_aim(
             of_scorer.log_odds(decision_values),
-            data.truth,
+            truth,
             self.dataset.y,
             self.settings.aim,
             self.dataset.validation.positive,
         )
-        calibration = self._calibration(recipe, of_scorer, data.truth).shifted(for_aim)
+        calibration = self._calibration(recipe, of_scorer, truth).shifted(for_aim)
         return Member(tuple(subset.tolist()), recipe, calibration, self.settings.weight_of(size))
+
+    def _scored_anew(self, chosen: Proposal, number: int) -> tuple[np.ndarray, np.ndarray]:
+        """Give decision values to calibrate a member on, and their true classes.
+
+        They come from new folds, since its score is optimistic on those that chose it.
+        """
+        data = self._sample(
+            max(CALIBRATION_ROWS, self.settings.max_search_rows), number, _CALIBRATING
+        )
+        scorer = self._scorer(data, number, chosen.learner, len(chosen.subset))
+        return scorer(chosen.subset[None])[0], data.truth
 
     def _calibration(self, recipe: Recipe, of_scorer: Calibration, y: np.ndarray) -> Calibration:
         """Give the calibration of a member's own model, for rows with the classes `y`.
@@ -132,7 +187,8 @@ class RecommendedSearch(Search):
 
     def _recipe(self, learner_id: str, number: int) -> Recipe:
         learner = self.learners[learner_id]
-        max_rows = self.settings.training_rows(learner)
+        max_rows = self.settings.max_training_rows or learner.max_rows
+        max_rows = max_rows if self.base else min(max_rows, learner.max_rows)
         sample = RowSample(max_rows, self._entropy(number, _TRAINING), favours_rare=True)
         if self.base:
             return Recipe(learner_id, self.base.settings, learner.scaling, self.base.seed, sample)
@@ -144,6 +200,9 @@ class RecommendedSearch(Search):
         return ScoringData.of(self._pool, self._encoded, rows, int(rng.integers(2**31)))
 
     def _scorer(self, data: ScoringData, number: int, learner_id: str, size: int) -> Scorer:
+        scaling = self.learners[learner_id].scaling
+        if learner_id in SOLVERS:
+            return solving_scorer(data, scaling, SOLVERS[learner_id])
         recipe = self._recipe(learner_id, number)
         estimator = self.learners[learner_id].build(recipe.settings, recipe.seed, size)
-        return scorer_for(data, recipe.scaling, estimator, soft=True)
+        return scorer_for(data, scaling, estimator, soft=True)

@@ -8,14 +8,20 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from ensdiv_core.learners.folds import Fold
+from ensdiv_core.learners.folds import Fold, scored_rows
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.measures.rates import AIMS, RATES, Rates, aim_score, confusion, distribution, rates
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.messages import Message
 from ensdiv_core.search.events import Iteration
-from ensdiv_core.search.held_out import Round, SearchDesign, temperature_of
+from ensdiv_core.search.held_out import (
+    Round,
+    SearchDesign,
+    has_ended,
+    sizes_by_own_rows,
+    temperature_of,
+)
 from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.presets import voting_size
 from ensdiv_core.tables.task import Task
@@ -39,9 +45,26 @@ class SearchResult:
     rounds: tuple[Round, ...]
 
     @property
-    def size(self) -> int:
-        """How many members vote."""
+    def n_built(self) -> int:
+        """The size of the largest team on the curve."""
         return voting_size(len(self.rounds))
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """How many members vote in each fit. Where the search stops by itself, each has its own."""
+        if not self.design.settings.stops_by_itself:
+            return [self.n_built] * (1 + len(self.folds))
+        return [size or self.n_built for size in sizes_by_own_rows(self.rounds)]
+
+    @property
+    def size(self) -> int:
+        """How many members of the all-rows fit vote."""
+        return self.sizes[0]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has all its members. A time limit, or the user, may have ended it sooner."""
+        return has_ended(self.design.settings, len(self.task.features), self.rounds)
 
     @property
     def team(self) -> list[Member]:
@@ -70,11 +93,13 @@ class SearchResult:
     @property
     def held_out_labels(self) -> np.ndarray:
         """What each fold's team predicts for its held-out rows, fold after fold."""
-        return self.rounds[self.size - 1].vote
+        by_fold = self._by_fold(np.array([round_.vote for round_ in self.rounds]))
+        votes = [votes[size - 1] for (_, votes), size in zip(by_fold, self.sizes[1:], strict=True)]
+        return np.concatenate(votes)
 
     @property
     def held_out(self) -> Rates:
-        return rates(self._counts[self.size - 1].sum(axis=0), self.task.positive)
+        return rates(self._held_out_counts, self.task.positive)
 
     @property
     def aim(self) -> str:
@@ -98,7 +123,7 @@ class SearchResult:
     @property
     def distribution(self) -> np.ndarray:
         """For each true class, the share of its held-out rows that went to each class."""
-        return distribution(self._counts[self.size - 1].sum(axis=0))
+        return distribution(self._held_out_counts)
 
     @property
     def own_accuracy(self) -> float:
@@ -117,7 +142,7 @@ class SearchResult:
     def curve(self) -> pd.DataFrame:
         """By odd member count: each held-out score, and its standard deviation over the folds."""
         rows = {}
-        for count in range(1, self.size + 1, 2):
+        for count in range(1, self.n_built + 1, 2):
             by_fold = self._counts[count - 1]
             pooled = asdict(rates(by_fold.sum(axis=0), self.task.positive))
             each = [asdict(rates(counts, self.task.positive)) for counts in by_fold]
@@ -149,7 +174,7 @@ class SearchResult:
         """The mean over pairs: within each fold's team on its held-out rows, and as above."""
         folds = [
             self._similarities(
-                self.team_of_fit(fit), self.task.y[fold.test], predictions[: self.size]
+                self.team_of_fit(fit), self.task.y[fold.test], predictions[: self.sizes[fit]]
             )
             for fit, (fold, predictions) in enumerate(self._by_fold(self._held_out), start=1)
         ]
@@ -192,7 +217,7 @@ class SearchResult:
 
     def team_of_fit(self, fit: int) -> list[Member]:
         """Give the voting members of a fit. The all-rows fit is 0, and folds count from 1."""
-        return [round_.members[fit] for round_ in self.rounds[: self.size]]
+        return [round_.members[fit] for round_ in self.rounds[: self.sizes[fit]]]
 
     @cached_property
     def _held_out(self) -> np.ndarray:
@@ -201,6 +226,11 @@ class SearchResult:
     def _by_fold(self, predictions: np.ndarray) -> list[tuple[Fold, np.ndarray]]:
         ends = np.cumsum([len(fold.test) for fold in self.folds])
         return list(zip(self.folds, np.split(predictions, ends[:-1], axis=1), strict=True))
+
+    @property
+    def _held_out_counts(self) -> np.ndarray:
+        truth = self.task.y[scored_rows(self.folds)]
+        return confusion(truth, self.held_out_labels, len(self.task.classes))
 
     @cached_property
     def _counts(self) -> np.ndarray:

@@ -14,7 +14,13 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import MAX_SEED
 from ensdiv_core.learners.learner import Learner, Values
 from ensdiv_core.learners.recipe import Classifier
-from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS, SEARCH_ROWS
+from ensdiv_core.learners.registry import (
+    KERNEL_RIDGE,
+    LEARNERS,
+    SEARCH_LEARNERS,
+    SEARCH_ROWS,
+    SEARCH_SVMS,
+)
 from ensdiv_core.messages import Message
 from ensdiv_core.search.colony.colonies import Colony, ParetoColony
 from ensdiv_core.search.events import Joined
@@ -22,6 +28,13 @@ from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import LearnerColony, MemberSearch
 from ensdiv_core.search.objectives import Objective, Proposal
 from ensdiv_core.search.settings import Settings
+
+MANY_CLASSES = 30
+"""An SVM has a model for every two classes. Above so many, kernel ridge takes its place."""
+MIN_MEMBERS = 9
+"""A search that stops by itself builds at least so many, so that its curve has a shape."""
+SMALL_GAIN = 0.002
+"""It stops once no number of further members could add this much smooth accuracy."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +71,10 @@ class Search(ABC):
         self.learners = {base.learner.id: base.learner} if base else self._own_learners()
 
     def _own_learners(self) -> dict[str, Learner]:
-        """Give those whose subsets the search can score directly."""
-        return {id_: LEARNERS[id_] for id_ in SEARCH_LEARNERS if not LEARNERS[id_].fit}
+        """Give the learners that suit any table."""
+        has_many_classes = self.dataset.n_classes > MANY_CLASSES
+        kernels = (KERNEL_RIDGE,) if has_many_classes else SEARCH_SVMS
+        return {id_: LEARNERS[id_] for id_ in (*kernels, "unit-ridge", "small-forest")}
 
     def grow(
         self, team: Sequence[Member], parallel_map: ParallelMap = map
@@ -72,11 +87,20 @@ class Search(ABC):
                 yield search
             best = search.best
             team.append(self.member_of(best, len(team)))
-            yield Joined(team[-1], search.objective.own_score(best), search.state())
+            own, gain_left = search.objective.own_score(best), search.objective.gain_left(best)
+            is_enough = len(team) >= MIN_MEMBERS and len(team) % 2 == 1 and gain_left < SMALL_GAIN
+            yield Joined(team[-1], own, search.state(), is_enough)
+
+    def joining(self, parallel_map: ParallelMap = map) -> Iterator[Joined]:
+        """Build the whole team, and yield each member as it joins."""
+        for event in self.grow([], parallel_map):
+            if isinstance(event, Joined):
+                yield event
+                if event.is_enough and self.settings.stops_by_itself:
+                    return
 
     def joined(self, parallel_map: ParallelMap = map) -> list[Joined]:
-        """Build the whole team."""
-        return [event for event in self.grow([], parallel_map) if isinstance(event, Joined)]
+        return list(self.joining(parallel_map))
 
     @abstractmethod
     def objective(self, team: Sequence[Member]) -> Objective:

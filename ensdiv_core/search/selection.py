@@ -3,8 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.folds import stratified_sample
+from ensdiv_core.learners.registry import SEARCH_ROWS
 from ensdiv_core.search.member import features_of
+from ensdiv_core.search.resampling import Shortlist
 from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.scoring.encoded import Encoded
+
+N_RESAMPLES = 50
 
 
 def by_column_count(result: SearchResult) -> pd.DataFrame:
@@ -30,17 +37,36 @@ def ranking(result: SearchResult) -> pd.DataFrame:
 
     The most chosen feature comes first.
     """
-    uses = _uses(result)
+    in_model, *by_fold = _uses(result)
     table = pd.DataFrame(
-        {"folds": uses[1:].any(axis=1).mean(axis=0), "members": uses[1:].mean(axis=(0, 1))},
+        {
+            "folds": np.mean(np.greater(by_fold, 0), axis=0),
+            "members": np.mean(by_fold, axis=0),
+            "in_model": in_model > 0,
+        },
         result.task.features,
     )
-    table["in_model"] = uses[0].any(axis=0)
     return table.sort_values(list(table.columns), ascending=False, kind="stable")
 
 
+def resample_shares(result: SearchResult) -> np.ndarray:
+    """Give for each feature the share of resamples of the rows whose own panel holds it.
+
+    Each panel is as large as the team's, and comes from forward selection with a linear model.
+    """
+    dataset, rng = Dataset.of(result.task), np.random.default_rng(result.design.seed)
+    pool = dataset.take(stratified_sample(dataset.y, SEARCH_ROWS, rng, favour_rare=True))
+    size, weighs_rare = len(result.features), result.design.settings.shifts_scores
+    shortlist = Shortlist(Encoded(pool), pool.y, size, weighs_rare)
+    shares = np.zeros(len(result.task.features))
+    for _ in range(N_RESAMPLES):
+        selection = shortlist.selection(shortlist.features, shortlist.resample(rng))
+        shares[shortlist.features[selection.improve(selection.add_best(size))]] += 1
+    return shares / N_RESAMPLES
+
+
 def stability(result: SearchResult) -> float:
-    return stability_of(_uses(result)[1:].sum(axis=1) > 0)
+    return stability_of(_uses(result)[1:] > 0)
 
 
 def stability_of(is_chosen: np.ndarray) -> float:
@@ -56,9 +82,13 @@ def stability_of(is_chosen: np.ndarray) -> float:
 
 
 def _uses(result: SearchResult) -> np.ndarray:
-    """Give booleans of shape (fits, members, features). The all-rows fit comes first."""
-    uses = np.zeros((1 + len(result.folds), result.size, len(result.task.features)), bool)
-    for fit, by_member in enumerate(uses):
-        for row, member in zip(by_member, result.team_of_fit(fit), strict=True):
-            row[list(member.subset)] = True
+    """Give the share of a team's members that use a feature, in the shape (fits, features).
+
+    The all-rows fit comes first.
+    """
+    uses = np.zeros((len(result.sizes), len(result.task.features)))
+    for fit, size in enumerate(result.sizes):
+        for member in result.team_of_fit(fit):
+            uses[fit, list(member.subset)] += 1
+        uses[fit] /= size
     return uses

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.calibration import Method
-from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.registry import SEARCH_ROWS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
@@ -15,10 +14,12 @@ from ensdiv_core.messages import Message
 from ensdiv_core.search.colony.colonies import Rules
 from ensdiv_core.search.presets import PRESETS, Preset
 
-SEARCH_VERSION = 4
+SEARCH_VERSION = 5
 """Raise it when a search would choose otherwise. Runs of a lower one can then only be repeated."""
 
 _MIN_ROWS = 10
+USUAL_MEMBERS = 21
+"""The study's team size, and the most that a search builds when it stops by itself."""
 
 CHOICES = {
     "preset": tuple(PRESETS),
@@ -157,7 +158,8 @@ class Settings:
     method: str = "pareto"
     dissimilarity: str = "sc"
     aim: str = "accuracy"
-    n_members: int = 21
+    n_members: int | None = USUAL_MEMBERS
+    """None lets the search stop by itself."""
     n_iterations: int = 80
     n_ants: int = 20
     n_colonies: int = 3
@@ -186,7 +188,9 @@ class Settings:
                     value=repr(value),
                 )
         for name, parameter in PARAMETERS.items():
-            _check(name, getattr(self, name), parameter)
+            _check(
+                name, self.max_members if name == "n_members" else getattr(self, name), parameter
+            )
         if 0 < self.max_training_rows < _MIN_ROWS:
             raise InputError(
                 "max_training_rows must be at least {min_rows}, or 0 for as many as each "
@@ -199,7 +203,7 @@ class Settings:
                 "The published search has no budget of columns. Use the recommended preset, "
                 "or leave out the budget."
             )
-        if self.n_members % 2 == 0:
+        if self.n_members and self.n_members % 2 == 0:
             raise InputError(
                 "The number of members must be odd, so that a vote cannot tie; got "
                 "{n_members}. Use {fewer} or {more}.",
@@ -207,6 +211,14 @@ class Settings:
                 fewer=self.n_members - 1,
                 more=self.n_members + 1,
             )
+
+    @property
+    def max_members(self) -> int:
+        return USUAL_MEMBERS if self.n_members is None else self.n_members
+
+    @property
+    def stops_by_itself(self) -> bool:
+        return self.n_members is None
 
     @property
     def rules(self) -> Rules:
@@ -231,9 +243,6 @@ class Settings:
         """Whether today's search would make the same choices, and so can go on or replay."""
         return self.version == SEARCH_VERSION
 
-    def training_rows(self, learner: Learner) -> int:
-        return self.max_training_rows or learner.max_rows
-
     @property
     def pool_rows(self) -> int:
         """The most rows that the heuristic sees, and that samples for scoring are drawn from."""
@@ -253,10 +262,11 @@ class Settings:
 
         Within a budget, the early members have few columns, and must not hold the team back.
         """
-        return float(size**3) if self.max_features else 1.0
+        return float(size**6) if self.max_features else 1.0
 
     def team_size(self, n_features: int) -> int:
-        return self.behaviour.team_size(self.n_members, n_features, self.sizes(n_features))
+        """Give the most members that will be built."""
+        return self.behaviour.team_size(self.max_members, n_features, self.sizes(n_features))
 
 
 def _check(name: str, value: Any, parameter: Parameter) -> None:
@@ -308,9 +318,10 @@ def settings_for(preset: str, *, is_short: bool = False, **changes: Any) -> Sett
 
 
 def with_growth(settings: Settings) -> Settings:
-    """Fill in the number of members over which a budget of columns opens, if none is given."""
-    if settings.max_features and not settings.n_growing:
+    """Fill in the size of a team within a budget, and over how many members the budget opens."""
+    if settings.max_features:
         # Recorded, so that a run that is extended or cut short keeps its first members.
-        n_growing = min(2 * settings.max_features, ceil(settings.n_members * 2 / 3))
-        return replace(settings, n_growing=n_growing)
+        n_members = settings.max_members
+        n_growing = settings.n_growing or min(2 * settings.max_features, ceil(n_members * 2 / 3))
+        return replace(settings, n_members=n_members, n_growing=n_growing)
     return settings

@@ -1,19 +1,71 @@
 """The search for a team that needs few columns. Each member is chosen for what it adds."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from ensdiv_core.learners.learner import Learner
+from ensdiv_core.learners.registry import DISCRIMINANT, KERNEL_RIDGE, LEARNERS
 from ensdiv_core.search.colony.ants import Quota
 from ensdiv_core.search.colony.colonies import Colony, ParetoColony
-from ensdiv_core.search.member import Member, features_of
-from ensdiv_core.search.member_search import LearnerColony
+from ensdiv_core.search.member import Member, ParallelMap, features_of
+from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
 from ensdiv_core.search.objectives import Objective, SoftObjective, TeamObjective
-from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.recommended import Pair, RecommendedSearch
+from ensdiv_core.search.resampling import MAX_BUDGET, ResamplingColony, Shortlist
+
+FEW_ROWS = 600
 
 
 class BudgetSearch(RecommendedSearch):
     objective_kind: type[SoftObjective] = TeamObjective
+
+    @property
+    def _has_few_rows(self) -> bool:
+        """Whether the best of many subsets would owe its cross-validated score mostly to luck."""
+        return self.dataset.table_rows < min(FEW_ROWS, self.dataset.X.shape[1])
+
+    def _own_learners(self) -> dict[str, Learner]:
+        if self._has_few_rows:
+            return {id_: LEARNERS[id_] for id_ in (DISCRIMINANT, KERNEL_RIDGE)}
+        return super()._own_learners()
+
+    @cached_property
+    def _shortlist(self) -> Shortlist:
+        weighs_rare = self.settings.shifts_scores
+        return Shortlist(self._encoded, self._pool.y, self.settings.max_features, weighs_rare)
+
+    def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
+        if not (resampling := self._resampling_colony(team)):
+            return super().member_search(team, parallel_map)
+        objective = self.objective(team)
+        if self._has_few_rows:
+            learner = list(self.learners)[len(team) % len(self.learners)]
+            colonies, scouted = list[LearnerColony](), list[Scored]()
+        else:
+            colonies, scouted = self._best_colonies(
+                self._pairs_for(team), team, objective, parallel_map
+            )
+            learner = colonies[0].learner
+        colonies.append(LearnerColony(learner, resampling))
+        n_iterations = self.settings.n_iterations
+        return MemberSearch(len(team), n_iterations, colonies, objective, scouted, resampling)
+
+    def _resampling_colony(self, team: Sequence[Member]) -> ResamplingColony | None:
+        """Give a colony if the member is to take all the team's columns, and some new ones."""
+        used, allowed = features_of(team), self._columns_allowed(team)
+        n_features, rules = len(self.heuristic), self.settings.rules
+        budget = min(self.settings.max_features, n_features)
+        if not len(used) < allowed <= self.settings.max_subset_size or budget > MAX_BUDGET:
+            return None
+        rng, n_new = self._rng(len(team), 0, 0), allowed - len(used)
+        return ResamplingColony(
+            self._shortlist, used, n_new, budget, n_features, rules, rng, self._has_few_rows
+        )
+
+    def _pairs_for(self, team: Sequence[Member]) -> list[Pair]:
+        return self._pairs(self.learners.values(), self._sizes(team))
 
     def _columns_allowed(self, team: Sequence[Member]) -> int:
         opened = self.settings.columns_allowed(len(team) + 1, len(self.heuristic))
@@ -23,7 +75,7 @@ class BudgetSearch(RecommendedSearch):
         """Try as many columns as the member may have and, once none is to be added, also fewer."""
         allowed = self._columns_allowed(team)
         largest = min(allowed, self.settings.max_subset_size)
-        if largest < allowed or allowed > len(features_of(team)):
+        if largest < allowed or allowed > len(features_of(team)) or self._has_few_rows:
             return [largest]
         return sorted({max(1, round(0.75 * largest)), largest})
 

@@ -1,5 +1,6 @@
 """The four kinds of feature. A task's frame tells them apart by their dtypes."""
 
+import numpy as np
 import pandas as pd
 
 TEXT = pd.StringDtype(na_value=pd.NA)
@@ -23,6 +24,6 @@ def many_valued(X: pd.DataFrame) -> list[str]:
 
 def of_kind(X: pd.DataFrame, *kinds: str) -> list[str]:
     """Name the columns of these kinds, in the table's order."""
-    dtypes = X.dtypes
+    dtypes = X.dtypes.tolist()
     is_wanted = {dtype: kind_of(dtype) in kinds for dtype in set(dtypes)}
-    return [name for name, dtype in dtypes.items() if is_wanted[dtype]]
+    return X.columns[np.array([is_wanted[dtype] for dtype in dtypes], bool)].tolist()

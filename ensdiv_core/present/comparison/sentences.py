@@ -262,7 +262,7 @@ def limits(comparison: Comparison) -> list[Message]:
     searches = [variant for variant in design.variants.values() if variant.method in MCSBFS]
     for (name, table), variant in product(comparison.tables.items(), searches):
         settings = design.compared_settings(variant)
-        if (size := settings.team_size(table.n_features)) < settings.n_members:
+        if (size := settings.team_size(table.n_features)) < settings.max_members:
             sentences.append(
                 Message(
                     "On {table}, {method} has only {n:# member|# members}, since there are no "

@@ -100,7 +100,8 @@ def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> 
 
 def _search_settings(search: SearchCandidate) -> list[str]:
     settings, base = search.design.settings, search.design.base
-    now = asdict(settings) | {"n_members": len(search.teams[0])}
+    size, *others = {len(team) for team in search.teams}
+    now = asdict(settings) | {"n_members": None if others else size}
     usual = asdict(settings_for(settings.preset))
     changed = [name for name in (*CHOICES, *PARAMETERS) if now[name] != usual[name]]
     pairs = [f"{name}={now[name]}" for name in ("preset", *changed)]
@@ -126,7 +127,10 @@ def goal_flags(goal: Goal, task: Task) -> Flags:
 def search_command(file: str, table: Flags, result: SearchResult, goal: Goal) -> str:
     design = result.design
     flags = settings_flags(design.settings)
-    flags.update(method=design.settings.method, members=result.size)
+    has_stopped_by_itself = design.settings.stops_by_itself and result.is_complete
+    flags.update(
+        method=design.settings.method, members=None if has_stopped_by_itself else result.size
+    )
     if design.base:
         flags["base"] = design.base.key
         flags["set"] += classifier_settings(

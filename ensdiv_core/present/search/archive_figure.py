@@ -1,7 +1,7 @@
 """A member's archive, over the candidates that were tried."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,14 @@ import plotly.graph_objects as go
 
 from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.messages import listed, tr
+from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
 from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search.colony.archives import non_dominated
 from ensdiv_core.search.events import POINT_FIELDS, Iteration
 from ensdiv_core.search.settings import Settings
 
+_TEAM_SCORE = Message("Team's smooth accuracy")
 _UNDER_WHITE = "#1f72b8"
 _POINT_WIDTH = 0.06
 """The share of an axis that a point covers on a phone."""
@@ -26,7 +27,7 @@ HEIGHT, _NAMES_IN_HOVER = 340, 12
 def archive_chart(
     iteration: Iteration | None, settings: Settings, is_final: bool, features: Sequence[str]
 ) -> Chart:
-    """Plot accuracy against dissimilarity or, for the first member, against size.
+    """Plot each subset on the two axes of `_axes`.
 
     A point's id is its position among the iteration's `points`.
     """
@@ -36,25 +37,22 @@ def archive_chart(
             "yaxis": {"visible": False},
         }
         return Chart(figure([], HEIGHT, **axes), pd.DataFrame(columns=[*POINT_FIELDS, "point"]))
-    across = "dissimilarity" if iteration.member else "size"
-    is_front = settings.method == "pareto" and across == "dissimilarity"
+    table = pd.DataFrame(iteration.points)
+    across, up = _axes(table, iteration.member)
+    is_front = up == "team_score" or (settings.method == "pareto" and across == "dissimilarity")
     kept = tr("Pareto archive") if is_front else tr("Best of each colony")
     titles = {
         "tried": tr("Tried"),
         "kept": kept,
         "best": tr("Chosen") if is_final else tr("Best so far"),
     }
-    objective = first_objective(settings)
-    hover = f"%{{customdata}}<br>{objective} %{{y:.1%}}"
-    if iteration.member:
-        hover += f"<br>{tr('Dissimilarity')} %{{x:.4f}}"
-    table = pd.DataFrame(iteration.points)
     subsets = [[features[at] for at in iteration.subset(position)] for position in table.index]
     archive, tried = table[: len(iteration.archive)], table[len(iteration.archive) :]
     # The front is of all points, also those that a full archive has dropped.
-    front = non_dominated(table[["accuracy", "dissimilarity"]].to_numpy()) if is_front else None
+    sign = -1 if across == "size" else 1
+    front = non_dominated(table[[up, across]].to_numpy() * [1, sign]) if is_front else None
     groups = {
-        "tried": _without_worst(tried),
+        "tried": _without_worst(tried, up),
         "kept": (archive if front is None else table.iloc[front]).sort_values(across),
         "best": archive[:1],
     }
@@ -64,11 +62,14 @@ def archive_chart(
         return go.Scatter(
             name=tr("{points}, with subset sizes", points=kept) if is_kept else titles[group],
             x=points[across].tolist(),
-            y=points["accuracy"].tolist(),
+            y=points[up].tolist(),
             ids=points.index.astype(str).tolist(),
-            text=_sizes_in_view(points, across) if is_kept else points["size"].tolist(),
-            customdata=[_in_words(id_, subsets[at]) for at, id_ in points["learner"].items()],
-            hovertemplate=f"{hover}<extra></extra>",
+            text=_sizes_in_view(points, across, up) if is_kept else points["size"].tolist(),
+            customdata=[
+                _in_words(point, subsets[at], settings)
+                for at, point in zip(points.index, points.to_dict("records"), strict=True)
+            ],
+            hovertemplate="%{customdata}<extra></extra>",
             **style,
         )
 
@@ -88,11 +89,12 @@ def archive_chart(
             textfont={"color": "black", "size": 10},
         ),
     ]
+    score = _TEAM_SCORE if up == "team_score" else first_objective(settings)
     chart = figure(
         traces,
         HEIGHT,
-        xaxis=_x_axis(iteration, settings),
-        yaxis={"title": tr("{score}, inner folds", score=objective), "tickformat": ".2~%"},
+        xaxis=_x_axis(across, table, settings),
+        yaxis={"title": tr("{score}, inner folds", score=score), "tickformat": ".2~%"},
         uirevision=across,
     )
     groups["tried"] = tried
@@ -102,17 +104,32 @@ def archive_chart(
     return Chart(chart, numbers.assign(learner=learners, features=names))
 
 
-def _x_axis(iteration: Iteration, settings: Settings) -> dict[str, str]:
-    if iteration.member:
+def _axes(points: pd.DataFrame, member: int) -> tuple[str, str]:
+    """Name the fields that go across and up.
+
+    The recommended search sets what the team gains against what that costs: more columns, or
+    columns that other rows would not choose. As published, the axes are the two objectives.
+    """
+    if "team_score" in points:
+        return "steadiness" if "steadiness" in points else "size", "team_score"
+    return "dissimilarity" if member else "size", "accuracy"
+
+
+def _x_axis(across: str, points: pd.DataFrame, settings: Settings) -> dict[str, object]:
+    if across == "dissimilarity":
         measure = DISSIMILARITIES[settings.dissimilarity]
         return {"title": tr("Dissimilarity from earlier members ({measure})", measure=measure)}
-    is_wide = iteration.tried["size"].max(initial=0) > 100
-    return {"title": tr("Subset size")} | ({"type": "log"} if is_wide else {})
+    if across == "steadiness":
+        return {"title": tr("Resamples that chose its new columns"), "tickformat": ".0%"}
+    sizes = points["size"]
+    if sizes.max() > max(100, 10 * sizes.min()):
+        return {"title": tr("Subset size"), "type": "log"}
+    return {"title": tr("Subset size")} | ({"dtick": 1} if np.ptp(sizes) < 8 else {})
 
 
-def _sizes_in_view(points: pd.DataFrame, across: str) -> list[str]:
+def _sizes_in_view(points: pd.DataFrame, across: str, up: str) -> list[str]:
     """Give each point's size as text. Of points that overlap, only the last one drawn gets it."""
-    places = points[[across, "accuracy"]].to_numpy(float)
+    places = points[[across, up]].to_numpy(float)
     if not len(places):
         return []
     places = places / np.maximum(np.ptp(places, axis=0), 1e-9)
@@ -123,22 +140,33 @@ def _sizes_in_view(points: pd.DataFrame, across: str) -> list[str]:
     return [str(size) if at in numbered else "" for at, size in enumerate(points["size"])]
 
 
-def _in_words(learner: str, names: Sequence[str]) -> str:
+def _in_words(point: Mapping[Any, Any], names: Sequence[str], settings: Settings) -> str:
     """Describe a point for its hover label, which is HTML."""
-    if learner not in SEARCH_LEARNERS:
+    if (learner := point["learner"]) not in SEARCH_LEARNERS:
         heading = tr("{n:# feature|# features}", n=len(names))
     else:
         heading = tr(
             "{learner} on {n:# feature|# features}", learner=_learner_title(learner), n=len(names)
         )
     features = str(listed(map(short, names), _NAMES_IN_HOVER))
-    return "<br>".join([heading, *as_text(textwrap.wrap(features, 50))])
+    shares = {
+        _TEAM_SCORE: point.get("team_score"),
+        first_objective(settings): point["accuracy"],
+        Message("Resamples that chose its new columns"): point.get("steadiness"),
+    }
+    measure = DISSIMILARITIES[settings.dissimilarity]
+    numbers = {
+        Message("Dissimilarity ({measure})", measure=measure): point["dissimilarity"],
+        Message("Sc with the nearest earlier member"): point.get("sc"),
+    }
+    lines = [tr("{name}: {x:.1%}", name=name, x=x) for name, x in shares.items() if pd.notna(x)]
+    lines += [tr("{name}: {x:.3f}", name=name, x=x) for name, x in numbers.items() if pd.notna(x)]
+    return "<br>".join([heading, *as_text(textwrap.wrap(features, 50)), *lines])
 
 
-def _without_worst(tried: pd.DataFrame) -> pd.DataFrame:
+def _without_worst(tried: pd.DataFrame, up: str) -> pd.DataFrame:
     """Leave out the worst fifth, since a few hopeless subsets would squeeze all the others."""
-    accuracy = tried["accuracy"]
-    return tried[accuracy >= accuracy.quantile(0.2)] if len(tried) > 20 else tried
+    return tried[tried[up] >= tried[up].quantile(0.2)] if len(tried) > 20 else tried
 
 
 def _learner_title(learner: str) -> str:

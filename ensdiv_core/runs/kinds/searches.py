@@ -19,10 +19,13 @@ from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
+from ensdiv_core.search.in_time import until
 from ensdiv_core.search.result import SearchResult
+from ensdiv_core.search.search import MIN_MEMBERS
 from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
+from ensdiv_core.time_limit import Deadline
 
 _SHOW_SECONDS = 0.25
 _TRIAL_STATUS = Message(
@@ -39,17 +42,21 @@ class Source:
     flags: dict[str, Any] = field(default_factory=dict)
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(msgspec.Struct, frozen=True, omit_defaults=True):
     task: formats.StoredTask
     source: Source
     design: SearchDesign
+    time_limit: float | None = None
+    """In seconds. It counts afresh each time that the run is resumed."""
 
     @classmethod
     def of(cls, run: Run) -> "Request":
         return msgspec.convert(run.request, cls)
 
 
-def request(source: Source, task: Task, design: SearchDesign) -> queue.Submission:
+def request(
+    source: Source, task: Task, design: SearchDesign, time_limit: float | None = None
+) -> queue.Submission:
     stored, files = formats.write_task(task, design.folds(task))
     settings = design.settings
     about: list[str] = [
@@ -59,12 +66,13 @@ def request(source: Source, task: Task, design: SearchDesign) -> queue.Submissio
     if settings.max_features:
         about.append(Message("{n:# column|# columns}", n=settings.max_features))
     name = Message("{file}: {settings}", file=source.file, settings=about)
-    return queue.Submission("search", name, task.digest, Request(stored, source, design), files)
+    asked = Request(stored, source, design, time_limit)
+    return queue.Submission("search", name, task.digest, asked, files)
 
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
-    return of_search(asked.task.label, asked.task.positive_class, asked.design)
+    return of_search(asked.task.label, asked.task.positive_class, asked.design, asked.time_limit)
 
 
 def renewed(run: Run) -> Run:
@@ -76,12 +84,12 @@ def renewed(run: Run) -> Run:
 
 
 def extend(store: Store, run: Run, n_members: int) -> Run:
-    """Go on from an ended run's finished members, up to `n_members`."""
+    """Go on from an ended run's finished members, up to `n_members`, with no time limit."""
     if run.kind != "search" or run.is_active or n_members <= run.n_steps:
         raise InputError("Only a search that has ended can be extended, and only to more members.")
     asked = Request.of(run)
     design = replace(asked.design, settings=replace(asked.design.settings, n_members=n_members))
-    return queue.resume(store, run, msgspec.structs.replace(asked, design=design))
+    return queue.resume(store, run, msgspec.structs.replace(asked, design=design, time_limit=None))
 
 
 def on_folds(store: Store, owner: str, cv: CrossValidation) -> list[Run]:
@@ -102,13 +110,17 @@ def work(store: Store, run: Run) -> None:
     at_start = load(store, run.id)
     task, design, folds, rounds = at_start.task, at_start.design, at_start.folds, at_start.rounds
     members = design.settings.team_size(len(task.features))
-    iterations = design.settings.n_iterations
+    iterations, stops_by_itself = design.settings.n_iterations, design.settings.stops_by_itself
     countdown = Countdown((members - len(rounds)) * iterations)
     last_shown = 0.0
     has_trial = tries_learners(design.settings, design.base is not None, task.X.shape)
     if has_trial and rounds:
         store.show(run, len(rounds) / members, _TRIAL_STATUS)
-    for event in advance(task, design, folds, rounds, queue.cores_per_run()):
+    # The wait for a worker's start counts, and the wait in a shared server's queue does not.
+    waited = max(0, time.time() - at_start.run.started)
+    deadline = Deadline.after(at_start.time_limit, spent=waited)
+    events = advance(task, design, folds, rounds, queue.cores_per_run())
+    for event in until(deadline, events, is_usable=lambda event: isinstance(event, Round)):
         if isinstance(event, Round):
             rounds += (event,)
             headline = wording.in_brief(SearchResult(task, design, folds, rounds))
@@ -116,18 +128,27 @@ def work(store: Store, run: Run) -> None:
             if has_trial and len(rounds) == 1:
                 store.show(run, 1 / members, _TRIAL_STATUS)
             continue
-        status = countdown.tick(
-            Message(
-                "Member {member} of {n_members}, iteration {iteration} of {n_iterations}",
-                member=event.member + 1,
-                n_members=members,
-                iteration=event.number,
-                n_iterations=iterations,
+        place = {"member": event.member + 1, "iteration": event.number, "n_iterations": iterations}
+        if stops_by_itself:
+            status = Message(
+                "Member {member}, iteration {iteration} of {n_iterations}. The search stops when "
+                "more members no longer help.",
+                **place,
             )
-        )
+        else:
+            status = Message(
+                "Member {member} of {n_members}, iteration {iteration} of {n_iterations}",
+                n_members=members,
+                **place,
+            )
+            status = status if deadline.is_set else countdown.tick(status)
         if time.monotonic() - last_shown > _SHOW_SECONDS:
-            share = (event.member + event.number / iterations) / members
-            store.show(run, share, status, formats.write_iteration(event))
+            expected = max(MIN_MEMBERS, event.member + 2) if stops_by_itself else members
+            share = max(
+                (event.member + event.number / iterations) / expected,
+                deadline.spent / deadline.seconds,
+            )
+            store.show(run, min(1, share), status, formats.write_iteration(event))
             last_shown = time.monotonic()
 
 
@@ -145,6 +166,10 @@ class Snapshot:
     @cached_property
     def design(self) -> SearchDesign:
         return Request.of(self.run).design
+
+    @property
+    def time_limit(self) -> float | None:
+        return Request.of(self.run).time_limit
 
     @property
     def source(self) -> Source:

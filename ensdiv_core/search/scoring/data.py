@@ -1,6 +1,6 @@
 """The rows and folds that subsets are scored on, laid out for the compiled scorers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class ScoringData:
     y: np.ndarray
     n_classes: int
     folds: list[Fold]
-    _columns: dict[Scaling, np.ndarray] = field(default_factory=dict, init=False, repr=False)
+    _columns: dict[Scaling, np.ndarray] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, dataset: Dataset, encoded: Encoded, rows: np.ndarray, seed: int) -> "ScoringData":
@@ -44,6 +44,9 @@ class ScoringData:
         y = dataset.y[rows]
         folds = dataset.validation.take(rows).inner(y, INNER_FOLDS, seed)
         return cls(encoded, rows, y, dataset.n_classes, folds)
+
+    def with_folds(self, folds: list[Fold]) -> "ScoringData":
+        return replace(self, folds=folds)
 
     @cached_property
     def truth(self) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.encoders.date_numbers import DateNumbers
-from ensdiv_core.learners.preparation import MAX_CATEGORIES, Scaling, by_kind, preparation
+from ensdiv_core.learners.preparation import MAX_CATEGORIES, Scaling, by_kind, fitted_preparation
 
 
 class Encoded:
@@ -20,14 +20,14 @@ class Encoded:
             X = X if with_gaps else X.drop(columns=dates.gaps)
         sources = {name: column for each in encoders for name, column in each.sources.items()}
         # A date that is the same in all of these rows must still own a column.
-        owning = {sources.get(name, name) for name in X}
-        X = X.assign(**{name: 0.0 for name in dataset.X if name not in owning})
+        owning = {sources.get(name, name) for name in X.columns.tolist()}
+        X = X.assign(**{name: 0.0 for name in dataset.X.columns.tolist() if name not in owning})
         numbers, categories = by_kind(X)
         widths = [1] * len(numbers) + [min(X[c].nunique(False), MAX_CATEGORIES) for c in categories]
         features = [sources.get(name, name) for name in numbers + categories]
         owners = np.repeat(dataset.X.columns.get_indexer(features), widths)
         order = np.argsort(owners, kind="stable")
-        self.matrix = preparation(X, "range").fit_transform(X)[:, order]
+        self.matrix = fitted_preparation(X, "range")[1][:, order]
         """Shape (rows, columns), from 0 to 1, feature after feature."""
         self.owners = owners[order]
         """For each column, its feature's position."""

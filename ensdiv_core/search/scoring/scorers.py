@@ -1,4 +1,4 @@
-"""Scorers under one contract: any scikit-learn classifier, and fast twins of three."""
+"""Scorers under one contract: any scikit-learn classifier, and fast twins of some."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -13,9 +13,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.preparation import Scaling
+from ensdiv_core.learners.registry import DISCRIMINANT, KERNEL_RIDGE, WIDE_RIDGE
 from ensdiv_core.learners.trained import train
-from ensdiv_core.search.scoring import ridge, svm_kernels, tree_kernels
+from ensdiv_core.search.scoring import discriminant, ridge, svm_kernels, tree_kernels
 from ensdiv_core.search.scoring.data import ScoringData
 
 Scorer = Callable[[np.ndarray], np.ndarray]
@@ -24,6 +26,15 @@ Scorer = Callable[[np.ndarray], np.ndarray]
 A subset's values never depend on what was scored before it or beside it. A scorer that is
 not `soft` promises only that the predicted class has the first of the highest values.
 """
+
+Solver = Callable[[np.ndarray, np.ndarray, int, list[Fold]], np.ndarray]
+"""From one subset's matrix, the classes, their number and the folds to its decision values."""
+SOLVERS: dict[str, Solver] = {
+    WIDE_RIDGE: ridge.shrunken,
+    DISCRIMINANT: discriminant.cross_validate,
+    KERNEL_RIDGE: ridge.with_kernel,
+}
+"""The twins of the learners that have no estimator, by their ids."""
 
 # The fast scorers hold a value for every two rows, in each thread: 144 MB at this many.
 MAX_FAST_ROWS = 6000
@@ -70,13 +81,15 @@ def fast_scorer(
 
         return partial(_one_by_one, grow)
     if soft and _is_unit_ridge(model):
-
-        def solve(subset: np.ndarray) -> np.ndarray:
-            X = data.matrix(subset, scaling)
-            return ridge.cross_validate(X, data.y, data.n_classes, data.folds)
-
-        return partial(_one_by_one, solve)
+        return solving_scorer(data, scaling, ridge.of_unit_rows)
     return None
+
+
+def solving_scorer(data: ScoringData, scaling: Scaling, solver: Solver) -> Scorer:
+    def solve(subset: np.ndarray) -> np.ndarray:
+        return solver(data.matrix(subset, scaling), data.y, data.n_classes, data.folds)
+
+    return partial(_one_by_one, solve)
 
 
 def _one_by_one(score: Callable[[np.ndarray], np.ndarray], subsets: np.ndarray) -> np.ndarray:

@@ -86,7 +86,7 @@ _SEEDS = Number(
         "show how much of a difference is the method's own chance."
     ),
 )
-_MEMBERS = search_form.parameter("n_members", DEFAULTS.settings.n_members, "compare-members")
+_MEMBERS = search_form.parameter("n_members", DEFAULTS.settings.max_members, "compare-members")
 _SEED = Number("compare-seed", Message("First seed"), DEFAULTS.seed, 0, MAX_SEED)
 _SENSITIVITY = Toggle(
     "compare-41",

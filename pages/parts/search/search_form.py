@@ -22,6 +22,7 @@ from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import table
 from pages.parts.common.choices import Number, Select
 from pages.parts.common.panels import Panel
+from pages.parts.common.time_limit import TimeLimit
 from pages.parts.diversity import classifiers
 
 PRESETS = {
@@ -73,6 +74,17 @@ _FOLDS = Select(
     SearchSpec.n_folds,
     {5: Message("5 folds"), 1: Message("One split, for speed")},
 )
+_TIME_LIMIT = TimeLimit.named(
+    "search-time-limit",
+    Message(
+        "The search ends in this time with the members that it has, and says what it left out. On "
+        "a large table, they are trained on fewer rows."
+    ),
+)
+_ABOUT_MEMBERS = Message(
+    "Leave it empty, and the search stops when more members no longer help. With few columns, or "
+    "as published, it then builds 21. A number must be odd, so that votes do not tie."
+)
 _SEED = Number("search-seed", Message("Seed"), SearchSpec.seed, 0, MAX_SEED)
 
 
@@ -89,7 +101,7 @@ def preset(name: str) -> Select:
     )
 
 
-def parameter(parameter: str, default: float, name: str) -> Number:
+def parameter(parameter: str, default: float | None, name: str) -> Number:
     title, low, high, help_ = PARAMETERS[parameter]
     return Number(
         name, title, default, low, high, 2 if parameter == "n_members" else None, help=help_
@@ -146,13 +158,14 @@ class SearchForm:
         with self.row:
             self._parameters = Parameters("search", preset("search-preset").draw_segments())
             members = parameter("n_members", SearchSpec.n_members, "search-members")
+            members = replace(members, help=_ABOUT_MEMBERS)
             self._main = {
                 "max_features": self._draw_budget(),
                 "method": _METHOD.value,
                 "n_members": members.draw(130),
                 "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
             }
-            fields: list[Select | Number] = [_METHOD, _FOLDS, _SEED, self._base]
+            fields: list[Select | Number] = [_TIME_LIMIT, _METHOD, _FOLDS, _SEED, self._base]
             fields += self._base_settings.values()
             more = Panel.of(
                 Message("More"), "search-settings", [*fields, *self._parameters.choices.values()]
@@ -169,11 +182,13 @@ class SearchForm:
             return None
         return _BUDGET.draw(130) if _GOAL.draw_segments() == "few" else None
 
-    def design(self) -> SearchDesign:
+    def spec(self) -> SearchSpec:
         values = {name: choice.value for name, choice in self._base_settings.items()}
         base = Classifier(self._base.value, values) if self._base.value else None
         spec = self._parameters.spec(**self._main)
-        return replace(spec, base=base, n_folds=_FOLDS.value, seed=_SEED.value).design
+        return replace(
+            spec, base=base, n_folds=_FOLDS.value, seed=_SEED.value, time_limit=_TIME_LIMIT.seconds
+        )
 
     @property
     def _base(self) -> Select:
@@ -196,11 +211,12 @@ class SearchForm:
         return classifiers.settings_of(usual, self._parameters.prefix)
 
 
-def time_needed(task: Task, design: SearchDesign) -> None:
+def time_needed(task: Task, design: SearchDesign, time_limit: float | None) -> None:
     with st.spinner(str(TIMING)):
         pace = _pace(task.digest, repr(estimate.to_time(design)), task, design)
     if pace:
         seconds = estimate.estimate_seconds(pace, task.X.shape[1], design, queue.cores_per_run())
+        seconds = min(seconds, time_limit or seconds)
         st.caption(
             tr("Takes about {duration}", duration=wording.duration(seconds)), width="content"
         )
