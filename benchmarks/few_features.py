@@ -1,52 +1,37 @@
 """A team within a budget of columns, beside three ways to pick as many for a forest.
 
-    python -m benchmarks.few_features FOLDER... [--only sonar,madelon] [--small-members]
+    python -m benchmarks.few_features FOLDER... [--only sonar,madelon]
 
 Each FOLDER is as for accuracy.py. Tables of under 20 features are left out. A table of up to 1,000
 rows has three rounds of five folds; a larger one has the one split of everyday.py.
-
---small-members compares seven members of three features, chosen for the team or each for itself.
 """
 
 import argparse
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from ensdiv_core.search.standard_selectors import mrmr
 from joblib import Parallel, delayed
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
-from sklearn.feature_selection import f_classif
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.accuracy import LARGE, study_folds, tables_in
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.preparation import preparation
-from ensdiv_core.search.events import Joined
-from ensdiv_core.search.objectives import SoftObjective
-from ensdiv_core.search.recommended import RecommendedSearch
+from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.settings import settings_for
-from ensdiv_core.search.within_budget import BudgetSearch
 
 BUDGETS, MIN_FEATURES = (5, 10), 20
-SMALL_MEMBERS = {"n_members": 7, "max_subset_size": 3, "max_features": 21, "n_growing": 1}
 
 
-class EachForItself(BudgetSearch):
-    """The plain search for one member, seven times over."""
-
-    objective_kind = SoftObjective
-    _colony = RecommendedSearch._colony
-
-
-def accuracy(kind: type[BudgetSearch], known: Dataset, new: Dataset, **changes: Any) -> float:
-    search = kind(known, settings_for("recommended", **changes), None, (0, 0))
-    team = [event.member for event in search.grow([]) if isinstance(event, Joined)]
-    total = np.sum([search.class_scores(m, new.X) for m in team], axis=0)
+def accuracy(known: Dataset, new: Dataset, seed: int = 0, **changes: Any) -> float:
+    search = search_for(known, settings_for("recommended", **changes), None, (seed, 0))
+    total = np.sum([search.class_scores(each.member, new.X) for each in search.joined()], axis=0)
     return float(100 * np.mean(total.argmax(axis=1) == new.y))
 
 
@@ -67,26 +52,14 @@ def eliminated(encoded: Encoded, y: np.ndarray) -> dict[int, np.ndarray]:
     return found
 
 
-def mrmr_order(encoded: Encoded, y: np.ndarray) -> np.ndarray:
-    """The F statistic over the mean correlation with the chosen. A category is its best column."""
-    varies = encoded.matrix.std(axis=0) > 0
-    matrix, owners = encoded.matrix[:, varies], encoded.owners[varies]
-    relevance, chosen = np.nan_to_num(f_classif(matrix, y)[0]), list[int]()
-    standard = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
-    while len(chosen) < max(BUDGETS):
-        correlations = np.abs(standard.T @ standard[:, chosen]) / len(y)
-        merit = relevance / (correlations.mean(axis=1).clip(1e-3) if chosen else 1)
-        chosen.append(int(np.where(np.isin(owners, owners[chosen]), -1, merit).argmax()))
-    return owners[chosen]
-
-
 def with_peers(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
     encoded = Encoded(known)
     by_importance = np.argsort(-importance(encoded, known.y, np.unique(encoded.owners)))
-    by_mrmr, by_elimination = mrmr_order(encoded, known.y), eliminated(encoded, known.y)
+    by_mrmr = mrmr(encoded.matrix, known.y, max(BUDGETS), encoded.owners)
+    by_elimination = eliminated(encoded, known.y)
     found: dict[tuple[Any, str], float] = {}
     for budget in BUDGETS:
-        found[budget, "ensdiv"] = accuracy(BudgetSearch, known, new, max_features=budget)
+        found[budget, "ensdiv"] = accuracy(known, new, max_features=budget)
         picks = by_importance[:budget], by_mrmr[:budget], by_elimination[budget]
         for name, features in zip(("importance", "mRMR", "elimination"), picks, strict=True):
             X = known.X.iloc[:, features]
@@ -95,21 +68,11 @@ def with_peers(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
     return found
 
 
-def small_members(known: Dataset, new: Dataset) -> dict[str, float]:
-    alone = SMALL_MEMBERS | {"method": "weighted", "dissimilarity_weight": 0}
-    return {
-        "for the team": accuracy(BudgetSearch, known, new, **SMALL_MEMBERS),
-        "without pheromone": accuracy(BudgetSearch, known, new, **SMALL_MEMBERS, alpha=0),
-        "each for itself": accuracy(EachForItself, known, new, **alone),
-    }
-
-
-def on_table(X: pd.DataFrame, y: pd.Series, scores: Callable[..., dict[Any, float]]) -> pd.Series:
-    codes, classes = pd.factorize(y, sort=True)
-    rows, dataset = np.arange(len(y)), Dataset(X, codes, len(classes))
-    one_split = train_test_split(rows, test_size=0.25, stratify=codes, random_state=0)
-    folds = [one_split] if len(y) > LARGE else study_folds(y)
-    return pd.DataFrame([scores(dataset.take(a), dataset.take(b)) for a, b in folds]).mean()
+def on_table(dataset: Dataset) -> pd.Series:
+    rows, y = np.arange(len(dataset.y)), dataset.y
+    one_split = train_test_split(rows, test_size=0.25, stratify=y, random_state=0)
+    folds = [one_split] if len(y) > LARGE else study_folds(pd.Series(y))
+    return pd.DataFrame([with_peers(dataset.take(a), dataset.take(b)) for a, b in folds]).mean()
 
 
 def parser_of_tables(description: str) -> argparse.ArgumentParser:
@@ -119,9 +82,9 @@ def parser_of_tables(description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def wide_tables(arguments: argparse.Namespace) -> dict[str, tuple[pd.DataFrame, pd.Series]]:
+def tables_with_many_features(arguments: argparse.Namespace) -> dict[str, Dataset]:
     return {
-        name: (X, y)
+        name: Dataset(X, pd.factorize(y, sort=True)[0], y.nunique())
         for folder in arguments.folders
         for name, X, y in tables_in(folder, None)
         if X.shape[1] >= MIN_FEATURES and name in (arguments.only or name).split(",")
@@ -129,12 +92,8 @@ def wide_tables(arguments: argparse.Namespace) -> dict[str, tuple[pd.DataFrame, 
 
 
 def main() -> None:
-    parser = parser_of_tables(__doc__)
-    parser.add_argument("--small-members", action="store_true")
-    arguments = parser.parse_args()
-    tables = wide_tables(arguments)
-    scores = small_members if arguments.small_members else with_peers
-    found = Parallel(-1)(delayed(on_table)(*table, scores) for table in tables.values())
+    tables = tables_with_many_features(parser_of_tables(__doc__).parse_args())
+    found = Parallel(-1)(map(delayed(on_table), tables.values()))
     table = pd.DataFrame(found, list(tables))
     means = {"mean": table.mean(), "without madelon": table.drop("madelon", errors="ignore").mean()}
     pd.concat([table, pd.DataFrame(means).T]).round(1).to_string(sys.stdout)

@@ -26,7 +26,7 @@ def waits(checkout: Path) -> dict[str, float]:
         button(page, "start").click()
         until_drawn(page, ".st-key-archive .point")
         to_points = time.perf_counter() - start
-        until_shown(page, "A team of 21 gets")
+        until_shown(page, "held-out rows (5 folds)")
         return {"first points": to_points, "result": time.perf_counter() - start}
 
 

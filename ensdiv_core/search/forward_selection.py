@@ -9,7 +9,7 @@ class ForwardSelection:
     """Holds what the chosen columns leave unexplained, so that each step is one matrix update.
 
     With the chosen columns S, let A be the inverse of (penalty · I + X_S X_Sᵀ). Adding a column x
-    lowers the penalised squared error by |xᵀ A targets|² / (1 + xᵀ A x).
+    lowers the penalised squared error by penalty · |xᵀ A targets|² / (1 + xᵀ A x).
     """
 
     def __init__(self, X: np.ndarray, targets: np.ndarray, penalty: float) -> None:
@@ -17,11 +17,12 @@ class ForwardSelection:
         self._unexplained = self._X / penalty
         self._with_targets = self._unexplained.T @ targets
         self._with_itself = np.einsum("ij,ij->j", self._unexplained, self._X)
+        self._penalty = penalty
         self.chosen: list[int] = []
 
     def gains(self) -> np.ndarray:
         """Give what each column would add. It is −1 for a column that is chosen already."""
-        gains = (self._with_targets**2).sum(axis=1) / (1 + self._with_itself)
+        gains = self._penalty * (self._with_targets**2).sum(axis=1) / (1 + self._with_itself)
         gains[self.chosen] = -1
         return gains
 

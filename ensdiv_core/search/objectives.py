@@ -41,6 +41,11 @@ class Objective(ABC):
         )
         self.has_front = bool(team) and settings.method == "pareto"
 
+    @staticmethod
+    def weight_of(size: int) -> float:
+        """Give the weight in the team of a member with `size` features."""
+        return 1.0
+
     @abstractmethod
     def class_scores(self, proposal: Proposal) -> np.ndarray:
         """Give cross-validated log-odds, or 1 for the predicted class. Shape (scored rows, K)."""
@@ -94,7 +99,7 @@ class Objective(ABC):
 
     def own_score(self, chosen: Proposal) -> OwnScore:
         scores = np.array([*self._member_scores, self.class_scores(chosen)])
-        weights = np.array([*self._weights, self._settings.weight_of(len(chosen.subset))])
+        weights = np.array([*self._weights, self.weight_of(len(chosen.subset))])
         *earlier, vote = np.cumsum(weights[:, None, None] * scores, axis=0).argmax(axis=2)
         classes = self._data.truth, scores.argmax(axis=2), vote, *earlier[-1:]
         return OwnScore(*(array.astype(np.int16) for array in classes))
@@ -143,7 +148,7 @@ class SoftObjective(Objective):
 
     def team_scores(self, log_odds: np.ndarray, sizes: Sequence[int]) -> np.ndarray:
         """Give the team's smooth accuracy with each of some candidates in it."""
-        weights = np.array([self._settings.weight_of(size) for size in sizes])[:, None, None]
+        weights = np.array([self.weight_of(size) for size in sizes])[:, None, None]
         earlier = sum(map(np.multiply, self._weights, self._member_scores))
         teams = ((earlier + weights * log_odds) / (sum(self._weights) + weights)).astype(np.float32)
         return np.max([smooth_accuracy(f * teams, self.truth) for f in self._factors], axis=0)
@@ -178,6 +183,18 @@ class TeamObjective(SoftObjective):
     # factor is tried, and no offsets, so that the decisions that are scored are the team's own.
     _factors = (1, 1.5, 2.25, 3.4)
 
+    @staticmethod
+    def weight_of(size: int) -> float:
+        """The early members have few columns, and must not hold the team back."""
+        return float(size**3)
+
     def _score(self, learner: str, subsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         own = self._log_odds(learner, subsets)
         return self.team_scores(own, [subsets.shape[1]] * len(subsets)), own.argmax(axis=2)
+
+
+class PanelObjective(TeamObjective):
+    @staticmethod
+    def weight_of(size: int) -> float:
+        """With few rows the early members are far too sure of themselves, so they count less."""
+        return float(size**6)

@@ -62,8 +62,6 @@ def greedy_order(
 
 
 class RecommendedSearch(Search):
-    objective_kind: type[SoftObjective] = SoftObjective
-
     def __init__(
         self, dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
     ) -> None:
@@ -79,6 +77,10 @@ class RecommendedSearch(Search):
         self._encoded = Encoded(self._pool, with_gaps=self._has_room_for_all_dates)
         self._heuristic = FisherOrTrees(self._encoded, self._pool.y, self._seed())
         self.heuristic = self._heuristic.on_rows()
+
+    @property
+    def objective_kind(self) -> type[SoftObjective]:
+        return SoftObjective
 
     @property
     def _has_room_for_all_dates(self) -> bool:
@@ -165,7 +167,9 @@ class RecommendedSearch(Search):
             self.dataset.validation.positive,
         )
         calibration = self._calibration(recipe, of_scorer, truth).shifted(for_aim)
-        return Member(tuple(subset.tolist()), recipe, calibration, self.settings.weight_of(size))
+        return Member(
+            tuple(subset.tolist()), recipe, calibration, self.objective_kind.weight_of(size)
+        )
 
     def _scored_anew(self, chosen: Proposal, number: int) -> tuple[np.ndarray, np.ndarray]:
         """Give decision values to calibrate a member on, and their true classes.

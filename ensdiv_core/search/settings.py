@@ -257,13 +257,6 @@ class Settings:
         budget = min(self.max_features, n_features)
         return min(budget, ceil(budget * n_members / max(1, self.n_growing)))
 
-    def weight_of(self, size: int) -> float:
-        """Give the weight of a member with `size` features.
-
-        Within a budget, the early members have few columns, and must not hold the team back.
-        """
-        return float(size**6) if self.max_features else 1.0
-
     def team_size(self, n_features: int) -> int:
         """Give the most members that will be built."""
         return self.behaviour.team_size(self.max_members, n_features, self.sizes(n_features))

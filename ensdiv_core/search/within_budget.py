@@ -1,6 +1,7 @@
 """The search for a team that needs few columns. Each member is chosen for what it adds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,15 +12,19 @@ from ensdiv_core.search.colony.ants import Quota
 from ensdiv_core.search.colony.colonies import Colony, ParetoColony
 from ensdiv_core.search.member import Member, ParallelMap, features_of
 from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
-from ensdiv_core.search.objectives import Objective, SoftObjective, TeamObjective
+from ensdiv_core.search.objectives import Objective, PanelObjective, SoftObjective, TeamObjective
 from ensdiv_core.search.recommended import Pair, RecommendedSearch
 from ensdiv_core.search.resampling import MAX_BUDGET, ResamplingColony, Shortlist
 
 FEW_ROWS = 600
+_MORE_ANTS = 3
+"""Within a budget every column counts, so a colony has so many times the ants."""
 
 
 class BudgetSearch(RecommendedSearch):
-    objective_kind: type[SoftObjective] = TeamObjective
+    @property
+    def objective_kind(self) -> type[SoftObjective]:
+        return PanelObjective if self._has_few_rows else TeamObjective
 
     @property
     def _has_few_rows(self) -> bool:
@@ -94,4 +99,5 @@ class BudgetSearch(RecommendedSearch):
         kind = ParetoColony if objective.has_front else Colony
         rng = self._rng_of_colony(learner, size, team)
         quota = Quota(unused, allowed - len(used))
-        return LearnerColony(learner, kind(heuristic, size, self.settings.rules, rng, (), quota))
+        rules = replace(self.settings.rules, n_ants=_MORE_ANTS * self.settings.n_ants)
+        return LearnerColony(learner, kind(heuristic, size, rules, rng, (), quota))

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import softmax
 from sklearn.datasets import make_classification
-from sklearn.metrics import balanced_accuracy_score, f1_score
+from sklearn.metrics import balanced_accuracy_score, brier_score_loss, f1_score
 
 from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
@@ -47,7 +48,7 @@ def test_on_noise_the_estimator_is_unsure(seed):
 
 def test_on_noise_a_runs_model_is_unsure_and_predicts_as_before():
     task, new_rows = noise(0)
-    result = result_of(task)
+    result = result_of(task, max_features=10)
     model = SearchCandidate.of(result).team(task)
     flattered = train_members(result.team, Dataset.of(task))
     assert flattered.predict_proba(new_rows).max(axis=1).mean() > 0.7
@@ -63,27 +64,42 @@ def test_where_there_is_signal_it_is_as_sure_as_it_is_right():
     assert confidence > 0.7
 
 
-def beaten(points, by):
+def beaten(points, by, columns):
     """The slow way: for each point, whether another is as good in both and better in one."""
-    a, b = (np.column_stack([p["accuracy"], p["dissimilarity"]]) for p in (points, by))
+    a, b = (np.column_stack([p[column] for column in columns]) for p in (points, by))
     return ((b >= a[:, None]).all(axis=2) & (b > a[:, None]).any(axis=2)).any(axis=1)
 
 
 @pytest.mark.parametrize(
-    "changes",
-    [{}, {"archive_size": 1}, {"preset": "published", "archive_size": 2}],
+    ("changes", "columns"),
+    [
+        ({}, ["team_score", "fewness"]),
+        ({"archive_size": 1}, ["team_score", "fewness"]),
+        ({"preset": "published", "archive_size": 2}, ["accuracy", "dissimilarity"]),
+    ],
     ids=str,
 )
-def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes):
+def test_the_drawn_archive_is_the_front_of_all_that_is_drawn(sonar, changes, columns):
     settings = settings_for(**{"preset": "recommended"} | QUICK | changes)
     for step in SearchDesign(settings).search(sonar).grow([]):
         if isinstance(step, MemberSearch) and (event := step.state()).member:
             numbers = archive_chart(event, settings, True, sonar.features).numbers
+            numbers["fewness"] = -numbers["size"]
             front = numbers[numbers["point"] == "Pareto archive"]
-            on_front = numbers[~beaten(numbers, numbers)]
-            columns = ["accuracy", "dissimilarity"]
+            on_front = numbers[~beaten(numbers, numbers, columns)]
             assert set(front[columns].itertuples(False)) == set(on_front[columns].itertuples(False))
-            assert changes or not beaten(event.archive, event.tried).any()
+            assert event.archive[0][columns[0]] == numbers[columns[0]].max()
+
+
+def test_a_points_height_is_the_teams_score_with_it(sonar):
+    result = result_of(sonar)
+    iteration = result.rounds[2].last_iteration
+    objective = result.design.search(sonar).objective(result.team[:2])
+    probabilities = softmax(objective.scores_of(result.team), axis=1)
+    expected = 1 - brier_score_loss(objective.truth, probabilities[:, 1])
+    chosen = archive_chart(iteration, result.design.settings, True, sonar.features).figure.data[-1]
+    assert chosen.y == pytest.approx([expected], abs=1e-5)
+    assert "Sc with the nearest earlier member: " in chosen.customdata[0]
 
 
 def test_no_scout_beats_the_first_member(sonar):

@@ -12,7 +12,7 @@ from ensdiv_core.search import large_tables
 from ensdiv_core.search.by_eye import Change, team_by_eye
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.held_out import SearchDesign
-from ensdiv_core.search.large_tables import greedy_order
+from ensdiv_core.search.recommended import greedy_order
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.likelihood import PULL, log_shares, most_likely
 from ensdiv_core.learners.preparation import preparation
-from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
+from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.search.colony.ants import draw
 from ensdiv_core.search.scoring.cache import PredictionCache
@@ -18,7 +18,7 @@ from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.scoring.scorers import fast_scorer, library_scorer
 
 PUBLISHED = SVC(C=100, gamma=3.125)
-BY_ID = {id_: LEARNERS[id_] for id_ in SEARCH_LEARNERS if id_ != BOOSTED}
+BY_ID = {id_: LEARNERS[id_] for id_ in SEARCH_LEARNERS if not LEARNERS[id_].fit}
 
 
 def data_of(task, rule=None):
