@@ -31,20 +31,23 @@ from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.files import commands
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.present.search import panel as panel_words
 from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search import verdict
 from ensdiv_core.present.search.report import search_report
 from ensdiv_core.present.search.tables import member_rows
-from ensdiv_core.present.team import advice
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.search.panel import Panel, panel_of
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count, stability
 from ensdiv_core.search.settings import CHOICES, Settings
-from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.baseline import Baseline, Standing
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome, decide
 from ensdiv_core.team.held_out import of_search
+from ensdiv_core.team.rivals import RIVALS
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.search import SearchSpec
 
@@ -148,13 +151,15 @@ def present(
         if as_json:
             print_json(about)
         return
-    baseline = baselines.baseline_of(store, snapshot)
+    standing = baselines.standing(store, snapshot, result)
+    panel = panel_of(result) if result.design.settings.max_features else None
     outcome = _outcome(snapshot, result, goal) if goal_flags.is_given or report else None
     asked = outcome if goal_flags.is_given else None
     if as_json:
-        print_json(about | _as_json(result, baseline) | (goals.as_json(asked) if asked else {}))
+        found = _as_json(result, standing, panel)
+        print_json(about | found | (goals.as_json(asked) if asked else {}))
     else:
-        _print_as_text(result, baseline, asked)
+        _print_as_text(result, standing, panel, asked)
     flags = commands.goal_flags(goal, snapshot.task)
     if save:
         recipe = TeamRecipe.of_search(SearchCandidate.of(result))
@@ -162,7 +167,8 @@ def present(
         write_from_run(run.id, "save", save, model.to_bytes(), **flags)
     if report and outcome:
         command = commands.search_command(source.file, source.flags, result, goal)
-        page = with_decision(search_report(source.file, result, baseline, command), outcome)
+        made = search_report(source.file, result, result, standing, panel)
+        page = with_decision(replace(made, command=command), outcome)
         write_from_run(run.id, "report", report, page.to_html(), **flags)
 
 
@@ -174,29 +180,52 @@ def _outcome(snapshot: searches.Snapshot, result: SearchResult, goal: Goal) -> O
     return decide(of_search(result, cv, by_fold), goal)
 
 
-def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, object]:
-    against_best_single = baseline and {
-        "best_single": baseline.best,
-        "held_out": {
-            "search": baseline.verdict.team_score,
-            "best_single": baseline.verdict.single_score,
-        },
-        "difference": asdict(baseline.verdict.difference),
-        "verdict": baseline.verdict.outcome,
-        "advice": baseline.verdict.advice,
-        "chance": baseline.verdict.guessing.score,
+def _against(baseline: Baseline, rival: str) -> dict[str, object]:
+    tested = baseline.verdict
+    return {
+        "held_out": {"search": tested.team_score, rival: tested.single_score},
+        "difference": asdict(tested.difference),
+        "verdict": tested.outcome,
+        "advice": tested.advice,
+        "chance": tested.guessing.score,
     }
+
+
+def _standing_as_json(standing: Standing | None) -> dict[str, object]:
+    singles = selectors = None
+    if standing and standing.all_columns:
+        best = standing.all_columns.best
+        singles = {"best_single": best, **_against(standing.all_columns, "best_single")}
+    if standing and standing.rivals:
+        selector, learner = RIVALS[standing.baseline.best]
+        selectors = {
+            "selector": selector,
+            "classifier": learner,
+            "features": standing.rivals.columns[selector],
+            **_against(standing.baseline, "selector"),
+        }
+    return {
+        "advice": standing and standing.baseline.verdict.advice,
+        "against_best_single": singles,
+        "against_selector": selectors,
+    }
+
+
+def _as_json(
+    result: SearchResult, standing: Standing | None, panel: Panel | None
+) -> dict[str, object]:
     return {
         "members": result.size,
         "subsets": result.subsets,
         "features": result.features,
         "by_column_count": by_column_count(result).reset_index().to_dict("records"),
         "stability": stability(result),
+        "panel": panel and asdict(panel),
         "learners": [LEARNERS[member.learner].name for member in result.team],
         "positive": result.task.positive_class,
         "aim": result.aim,
         "held_out": asdict(result.held_out),
-        "against_best_single": against_best_single,
+        **_standing_as_json(standing),
         "search_accuracy": result.own_accuracy,
         "by_member_count": result.curve.reset_index().to_dict("records"),
         "levels_off_at": result.plateau,
@@ -205,10 +234,12 @@ def _as_json(result: SearchResult, baseline: Baseline | None) -> dict[str, objec
 
 
 def _print_as_text(
-    result: SearchResult, baseline: Baseline | None, outcome: Outcome | None
+    result: SearchResult, standing: Standing | None, panel: Panel | None, outcome: Outcome | None
 ) -> None:
-    if baseline:
-        print(advice.search_answer(baseline).in_full, advice.search_grounds(baseline), sep="\n")
+    if standing:
+        print(verdict.answer(standing).in_full, verdict.grounds(standing), sep="\n")
+    if panel:
+        _print_panel(panel)
     print(wording.headline(result))
     print(wording.own_score(result))
     if outcome:
@@ -219,12 +250,20 @@ def _print_as_text(
     if result.design.settings.max_features:
         print("", tr("Held-out score by the number of columns."), sep="\n")
         print(_as_text(by_column_count(result)), feature_words.plateau(result), sep="\n")
-    print(feature_words.needed(result.features), feature_words.stability(result))
+    else:
+        print(feature_words.needed(result.features), feature_words.stability(result))
     print("", tr("The members, found on all rows:"), sep="\n")
     for number, (learner, size, features) in member_rows(result).iterrows():
         shown = features if len(features) <= 200 else f"{features[:200]}…"
         member = tr("{learner} on {n}: {features}", learner=learner, n=size, features=shown)
         print(f"{number:3}  {member}")
+
+
+def _print_panel(panel: Panel) -> None:
+    table = panel_words.table(panel, max_stand_ins=3)
+    print("", table.title, table.cells.to_string(index=False), sep="\n")
+    print(panel_words.stability(panel), panel_words.grounds(panel))
+    print(table.note, end="\n\n")
 
 
 def _as_text(scores: pd.DataFrame) -> str:

@@ -1,4 +1,4 @@
-"""A search beside the default classifiers, on the search's own folds."""
+"""A search beside its rivals, on the search's own folds."""
 
 from dataclasses import replace
 
@@ -7,8 +7,9 @@ from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Store
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.team.baseline import Baseline, against_best_single
+from ensdiv_core.team.baseline import Standing, columns_to_match, standing_of
 from ensdiv_core.team.held_out import HeldOut, of_search
+from ensdiv_core.team.rivals import rivals_on
 from ensdiv_core.workflows.candidates import CandidateSpec
 
 
@@ -43,9 +44,11 @@ def finished_training(store: Store, search: Snapshot) -> Training | None:
     return None
 
 
-def baseline_of(store: Store, search: Snapshot) -> Baseline | None:
-    """Give the baseline, or None until the search has a team and the classifiers are trained."""
-    training = finished_training(store, search)
-    if search.result is None or training is None:
-        return None
-    return against_best_single(search.result, training.predictions())
+def standing(store: Store, search: Snapshot, result: SearchResult) -> Standing | None:
+    """Give the search's standing, or None while there is nothing to set it against.
+
+    Standard selectors are quick and are not stored, so they are trained here.
+    """
+    training, n_columns = finished_training(store, search), columns_to_match(result)
+    rivals = rivals_on(search.cross_validation, n_columns) if n_columns else None
+    return standing_of(result, training.predictions() if training else None, rivals)

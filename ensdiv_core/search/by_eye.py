@@ -27,6 +27,8 @@ class Change(Struct, frozen=True):
 class TeamByEye:
     members: dict[int, Member]
     """The members by their places in the search's team, from 0."""
+    subsets: dict[int, list[str]]
+    """The names of each one's features."""
     features: list[str]
     score: float
     automatic_score: float
@@ -57,8 +59,12 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
         return float(aim_score(counts, result.aim, task.positive))
 
     team = list(members.values())
-    features = [task.features[at] for at in features_of(team)]
-    return TeamByEye(members, features, score(team), score(result.team), len(objective.truth))
+    names = task.features
+    subsets = {place: [names[at] for at in member.subset] for place, member in members.items()}
+    features = [names[at] for at in features_of(team)]
+    return TeamByEye(
+        members, subsets, features, score(team), score(result.team), len(objective.truth)
+    )
 
 
 def searched_again(result: SearchResult, team: TeamByEye, place: int) -> Change:

@@ -1,14 +1,16 @@
-"""How a search stands against the best single classifier on the same folds."""
+"""How a search stands against its rivals on the same folds."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY, title_of
+from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
 from ensdiv_core.team.guessing import beats_guessing
+from ensdiv_core.team.rivals import Rivals
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import ranking
 from ensdiv_core.team.verdict import Splits, Verdict
@@ -24,11 +26,40 @@ class Baseline:
     """The best of `names` on all the scored rows. The verdict picks afresh in each split."""
 
 
-def best_single_score(singles: Predictions, settings: Settings) -> tuple[str, float]:
-    """Give the title of the best classifier, and its score by the search's aim."""
-    scorer = VoteScorer(singles, _vote(settings), settings.aim)
-    best = ranking(scorer)[0]
-    return title_of(singles.names[best]), float(scorer.singles[best])
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """All that a search's advice rests on."""
+
+    result: SearchResult
+    baseline: Baseline
+    """The search against the `rivals` or, if it has none, against the single classifiers."""
+    rivals: Rivals | None
+    all_columns: Baseline | None
+    """The search against the single classifiers, once they are trained."""
+
+
+def standing_of(
+    result: SearchResult, singles: Predictions | None, rivals: Rivals | None
+) -> Standing | None:
+    """Test the search against those that are given. With neither, give None."""
+    all_columns = against_best_single(result, singles) if singles else None
+    baseline = against_best_single(result, rivals.predictions) if rivals else all_columns
+    return Standing(result, baseline, rivals, all_columns) if baseline else None
+
+
+def columns_to_match(result: SearchResult) -> int:
+    """Give how many columns a rival may use: the most that the team of any fit needs.
+
+    It is 0 if the search has no budget or needs every column, since there is nothing to select.
+    """
+    teams = map(result.team_of_fit, range(1 + len(result.folds)))
+    count = max(len(features_of(team)) for team in teams)
+    return count if result.design.settings.max_features and count < len(result.task.features) else 0
+
+
+def fair_score(others: Predictions, settings: Settings) -> float:
+    """Give the score that a verdict has for the best of these, which needs no team."""
+    return Splits(VoteScorer(others, _vote(settings), settings.aim)).best_single.pooled
 
 
 def _vote(settings: Settings) -> str:

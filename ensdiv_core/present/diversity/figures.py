@@ -57,21 +57,6 @@ def diversity_heatmap(
     return Chart(chart, numbers.join(report.accuracy.rename(accuracy)).rename_axis(index))
 
 
-def member_heatmap(matrix: pd.DataFrame, measure_title: str = "") -> Chart:
-    matrix = matrix.mask(np.eye(len(matrix), dtype=bool))
-    low, high = _spread(matrix.to_numpy())
-    axis = name_axis(matrix.index, title=tr("Member"), fixedrange=True)
-    chart = figure(
-        [
-            _cells(matrix, len(matrix), name=str(measure_title), zmin=low, zmax=high),
-        ],
-        height=420,
-        xaxis=axis,
-        yaxis=axis | {"autorange": "reversed"},
-    )
-    return Chart(chart, matrix.rename_axis(tr("Member")))
-
-
 def heatmap_height(n: int) -> int:
     return int(np.clip(115 + 34 * n, 240, 460))
 

@@ -1,4 +1,4 @@
-"""Held-out scores against the member count."""
+"""Held-out scores against the number of members, and of columns."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -32,17 +32,22 @@ def member_count_curve(
     curve: pd.DataFrame | None,
     n_members: int,
     aim: str,
-    best_single: tuple[str, float] | None = None,
+    rival: tuple[str, float] | None = None,
     shows_all: bool = True,
+    taken: int | None = None,
 ) -> Chart:
     """Plot each score with a band of one standard deviation over the folds.
 
-    `curve` is None while there are no members yet.
+    `curve` is None while there are no members yet. The `rival` is a dashed line's title and
+    height. The team of `taken` members is marked.
     """
-    traces = _best_single_line(best_single, n_members)
+    traces = _rival_line(rival, n_members)
     if curve is not None:
         scores = [score for score in LOOKS if score in curve and (shows_all or score == aim)]
-        traces += [trace for score in scores for trace in _traces(curve, score, score == aim)]
+        for score in scores:
+            traces += _traces(curve, score, score == aim)
+            if score == aim and taken:
+                _mark(traces[-1], curve.index.tolist(), taken, aim)
     chart = figure(
         traces,
         HEIGHT,
@@ -65,23 +70,19 @@ def column_count_curve(
     budget: int,
     aim: str,
     taken: int,
-    best_single: tuple[str, float] | None,
+    rival: tuple[str, float] | None,
 ) -> Chart:
     """Plot the aim against the number of columns, and mark the team of `taken` members.
 
     A point's id is the size of its own team.
     """
-    traces = _best_single_line(best_single, budget)
+    traces = _rival_line(rival, budget)
     if table is not None:
         *band, line = _traces(
             table.rename(columns={"score": aim, "score_sd": f"{aim}_sd"}), aim, True
         )
-        is_taken = table["members"] == taken
-        line.update(
-            ids=table["members"].astype(str).tolist(),
-            marker_size=[15 if is_marked else 9 for is_marked in is_taken],
-            marker_color=[ORANGE if is_marked else LOOKS[aim][0] for is_marked in is_taken],
-        )
+        line.update(ids=table["members"].astype(str).tolist())
+        _mark(line, table["members"].tolist(), taken, aim)
         traces += [*band, line]
     chart = figure(
         traces,
@@ -94,6 +95,13 @@ def column_count_curve(
     return Chart(chart, pd.DataFrame(columns=["columns"]) if table is None else table)
 
 
+def _mark(line: go.Scatter, sizes: list[int], taken: int, aim: str) -> None:
+    line.update(
+        marker_size=[15 if size == taken else 9 for size in sizes],
+        marker_color=[ORANGE if size == taken else LOOKS[aim][0] for size in sizes],
+    )
+
+
 def _score_axis(is_empty: bool) -> dict[str, object]:
     return {
         "title": tr("Held-out score"),
@@ -102,14 +110,14 @@ def _score_axis(is_empty: bool) -> dict[str, object]:
     }
 
 
-def _best_single_line(best_single: tuple[str, float] | None, end: int) -> list[go.Scatter]:
-    if best_single is None:
+def _rival_line(rival: tuple[str, float] | None, end: int) -> list[go.Scatter]:
+    if rival is None:
         return []
-    name, score = best_single
+    title, score = rival
     line = {"color": GREY, "dash": "dash", "width": 1.5}
     return [
         go.Scatter(
-            name=tr("{name}, best in hindsight: {score:.1%}", name=name, score=score),
+            name=str(title),
             x=[0, end + 1],
             y=[score] * 2,
             mode="lines",

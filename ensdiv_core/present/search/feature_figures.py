@@ -1,6 +1,7 @@
 """Which features the search favours: their pheromone, and the members that use them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import BLUE, FAINT, ORANGE, Chart, as_text, figure, name_axis
 from ensdiv_core.search.events import Iteration
 
-MAX_FEATURES, _MAX_ANTS = 60, 18
-_MAX_FEATURES_ON_HALF_A_PAGE = 30
+_MAX_FEATURES = 30
+"""So many names fit on half a page."""
 
 
 def pheromone_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
@@ -19,7 +20,7 @@ def pheromone_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
     has_two_trails = len(iteration.pheromone) > 1
     trails = [tr("For accuracy"), tr("For dissimilarity")] if has_two_trails else [tr("Pheromone")]
     numbers = pd.DataFrame(iteration.pheromone.T, pd.Index(features, name=tr("Feature")), trails)
-    drawn = numbers.iloc[_by_pheromone(iteration)[:_MAX_FEATURES_ON_HALF_A_PAGE]]
+    drawn = numbers.iloc[_by_pheromone(iteration)[:_MAX_FEATURES]]
     bars = [
         go.Bar(
             name=trail,
@@ -40,29 +41,18 @@ def pheromone_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
     return Chart(chart, numbers)
 
 
-def picks_chart(iteration: Iteration, features: Sequence[str]) -> Chart:
-    """Plot the latest ants' subsets, with the features in the order of their pheromone."""
-    positions = range(len(iteration.archive), len(iteration.points))[-_MAX_ANTS:]
-    subsets = [[features[at] for at in iteration.subset(position)] for position in positions]
-    ordered = [features[at] for at in _by_pheromone(iteration)]
-    return _subset_map(subsets, ordered, tr("Ant"), _MAX_FEATURES_ON_HALF_A_PAGE)
-
-
-def subset_map(subsets: Sequence[Sequence[str]], features: Sequence[str]) -> Chart:
-    """Plot which member uses which feature. The first of `features` are drawn, in their order."""
-    return _subset_map(subsets, features, tr("Member"), MAX_FEATURES)
-
-
-def _subset_map(
-    subsets: Sequence[Sequence[str]], features: Sequence[str], row_title: str, max_features: int
-) -> Chart:
-    members = pd.RangeIndex(1, len(subsets) + 1, name=row_title)
-    used = [pd.Index(features).isin(subset) for subset in subsets]
+def subset_map(subsets: Mapping[int, Sequence[str]]) -> Chart:
+    """Plot which member uses which feature, the most used first. The keys count from 0."""
+    row_title = tr("Member")
+    uses = Counter(name for subset in subsets.values() for name in subset)
+    features = pd.Index([name for name, _ in uses.most_common()])
+    members = pd.Index([place + 1 for place in subsets], name=row_title)
+    used = [features.isin(subset) for subset in subsets.values()]
     numbers = pd.DataFrame(np.array(used, dtype=int), members, features)
-    drawn = numbers.iloc[:, :max_features]
+    drawn = numbers.iloc[:, :_MAX_FEATURES]
     cells = go.Heatmap(
         z=drawn.to_numpy().tolist(),
-        y0=1,
+        y=members.astype(str).tolist(),
         zmin=0,
         zmax=1,
         colorscale=[[0, FAINT], [1, BLUE]],
@@ -77,7 +67,7 @@ def _subset_map(
         height=int(np.clip(140 + 12 * len(subsets), 320, 640)),
         xaxis=_feature_axis(drawn.columns, len(features)),
         yaxis={"title": row_title, "autorange": "reversed", "showgrid": False}
-        | {"tick0": 1, "dtick": 2 * (1 + len(subsets) // 50)},
+        | {"type": "category", "dtick": 1 + len(subsets) // 14},
         uirevision="kept",
     )
     return Chart(chart, numbers)

@@ -111,6 +111,20 @@ def by_eye(team: TeamByEye, result: SearchResult) -> list[Message]:
     return sentences
 
 
+def member_by_eye(team: TeamByEye, place: int, result: SearchResult) -> Message:
+    """Say what is in one place of a team that was picked by eye."""
+    if place not in team.members:
+        now = Message("You have dropped member {number}.", number=place + 1)
+    else:
+        now = Message(
+            "Member {number} is {learner} on {features}.",
+            number=place + 1,
+            learner=result.learner_title(team.members[place].learner),
+            features=listed(team.subsets[place], 12),
+        )
+    return paragraph(now, Message("The archive's scores are from before your changes."))
+
+
 def _trust_in_scores(team: TeamByEye, result: SearchResult) -> Message:
     if any(member.learner == BOOSTED for member in result.team):
         return Message(

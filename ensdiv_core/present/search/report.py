@@ -5,68 +5,94 @@ from dataclasses import asdict
 import pandas as pd
 
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present import settings
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.scores import by_class, scope_of_rates
 from ensdiv_core.present.search import features as feature_words
+from ensdiv_core.present.search import panel as panel_words
+from ensdiv_core.present.search import panel_figure, tables, verdict
 from ensdiv_core.present.search import sentences as wording
-from ensdiv_core.present.search import tables
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.present.search.curve_figures import column_count_curve, member_count_curve
-from ensdiv_core.present.search.feature_figures import MAX_FEATURES, subset_map
-from ensdiv_core.present.team import advice
+from ensdiv_core.present.search.feature_figures import subset_map
+from ensdiv_core.search.panel import Panel
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count
-from ensdiv_core.team.baseline import Baseline
+from ensdiv_core.team.baseline import Standing
+
+_MAX_RANKED = 60
+
+_Parts = dict[str, tuple[Chart | pd.DataFrame, str]]
+"""By its heading, each chart or table with the note under it, which may be empty."""
 
 
 def search_report(
-    name: str, result: SearchResult, baseline: Baseline | None, command: str
+    name: str,
+    result: SearchResult,
+    whole: SearchResult,
+    standing: Standing | None,
+    panel: Panel | None,
 ) -> Report:
+    """Report on `result`, which is the `whole` search or a smaller team from its curve."""
     design, task = result.design, result.task
+    notes: list[str] = [wording.headline(result), verdict.grounds(standing)] if standing else []
+    if result.size < whole.size:
+        notes.append(wording.FROM_THE_CURVE)
+    notes += [wording.own_score(result), *task.notices, *wording.limits(task, design)]
+    parts = _of_panel(result, panel) if panel else {}
+    parts |= _curves(result, whole, standing) | _of_team(result)
     return Report(
         Message("A search on {table}", table=name),
-        advice.search_answer(baseline).in_full if baseline else wording.headline(result),
-        _notes(result, baseline),
-        _parts(result),
+        verdict.answer(standing).in_full if standing else wording.headline(result),
+        [*notes, *wording.earlier_method(design.settings)],
+        {heading: part for heading, (part, _) in parts.items()},
         settings.of_task(task) | settings.of_search(task.label, task.positive_class, design),
-        command,
+        command="",
+        captions={heading: note for heading, (_, note) in parts.items() if note},
     )
 
 
-def _notes(result: SearchResult, baseline: Baseline | None) -> list[str]:
-    design, task = result.design, result.task
-    notes: list[str] = []
-    if baseline:
-        notes += [wording.headline(result), advice.search_grounds(baseline)]
-    notes += [wording.own_score(result), wording.plateau(result), scope_of_rates(task)]
-    notes += [feature_words.needed(result.features), feature_words.stability(result)]
-    if design.settings.max_features:
-        notes.append(feature_words.plateau(result))
-    notes += [*task.notices, *wording.limits(task, design)]
-    return [*notes, *wording.earlier_method(design.settings)]
+def _of_panel(result: SearchResult, panel: Panel) -> _Parts:
+    table = panel_words.table(panel)
+    note = paragraph(panel_words.stability(panel), panel_words.grounds(panel), table.note)
+    parts: _Parts = {table.title: (table.cells, note)}
+    if heatmap := panel_figure.panel_heatmap(result.task, panel):
+        parts[panel_figure.TITLE] = heatmap, panel_figure.ABOUT
+    return parts
 
 
-def _parts(result: SearchResult) -> dict[str, Chart | pd.DataFrame]:
-    design, task, size = result.design, result.task, result.size
-    parts: dict[str, Chart | pd.DataFrame] = {}
-    if budget := min(design.settings.max_features, len(task.features)):
-        by_columns = column_count_curve(by_column_count(result), budget, result.aim, size, None)
-        parts[Message("Held-out score by columns")] = by_columns
-    scores = {str(RATES[key].title): [value] for key, value in asdict(result.held_out).items()}
-    by_members = member_count_curve(result.curve, size, result.aim)
-    last_iteration = result.rounds[size - 1].last_iteration
-    archive = archive_chart(last_iteration, design.settings, True, task.features)
-    ranking = tables.ranked_features(result)
+def _curves(result: SearchResult, whole: SearchResult, standing: Standing | None) -> _Parts:
+    """Draw the whole search's curves, as the page does, with the reported team marked."""
+    rival, aim, size = None, result.aim, result.size
+    if standing:
+        n_columns = standing.rivals.n_columns if standing.rivals else 0
+        rival = verdict.rival_line(n_columns, standing.baseline.verdict.single_score)
+    parts: _Parts = {}
+    if budget := min(result.design.settings.max_features, len(result.task.features)):
+        by_columns = column_count_curve(by_column_count(whole), budget, aim, size, rival)
+        parts[Message("Held-out score by columns")] = by_columns, feature_words.plateau(whole)
+    by_members = member_count_curve(whole.curve, whole.size, aim, rival, taken=size)
     return parts | {
-        Message("Held-out scores"): pd.DataFrame(scores),
-        Message("Held-out scores by member count"): by_members,
-        Message("Output distribution matrix"): by_class(result.distribution, task.classes),
-        Message("The archive of member {number}", number=size): archive,
-        Message("The features of each member"): subset_map(result.subsets, list(ranking.index)),
-        Message("The most chosen features"): ranking[:MAX_FEATURES],
-        Message("Members"): tables.member_rows(result),
-        Message("Between members"): tables.mean_similarities(result).rename_axis(tr("Mean")),
+        Message("Held-out scores by member count"): (by_members, wording.plateau(whole))
+    }
+
+
+def _of_team(result: SearchResult) -> _Parts:
+    task, size = result.task, result.size
+    scores = {str(RATES[key].title): [value] for key, value in asdict(result.held_out).items()}
+    last_iteration = result.rounds[size - 1].last_iteration
+    archive = archive_chart(last_iteration, result.design.settings, True, task.features)
+    features = subset_map(dict(enumerate(result.subsets)))
+    ranking = tables.ranked_features(result)[:_MAX_RANKED]
+    similarities = tables.mean_similarities(result).rename_axis(tr("Mean"))
+    return {
+        Message("Held-out scores"): (pd.DataFrame(scores), scope_of_rates(task)),
+        Message("Output distribution matrix"): (by_class(result.distribution, task.classes), ""),
+        Message("The archive of member {number}", number=size): (archive, ""),
+        Message("The features of each member"): (features, feature_words.needed(result.features)),
+        Message("The most chosen features"): (ranking, feature_words.stability(result)),
+        Message("Members"): (tables.member_rows(result), ""),
+        Message("Between members"): (similarities, ""),
     }

@@ -16,6 +16,7 @@ INTRODUCTION = Message(
     "member accurate and unlike the members before it. "
     "Press **Start** to watch. The search goes on if you leave or reload the page."
 )
+FROM_THE_CURVE = Message("You took this team from the curve, so it scores a little high.")
 PRESET_NAMES = {"recommended": Message("recommended"), "published": Message("published")}
 METHOD_NAMES = {"pareto": Message("pareto"), "weighted": Message("weighted")}
 

@@ -74,7 +74,7 @@ def members_by_eye(team: TeamByEye, result: SearchResult) -> ResultTable:
         {
             tr("Member"): place + 1,
             tr("Learner"): str(result.learner_title(member.learner)),
-            tr("Features"): ", ".join(result.task.features[at] for at in member.subset),
+            tr("Features"): ", ".join(team.subsets[place]),
             tr("From"): tr("the search") if member == result.team[place] else tr("your change"),
         }
         for place, member in team.members.items()

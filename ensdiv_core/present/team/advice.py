@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.messages import Message, joined, listed, paragraph
+from ensdiv_core.messages import Message, joined, paragraph
 from ensdiv_core.present.scores import SCORE_NAMES, difference, score
 from ensdiv_core.team.aims import is_loss
-from ensdiv_core.team.baseline import Baseline
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.verdict import Verdict
 from ensdiv_core.team_model.combiner import FITTED_VOTES
@@ -56,7 +54,7 @@ def answer(chosen: ChosenTeam) -> Answer:
     verdict, title = chosen.verdict, chosen.review.predictions.title
     best = title(chosen.review.best_single)
     if verdict.advice == "none":
-        return _no_model(verdict, chosen.review.predictions.has_probabilities)
+        return no_model(verdict, chosen.review.predictions.has_probabilities)
     next_step = _helpful_move(chosen) or _better_suggestion(chosen)
     if chosen.is_the_best_single:
         if next_step:
@@ -64,28 +62,22 @@ def answer(chosen: ChosenTeam) -> Answer:
         else:
             lead = Message("Use {name} alone.", name=best)
         why = Message("No team was found that beats it.") if chosen.rule == "greedy" else None
-        return Answer(lead, paragraph(why, _single_scores(verdict), _timid(verdict)), next_step)
+        return Answer(lead, paragraph(why, _single_scores(verdict), timid(verdict)), next_step)
     if verdict.advice == "team":
         lead = Message("Use this team.")
     elif len(chosen.team) == 1:
         lead = Message("Use {name}, and not {other}.", name=best, other=title(chosen.names[0]))
     else:
         lead = Message("Use {name} alone, and not this team.", name=best)
-    return Answer(lead, paragraph(_sureness(verdict), _figures(verdict)), next_step)
+    return Answer(lead, against_single(verdict), next_step)
 
 
-def search_answer(baseline: Baseline) -> Answer:
-    verdict = baseline.verdict
-    if verdict.advice == "none":
-        return _no_model(verdict, has_probabilities=True)
-    if verdict.advice == "single":
-        lead = Message("Use {name} alone, and not the search's team.", name=title_of(baseline.best))
-    else:
-        lead = Message("Use the search's team.")
-    return Answer(lead, paragraph(_sureness(verdict), _figures(verdict)))
+def against_single(verdict: Verdict) -> Message:
+    """Say how sure the advice on a team and the best single classifier is, and give the scores."""
+    return paragraph(_sureness(verdict), _figures(verdict))
 
 
-def _no_model(verdict: Verdict, has_probabilities: bool) -> Answer:
+def no_model(verdict: Verdict, has_probabilities: bool) -> Answer:
     if has_probabilities:
         why = Message("By AUC and by log loss, any lead over guessing is small enough to be luck.")
     else:
@@ -114,10 +106,10 @@ def _sureness(verdict: Verdict) -> Message:
 def _figures(verdict: Verdict) -> Message:
     gap = difference(verdict.aim, verdict.difference)
     by_how_much = Message("The difference is {difference}.", difference=gap)
-    return paragraph(_scores(verdict), by_how_much, _timid(verdict))
+    return paragraph(_scores(verdict), by_how_much, timid(verdict))
 
 
-def _timid(verdict: Verdict) -> Message | None:
+def timid(verdict: Verdict) -> Message | None:
     """Say why a model is advised although guessing is right as often."""
     accuracy = verdict.team_accuracy if verdict.advice == "team" else verdict.single_accuracy
     if accuracy > verdict.guessing.accuracy or verdict.aim not in ("accuracy", "log_loss"):
@@ -254,14 +246,4 @@ def _own_score_of_the_best(review: Review) -> Message:
         "out: an accuracy of {accuracy:.1%}, and a log loss of {score}.",
         accuracy=(single.labels == review.predictions.truth).mean(),
         **values,
-    )
-
-
-def search_grounds(baseline: Baseline) -> Message:
-    return Message(
-        "{names} were trained on the same folds, with their default settings. On all rows, {best} "
-        "does best. Its own score leaves the choosing out. For the fair score, the best one was "
-        "picked on some rows and scored on the others.",
-        names=listed(map(title_of, baseline.names), 12),
-        best=title_of(baseline.best),
     )

@@ -1,5 +1,7 @@
 """From probabilities to decisions."""
 
+from functools import partial
+
 import streamlit as st
 
 from ensdiv_core.messages import Message, paragraph, tr
@@ -9,6 +11,7 @@ from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.result_table import ResultTable, with_row_names
 from ensdiv_core.team.decision.outcome import Outcome, decide
 from pages.parts.common import charts, results, text, widgets
+from pages.parts.last_steps import probabilities
 from pages.parts.last_steps.goal import GoalForm
 from pages.parts.last_steps.subject import Subject
 
@@ -34,6 +37,12 @@ def show(subject: Subject) -> None:
     with text.explained():
         if outcome := outcome_of(subject):
             _show(outcome, form)
+
+
+def with_probabilities(subject: Subject) -> None:
+    show(subject)
+    title = tr("Can the probabilities be trusted?")
+    text.folded("fold-probabilities", title, partial(probabilities.show, subject))
 
 
 def _show(outcome: Outcome, form: GoalForm) -> None:

@@ -29,9 +29,8 @@ def show(subject: Subject) -> None:
     elif subject.is_growing:
         st.write(str(take_away.STILL_GROWING))
     elif held_out := subject.held_out():
-        views = {Message("Which features matter"): _features, Message("Why this row"): _rows}
-        given = subject, held_out, subject.refit
-        text.tabs("reasons-tabs", {title: partial(view, *given) for title, view in views.items()})
+        _features(subject, held_out, subject.refit)
+        text.folded("fold-rows", tr("Why this row"), partial(_rows, subject, held_out))
 
 
 def _features(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
@@ -84,7 +83,7 @@ def _effects(measured: Importance, subject: Subject) -> None:
             charts.show(chart, feature_title(effect.column), f"effect-{number}")
 
 
-def _rows(subject: Subject, held_out: HeldOut, refit: Refit) -> None:
+def _rows(subject: Subject, held_out: HeldOut) -> None:
     typed, members = subject.typed, held_out.members
     search_box = Text(f"{subject.prefix}-row", Message("Find a row"), "")
     wanted = search_box.draw(320, tr("An id, or any other cell")).strip()

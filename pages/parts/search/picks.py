@@ -9,13 +9,13 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.search import features as wording
-from ensdiv_core.present.search import tables as search_tables
+from ensdiv_core.present.search.sentences import FROM_THE_CURVE
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.search.by_eye import Change, TeamByEye, searched_again, team_by_eye
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SearchResult
-from pages.parts.common import results, text, workspace
+from pages.parts.common import text, workspace
 from pages.parts.last_steps import take_away
 
 
@@ -93,10 +93,7 @@ def notice(picks: Picks) -> None:
             if n_changes:
                 sentences.append(tr("Your changes leave the members as the search chose them."))
             if is_from_curve:
-                sentences.append(
-                    tr("You took this team from the curve, so it scores a little high.")
-                )
-                sentences.append(wording.needed(result.features))
+                sentences.append(FROM_THE_CURVE)
             text.say(paragraph(*sentences))
         if n_changes:
             # With the count in its key, the second half of a double click finds no button.
@@ -145,10 +142,6 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
             with st.spinner(tr("The ants are searching")):
                 picks.change(searched_again(result, team, member))
             st.rerun()
-
-
-def members(team: TeamByEye, result: SearchResult) -> None:
-    results.show(search_tables.members_by_eye(team, result), "members-by-eye")
 
 
 def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:

@@ -1,44 +1,41 @@
-"""How a search that has ended stands against the best single classifier."""
+"""How a search stands against the best single classifier or, with a budget, the best selector."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import streamlit as st
 
+from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import paragraph, tr
 from ensdiv_core.present.glossary import explain
-from ensdiv_core.present.team import advice
+from ensdiv_core.present.search import verdict as wording
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
-from ensdiv_core.search.settings import Settings
-from ensdiv_core.team.baseline import Baseline, best_single_score
+from ensdiv_core.search.result import SearchResult
+from ensdiv_core.team.baseline import Standing, columns_to_match, fair_score, standing_of
+from ensdiv_core.team.rivals import Rivals, rivals_on
 from pages.parts.common import runs, text, verdict, workspace
 from pages.parts.diversity import classifiers, pool
 
 
-def show(now: Snapshot, is_of_open_table: bool) -> None:
-    """Show the comparison. It starts unasked only for a finished search on the open table."""
-    if baselines.finished_training(workspace.store(), now) is None:
-        training = baselines.training_for(workspace.store(), now)
-        under_way = training.run()
-        is_under_way = under_way is not None and under_way.is_active
-        is_wanted = is_under_way or (is_of_open_table and now.run.state == "done")
-        if is_wanted or st.button(
-            tr("Compare it with single classifiers"), f"baseline-{now.run.id}"
-        ):
-            run = training.start(now.source.file, even_if_stopped=not is_wanted)
-            if run is None or run.state == "done":
-                st.rerun()
-            runs.wait_for(run)
-        return
-    baseline = _baseline(now.run.id, len(now.rounds), now.task.positive, now)
-    if baseline is None:
-        return
-    answer = advice.search_answer(baseline)
+def show(now: Snapshot, result: SearchResult, is_of_open_table: bool) -> None:
+    """Show the verdict on a search that has ended."""
+    found = standing(now, result)
+    if found:
+        _card(found, now, is_of_open_table)
+    if found is None or found.all_columns is None:
+        _train_singles(now, is_of_open_table)
+
+
+def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
+    answer = wording.answer(found)
     with (
-        verdict.card(answer.lead, verdict.colour_of(baseline.verdict), "baseline"),
+        verdict.card(answer.lead, verdict.colour_of(found.baseline.verdict), "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
-        about = paragraph(explain("advice", "verdict"), advice.search_grounds(baseline))
+        about = paragraph(explain("advice", "verdict"), wording.grounds(found))
         st.markdown(text.plain(paragraph(answer.reasons, answer.next_step)), help=text.plain(about))
         if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
@@ -47,31 +44,80 @@ def show(now: Snapshot, is_of_open_table: bool) -> None:
                 st.switch_page("pages/team.py")
 
 
-def best_single(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
-    """Give the best classifier's title and score. Training starts once there is a member."""
-    if finished := baselines.finished_training(workspace.store(), now):
-        about = finished.cv.digest, finished.run_id, now.task.positive, now.design.settings
-        return _best_single(repr(about), finished, now.design.settings)
-    training = baselines.training_for(workspace.store(), now)
-    under_way = training.run()  # Another page may be waiting for other classifiers.
-    is_free = under_way is None or not under_way.is_active
-    if is_free and is_of_open_table and now.run.is_active and now.rounds:
-        training.start(now.source.file)
-    return None
-
-
-@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
-def _best_single(key: str, _training: Training, _settings: Settings) -> tuple[str, float] | None:
-    try:
-        return best_single_score(_training.predictions(), _settings)
-    except InputError:  # The comparison above the charts says why.
-        return None
-
-
 def _has_the_same_folds(now: Snapshot) -> bool:
     return pool.cross_validation(now.task).digest == now.cross_validation.digest
 
 
+def _train_singles(now: Snapshot, is_of_open_table: bool) -> None:
+    """They start unasked only for a finished search on the open table."""
+    training = baselines.training_for(workspace.store(), now)
+    under_way = training.run()
+    is_under_way = under_way is not None and under_way.is_active
+    is_wanted = is_under_way or (is_of_open_table and now.run.state == "done")
+    if is_wanted or st.button(tr("Compare it with single classifiers"), f"baseline-{now.run.id}"):
+        run = training.start(now.source.file, even_if_stopped=not is_wanted)
+        if run is None or run.state == "done":
+            st.rerun()
+        runs.wait_for(run)
+
+
+def standing(now: Snapshot, result: SearchResult) -> Standing | None:
+    singles, rivals = baselines.finished_training(workspace.store(), now), None
+    if n_columns := columns_to_match(result):
+        with st.spinner(tr("Scoring standard selectors on the same folds"), show_time=True):
+            rivals = _rivals(now.cross_validation.digest, n_columns, now.cross_validation).result()
+    about = now.run.id, len(now.rounds), now.task.positive, singles is None
+    return _standing(repr(about), result, singles, rivals)
+
+
 @st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
-def _baseline(run_id: str, n_rounds: int, positive: int | None, _now: Snapshot) -> Baseline | None:
-    return baselines.baseline_of(workspace.store(), _now)
+def _standing(
+    key: str, _result: SearchResult, _singles: Training | None, _rivals: Rivals | None
+) -> Standing | None:
+    return standing_of(_result, _singles.predictions() if _singles else None, _rivals)
+
+
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
+def _rivals(digest: str, n_columns: int, _cv: CrossValidation) -> Future[Rivals]:
+    """Score the rivals in a thread of their own, so that the live charts go on."""
+    thread = ThreadPoolExecutor(1)
+    scored = thread.submit(rivals_on, _cv, n_columns)
+    thread.shutdown(wait=False)
+    return scored
+
+
+def dashed_line(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
+    """Give the title and the score of the verdict's rival, once known. Its training starts here."""
+    if now.result is None:
+        return None
+    budget, cv = now.design.settings.max_features, now.cross_validation
+    if now.run.is_active:
+        n_columns = budget if budget < len(now.task.features) else 0
+    else:
+        n_columns = columns_to_match(now.result)
+    singles = baselines.finished_training(workspace.store(), now)
+    if singles is None and is_of_open_table and now.run.is_active:
+        training = baselines.training_for(workspace.store(), now)
+        under_way = training.run()  # Another page may be waiting for other classifiers.
+        if under_way is None or not under_way.is_active:
+            training.start(now.source.file)
+    others: Training | Future[Rivals] | None = singles
+    if n_columns:
+        rivals = _rivals(cv.digest, n_columns, cv)
+        others = rivals if rivals.done() else None
+    if others is None:
+        return None
+    score = _fair_score(repr((now.run.id, now.task.positive, n_columns)), others, now)
+    return None if score is None else wording.rival_line(n_columns, score)
+
+
+@st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
+def _fair_score(key: str, _others: Training | Future[Rivals], _now: Snapshot) -> float | None:
+    try:
+        if isinstance(_others, Training):
+            predictions = _others.predictions()
+        else:
+            predictions = _others.result().predictions
+    except InputError:  # The verdict's place says why.
+        return None
+    return fair_score(replace(predictions, task=_now.task), _now.design.settings)

@@ -8,6 +8,7 @@ from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search.archive_figure import archive_chart
 from ensdiv_core.present.search.curve_figures import column_count_curve, member_count_curve
+from ensdiv_core.present.search.picked_point import with_pick
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.search.events import Iteration
@@ -18,10 +19,7 @@ from pages.parts.common import charts, runs, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.search import picks
 
-_ABOUT_THE_LINE = Message(
-    "The dashed line is the single classifier that did best on all features. It is picked with "
-    "hindsight, so it can lie above the figure in the verdict."
-)
+_ABOUT_THE_LINE = Message("The dashed line is the rival's fair score, as in the verdict.")
 _ABOUT_THE_POINTS = Message("Each point is the first members of the team, scored on held-out rows.")
 _ABOUT_THE_BANDS = Message(
     "Each fold's team is scored on rows that had no part in its search. The bands are one "
@@ -32,44 +30,72 @@ _OTHER_MEASURES = Toggle("search-other-measures", Message("Other measures"), Fal
 
 def archive(chosen: picks.Picks, under_charts: DeltaGenerator) -> Iteration | None:
     """Draw the archive of the member being built or of the one called up, and return it."""
-    now, place = chosen.taken, st.container()
-    iteration, settings, has_ended = now.iteration, now.design.settings, not now.run.is_active
-    if iteration is None and now.rounds:
-        number = len(now.rounds)
-        if has_ended and number > 1:
-            number = st.slider(
-                tr("Member to show"), 1, number, number, key=f"member-{now.run.id}-{number}"
-            )
-        iteration = now.rounds[number - 1].last_iteration
-    member = iteration.member if iteration else 0
+    now, team, place = chosen.taken, chosen.by_eye, st.container()
+    result, settings = None if now.run.is_active else now.result, now.design.settings
+    last = now.iteration or (now.rounds[-1].last_iteration if now.rounds else None)
+    iteration = last
+    if result:
+        last, iteration = _called_up(now, result)
+    member, is_last = iteration.member if iteration else 0, iteration is last
     subject = f"point-{now.run.id}-{member}"
 
     def inspect(click: charts.Click) -> None:
         st.session_state[subject] = None if click.id is None else int(click.id)
 
+    is_final = is_last and member < len(now.rounds)
+    chart = archive_chart(iteration, settings, is_final, now.task.features)
+    if team and result and iteration and team.members.get(member) != result.team[member]:
+        chart = with_pick(chart, iteration, team.members.get(member))
     with place:
         charts.show(
-            archive_chart(iteration, settings, member < len(now.rounds), now.task.features),
+            chart,
             wording.archive_title(member, settings),
             "archive",
             wording.archive(settings),
-            inspect if has_ended else None,
-            subject if has_ended else "",
+            inspect if result and is_last else None,
+            subject if result and is_last else "",
         )
-    if iteration and has_ended:
+    if result and iteration and is_last:
         with under_charts:
-            text.aside(feature_words.just_found(now.rounds[: member + 1], now.task.features))
+            if team:
+                text.aside(feature_words.member_by_eye(team, member, result))
+            else:
+                text.aside(feature_words.just_found(now.rounds[: member + 1], now.task.features))
             picks.point_and_actions(chosen, iteration, st.session_state.get(subject))
     return iteration
 
 
-def by_columns(chosen: picks.Picks, best_single: tuple[str, float] | None) -> None:
+def _called_up(now: Snapshot, result: SearchResult) -> tuple[Iteration, Iteration]:
+    """Draw the controls of an ended search. Give a member's last iteration, and the one to show."""
+    size, settings = result.size, now.design.settings
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        key = f"member-{now.run.id}-{size}"
+        member = st.slider(tr("Member to show"), 1, size, size, key=key) - 1 if size > 1 else 0
+        may_replay = settings.is_current and settings.n_iterations > 1
+        help_ = tr("Step through this member's iterations, in the archive and in the pheromone.")
+        is_replayed = may_replay and st.toggle(tr("Replay"), key=f"replay-{now.run.id}", help=help_)
+    last = now.rounds[member].last_iteration
+    if not is_replayed:
+        return last, last
+    *earlier, _ = _iterations(now.run.id, member, result).values()
+    by_number = {iteration.number: iteration for iteration in [*earlier, last]}
+    return last, by_number[st.select_slider(tr("Iteration"), by_number)] if earlier else last
+
+
+@st.cache_resource(
+    max_entries=8, ttl="30m", show_spinner=Message("Running this member's search again")
+)
+def _iterations(run_id: str, member: int, _result: SearchResult) -> dict[int, Iteration]:
+    return _result.replay(member)
+
+
+def by_columns(chosen: picks.Picks, rival: tuple[str, float] | None) -> None:
     now, result, taken = chosen.whole, chosen.whole.result, chosen.taken.result
     settings, has_ended = now.design.settings, not now.run.is_active
     budget = min(settings.max_features, len(now.task.features))
     table, size = by_column_count(result) if result else None, taken.size if taken else 0
     charts.show(
-        column_count_curve(table, budget, settings.aim, size, best_single),
+        column_count_curve(table, budget, settings.aim, size, rival),
         tr("By columns: click a team") if has_ended else tr("By columns"),
         "column-curve",
         paragraph(_ABOUT_THE_POINTS, _ABOUT_THE_LINE),
@@ -80,15 +106,17 @@ def by_columns(chosen: picks.Picks, best_single: tuple[str, float] | None) -> No
         text.aside(feature_words.plateau(result))
 
 
-def by_members(now: Snapshot, best_single: tuple[str, float] | None, is_by_eye: bool) -> None:
+def by_members(chosen: picks.Picks, rival: tuple[str, float] | None) -> None:
+    now, taken = chosen.whole, chosen.taken.result
     result, settings, place = now.result, now.design.settings, st.container()
     shows_all, n_members = _OTHER_MEASURES.draw(), settings.team_size(len(now.task.features))
+    marked = taken.size if taken and result and taken.size < result.size else None
     with place:
         charts.show(
             member_count_curve(
-                result and result.curve, n_members, settings.aim, best_single, shows_all
+                result and result.curve, n_members, settings.aim, rival, shows_all, marked
             ),
-            tr("The search's own team") if is_by_eye else tr("Held-out scores by member count"),
+            tr("Held-out scores by member count"),
             "curve",
             paragraph(_ABOUT_THE_BANDS, _ABOUT_THE_LINE),
         )

@@ -10,89 +10,46 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.diversity.figures import member_heatmap
+from ensdiv_core.messages import tr
 from ensdiv_core.present.files.commands import search_command
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search import tables as search_tables
-from ensdiv_core.present.search.archive_figure import archive_chart
-from ensdiv_core.present.search.feature_figures import pheromone_chart
 from ensdiv_core.present.search.report import search_report
 from ensdiv_core.runs import baselines
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
-from ensdiv_core.search.events import Iteration
-from ensdiv_core.search.result import SIMILARITIES, SearchResult
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.held_out import HeldOut
-from pages.parts.common import charts, results, runs, table, text, workspace
-from pages.parts.last_steps import take_away
+from pages.parts.common import results, runs, table, text, workspace
+from pages.parts.last_steps import misses, take_away
 from pages.parts.last_steps.subject import Subject
+from pages.parts.search import picks, search_baseline, search_panel
 
 
-def scores(result: SearchResult) -> None:
+def errors(result: SearchResult, subject: Subject) -> None:
     results.heading(search_tables.scores(result), "search-scores")
     for column, (key, rate) in zip(st.columns(len(RATES)), RATES.items(), strict=True):
         title, meaning = rate
         column.metric(str(title), f"{getattr(result.held_out, key):.1%}", help=str(meaning))
-    text.aside(scope_of_rates(result.task))
-    matrix, own = st.columns(2, gap="medium")
+    text.aside(scope_of_rates(result.task), wording.own_score(result))
+    matrix, pairs = st.columns(2, gap="medium")
     with matrix:
         shares = search_tables.distribution(result)
         results.show(shares, "output-distribution", shares.note)
-    with own:
-        st.markdown(tr("**The search's own score**"))
-        text.say(wording.own_score(result))
-
-
-def between_members(result: SearchResult) -> None:
-    if result.size < 2:
-        st.write(tr("A team of one has no pairs to compare."))
-        return
-    means, heatmap = st.columns([2, 3], gap="large")
-    with means:
-        results.show(search_tables.between_members(result), "member-similarities")
-        st.caption(
-            tr(
-                "Lower is more diverse. Sd is the overlap of two subsets. Sc compares two members' "
-                "rates of error and, unlike Q and double fault, cannot see which rows they miss."
+    if result.size > 1:
+        with pairs:
+            results.show(search_tables.between_members(result), "member-similarities")
+            st.caption(
+                tr(
+                    "Lower is more diverse. Sd is the overlap of two subsets. Sc compares two "
+                    "members' rates of error and, unlike Q and double fault, cannot see which rows "
+                    "they miss."
+                )
             )
-        )
-        key = st.radio(
-            tr("Heatmap of"), SIMILARITIES, format_func=lambda key: str(SIMILARITIES[key])
-        )
-    with heatmap:
-        title = tr("{measure}, by inner cross-validation", measure=SIMILARITIES[key])
-        chart = member_heatmap(result.between_members[key], str(SIMILARITIES[key]))
-        charts.show(chart, title, "between-members")
-
-
-def replay(result: SearchResult) -> None:
-    settings = result.design.settings
-    first, second = st.columns(2, gap="medium")
-    numbers = range(1, result.size + 1)
-    member = first.selectbox(tr("Member"), numbers, min(1, result.size - 1)) - 1
-    iterations = _iterations(result.task.digest, repr(result.design), member, result)
-    if len(iterations) > 1:
-        number = second.select_slider(tr("Iteration"), iterations)
-    else:
-        [number] = iterations
-    with first:
-        is_final = number == settings.n_iterations
-        chart = archive_chart(iterations[number], settings, is_final, result.task.features)
-        charts.show(chart, wording.archive_title(member, settings), "replay-archive")
-    with second:
-        chart = pheromone_chart(iterations[number], result.task.features)
-        charts.show(chart, tr("Pheromone on each feature"), "replay-pheromone")
-
-
-@st.cache_resource(
-    max_entries=8, ttl="30m", show_spinner=Message("Running this member's search again")
-)
-def _iterations(task: str, design: str, member: int, _result: SearchResult) -> dict[int, Iteration]:
-    return _result.replay(member)
+    misses.show(subject)
 
 
 def subject_of(now: Snapshot, result: SearchResult) -> Subject:
@@ -126,11 +83,15 @@ def _typed(task: Task) -> pd.DataFrame | None:
     return None
 
 
-def take(now: Snapshot, result: SearchResult, subject: Subject) -> None:
-    source, store = now.source, workspace.store()
+def take(chosen: picks.Picks, subject: Subject) -> None:
+    now, result, whole = chosen.taken, chosen.taken.result, chosen.whole.result
+    assert result is not None
+    assert whole is not None
+    source, standing = now.source, search_baseline.standing(now, result)
+    panel = search_panel.panel(now, result, None)
     flags = source.flags | {"positive": now.task.positive_class}
     take_away.show(
         subject,
-        lambda: search_report(source.file, result, baselines.baseline_of(store, now), ""),
+        partial(search_report, source.file, result, whole, standing, panel),
         partial(search_command, source.file, flags, result),
     )
