@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.stats import false_discovery_control
 
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.search.likeness import Likeness
@@ -123,7 +124,7 @@ def stand_ins(task: Task, panel: Sequence[int]) -> np.ndarray:
     rows = stratified_sample(task.y, n_rows, np.random.default_rng(0), favour_rare=True)
     likeness = Likeness(task.X.iloc[rows])
     label = likeness.to_label(task.y[rows])
-    may_serve = label.p_value < _LEVEL
+    may_serve = false_discovery_control(label.p_value) < _LEVEL
     may_serve[list(panel)] = False
     found = []
     for at in panel:

@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.stored import TeamRecipe
+from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.tables.task import Task
 from ensdiv_core.team.guessing import beats_guessing
-from ensdiv_core.team.rivals import Rivals
+from ensdiv_core.team.rivals import RIVALS, Rivals
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import ranking
 from ensdiv_core.team.verdict import Splits, Verdict
-from ensdiv_core.team_model.combiner import Team
+from ensdiv_core.team_model.combiner import Combiner, Team
+from ensdiv_core.team_model.decisions import Decision
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +30,8 @@ class Baseline:
     names: tuple[str, ...]
     best: str
     """The best of `names` on all the scored rows. The verdict picks afresh in each split."""
+    decision: Decision
+    """How the best one decides for the search's aim."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +44,22 @@ class Standing:
     rivals: Rivals | None
     all_columns: Baseline | None
     """The search against the single classifiers, once they are trained."""
+
+    @property
+    def advises_a_selector(self) -> bool:
+        return self.rivals is not None and self.baseline.verdict.advice == "single"
+
+    def best_selector(self) -> tuple[Task, TeamRecipe]:
+        """Give the task with only the best rival's columns, and the recipe of its model."""
+        assert self.rivals is not None
+        task, (selector, learner) = self.result.task, RIVALS[self.baseline.best]
+        recipe = TeamRecipe(
+            Trainer(seed=self.result.design.seed),
+            [LearnerCandidate.of(Classifier(learner))],
+            Combiner.equal("soft", 1),
+            self.baseline.decision,
+        )
+        return replace(task, X=task.X[self.rivals.columns[selector]]), recipe
 
 
 def standing_of(
@@ -88,4 +112,5 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     splits = Splits(scorer)
     ours, theirs = splits.of_candidate(search), splits.of_rule(best_other)
     verdict = splits.verdict(ours, theirs, beats_guessing(together))
-    return Baseline(verdict, singles.names, *scorer.names_of(best_other(scorer)))
+    best = best_other(scorer)
+    return Baseline(verdict, singles.names, singles.names[best[0]], scorer.fitted(best).decision)

@@ -70,7 +70,7 @@ def test_from_two_costs_to_a_ranked_file_with_reasons(visitor, files, predict_el
     expect(visitor.part("trust")).to_contain_text("calibrated")
     visitor.tab("Reasons")
     expect(visitor.part("reliance")).to_contain_text("most on “debt”, “plan”.")
-    visitor.tab("Why this row")
+    visitor.page.get_by_text("Why this row").click()
     click_first_row(visitor, "table-rows")
     expect(visitor.part("row-reasons")).to_contain_text("Row 1: The model decides on")
 
@@ -105,7 +105,7 @@ def test_a_search_has_the_same_last_steps_and_the_same_costs(visitor, files):
     give_costs(visitor)
     visitor.tab("Reasons")
     expect(visitor.chart("member-importance")).to_contain_text("Member 3")
-    visitor.tab("Missed rows")
+    visitor.tab("Errors")
     visitor.sees("Every member misses")
     visitor.tab("Take it away")
     visitor.sees("--miss-cost 5")

@@ -1,14 +1,66 @@
-"""From a budget of columns to predictions for a file that has only those, in the browser."""
+"""From a budget of columns to a panel, and to predictions from only those, in the browser."""
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from ensdiv_core import load_model
+from tests.browser.test_look import faults
 
 pytestmark = pytest.mark.slow
+
+
+# Keeps each state of the two live charts that is drawn while the search can still be stopped.
+WATCH = """() => {
+    window.drawn = {archive: new Set(), curve: new Set()};
+    setInterval(() => {
+        for (const [key, states] of Object.entries(window.drawn)) {
+            const points = document.querySelector(`.st-key-${key} .ensdiv-chart`)?.data?.at(-1);
+            if (points && document.querySelector(".st-key-stop")) states.add(`${points.y}`);
+        }
+    }, 50);
+}"""
+
+
+def test_from_a_wide_table_to_a_panel_that_holds_the_planted_genes(visitor, tmp_path):
+    rng = np.random.default_rng(0)
+    is_ill = rng.permutation(120) % 2
+    genes = pd.DataFrame(rng.normal(size=(120, 1500))).add_prefix("g")
+    planted = ["g40", "g700", "g1300"]
+    genes[planted] += 1.6 * is_ill[:, None]
+    genes["g41"] = genes["g40"] + rng.normal(0, 0.2, 120)
+    table = genes.round(3).assign(state=np.where(is_ill, "ill", "well"))
+    table.to_csv(tmp_path / "genes.csv", index=False)
+
+    visitor.upload(tmp_path / "genes.csv")
+    visitor.go("Search")
+    visitor.page.get_by_role("radio", name="Few columns").click()
+    visitor.enter("search-max-features", "5")
+    visitor.enter("search-members", "199")
+    visitor.page.evaluate(WATCH)
+    visitor.press("start")
+    visitor.page.wait_for_function("Object.values(drawn).every((states) => states.size > 2)")
+    visitor.sees(re.compile(r"Member ([3-9]\d|1\d\d) of 199"))
+    visitor.press("stop")
+
+    expect(visitor.part("baseline")).to_contain_text("the best standard selector")
+    panel = pd.read_csv(visitor.download("panel-download"), index_col="Column")
+    assert len(panel) <= 5
+    assert {"g700", "g1300"} <= set(panel.index)
+    twins = {"g40", "g41"}
+    assert twins & set(panel.index)
+    for name in twins - set(panel.index):
+        assert panel["Stand-ins"].str.startswith(f"{name} (0.9").sum() == 1
+    assert panel.loc["g700"].tolist()[::2] == [100, "none"]
+    expect(visitor.chart("panel-heatmap")).to_contain_text("g1300")
+    assert visitor.part("panel").bounding_box()["y"] < visitor.part("archive").bounding_box()["y"]
+    expect(visitor.page.get_by_role("tab")).to_have_count(5)
+    for key in ("curve", "column-curve"):
+        assert visitor.chart(key).evaluate("box => box._fullLayout.yaxis.range[1]") <= 1
+    assert not faults(visitor, "the panel")
 
 
 def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sample_path, tmp_path):
@@ -18,13 +70,14 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.enter("search-max-features", "5")
     visitor.press("start")
     visitor.sees(re.compile(r"Member \d+ (starts with|adds|takes)"))
-    expect(visitor.part("baseline")).to_contain_text("the best single classifier")
+    expect(visitor.part("baseline")).to_contain_text("the best standard selector")
     visitor.sees("A team of 21 on 5 columns")
-    expect(visitor.chart("column-curve")).to_contain_text("best in hindsight")
+    expect(visitor.chart("column-curve")).to_contain_text("Best selector, 5 columns")
 
     curve = pd.read_csv(visitor.download("column-curve-download"), index_col="columns")
     visitor.click_point("column-curve", 3, curve["score"][3])
     visitor.sees(f"A team of {curve['members'][3]} on 3 columns gets {curve['score'][3]:.1%}")
+    expect(visitor.chart("column-curve")).to_contain_text("Best selector, 3 columns")
 
     points = pd.read_csv(visitor.download("archive-download"))
     other = points[points["point"] == "Pareto archive"].nlargest(1, "dissimilarity").iloc[0]
@@ -34,6 +87,7 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.page.reload()
     expect(visitor.part("picked")).to_contain_text("no held-out score")
     expect(visitor.page.get_by_text("held-out rows (5 folds)")).to_have_count(0)
+    expect(visitor.chart("archive")).to_contain_text("Your pick")
     assert visitor.cells("members-by-eye")[-1][2] == other["features"]
 
     visitor.page.get_by_role("button", name="Drop member").click()

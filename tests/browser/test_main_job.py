@@ -61,7 +61,6 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
     visitor.sees("The search was stopped")
     visitor.page.reload()
     visitor.sees(re.compile(r"A team of \d+ gets \d+\.\d% right on 120 held-out rows"))
-    visitor.tab("Subsets")
     expect(visitor.chart("subsets")).to_contain_text("<b>x</b>")
 
 

@@ -122,6 +122,11 @@ def english_on(open_page, monkeypatch):
         assert any(not text.isascii() for text in shown)
         return english_in([*shown, *texts], *allowed)
 
+    def unfolded(key, title, view):
+        st.text(str(title))
+        view()
+
+    monkeypatch.setattr(text, "folded", unfolded)
     monkeypatch.setattr(charts, "_component", lambda: chart)
     monkeypatch.setattr(downloads, "_draw", download)
     monkeypatch.setattr(st, "page_link", lambda page, label, **_: texts.append(label))

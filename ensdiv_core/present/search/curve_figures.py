@@ -98,6 +98,7 @@ def column_count_curve(
 def _mark(line: go.Scatter, sizes: list[int], taken: int, aim: str) -> None:
     line.update(
         marker_size=[15 if size == taken else 9 for size in sizes],
+        marker_opacity=1,
         marker_color=[ORANGE if size == taken else LOOKS[aim][0] for size in sizes],
     )
 

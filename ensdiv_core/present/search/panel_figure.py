@@ -52,7 +52,7 @@ def panel_heatmap(task: Task, panel: Panel) -> Chart | None:
         zmin=-_DARKEST,
         zmax=_DARKEST,
         colorscale=_COLOURS,
-        colorbar={"thickness": 10, "outlinewidth": 0, "xpad": 4, "dtick": 1, "tickformat": "+d"},
+        colorbar={"thickness": 10, "outlinewidth": 0, "xpad": 4, "dtick": 1},
         customdata=[in_words] * drawn.shape[1],
         hovertemplate="%{customdata}<br>%{y}: %{z:+.2f}<extra></extra>",
         hoverongaps=False,

@@ -70,9 +70,7 @@ def _within_budget(standing: Standing, rivals: Rivals) -> Answer:
         selector=title,
     )
     next_step = Message(
-        "{selector} picks {names}. For a model, keep only that choice on the Data page, and take "
-        "{classifier} on the Team page. The scores there will be too high, since they leave the "
-        "picking out.",
+        "{selector} picks {names}, and does best with the classifier {classifier}.",
         selector=title,
         names=listed(rivals.columns[selector], 30),
         classifier=LEARNERS[learner].name,

@@ -54,6 +54,14 @@ def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal
             model(run, right, below, outcome)
 
 
+def only_model(refit: refits.Refit) -> None:
+    """Offer a model and its predictions, with no report."""
+    left, right = columns()
+    below = st.container()
+    with left:
+        model(refit.start(workspace.store(), workspace.owner()), right, below)
+
+
 def decision(subject: Subject) -> Outcome | None:
     """Say what the files will decide by, and give that outcome, or None until it is known."""
     try:

@@ -154,8 +154,4 @@ def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:
     )
     search = SearchCandidate.of(result).with_members(list(team.members.values()))
     source = now.source
-    refit = Refit(source.file, source.layout, now.task, TeamRecipe.of_search(search))
-    left, right = take_away.columns()
-    below = st.container()
-    with left:
-        take_away.model(refit.start(workspace.store(), workspace.owner()), right, below)
+    take_away.only_model(Refit(source.file, source.layout, now.task, TeamRecipe.of_search(search)))

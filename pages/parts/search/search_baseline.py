@@ -1,10 +1,12 @@
 """How a search stands against the best single classifier or, with a budget, the best selector."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 import streamlit as st
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import paragraph, tr
@@ -36,7 +38,9 @@ def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
         about = paragraph(explain("advice", "verdict"), wording.grounds(found))
-        st.markdown(text.plain(paragraph(answer.reasons, answer.next_step)), help=text.plain(about))
+        where = tr("That model is under Take it away.") if found.advises_a_selector else None
+        details = paragraph(answer.reasons, answer.next_step, where)
+        st.markdown(text.plain(details), help=text.plain(about))
         if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
             if st.button(tr("Set it beside your team"), f"to-team-{now.run.id}", help_):
@@ -87,7 +91,10 @@ def _rivals(digest: str, n_columns: int, _cv: CrossValidation) -> Future[Rivals]
 
 
 def dashed_line(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | None:
-    """Give the title and the score of the verdict's rival, once known. Its training starts here."""
+    """Give the title and the score of the verdict's rival, once they are known.
+
+    Its training starts once there is a member.
+    """
     if now.result is None:
         return None
     budget, cv = now.design.settings.max_features, now.cross_validation
@@ -95,29 +102,23 @@ def dashed_line(now: Snapshot, is_of_open_table: bool) -> tuple[str, float] | No
         n_columns = budget if budget < len(now.task.features) else 0
     else:
         n_columns = columns_to_match(now.result)
-    singles = baselines.finished_training(workspace.store(), now)
-    if singles is None and is_of_open_table and now.run.is_active:
+    key, score = repr((now.run.id, now.task.positive, n_columns)), None
+    if n_columns:
+        if (rivals := _rivals(cv.digest, n_columns, cv)).done():
+            score = _fair_score(key, lambda: rivals.result().predictions, now)
+    elif singles := baselines.finished_training(workspace.store(), now):
+        score = _fair_score(key, singles.predictions, now)
+    elif is_of_open_table and now.run.is_active:
         training = baselines.training_for(workspace.store(), now)
         under_way = training.run()  # Another page may be waiting for other classifiers.
         if under_way is None or not under_way.is_active:
             training.start(now.source.file)
-    others: Training | Future[Rivals] | None = singles
-    if n_columns:
-        rivals = _rivals(cv.digest, n_columns, cv)
-        others = rivals if rivals.done() else None
-    if others is None:
-        return None
-    score = _fair_score(repr((now.run.id, now.task.positive, n_columns)), others, now)
     return None if score is None else wording.rival_line(n_columns, score)
 
 
 @st.cache_resource(max_entries=24, ttl="30m", show_spinner=False)
-def _fair_score(key: str, _others: Training | Future[Rivals], _now: Snapshot) -> float | None:
+def _fair_score(key: str, _predictions: Callable[[], Predictions], _now: Snapshot) -> float | None:
     try:
-        if isinstance(_others, Training):
-            predictions = _others.predictions()
-        else:
-            predictions = _others.result().predictions
+        return fair_score(replace(_predictions(), task=_now.task), _now.design.settings)
     except InputError:  # The verdict's place says why.
         return None
-    return fair_score(replace(predictions, task=_now.task), _now.design.settings)

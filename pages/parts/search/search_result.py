@@ -88,6 +88,11 @@ def take(chosen: picks.Picks, subject: Subject) -> None:
     assert result is not None
     assert whole is not None
     source, standing = now.source, search_baseline.standing(now, result)
+    label = tr("Take the standard selector's model, as the verdict advises")
+    if standing and standing.advises_a_selector and st.toggle(label, key=f"rival-{now.run.id}"):
+        text.aside(tr("It decides for the search's aim, and not for a goal set under Decide."))
+        take_away.only_model(Refit(source.file, source.layout, *standing.best_selector()))
+        return
     panel = search_panel.panel(now, result, None)
     flags = source.flags | {"positive": now.task.positive_class}
     take_away.show(
