@@ -53,9 +53,11 @@ class Picks:
         if self._stored()[-1:] != [change]:
             self._keep([*self._stored(), change])
 
-    def undo(self) -> None:
-        """Undo the last change that is in view. A smaller team hides those to later members."""
+    def undo(self, n_changes: int) -> None:
+        """Undo the last of the changes in view. A smaller team hides those to later members."""
         stored, in_view = self._stored(), self.changes
+        if len(in_view) != n_changes:  # A double click has reached the button before its redrawing.
+            return
         positions = [at for at, change in enumerate(stored) if change in in_view]
         self._keep([change for at, change in enumerate(stored) if at not in positions[-1:]])
 
@@ -98,7 +100,9 @@ def notice(picks: Picks) -> None:
         if n_changes:
             # With the count in its key, the second half of a double click finds no button.
             key = f"pick-undo-{run_id}-{n_changes}"
-            st.button(tr("Undo"), key, on_click=picks.undo, icon=":material/undo:")
+            st.button(
+                tr("Undo"), key, on_click=picks.undo, args=[n_changes], icon=":material/undo:"
+            )
         st.button(tr("Back to the search's team"), f"pick-forget-{run_id}", on_click=picks.forget)
 
 
