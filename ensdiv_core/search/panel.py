@@ -12,7 +12,7 @@ from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.search.likeness import Likeness
 from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.search.selection import stability_of
+from ensdiv_core.search.selection import resample_shares, stability_of
 from ensdiv_core.tables.task import Task
 
 MIN_LIKENESS = 0.7
@@ -57,19 +57,6 @@ class Panel:
     """How many of the columns a fold chooses, on average."""
     found_or_replaced: float
     """The same, where a stand-in counts for one column."""
-
-
-def resample_shares(result: SearchResult) -> np.ndarray:  # STAND-IN
-    from ensdiv_core.learners.dataset import Dataset
-    from ensdiv_core.search.scoring.encoded import Encoded
-    from ensdiv_core.search.standard_selectors import mrmr
-
-    encoded, y, rng = Encoded(Dataset.of(result.task)), result.task.y, np.random.default_rng(0)
-    shares = np.zeros(len(result.task.features))
-    for _ in range(20):
-        rows = stratified_sample(y, int(0.7 * len(y)), rng)
-        shares[mrmr(encoded.matrix[rows], y[rows], len(result.features), encoded.owners)] += 1
-    return shares / 20
 
 
 def panel_of(result: SearchResult, names: Sequence[str] | None = None) -> Panel:

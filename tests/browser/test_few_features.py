@@ -80,8 +80,10 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     expect(visitor.chart("column-curve")).to_contain_text("Best selector, 3 columns")
 
     points = pd.read_csv(visitor.download("archive-download"))
-    other = points[points["point"] == "Pareto archive"].nlargest(1, "dissimilarity").iloc[0]
-    visitor.click_point("archive", other["dissimilarity"], other["accuracy"])
+    chosen = points[points["point"] == "Chosen"].iloc[0]
+    points = points[points["features"] != chosen["features"]]
+    other = points.nlargest(1, "team_score").iloc[0]
+    visitor.click_point("archive", other["steadiness"], other["team_score"])
     expect(visitor.part("point")).to_contain_text(other["features"])
     visitor.double_click(visitor.part("point").get_by_role("button", name="Put it in"))
     visitor.page.reload()

@@ -23,9 +23,10 @@ _STABILITY = {
     ),
 }
 ABOUT_THE_TABLE = Message(
-    "Folds and resamples say how often the column was chosen again, from a part of the rows. A "
-    "stand-in has a rank correlation of at least {likeness} with the column, up or down, and tells "
-    "nearly as much about the label. Its likeness is in brackets. Categories are compared by their "
+    "Folds says how often the search chose the column again, from a fold's training rows. "
+    "Resamples says how often a quicker, linear selection chose it from resampled rows. A stand-in "
+    "has a rank correlation of at least {likeness} with the column, up or down, and tells nearly "
+    "as much about the label. Its likeness is in brackets. Categories are compared by their "
     "counts, and text is not compared. No team was scored with a stand-in.",
     likeness=MIN_LIKENESS,
 )

@@ -38,7 +38,7 @@ def search_report(
     """Report on `result`, which is the `whole` search or a smaller team from its curve."""
     design, task = result.design, result.task
     notes: list[str] = [wording.headline(result), verdict.grounds(standing)] if standing else []
-    if result.size < whole.size:
+    if len(result.rounds) < len(whole.rounds):
         notes.append(wording.FROM_THE_CURVE)
     notes += [wording.own_score(result), *task.notices, *wording.limits(task, design)]
     parts = _of_panel(result, panel) if panel else {}
@@ -73,7 +73,7 @@ def _curves(result: SearchResult, whole: SearchResult, standing: Standing | None
     if budget := min(result.design.settings.max_features, len(result.task.features)):
         by_columns = column_count_curve(by_column_count(whole), budget, aim, size, rival)
         parts[Message("Held-out score by columns")] = by_columns, feature_words.plateau(whole)
-    by_members = member_count_curve(whole.curve, whole.size, aim, rival, taken=size)
+    by_members = member_count_curve(whole.curve, whole.n_built, aim, rival, taken=size)
     return parts | {
         Message("Held-out scores by member count"): (by_members, wording.plateau(whole))
     }

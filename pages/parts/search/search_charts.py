@@ -110,7 +110,7 @@ def by_members(chosen: picks.Picks, rival: tuple[str, float] | None) -> None:
     now, taken = chosen.whole, chosen.taken.result
     result, settings, place = now.result, now.design.settings, st.container()
     shows_all, n_members = _OTHER_MEASURES.draw(), settings.team_size(len(now.task.features))
-    marked = taken.size if taken and result and taken.size < result.size else None
+    marked = taken.size if taken and result and taken.size < result.n_built else None
     with place:
         charts.show(
             member_count_curve(
