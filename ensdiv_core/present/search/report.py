@@ -38,6 +38,8 @@ def search_report(
     """Report on `result`, which is the `whole` search or a smaller team from its curve."""
     design, task = result.design, result.task
     notes: list[str] = [wording.headline(result), verdict.grounds(standing)] if standing else []
+    if panel:
+        notes.insert(0, paragraph(panel_words.stability(panel), panel_words.grounds(panel)))
     if len(result.rounds) < len(whole.rounds):
         notes.append(wording.FROM_THE_CURVE)
     notes += [wording.own_score(result), *task.notices, *wording.limits(task, design)]
@@ -56,8 +58,7 @@ def search_report(
 
 def _of_panel(result: SearchResult, panel: Panel) -> _Parts:
     table = panel_words.table(panel)
-    note = paragraph(panel_words.stability(panel), panel_words.grounds(panel), table.note)
-    parts: _Parts = {table.title: (table.cells, note)}
+    parts: _Parts = {table.title: (table.cells, table.note)}
     if heatmap := panel_figure.panel_heatmap(result.task, panel):
         parts[panel_figure.TITLE] = heatmap, panel_figure.ABOUT
     return parts
