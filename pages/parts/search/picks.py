@@ -9,13 +9,13 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.search import features as wording
-from ensdiv_core.present.search import tables as search_tables
+from ensdiv_core.present.search.sentences import FROM_THE_CURVE
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.search.by_eye import Change, TeamByEye, searched_again, team_by_eye
 from ensdiv_core.search.events import Iteration
 from ensdiv_core.search.result import SearchResult
-from pages.parts.common import results, text, workspace
+from pages.parts.common import text, workspace
 from pages.parts.last_steps import take_away
 
 
@@ -53,9 +53,11 @@ class Picks:
         if self._stored()[-1:] != [change]:
             self._keep([*self._stored(), change])
 
-    def undo(self) -> None:
-        """Undo the last change that is in view. A smaller team hides those to later members."""
+    def undo(self, n_changes: int) -> None:
+        """Undo the last of the changes in view. A smaller team hides those to later members."""
         stored, in_view = self._stored(), self.changes
+        if len(in_view) != n_changes:  # A double click has reached the button before its redrawing.
+            return
         positions = [at for at, change in enumerate(stored) if change in in_view]
         self._keep([change for at, change in enumerate(stored) if at not in positions[-1:]])
 
@@ -93,15 +95,14 @@ def notice(picks: Picks) -> None:
             if n_changes:
                 sentences.append(tr("Your changes leave the members as the search chose them."))
             if is_from_curve:
-                sentences.append(
-                    tr("You took this team from the curve, so it scores a little high.")
-                )
-                sentences.append(wording.needed(result.features))
+                sentences.append(FROM_THE_CURVE)
             text.say(paragraph(*sentences))
         if n_changes:
             # With the count in its key, the second half of a double click finds no button.
             key = f"pick-undo-{run_id}-{n_changes}"
-            st.button(tr("Undo"), key, on_click=picks.undo, icon=":material/undo:")
+            st.button(
+                tr("Undo"), key, on_click=picks.undo, args=[n_changes], icon=":material/undo:"
+            )
         st.button(tr("Back to the search's team"), f"pick-forget-{run_id}", on_click=picks.forget)
 
 
@@ -147,10 +148,6 @@ def point_and_actions(picks: Picks, iteration: Iteration, position: int | None) 
             st.rerun()
 
 
-def members(team: TeamByEye, result: SearchResult) -> None:
-    results.show(search_tables.members_by_eye(team, result), "members-by-eye")
-
-
 def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:
     st.caption(
         tr(
@@ -161,8 +158,4 @@ def take(team: TeamByEye, now: Snapshot, result: SearchResult) -> None:
     )
     search = SearchCandidate.of(result).with_members(list(team.members.values()))
     source = now.source
-    refit = Refit(source.file, source.layout, now.task, TeamRecipe.of_search(search))
-    left, right = take_away.columns()
-    below = st.container()
-    with left:
-        take_away.model(refit.start(workspace.store(), workspace.owner()), right, below)
+    take_away.only_model(Refit(source.file, source.layout, now.task, TeamRecipe.of_search(search)))
