@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -58,6 +60,23 @@ class Deadline:
         """Give the deadline of a step that starts now, and gets this share of what is left."""
         return replace(self, seconds=share * self.left, start=self.clock())
 
+    def sooner(self, seconds: float) -> "Deadline":
+        """Give a deadline that leaves so many seconds for what must follow."""
+        return replace(self, start=self.start - seconds)
+
+    def lifted(self) -> "Deadline":
+        return replace(self, seconds=math.inf)
+
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """Leave the block early if this thread calls `stop_if_late` after the deadline."""
+        token = _enforced.set(self)
+        try:
+            with suppress(_OutOfTime):
+                yield
+        finally:
+            _enforced.reset(token)
+
     def overrun(self) -> Message | None:
         """Say so if the job, ending now, has not kept its limit."""
         if (spent := self.spent) <= (1 + _TOLERANCE) * self.seconds:
@@ -67,3 +86,16 @@ class Deadline:
             spent=spent,
             limit=self.seconds,
         )
+
+
+class _OutOfTime(BaseException):
+    """It is no `Exception`, so that it is not taken for a failure of the work."""
+
+
+_enforced = ContextVar[Deadline | None]("enforced", default=None)
+
+
+def stop_if_late() -> None:
+    """Give up the work if a deadline is enforced and has passed. Long loops call this."""
+    if (deadline := _enforced.get()) and not deadline.left:
+        raise _OutOfTime

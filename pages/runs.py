@@ -19,6 +19,7 @@ VIEWS = {
     "comparison": comparison_run.draw,
     "matching": matching_run.draw,
     "training": automatic_runs.training,
+    "timed_training": automatic_runs.timed_training,
     "refit": automatic_runs.refit,
     "importance": automatic_runs.importance,
 }

@@ -1,7 +1,6 @@
 """The whole way from a table to a team, as a scikit-learn classifier."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Self, TypeAlias
 
@@ -13,15 +12,15 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits
 
 from ensdiv_core.api import own_rows, tasks
 from ensdiv_core.api.estimator_base import TakesTables, as_input_error, refuse_if_frozen
 from ensdiv_core.api.teams import Costs, TeamResult, goal_of
 from ensdiv_core.candidates import keys
-from ensdiv_core.candidates.candidate import Candidate
+from ensdiv_core.candidates.candidate import Candidate, Shortenable
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.own import OwnCandidate
+from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.candidates.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.errors import InputError, warn
 from ensdiv_core.learners.recipe import Classifier
@@ -29,9 +28,11 @@ from ensdiv_core.learners.validation import Validation
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.tables.task import Task, check_features
+from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
 from ensdiv_core.workflows.search import search_as_candidate
-from ensdiv_core.workflows.team import TeamSpec, train_team
+from ensdiv_core.workflows.team import TeamSpec, TrainedTeam, choose_team, train_team
+from ensdiv_core.workflows.team_in_time import train_in_time
 
 _FORMS = Message(
     "candidates must be a list of keys, or a dict or list of pairs from names to scikit-learn "
@@ -73,7 +74,10 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     random_state : int, RandomState or None
         The seed of the folds and of ensdiv's classifiers. It does not seed your own.
     n_jobs : int or None
-        Threads; -1 is one for each core. The result does not depend on it.
+        Threads; -1 is one for each core. With no time limit, the result does not depend on it.
+    time_limit : float or None
+        The seconds that `fit` may take. To end in time it leaves out candidates, rows or folds,
+        and a warning says which. The result then depends on the machine's speed.
 
     Attributes
     ----------
@@ -103,6 +107,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         cv: Any = None,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
+        time_limit: float | None = None,
     ) -> None:
         self.candidates = candidates
         self.vote = vote
@@ -114,12 +119,14 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.time_limit = time_limit
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, **more: Any) -> Self:
         """Choose the team and train its members.
 
         `X` has shape (rows, features). With `groups`, no fold splits a group.
         """
+        deadline = Deadline.after(self.time_limit)
         spec, named = TeamSpec(self.vote, self.aim, self.rule), self._named_candidates()
         spec.check()
         with as_input_error():
@@ -139,16 +146,16 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         views = {keys.NAMES[key]: key for key in views_of(task)} if self._has_strong_set else {}
         named |= {name: key for name, key in views.items() if name not in named}
         cv, X = self._cross_validation(task, X, groups), self._hidden.applied_to(X)
-        with threadpool_limits(1), ThreadPoolExecutor(n_threads) as threads:
-            candidates = [self._candidate(*pair, X, cv, n_threads) for pair in named.items()]
-            team = train_team(cv, candidates, spec, threads.map)
+        with Threads.started(n_threads) as threads:
+            team, cuts = self._train(named, X, cv, spec, deadline, threads)
         predictions = team.choice.chosen.review.predictions
-        warn(notices(predictions))
+        warn([*notices(predictions), *cuts])
         self._features, self._team = list(task.features), team.model
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
         names = list(dict(self._pairs()) | views)
         self.weights_ = self.result_.weights.reindex(names, fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
+        warn(filter(None, [deadline.overrun()]))
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -255,14 +262,32 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             )
         return CrossValidation(task, trainer, folds)
 
-    def _candidate(
-        self, name: str, given: Given, X: Any, cv: CrossValidation, n_threads: int
-    ) -> Candidate:
-        if not isinstance(given, str):
-            return OwnCandidate(name, self._with_numbered_classes(given), X)
-        if given == keys.SEARCH_KEY:
-            return search_as_candidate(cv, n_threads, name)
-        return LearnerCandidate.of(Classifier(given), alias=name)
+    def _train(
+        self,
+        named: Mapping[str, Given],
+        X: Any,
+        cv: CrossValidation,
+        spec: TeamSpec,
+        deadline: Deadline,
+        threads: Threads,
+    ) -> tuple[TrainedTeam, list[Message]]:
+        """Give the team, and any notice on members that are not trained on all rows."""
+        searches = [name for name, given in named.items() if given == keys.SEARCH_KEY]
+        others = {
+            n: self._candidate(n, given, X) for n, given in named.items() if n not in searches
+        }
+        if not deadline.is_set:
+            found = {name: search_as_candidate(cv, threads.count, name) for name in searches}
+            by_name: dict[str, Candidate] = {**others, **found}
+            return train_team(cv, [by_name[name] for name in named], spec, threads.map), []
+        in_time = train_in_time(cv, list(others.values()), spec, deadline, threads, searches)
+        choice = choose_team(in_time.predictions().without_features(), spec)
+        return in_time.train(choice, threads)
+
+    def _candidate(self, name: str, given: Given, X: Any) -> Shortenable:
+        if isinstance(given, str):
+            return LearnerCandidate.of(Classifier(given), alias=name)
+        return OwnCandidate(name, self._with_numbered_classes(given), X)
 
     def _with_numbered_classes(self, estimator: BaseEstimator) -> BaseEstimator:
         """Give a copy whose class weights go by the classes' numbers.

@@ -7,9 +7,10 @@ from functools import partial
 
 import numpy as np
 from joblib import cpu_count
-from msgspec import Struct
+from msgspec import Struct, structs
 from threadpoolctl import threadpool_limits
 
+from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
 from ensdiv_core.learners.dataset import Dataset
@@ -34,6 +35,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
     classifier: Classifier
     alias: str = ""
     """The user's own name for it."""
+    shortcut: Shortcut | None = None
 
     @classmethod
     def of(cls, classifier: Classifier, alias: str = "") -> "LearnerCandidate":
@@ -49,12 +51,17 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         return self.learner.fit is not None
 
     @property
+    def can_be_stopped(self) -> bool:
+        return self.tunes_itself
+
+    @property
     def name(self) -> str:
         return self.alias or self.learner.name.english
 
     @property
     def max_rows(self) -> float:
-        return self.learner.max_rows
+        is_cut = self.shortcut and self.shortcut.n_rows  # The time limit's notice speaks of that.
+        return np.inf if is_cut else self.learner.max_rows
 
     @property
     def packages(self) -> set[str]:
@@ -68,6 +75,9 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         """
         id_ = self.learner.id
         return 1 + STRONG_SET.index(id_) if id_ in STRONG_SET else int(self.learner.is_slow)
+
+    def taking(self, shortcut: Shortcut) -> "LearnerCandidate":
+        return structs.replace(self, shortcut=shortcut)
 
     def columns(self, task: Task) -> list[str]:
         return columns_in_view(task.X, self.learner.view)
@@ -88,17 +98,19 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         return _averaged([trained], cv.calibration(by_fold, "offsets", without=number))
 
     def fit(self, task: Task, trainer: Trainer) -> Trained:
-        if not self.tunes_itself:
+        if not (self.tunes_itself or self.shortcut):
             return self._train(Dataset.of(task), trainer, self.learner.max_rows)
-        cv = trainer.cross_validation(task)
+        cv = (self.shortcut or Shortcut()).applied_to(trainer.cross_validation(task))
         with threadpool_limits(1), ThreadPoolExecutor(cpu_count()) as threads:
             models = list(threads.map(partial(self.fit_fold, cv), range(len(cv.folds))))
             by_fold = [self.scores(model, cv, number) for number, model in enumerate(models)]
             return self.from_fold_models(cv, models, by_fold)
 
     def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
-        known = Dataset.of(cv.task).take(cv.folds[number].train)
-        return self._train(known, cv.trainer, self.learner.max_rows, stream=number + 1)
+        shortcut = self.shortcut or Shortcut()
+        known = Dataset.of(cv.task).take(shortcut.training_rows(cv, number, self.name))
+        stream = shortcut.n_skipped + number + 1
+        return self._train(known, cv.trainer, self.learner.max_rows, stream)
 
     def scores(self, trained: Trained, cv: CrossValidation, number: int) -> np.ndarray:
         """Give a fold's probabilities or, if they are yet to be calibrated, their logarithms."""
@@ -111,10 +123,17 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         self, cv: CrossValidation, models: Sequence[Trained], by_fold: Sequence[np.ndarray]
     ) -> Trained:
         """Average the folds' models, and calibrate that on their `scores` for held-out rows."""
-        if self._folds_fall_short(cv, models):
-            max_rows = len(cv.task.y) if self.learner.can_use_all_rows else self.learner.max_rows
-            models = [self._train(Dataset.of(cv.task), cv.trainer, max_rows)]
+        if n_rows := self.final_rows(cv, models):
+            models = [self._train(Dataset.of(cv.task), cv.trainer, n_rows)]
+        if not self.tunes_itself:
+            return models[-1]
         return _averaged(models, cv.calibration(by_fold, "offsets"))
+
+    def final_rows(self, cv: CrossValidation, models: Sequence[Trained]) -> int:
+        if self.shortcut or (self.tunes_itself and not self._folds_fall_short(cv, models)):
+            return 0
+        n_rows = len(cv.task.y)
+        return n_rows if self.learner.can_use_all_rows else min(n_rows, self.learner.max_rows)
 
     def _folds_fall_short(self, cv: CrossValidation, models: Sequence[Trained]) -> bool:
         """Say whether one model on all rows would know what the folds' models do not."""

@@ -26,8 +26,14 @@ def check_count(n_candidates: int) -> None:
 
 
 def try_fold(cv: CrossValidation, candidate: Candidate, number: int) -> FoldResult:
+    return result_or_reason(lambda: candidate.predict_fold(cv, number), cv, number)
+
+
+def result_or_reason(
+    predict: Callable[[], np.ndarray], cv: CrossValidation, number: int
+) -> FoldResult:
     try:
-        scores = candidate.predict_fold(cv, number)
+        scores = predict()
     except Exception as error:  # Whatever stops one candidate, the others go on.
         return _reason(error, cv, number)
     return scores if np.isfinite(scores).all() else _reason(None, cv, number)

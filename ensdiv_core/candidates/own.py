@@ -12,6 +12,7 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
+from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.calibration import Calibrated, Calibration
 from ensdiv_core.learners.folds import Fold
@@ -26,12 +27,31 @@ class OwnCandidate:
     estimator: BaseEstimator
     X: Any
     """The task's rows, in whatever form the estimator takes."""
+    shortcut: Shortcut | None = None
     max_rows: float = np.inf
+    training_order: int = 0
+    can_be_stopped: bool = False
+
+    def taking(self, shortcut: Shortcut) -> "OwnCandidate":
+        return replace(self, shortcut=shortcut)
 
     def predict_fold(self, cv: CrossValidation, number: int) -> np.ndarray:
-        fold = cv.folds[number]
-        model = self._fit(cv.task, cv.trainer, fold.train)
-        return model.probabilities(_safe_indexing(self.X, fold.test))
+        return self.scores(self.fit_fold(cv, number), cv, number)
+
+    def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
+        rows = (self.shortcut or Shortcut()).training_rows(cv, number, self.name)
+        return self._fit(cv.task, cv.trainer, rows)
+
+    def scores(self, trained: Trained, cv: CrossValidation, number: int) -> np.ndarray:
+        return trained.probabilities(_safe_indexing(self.X, cv.folds[number].test))
+
+    def final_rows(self, cv: CrossValidation, models: Sequence[Trained]) -> int:
+        return 0 if self.shortcut else len(cv.task.y)
+
+    def from_fold_models(
+        self, cv: CrossValidation, models: Sequence[Trained], by_fold: Sequence[np.ndarray]
+    ) -> Trained:
+        return models[-1] if self.shortcut else self.fit(cv.task, cv.trainer)
 
     def probabilities(self, cv: CrossValidation, by_fold: Sequence[np.ndarray]) -> np.ndarray:
         return np.concatenate(by_fold)

@@ -70,6 +70,13 @@ class Predictions:
             self, rows=self.rows[positions], probabilities=self.probabilities[:, positions]
         )
 
+    def without_features(self) -> "Predictions":
+        """Drop the table's values, since a fitted team may be pickled and passed on."""
+        return replace(self, task=replace(self.task, X=self.task.X[[]]))
+
+    def warning_of(self, notices: Sequence[str]) -> "Predictions":
+        return replace(self, warnings=(*notices, *self.warnings))
+
     def set_aside(self) -> tuple["Predictions", "Predictions"]:
         """Give the rows that may guide a pick, and about 30% that are kept back to check it."""
         # In the table's order, so that the classifiers' seed does not change which rows these are.

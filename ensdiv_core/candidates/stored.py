@@ -71,6 +71,8 @@ class TeamRecipe:
         limited = [
             member
             for member in self.members
-            if not (isinstance(member, LearnerCandidate) and member.learner.can_use_all_rows)
+            if isinstance(member, SearchCandidate)
+            or member.shortcut
+            or not member.learner.can_use_all_rows
         ]
         return sampling(limited, n_rows)

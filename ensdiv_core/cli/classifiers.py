@@ -45,6 +45,12 @@ class Predicted:
     candidates: Sequence[StoredCandidate] = ()
     models: Sequence[own_predictions.ModelColumns] = ()
 
+    @classmethod
+    def of(cls, predictions: Predictions, tried: Sequence[StoredCandidate]) -> "Predicted":
+        """Print the notices, and keep the candidates that did not fail."""
+        notify(wording.notices(predictions))
+        return cls(predictions, [each for each in tried if each.name in predictions.names])
+
 
 @dataclass(frozen=True)
 class ClassifierFlags:
@@ -137,8 +143,7 @@ class ClassifierFlags:
             training = Training(store, "", cv, candidates, self.scheduler)
             train(training, source.file)
             predictions = training.predictions()
-        notify(wording.notices(predictions))
-        return Predicted(predictions, [c for c in candidates if c.name in predictions.names])
+        return Predicted.of(predictions, candidates)
 
 
 def _search(

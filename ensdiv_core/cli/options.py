@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from ensdiv_core.cli.output import notify
 from ensdiv_core.errors import InputError
+from ensdiv_core.launch import LAUNCHED
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command_line, reading_flags
 from ensdiv_core.runs.kinds.searches import Source
@@ -58,8 +59,8 @@ TimeLimit = Annotated[
 ]
 Text = str | None
 
-# Python and the libraries have taken this long to start, and the user has waited for that too.
-_IMPORT_SECONDS = time.thread_time()
+# The libraries have taken this long to load, and the user has waited for that too.
+_IMPORT_SECONDS = time.monotonic() - LAUNCHED
 _SEPARATOR_WORDS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SEPARATOR_NAMES = {r"\t": "\t"} | {
     name: sign for word, sign in _SEPARATOR_WORDS.items() for name in (word, f"{word}s")

@@ -73,6 +73,7 @@ def show(
         "comparison": save or of_pairs,
         "matching": save or report,
         "training": save or report or output or of_pairs,
+        "timed_training": save or report or output or of_pairs,
         "importance": save or report or output or of_pairs,
         "refit": report or output or of_pairs,
     }[stored.kind]

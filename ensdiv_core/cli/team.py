@@ -5,11 +5,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
+from msgspec import structs
 from typer import Option
 
 from ensdiv_core.candidates.keys import NAMES
+from ensdiv_core.candidates.learner import LearnerCandidate
+from ensdiv_core.candidates.schedule import Threads
+from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.cli import goals
-from ensdiv_core.cli.classifiers import ClassifierFlags
+from ensdiv_core.cli.classifiers import ClassifierFlags, Predicted
 from ensdiv_core.cli.options import (
     Files,
     Json,
@@ -17,10 +21,19 @@ from ensdiv_core.cli.options import (
     Report,
     Save,
     TaskFlags,
+    TimeLimit,
+    deadline_of,
     one_of,
     source_of,
 )
-from ensdiv_core.cli.output import notify, print_csv, print_json, this_command, write_file
+from ensdiv_core.cli.output import (
+    notify,
+    print_csv,
+    print_json,
+    progress_bar,
+    this_command,
+    write_file,
+)
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
@@ -30,16 +43,23 @@ from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.present.team.tables import leaderboard_cells
+from ensdiv_core.runs import queue
 from ensdiv_core.tables.joining import named_files
+from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import VOTES
+from ensdiv_core.team_model.model import TeamModel
+from ensdiv_core.time_limit import Deadline
+from ensdiv_core.workflows.candidates import CandidateSpec
 from ensdiv_core.workflows.model import train_model
-from ensdiv_core.workflows.team import TeamSpec, choose_team
+from ensdiv_core.workflows.team import TeamChoice, TeamSpec, choose_team
+from ensdiv_core.workflows.team_in_time import InTime, train_in_time
 
+_SECONDS_TO_EXIT, _SECONDS_FOR_A_FILE = 0.5, 1.5
 _VOTE_NAMES = {
     "hard": Message("hard vote"),
     "soft": Message("soft vote"),
@@ -99,10 +119,12 @@ def team(
     output: Annotated[
         Path | None, Option(help=Message("Write the blend here, instead of to standard output."))
     ] = None,
+    time_limit: TimeLimit = None,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
+    deadline = deadline_of(time_limit)
     spec = TeamSpec(vote, aim, rule, member or (), set_aside)
     spec.check()
     if output and not apply:
@@ -113,6 +135,7 @@ def team(
     are_own = classifier_flags.are_own(table, task_flags, len(files))
     task = task_flags.task(table, are_own)
     spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
+    in_time = None
     if are_own:
         if save:
             raise InputError("A table of predictions holds no model to save. Leave out --save.")
@@ -125,13 +148,22 @@ def team(
                 "ensdiv predict."
             )
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
-        source = source_of(files[0], table, task_flags, reading)
-        predicted = classifier_flags.train(task, spec.candidates_for(classifier_flags.spec), source)
+        wanted = spec.candidates_for(classifier_flags.spec)
+        if deadline.is_set:
+            if classifier_flags.scheduler:
+                raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
+            to_finish = _SECONDS_TO_EXIT + _SECONDS_FOR_A_FILE * (bool(save) + bool(report))
+            in_time = _train_in_time(task, wanted, spec, deadline.sooner(to_finish))
+            predicted = Predicted.of(in_time.predictions(), in_time.candidates)
+        else:
+            source = source_of(files[0], table, task_flags, reading)
+            predicted = classifier_flags.train(task, wanted, source)
 
     choice = choose_team(predicted.predictions, spec)
     chosen, outcome = choice.chosen, choice.outcome
     if as_json:
-        print_json(_as_json(chosen) | goals.as_json(outcome))
+        cuts = {"time_limit": in_time and structs.asdict(in_time.omissions)}
+        print_json(_as_json(chosen) | goals.as_json(outcome) | cuts)
     elif apply and not output:
         notify([_as_text(chosen, outcome)])
     else:
@@ -147,10 +179,35 @@ def team(
     if save:
         recipe = chosen.recipe(predicted.candidates)
         notify(recipe.sampling(len(task.y)))
-        write_file(save, with_goal(train_model(task, recipe, table.layout), outcome).to_bytes())
+        trained = _members(in_time, choice) if in_time else None
+        model = train_model(task, recipe, table.layout, trained)
+        write_file(save, with_goal(model, outcome).to_bytes())
     if report:
         page = team_report(files[0].name, chosen, predicted.candidates, this_command())
         write_file(report, with_decision(page, outcome).to_html())
+    notify(filter(None, [deadline.overrun()]))
+
+
+def _train_in_time(
+    task: Task, wanted: CandidateSpec, spec: TeamSpec, deadline: Deadline
+) -> InTime[LearnerCandidate]:
+    """Train in this process and store nothing, since a worker would take seconds to start."""
+    wanted.check()
+    cv, candidates = wanted.trainer.cross_validation(task), wanted.for_task(task).candidates()
+    with progress_bar() as update:
+
+        def show(trial: Trial) -> None:
+            update(deadline.spent / deadline.seconds, trial.status(deadline))
+
+        with Threads.started(queue.cores_per_run(), show) as threads:
+            return train_in_time(cv, candidates, spec, deadline, threads, wanted.searches)
+
+
+def _members(in_time: InTime[LearnerCandidate], choice: TeamChoice) -> TeamModel:
+    with Threads.started(queue.cores_per_run()) as threads:
+        trained, notices = in_time.train(choice, threads)
+    notify(notices)
+    return trained.model
 
 
 def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:

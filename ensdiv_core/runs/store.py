@@ -34,6 +34,7 @@ STATES = {
 }
 KINDS = {
     "training": Message("training"),
+    "timed_training": Message("training with a time limit"),
     "refit": Message("refit"),
     "importance": Message("importance"),
     "search": Message("search"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ensdiv_core.candidates.keys import KEYS, SEARCH_KEY, SET_KEY, expanded
+from ensdiv_core.candidates.keys import KEYS, NAMES, SEARCH_KEY, SET_KEY, expanded
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
@@ -52,6 +52,11 @@ class CandidateSpec:
     @property
     def has_search(self) -> bool:
         return SEARCH_KEY in self.keys
+
+    @property
+    def searches(self) -> list[str]:
+        """Name those that a time limit leaves out, since they are jobs of their own."""
+        return [NAMES[SEARCH_KEY]] if self.has_search else []
 
     @property
     def trainer(self) -> Trainer:

@@ -10,16 +10,19 @@ from ensdiv_core.tables.task import Task
 from ensdiv_core.team.reasons.columns import typical_values, worth_trying
 from ensdiv_core.team_model.card import Card
 from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.team_model.model import TeamModel
 
 _ALWAYS_NEEDED = ("scikit-learn", "numpy", "pandas", "skops")
 
 
-def train_model(task: Task, recipe: TeamRecipe, layout: Layout) -> SavedModel:
+def train_model(
+    task: Task, recipe: TeamRecipe, layout: Layout, team: TeamModel | None = None
+) -> SavedModel:
     """Train a model that asks only for the columns that it uses.
 
-    `layout` is that of the task's file.
+    `layout` is that of the task's file. Give the `team` if the recipe is trained already.
     """
-    team, columns = recipe.fit(task), recipe.columns(task)
+    team, columns = team or recipe.fit(task), recipe.columns(task)
     packages = sorted({name for member in recipe.members for name in member.packages})
     card = Card(
         Schema.of(task.X[columns], task.label, layout, task.cuts),

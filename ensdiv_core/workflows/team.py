@@ -13,6 +13,7 @@ from ensdiv_core.candidates.learner import KeepingFolds, LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.learners.trained import Trained
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.decision.goals import AIMS_OF_GOALS, Goal
 from ensdiv_core.team.decision.outcome import Outcome, check_goal, decide
@@ -105,6 +106,12 @@ class TrainedTeam:
     choice: TeamChoice
     model: TeamModel
 
+    @classmethod
+    def of(cls, choice: TeamChoice, models: Iterable[Trained]) -> "TrainedTeam":
+        members = tuple(map(TrainedMember, choice.chosen.names, models))
+        combiner, decision = choice.vote
+        return cls(choice, TeamModel(members, combiner, decision=decision))
+
 
 def train_team(
     cv: CrossValidation,
@@ -118,9 +125,7 @@ def train_team(
         for c in candidates
     }
     predictions = predict_out_of_fold(cv, list(by_name.values()), parallel_map)
-    without_rows = replace(cv.task, X=cv.task.X[[]])  # A fitted team may be pickled and passed on.
-    choice = choose_team(replace(predictions, task=without_rows), spec)
+    choice = choose_team(predictions.without_features(), spec)
     names = choice.chosen.names
     models = parallel_map(lambda name: by_name[name].fit(cv.task, cv.trainer), names)
-    members, (combiner, decision) = tuple(map(TrainedMember, names, models)), choice.vote
-    return TrainedTeam(choice, TeamModel(members, combiner, decision=decision))
+    return TrainedTeam.of(choice, models)

@@ -1,8 +1,12 @@
 """What the Team page's card offers, and what it says when the user changes their mind."""
 
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from ensdiv_core import time_limit
 from ensdiv_core.workflows.candidates import CandidateSpec
 from pages.parts.diversity import classifiers
 from pages.parts.team import strong_set
@@ -95,3 +99,21 @@ def test_a_cut_off_by_hand_is_not_dropped_in_silence(open_page, two_classes):
     next(button for button in page.button if button.label == "Use it here").click().run()
     assert "probability is 37% or more" in says(page)
     assert not [notice for notice in page.warning if "37" in notice.value]
+
+
+def test_the_best_team_keeps_its_time_limit_and_says_what_it_left_out(
+    open_page, messy_file, monkeypatch
+):
+    for module in (classifiers, strong_set):
+        monkeypatch.setattr(module, "BEST_TEAM", CandidateSpec(["lda", "logistic", "naive-bayes"]))
+    seconds = count(step=2)
+    monkeypatch.setattr(time_limit, "time", SimpleNamespace(monotonic=lambda: next(seconds)))
+    page = open_page("team", messy_file, classifiers=["tree", "knn"])
+    named(page.selectbox, "team-time-limit").set_value("10 seconds").run()
+    assert not page.warning
+    named(page.button, "best-team").click().run()
+    assert "The time limit of 10 s cut the training short" in page.warning[0].value
+    assert "--time-limit 10" in tab(page, "Take it away").code[-1].value
+    assert not tab(page, "Reasons").exception and not page.error
+    named(page.selectbox, "team-time-limit").set_value("No limit").run()
+    assert not page.warning

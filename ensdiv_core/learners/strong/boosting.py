@@ -1,5 +1,7 @@
 """Boosted trees, with XGBoost's own handling of categories and missing values."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -8,6 +10,7 @@ from ensdiv_core.learners.libraries import xgboost
 from ensdiv_core.learners.preparation import by_kind, preparation
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
 from ensdiv_core.learners.trained import LogProbabilities
+from ensdiv_core.time_limit import stop_if_late
 
 _MAX_FEATURES = 150
 _MAX_ROUNDS, _MAX_TREES, _PATIENCE = 1000, 4000, 20
@@ -82,14 +85,29 @@ def _fit(rows: TrainingRows, learning_rate: float, **settings: float | str) -> P
             **settings,
         )
         if watched is None:
-            return model.fit(matrix[train], y[train]), rounds
+            return _fit_in_time(model, matrix[train], y[train]), rounds
         model.set_params(early_stopping_rounds=_PATIENCE if trees_a_round == 1 else _PATIENCE // 2)
-        model.fit(matrix[train], y[train], eval_set=[(matrix[watched], y[watched])], verbose=False)
+        _fit_in_time(model, matrix[train], y[train], eval_set=[(matrix[watched], y[watched])])
         return model, model.get_booster().best_iteration + 1
 
     limit = _MAX_ROUNDS_ON_MANY_ROWS if len(y) > _MANY_ROWS else _MAX_ROUNDS
     max_rounds = int(np.clip(_MAX_TREES // trees_a_round, 20, limit))
     return make_pipeline(prepare, with_early_stopping(rows, grow, max_rounds))
+
+
+def _fit_in_time(model: BaseEstimator, X: np.ndarray, y: np.ndarray, **more: Any) -> BaseEstimator:
+    """Fit XGBoost so that a deadline can stop it after any round."""
+    from xgboost.callback import TrainingCallback  # XGBoost is slow to import.
+
+    class StopIfLate(TrainingCallback):
+        def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
+            stop_if_late()
+            return False
+
+    model.callbacks = [StopIfLate()]
+    model.fit(X, y, verbose=False, **more)
+    model.callbacks = None  # A saved model must not hold our code.
+    return model
 
 
 def _rounded_down(scores: np.ndarray) -> np.ndarray:

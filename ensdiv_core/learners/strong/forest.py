@@ -6,6 +6,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.time_limit import stop_if_late
 
 _MAX_FEATURES, _TUNING_ROWS = 150, 2000
 _TREES, _TUNING_TREES = 30, 15
@@ -39,4 +40,5 @@ def fit(rows: TrainingRows) -> Pipeline:
         return total
 
     best = forest(_TREES, min(_LEAF_SIZES, key=brier_score))
+    stop_if_late()
     return make_pipeline(prepare, best.fit(prepare.transform(rows.X), rows.y))

@@ -18,6 +18,7 @@ from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.time_limit import stop_if_late
 
 _TUNING_ROWS, _MAX_CENTRES, _MAX_FEATURES = 500, 800, 200
 _SOME_FEATURES, _FEW_FEATURES = 24, 6
@@ -61,6 +62,7 @@ def fit(rows: TrainingRows) -> KernelRidge:
     targets = np.eye(rows.n_classes)[rows.y] - shares
 
     def tune(count: int) -> _Tuned:
+        stop_if_late()
         X = rows.with_best_features(count).X.iloc[tuning]
         return _tune(preparation(X, "smooth").fit_transform(X), targets[tuning])
 
@@ -103,6 +105,7 @@ def _coefficients(
     between_centres = rbf_kernel(centres, gamma=tuned.gamma) + 1e-6 * np.eye(len(centres))
     left, right = tuned.penalty * between_centres, np.zeros((len(centres), targets.shape[1]))
     for batch in gen_batches(len(matrix), 4096):
+        stop_if_late()
         kernel = rbf_kernel(matrix[batch], centres, tuned.gamma)
         left += kernel.T @ kernel
         right += kernel.T @ targets[batch]

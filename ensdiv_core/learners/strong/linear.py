@@ -12,6 +12,7 @@ from sklearn.preprocessing import Normalizer
 from ensdiv_core.learners.libraries import logistic
 from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
+from ensdiv_core.time_limit import stop_if_late
 
 _TUNING_ROWS, _MANY_FEATURES = 3000, 200
 
@@ -54,6 +55,7 @@ def _best_cost(form: _Form, rows: TrainingRows) -> tuple[float, float]:
     for cost in form.costs:
         loss = 0.0
         for train, test in folds:
+            stop_if_late()
             probabilities = (
                 form.model(cost).fit(matrix[train], y[train]).predict_proba(matrix[test])
             )

@@ -16,6 +16,7 @@ from sklearn.utils import gen_batches
 
 from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.learners.strong.rows import TrainingRows, with_early_stopping
+from ensdiv_core.time_limit import stop_if_late
 
 _MAX_FEATURES = 500
 _HIDDEN_UNITS = (192, 128)
@@ -116,6 +117,7 @@ def _after_each_round(
         _adamw_step(network.values, gradient.values, moments, _learning_rate(step))
         average += np.float32(max(8 / (8 + step), 0.002)) * (network.values - average)
         if step % steps_a_round == 0:
+            stop_if_late()
             yield Network(sizes, average.copy())
 
 

@@ -8,6 +8,7 @@ from ensdiv_core.runs.store import Run, Store
 
 _MODULES = {
     "training": "trainings",
+    "timed_training": "timed_trainings",
     "refit": "refits",
     "importance": "importances",
     "search": "searches",
@@ -58,4 +59,4 @@ def is_automatic(kind: str) -> bool:
     They have a queue and workers of their own, so that they never wait for a long search. Lists
     of runs leave them out unless asked.
     """
-    return kind in ("training", "refit", "importance")
+    return kind in ("training", "timed_training", "refit", "importance")

@@ -213,6 +213,13 @@ class Training:
         return {position: _read_result(data) for position, data in steps.items()}
 
 
+def add_results(
+    store: Store, run: Run, candidate: StoredCandidate, by_fold: Sequence[FoldResult]
+) -> None:
+    for fold, result in enumerate(by_fold):
+        store.add_step(run, _position(id_of(candidate), fold), _write_result(result))
+
+
 def _write_result(result: FoldResult) -> bytes:
     return formats.pack(result=messages.to_json(result) if isinstance(result, str) else result)
 

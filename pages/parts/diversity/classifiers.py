@@ -15,6 +15,7 @@ from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
 from pages.parts.common import table, workspace
 from pages.parts.common.choices import Number, Several, Text, Toggle
 from pages.parts.common.panels import Panel
+from pages.parts.common.time_limit import TimeLimit
 
 _TUTORIAL = Toggle("tutorial", Message("Tutorial's recipe"), False)
 _ABOUT_THE_TUTORIAL = Message(
@@ -35,6 +36,13 @@ STRONG_SET = Toggle(
     ),
 )
 STRONG_PREFIX = "table-strong-"
+TIME_LIMIT = TimeLimit.named(
+    "team-time-limit",
+    Message(
+        "This is for “Find the best team”. To end in time, it leaves out classifiers, rows or "
+        "folds, and says which."
+    ),
+)
 _SCHEDULER = Text("training-scheduler", Message("Dask scheduler"), "")
 
 
@@ -57,6 +65,10 @@ def _spec_of(keys: Sequence[str]) -> CandidateSpec:
 
 def scheduler() -> str | None:
     return None if hosting.limits() else _SCHEDULER.value.strip() or None
+
+
+def time_limit() -> int | None:
+    return TIME_LIMIT.seconds if STRONG_SET.value else None
 
 
 def may_add_search() -> bool:

@@ -1,6 +1,6 @@
 """The out-of-fold predictions of the visitor's candidates, as far as they are finished."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -14,7 +14,10 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import tr
 from ensdiv_core.present.diversity.predictions import TRUTH_IN_DOUBT
 from ensdiv_core.present.files.commands import Flags, candidate_flags
+from ensdiv_core.runs.kinds import timed_trainings
+from ensdiv_core.runs.kinds.timed_trainings import Finished, TimedTraining
 from ensdiv_core.runs.kinds.trainings import Training, id_of
+from ensdiv_core.runs.store import Run
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.candidates import CandidateSpec
 from pages.parts.common import charts, frame, runs, table, text, workspace
@@ -30,15 +33,14 @@ class Pool:
     key: str
     """Equal exactly when the predictions are."""
     predictions: Predictions
+    flags: Flags
+    """Those of the command that makes the predictions again."""
     candidates: Sequence[StoredCandidate] = ()
     models: Sequence[ModelColumns] = ()
     is_growing: bool = False
     """Whether more candidates are being trained."""
-
-    @property
-    def flags(self) -> Flags:
-        trainer = self.predictions.trainer
-        return candidate_flags(self.candidates, trainer) if trainer else {"predictions": True}
+    training: Training | None = None
+    """Where the candidates' folds and scores are stored."""
 
 
 def current(task: Task) -> Pool:
@@ -55,34 +57,63 @@ def current(task: Task) -> Pool:
     classifiers.panel().notice(frame.PAGES["diversity"].title)
     spec = classifiers.spec()
     spec.check()
-    candidates = list[StoredCandidate](spec.candidates())
-    cv = cross_validation(task)
+    cv, is_to_resume = cross_validation(task), st.session_state.pop("is_to_resume", False)
     with st.container():
-        search = search_candidate.run_on(cv) if spec.has_search else None
-        if search and not search.is_active and search.n_steps:
-            candidates.append(search_candidate.of(search))
-        training = Training(
-            workspace.store(), workspace.owner(), cv, candidates, classifiers.scheduler()
-        )
-        run = training.start(table.name(), st.session_state.pop("is_to_resume", False))
-        finished = training.finished()
-        if run:
-            runs.wait_for(run, lambda: len(training.finished()))
-            charts.prepare()
-            if run.state == "done":  # It ended between the two readings.
-                st.rerun()
-        if len(finished) < 2:
-            own = classifiers.before_the_strong_set().candidates()
-            earlier = replace(training, candidates=own).finished()
-            if stand_ins := [candidate for candidate in earlier if candidate not in finished]:
-                text.aside(
-                    tr("Until two of the strong set are trained, your own classifiers stand in.")
-                )
-                finished += stand_ins
-        is_under_way = any(each and each.is_active for each in (search, run))
-        if is_under_way and len(finished) < 2:
-            st.stop()
-        return replace(_finished_pool(training, finished), is_growing=is_under_way)
+        seconds = classifiers.time_limit()
+        # What is trained in full already takes no time.
+        if seconds and (spec.has_search or if_trained(task, spec) is None):
+            return _within(seconds, spec, cv, is_to_resume)
+        return _in_full(spec, cv, is_to_resume)
+
+
+def _in_full(spec: CandidateSpec, cv: CrossValidation, is_to_resume: bool) -> Pool:
+    candidates = list[StoredCandidate](spec.candidates())
+    search = search_candidate.run_on(cv) if spec.has_search else None
+    if search and not search.is_active and search.n_steps:
+        candidates.append(search_candidate.of(search))
+    training = Training(
+        workspace.store(), workspace.owner(), cv, candidates, classifiers.scheduler()
+    )
+    run = training.start(table.name(), is_to_resume)
+    finished = training.finished()
+    if run:
+        _wait_for(run, cv.task, lambda: len(training.finished()))
+    return _so_far(training, finished, any(each and each.is_active for each in (search, run)))
+
+
+def _within(seconds: int, spec: CandidateSpec, cv: CrossValidation, is_to_resume: bool) -> Pool:
+    store, owner = workspace.store(), workspace.owner()
+    wanted = TimedTraining(store, owner, cv, spec.candidates(), spec.searches, seconds)
+    run = wanted.start(table.name(), is_to_resume)
+    if (finished := timed_trainings.load(store, run, cv)) is None:
+        _wait_for(run, cv.task)
+        return _so_far(Training(store, owner, cv, []), [], run.is_active)
+    pool = _timed(run.id, cv.task.classes, cv.task.positive, finished)
+    flags = candidate_flags(spec.candidates(), cv.trainer) | {"time_limit": seconds}
+    return replace(pool, flags=flags)
+
+
+def _wait_for(run: Run, task: Task, progress: Callable[[], object] = lambda: None) -> None:
+    if run.is_active:
+        stop_training(task, but=run)  # It was wanted under another time limit.
+    runs.wait_for(run, progress)
+    charts.prepare()
+    if run.state == "done":  # It ended between the two readings.
+        st.rerun()
+
+
+def _so_far(training: Training, finished: list[StoredCandidate], is_under_way: bool) -> Pool:
+    if len(finished) < 2:
+        own = classifiers.before_the_strong_set().candidates()
+        earlier = replace(training, candidates=own).finished()
+        if stand_ins := [candidate for candidate in earlier if candidate not in finished]:
+            text.aside(
+                tr("Until two of the strong set are trained, your own classifiers stand in.")
+            )
+            finished = [*finished, *stand_ins]
+    if is_under_way and len(finished) < 2:
+        st.stop()
+    return replace(_finished_pool(training, finished), is_growing=is_under_way, training=training)
 
 
 def if_trained(task: Task, spec: CandidateSpec) -> Pool | None:
@@ -102,10 +133,12 @@ def resume_if_stopped() -> None:
     st.session_state.is_to_resume = True
 
 
-def stop_training(task: Task) -> None:
-    run = Training(workspace.store(), workspace.owner(), cross_validation(task), []).run()
-    if run and run.is_active:
-        workspace.store().end(run, "stopped")
+def stop_training(task: Task, but: Run | None = None) -> None:
+    store, digest = workspace.store(), cross_validation(task).digest
+    for run in store.runs(owner=workspace.owner()):
+        is_training = run.kind in ("training", "timed_training") and run.subject.startswith(digest)
+        if is_training and run.is_active and not (but and but.id == run.id):
+            store.end(run, "stopped")
 
 
 def _key(training: Training, finished: Sequence[StoredCandidate]) -> str:
@@ -149,7 +182,15 @@ def _cross_validation(
 def _trained(key: str, _training: Training, _finished: Sequence[StoredCandidate]) -> Pool:
     predictions = _training.predictions(_finished)
     candidates = [candidate for candidate in _finished if candidate.name in predictions.names]
-    return Pool(repr((key, predictions.names)), predictions, candidates)
+    flags = candidate_flags(candidates, _training.cv.trainer)
+    return Pool(repr((key, predictions.names)), predictions, flags, candidates)
+
+
+@st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
+def _timed(run_id: str, classes: tuple[str, ...], positive: int | None, _run: Finished) -> Pool:
+    training, notices = _run
+    pool = _trained(repr((run_id, classes, positive)), training, training.candidates)
+    return replace(pool, predictions=pool.predictions.warning_of(notices), training=training)
 
 
 @st.cache_resource(max_entries=12, ttl="30m", show_spinner=False)
@@ -162,7 +203,9 @@ def _own(
 ) -> Pool:
     models = own_predictions.find_models(_task, is_positive_given)
     key = repr((digest, classes, positive, models))
-    return Pool(key, own_predictions.from_table(_task, models), models=models)
+    return Pool(
+        key, own_predictions.from_table(_task, models), {"predictions": True}, models=models
+    )
 
 
 def _ask_for_the_truth(task: Task) -> None:

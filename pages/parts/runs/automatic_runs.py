@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.messages import Message
 from ensdiv_core.present.diversity import tables as diversity_tables
 from ensdiv_core.present.diversity.predictions import notices, scope
-from ensdiv_core.runs.kinds import importances, trainings
+from ensdiv_core.runs.kinds import importances, timed_trainings, trainings
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text, workspace
 from pages.parts.last_steps import reasons, take_away
@@ -18,9 +19,18 @@ def training(run: Run) -> None:
     )
     runs.state(run, outcome if run.headline else None)
     if run.state == "done":
-        predictions = trainings.load(workspace.store(), run).predictions()
-        results.show(diversity_tables.scores(predictions), "classifier-scores")
-        text.aside(scope(predictions), *notices(predictions))
+        _scores(trainings.load(workspace.store(), run).predictions())
+
+
+def timed_training(run: Run) -> None:
+    runs.state(run, None)
+    if finished := timed_trainings.load(workspace.store(), run):
+        _scores(finished.training.predictions().warning_of(finished.notices))
+
+
+def _scores(predictions: Predictions) -> None:
+    results.show(diversity_tables.scores(predictions), "classifier-scores")
+    text.aside(scope(predictions), *notices(predictions))
 
 
 def refit(run: Run) -> None:

@@ -14,6 +14,7 @@ from ensdiv_core.workflows.team import TeamSpec
 from pages.parts.common import text, widgets, workspace
 from pages.parts.common.choices import Select
 from pages.parts.common.panels import Panel
+from pages.parts.diversity import classifiers
 from pages.parts.team import set_aside, team_settings
 from pages.parts.team.team_settings import is_strong_set, name_of
 
@@ -30,15 +31,19 @@ def _rule() -> Select:
 
 
 def settings(predictions: Predictions) -> Panel:
-    """Draw the rule, the vote and the aim, folded away."""
+    """Draw the rule, the vote, the aim and the time limit, folded away."""
     vote, aim = team_settings.choices(predictions)
-    panel = Panel.of(Message("Settings"), "team-settings", [_rule(), vote, *([aim] if aim else [])])
+    limit = classifiers.TIME_LIMIT if predictions.trainer else None
+    choices = [choice for choice in (_rule(), vote, aim, limit) if choice]
+    panel = Panel.of(Message("Settings"), "team-settings", choices)
     with st.container(horizontal=True, horizontal_alignment="right"), panel.popover():
         _suggestions(predictions.names)
         vote.draw_segments()
         if aim:
             aim.draw(220)
         set_aside.toggle(has_pick_by_eye=bool(by_eye(predictions.names)))
+        if limit:
+            limit.draw(220)
     return panel
 
 

@@ -8,31 +8,28 @@ import streamlit as st
 from ensdiv_core.present.files.commands import Flags, command, goal_flags
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.runs.kinds.refits import Refit
-from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.held_out import HeldOut, of_team
 from ensdiv_core.team.review import ChosenTeam
 from pages.parts.common import table, text, workspace
-from pages.parts.diversity.pool import Pool, cross_validation
+from pages.parts.diversity.pool import Pool
 from pages.parts.last_steps import take_away
 from pages.parts.last_steps.subject import Subject
 from pages.parts.team import blending
 
 
 def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
-    review, task, trainer = chosen.review, pool.predictions.task, pool.predictions.trainer
+    review, task = chosen.review, pool.predictions.task
     key = repr((pool.key, review.vote, review.aim, review.aside is None, chosen.rule, chosen.team))
     held_out = partial(_held_out, key, chosen)
     subject = Subject(key, task, held_out, table.current().typed, follows_the_table=True)
-    if trainer is None:
+    if pool.training is None:
         return subject
     recipe = chosen.recipe(pool.candidates)
     return replace(
         subject,
         refit=Refit(table.name(), table.current().layout, task, recipe),
-        training=Training(
-            workspace.store(), workspace.owner(), cross_validation(task), recipe.members
-        ),
+        training=replace(pool.training, candidates=recipe.members),
         is_growing=pool.is_growing,
     )
 

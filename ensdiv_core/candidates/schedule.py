@@ -1,0 +1,193 @@
+"""Spend a limited time on some candidates: first on more of them, then on rows, then on folds."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ensdiv_core.candidates.candidate import Shortenable
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.candidates.trial import Trial
+from ensdiv_core.search.member import ParallelMap
+from ensdiv_core.tables.features import many_valued, of_kind
+from ensdiv_core.time_limit import Deadline
+
+ENOUGH_SCORED_ROWS = 2000
+"""Past this many, more training rows help a team more than more scored rows do."""
+_FEWEST_SCORED_ROWS = 20
+_FIRST_ROWS, _FEWEST_ROWS, _FIRST_CELLS, _ROWS_OF_A_CLASS = 500, 100, 200_000, 5
+# A forecast holds only so far, and a small step would not pay for training again.
+_MOST_GROWTH, _LEAST_GROWTH = 8, 2
+_SHARE_FOR_FIRST_FITS = 0.4
+"""Where samples are to grow, the first and smallest may take only this share of the time."""
+_MARGIN = 1.15
+
+
+@dataclass(frozen=True)
+class Threads:
+    map: ParallelMap
+    count: int
+    announce: Callable[[Trial], object] | None
+    """It is called before each fit."""
+
+    @classmethod
+    @contextmanager
+    def started(
+        cls, count: int, announce: Callable[[Trial], object] | None = None
+    ) -> Iterator["Threads"]:
+        with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
+            yield cls(pool.map, count, announce)
+
+    def seconds_for(self, jobs: Iterable[float]) -> float:
+        """Forecast the time for jobs that each start when a thread is free."""
+        ends = np.zeros(self.count)
+        for seconds in jobs:
+            ends[ends.argmin()] += seconds
+        return _MARGIN * float(ends.max())
+
+
+@dataclass(eq=False)
+class Schedule:
+    """Every fit is timed, and the next starts only if its forecast ends by the deadline.
+
+    No score has a say in what is trained, so the scores stay fair.
+    """
+
+    cv: CrossValidation
+    deadline: Deadline
+    threads: Threads
+    seconds_to_choose: Callable[[int, int], float]
+    """From the numbers of candidates and of scored rows, the time to keep for the choice."""
+    n_needed: int = 2
+    """So many candidates are trained, however late it is."""
+    trials: list[Trial] = field(default_factory=list)
+    n_folds: int = 1
+    """How many folds the trials have finished, counted from the last."""
+
+    def run(self, candidates: Sequence[Shortenable]) -> None:
+        """Train the candidates, of which the first matter most."""
+        self._try_each(self._first_trials(candidates))
+        while self._grow():
+            pass
+        while self.n_folds < len(self.cv.folds) and self._add_folds():
+            pass
+
+    def _first_trials(self, candidates: Sequence[Shortenable]) -> list[Trial]:
+        X, n_classes = self.cv.task.X, len(self.cv.task.classes)
+        n_rows = max(len(fold.train) for fold in self.cv.folds)
+        first = int(np.clip(_FIRST_CELLS / max(1, X.shape[1]), _FEWEST_ROWS, _FIRST_ROWS))
+        first = max(first, _ROWS_OF_A_CLASS * n_classes)
+        # Text is encoded from all rows, also for a learner that then takes a sample of them.
+        has_text = of_kind(X, "text") or many_valued(X)
+        sizes = [n_rows if has_text else int(min(n_rows, c.max_rows)) for c in candidates]
+        return [
+            Trial(candidate, most if most < _LEAST_GROWTH * first else first, most)
+            for candidate, most in zip(candidates, sizes, strict=True)
+        ]
+
+    def _try_each(self, waiting: list[Trial]) -> None:
+        """Give as many candidates a first fit as could also finish the wanted folds."""
+        will_grow = any(trial.sample_size for trial in waiting)
+        deadline = self.deadline.part(_SHARE_FOR_FIRST_FITS) if will_grow else self.deadline
+        while waiting:
+            lacking = self.n_needed - sum(not trial.has_failed for trial in self.trials)
+            count = max(lacking, 0) or self._n_more_that_fit(len(waiting), deadline)
+            if not count:
+                return
+            batch, waiting = waiting[:count], waiting[count:]
+            self.trials += self._run(batch, [self._last], is_needed=lacking > 0)
+
+    def _n_more_that_fit(self, n_waiting: int, deadline: Deadline) -> int:
+        """Say how many to try at once. Each is taken to be as slow as the slowest so far."""
+        for count in range(min(n_waiting, self.threads.count), 0, -1):
+            new = [max(self._seconds)] * count
+            later = [*self._seconds, *new] * (self._n_wanted - 1)
+            training = self.threads.seconds_for(new) + self.threads.seconds_for(later)
+            choosing = self._choosing(self._n_wanted, count)
+            if deadline.allows(training) and self.deadline.allows(training + choosing):
+                return count
+        return 0
+
+    def _grow(self) -> bool:
+        """Train again on larger samples, which share the spare time. Say whether any grew."""
+        n_later, spare = self._n_wanted - 1, self._spare(self._n_wanted) / _MARGIN
+        growing = sorted((t for t in self.trials if t.sample_size), key=lambda t: -t.seconds)
+        work, larger = spare * self.threads.count, {}
+        for at, trial in enumerate(growing):
+            # A trial's share is on top of what is kept for its later folds.
+            share, kept = max(0, work) / (len(growing) - at), n_later * trial.seconds
+            seconds = min(spare, (share + kept) / self._n_wanted)
+            most = min(trial.most_rows, _MOST_GROWTH * trial.n_rows)
+            n_rows = int(min(most, trial.rows_within(seconds)))
+            if n_rows >= min(trial.most_rows, _LEAST_GROWTH * trial.n_rows):
+                larger[trial] = trial.grown(n_rows)
+                work -= self._n_wanted * trial.seconds_for(n_rows) - kept
+        done = self._run(list(larger.values()), [self._last])
+        self.trials = [larger[t] if larger.get(t) in done else t for t in self.trials]
+        return bool(done) and len(done) == len(larger)
+
+    def _add_folds(self) -> bool:
+        """Train on some more folds, and say whether they were finished."""
+        while self._spare(self._n_wanted) <= 0 and self._can_drop_the_last:
+            self.trials.pop()
+        is_needed = self._n_scored(self.n_folds) < _FEWEST_SCORED_ROWS
+        n_left = len(self.cv.folds) - self.n_folds
+        n_in_time = sum(self._spare(self.n_folds + 1 + more) > 0 for more in range(n_left))
+        if not (n_in_time or is_needed):
+            return False
+        # Half of them at a time, so that a wrong forecast is put right.
+        numbers = [self._last - self.n_folds - at for at in range(max(1, (n_in_time + 1) // 2))]
+        self._run(self.trials, numbers, is_needed)
+        for number in numbers:
+            if any(number not in trial.results for trial in self.trials):
+                return False
+            self.n_folds += 1
+        return True
+
+    @property
+    def _can_drop_the_last(self) -> bool:
+        n_left = sum(not trial.has_failed for trial in self.trials[:-1])
+        return self.n_folds < self._n_wanted and n_left >= self.n_needed
+
+    def _run(self, trials: list[Trial], numbers: list[int], is_needed: bool = False) -> list[Trial]:
+        """Train on these folds, and give the trials that finished them."""
+        choosing = self._choosing(max(self._n_wanted, self.n_folds + len(numbers) - 1))
+        deadline = self.deadline.lifted() if is_needed else self.deadline.sooner(choosing)
+
+        def fit(job: tuple[int, Trial]) -> None:
+            number, trial = job
+            if self.threads.announce:
+                self.threads.announce(trial)
+            trial.run(self.cv, number, deadline)
+
+        list(self.threads.map(fit, product(numbers, trials)))
+        return [trial for trial in trials if set(numbers) <= set(trial.results)]
+
+    def _spare(self, n_folds: int) -> float:
+        """Give the time that would be left over, were the trials to finish so many folds."""
+        training = self.threads.seconds_for(self._seconds * (n_folds - self.n_folds))
+        return max(0.0, self.deadline.left - training - self._choosing(n_folds))
+
+    def _choosing(self, n_folds: int, n_more: int = 0) -> float:
+        return self.seconds_to_choose(len(self.trials) + n_more, self._n_scored(n_folds))
+
+    def _n_scored(self, n_folds: int) -> int:
+        return sum(len(fold.test) for fold in self.cv.folds[-n_folds:])
+
+    @property
+    def _n_wanted(self) -> int:
+        """The fewest folds that score enough rows."""
+        counts = range(1, len(self.cv.folds) + 1)
+        return next((n for n in counts if self._n_scored(n) >= ENOUGH_SCORED_ROWS), counts[-1])
+
+    @property
+    def _seconds(self) -> list[float]:
+        return [trial.seconds for trial in self.trials]
+
+    @property
+    def _last(self) -> int:
+        return len(self.cv.folds) - 1

@@ -1,0 +1,149 @@
+"""Out-of-fold predictions and a team's members, as far as a time limit allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from msgspec import structs
+
+from ensdiv_core.candidates.candidate import Shortenable
+from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.candidates.learner import LearnerCandidate
+from ensdiv_core.candidates.omissions import Omissions
+from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, check_count
+from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.candidates.schedule import ENOUGH_SCORED_ROWS, Schedule, Threads
+from ensdiv_core.candidates.shortcut import Shortcut
+from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.candidates.trial import Trial
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.folds import scored_rows
+from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.learners.trained import Trained
+from ensdiv_core.messages import Message, joined
+from ensdiv_core.time_limit import Deadline
+from ensdiv_core.workflows.choosing_time import ChoosingTime
+from ensdiv_core.workflows.team import TeamChoice, TeamSpec, TrainedTeam
+
+Kind = TypeVar("Kind", bound=Shortenable)
+
+_SHARE_FOR_CHOOSING = 0.15
+"""A fold scores fewer rows, if choosing a team on all of them would take more of the time."""
+
+
+@dataclass(frozen=True, eq=False)
+class InTime(Generic[Kind]):
+    """What was trained by the deadline."""
+
+    shortcut: Shortcut
+    """The one that all candidates share."""
+    cv: CrossValidation
+    """The folds that were finished, with the rows that they scored."""
+    candidates: list[Kind]
+    """Each has the shortcut that it took, if any."""
+    omissions: Omissions
+    _deadline: Deadline
+    _trials: list[Trial]
+
+    @property
+    def results(self) -> list[list[FoldResult]]:
+        """For each candidate, a result for each fold."""
+        return [[trial.results[number] for number in self._numbers] for trial in self._trials]
+
+    @property
+    def _numbers(self) -> range:
+        return range(self.shortcut.n_skipped, self.omissions.all_folds)
+
+    def predictions(self) -> Predictions:
+        return assemble(self.cv, self.candidates, self.results).warning_of(self.omissions.notices)
+
+    def train(self, choice: TeamChoice, threads: Threads) -> tuple[TrainedTeam, list[Message]]:
+        """Train the members on all rows where there is time.
+
+        The rest keep their folds' models, and the notice that comes back names them.
+        """
+        names = [candidate.name for candidate in self.candidates]
+        members = [names.index(name) for name in choice.chosen.names]
+        deadline = self._deadline
+        seconds = {at: self._seconds_to_refit(at) for at in members}
+        refitted = sorted((at for at in members if seconds[at]), key=seconds.__getitem__)
+        while refitted and not deadline.allows(threads.seconds_for(seconds[at] for at in refitted)):
+            refitted.pop()
+
+        def model_of(at: int) -> tuple[Trained, bool]:
+            candidate, by_fold = self.candidates[at], list(map(np.asarray, self.results[at]))
+            if at in refitted:
+                with deadline.enforced():
+                    return candidate.from_fold_models(self.cv, self._models(at), by_fold), True
+            model = candidate.taking(Shortcut()).from_fold_models(
+                self.cv, self._models(at), by_fold
+            )
+            return model, not (seconds[at] or candidate.shortcut)
+
+        models, are_whole = zip(*threads.map(model_of, members), strict=True)
+        late = [names[at] for at, is_whole in zip(members, are_whole, strict=True) if not is_whole]
+        notice = Message(
+            "To keep the time limit, these members are not trained on all rows: {names}.",
+            names=joined(map(title_of, late)),
+        )
+        return TrainedTeam.of(choice, models), [notice] if late else []
+
+    def _models(self, at: int) -> list[Trained]:
+        return [self._trials[at].models[number] for number in self._numbers]
+
+    def _seconds_to_refit(self, at: int) -> float:
+        n_rows = self.candidates[at].final_rows(self.cv, self._models(at))
+        return self._trials[at].seconds_for(n_rows)
+
+
+def train_in_time(
+    cv: CrossValidation,
+    candidates: Sequence[Kind],
+    spec: TeamSpec,
+    deadline: Deadline,
+    threads: Threads,
+    passed_over: Sequence[str] = (),
+) -> InTime[Kind]:
+    """Train what fits before the deadline, and keep the time to choose a team by `spec`.
+
+    With time to spare, it gives what no limit gives. `passed_over` are named as left out too.
+    """
+    if passed_over and len(candidates) < 2:
+        raise InputError(
+            "A time limit leaves out MCSBFS, so pick at least two other classifiers, or no limit."
+        )
+    check_count(len(candidates))
+    if any(isinstance(c, LearnerCandidate) and "xgboost" in c.packages for c in candidates):
+        can_load_xgboost()  # Or its import would count as the time of a fit.
+    seconds_to_choose = ChoosingTime.rehearsed(cv, spec, deadline).seconds
+    n_test_rows = max(len(fold.test) for fold in cv.folds)
+    while n_test_rows > ENOUGH_SCORED_ROWS and not deadline.part(_SHARE_FOR_CHOOSING).allows(
+        seconds_to_choose(len(candidates), n_test_rows)
+    ):
+        n_test_rows = max(ENOUGH_SCORED_ROWS, n_test_rows * 3 // 4)
+    thinned = Shortcut(n_test_rows=n_test_rows).applied_to(cv)
+    schedule = Schedule(thinned, deadline, threads, seconds_to_choose, max(2, len(spec.members)))
+    schedule.run(sorted(candidates, key=lambda c: (c.name not in spec.members, c.training_order)))
+
+    by_name = {trial.candidate.name: trial for trial in schedule.trials}
+    kept = [candidate for candidate in candidates if candidate.name in by_name]
+    trials = [by_name[candidate.name] for candidate in kept]
+    shared = Shortcut(None, n_test_rows, len(cv.folds) - schedule.n_folds)
+    used = shared.applied_to(cv)
+    omissions = Omissions(
+        deadline.seconds,
+        [*(c.name for c in candidates if c.name not in by_name), *passed_over],
+        {trial.candidate.name: trial.n_rows for trial in trials if trial.sample_size},
+        folds=len(used.folds),
+        all_folds=len(cv.folds),
+        scored_rows=len(scored_rows(used.folds)),
+        all_scored_rows=len(scored_rows(cv.folds)),
+    )
+    as_trained = [
+        candidate.taking(structs.replace(shared, n_rows=trial.sample_size))
+        if trial.sample_size or omissions.scored_rows < omissions.all_scored_rows
+        else candidate
+        for candidate, trial in zip(kept, trials, strict=True)
+    ]
+    return InTime(shared, used, as_trained, omissions, deadline, trials)
