@@ -1,6 +1,8 @@
 """The search as published: one classifier, fixed folds, every size, and a majority vote."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +10,10 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.measures.rates import aim_score, confusion
+from ensdiv_core.search.events import Joined
 from ensdiv_core.search.heuristic import fisher_ratio
 from ensdiv_core.search.member import Member, ParallelMap
-from ensdiv_core.search.member_search import MemberSearch
+from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
 from ensdiv_core.search.objectives import Objective, Proposal
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.scoring.cache import PredictionCache
@@ -20,8 +23,9 @@ from ensdiv_core.search.scoring.scorers import scorer_for
 from ensdiv_core.search.search import Base, Search
 from ensdiv_core.search.settings import Settings
 
-# Divided by the size: small subsets are the few that recur from one member to the next.
-_CACHE_BYTES = 24_000_000
+_CACHE_BYTES = 80_000_000
+"""For all sizes together."""
+_STRIDE = 10
 
 
 class HardObjective(Objective):
@@ -36,7 +40,25 @@ class HardObjective(Objective):
         positive: int | None,
     ) -> None:
         self._caches, self._positive = caches, positive
+        self._by_confusion: dict[tuple[int, int], np.ndarray] = {}
+        self._truth_as_bits = int.from_bytes(np.packbits(data.truth == 1).tobytes())
         super().__init__(data, team, settings)
+
+    def measure(self, learner: str, subsets: np.ndarray) -> np.ndarray:
+        """Measure each confusion matrix once, where that is all that both objectives depend on.
+
+        Only two classes have so few matrices that they recur.
+        """
+        if self._settings.dissimilarity != "sc" or self._data.n_classes > 2:
+            return super().measure(learner, subsets)
+        known, truth = self._by_confusion, self._truth_as_bits
+        predictions = map(int.from_bytes, self._caches[subsets.shape[1]].as_bytes(subsets))
+        # The rows predicted to be of the second class, and those among them that are.
+        keys = [(bits.bit_count(), (bits & truth).bit_count()) for bits in predictions]
+        if new := {key: position for position, key in enumerate(keys) if key not in known}:
+            measured = super().measure(learner, subsets[list(new.values())])
+            known.update(zip(new, measured, strict=True))
+        return np.array([known[key] for key in keys])
 
     def class_scores(self, proposal: Proposal) -> np.ndarray:
         predicted = self._caches[len(proposal.subset)].predict(proposal.subset[None])[0]
@@ -51,7 +73,30 @@ class HardObjective(Objective):
         return from_each.min(axis=1)
 
 
+class _InStrides(MemberSearch):
+    """A thread takes a colony through several iterations at once, so that threads seldom wait.
+
+    The result is the same, but the state between two iterations is not one to show.
+    """
+
+    def run(self, parallel_map: ParallelMap) -> Iterator[int]:
+        steps = self._steps(parallel_map)
+        return super().run(lambda *_: next(steps))
+
+    def _steps(self, parallel_map: ParallelMap) -> Iterator[tuple[Scored, ...]]:
+        for done in range(0, self._n_iterations, _STRIDE):
+            stride = partial(self._stride, min(_STRIDE, self._n_iterations - done))
+            # The smallest subsets take the least time, and so they come last.
+            by_colony = list(parallel_map(stride, self._colonies[::-1]))
+            yield from zip(*by_colony[::-1], strict=True)
+
+    def _stride(self, count: int, colony: LearnerColony) -> list[Scored]:
+        return [self._step(colony) for _ in range(count)]
+
+
 class PublishedSearch(Search):
+    _kind_of_search = MemberSearch
+
     def __init__(
         self, dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
     ) -> None:
@@ -66,10 +111,13 @@ class PublishedSearch(Search):
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
         self.data = ScoringData.of(pool, encoded, searched, self._seed())
         self.scorer = scorer_for(self.data, "range", base.build(), soft=False)
-        self._caches = {
-            size: PredictionCache(self.scorer, _CACHE_BYTES // size)
-            for size in settings.sizes(len(self.heuristic))
-        }
+        sizes = settings.sizes(len(self.heuristic))
+        self._caches = {n: PredictionCache(self.scorer, _CACHE_BYTES // len(sizes)) for n in sizes}
+
+    def joined(self, parallel_map: ParallelMap = map) -> list[Joined]:
+        unwatched = copy(self)
+        unwatched._kind_of_search = _InStrides
+        return Search.joined(unwatched, parallel_map)
 
     def objective(self, team: Sequence[Member]) -> HardObjective:
         positive = self.dataset.validation.positive
@@ -79,7 +127,7 @@ class PublishedSearch(Search):
         objective = self.objective(team)
         sizes = [size for size in self._caches if self._has_free(size, team)]
         colonies = [self._colony(self.recipe.learner, size, team, objective) for size in sizes]
-        return MemberSearch(len(team), self.settings.n_iterations, colonies, objective)
+        return self._kind_of_search(len(team), self.settings.n_iterations, colonies, objective)
 
     def member_of(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), self.recipe)

@@ -1,6 +1,5 @@
 """A team under a time limit. The clock is a made-up one, which only the classifiers move."""
 
-import pickle
 import re
 import warnings
 from types import SimpleNamespace
@@ -101,7 +100,7 @@ def test_the_notice_tells_what_was_really_trained(clock):
     assert list(model.weights_[["m3", "m4", "m5"]]) == [0, 0, 0]
     for member in model._team.members:
         assert f"{member.name} on {len(member.trained.model.seen_):,}" in said
-    assert len(pickle.dumps(model)) < X.nbytes
+    assert model.result_._chosen.review.predictions.task.X.columns.empty
 
 
 def test_members_with_no_time_for_all_rows_keep_a_folds_model(clock):

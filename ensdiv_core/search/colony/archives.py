@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 Keep = Callable[[np.ndarray, int], np.ndarray]
 """A truncation rule: from objectives and a capacity, the positions to keep."""
@@ -29,7 +30,8 @@ class Archive:
             objectives = np.concatenate([self.objectives, objectives])
             notes = np.concatenate([self.notes, notes])
         kept = self.keep(objectives, self.capacity)
-        return Archive(self.keep, self.capacity, subsets[kept], objectives[kept], notes[kept])
+        parts = (part.take(kept, axis=0) for part in (subsets, objectives, notes))
+        return Archive(self.keep, self.capacity, *parts)
 
 
 def best_first(objectives: np.ndarray) -> np.ndarray:
@@ -65,17 +67,30 @@ def keep_spread(objectives: np.ndarray, capacity: int) -> np.ndarray:
 
 def keep_converged(objectives: np.ndarray, capacity: int) -> np.ndarray:
     """Keep a convergence archive: drop, one by one, the point that the others cover best."""
-    order = best_first(objectives)
-    is_new = np.concatenate([[True], np.diff(objectives[order], axis=0).any(axis=1)])
+    return _least_covered(objectives, best_first(objectives), capacity)
+
+
+@njit(cache=True, error_model="numpy")
+def _least_covered(objectives: np.ndarray, order: np.ndarray, capacity: int) -> np.ndarray:
+    """This is compiled, since a search calls it tens of thousands of times on a few points."""
+    is_new = np.ones(len(order), np.bool_)
+    for at in range(1, len(order)):
+        is_new[at] = (objectives[order[at]] != objectives[order[at - 1]]).any()
     distinct = order[is_new]
-    if len(distinct) <= capacity:
+    n = len(distinct)
+    if n <= capacity:
         return distinct
-    points = _scaled(objectives[distinct])
-    shortfall = (points - points[:, None]).max(axis=2)  # [a, b]: how far a is from covering b
-    pressure = np.exp(-shortfall / (0.05 * np.abs(shortfall).max()))
-    np.fill_diagonal(pressure, 0)
-    total = pressure.sum(axis=0)
-    for _ in range(len(distinct) - capacity):
+    shortfall = np.full((n, n), -np.inf)  # [a, b]: how far a is from covering b
+    for k in range(objectives.shape[1]):
+        values = objectives[:, k][distinct]
+        scaled = (values - values.min()) / (values.max() - values.min() or 1.0)
+        for a, b in np.ndindex(n, n):
+            shortfall[a, b] = max(shortfall[a, b], scaled[b] - scaled[a])
+    pressure, total = np.exp(-shortfall / (0.05 * np.abs(shortfall).max())), np.zeros(n)
+    for a in range(n):
+        pressure[a, a] = 0
+        total += pressure[a]
+    for _ in range(n - capacity):
         worst = total.argmax()
         total -= pressure[worst]
         total[worst] = -np.inf

@@ -61,13 +61,15 @@ class Colony:
         self.archive = self.archive.offered(subsets, objectives, notes)
         self.pheromone *= 1 - self._rules.rho
         for k, trail in enumerate(self.pheromone):
-            guides, values = self._guides(k)
-            np.add.at(trail, guides, values[:, None] / (len(values) * self._rules.deposit_divisor))
+            guides = self._guides(k)
+            for subset, value in guides:
+                trail[subset] += value / (len(guides) * self._rules.deposit_divisor)
 
-    def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
+    def _guides(self, objective: int) -> list[tuple[np.ndarray, float]]:
         """Give the subsets that share the reinforcing of one pheromone vector, and their values."""
-        best = [self.archive.objectives[:, objective].argmax()]
-        return self.archive.subsets[best], self.archive.objectives[best, objective]
+        values = self.archive.objectives[:, objective]
+        best = values.argmax()
+        return [(self.archive.subsets[best], values[best])]
 
 
 class ParetoColony(Colony):
@@ -89,9 +91,8 @@ class ParetoColony(Colony):
         self.converged = self.converged.offered(subsets, objectives, notes)
         super().tell(subsets, objectives, notes)
 
-    def _guides(self, objective: int) -> tuple[np.ndarray, np.ndarray]:
+    def _guides(self, objective: int) -> list[tuple[np.ndarray, float]]:
         """Give the front's best in this objective, and the convergence archive's runner-up."""
-        leader, value = super()._guides(objective)
         values = self.converged.objectives[:, objective]
-        second = np.argsort(-values, kind="stable")[:2][-1:]
-        return np.vstack([leader, self.converged.subsets[second]]), np.append(value, values[second])
+        second = (-values).argsort(kind="stable")[:2][-1]
+        return [*super()._guides(objective), (self.converged.subsets[second], values[second])]
