@@ -33,39 +33,60 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def one_score(name: str, task: Task, rows: int, per_size: int) -> float:
-    """Prints the ratio, and returns the plain loop's seconds for one subset."""
-    training = Dataset(task.X[:rows], task.y[:rows], len(task.classes))
-    search, rng = PublishedSearch(training, Settings(), None, (0, 0)), np.random.default_rng(0)
-    batches = [draw(np.zeros((per_size, task.X.shape[1])), size, rng) for size in range(1, 21)]
-    X, y, folds = search.data.encoded.matrix, search.data.y, search.data.folds
+class Subsets:
+    """Random subsets of the sizes 1 to 20, with two ways to predict their folds."""
 
-    def plain_loop(subset: np.ndarray) -> np.ndarray:
-        part, svm = X[:, subset], SVC(C=100, gamma=3.125)
-        return np.concatenate([svm.fit(part[a], y[a]).predict(part[b]) for a, b in folds])
+    def __init__(self, task: Task, rows: int, per_size: int) -> None:
+        training = Dataset(task.X[:rows], task.y[:rows], len(task.classes))
+        self._search = PublishedSearch(training, Settings(), None, (0, 0))
+        rng, weights = np.random.default_rng(0), np.zeros((per_size, task.X.shape[1]))
+        self._batches = [draw(weights, size, rng) for size in range(1, 21)]
+        self.count = 20 * per_size
+        self._search.scorer(self._batches[0][:1])  # This may compile.
 
-    search.scorer(batches[0][:1])
-    ours, mine = timed(lambda: [search.scorer(batch).argmax(axis=2) for batch in batches])
-    peer, theirs = timed(lambda: [[plain_loop(subset) for subset in batch] for batch in batches])
-    count = 20 * per_size
+    def ours(self) -> list[np.ndarray]:
+        return [self._search.scorer(batch).argmax(axis=2) for batch in self._batches]
+
+    def plain_loop(self) -> list[list[np.ndarray]]:
+        data = self._search.data
+
+        def predict(subset: np.ndarray) -> np.ndarray:
+            part, svm = data.encoded.matrix[:, subset], SVC(C=100, gamma=3.125)
+            fits = (svm.fit(part[a], data.y[a]).predict(part[b]) for a, b in data.folds)
+            return np.concatenate(list(fits))
+
+        with threadpool_limits(1):
+            return [[predict(subset) for subset in batch] for batch in self._batches]
+
+
+def one_score(name: str, subsets: Subsets) -> None:
+    (ours, mine), (peer, theirs) = timed(subsets.ours), timed(subsets.plain_loop)
     print(
-        f"One 5-fold score, {name}: {1000 * ours / count:.2f} ms against "
-        f"{1000 * peer / count:.1f} ms, {peer / ours:.1f} times; "
+        f"One 5-fold score, {name}: {1000 * ours / subsets.count:.2f} ms against "
+        f"{1000 * peer / subsets.count:.1f} ms, {peer / ours:.1f} times; "
         f"{np.mean(np.equal(mine, theirs)):.3%} of predictions equal"
     )
-    return peer / count
 
 
-def whole_fit(task: Task, loop_seconds: float) -> None:
-    def fit(method: str, n_jobs: int) -> tuple[float, MCSBFSClassifier]:
+def whole_fit(task: Task) -> None:
+    """The loop is timed before and after each fit, since a machine's speed drifts."""
+    subsets = Subsets(task, len(task.y), 20)
+
+    def fit(method: str, n_jobs: int, **more: int) -> tuple[float, MCSBFSClassifier]:
         model = MCSBFSClassifier(preset="published", method=method, random_state=0, n_jobs=n_jobs)
-        return timed(lambda: model.fit(task.X, task.y))
+        return timed(lambda: model.set_params(**more).fit(task.X, task.y))
 
+    def loop_seconds() -> float:
+        return timed(subsets.plain_loop)[0] / subsets.count
+
+    fit("pareto", 2, n_members=3, n_iterations=2)  # This may compile.
+    after = loop_seconds()
     for method in ("weighted", "pareto"):
-        seconds, model = fit(method, 2)
+        before, (seconds, model), after = after, fit(method, 2), loop_seconds()
+        times = model.n_candidates_ * (before + after) / 2 / seconds
         print(
             f"Whole fit, {method}, two cores: {model.n_candidates_:,} candidates in {seconds:.1f} "
-            f"s, {model.n_candidates_ * loop_seconds / seconds:.0f} times the loop"
+            f"s, {times:.0f} times the loop ({1000 * before:.1f} and {1000 * after:.1f} ms)"
         )
     alone, twin = fit("pareto", 1)
     same = all(map(np.array_equal, model.subsets_, twin.subsets_))
@@ -97,6 +118,6 @@ if __name__ == "__main__":
     sonar = make_task(read_table(SAMPLES[0].path))
     with threadpool_limits(1):
         diversity()
-        loop = one_score("sonar", sonar, len(sonar.y), 40)
-        one_score("2,000 rows", make_task(read_table(sys.argv[1])), 2000, 1)
-    whole_fit(sonar, loop)
+        one_score("sonar", Subsets(sonar, len(sonar.y), 40))
+        one_score("2,000 rows", Subsets(make_task(read_table(sys.argv[1])), 2000, 1))
+    whole_fit(sonar)

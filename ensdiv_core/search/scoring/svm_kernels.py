@@ -117,7 +117,7 @@ def _solve(
     row_mask = i32(1)
     while row_mask < n - 1:
         row_mask = i32(2 * row_mask + 1)
-    value_mask, rows = i32(~row_mask), np.arange(0, n, 1, i32)
+    value_mask, rows = i32(~row_mask), np.arange(n, dtype=i32)
     rising, cannot_fall = np.empty(n, i32), np.empty(n, f32)
     floor = _BARRED
     for t in range(n):
@@ -205,7 +205,7 @@ def _nearest_with_room(
     first = i32(len(weight))
     for t in range(len(weight)):
         first = min(first, i32(t) if ranks[t] == nearest else i32(len(weight)))
-    return first if nearest >= 0 else -1
+    return int(first) if nearest >= 0 else -1
 
 
 @_compile
