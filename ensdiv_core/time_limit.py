@@ -58,7 +58,11 @@ class Deadline:
 
     def part(self, share: float) -> "Deadline":
         """Give the deadline of a step that starts now, and gets this share of what is left."""
-        return replace(self, seconds=share * self.left, start=self.clock())
+        return self.within(share * self.left)
+
+    def within(self, seconds: float) -> "Deadline":
+        """Give the deadline of a step that starts now, and gets at most so many seconds."""
+        return replace(self, seconds=min(seconds, self.left), start=self.clock())
 
     def sooner(self, seconds: float) -> "Deadline":
         """Give a deadline that leaves so many seconds for what must follow."""

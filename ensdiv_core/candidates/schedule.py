@@ -1,6 +1,6 @@
 """Spend a limited time on some candidates: first on more of them, then on rows, then on folds."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -25,6 +25,8 @@ _MOST_GROWTH, _LEAST_GROWTH = 8, 2
 _SHARE_FOR_FIRST_FITS = 0.4
 """Where samples are to grow, the first and smallest may take only this share of the time."""
 _MARGIN = 1.15
+_PATIENCE = 2
+"""A fit on a larger sample is stopped once it has taken so many times its share."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,20 @@ class Schedule:
     trials: list[Trial] = field(default_factory=list)
     n_folds: int = 1
     """How many folds the trials have finished, counted from the last."""
+    _stalled: set[Trial] = field(default_factory=set)
 
     def run(self, candidates: Sequence[Shortenable]) -> None:
         """Train the candidates, of which the first matter most."""
-        self._try_each(self._first_trials(candidates))
+        first = self._first_trials(candidates)
+        self._try_each(first)
         while self._grow():
             pass
         while self.n_folds < len(self.cv.folds) and self._add_folds():
             pass
+        kept = {trial.candidate.name for trial in self.trials}
+        for trial in first:
+            if trial.candidate.name not in kept and not trial.sample_size:
+                self._add_late(trial)
 
     def _first_trials(self, candidates: Sequence[Shortenable]) -> list[Trial]:
         X, n_classes = self.cv.task.X, len(self.cv.task.classes)
@@ -113,22 +121,34 @@ class Schedule:
         return 0
 
     def _grow(self) -> bool:
-        """Train again on larger samples, which share the spare time. Say whether any grew."""
-        n_later, spare = self._n_wanted - 1, self._spare(self._n_wanted) / _MARGIN
-        growing = sorted((t for t in self.trials if t.sample_size), key=lambda t: -t.seconds)
-        work, larger = spare * self.threads.count, {}
-        for at, trial in enumerate(growing):
+        """Train again on larger samples, and say whether any were tried."""
+        larger, patience = self._larger_trials()
+        done = self._run(list(larger.values()), [self._last], patience=patience)
+        self._stalled |= {trial for trial in larger if larger[trial] not in done}
+        self.trials = [larger[t] if larger.get(t) in done else t for t in self.trials]
+        return bool(larger)
+
+    def _larger_trials(self) -> tuple[dict[Trial, Trial], dict[Trial, float]]:
+        """Share the spare time. Give the new trials, and the seconds after which each is stopped.
+
+        The slowest come first, and pass on what they cannot use.
+        """
+        growing = [
+            trial for trial in self.trials if trial.sample_size and trial not in self._stalled
+        ]
+        spare = self._spare(self._n_wanted) / _MARGIN
+        work, larger, patience = spare * self.threads.count, {}, {}
+        for at, trial in enumerate(sorted(growing, key=lambda trial: -trial.seconds)):
             # A trial's share is on top of what is kept for its later folds.
-            share, kept = max(0, work) / (len(growing) - at), n_later * trial.seconds
+            share, kept = max(0, work) / (len(growing) - at), (self._n_wanted - 1) * trial.seconds
             seconds = min(spare, (share + kept) / self._n_wanted)
             most = min(trial.most_rows, _MOST_GROWTH * trial.n_rows)
             n_rows = int(min(most, trial.rows_within(seconds)))
             if n_rows >= min(trial.most_rows, _LEAST_GROWTH * trial.n_rows):
                 larger[trial] = trial.grown(n_rows)
+                patience[larger[trial]] = _PATIENCE * seconds
                 work -= self._n_wanted * trial.seconds_for(n_rows) - kept
-        done = self._run(list(larger.values()), [self._last])
-        self.trials = [larger[t] if larger.get(t) in done else t for t in self.trials]
-        return bool(done) and len(done) == len(larger)
+        return larger, patience
 
     def _add_folds(self) -> bool:
         """Train on some more folds, and say whether they were finished."""
@@ -148,21 +168,43 @@ class Schedule:
             self.n_folds += 1
         return True
 
+    def _add_late(self, trial: Trial) -> None:
+        """Spend what time is left on a candidate that was left out. One fit shows its pace."""
+        numbers = list(range(self._last, self._last - self.n_folds, -1))
+        choosing = self._choosing(self.n_folds, n_more=1)
+        is_a_risk = not (trial.times or trial.candidate.can_be_stopped)
+        if is_a_risk and not self.deadline.allows(_PATIENCE * max(self._seconds) + choosing):
+            return
+        for batch in (numbers[:1], numbers[1:]):
+            seconds = trial.seconds if trial.times else float(np.mean(self._seconds))
+            missing = [seconds for number in numbers if number not in trial.results]
+            if not self.deadline.allows(self.threads.seconds_for(missing) + choosing):
+                return
+            if not self._run([trial], [n for n in batch if n not in trial.results]):
+                return
+        self.trials.append(trial)
+
     @property
     def _can_drop_the_last(self) -> bool:
         n_left = sum(not trial.has_failed for trial in self.trials[:-1])
         return self.n_folds < self._n_wanted and n_left >= self.n_needed
 
-    def _run(self, trials: list[Trial], numbers: list[int], is_needed: bool = False) -> list[Trial]:
+    def _run(
+        self,
+        trials: list[Trial],
+        numbers: list[int],
+        is_needed: bool = False,
+        patience: Mapping[Trial, float] | None = None,
+    ) -> list[Trial]:
         """Train on these folds, and give the trials that finished them."""
-        choosing = self._choosing(max(self._n_wanted, self.n_folds + len(numbers) - 1))
+        choosing = self._choosing(self._last + 1 - min(numbers, default=self._last))
         deadline = self.deadline.lifted() if is_needed else self.deadline.sooner(choosing)
 
         def fit(job: tuple[int, Trial]) -> None:
             number, trial = job
             if self.threads.announce:
                 self.threads.announce(trial)
-            trial.run(self.cv, number, deadline)
+            trial.run(self.cv, number, deadline.within(patience[trial]) if patience else deadline)
 
         list(self.threads.map(fit, product(numbers, trials)))
         return [trial for trial in trials if set(numbers) <= set(trial.results)]

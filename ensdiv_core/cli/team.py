@@ -59,7 +59,8 @@ from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamChoice, TeamSpec, choose_team
 from ensdiv_core.workflows.team_in_time import InTime, train_in_time
 
-_SECONDS_TO_EXIT, _SECONDS_FOR_A_FILE = 0.5, 1.5
+# The time that the libraries took to load shows how fast the machine is. These are shares of it.
+_TO_EXIT, _TO_WRITE_A_FILE = 0.25, 0.45
 _VOTE_NAMES = {
     "hard": Message("hard vote"),
     "soft": Message("soft vote"),
@@ -125,6 +126,7 @@ def team(
     as_json: Json = False,
 ) -> None:
     deadline = deadline_of(time_limit)
+    to_finish = deadline.spent * (_TO_EXIT + _TO_WRITE_A_FILE * (bool(save) + bool(report)))
     spec = TeamSpec(vote, aim, rule, member or (), set_aside)
     spec.check()
     if output and not apply:
@@ -152,7 +154,6 @@ def team(
         if deadline.is_set:
             if classifier_flags.scheduler:
                 raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
-            to_finish = _SECONDS_TO_EXIT + _SECONDS_FOR_A_FILE * (bool(save) + bool(report))
             in_time = _train_in_time(task, wanted, spec, deadline.sooner(to_finish))
             predicted = Predicted.of(in_time.predictions(), in_time.candidates)
         else:

@@ -110,6 +110,12 @@ def test_members_with_no_time_for_all_rows_keep_a_folds_model(clock):
     assert "these members are not trained on all rows: m" in said and "cut the" not in said
 
 
+def test_time_that_is_left_goes_to_candidates_that_were_left_out(clock):
+    X, y, *_ = table(400)
+    model, _ = fitted(slow_ones(2, 0.1, 0.1, 0.1, power=0), X, y, 18)
+    assert len(model.diversity_.names) == 4 and clock.now <= 18
+
+
 def test_a_limit_too_short_for_anything_gives_a_model_and_says_so():
     X, y, new_X, new_y = table(400)
     model, said = fitted(slow_ones(1, 1, 1, power=0), X, y, 0.5)
@@ -165,7 +171,7 @@ def test_the_command_says_what_it_left_out_and_stores_nothing(
     notice = re.search("These classifiers are left out: .* and MCSBFS.", said)[0]
     assert notice in (tmp_path / "r.html").read_text(encoding="utf-8")
     assert len(load_model(tmp_path / "m.skops").predict(sample_path["wine"])) == 178
-    picked = ensdiv_json(*words, "--time-limit", 13, "--member", "lda")
+    picked = ensdiv_json(*words, "--time-limit", 12, "--member", "lda")
     assert picked["members"] == ["LDA"] and len(picked["time_limit"]["left_out"]) == 3
     assert not store.runs()
     assert ensdiv(*words, "--time-limit", 0)[0] == 2

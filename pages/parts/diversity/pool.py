@@ -116,14 +116,15 @@ def _so_far(training: Training, finished: list[StoredCandidate], is_under_way: b
     return replace(_finished_pool(training, finished), is_growing=is_under_way, training=training)
 
 
-def if_trained(task: Task, spec: CandidateSpec) -> Pool | None:
+def if_trained(task: Task, spec: CandidateSpec, or_some: bool = False) -> Pool | None:
     """Give the pool of other classifiers on the same folds, if all of them are trained already."""
     candidates = spec.candidates()
     training = Training(workspace.store(), workspace.owner(), cross_validation(task), candidates)
-    if training.finished() != candidates:
+    finished = training.finished()
+    if finished != candidates and not or_some:
         return None
     try:
-        return _trained(_key(training, candidates), training, candidates)
+        return _trained(_key(training, finished), training, finished)
     except InputError:  # Fewer than two of them could be trained.
         return None
 

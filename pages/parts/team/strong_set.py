@@ -33,7 +33,9 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
             team_choice.follow("greedy")
 
     if classifiers.STRONG_SET.value:
-        own = if_trained(task, classifiers.before_the_strong_set())
+        # Under a time limit, even a few of the user's own may be ahead.
+        is_limited = classifiers.time_limit() is not None
+        own = if_trained(task, classifiers.before_the_strong_set(), or_some=is_limited)
         reason = _is_ahead(own, pool) if own else None
         back = partial(go_back, to_the_suggestion=bool(reason))
         return Action(Message("Back to my classifiers"), "own-classifiers", back, reason)
