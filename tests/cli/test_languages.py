@@ -64,6 +64,11 @@ def test_diversity_team_and_predict(english_of, table, runs_in_this_process):
     assert not english_of("predict", "模型.skops", table, "--reasons", "--output", "预测.csv")
 
 
+def test_a_time_limit(english_of, table):
+    files = "--save", "模型.skops", "--report", "报告.html"
+    assert not english_of("team", table, *TWO, "--time-limit", "0.001", *files)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("goal", ["--miss-cost=5", "--recall=0.9", "--act-on=0.1"])
 def test_a_goal(english_of, table, runs_in_this_process, goal):
