@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from ensdiv_core.search.standard_selectors import mrmr
 from joblib import Parallel, delayed
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.model_selection import train_test_split
@@ -25,6 +24,7 @@ from ensdiv_core.learners.preparation import preparation
 from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.scoring.encoded import Encoded
 from ensdiv_core.search.settings import settings_for
+from ensdiv_core.search.standard_selectors import mrmr
 
 BUDGETS, MIN_FEATURES = (5, 10), 20
 

@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.datasets import make_classification
 
-from ensdiv_core import TeamClassifier
+from ensdiv_core import MCSBFSClassifier, TeamClassifier
 from ensdiv_core.errors import Notice
 
 TEST_ROWS = 2000
@@ -34,7 +34,10 @@ CASES = (
     Case(100_000, 20, 2, (10, 30)),
     Case(1_000_000, 20, 2, (30,)),
 )
-MODELS: dict[str, Callable[..., BaseEstimator]] = {"team": TeamClassifier}
+MODELS: dict[str, Callable[..., BaseEstimator]] = {
+    "team": TeamClassifier,
+    "search": MCSBFSClassifier,
+}
 
 
 def simulated(case: Case) -> tuple[np.ndarray, np.ndarray]:

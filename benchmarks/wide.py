@@ -15,7 +15,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ensdiv_core.team.rivals import SELECTORS
 from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -26,6 +25,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.accuracy import tables_in
 from ensdiv_core import MCSBFSClassifier
 from ensdiv_core.search.selection import stability_of
+from ensdiv_core.team.rivals import SELECTORS
 
 BUDGET = 10
 

@@ -18,7 +18,7 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.present.search.sentences import limits
-from ensdiv_core.present.search.time_limit import out_of_time
+from ensdiv_core.present.search.time_limit import left_out
 from ensdiv_core.search.fitted import fit_search
 from ensdiv_core.search.in_time import on_fewer_rows
 from ensdiv_core.search.member import features_of
@@ -193,8 +193,8 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
             "Base" if has_base else LEARNERS[event.member.learner].name.english for event in joined
         ]
         self.n_candidates_ = sum(event.last_iteration.n_candidates for event in joined)
-        if not self._search.is_complete:
-            warn([out_of_time(len(joined), settings)])
+        if deadline.is_set:
+            warn(left_out(settings, len(task.y), len(joined), self._search.is_complete))
         warn(filter(None, [deadline.overrun()]))
         return self
 

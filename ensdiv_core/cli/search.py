@@ -19,12 +19,14 @@ from ensdiv_core.cli.options import (
     Save,
     Seed,
     TaskFlags,
+    TimeLimit,
+    deadline_of,
     one_of,
     source_of,
 )
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
-from ensdiv_core.cli.waiting import follow, train
+from ensdiv_core.cli.waiting import follow, train, wait
 from ensdiv_core.learners.registry import BASES, LEARNERS
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
@@ -36,6 +38,7 @@ from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.search import verdict
 from ensdiv_core.present.search.report import search_report
 from ensdiv_core.present.search.tables import member_rows
+from ensdiv_core.present.search.time_limit import NO_VERDICT
 from ensdiv_core.runs import baselines, queue
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.store import Run, Store
@@ -48,9 +51,11 @@ from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome, decide
 from ensdiv_core.team.held_out import of_search
 from ensdiv_core.team.rivals import RIVALS
+from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.search import SearchSpec
 
+_SECONDS_TO_EXIT, _SHARE_OF_A_LATER_JOB = 1.0, 0.6
 _HEADINGS = {
     "members": Message("members"),
     "columns": Message("columns"),
@@ -69,9 +74,15 @@ class SearchFlags:
     """The flags that set up MCSBFS."""
 
     preset: Annotated[str, one_of(CHOICES["preset"])] = SearchSpec.preset
-    members: Annotated[int, Option(help=Message("The number of members. It must be odd."))] = (
-        SearchSpec.n_members
-    )
+    members: Annotated[
+        int | None,
+        Option(
+            help=Message(
+                "The number of members, which must be odd. Without it, a default search stops "
+                "when more no longer help, and any other builds 21."
+            )
+        ),
+    ] = SearchSpec.n_members
     aim: Annotated[str, one_of(CHOICES["aim"])] = SearchSpec.aim
     max_features: Annotated[
         int | None,
@@ -115,29 +126,52 @@ def search(
         int, Option(help=Message("The number of held-out folds. 1 means a single 70/30 split."))
     ] = SearchSpec.n_folds,
     seed: Seed = SearchSpec.seed,
+    time_limit: TimeLimit = None,
     save: Save = None,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
+    whole_limit = deadline_of(time_limit)
+    deadline = whole_limit.sooner(_SECONDS_TO_EXIT)
     changes = parse_changes(search_flags.changes)
     classifier = base_classifier(search_flags.preset, base, changes)
-    spec = search_flags.spec(changes)
-    design = replace(spec, method=method, base=classifier, n_folds=folds, seed=seed).design
+    spec = replace(
+        search_flags.spec(changes), method=method, base=classifier, n_folds=folds, seed=seed
+    )
+    has_budget = bool(spec.design.settings.max_features)
     table = reading.read(file)
     task = task_flags.task(table)
     goal_flags.goal(task)  # So that a mistake shows before the search.
+    if deadline.is_set:
+        # Each of these trains the team or its rivals once more, after the search.
+        n_later_jobs = bool(save) + bool(report or goal_flags.is_given) + has_budget
+        deadline = deadline.part(1 / (1 + _SHARE_OF_A_LATER_JOB * n_later_jobs))
+        spec = replace(spec, time_limit=max(deadline.left, _SECONDS_TO_EXIT))
+    design = spec.design_for(task)
     notify(wording.limits(task, design))
     source, store = source_of(file, table, task_flags, reading), Store()
-    run = queue.submit(store, searches.request(source, task, design))
+    run = queue.submit(store, searches.request(source, task, design, spec.time_limit))
 
     def conclude(ended: Run) -> None:
         try:
             if ended.state == "done":
-                train(baselines.training_for(store, searches.load(store, ended.id)), file.name)
+                _train_singles(store, searches.load(store, ended.id), deadline)
         finally:
             present(store, ended, as_json, save, report, goal_flags)
 
     follow(store, run, conclude)
+    notify(filter(None, [whole_limit.overrun()]))
+
+
+def _train_singles(store: Store, search: searches.Snapshot, deadline: Deadline) -> None:
+    """Train the classifiers that the verdict needs, as far as the time allows."""
+    training = baselines.training_for(store, search)
+    if not deadline.is_set:
+        train(training, search.source.file)
+    elif deadline.left and (run := training.start(search.source.file, even_if_stopped=True)):
+        wait(store, run, deadline)
+    if baselines.finished_training(store, search) is None:
+        notify([NO_VERDICT])
 
 
 def present(
@@ -145,7 +179,7 @@ def present(
 ) -> None:
     snapshot = searches.load(store, run.id)
     result, source, goal = snapshot.result, snapshot.source, goal_flags.goal(snapshot.task)
-    notify(wording.earlier_method(snapshot.design.settings))
+    notify([*wording.earlier_method(snapshot.design.settings), *snapshot.left_out])
     about: dict[str, object] = {"run": run.id, "state": run.state}
     if result is None:
         if as_json:
@@ -167,7 +201,7 @@ def present(
         write_from_run(run.id, "save", save, model.to_bytes(), **flags)
     if report and outcome:
         command = commands.search_command(source.file, source.flags, result, goal)
-        made = search_report(source.file, result, result, standing, panel)
+        made = search_report(source.file, result, result, standing, panel, snapshot.left_out)
         page = with_decision(replace(made, command=command), outcome)
         write_from_run(run.id, "report", report, page.to_html(), **flags)
 
@@ -216,6 +250,7 @@ def _as_json(
 ) -> dict[str, object]:
     return {
         "members": result.size,
+        "is_complete": result.is_complete,
         "subsets": result.subsets,
         "features": result.features,
         "by_column_count": by_column_count(result).reset_index().to_dict("records"),

@@ -11,15 +11,18 @@ from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.time_limit import Deadline
 
 
-def wait(store: Store, run: Run) -> Run:
-    """Show progress until the run has ended. Ctrl-C stops it, and keeps its steps."""
+def wait(store: Store, run: Run, deadline: Deadline | None = None) -> Run:
+    """Show progress until the run has ended. Ctrl-C or the deadline stops it; its steps stay."""
     try:
         with progress_bar() as update:
             while (run := store.run(run.id)).is_active:
                 update(run.share, queue.status(store, run))
                 time.sleep(0.1)
+                if deadline and not deadline.left:
+                    store.end(run, "stopped")
     except KeyboardInterrupt:
         store.end(run, "stopped")
     run = store.run(run.id)

@@ -18,6 +18,7 @@ _COLONY_STEP = 3e-4
 # By about this iteration most ants repeat subsets whose scores are known.
 _CONVERGED_AFTER = 25
 _MAX_SIZES_TIMED = 5
+_MEMBERS_IF_AUTOMATIC = 11
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def _seconds(work: Callable[[], object]) -> float:
 def fit_seconds(pace: Pace, n_features: int, settings: Settings) -> float:
     """Estimate the seconds of one fit on all rows, on one core."""
     members, sizes = settings.team_size(n_features), settings.sizes(n_features)
+    members = _MEMBERS_IF_AUTOMATIC if settings.stops_by_itself else members
     costs = np.interp(sizes, pace.sizes, pace.per_subset)
     proposed = members * settings.n_ants * min(settings.n_iterations, _CONVERGED_AFTER)
     preset = settings.behaviour

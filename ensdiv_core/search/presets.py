@@ -119,7 +119,7 @@ class Recommended(Preset):
         self, n_members: int, n_features: int, sizes: Sequence[int], proposed: float
     ) -> list[float]:
         # Besides its colonies, a member has scouts, and scores the earlier members again.
-        scouts, earlier_members = 6 * n_members, n_members**2 / 2 / len(sizes)
+        scouts, earlier_members = 12 + 8 * n_members / len(sizes), n_members**2 / 2 / len(sizes)
         return [proposed + scouts + earlier_members] * len(sizes)
 
 

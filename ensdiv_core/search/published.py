@@ -114,10 +114,10 @@ class PublishedSearch(Search):
         sizes = settings.sizes(len(self.heuristic))
         self._caches = {n: PredictionCache(self.scorer, _CACHE_BYTES // len(sizes)) for n in sizes}
 
-    def joined(self, parallel_map: ParallelMap = map) -> list[Joined]:
+    def joining(self, parallel_map: ParallelMap = map) -> Iterator[Joined]:
         unwatched = copy(self)
         unwatched._kind_of_search = _InStrides
-        return Search.joined(unwatched, parallel_map)
+        return Search.joining(unwatched, parallel_map)
 
     def objective(self, team: Sequence[Member]) -> HardObjective:
         positive = self.dataset.validation.positive

@@ -1,5 +1,6 @@
 """What goes into the report of a search."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import pandas as pd
@@ -34,6 +35,7 @@ def search_report(
     whole: SearchResult,
     standing: Standing | None,
     panel: Panel | None,
+    left_out: Sequence[str] = (),
 ) -> Report:
     """Report on `result`, which is the `whole` search or a smaller team from its curve."""
     design, task = result.design, result.task
@@ -48,7 +50,7 @@ def search_report(
     return Report(
         Message("A search on {table}", table=name),
         verdict.answer(standing).in_full if standing else wording.headline(result),
-        [*notes, *wording.earlier_method(design.settings)],
+        [*notes, *left_out, *wording.earlier_method(design.settings)],
         {heading: part for heading, (part, _) in parts.items()},
         settings.of_task(task) | settings.of_search(task.label, task.positive_class, design),
         command="",

@@ -1,6 +1,6 @@
 """A search's result in words."""
 
-from ensdiv_core.learners.registry import BOOSTED, LEARNERS, SEARCH_LEARNERS
+from ensdiv_core.learners.registry import BOOSTED, LEARNERS
 from ensdiv_core.measures.rates import AIMS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.scores import SCORE_NAMES
@@ -13,7 +13,7 @@ from ensdiv_core.tables.task import Task
 INTRODUCTION = Message(
     "This search, MCSBFS, builds a team one member at a time, and gives each member its own "
     "features. Simulated ants try subsets of the features, and are drawn to those that make the "
-    "member accurate and unlike the members before it. "
+    "member accurate and unlike the members before it. It stops when more members no longer help. "
     "Press **Start** to watch. The search goes on if you leave or reload the page."
 )
 FROM_THE_CURVE = Message("You took this team from the curve, so it scores a little high.")
@@ -24,13 +24,18 @@ METHOD_NAMES = {"pareto": Message("pareto"), "weighted": Message("weighted")}
 def design(design: SearchDesign) -> Message:
     settings = design.settings
     preset, method = PRESET_NAMES[settings.preset], METHOD_NAMES[settings.method]
+    size = (
+        Message("up to {n}", n=settings.max_members)
+        if settings.stops_by_itself
+        else settings.max_members
+    )
     if design.base:
         team = Message(
             "This search has the {preset} preset and the {method} method, for a team of {size}, "
             "each of them {classifier}.",
             preset=preset,
             method=method,
-            size=settings.n_members,
+            size=size,
             classifier=design.base.name,
         )
     else:
@@ -38,7 +43,7 @@ def design(design: SearchDesign) -> Message:
             "This search has the {preset} preset and the {method} method, for a team of {size}.",
             preset=preset,
             method=method,
-            size=settings.n_members,
+            size=size,
         )
     budget = Message("It keeps within {n:# column|# columns}.", n=settings.max_features)
     colony = Message(
@@ -53,7 +58,9 @@ def design(design: SearchDesign) -> Message:
 
 
 def archive_title(member: int, settings: Settings) -> Message:
-    if member and settings.method == "pareto":
+    if settings.method == "pareto" and (
+        member or (settings.is_current and settings.behaviour.has_log_odds)
+    ):
         return Message("Pareto archive of member {number}", number=member + 1)
     return Message("Candidates of member {number}", number=member + 1)
 
@@ -72,10 +79,16 @@ def archive(settings: Settings) -> Message:
     if not settings.behaviour.has_log_odds:
         return paragraph(points, Message("Of a Pareto archive, the most accurate is chosen."))
     choice = Message(
-        "Smooth accuracy is 1 minus half the Brier score: it also rewards being sure when right, "
-        "and runs higher than accuracy. Of a Pareto archive, the subset that helps the team most "
-        "is chosen."
+        "The higher a point, the better the team is with it. Smooth accuracy is 1 minus half the "
+        "Brier score: it also rewards being sure when right, and runs higher than accuracy. To the "
+        "left, a subset has fewer features."
     )
+    if settings.max_features:
+        steadiness = Message(
+            "While columns are added, a point to the right has columns that many resamples of the "
+            "rows chose. With more columns than rows, height is mostly luck, so those are taken."
+        )
+        return paragraph(points, choice, steadiness)
     return paragraph(points, choice)
 
 
@@ -154,13 +167,15 @@ def earlier_method(settings: Settings) -> list[Message]:
 
 
 def plateau(result: SearchResult) -> Message:
-    if result.size == 1:
+    if result.n_built == 1:
         return Message("One member is too few to show where the curve levels off.")
-    if result.plateau == result.size:
+    if result.design.settings.stops_by_itself and result.is_complete:
+        return _why_it_stopped(result)
+    if result.plateau == result.n_built:
         where = Message(
             "{aim} has not levelled off by {n} members; more may help.",
             aim=AIMS[result.aim],
-            n=result.size,
+            n=result.n_built,
         )
     elif result.plateau == 1:
         where = Message(
@@ -175,16 +190,28 @@ def plateau(result: SearchResult) -> Message:
     return paragraph(where, Message("A count picked from this curve scores a little high."))
 
 
+def _why_it_stopped(result: SearchResult) -> Message:
+    if not any(round_.is_enough[0] for round_ in result.rounds):
+        return Message(
+            "The search stopped at its limit of {n} members; more may help a little.", n=result.size
+        )
+    return Message(
+        "The search stopped at {n} members, since they agree so closely that more could add "
+        "little. Each fold decided that for itself, from its own training rows.",
+        n=result.size,
+    )
+
+
 def limits(task: Task, design: SearchDesign) -> list[Message]:
     """Say where the table keeps a search from doing all that its design asks for."""
     settings, notes = design.settings, []
-    if (size := settings.team_size(task.X.shape[1])) < settings.n_members:
+    if (size := settings.team_size(task.X.shape[1])) < settings.max_members:
         notes.append(
             Message(
                 "The team has {size} members, not {wanted}, since the table has no more subsets "
                 "and none is taken twice.",
                 size=size,
-                wanted=settings.n_members,
+                wanted=settings.max_members,
             )
         )
     if sampling := _sampling(task, design):
@@ -216,14 +243,13 @@ def _sampling(task: Task, design: SearchDesign) -> Message | None:
     if settings.max_training_rows or design.base or settings.behaviour.base:
         return Message(
             "Subsets are scored on a sample of {n_scored:,} of {n_rows:,} rows, and each member is "
-            "trained on {n_trained:,}.",
+            "trained on up to {n_trained:,}.",
             n_scored=n_scored,
             n_rows=n_rows,
             n_trained=n_trained,
         )
     has_boosting = tries_learners(settings, False, task.X.shape)
-    learners = [LEARNERS[id_] for id_ in SEARCH_LEARNERS if has_boosting or id_ != BOOSTED]
-    max_rows = max(learner.max_rows for learner in learners)
+    max_rows = LEARNERS[BOOSTED if has_boosting else "unit-ridge"].max_rows
     if n_rows <= max_rows:
         training = Message(
             "An SVM is then trained on {n:,}, and some other learners on all of them.", n=n_trained

@@ -1,18 +1,39 @@
 """What a time limit has cost a search."""
 
 from ensdiv_core.messages import Message
+from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings
 
+NO_VERDICT = Message("The time limit left no room to compare the team with single classifiers.")
 
-def out_of_time(n_built: int, settings: Settings) -> Message:
+
+def left_out(settings: Settings, n_rows: int, n_built: int, is_complete: bool) -> list[Message]:
+    """Say what a search that had a time limit did without."""
+    notices = []
+    if 0 < settings.max_training_rows < n_rows:
+        notices.append(
+            Message(
+                "Under the time limit, each member is trained on at most {n:,} of {n_rows:,} rows.",
+                n=settings.max_training_rows,
+                n_rows=n_rows,
+            )
+        )
+    if is_complete:
+        return notices
     if settings.stops_by_itself:
-        return Message(
+        members = Message(
             "The time limit ended the search at {n:# member|# members}, before it could tell that "
             "more would not help.",
             n=n_built,
         )
-    return Message(
-        "The time limit ended the search at {n:,} of its {wanted:,} members.",
-        n=n_built,
-        wanted=settings.max_members,
-    )
+    else:
+        members = Message(
+            "The time limit ended the search at {n:,} of its {wanted:,} members.",
+            n=n_built,
+            wanted=settings.max_members,
+        )
+    return [*notices, members]
+
+
+def left_out_of(result: SearchResult) -> list[Message]:
+    return left_out(result.design.settings, len(result.task.y), result.n_built, result.is_complete)

@@ -12,6 +12,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.messages import Message
 from ensdiv_core.present.search import sentences as wording
+from ensdiv_core.present.search.time_limit import left_out_of
 from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
@@ -130,7 +131,7 @@ def work(store: Store, run: Run) -> None:
             continue
         place = {"member": event.member + 1, "iteration": event.number, "n_iterations": iterations}
         if stops_by_itself:
-            status = Message(
+            status: str = Message(
                 "Member {member}, iteration {iteration} of {n_iterations}. The search stops when "
                 "more members no longer help.",
                 **place,
@@ -170,6 +171,13 @@ class Snapshot:
     @property
     def time_limit(self) -> float | None:
         return Request.of(self.run).time_limit
+
+    @property
+    def left_out(self) -> list[Message]:
+        """Say what the time limit has cost a search that is done."""
+        if self.time_limit and self.result and self.run.state == "done":
+            return left_out_of(self.result)
+        return []
 
     @property
     def source(self) -> Source:

@@ -12,6 +12,7 @@ from ensdiv_core.present.search.picked_point import with_pick
 from ensdiv_core.runs.kinds import searches
 from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count
 from ensdiv_core.search.settings import PARAMETERS
@@ -68,9 +69,12 @@ def archive(chosen: picks.Picks, under_charts: DeltaGenerator) -> Iteration | No
 def _called_up(now: Snapshot, result: SearchResult) -> tuple[Iteration, Iteration]:
     """Draw the controls of an ended search. Give a member's last iteration, and the one to show."""
     size, settings = result.size, now.design.settings
+    # Within a budget, the members that add a column are those with a choice worth seeing.
+    widths = [len(features_of(result.team[:n])) for n in range(1, size + 1)]
+    usual = 1 + widths.index(widths[-1]) if settings.max_features else size
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         key = f"member-{now.run.id}-{size}"
-        member = st.slider(tr("Member to show"), 1, size, size, key=key) - 1 if size > 1 else 0
+        member = st.slider(tr("Member to show"), 1, size, usual, key=key) - 1 if size > 1 else 0
         may_replay = settings.is_current and settings.n_iterations > 1
         help_ = tr("Step through this member's iterations, in the archive and in the pheromone.")
         is_replayed = may_replay and st.toggle(tr("Replay"), key=f"replay-{now.run.id}", help=help_)
@@ -110,6 +114,8 @@ def by_members(chosen: picks.Picks, rival: tuple[str, float] | None) -> None:
     now, taken = chosen.whole, chosen.taken.result
     result, settings, place = now.result, now.design.settings, st.container()
     shows_all, n_members = _OTHER_MEASURES.draw(), settings.team_size(len(now.task.features))
+    if result and not now.run.is_active and settings.stops_by_itself:
+        n_members = result.n_built
     marked = taken.size if taken and result and taken.size < result.n_built else None
     with place:
         charts.show(
@@ -131,9 +137,10 @@ def _extend(now: Snapshot, result: SearchResult) -> None:
     if now.run.state == "done" and not now.design.settings.is_current:
         runs.repeat_button(now.run)
         return
-    min_size, max_size = result.size + 2, int(PARAMETERS["n_members"].high)
-    has_all_members = result.size >= now.design.settings.n_members
-    if now.run.state != "done" or min_size > max_size or not has_all_members:
+    min_size, max_size = result.n_built + 2, int(PARAMETERS["n_members"].high)
+    settings = now.design.settings
+    has_more_subsets = settings.team_size(len(now.task.features)) == settings.max_members
+    if now.run.state != "done" or min_size > max_size or not has_more_subsets:
         return
     popover = st.popover(tr("Extend"), icon=":material/add:", key=f"extend-{now.run.id}")
     with popover, text.explained():

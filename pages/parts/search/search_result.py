@@ -97,6 +97,6 @@ def take(chosen: picks.Picks, subject: Subject) -> None:
     flags = source.flags | {"positive": now.task.positive_class}
     take_away.show(
         subject,
-        partial(search_report, source.file, result, whole, standing, panel),
+        partial(search_report, source.file, result, whole, standing, panel, now.left_out),
         partial(search_command, source.file, flags, result),
     )

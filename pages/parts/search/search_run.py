@@ -41,6 +41,7 @@ def draw(run: Run, task: Task | None = None) -> None:
             search_baseline.show(taken, result, is_of_open_table=task is not None)
     runs.state(run, wording.headline(result) if result else None)
     with st.container(), text.explained():
+        text.warn(now.left_out)
         if ended:
             search_panel.show(taken, ended, by_eye)
         picks.notice(chosen)
