@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from joblib import cpu_count
@@ -42,14 +42,16 @@ def team_by_eye(result: SearchResult, changes: Sequence[Change]) -> TeamByEye:
     Later changes overrule earlier ones. A team keeps its last member.
     """
     task, search = result.task, result.design.search(result.task)
-    members = dict(enumerate(result.team))
+    members, objective = dict(enumerate(result.team)), search.objective(result.team[:-1])
     for change in {change.member: change for change in changes}.values():
         if change.subset:
             proposal = Proposal(change.learner, np.array(change.subset))
-            members[change.member] = search.member_of(proposal, change.member)
+            old, new = result.team[change.member], search.member_of(proposal, change.member)
+            # It is weighed against the member that it replaces, whichever version found that.
+            weight = old.weight * new.weight / objective.weight_of(len(old.subset))
+            members[change.member] = replace(new, weight=weight)
         elif len(members) > 1:
             del members[change.member]
-    objective = search.objective(result.team[:-1])
 
     def score(team: Sequence[Member]) -> float:
         scores, truth = objective.scores_of(team), objective.truth

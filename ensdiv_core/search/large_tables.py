@@ -53,13 +53,9 @@ class LargeTableSearch(RecommendedSearch):
 
     @property
     def _first_learner(self) -> str:
-        return (
-            BOOSTED
-            if self._has_boosting
-            else KERNEL_RIDGE
-            if KERNEL_RIDGE in self.learners
-            else "unit-ridge"
-        )
+        if self._has_boosting:
+            return BOOSTED
+        return KERNEL_RIDGE if KERNEL_RIDGE in self.learners else "unit-ridge"
 
     def search_again(
         self, member: Member, others: Sequence[Member], parallel_map: ParallelMap
@@ -73,7 +69,7 @@ class LargeTableSearch(RecommendedSearch):
     def _search_for(
         self, learner: str, team: Sequence[Member], parallel_map: ParallelMap
     ) -> MemberSearch:
-        return self._search_among(self._pairs_of(self.learners[learner]), team, parallel_map)
+        return self._search_among(self._pairs_of(self._learner(learner)), team, parallel_map)
 
     def _pairs_of(self, learner: Learner) -> list[Pair]:
         sizes = self.settings.sizes(len(self.heuristic))

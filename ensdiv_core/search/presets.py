@@ -26,6 +26,8 @@ class Preset(ABC):
     unused_parameters: ClassVar[tuple[str, ...]] = ()
     base: ClassVar[Classifier | None] = None
     """Every member's classifier, unless the user names one. None chooses a learner for each."""
+    unchanged_since: ClassVar[int]
+    """A version of the search. Runs of a lower one can only be repeated."""
     has_log_odds: ClassVar[bool]
     """Whether members are scored and combined by their log-odds, rather than by their labels."""
 
@@ -62,6 +64,7 @@ class Published(Preset):
     }
     unused_parameters = ("n_colonies",)
     base = PUBLISHED_SVM
+    unchanged_since = 4
     has_log_odds = False
 
     def sizes(self, n_features: int, largest: int) -> list[int]:
@@ -99,6 +102,7 @@ class Recommended(Preset):
         "max_training_rows": 0,
     }
     baseline_budget: ClassVar = {"n_iterations": 20, "n_ants": 10, "max_search_rows": 600}
+    unchanged_since = 5
     has_log_odds = True
 
     def sizes(self, n_features: int, largest: int) -> list[int]:

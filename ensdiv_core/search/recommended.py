@@ -190,7 +190,7 @@ class RecommendedSearch(Search):
         return of_scorer
 
     def _recipe(self, learner_id: str, number: int) -> Recipe:
-        learner = self.learners[learner_id]
+        learner = self._learner(learner_id)
         max_rows = self.settings.max_training_rows or learner.max_rows
         max_rows = max_rows if self.base else min(max_rows, learner.max_rows)
         sample = RowSample(max_rows, self._entropy(number, _TRAINING), favours_rare=True)
@@ -204,9 +204,9 @@ class RecommendedSearch(Search):
         return ScoringData.of(self._pool, self._encoded, rows, int(rng.integers(2**31)))
 
     def _scorer(self, data: ScoringData, number: int, learner_id: str, size: int) -> Scorer:
-        scaling = self.learners[learner_id].scaling
+        scaling = self._learner(learner_id).scaling
         if learner_id in SOLVERS:
             return solving_scorer(data, scaling, SOLVERS[learner_id])
         recipe = self._recipe(learner_id, number)
-        estimator = self.learners[learner_id].build(recipe.settings, recipe.seed, size)
+        estimator = self._learner(learner_id).build(recipe.settings, recipe.seed, size)
         return scorer_for(data, scaling, estimator, soft=True)

@@ -76,6 +76,10 @@ class Search(ABC):
         kernels = (KERNEL_RIDGE,) if has_many_classes else SEARCH_SVMS
         return {id_: LEARNERS[id_] for id_ in (*kernels, "unit-ridge", "small-forest")}
 
+    def _learner(self, id_: str) -> Learner:
+        """Give any member's learner, also one that this search would not pick."""
+        return self.learners.get(id_) or LEARNERS[id_]
+
     def grow(
         self, team: Sequence[Member], parallel_map: ParallelMap = map
     ) -> Iterator[MemberSearch | Joined]:
@@ -121,7 +125,7 @@ class Search(ABC):
         """Write out how the chosen subset is trained as member `number`."""
 
     def class_scores(self, member: Member, X: pd.DataFrame) -> np.ndarray:
-        return member.class_scores(self.dataset, X, self.learners[member.learner])
+        return member.class_scores(self.dataset, X, self._learner(member.learner))
 
     def _colony(
         self, learner: str, size: int, team: Sequence[Member], objective: Objective

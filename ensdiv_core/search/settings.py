@@ -15,7 +15,7 @@ from ensdiv_core.search.colony.colonies import Rules
 from ensdiv_core.search.presets import PRESETS, Preset
 
 SEARCH_VERSION = 5
-"""Raise it when a search would choose otherwise. Runs of a lower one can then only be repeated."""
+"""Raise it when a search would choose otherwise, and with it that preset's `unchanged_since`."""
 
 _MIN_ROWS = 10
 USUAL_MEMBERS = 21
@@ -241,7 +241,7 @@ class Settings:
     @property
     def is_current(self) -> bool:
         """Whether today's search would make the same choices, and so can go on or replay."""
-        return self.version == SEARCH_VERSION
+        return self.version >= self.behaviour.unchanged_since
 
     @property
     def pool_rows(self) -> int:
