@@ -1,6 +1,6 @@
 """Held-out accuracy of the recommended preset, beside what a user would try instead.
 
-    python -m benchmarks.accuracy FOLDER [--only sonar,madelon] [--set alpha=0 ...]
+    python -m benchmarks.accuracy FOLDER [--only sonar,madelon] [--set alpha=0 ...] [--no-peers]
     python -m benchmarks.accuracy FOLDER --team    # TeamClassifier() alone, on the same folds
 
 FOLDER holds the ten tables of the published study as NAME.csv or NAME.csv.gz, each with its label
@@ -82,6 +82,7 @@ def main() -> None:
     parser.add_argument("--only")
     parser.add_argument("--set", nargs="*", default=[], metavar="PARAMETER=VALUE")
     parser.add_argument("--team", action="store_true")
+    parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
     settings = {k: ast.literal_eval(v) for k, v in (pair.split("=") for pair in arguments.set)}
     rows = {}
@@ -89,7 +90,8 @@ def main() -> None:
         if arguments.team:
             rows[name] = team_held_out(X, y)
         else:
-            rows[name] = peers_held_out(X, y) | held_out(X, y, **settings)
+            peers = {} if arguments.no_peers else peers_held_out(X, y)
+            rows[name] = peers | held_out(X, y, **settings)
         print(f"{name}: {rows[name]['ensdiv']:.1f}", file=sys.stderr)
     table = pd.DataFrame.from_dict(rows, orient="index")
     table.loc["mean"] = table.mean(numeric_only=True)

@@ -99,5 +99,7 @@ class BudgetSearch(RecommendedSearch):
         kind = ParetoColony if objective.has_front else Colony
         rng = self._rng_of_colony(learner, size, team)
         quota = Quota(unused, allowed - len(used))
-        rules = replace(self.settings.rules, n_ants=_MORE_ANTS * self.settings.n_ants)
+        has_a_choice = size < allowed or len(used) < allowed
+        n_ants = _MORE_ANTS * self.settings.n_ants if has_a_choice else 1
+        rules = replace(self.settings.rules, n_ants=n_ants)
         return LearnerColony(learner, kind(heuristic, size, rules, rng, (), quota))
