@@ -79,6 +79,8 @@ def test_from_two_costs_to_a_ranked_file_with_reasons(visitor, files, predict_el
     model = visitor.download("model").read_bytes()
     assert f"that costs {cost}," in visitor.download("report").read_text(encoding="utf-8")
     visitor.upload(new, "new-rows")
+    visitor.part("table-predictions-order").scroll_into_view_if_needed()
+    visitor.settle()  # A list of options closes when the page scrolls.
     visitor.select("table-predictions-order", "Most likely “yes” first")
     visitor.page.get_by_text("Add reasons").click()
     visitor.settle()
