@@ -7,6 +7,7 @@ are made without some rows, and those rows tell how far such a team's log-odds c
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -56,8 +57,21 @@ def nested_calibration(
 
     by_fold = list(dict(until(deadline, scores_so_far())).values())
     scores, rows = np.concatenate(by_fold), scored_rows(folds[: len(by_fold)])
-    method = settings.calibration_method
-    return Calibration.on_rows(scores, rows, dataset.y, dataset.validation, method)
+    fit = partial(Calibration.on_rows, scores, rows, dataset.y, dataset.validation)
+    calibration = fit(settings.calibration_method)
+    # With more features than rows, these small searches are much weaker than the real one. So they
+    # lean on the classes' shares more than it should, and their offsets would cost it accuracy.
+    is_in_doubt = settings.calibration_method == "offsets" and len(dataset.y) < dataset.X.shape[1]
+    if is_in_doubt and not _clearly_mends(calibration, scores, dataset.y[rows]):
+        return fit("temperature")
+    return calibration
+
+
+def _clearly_mends(calibration: Calibration, scores: np.ndarray, truth: np.ndarray) -> bool:
+    """Say whether it puts more labels right than wrong, by two standard errors."""
+    was_right = scores.argmax(axis=1) == truth
+    is_right = calibration.log_odds(scores).argmax(axis=1) == truth
+    return bool(is_right.sum() - was_right.sum() > 2 * np.sqrt((is_right != was_right).sum()))
 
 
 def _folds(dataset: Dataset, seed: int) -> list[Fold]:

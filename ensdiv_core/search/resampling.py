@@ -36,8 +36,9 @@ class Shortlist:
         is_class = np.eye(y.max() + 1)[y]
         shares = is_class.mean(axis=0).clip(1 / len(y))
         self._targets = is_class / np.sqrt(shares) if weighs_rare else is_class
-        # Few rows say little about how columns work together, so they get a strong penalty.
-        self._penalty_per_row = 1.8 * (60 / len(y)) ** 2
+        # Few rows say little about how columns work together, so they get a strong penalty. More
+        # than two classes need columns that complement each other, which a weaker one favours.
+        self._penalty_per_row = (4 if y.max() == 1 else 1.2) * (60 / len(y)) ** 2
         self.features = np.argsort(-ratios[columns], kind="stable")[: _BEST_ALONE + budget]
         if len(self.features) < len(columns):
             every_nth_row = np.arange(0, len(y), 1 + len(y) // _MAX_ROWS)

@@ -148,6 +148,13 @@ def point(iteration: Iteration, position: int, result: SearchResult) -> Message:
         "objective": first_objective(result.design.settings),
         "score": candidate["accuracy"],
     }
+    if "team_score" in (candidate.dtype.names or ()):
+        return Message(
+            "{learner} on {features}. With it, the team's smooth accuracy is {score:.1%}.",
+            learner=values["learner"],
+            features=features,
+            score=candidate["team_score"],
+        )
     if not iteration.member:
         return Message("{learner} on {features}. {objective}: {score:.1%}.", **values)
     return Message(
