@@ -9,7 +9,7 @@ from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.team.moves import moves_chart, moves_note
 from pages.parts.common import charts, table, text
 from pages.parts.diversity.pool import current
-from pages.parts.last_steps import reasons
+from pages.parts.last_steps import decide, reasons
 from pages.parts.team import answer, set_aside, team_choice, team_details, team_files, team_settings
 
 task = table.task_or_offer(tr("Which should you combine, and does it help?"))
@@ -49,7 +49,7 @@ text.tabs(
     {
         Message("Errors"): partial(team_details.errors, chosen, subject),
         Message("All teams"): partial(team_details.all_teams, chosen),
-        Message("Decide"): partial(team_details.decisions, subject),
+        Message("Decide"): partial(decide.with_probabilities, subject),
         Message("Reasons"): partial(reasons.show, subject),
         answer.TAKE_AWAY: partial(team_files.show, chosen, pool, subject),
     },

@@ -13,7 +13,7 @@ from ensdiv_core.team.review import ChosenTeam, Review
 from pages.parts.common import charts, results, text, widgets
 from pages.parts.diversity import classifiers
 from pages.parts.diversity import errors as error_map
-from pages.parts.last_steps import decide, misses, probabilities
+from pages.parts.last_steps import misses
 from pages.parts.last_steps.subject import Subject
 from pages.parts.team import team_choice, team_settings
 
@@ -38,15 +38,6 @@ def all_teams(chosen: ChosenTeam) -> None:
     text.folded("fold-rules", tr("What the other rules pick"), partial(_suggestions, chosen.review))
     if team_choice.tried(chosen.review.predictions.names):
         text.folded("fold-tried", tr("Your earlier picks"), partial(_tried, chosen.review))
-
-
-def decisions(subject: Subject) -> None:
-    decide.show(subject)
-    text.folded(
-        "fold-probabilities",
-        tr("Can the probabilities be trusted?"),
-        partial(probabilities.show, subject),
-    )
 
 
 def _landscape(chosen: ChosenTeam) -> None:
