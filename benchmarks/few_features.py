@@ -1,6 +1,6 @@
 """A team within a budget of columns, beside three ways to pick as many for a forest.
 
-    python -m benchmarks.few_features FOLDER... [--only sonar,madelon]
+    python -m benchmarks.few_features FOLDER... [--only sonar,madelon] [--no-peers]
 
 Each FOLDER is as for accuracy.py. Tables of under 20 features are left out. A table of up to 1,000
 rows has three rounds of five folds; a larger one has the one split of everyday.py.
@@ -57,9 +57,8 @@ def with_peers(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
     by_importance = np.argsort(-importance(encoded, known.y, np.unique(encoded.owners)))
     by_mrmr = mrmr(encoded.matrix, known.y, max(BUDGETS), encoded.owners)
     by_elimination = eliminated(encoded, known.y)
-    found: dict[tuple[Any, str], float] = {}
+    found = alone(known, new)
     for budget in BUDGETS:
-        found[budget, "ensdiv"] = accuracy(known, new, max_features=budget)
         picks = by_importance[:budget], by_mrmr[:budget], by_elimination[budget]
         for name, features in zip(("importance", "mRMR", "elimination"), picks, strict=True):
             X = known.X.iloc[:, features]
@@ -68,11 +67,16 @@ def with_peers(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
     return found
 
 
-def on_table(dataset: Dataset) -> pd.Series:
+def alone(known: Dataset, new: Dataset) -> dict[tuple[Any, str], float]:
+    return {(budget, "ensdiv"): accuracy(known, new, max_features=budget) for budget in BUDGETS}
+
+
+def on_table(dataset: Dataset, has_peers: bool) -> pd.Series:
     rows, y = np.arange(len(dataset.y)), dataset.y
     one_split = train_test_split(rows, test_size=0.25, stratify=y, random_state=0)
     folds = [one_split] if len(y) > LARGE else study_folds(pd.Series(y))
-    return pd.DataFrame([with_peers(dataset.take(a), dataset.take(b)) for a, b in folds]).mean()
+    scores = with_peers if has_peers else alone
+    return pd.DataFrame([scores(dataset.take(a), dataset.take(b)) for a, b in folds]).mean()
 
 
 def parser_of_tables(description: str) -> argparse.ArgumentParser:
@@ -92,8 +96,11 @@ def tables_with_many_features(arguments: argparse.Namespace) -> dict[str, Datase
 
 
 def main() -> None:
-    tables = tables_with_many_features(parser_of_tables(__doc__).parse_args())
-    found = Parallel(-1)(map(delayed(on_table), tables.values()))
+    parser = parser_of_tables(__doc__)
+    parser.add_argument("--no-peers", action="store_true")
+    arguments = parser.parse_args()
+    tables, has_peers = tables_with_many_features(arguments), not arguments.no_peers
+    found = Parallel(-1)(delayed(on_table)(dataset, has_peers) for dataset in tables.values())
     table = pd.DataFrame(found, list(tables))
     means = {"mean": table.mean(), "without madelon": table.drop("madelon", errors="ignore").mean()}
     pd.concat([table, pd.DataFrame(means).T]).round(1).to_string(sys.stdout)

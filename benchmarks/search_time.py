@@ -2,8 +2,8 @@
 
     python -m benchmarks.search_time FOLDER FILE... [--turns 2]
 
-Each turn has an empty store. "The search" is its run with the five held-out folds, from the start
-of its worker. "The command" also reads the file, and trains the classifiers for the verdict.
+Each turn has an empty store. "The search" is its run with the five held-out folds, once its worker
+has started. "The command" also reads the file, and trains the classifiers for the verdict.
 A first search on a sample, which may have code to compile, is not counted.
 """
 

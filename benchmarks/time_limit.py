@@ -1,6 +1,6 @@
 """The time taken as a share of the time limit, on simulated tables. The aim is at most 1.10.
 
-python -m benchmarks.time_limit [THREADS]
+python -m benchmarks.time_limit [THREADS [team|search]]
 """
 
 import sys
@@ -70,7 +70,7 @@ def measure(name: str, case: Case, limit: float, n_threads: int) -> None:
 
 
 if __name__ == "__main__":
-    for name in MODELS:
+    for name in sys.argv[2:] or MODELS:
         for case in CASES:
             for limit in case.limits:
                 measure(name, case, limit, int(sys.argv[1]) if sys.argv[1:] else 1)

@@ -20,7 +20,7 @@ from ensdiv_core.learners.validation import Validation
 from ensdiv_core.present.search.sentences import limits
 from ensdiv_core.present.search.time_limit import left_out
 from ensdiv_core.search.fitted import fit_search
-from ensdiv_core.search.in_time import on_fewer_rows
+from ensdiv_core.search.in_time import fitted_to_limit
 from ensdiv_core.search.member import features_of
 from ensdiv_core.search.presets import PRESETS
 from ensdiv_core.search.scoring.data import INNER_FOLDS
@@ -178,7 +178,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         check_features(task)
         dataset = replace(Dataset.of(task), validation=self._validation(task, groups, seed))
         base = None if self.estimator is None else Base.of_estimator(self.estimator)
-        settings = on_fewer_rows(settings, base is not None, dataset, self.time_limit, n_fits=2)
+        settings = fitted_to_limit(settings, base is not None, dataset, self.time_limit, n_fits=2)
         warn(limits(task, replace(spec.design, settings=settings)))
         cores = effective_n_jobs(self.n_jobs)
         before_export = deadline.part(_SHARE_BEFORE_EXPORT) if deadline.is_set else deadline

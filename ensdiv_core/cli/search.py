@@ -55,7 +55,7 @@ from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.search import SearchSpec
 
-_SECONDS_TO_EXIT, _SHARE_OF_A_LATER_JOB = 1.0, 0.6
+_SECONDS_TO_EXIT, _SECONDS_FOR_RIVALS, _SHARE_OF_A_LATER_JOB = 1.5, 8, 0.6
 _HEADINGS = {
     "members": Message("members"),
     "columns": Message("columns"),
@@ -144,7 +144,8 @@ def search(
     goal_flags.goal(task)  # So that a mistake shows before the search.
     if deadline.is_set:
         # Each of these trains the team or its rivals once more, after the search.
-        n_later_jobs = bool(save) + bool(report or goal_flags.is_given) + has_budget
+        has_rivals = has_budget and deadline.left > 2 * _SECONDS_FOR_RIVALS
+        n_later_jobs = bool(save) + bool(report or goal_flags.is_given) + has_rivals
         deadline = deadline.part(1 / (1 + _SHARE_OF_A_LATER_JOB * n_later_jobs))
         spec = replace(spec, time_limit=max(deadline.left, _SECONDS_TO_EXIT))
     design = spec.design_for(task)
@@ -157,7 +158,8 @@ def search(
             if ended.state == "done":
                 _train_singles(store, searches.load(store, ended.id), deadline)
         finally:
-            present(store, ended, as_json, save, report, goal_flags)
+            has_time = not has_budget or whole_limit.left > _SECONDS_FOR_RIVALS
+            present(store, ended, as_json, save, report, goal_flags, has_time)
 
     follow(store, run, conclude)
     notify(filter(None, [whole_limit.overrun()]))
@@ -170,12 +172,16 @@ def _train_singles(store: Store, search: searches.Snapshot, deadline: Deadline) 
         train(training, search.source.file)
     elif deadline.left and (run := training.start(search.source.file, even_if_stopped=True)):
         wait(store, run, deadline)
-    if baselines.finished_training(store, search) is None:
-        notify([NO_VERDICT])
 
 
 def present(
-    store: Store, run: Run, as_json: bool, save: Save, report: Report, goal_flags: goals.GoalFlags
+    store: Store,
+    run: Run,
+    as_json: bool,
+    save: Save,
+    report: Report,
+    goal_flags: goals.GoalFlags,
+    has_time_for_rivals: bool = True,
 ) -> None:
     snapshot = searches.load(store, run.id)
     result, source, goal = snapshot.result, snapshot.source, goal_flags.goal(snapshot.task)
@@ -185,7 +191,9 @@ def present(
         if as_json:
             print_json(about)
         return
-    standing = baselines.standing(store, snapshot, result)
+    standing = baselines.standing(store, snapshot, result) if has_time_for_rivals else None
+    if snapshot.time_limit and standing is None:
+        notify([NO_VERDICT])
     panel = panel_of(result) if result.design.settings.max_features else None
     outcome = _outcome(snapshot, result, goal) if goal_flags.is_given or report else None
     asked = outcome if goal_flags.is_given else None

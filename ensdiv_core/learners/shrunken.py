@@ -10,7 +10,7 @@ from ensdiv_core.learners.preparation import fitted_preparation
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.trained import LogProbabilities
 
-SHRINKAGE = 0.55
+SHRINKAGE, NUDGE = 0.55, 0.01
 KERNEL_PENALTY = 0.3
 _MAX_LANDMARKS = 1000
 
@@ -29,9 +29,10 @@ def ridge(rows: TrainingRows) -> Pipeline:
 
 def discriminant(rows: TrainingRows) -> LogProbabilities:
     prepare, matrix = fitted_preparation(rows.X, "standard")
-    # Each row is given twice. That changes no estimate, and lets a class have a single row.
+    # scikit-learn fails on a class of one row, and ignores columns that are constant within each
+    # class, although they tell the classes apart. Giving each row twice, nudged, mends both.
     model = LinearDiscriminantAnalysis("lsqr", SHRINKAGE)
-    model.fit(np.tile(matrix, (2, 1)), np.tile(rows.y, 2))
+    model.fit(np.vstack([matrix + NUDGE, matrix - NUDGE]), np.tile(rows.y, 2))
     return LogProbabilities(make_pipeline(prepare, model))
 
 

@@ -14,15 +14,18 @@ Step = TypeVar("Step")
 
 # One core boosts about 300,000 cells a second. One round should take about a tenth of the time.
 _CELLS_PER_SECOND = 60_000
+_SECONDS_TO_OPEN_SLOWLY = 120
 _MIN_ROWS, _MAX_FEATURES, _MAX_CLASSES = 1000, 150, 10
 
 
-def on_fewer_rows(
+def fitted_to_limit(
     settings: Settings, has_base: bool, dataset: Dataset, seconds: float | None, n_fits: int
 ) -> Settings:
-    """Limit the training rows, so that `n_fits` searches get several members in so many seconds."""
+    """Change the settings so that `n_fits` searches get a useful team in so many seconds."""
     if seconds is None:
         return settings
+    if settings.max_features and seconds < _SECONDS_TO_OPEN_SLOWLY:
+        settings = replace(settings, n_growing=1)  # The first member takes the whole budget.
     n_rows, n_features = dataset.X.shape
     n_models = min(dataset.n_classes, _MAX_CLASSES) if dataset.n_classes > 2 else 1
     cells_a_row = n_fits * n_models * min(n_features, _MAX_FEATURES)

@@ -15,6 +15,9 @@ MAX_BUDGET = 200
 _RESAMPLED_SHARE, _MAX_ROWS = 0.8, 1200
 _BEST_ALONE, _BEST_TOGETHER = 200, 60
 _MAX_LOOKAHEAD = 10
+_COPY = 0.98
+"""Two columns with a higher correlation count as the same."""
+_ELITE_SHARE = 1 / 3
 _TRACE = 0.003
 """The share of the initial pheromone on a column that forward selection did not choose."""
 
@@ -44,6 +47,16 @@ class Shortlist:
             every_nth_row = np.arange(0, len(y), 1 + len(y) // _MAX_ROWS)
             together = self.selection(np.arange(len(columns)), every_nth_row)
             self.features = np.union1d(self.features, together.add_best(_BEST_TOGETHER))
+        self._drop_copies(ratios[columns], budget)
+
+    def _drop_copies(self, ratios: np.ndarray, budget: int) -> None:
+        """Keep the best of features that are nearly the same. The penalty would welcome a copy."""
+        best_first = self.features[np.argsort(-ratios[self.features], kind="stable")]
+        X = self._matrix[:, best_first] - self._matrix[:, best_first].mean(axis=0)
+        is_copy = np.triu(np.abs(X.T @ X) / len(X) > _COPY, 1).any(axis=0)
+        self.features = best_first[np.argsort(is_copy, kind="stable")][
+            : max(budget, (~is_copy).sum())
+        ]
 
     def selection(self, features: np.ndarray, rows: np.ndarray | None = None) -> ForwardSelection:
         """Start a selection among these features, on some rows or on all."""
@@ -61,7 +74,8 @@ class ResamplingColony(Colony):
 
     Each ant gets its own resample. It fills the budget by the pheromone, improves that panel by
     swaps, and lays pheromone on it. So a feature gathers pheromone only if it serves many
-    resamples. With `has_few_rows`, a subset's score is mostly luck, so the pheromone decides.
+    resamples. One elite ant works on all the rows, and lays a third of the pheromone. With
+    `has_few_rows`, a subset's score is mostly luck, so the pheromone alone decides.
     """
 
     def __init__(
@@ -80,14 +94,15 @@ class ResamplingColony(Colony):
         self._kept, self._n_new = np.array(kept, int), n_new
         self._free = np.setdiff1d(shortlist.features, kept)
         self._n_places = min(budget - len(kept), max(n_new, _MAX_LOOKAHEAD))
-        self._counts, self._n_resamples = np.zeros(n_features), 0
         self.pheromone *= _TRACE
+        self.pheromone[0, self._kept] = 0
         self.pheromone[0, self._panel(None, start=None)] = rules.initial_pheromone
 
     def steadiness(self, subsets: Sequence[np.ndarray]) -> np.ndarray:
-        """Give the share of the resamples so far that chose a subset's new features, on average."""
-        counts = [self._counts[np.setdiff1d(subset, self._kept)].sum() for subset in subsets]
-        return np.array(counts) / (self._n_new * max(1, self._n_resamples))
+        """Give the pheromone on each subset's new features, as a share of the most possible."""
+        trail = self.pheromone[0]
+        on_new = np.array([trail[np.setdiff1d(subset, self._kept)].sum() for subset in subsets])
+        return on_new / self._n_new / (trail[self._free].sum() / self._n_places)
 
     def ask(self) -> np.ndarray:
         """Give the subset that the pheromone favours, and then each ant's."""
@@ -97,13 +112,13 @@ class ResamplingColony(Colony):
         for _ in range(rules.n_ants):
             start = self._leading(log_weights + self._rng.gumbel(size=len(log_weights)))
             panels.append(self._panel(self._shortlist.resample(self._rng), start))
-        counts = np.bincount(np.concatenate(panels), minlength=len(trail))
-        self._counts += counts
-        self._n_resamples += len(panels)
+        laid = (1 - _ELITE_SHARE) * np.bincount(np.concatenate(panels), minlength=len(trail))
+        laid /= len(panels)
         trail *= 1 - rules.rho
-        trail += counts / (len(panels) * rules.deposit_divisor)
-        favoured = self._panel(None, self._leading(trail[self._free]))
-        return np.array([self._subset_from(panel) for panel in (favoured, *panels)])
+        trail += laid / rules.deposit_divisor
+        elite = self._panel(None, self._leading(trail[self._free]))
+        trail[elite] += _ELITE_SHARE / rules.deposit_divisor
+        return np.array([self._subset_from(panel) for panel in (self._free, *panels)])
 
     def tell(self, subsets: np.ndarray, objectives: np.ndarray, notes: np.ndarray) -> None:
         if self._has_few_rows:

@@ -9,7 +9,7 @@ from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
-from ensdiv_core.search.in_time import on_fewer_rows
+from ensdiv_core.search.in_time import fitted_to_limit
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import Settings, settings_for
 from ensdiv_core.tables.task import Task
@@ -44,7 +44,9 @@ class SearchSpec:
     def design_for(self, task: Task) -> SearchDesign:
         """Give the design with no more training rows than the time limit leaves room for."""
         has_base, n_fits = self.base is not None, 1 + self.n_folds
-        settings = on_fewer_rows(self.settings, has_base, Dataset.of(task), self.time_limit, n_fits)
+        settings = fitted_to_limit(
+            self.settings, has_base, Dataset.of(task), self.time_limit, n_fits
+        )
         return replace(self.design, settings=settings)
 
 

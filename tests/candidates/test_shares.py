@@ -19,6 +19,7 @@ from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.time_limit import Deadline
 from tests.helpers import candidates, saved_search
 
 QUICK = {"n_members": 3, "n_iterations": 2, "n_ants": 3, "max_subset_size": 6}
@@ -110,5 +111,7 @@ def test_a_search_of_an_earlier_version_keeps_its_temperature(noise):
 
 def test_a_search_with_no_folds_of_its_own_keeps_the_shares(noise):
     task, _ = noise
-    found = nested_calibration(Dataset.of(task), settings_for("recommended", **QUICK), None, 0, map)
+    found = nested_calibration(
+        Dataset.of(task), settings_for("recommended", **QUICK), None, 0, 1, Deadline.after(None)
+    )
     assert found.probabilities(np.log([0.9, 0.1]))[1] == pytest.approx(0.1, abs=0.03)

@@ -107,6 +107,8 @@ def test_a_team_from_the_curve_is_marked_and_its_report_says_what_the_screen_doe
 def test_after_a_swap_or_a_drop_nothing_is_said_or_marked_of_the_member_that_left(searched):
     result = searched.result
     last, names = result.rounds[4].last_iteration, result.task.features
+    assert re.search("Member [1-4] adds", searched.show())
+    searched.page.slider(f"member-{searched.run.id}-5").set_value(5)
     assert re.search("Member 5 (adds|takes)", searched.show())
     other = next(at for at in range(len(last.points)) if last.subset(at) != result.team[4].subset)
     swap = Change(4, str(last.points[other]["learner"]), last.subset(other))

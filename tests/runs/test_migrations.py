@@ -22,6 +22,7 @@ from ensdiv_core.runs import database, formats, kinds, workspaces
 from ensdiv_core.runs.kinds import refits, searches, trainings
 from ensdiv_core.runs.store import Store
 from ensdiv_core.search import settings
+from ensdiv_core.search.settings import SEARCH_VERSION
 
 ASSETS = Path(__file__).parents[1] / "assets"
 STORES = [f"store-{version}" for version in range(1, len(database.MIGRATIONS) + 1)]
@@ -70,12 +71,16 @@ def test_a_matching_of_an_earlier_method_is_repeated_but_not_resumed(old_store, 
     assert (kinds.is_current(run), kinds.is_current(kinds.renewed(run))) == (False, True)
 
 
-def test_a_comparison_that_had_not_begun_can_be_resumed(home, ensdiv_json):
+def test_a_comparison_that_had_not_begun_can_be_resumed_if_its_search_has_not_changed(
+    home, ensdiv_json
+):
     shutil.copytree(ASSETS / "store-5", home)
     with closing(sqlite3.connect(home / "store.sqlite")) as db, db:
         [run] = db.execute("SELECT id FROM runs WHERE kind = 'comparison'").fetchone()
         db.execute("DELETE FROM steps WHERE run = ?", [run])
         db.execute("UPDATE runs SET state = 'stopped' WHERE id = ?", [run])
+        todays = "json_set(request, '$.design.settings.version', ?)"
+        db.execute(f"UPDATE runs SET request = {todays} WHERE id = ?", [SEARCH_VERSION, run])
     assert ensdiv_json("runs", "resume", run)["state"] == "done"
 
 
@@ -155,7 +160,7 @@ def test_a_store_of_version_5_and_a_model_of_format_3_open_whole(home, ensdiv_js
     runs = {run["kind"]: run["run"] for run in ensdiv_json("runs", "list")}
     search = ensdiv_json("runs", "show", runs["search"], "--save", tmp_path / "model.skops")
     assert round(search["held_out"]["accuracy"], 3) == 0.927
-    assert "earlier version" not in ensdiv_json("runs", "show", runs["comparison"])["method"]
+    assert "earlier version" in ensdiv_json("runs", "show", runs["comparison"])["method"]
     assert workspaces.load(Store(), "visitor") == {"table-keep": ["hue"]}
     assert workspaces.is_visitor(Store(), "visitor")
     new_rows = pd.DataFrame(

@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 
 from ensdiv_core import MCSBFSClassifier
 from ensdiv_core.candidates.searched import SearchCandidate
+from ensdiv_core.errors import Notice
 from ensdiv_core.learners import shrunken
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.preparation import fitted_preparation, preparation
@@ -72,7 +73,9 @@ def test_giving_each_row_twice_leaves_the_discriminant_as_it_is():
     task = simulated((10, 12, 8), 5, 3, 1)
     ours = shrunken.discriminant(TrainingRows(task.X, task.y, Validation(), 0))
     plain = LinearDiscriminantAnalysis("lsqr", shrunken.SHRINKAGE).fit(scale(task.X), task.y)
-    assert ours.model.predict_proba(task.X) == pytest.approx(plain.predict_proba(scale(task.X)))
+    assert ours.model.predict_proba(task.X) == pytest.approx(
+        plain.predict_proba(scale(task.X)), abs=1e-3
+    )
 
 
 def test_a_preparation_that_was_fitted_by_position_picks_by_name(messy):
@@ -109,8 +112,33 @@ def test_every_fold_and_resample_finds_the_planted_columns_and_no_other_steadily
 def test_while_a_budget_opens_the_archive_shows_how_steadily_a_column_is_chosen(with_budget):
     settings, features = with_budget.design.settings, with_budget.task.features
     chart = archive_chart(with_budget.rounds[1].last_iteration, settings, True, features)
-    assert "Resamples" in chart.figure.layout.xaxis.title.text
-    assert chart.figure.data[-1].x == (1,)
+    assert "Pheromone" in chart.figure.layout.xaxis.title.text
+    assert 0.9 < chart.figure.data[-1].x[0] == chart.numbers["steadiness"].max() <= 1
+
+
+def test_a_marker_that_is_constant_within_each_class_is_used():
+    task = simulated((20, 20), 60, 0, 0)
+    X = task.X.assign(marker=task.y)
+    model = MCSBFSClassifier(max_features=1, n_members=3, guards=False, random_state=0)
+    assert model.fit(X, task.y).score(X, task.y) == 1
+    for learner in SOLVERS:
+        trained = LEARNERS[learner].fit(TrainingRows(X[["marker"]], task.y, Validation(), 0))
+        assert trained.predict(X).tolist() == task.y.tolist()
+
+
+def test_copies_of_a_column_do_not_fill_the_panel():
+    task = simulated((30, 30), 100, 3, 2)
+    X = task.X.assign(g0=task.X["g0"] + 2 * (task.y == 0))
+    model = MCSBFSClassifier(max_features=3, n_members=3, guards=False, random_state=0)
+    model.fit(X.assign(copy=X["g0"], mirror=-X["g0"]), task.y)
+    assert {1, 2} < set(np.concatenate(model.subsets_))
+
+
+def test_under_a_short_limit_the_first_member_has_the_whole_budget():
+    task = simulated((20, 20), 60, 3, 2)
+    with pytest.warns(Notice, match="time limit"):
+        model = MCSBFSClassifier(max_features=4, time_limit=1e-6).fit(task.X, task.y)
+    assert [len(subset) for subset in model.subsets_] == [4]
 
 
 @pytest.mark.parametrize("budget", [None, 3])

@@ -22,7 +22,7 @@ from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import CLASSIFIERS, STRONG_SET
-from ensdiv_core.search.by_preset import SEARCHES
+from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.large_tables import LargeTableSearch
 from ensdiv_core.search.member import Member, train_members
 from ensdiv_core.search.search import Base
@@ -78,7 +78,7 @@ def strong_team(task):
 def searched_team(task, preset, base=None):
     """Members on the first features, with no search for them. Each kind of learner has one."""
     base = base and Base.of(Classifier(base), seed=0)
-    search = SEARCHES[preset](Dataset.of(task), settings_for(preset), base, (0, 0))
+    search = search_for(Dataset.of(task), settings_for(preset), base, (0, 0))
     subsets = [(0,), (0, 1), (0, 1, 2)]
     if preset == "published":
         return _team_of(task, [Member(subset, search.recipe) for subset in subsets])

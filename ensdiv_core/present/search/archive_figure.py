@@ -120,7 +120,7 @@ def _x_axis(across: str, points: pd.DataFrame, settings: Settings) -> dict[str, 
         measure = DISSIMILARITIES[settings.dissimilarity]
         return {"title": tr("Dissimilarity from earlier members ({measure})", measure=measure)}
     if across == "steadiness":
-        return {"title": tr("Resamples that chose its new columns"), "tickformat": ".0%"}
+        return {"title": tr("Pheromone on its new columns"), "tickformat": ".0%"}
     sizes = points["size"]
     if sizes.max() > max(100, 10 * sizes.min()):
         return {"title": tr("Subset size"), "type": "log"}
@@ -152,7 +152,7 @@ def _in_words(point: Mapping[Any, Any], names: Sequence[str], settings: Settings
     shares = {
         _TEAM_SCORE: point.get("team_score"),
         first_objective(settings): point["accuracy"],
-        Message("Resamples that chose its new columns"): point.get("steadiness"),
+        Message("Pheromone on its new columns"): point.get("steadiness"),
     }
     measure = DISSIMILARITIES[settings.dissimilarity]
     numbers = {

@@ -15,6 +15,8 @@ from ensdiv_core.search.held_out import Round
 from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
 
+_NEARLY_ALL = 0.9
+
 
 def needed(features: Sequence[str]) -> Message:
     return Message(
@@ -72,10 +74,8 @@ def stability(result: SearchResult) -> Message:
     index = selection.stability(result)
     if len(result.folds) < 2:
         return Message("One split cannot show how stable the choice of features is.")
-    if np.isnan(index):
-        return Message(
-            "Every fold's team uses every feature, so the stability of the choice is undefined."
-        )
+    if np.isnan(index) or len(result.features) > _NEARLY_ALL * len(result.task.features):
+        return Message("The team uses nearly all the features, so their choice says little.")
     return Message(
         "The stability of the folds' choices is {index:.2f}, where 1 means the same features in "
         "every fold, and 0 means no more overlap than by chance.",

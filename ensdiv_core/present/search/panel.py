@@ -14,8 +14,8 @@ _STABILITY = {
     ),
     "partly": Message("The panel is only partly stable: other rows change some of its columns."),
     "unstable": Message(
-        "The panel is not stable: other rows give mostly other columns, so do not take these as "
-        "the ones that matter."
+        "The panel is not stable: other rows change many of its columns. It can still predict, but "
+        "do not take these columns as the ones that matter."
     ),
     "unknown": Message(
         "The folds cannot show whether the panel is stable. That needs two folds or more, and "

@@ -86,7 +86,8 @@ def archive(settings: Settings) -> Message:
     if settings.max_features:
         steadiness = Message(
             "While columns are added, a point to the right has columns that many resamples of the "
-            "rows chose. With more columns than rows, height is mostly luck, so those are taken."
+            "rows chose. With few rows and more columns, height is mostly luck, so the point "
+            "furthest to the right is taken."
         )
         return paragraph(points, choice, steadiness)
     return paragraph(points, choice)
@@ -197,7 +198,8 @@ def _why_it_stopped(result: SearchResult) -> Message:
         )
     return Message(
         "The search stopped at {n} members, since they agree so closely that more could add "
-        "little. Each fold decided that for itself, from its own training rows.",
+        "little. Each fold stopped at a count of its own, so the held-out score can differ from "
+        "the curve's.",
         n=result.size,
     )
 

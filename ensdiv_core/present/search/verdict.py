@@ -69,6 +69,11 @@ def _within_budget(standing: Standing, rivals: Rivals) -> Answer:
         n=n,
         selector=title,
     )
+    if set(rivals.columns[selector]) == set(standing.result.features):
+        lead = Message(
+            "Use the search's columns, but with the classifier {classifier} in place of its team.",
+            classifier=LEARNERS[learner].name,
+        )
     next_step = Message(
         "{selector} picks {names}, and does best with the classifier {classifier}.",
         selector=title,
@@ -96,7 +101,7 @@ def _all_columns(standing: Standing) -> Message | None:
     is_better = verdict.outcome == "worse" and verdict.advice != "none"
     is_best = verdict.single_score > standing.baseline.verdict.single_score
     more = Message("That is clearly above the search, so a larger budget may help.")
-    return paragraph(score, more if is_better and is_best else None)
+    return paragraph(score, more if is_better and is_best and standing.result.is_complete else None)
 
 
 def grounds(standing: Standing) -> Message:

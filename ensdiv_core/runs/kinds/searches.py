@@ -176,7 +176,8 @@ class Snapshot:
     def left_out(self) -> list[Message]:
         """Say what the time limit has cost a search that is done."""
         if self.time_limit and self.result and self.run.state == "done":
-            return left_out_of(self.result)
+            overrun = Deadline.after(self.time_limit, lambda: 0, self.run.worked).overrun()
+            return [*left_out_of(self.result), *filter(None, [overrun])]
         return []
 
     @property

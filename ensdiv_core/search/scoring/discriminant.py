@@ -4,10 +4,8 @@ import numpy as np
 from scipy.special import softmax
 
 from ensdiv_core.learners.folds import Fold
-from ensdiv_core.learners.shrunken import SHRINKAGE
+from ensdiv_core.learners.shrunken import NUDGE, SHRINKAGE
 from ensdiv_core.learners.trained import smoothed
-
-_TINY = 1e-12
 
 
 def cross_validate(X: np.ndarray, y: np.ndarray, n_classes: int, folds: list[Fold]) -> np.ndarray:
@@ -22,8 +20,8 @@ def _log_odds(known: np.ndarray, is_class: np.ndarray, new: np.ndarray) -> np.nd
     counts = is_class.sum(axis=0)
     centres = known.T @ is_class / counts.clip(1)
     within = known - is_class @ centres.T
-    covariance = (1 - SHRINKAGE) * within.T @ within / len(known)
-    covariance.flat[:: len(covariance) + 1] += SHRINKAGE * np.mean(within**2) + _TINY
+    covariance = (1 - SHRINKAGE) * (within.T @ within / len(known) + NUDGE**2)
+    covariance.flat[:: len(covariance) + 1] += SHRINKAGE * (np.mean(within**2) + NUDGE**2)
     weights = np.linalg.solve(covariance, centres)
     log_odds = new @ weights - (centres * weights).sum(axis=0) / 2 + np.log(counts.clip(1))
     return np.where(counts > 0, log_odds, -np.inf)

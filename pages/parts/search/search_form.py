@@ -162,7 +162,7 @@ class SearchForm:
             self._main = {
                 "max_features": self._draw_budget(),
                 "method": _METHOD.value,
-                "n_members": members.draw(130),
+                "n_members": members.draw(175),
                 "aim": table.aim("search", AIMS, _ABOUT_AIMS).draw(180),
             }
             fields: list[Select | Number] = [_TIME_LIMIT, _METHOD, _FOLDS, _SEED, self._base]
