@@ -54,9 +54,8 @@ class Shortlist:
         best_first = self.features[np.argsort(-ratios[self.features], kind="stable")]
         X = self._matrix[:, best_first] - self._matrix[:, best_first].mean(axis=0)
         is_copy = np.triu(np.abs(X.T @ X) / len(X) > _COPY, 1).any(axis=0)
-        self.features = best_first[np.argsort(is_copy, kind="stable")][
-            : max(budget, (~is_copy).sum())
-        ]
+        n_kept = max(budget, np.count_nonzero(~is_copy))
+        self.features = np.concatenate([best_first[~is_copy], best_first[is_copy]])[:n_kept]
 
     def selection(self, features: np.ndarray, rows: np.ndarray | None = None) -> ForwardSelection:
         """Start a selection among these features, on some rows or on all."""

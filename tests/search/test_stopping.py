@@ -12,7 +12,8 @@ from ensdiv_core import InputError, MCSBFSClassifier
 from ensdiv_core.errors import Notice
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.present.files.commands import search_command
-from ensdiv_core.runs import formats
+from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.kinds import searches
 from ensdiv_core.search.fitted import fit_search
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.in_time import until
@@ -111,3 +112,16 @@ def test_only_a_limit_that_is_short_for_the_table_cuts_the_training_rows():
     assert rows(None) == rows(600) == 0
     assert 1000 < rows(2) < rows(10) < 40_000
     assert rows(10, parameters={"max_training_rows": 500}) == 500
+
+
+def test_a_run_says_what_its_limit_left_out_and_is_extended_without_it(
+    wine, store, runs_in_this_process
+):
+    design = SearchDesign(settings_for("recommended", n_members=5, **LITTLE), n_folds=2)
+    run = queue.submit(store, searches.request(searches.Source("wine.csv"), wine, design, 1e-6))
+    cut = searches.load(store, run.id)
+    assert (cut.run.state, cut.result.size) == ("done", 1)
+    assert "at 1 of its 5 members" in cut.left_out[0]
+    searches.extend(store, cut.run, 5)
+    whole = searches.load(store, run.id)
+    assert (whole.result.size, whole.left_out) == (5, [])

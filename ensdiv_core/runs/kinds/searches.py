@@ -23,7 +23,7 @@ from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.in_time import until
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.search import MIN_MEMBERS
-from ensdiv_core.search.settings import SEARCH_VERSION
+from ensdiv_core.search.settings import SEARCH_VERSION, Settings
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 from ensdiv_core.time_limit import Deadline
@@ -111,8 +111,7 @@ def work(store: Store, run: Run) -> None:
     at_start = load(store, run.id)
     task, design, folds, rounds = at_start.task, at_start.design, at_start.folds, at_start.rounds
     members = design.settings.team_size(len(task.features))
-    iterations, stops_by_itself = design.settings.n_iterations, design.settings.stops_by_itself
-    countdown = Countdown((members - len(rounds)) * iterations)
+    countdown = Countdown((members - len(rounds)) * design.settings.n_iterations)
     last_shown = 0.0
     has_trial = tries_learners(design.settings, design.base is not None, task.X.shape)
     if has_trial and rounds:
@@ -129,28 +128,34 @@ def work(store: Store, run: Run) -> None:
             if has_trial and len(rounds) == 1:
                 store.show(run, 1 / members, _TRIAL_STATUS)
             continue
-        place = {"member": event.member + 1, "iteration": event.number, "n_iterations": iterations}
-        if stops_by_itself:
-            status: str = Message(
-                "Member {member}, iteration {iteration} of {n_iterations}. The search stops when "
-                "more members no longer help.",
-                **place,
-            )
-        else:
-            status = Message(
-                "Member {member} of {n_members}, iteration {iteration} of {n_iterations}",
-                n_members=members,
-                **place,
-            )
-            status = status if deadline.is_set else countdown.tick(status)
+        share, status = _progress(event, design.settings, members)
+        if not (deadline.is_set or design.settings.stops_by_itself):
+            status = countdown.tick(status)
         if time.monotonic() - last_shown > _SHOW_SECONDS:
-            expected = max(MIN_MEMBERS, event.member + 2) if stops_by_itself else members
-            share = max(
-                (event.member + event.number / iterations) / expected,
-                deadline.spent / deadline.seconds,
-            )
-            store.show(run, min(1, share), status, formats.write_iteration(event))
+            share = min(1, max(share, deadline.spent / deadline.seconds))
+            store.show(run, share, status, formats.write_iteration(event))
             last_shown = time.monotonic()
+
+
+def _progress(now: Iteration, settings: Settings, n_members: int) -> tuple[float, str]:
+    """Give the share of the work that is done, and a line that says where the search is."""
+    n_done = now.member + now.number / settings.n_iterations
+    place = {
+        "member": now.member + 1,
+        "iteration": now.number,
+        "n_iterations": settings.n_iterations,
+    }
+    if settings.stops_by_itself:
+        return n_done / max(MIN_MEMBERS, now.member + 2), Message(
+            "Member {member}, iteration {iteration} of {n_iterations}. The search stops when more "
+            "members no longer help.",
+            **place,
+        )
+    return n_done / n_members, Message(
+        "Member {member} of {n_members}, iteration {iteration} of {n_iterations}",
+        n_members=n_members,
+        **place,
+    )
 
 
 @dataclass(frozen=True, eq=False)
