@@ -93,7 +93,7 @@ def test_a_live_run_gives_its_charts(visitor):
     visitor.press("sample-wine")
     visitor.enter("search-members", "199")
     visitor.press("start")
-    visitor.sees(re.compile("Pareto archive of member"))
+    visitor.sees(re.compile(r"Pareto archive of member ([2-9]|\d\d)"))
     for _ in range(3):
         assert "Tried" in words(picture(visitor, "archive"))
     assert {"Members", "Held-out score"} <= words(picture(visitor, "curve"))

@@ -91,7 +91,7 @@ def test_a_live_run_gives_its_numbers_and_says_why_it_is_not_repeated(visitor, s
     visitor.press("sample-wine")
     visitor.enter("search-members", "199")
     visitor.press("start")
-    visitor.sees(re.compile("Pareto archive of member"))
+    visitor.sees(re.compile(r"Pareto archive of member ([2-9]|\d\d)"))
     for _ in range(3):
         assert {"Tried", "Pareto archive"} <= set(
             pd.read_csv(visitor.download("archive-download"))["point"]
