@@ -181,7 +181,7 @@ class MCSBFSClassifier(ClassifierMixin, TakesTables):
         settings = fitted_to_limit(settings, base is not None, dataset, self.time_limit, n_fits=2)
         warn(limits(task, replace(spec.design, settings=settings)))
         cores = effective_n_jobs(self.n_jobs)
-        before_export = deadline.part(_SHARE_BEFORE_EXPORT) if deadline.is_set else deadline
+        before_export = deadline.part(_SHARE_BEFORE_EXPORT)
         self._search = fit_search(dataset, settings, base, seed, cores, before_export)
         joined, in_input = self._search.joined, frame.columns.get_indexer(task.features)
         used = task.X.iloc[:1, features_of([event.member for event in joined])]

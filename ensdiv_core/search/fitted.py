@@ -71,7 +71,7 @@ def fit_search(
     # The search has threads of its own, and one for BLAS keeps its sums in one order.
     with threadpool_limits(1):
         if settings.behaviour.has_log_odds:
-            its_part = deadline.part(_SHARE_FOR_CALIBRATION) if deadline.is_set else deadline
+            its_part = deadline.part(_SHARE_FOR_CALIBRATION)
             calibration = nested_calibration(dataset, settings, base, seed, cores, its_part)
         *_, (joined, team) = until(deadline, _ever_larger(dataset, settings, base, seed, cores))
     if calibration:

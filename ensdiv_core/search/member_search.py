@@ -131,9 +131,12 @@ class MemberSearch:
         ]
         has_front = self.objective.has_front
         looks_at_team = has_front and self.objective.looks_at_team
-        others = (
-            self._shown if looks_at_team else self._offered if has_front else self._best_scout()
-        )
+        if looks_at_team:
+            others = self._shown
+        elif has_front:
+            others = self._offered
+        else:
+            others = self._best_scout()
         sources = sorted([*kept, *others], key=lambda scored: scored.size)
         proposals, found = _proposals(sources), self._points(sources)
         order = (non_dominated if has_front else best_first)(self._objectives(sources)).tolist()
