@@ -1,8 +1,8 @@
 """The scores that a team can be chosen for."""
 
 import numpy as np
-from scipy.stats import rankdata
 
+from ensdiv_core.measures.five_scores import auc
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message
@@ -37,8 +37,7 @@ def score(
     if aim == "log_loss":
         return log_loss(shares[:, truth, np.arange(len(truth))])
     if aim == "auc":
-        classes = np.unique(truth) if positive is None else [positive]
-        return np.mean([_auc(shares[:, k], truth == k) for k in classes], axis=0)
+        return auc(shares, truth, positive)
     return np.max(
         [score_of_labels(aim, shares, truth, positive, weights) for weights in class_weights],
         axis=0,
@@ -66,10 +65,3 @@ def cost_of(aim: str) -> int:
 def log_loss(probabilities_of_truth: np.ndarray) -> np.ndarray:
     """Give the mean log loss over the last axis."""
     return -np.log(probabilities_of_truth.clip(MIN_PROBABILITY)).mean(axis=-1)
-
-
-def _auc(scores: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
-    """Give the chance that a positive row outranks a negative one, or NaN without both."""
-    positives, negatives = is_positive.sum(), (~is_positive).sum()
-    ranks = rankdata(scores, axis=1)[:, is_positive].sum(axis=1)
-    return (ranks - positives * (positives + 1) / 2) / (positives * negatives or np.nan)

@@ -60,6 +60,15 @@ class HeldOut:
         return np.sort(scored_rows([fold for fold, _ in self.splits]))
 
     @cached_property
+    def fair_answers(self) -> Answers:
+        """The answers for the `counted` rows, each by a team that was picked without that row."""
+        probabilities, labels = self.probabilities.copy(), self.answers.labels.copy()
+        for fold, answers in self.splits:
+            probabilities[fold.test] = answers.probabilities[fold.test]
+            labels[fold.test] = answers.labels[fold.test]
+        return Answers(probabilities[self.counted], labels[self.counted])
+
+    @cached_property
     def reliability(self) -> Reliability:
         of_class = self.task.positive if len(self.task.classes) == 2 else None
         return Reliability.of(self.probabilities, self.truth, of_class)
