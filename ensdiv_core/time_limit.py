@@ -92,6 +92,9 @@ class Deadline:
         )
 
 
+NO_DEADLINE = Deadline.after(None)
+
+
 class _OutOfTime(BaseException):
     """It is no `Exception`, so that it is not taken for a failure of the work."""
 

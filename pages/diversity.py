@@ -15,6 +15,7 @@ from ensdiv_core.present.diversity.figures import diversity_heatmap
 from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
+from ensdiv_core.present.team.training import tuned_table
 from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.diversity import classifiers, errors, pair, pool
@@ -107,6 +108,9 @@ def one_pair() -> None:
 def each_alone() -> None:
     results.show(diversity_tables.scores(predictions), "classifier-scores")
     text.aside(scope_of_rates(task))
+    if tuned := tuned_table(trained.candidates):
+        results.show(tuned, "tuned-settings")
+        text.aside(tuned.note)
 
 
 def more_measures() -> None:

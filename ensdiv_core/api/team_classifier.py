@@ -23,13 +23,15 @@ from ensdiv_core.candidates.own import OwnCandidate
 from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.candidates.trainer import FOLDS, CrossValidation, Trainer
 from ensdiv_core.errors import InputError, warn
+from ensdiv_core.learners.rebalancing import Rebalancing
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity.predictions import notices
+from ensdiv_core.present.team.training import tuned_settings
 from ensdiv_core.tables.task import Task, check_features
 from ensdiv_core.time_limit import Deadline
-from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
+from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, check_rebalancing, views_of
 from ensdiv_core.workflows.search import search_as_candidate
 from ensdiv_core.workflows.team import TeamSpec, TrainedTeam, choose_team, train_team
 from ensdiv_core.workflows.team_in_time import train_in_time
@@ -78,6 +80,13 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     time_limit : float or None
         The seconds that `fit` may take. To end in time it leaves out candidates, rows or folds,
         and a warning says which. The result then depends on the machine's speed.
+    tune : bool
+        Whether to search for the settings of the candidates that are given by key, within the
+        training rows of each fold. The strong set always tunes itself.
+    rare_classes : "weights", "smote" or None
+        How those candidates are trained on rare classes. Their probabilities are then calibrated.
+    meta_learner : key or None
+        A classifier, such as "logistic" or "xgboost", in the place of a stacked vote's weights.
 
     Attributes
     ----------
@@ -91,6 +100,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     result_
         All of these and the leaderboard, as `choose_team` gives them. Its `decision` has the
         cut-off and the held-out cost.
+    tuned_ : dict
+        By candidate, the final values of the settings that `tune` searched.
     classes_ : array of shape (n_classes,)
     """
 
@@ -108,6 +119,9 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
         time_limit: float | None = None,
+        tune: bool = False,
+        rare_classes: Rebalancing | None = None,
+        meta_learner: str | None = None,
     ) -> None:
         self.candidates = candidates
         self.vote = vote
@@ -120,6 +134,9 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.time_limit = time_limit
+        self.tune = tune
+        self.rare_classes = rare_classes
+        self.meta_learner = meta_learner
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, **more: Any) -> Self:
         """Choose the team and train its members.
@@ -127,8 +144,12 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         `X` has shape (rows, features). With `groups`, no fold splits a group.
         """
         deadline = Deadline.after(self.time_limit)
-        spec, named = TeamSpec(self.vote, self.aim, self.rule), self._named_candidates()
+        spec = TeamSpec(self.vote, self.aim, self.rule, meta_learner=self.meta_learner)
+        named = self._named_candidates()
         spec.check()
+        check_rebalancing(
+            self.rare_classes, [key for key in named.values() if isinstance(key, str)]
+        )
         with as_input_error():
             n_threads = effective_n_jobs(self.n_jobs)
         self._own = {name for name, given in named.items() if not isinstance(given, str)}
@@ -153,6 +174,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         self._features, self._team = list(task.features), team.model
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
         names = list(dict(self._pairs()) | views)
+        self.tuned_ = tuned_settings(team.candidates)
         self.weights_ = self.result_.weights.reindex(names, fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
         warn(filter(None, [deadline.overrun()]))
@@ -286,7 +308,7 @@ class TeamClassifier(ClassifierMixin, TakesTables):
 
     def _candidate(self, name: str, given: Given, X: Any) -> Shortenable:
         if isinstance(given, str):
-            return LearnerCandidate.of(Classifier(given), alias=name)
+            return LearnerCandidate.of(Classifier(given), name, bool(self.tune), self.rare_classes)
         return OwnCandidate(name, self._with_numbered_classes(given), X)
 
     def _with_numbered_classes(self, estimator: BaseEstimator) -> BaseEstimator:

@@ -91,7 +91,8 @@ class TeamResult:
     def weights(self) -> pd.Series:
         """Every model's weight, by name. A model that is no member has 0.
 
-        They sum to 1, except for a stacked vote, whose formula the result prints.
+        They sum to 1, except for a stacked vote, whose formula the result prints. A meta-learner
+        has no weights, so its members have equal ones here.
         """
         weights = np.zeros(len(self._names))
         weights[list(self._chosen.team)] = self._chosen.combiner.coefficients
@@ -233,6 +234,7 @@ def choose_team(
     groups: ArrayLike | None = None,
     pos_label: Any = None,
     costs: Costs = None,
+    meta_learner: str | None = None,
 ) -> TeamResult:
     """Choose a team from models' predictions, and test it against the best single model.
 
@@ -261,6 +263,8 @@ def choose_team(
     costs : dict, array of shape (n_classes, n_classes) or None
         `{"miss": 5, "false_alarm": 1}`, which speak of `pos_label`; or a row for each true class
         and a column for each decision, in sorted order. `predict` then gives the cheapest class.
+    meta_learner : key or None
+        A classifier, such as "logistic" or "xgboost", in the place of a stacked vote's weights.
 
     Examples
     --------
@@ -282,7 +286,8 @@ def choose_team(
     out_of_fold = Predictions(
         task, np.arange(len(truth)), tuple(map(str, names)), probabilities, not gave_labels
     )
-    spec = TeamSpec(vote, aim, rule, _picked(members), goal=goal_of(costs, task, pos_label))
+    goal = goal_of(costs, task, pos_label)
+    spec = TeamSpec(vote, aim, rule, _picked(members), goal=goal, meta_learner=meta_learner)
     choice = workflow.choose_team(out_of_fold, spec)
     warn(task.notices)
     return TeamResult(choice, names, classes, gave_labels)

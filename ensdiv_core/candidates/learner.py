@@ -1,9 +1,10 @@
 """A learner of the registry as a candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeGuard
 
 import numpy as np
 from joblib import cpu_count
@@ -12,17 +13,23 @@ from threadpoolctl import threadpool_limits
 
 from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
-from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
+from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.encoders.choice import columns_in_view
-from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.learner import Learner
+from ensdiv_core.learners.preparation import Needs
+from ensdiv_core.learners.rebalancing import Rebalancing
 from ensdiv_core.learners.recipe import Classifier, Recipe, RowSample
 from ensdiv_core.learners.registry import STRONG_SET
-from ensdiv_core.learners.trained import LOG_FLOOR, Trained, smoothed, train
+from ensdiv_core.learners.trained import LOG_FLOOR, Trained, smoothed
+from ensdiv_core.learners.tuning import Tuned, tune
+from ensdiv_core.search.member import ParallelMap
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
+from ensdiv_core.time_limit import NO_DEADLINE, Deadline
+
+ALL_ROWS = 0
 
 
 class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
@@ -36,11 +43,27 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
     alias: str = ""
     """The user's own name for it."""
     shortcut: Shortcut | None = None
+    rebalancing: Rebalancing | None = None
+    is_to_be_tuned: bool = False
+    tuned: tuple[tuple[int, Tuned], ...] = ()
+    """What tuning has found so far: for `ALL_ROWS`, and for each fold, counted from 1."""
 
     @classmethod
-    def of(cls, classifier: Classifier, alias: str = "") -> "LearnerCandidate":
-        """Write out every setting, so that equal classifiers are stored alike."""
-        return cls(Classifier(classifier.key, classifier.values), alias)
+    def of(
+        cls,
+        classifier: Classifier,
+        alias: str = "",
+        tune: bool = False,
+        rebalancing: Rebalancing | None = None,
+    ) -> "LearnerCandidate":
+        """Write out every setting, so that equal classifiers are stored alike.
+
+        A learner that tunes itself stays as it is.
+        """
+        learner, in_full = classifier.learner, Classifier(classifier.key, classifier.values)
+        if learner.fit:
+            return cls(in_full, alias)
+        return cls(in_full, alias, None, rebalancing, tune and learner.space is not None)
 
     @property
     def learner(self) -> Learner:
@@ -107,9 +130,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
             return self.from_fold_models(cv, models, by_fold)
 
     def fit_fold(self, cv: CrossValidation, number: int) -> Trained:
-        shortcut = self.shortcut or Shortcut()
-        known = Dataset.of(cv.task).take(shortcut.training_rows(cv, number, self.name))
-        stream = shortcut.n_skipped + number + 1
+        known, stream = self._rows_and_stream(cv, number)
         return self._train(known, cv.trainer, self.learner.max_rows, stream)
 
     def scores(self, trained: Trained, cv: CrossValidation, number: int) -> np.ndarray:
@@ -145,32 +166,70 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         is_sampled = max(len(fold.train) for fold in cv.folds) > self.max_rows
         return is_sampled and self.learner.can_use_all_rows
 
-    def _train(self, known: Dataset, trainer: Trainer, max_rows: int, stream: int = 0) -> Trained:
+    def tuned_for(
+        self, cv: CrossValidation, number: int | None, deadline: Deadline = NO_DEADLINE
+    ) -> tuple[int, Tuned]:
+        """Tune on one fold's training rows or, with None, on all. Give an item for `tuned`."""
+        known, stream = self._rows_and_stream(cv, number)
+        return stream, self._tune(known, cv.trainer, deadline)
+
+    def tuned_in_full(
+        self,
+        cv: CrossValidation,
+        parallel_map: ParallelMap,
+        deadline: Callable[[], Deadline] = lambda: NO_DEADLINE,
+    ) -> "LearnerCandidate":
+        """Tune for every fold, and for the final model. `deadline` is asked as a search begins."""
+        numbers = [*([] if self.shortcut else [None]), *range(len(cv.folds))]
+        return self.with_tuned(parallel_map(lambda n: self.tuned_for(cv, n, deadline()), numbers))
+
+    def with_tuned(self, found: Iterable[tuple[int, Tuned]]) -> "LearnerCandidate":
+        return structs.replace(self, tuned=tuple(sorted(dict([*self.tuned, *found]).items())))
+
+    def untuned(self) -> "LearnerCandidate":
+        return structs.replace(self, is_to_be_tuned=False)
+
+    @property
+    def final_tuned(self) -> Tuned | None:
+        """What its final model is trained with. After a shortcut, that is the last fold's model."""
+        return self.tuned[-1 if self.shortcut else 0][1] if self.tuned else None
+
+    def _tune(self, known: Dataset, trainer: Trainer, deadline: Deadline = NO_DEADLINE) -> Tuned:
+        recipe = self._recipe(trainer, self.learner.max_rows, trainer.seed)
+        return tune(recipe, known, self.classifier.changed, deadline)
+
+    def _rows_and_stream(self, cv: CrossValidation, number: int | None) -> tuple[Dataset, int]:
+        if number is None:
+            return Dataset.of(cv.task), ALL_ROWS
+        shortcut = self.shortcut or Shortcut()
+        rows = shortcut.training_rows(cv, number, self.name)
+        return Dataset.of(cv.task).take(rows), shortcut.n_skipped + number + 1
+
+    def _train(
+        self, known: Dataset, trainer: Trainer, max_rows: int, stream: int = ALL_ROWS
+    ) -> Trained:
         seed = trainer.seed
         if self.tunes_itself:  # Models that are averaged do better if each has its own seed.
             seed = int(np.random.default_rng([seed, stream]).integers(2**30))
-        scaling = "none" if trainer.tutorial else self.learner.scaling
-        sample = RowSample(max_rows, (seed,))
-        trained = Recipe(self.learner.id, self.classifier.values, scaling, seed, sample).fit(known)
-        if not trained.needs_calibration:
-            return trained
+        recipe = self._recipe(trainer, max_rows, seed)
+        if self.is_to_be_tuned:
+            tuned = dict(self.tuned).get(stream) or self._tune(known, trainer)
+            recipe = structs.replace(recipe, settings={**recipe.settings, **tuned.values})
         # Offsets could change the labels that the tutorial's recipe must reproduce.
-        method: Method = "temperature" if trainer.tutorial else "offsets"
-        _, encoded = known.encoded(self.learner.view)
-        return _with_probabilities(trained, encoded.take(sample.rows(known.y)), seed, method)
+        is_tutorial = trainer.tutorial and not self.rebalancing
+        return recipe.fit_calibrated(known, "temperature" if is_tutorial else "offsets")
+
+    def _recipe(self, trainer: Trainer, max_rows: int, seed: int) -> Recipe:
+        learner = self.learner
+        needs: Needs = "none" if trainer.tutorial else learner.scaling
+        if learner.own_categories and self.rebalancing != "smote":  # SMOTE needs distances.
+            needs = learner.own_categories.needs
+        sample, settings = RowSample(max_rows, (seed,)), self.classifier.values
+        return Recipe(learner.id, settings, needs, seed, sample, rebalancing=self.rebalancing)
 
 
-def _with_probabilities(trained: Trained, known: Dataset, seed: int, method: Method) -> Trained:
-    """Calibrate a pipeline's decision values. Its classifier is trained again on inner folds."""
-    matrix, classifier = trained.model[:-1].transform(known.X), trained.model[-1]
-    y, n_classes = np.searchsorted(trained.classes, known.y), len(trained.classes)
-
-    def score_fold(fold: Fold) -> np.ndarray:
-        inner = train(classifier, matrix[fold.train], y[fold.train], n_classes)
-        return inner.decision_values(matrix[fold.test])
-
-    calibration = Calibration.by_inner_folds(score_fold, y, known.validation, seed, method)
-    return replace(trained, model=Calibrated(trained.model, calibration))
+def is_to_be_tuned(candidate: object) -> TypeGuard[LearnerCandidate]:
+    return isinstance(candidate, LearnerCandidate) and candidate.is_to_be_tuned
 
 
 def _averaged(models: Sequence[Trained], calibration: Calibration) -> Trained:

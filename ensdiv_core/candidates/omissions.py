@@ -1,5 +1,7 @@
 """What a time limit left out of a team's training, and how users are told."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from ensdiv_core.candidates.keys import title_of
@@ -17,6 +19,9 @@ class Omissions(Struct, frozen=True):
     all_folds: int
     scored_rows: int
     all_scored_rows: int
+    not_tuned: Sequence[str] = ()
+    tuned_less: Sequence[str] = ()
+    """These two are names too. The latter got fewer trials than with no limit."""
 
     @property
     def notices(self) -> tuple[Message, ...]:
@@ -37,6 +42,13 @@ class Omissions(Struct, frozen=True):
                 names=joined(map(title_of, self.left_out)),
             ): self.left_out,
             Message("These are trained on fewer rows: {samples}.", samples=samples): samples,
+            Message(
+                "These are not tuned: {names}.", names=joined(map(title_of, self.not_tuned))
+            ): self.not_tuned,
+            Message(
+                "These are tuned with fewer trials: {names}.",
+                names=joined(map(title_of, self.tuned_less)),
+            ): self.tuned_less,
             Message(
                 "Of the {n_folds} folds, {n:# is|# are} used.", n=self.folds, n_folds=self.all_folds
             ): self.folds < self.all_folds,

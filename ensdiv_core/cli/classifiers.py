@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Exit, Option
 
@@ -21,6 +21,7 @@ from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.learners.rebalancing import REBALANCINGS, Rebalancing
 from ensdiv_core.learners.registry import CLASSIFIERS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity import predictions as wording
@@ -72,6 +73,25 @@ class ClassifierFlags:
             ),
         ),
     ] = None
+    tune: Annotated[
+        bool,
+        Option(
+            "--tune",
+            help=Message(
+                "Search for each classifier's settings, within the training rows of each fold. "
+                "Those that --set changes are kept."
+            ),
+        ),
+    ] = False
+    rare_classes: Annotated[
+        str | None,
+        Option(
+            help=Message(
+                "Train with class weights or with SMOTE, and then calibrate. One of: {options}.",
+                options=list(REBALANCINGS),
+            )
+        ),
+    ] = None
     tutorial: Annotated[
         bool,
         Option(
@@ -112,6 +132,7 @@ class ClassifierFlags:
     def spec(self) -> CandidateSpec:
         named = None if self.classifiers is None else self.classifiers.lower().replace(",", " ")
         spec = CandidateSpec(named and named.split(), tutorial=self.tutorial, seed=self.seed)
+        spec = replace(spec, tune=self.tune, rebalancing=cast(Rebalancing, self.rare_classes))
         changes = parse_changes([p for p in self.changes or () if not p.startswith(_SEARCH_PREFIX)])
         settings = {key: take_settings(key, changes) for key in spec.keys if key in CLASSIFIERS}
         if changes or (self._search_settings and not spec.has_search):
@@ -126,6 +147,11 @@ class ClassifierFlags:
         return [pair.removeprefix(_SEARCH_PREFIX) for pair in pairs]
 
     def read(self, task: Task, task_flags: TaskFlags) -> Predicted:
+        if self.tune or self.rare_classes:
+            raise InputError(
+                "--tune and --rare-classes are for classifiers that ensdiv trains, but this table "
+                "holds predictions. Leave them out, or add --features."
+            )
         if task_flags.label is None and own_predictions.is_truth_in_doubt(task):
             raise InputError(paragraph(wording.TRUTH_IN_DOUBT, Message("Name it with --label.")))
         models = own_predictions.find_models(task, task_flags.positive is not None)
@@ -142,8 +168,9 @@ class ClassifierFlags:
                 candidates.append(_search(store, source, cv, self._search_settings))
             training = Training(store, "", cv, candidates, self.scheduler)
             train(training, source.file)
-            predictions = training.predictions()
-        return Predicted.of(predictions, candidates)
+            finished = training.finished()
+            predictions = training.predictions(finished)
+        return Predicted.of(predictions, finished)
 
 
 def _search(

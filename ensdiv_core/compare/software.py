@@ -4,7 +4,7 @@ import platform
 from functools import cache
 from importlib.metadata import version
 
-from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.learners.libraries import can_load
 
 
 @cache
@@ -12,7 +12,7 @@ def versions() -> tuple[str, ...]:
     """Give each package as a name and a number, such as "NumPy 2.3.1"."""
     by_name = {"ensdiv": version("ensdiv"), "Python": platform.python_version()}
     by_name |= {name: version(name) for name in ("scikit-learn", "NumPy", "SciPy")}
-    if can_load_xgboost():
+    if can_load("xgboost"):
         import xgboost
 
         by_name["XGBoost"] = xgboost.__version__

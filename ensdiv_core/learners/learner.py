@@ -3,18 +3,32 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.encoders.choice import View
-from ensdiv_core.learners.preparation import Scaling
+from ensdiv_core.learners.preparation import Needs, Scaling
 from ensdiv_core.learners.strong.rows import TrainingRows
 from ensdiv_core.learners.trained import Model
 from ensdiv_core.messages import Message
 
 Values = Mapping[str, int | float | None]
 """The values of a learner's settings, by name."""
+Space = dict[str, tuple[int | float, int | float]]
+"""The range in which each of an estimator's parameters is tuned, by its real name.
+
+Whole ends give whole values. A range of a factor of ten or more is searched on a log scale.
+"""
+
+
+class OwnCategories(NamedTuple):
+    """How a library that is better off without one-hot columns takes its categories."""
+
+    needs: Needs
+    keyword: str
+    """The argument of its `fit` that takes their positions."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,8 @@ class Setting:
     help: Message
     automatic: str = ""
     """What None stands for, in a word."""
+    parameter: str = ""
+    """The estimator's own name for it, if that is another."""
 
     def __post_init__(self) -> None:
         if isinstance(self.default, float) or isinstance(self.high, float):
@@ -64,6 +80,9 @@ class Learner:
     estimator: Callable[..., BaseEstimator] | None = None
     """Makes an unfitted classifier from the settings. A search scores its subsets with this."""
     settings: tuple[Setting, ...] = ()
+    space: Callable[[int], Space] | None = None
+    """Gives what Tune searches, from the number of columns. It may hold more than the settings."""
+    own_categories: OwnCategories | None = None
     scaling: Scaling = "standard"
     """How its numbers are prepared. The tutorial and the published search keep their own way."""
     view: View = "all"
@@ -103,10 +122,16 @@ class Learner:
         return values
 
     def build(self, changes: Values, seed: int | None, n_features: int = 1) -> BaseEstimator:
-        """Make the unfitted estimator. With no `seed`, it keeps whatever seeds it has."""
+        """Make the unfitted estimator. With no `seed`, it keeps whatever seeds it has.
+
+        A change that is no setting goes straight to the estimator's parameter of that name.
+        """
         assert self.estimator is not None
         width = {"n_features": n_features} if self.needs_n_features else {}
-        estimator = self.estimator(**self.values(changes), **width)
+        settings = self.values(changes)
+        estimator = self.estimator(**settings, **width)
+        if parameters := {name: value for name, value in changes.items() if name not in settings}:
+            estimator.set_params(**parameters)
         if seed is None:
             return estimator
         return estimator.set_params(**dict.fromkeys(self._seed_parameters, seed))

@@ -1,5 +1,6 @@
 """Estimators whose libraries differ between versions or machines."""
 
+from importlib import import_module
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -24,9 +25,39 @@ def xgboost(**settings: Any) -> BaseEstimator:
     return XGBClassifier(n_jobs=1, **settings)
 
 
-def can_load_xgboost() -> bool:
+def lightgbm(**settings: Any) -> BaseEstimator:
     try:
-        xgboost()
-    except InputError:
+        from lightgbm import LGBMClassifier
+    except (ImportError, OSError) as error:
+        raise InputError(
+            "LightGBM cannot be loaded. On macOS, run: brew install libomp. On Linux, install the "
+            "package libgomp1."
+        ) from error
+    # Left alone, it times two ways to build its histograms, and their sums differ in the last bit.
+    repeatable = {"deterministic": True, "force_col_wise": True}
+    return LGBMClassifier(n_jobs=1, verbose=-1, **repeatable, **settings)
+
+
+def catboost(**settings: Any) -> BaseEstimator:
+    try:
+        from catboost import CatBoostClassifier
+    except (ImportError, OSError, ValueError) as error:
+        raise InputError(
+            "CatBoost is not installed, since it takes 268 MB. To get it, run: pip install catboost"
+        ) from error
+    return CatBoostClassifier(
+        thread_count=1,
+        logging_level="Silent",
+        allow_writing_files=False,  # Or each fit leaves a folder in the working directory.
+        border_count=64,
+        random_state=0,  # It has only the parameters that it is given.
+        **settings,
+    )
+
+
+def can_load(package: str) -> bool:
+    try:
+        import_module(package)
+    except (ImportError, OSError, ValueError):
         return False
     return True

@@ -32,7 +32,7 @@ _PIECES = 5
 Scaling = Literal["none", "range", "standard", "root"]
 """For numbers: as they are; from 0 to 1; standardised; or the square root of their height above
 the lowest, in standard deviations, which suits counts. A missing number becomes the mean."""
-Needs = Scaling | Literal["smooth", "piecewise", "trees"]
+Needs = Scaling | Literal["smooth", "piecewise", "trees", "names"]
 """A scaling, or else:
 
 - "smooth" centres numbers and draws their outliers in. A missing one becomes the median, and is
@@ -40,13 +40,14 @@ Needs = Scaling | Literal["smooth", "piecewise", "trees"]
 - "piecewise" adds columns that give a linear model several slopes for each number.
 - "trees" leaves numbers as they are, and gives categories as codes. What is missing stays missing,
   and so does a category that the training rows lack.
+- "names" leaves numbers as they are too, and gives categories by their names.
 """
 
 
 def preparation(X: pd.DataFrame, needs: Needs) -> ColumnTransformer:
     """Give an unfitted step that picks the columns of `X` by name from any table that has them.
 
-    Except for trees, categories are one-hot encoded, with "missing" as a category of its own. The
+    Most needs get one-hot categories, with "missing" as a category of its own. The
     output is an array with the numbers first, whatever scikit-learn's `transform_output` is.
     """
     numbers, categories = by_kind(X)
@@ -82,7 +83,7 @@ def by_kind(X: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def _for_numbers(needs: Needs) -> BaseEstimator:
-    if needs == "trees":
+    if needs in ("trees", "names"):
         return FunctionTransformer()
     if needs in ("smooth", "piecewise"):
         return make_pipeline(
@@ -110,6 +111,8 @@ def _for_categories(needs: Needs) -> BaseEstimator:
         return OrdinalEncoder(
             handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=_MAX_CODES
         )
+    if needs == "names":
+        return SimpleImputer(strategy="constant", fill_value="", keep_empty_features=True)
     return OneHotEncoder(
         handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False
     )

@@ -1,21 +1,25 @@
 """A classifier as plain data, and the one function that trains it."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
+from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import make_pipeline
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.calibration import Calibrated, Calibration, Method
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.encoders.word_scores import WordScores
 from ensdiv_core.learners.folds import Fold, stratified_sample
 from ensdiv_core.learners.learner import Learner, Values
-from ensdiv_core.learners.preparation import Scaling, fitted_preparation
+from ensdiv_core.learners.preparation import Needs, fitted_preparation
+from ensdiv_core.learners.prepared import Prepared
+from ensdiv_core.learners.rebalancing import Rebalancing
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.learners.strong.rows import TrainingRows
-from ensdiv_core.learners.trained import Model, Trained
-from ensdiv_core.learners.validation import Validation
+from ensdiv_core.learners.trained import Model, Trained, with_log_odds
 from ensdiv_core.messages import Message, with_commas
 
 
@@ -52,6 +56,15 @@ class Classifier:
     def values(self) -> dict[str, float | None]:
         return self.learner.values(self.settings)
 
+    @property
+    def changed(self) -> set[str]:
+        """The real names of the settings that differ from their defaults."""
+        return {
+            setting.parameter or setting.name
+            for setting in self.learner.settings
+            if self.values[setting.name] != setting.default
+        }
+
     def describe(self) -> Message:
         settings = zip(self.learner.settings, self.values.values(), strict=True)
         pairs = [
@@ -81,12 +94,13 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
 
     learner: str
     settings: Values
-    scaling: Scaling
+    scaling: Needs
     seed: int | None
     """None leaves the user's own estimator as it is."""
     sample: RowSample
     has_encoders: bool = True
     """False keeps a category with many values as a plain one, as in a migrated search."""
+    rebalancing: Rebalancing | None = None
 
     def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
         """Train on a sample of the rows. Give the `learner` if it is not in the registry.
@@ -103,22 +117,48 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
                 return record.fit(
                     TrainingRows(known.X, y, known.validation, self.seed or 0, scores)
                 )
+            prepare, rows = self._prepare(known, y)
             estimator = record.build(self.settings, self.seed, dataset.X.shape[1])
-            if record.inner_folds:
-                estimator.set_params(cv=_own_folds(y, known.validation, record.inner_folds))
-            prepare, matrix = fitted_preparation(known.X, self.scaling)
-            return make_pipeline(prepare, estimator.fit(matrix, y))
+            return make_pipeline(prepare, rows.fit(estimator, record, self.rebalancing, self.seed))
 
         return replace(Trained.by(fit_model, known.y, known.n_classes), encoders=encoders)
 
+    def fit_calibrated(self, dataset: Dataset, method: Method) -> Trained:
+        """Train as `fit` does, and calibrate on inner folds where the probabilities need it.
 
-def _own_folds(y: np.ndarray, validation: Validation, count: int) -> list[tuple[np.ndarray, ...]]:
-    """Give folds to an estimator that splits its training rows again.
+        An SVM has none of its own, and rebalancing makes the rare classes seem too likely.
+        """
+        trained = self.fit(dataset)
+        if trained.model is None or not (trained.needs_calibration or self.rebalancing):
+            return trained
+        rows = self.prepared(dataset)
+        calibration = Calibration.by_inner_folds(
+            partial(self.inner_scores, rows), rows.y, rows.validation, self.seed or 0, method
+        )
+        return replace(trained, model=Calibrated(with_log_odds(trained.model), calibration))
 
-    Where one group or period holds all rows but those of one class, the rows are shuffled instead.
-    """
-    for way_to_split in (validation, Validation()):
-        folds: list[Fold] = way_to_split.partition(y, count)
-        if all(len(np.unique(y[fold.train])) > 1 for fold in folds):
-            return list(map(tuple, folds))  # A saved model holds them, and must not need `Fold`.
-    raise InputError("It splits its training rows again, and needs two rows of each class.")
+    def prepared(self, dataset: Dataset, max_rows: float = np.inf) -> Prepared:
+        """Give the rows that `fit` trains its estimator on, or a smaller sample."""
+        _, encoded = dataset.encoded(LEARNERS[self.learner].view)
+        sample = structs.replace(self.sample, size=int(min(self.sample.size, max_rows)))
+        known = encoded.take(sample.rows(dataset.y))
+        return self._prepare(known, np.unique(known.y, return_inverse=True)[1])[1]
+
+    def inner_scores(self, rows: Prepared, fold: Fold) -> np.ndarray:
+        """Train on a fold of prepared rows, and give decision values for its test rows."""
+        record, known = LEARNERS[self.learner], rows.take(fold.train)
+
+        def fit_model(y: np.ndarray) -> Model:
+            estimator = record.build(self.settings, self.seed)
+            return with_log_odds(
+                replace(known, y=y).fit(estimator, record, self.rebalancing, self.seed)
+            )
+
+        trained = Trained.by(fit_model, known.y, int(rows.y.max()) + 1)
+        return trained.decision_values(rows.matrix[fold.test])
+
+    def _prepare(self, known: Dataset, y: np.ndarray) -> tuple[ColumnTransformer, Prepared]:
+        prepare, matrix = fitted_preparation(known.X, self.scaling)
+        of_categories = range(matrix.shape[1])[prepare.output_indices_["categories"]]
+        categories = list(of_categories) if self.scaling in ("trees", "names") else []
+        return prepare, Prepared(matrix, y, known.validation, categories)

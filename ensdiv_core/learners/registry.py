@@ -4,6 +4,7 @@ A new learner is then offered on Diversity and Team, as a search's base classifi
 to compare. The lists at the end say which learners have a further role.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from sklearn.ensemble import (
     AdaBoostClassifier,
     BaggingClassifier,
     ExtraTreesClassifier,
+    GradientBoostingClassifier,
     RandomForestClassifier,
     StackingClassifier,
 )
@@ -26,8 +28,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from ensdiv_core.learners import shrunken
-from ensdiv_core.learners.learner import Learner, Setting
-from ensdiv_core.learners.libraries import logistic, xgboost
+from ensdiv_core.learners.learner import Learner, OwnCategories, Setting, Space
+from ensdiv_core.learners.libraries import catboost, lightgbm, logistic, xgboost
 from ensdiv_core.learners.strong import boosting, forest, kernel, linear, network
 from ensdiv_core.messages import Message
 from ensdiv_core.models.knora import KnoraUnion
@@ -88,6 +90,14 @@ def _svm_per_feature(gamma: float, cost: float, n_features: int) -> SVC:
     return SVC(C=cost, gamma=gamma / n_features)
 
 
+def _forest_space(n_columns: int) -> Space:
+    """More trees never hurt a forest, so their number is not searched."""
+    root = n_columns**0.5
+    max_features = max(1, round(root / 3)), min(n_columns, round(4 * root))
+    return {"max_features": max_features, "min_samples_leaf": (1, 10)}
+
+
+_BOOSTING_SPACE: Space = {"n_estimators": (50, 300), "learning_rate": (0.02, 0.3)}
 _C = Setting(
     "C",
     Message("C"),
@@ -113,6 +123,22 @@ _DEPTH = Setting(
     Message("The automatic setting grows each tree to its full depth."),
     automatic=Message("unlimited"),
 )
+_BOOSTED_DEPTH = Setting(
+    "max_depth",
+    Message("Greatest depth"),
+    6,
+    1,
+    30,
+    Message("Deeper trees fit the training rows more closely."),
+)
+_LEARNING_RATE = Setting(
+    "learning_rate",
+    Message("Learning rate"),
+    0.1,
+    1e-3,
+    1,
+    Message("A lower rate needs more trees."),
+)
 _TREE_TYPES = ("sklearn.tree._tree.Tree",)
 _XGBOOST_TYPES = ("xgboost.core.Booster", "xgboost.sklearn.XGBClassifier")
 
@@ -137,6 +163,7 @@ _RECORDS = (
                 automatic="scale",
             ),
         ),
+        lambda n_columns: {"C": (0.1, 300.0), "gamma": (0.03 / n_columns, 5 / n_columns)},
         max_rows=5000,
         is_slow=True,
         name_in_print=Message("RBF SVM"),
@@ -157,6 +184,7 @@ _RECORDS = (
                 Message("A higher value gives a simpler tree."),
             ),
         ),
+        lambda _: {"max_depth": (2, 16), "min_samples_leaf": (1, 40)},
         name_in_print=Message("Decision tree"),
         saved_types=_TREE_TYPES,
     ),
@@ -176,6 +204,7 @@ _RECORDS = (
                 Message("The solver stops after this many iterations."),
             ),
         ),
+        lambda _: {"C": (0.001, 100.0)},
         max_rows=200_000,
         name_in_print=Message("Logistic regression"),
     ),
@@ -194,6 +223,7 @@ _RECORDS = (
                 Message("How many nearest rows vote."),
             ),
         ),
+        lambda _: {"n_neighbors": (1, 50)},
         saved_types=(
             "sklearn.metrics._dist_metrics.EuclideanDistance64",
             "sklearn.neighbors._kd_tree.KDTree",
@@ -212,6 +242,7 @@ _RECORDS = (
                 1,
                 1000,
                 Message("The number of ReLU units in the hidden layer."),
+                parameter="hidden_layer_sizes",
             ),
             Setting(
                 "epochs",
@@ -220,6 +251,7 @@ _RECORDS = (
                 1,
                 2000,
                 Message("How many times the Adam optimiser passes over the training rows."),
+                parameter="max_iter",
             ),
             Setting(
                 "batch_size",
@@ -230,6 +262,11 @@ _RECORDS = (
                 Message("The number of rows in each training step."),
             ),
         ),
+        lambda n_columns: {
+            "hidden_layer_sizes": (16, 256 if n_columns < 400 else 64),
+            "alpha": (0.0001, 10.0),
+            "learning_rate_init": (0.0003, 0.03),
+        },
         is_slow=True,
         name_in_print=Message("Neural network"),
         saved_types=("sklearn.neural_network._stochastic_optimizers.AdamOptimizer",),
@@ -240,6 +277,7 @@ _RECORDS = (
         Message("Random forest"),
         RandomForestClassifier,
         (_TREES, _DEPTH),
+        _forest_space,
         is_slow=True,
         name_in_print=Message("Random forest"),
         saved_types=_TREE_TYPES,
@@ -248,29 +286,80 @@ _RECORDS = (
         "xgboost",
         Message("XGBoost"),
         Message("Gradient-boosted trees"),
-        xgboost,
-        (
-            _TREES,
-            Setting(
-                "max_depth",
-                Message("Greatest depth"),
-                6,
-                1,
-                30,
-                Message("Deeper trees fit the training rows more closely."),
-            ),
-            Setting(
-                "learning_rate",
-                Message("Learning rate"),
-                0.3,
-                1e-3,
-                1,
-                Message("A lower rate needs more trees."),
-            ),
-        ),
+        partial(xgboost, subsample=1.0, colsample_bytree=1.0, min_child_weight=1.0),
+        (_TREES, _BOOSTED_DEPTH, replace(_LEARNING_RATE, default=0.3)),
+        lambda _: {
+            **_BOOSTING_SPACE,
+            "max_depth": (2, 8),
+            "subsample": (0.6, 1.0),
+            "colsample_bytree": (0.2, 1.0),
+            "min_child_weight": (0.3, 8.0),
+        },
         max_rows=200_000,
         packages=("xgboost",),
         saved_types=_XGBOOST_TYPES,
+    ),
+    Learner(
+        "gbdt",
+        Message("GBDT"),
+        Message("Classic gradient boosting"),
+        GradientBoostingClassifier,
+        (_TREES, replace(_BOOSTED_DEPTH, default=3), _LEARNING_RATE),
+        lambda _: {
+            **_BOOSTING_SPACE,
+            "max_depth": (2, 6),
+            "subsample": (0.6, 1.0),
+            "max_features": (0.05, 1.0),
+        },
+        max_rows=10_000,
+        is_slow=True,
+        saved_types=_TREE_TYPES,
+    ),
+    Learner(
+        "lightgbm",
+        Message("LightGBM"),
+        Message("LightGBM's boosted trees"),
+        lightgbm,
+        (
+            _TREES,
+            Setting(
+                "num_leaves",
+                Message("Most leaves"),
+                31,
+                2,
+                1000,
+                Message("Trees with more leaves fit the training rows more closely."),
+            ),
+            _LEARNING_RATE,
+        ),
+        lambda _: {
+            **_BOOSTING_SPACE,
+            "num_leaves": (4, 64),
+            "min_child_samples": (3, 50),
+            "colsample_bytree": (0.2, 1.0),
+        },
+        OwnCategories("trees", "categorical_feature"),
+        max_rows=200_000,
+        packages=("lightgbm",),
+        saved_types=(
+            "collections.OrderedDict",
+            "lightgbm.basic.Booster",
+            "lightgbm.sklearn.LGBMClassifier",
+        ),
+    ),
+    Learner(
+        "catboost",
+        Message("CatBoost"),
+        Message("CatBoost's boosted trees"),
+        catboost,
+        (replace(_TREES, default=200), replace(_BOOSTED_DEPTH, high=12), _LEARNING_RATE),
+        lambda _: {**_BOOSTING_SPACE, "max_depth": (3, 7)},
+        OwnCategories("names", "cat_features"),
+        max_rows=50_000,
+        is_slow=True,
+        details=Message("each number is cut at no more than 64 borders"),
+        packages=("catboost",),
+        saved_types=("catboost.core.CatBoostClassifier",),
     ),
     Learner(
         "extra-trees",
@@ -278,6 +367,7 @@ _RECORDS = (
         Message("Extremely randomised trees"),
         ExtraTreesClassifier,
         (_TREES, _DEPTH),
+        _forest_space,
         is_slow=True,
         saved_types=_TREE_TYPES,
     ),
@@ -297,6 +387,7 @@ _RECORDS = (
                 Message("The weight of each tree is multiplied by this rate."),
             ),
         ),
+        lambda _: {"n_estimators": (30, 300), "learning_rate": (0.05, 1.5)},
         is_slow=True,
         details=Message("each tree has one split"),
         saved_types=_TREE_TYPES,
@@ -316,6 +407,7 @@ _RECORDS = (
                 Message("This share of the largest variance is added to every feature's variance."),
             ),
         ),
+        lambda _: {"var_smoothing": (1e-9, 1.0)},
         max_rows=200_000,
     ),
     Learner(
@@ -337,6 +429,7 @@ _RECORDS = (
                 automatic=Message("none"),
             ),
         ),
+        lambda _: {"shrinkage": (0.01, 1.0)},
         max_rows=200_000,
     ),
     Learner(
@@ -345,6 +438,7 @@ _RECORDS = (
         Message("Trees on bootstrap samples of the rows"),
         BaggingClassifier,
         (_TREES,),
+        lambda _: {"max_samples": (0.3, 1.0), "max_features": (0.2, 1.0)},
         max_rows=10_000,
         is_slow=True,
         details=Message("its members are fully grown trees"),
@@ -364,8 +458,10 @@ _RECORDS = (
                 0.01,
                 1,
                 Message("The share of the columns that each tree is trained on."),
+                parameter="max_features",
             ),
         ),
+        lambda _: {"max_features": (0.1, 0.9)},
         max_rows=10_000,
         is_slow=True,
         details=Message("each fully grown tree gets that share of the columns"),
@@ -377,6 +473,7 @@ _RECORDS = (
         Message("Logistic regression on the outputs of four classifiers"),
         _stacking,
         (_C,),
+        lambda _: {"C": (0.01, 100.0)},
         max_rows=10_000,
         is_slow=True,
         inner_folds=5,
@@ -401,6 +498,7 @@ _RECORDS = (
                 Message("Each tree is weighted by how many of these nearest rows it gets right."),
             ),
         ),
+        lambda _: {"n_neighbors": (3, 25)},
         max_rows=10_000,
         is_slow=True,
         inner_folds=3,
@@ -562,6 +660,7 @@ A learner's position numbers its ants' random stream, so a new one goes at the e
 """
 CLASSIFIERS = tuple(id_ for id_ in LEARNERS if id_ not in (*STRONG_SET, *VIEWS, *SEARCH_LEARNERS))
 """What users pick from, besides the strong set and the views."""
+META_LEARNERS = (*CLASSIFIERS, *STRONG_SET)
 BASES = tuple(
     id_ for id_ in CLASSIFIERS if LEARNERS[id_].estimator and not LEARNERS[id_].inner_folds
 )

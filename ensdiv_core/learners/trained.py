@@ -58,7 +58,8 @@ class Trained:
         if self.model is None:
             n_rows = X.shape[0] if hasattr(X, "shape") else len(X)  # A sparse X has no length.
             return np.repeat(self.classes, n_rows)
-        return self.classes[self.model.predict(with_encoded(X, self.encoders))]
+        # CatBoost gives a column where there are more than two classes.
+        return self.classes[np.ravel(self.model.predict(with_encoded(X, self.encoders)))]
 
     def votes(self, X: Rows) -> np.ndarray:
         """Give 1 for the predicted class and 0 for the others, in the shape (rows, K)."""
@@ -110,6 +111,11 @@ class LogProbabilities:
         """Of two classes, give only the second's lead over the first, as scikit-learn does."""
         probabilities = smoothed(self.model.predict_proba(X).astype(np.float64))
         return logit(probabilities[:, 1]) if probabilities.shape[1] == 2 else np.log(probabilities)
+
+
+def with_log_odds(model: Model) -> Model:
+    """Give a model whose decision values can be calibrated, be they its own or not."""
+    return LogProbabilities(model) if hasattr(model, "predict_proba") else model
 
 
 def ignore_training_limits() -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core.learners.dataset import Dataset
-from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.learners.libraries import can_load
 from ensdiv_core.messages import tr
 from ensdiv_core.search.fitted import fit_search
 from ensdiv_core.search.settings import settings_for
@@ -18,7 +18,7 @@ def load_libraries() -> None:
     """Load those that a first training would otherwise wait for."""
     import_module("ensdiv_core.runs.kinds.trainings")
     import_module("pyarrow.parquet")
-    can_load_xgboost()
+    can_load("xgboost")
 
 
 def compile_scorers() -> None:

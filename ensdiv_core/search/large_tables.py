@@ -13,7 +13,7 @@ import numpy as np
 from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import Fold, disjoint, stratified_sample
 from ensdiv_core.learners.learner import Learner
-from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.learners.libraries import can_load
 from ensdiv_core.learners.likelihood import log_shares
 from ensdiv_core.learners.recipe import Recipe
 from ensdiv_core.learners.registry import BOOSTED, KERNEL_RIDGE, LEARNERS, SEARCH_SVMS
@@ -41,7 +41,7 @@ class LargeTableSearch(RecommendedSearch):
     @property
     def _has_boosting(self) -> bool:
         """Boosting grows a tree for each class in each round, so many classes go without it."""
-        return self.dataset.n_classes <= MANY_CLASSES and can_load_xgboost()
+        return self.dataset.n_classes <= MANY_CLASSES and can_load("xgboost")
 
     def member_search(self, team: Sequence[Member], parallel_map: ParallelMap) -> MemberSearch:
         # The first member does not wait for the trial, so that there is soon something to watch.

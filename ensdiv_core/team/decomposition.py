@@ -20,6 +20,8 @@ class Decomposition:
     members: pd.DataFrame
     """By name: each one's `weight`, its own `loss`, and its `distance` from the team."""
     team_loss: float
+    is_of_the_mean: bool = False
+    """Whether the members' plain mean stands in for a meta-learner."""
 
     @property
     def shares(self) -> pd.DataFrame:

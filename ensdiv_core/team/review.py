@@ -26,14 +26,19 @@ from ensdiv_core.team.pairs import PairScores
 from ensdiv_core.team.scorer import FittedVote, VoteScorer, check_vote_and_aim
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, by_eye, check
-from ensdiv_core.team_model.combiner import Combiner, Team
+from ensdiv_core.team_model.combiner import FITTED_VOTES, Combiner, Team
 
 
 class Review:
     """Teams under one vote and aim. What does not depend on the pick is worked out once."""
 
     def __init__(
-        self, predictions: Predictions, vote: str, aim: str, sets_rows_aside: bool = False
+        self,
+        predictions: Predictions,
+        vote: str,
+        aim: str,
+        sets_rows_aside: bool = False,
+        meta_learner: str | None = None,
     ) -> None:
         check_vote_and_aim(vote, aim, predictions.has_probabilities)
         guiding, aside = predictions.set_aside() if sets_rows_aside else (predictions, None)
@@ -43,10 +48,16 @@ class Review:
             guiding, self.inverse_temperatures = calibrated(guiding)
             aside = aside and with_temperatures(aside, self.inverse_temperatures)
         self.predictions, self.vote, self.aim = guiding, vote, aim
-        self.scorer = VoteScorer(guiding, vote, aim)
-        self.aside = None if aside is None else VoteScorer(aside, vote, aim)
+        self.meta_learner = meta_learner
+        self.scorer = VoteScorer(guiding, vote, aim, meta_learner)
+        self.aside = None if aside is None else VoteScorer(aside, vote, aim, meta_learner)
         self.cross_fit = CrossFit(self.scorer)
         self._suggested: dict[str, ChosenTeam] = {}
+
+    @property
+    def settings(self) -> tuple[str | None, ...]:
+        """With the rows and the members, these decide every result."""
+        return self.vote, self.aim, *filter(None, [self.meta_learner])
 
     @cached_property
     def splits(self) -> Splits:
@@ -175,6 +186,15 @@ class ChosenTeam:
         return TeamRecipe(trainer, [by_name[name] for name in self.names], *self.vote)
 
     @property
+    def meta_learner(self) -> str | None:
+        """The id of the learner that combines the members. A team of one needs none."""
+        return self.review.meta_learner if len(self.team) > 1 else None
+
+    @property
+    def has_weights(self) -> bool:
+        return self.combiner.vote in FITTED_VOTES and not self.meta_learner
+
+    @property
     def weights(self) -> pd.Series:
         return pd.Series(self.combiner.coefficients, self.names, name="weight")
 
@@ -202,9 +222,11 @@ class ChosenTeam:
     @cached_property
     def decomposition(self) -> Decomposition:
         predictions, combiner = self.review.predictions, self._scorer.fitted(self.team).combiner
-        return decompose(
-            combiner, self.names, predictions.probabilities[list(self.team)], predictions.truth
-        )
+        if self.meta_learner:  # Its loss cannot be split, so the members' plain mean stands in.
+            combiner = Combiner.equal("soft", len(self.team))
+        of_members = predictions.probabilities[list(self.team)]
+        parts = decompose(combiner, self.names, of_members, predictions.truth)
+        return replace(parts, is_of_the_mean=bool(self.meta_learner))
 
     @cached_property
     def confusion(self) -> np.ndarray:

@@ -12,7 +12,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
 from ensdiv_core.team import aims
 from ensdiv_core.team.aims import TEAM_AIMS
-from ensdiv_core.team.weights import fit_stacker, greedy_counts
+from ensdiv_core.team.weights import fit_meta_learner, fit_stacker, greedy_counts
 from ensdiv_core.team_model.combiner import VOTES, Combiner, Team, vote_inputs
 from ensdiv_core.team_model.decisions import Decision, by_class_weights, class_weights_to_try
 
@@ -63,6 +63,8 @@ class VoteScorer:
     predictions: Predictions
     vote: str
     aim: str
+    meta_learner: str | None = None
+    """The id of the learner that takes the place of a stacked vote's weights."""
     _fitted: dict[Team, FittedVote] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -85,7 +87,7 @@ class VoteScorer:
         return class_weights_to_try(aim, self.predictions.truth, len(self.predictions.task.classes))
 
     def on(self, positions: np.ndarray) -> "VoteScorer":
-        return VoteScorer(self.predictions.take(positions), self.vote, self.aim)
+        return VoteScorer(self.predictions.take(positions), self.vote, self.aim, self.meta_learner)
 
     def team_of(self, names: Sequence[str]) -> Team:
         known = {name.lower(): at for at, name in enumerate(self.predictions.names)}
@@ -110,6 +112,8 @@ class VoteScorer:
     def _fit(self, team: Team) -> Combiner:
         if len(team) == 1:
             return Combiner.equal("soft", 1)
+        if self.meta_learner:
+            return fit_meta_learner(self.predictions, team, self.meta_learner)
         if self.vote == "stacked":
             return fit_stacker(self.predictions, team)
         if self.vote == "weighted":
@@ -131,7 +135,7 @@ class VoteScorer:
         return by_class_weights(best, positive)
 
     def probabilities(self, team: Team, combiner: Combiner) -> np.ndarray:
-        return combiner.combine(self.predictions.probabilities[list(team)])
+        return combiner.held_out(self.predictions.probabilities[list(team)], self.predictions.rows)
 
     def labels(self, team: Team, vote: FittedVote) -> np.ndarray:
         return vote.decision.decide(self.probabilities(team, vote.combiner))

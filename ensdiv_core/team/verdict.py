@@ -19,6 +19,8 @@ from ensdiv_core.team_model.combiner import Team
 
 _REPEATS, _SMALL_TABLE = 4, 1000
 """A small table gets twice the repeats, since its verdict needs them and they cost little."""
+_REPEATS_OF_A_META_LEARNER = 2
+"""It is trained four times in each split, which may take seconds."""
 _MAX_LOOKED_AT = 100
 """The bound for a pick by eye covers every team of up to so many candidates."""
 
@@ -77,6 +79,8 @@ class Splits:
     def __init__(self, scorer: VoteScorer, seed: int = 0) -> None:
         truth = scorer.predictions.truth
         n_repeats = 2 * _REPEATS if len(truth) <= _SMALL_TABLE else _REPEATS
+        if scorer.meta_learner:
+            n_repeats = _REPEATS_OF_A_META_LEARNER
         validation = replace(scorer.predictions.validation, repeats=n_repeats)
         repeats = [validation.inner(truth, FOLDS, each) for each in validation.seeds(seed)]
         self._scorer, self._resampling = scorer, validation.resampling(repeats)

@@ -8,8 +8,9 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.team import aims
 from ensdiv_core.team_model.combiner import Combiner, Team, smoothed_logs
+from ensdiv_core.team_model.meta_learner import MetaLearner, MetaRows
 
-GREEDY_STEPS = 25
+GREEDY_STEPS, META_ROWS = 25, 3000
 # On more rows times classes than this, a sample sets the weights as well, and far sooner.
 _MAX_CELLS, _MIN_SAMPLED_ROWS = 100_000, 3000
 
@@ -73,6 +74,16 @@ def fit_stacker(predictions: Predictions, team: Team) -> Combiner:
     fitted = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     weights, intercepts = np.split(fitted, [n_members])
     return Combiner("stacked", tuple(weights.tolist()), tuple(intercepts.tolist()))
+
+
+def fit_meta_learner(predictions: Predictions, team: Team, learner: str) -> MetaLearner:
+    """Give a stack with any learner. Its sample is small, since a verdict trains it many times."""
+    sample = stratified_sample(predictions.truth, META_ROWS, np.random.default_rng(0))
+    known = predictions.take(sample)
+    of_members = known.probabilities[list(team)]
+    return MetaLearner.of(
+        learner, MetaRows.of(of_members, known.truth, known.rows, known.validation)
+    )
 
 
 def _sample(predictions: Predictions, team: Team, cost: int) -> tuple[np.ndarray, np.ndarray]:

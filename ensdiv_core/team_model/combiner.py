@@ -86,6 +86,17 @@ class Combiner:
         inputs = vote_inputs(self.vote, self._calibrated(probabilities))
         return np.tensordot(self.weights, inputs, axes=1) / sum(self.weights)
 
+    def held_out(self, probabilities: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Combine for these `rows` of the table, though it may have been fitted on some of them.
+
+        A few weights cannot learn single rows by heart, so only a meta-learner has to take care.
+        """
+        return self.combine(probabilities)
+
+    def without(self, rows: np.ndarray) -> "Combiner":
+        """Give a combiner that does not know these rows of the table by heart."""
+        return self
+
 
 def vote_inputs(vote: str, probabilities: np.ndarray) -> np.ndarray:
     """Give what each member adds to the vote. The last axis is the classes'."""

@@ -29,10 +29,13 @@ from ensdiv_core.tables.date_parts import in_place_of_dates
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import CutOff, LeastCost
 from ensdiv_core.team_model.front import front_of
+from ensdiv_core.team_model.meta_learner import MetaLearner, features_of
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
 UNDER_COSTS = "team with true probabilities"  # untranslated
 """The team's name in the stack that decides by costs."""
+META_LEARNER = "meta-learner"
+"""The name of the very last step in a stack that has one."""
 FRONT = "front"
 """The name of the step before a team that reads text or dates."""
 
@@ -78,6 +81,8 @@ def _team(team: TeamModel, rows: pd.DataFrame, labels: np.ndarray) -> BaseEstima
     calibration = team.calibration or Calibration.temperature(1, team.n_classes)
     if combiner.vote == LOG_ODDS:
         model = _stack(parts, _mean_log_odds(team, calibration, parts))
+    elif isinstance(combiner, MetaLearner):
+        model = _stack(parts, _meta_learner(combiner, team.n_classes))
     elif combiner.vote == "stacked":
         weights = calibration.factor * np.array(combiner.weights)
         intercepts = calibration.log_odds(np.array(combiner.intercepts))
@@ -125,7 +130,20 @@ def _part(trained: Trained, rows: pd.DataFrame) -> BaseEstimator:
             )
         case KernelRidge():
             return _kernel_ridge(model)
+        case Pipeline() if type(model[-1]).__module__.startswith("catboost"):
+            # Its labels come as a column, which a hard vote cannot count. A vote of one mends that.
+            alone = VotingClassifier(_frozen([("classifier", model)]), voting="soft")
+            return _fitted(alone, rows, classes)
     return model
+
+
+def _meta_learner(combiner: MetaLearner, n_classes: int) -> Pipeline:
+    """Give the last steps of a stack, which name the members' probabilities and learn from them."""
+    features = features_of(np.ones((len(combiner.weights), 2 * n_classes, n_classes)))
+    how = {"columns": list(features), "dtype": "float64"}
+    naming = FunctionTransformer(pd.DataFrame, kw_args=how).set_output(transform="default")
+    learner = _part(Trained.of_all_classes(combiner.model, n_classes), features)
+    return Pipeline([("features", naming), (META_LEARNER, learner)])
 
 
 def _mean_log_odds(team: TeamModel, calibration: Calibration, parts: Parts) -> BaseEstimator:

@@ -20,7 +20,8 @@ from ensdiv_core.learners.calibration import Calibrated, Calibration
 from ensdiv_core.learners.trained import Model, Trained
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import CutOff, LeastCost
-from ensdiv_core.team_model.export import FRONT, UNDER_COSTS
+from ensdiv_core.team_model.export import FRONT, META_LEARNER, UNDER_COSTS
+from ensdiv_core.team_model.meta_learner import MetaLearner
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
 
@@ -62,6 +63,9 @@ def _team(model: Any) -> TeamModel | None:
     last_steps = _thawed(model.final_estimator_)
     if type(last_steps) is LogisticRegression:
         return _mean_of_log_odds(_members(model), last_steps)
+    if last_steps.steps[-1][0] == META_LEARNER:
+        weights = (1 / len(model.estimators_),) * len(model.estimators_)
+        return TeamModel(_members(model), MetaLearner("stacked", weights, as_loaded=last_steps[-1]))
     if type(last_steps[-1]) is LogisticRegression:
         intercepts = tuple(_offsets(last_steps[-1]).tolist())
         floor = last_steps[0].feature_range[0]

@@ -41,6 +41,7 @@ _ATTRIBUTES: dict[str, dict[str, object]] = {
     # The first two up to 1.9, and the third from 1.10. Only fitting reads them.
     "LogisticRegression": {"penalty": "deprecated", "n_jobs": None, "alpha": 1.0},
     "DecisionTreeClassifier": _NO_CATEGORIES,
+    "DecisionTreeRegressor": _NO_CATEGORIES,
     "ExtraTreeClassifier": _NO_CATEGORIES,
     "RandomForestClassifier": _NO_CATEGORIES,
     "ExtraTreesClassifier": _NO_CATEGORIES,

@@ -1,6 +1,6 @@
 """Which classifiers are tried for a team, and on which folds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ensdiv_core.candidates.keys import KEYS, NAMES, SEARCH_KEY, SET_KEY, expanded
@@ -9,6 +9,7 @@ from ensdiv_core.candidates.out_of_fold import check_count
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.encoders.choice import columns_in_view
+from ensdiv_core.learners.rebalancing import REBALANCINGS, Rebalancing
 from ensdiv_core.learners.recipe import Classifier, no_such_classifier
 from ensdiv_core.learners.registry import (
     CLASSIFIERS,
@@ -35,6 +36,9 @@ class CandidateSpec:
     """By a classifier's key, the settings that differ from its own."""
     tutorial: bool = False
     seed: int | None = None
+    tune: bool = False
+    rebalancing: Rebalancing | None = None
+    """These two are for the classifiers with settings. The others tune and calibrate themselves."""
 
     @property
     def keys(self) -> list[str]:
@@ -65,6 +69,7 @@ class CandidateSpec:
 
     def check(self) -> None:
         check_count(len(self.keys))
+        check_rebalancing(self.rebalancing, self.keys)
         if self.tutorial and self.has_search:
             raise InputError(
                 "The tutorial's settings cannot be used with MCSBFS. Leave out one of the two."
@@ -73,10 +78,26 @@ class CandidateSpec:
     def candidates(self) -> list[LearnerCandidate]:
         """Give all but the search, which comes last and is a job of its own."""
         return [
-            LearnerCandidate.of(Classifier(key, dict(self.settings.get(key, {}))))
+            LearnerCandidate.of(
+                Classifier(key, dict(self.settings.get(key, {}))), "", self.tune, self.rebalancing
+            )
             for key in self.keys
             if key != SEARCH_KEY
         ]
+
+
+def check_rebalancing(rebalancing: object, keys: Iterable[str]) -> None:
+    if rebalancing not in (None, *REBALANCINGS):
+        raise InputError(
+            "For rare classes, use one of {ways}; got “{way}”.",
+            ways=REBALANCINGS,
+            way=str(rebalancing),
+        )
+    if rebalancing and not set(keys) & set(CLASSIFIERS):
+        raise InputError(
+            "Class weights and SMOTE are for classifiers that have settings, such as the SVM or "
+            "XGBoost. Add one of those, or leave the rare classes as they are."
+        )
 
 
 def views_of(task: Task) -> list[str]:

@@ -12,12 +12,15 @@ from ensdiv_core.learners.calibration import Calibration
 from ensdiv_core.learners.folds import scored_rows, stratified_sample
 from ensdiv_core.team.scorer import VoteScorer
 from ensdiv_core.team.suggestions import SUGGESTIONS
+from ensdiv_core.team.weights import fit_meta_learner
 from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.team import TeamSpec
 
 _ROWS, _CANDIDATES = 2000, 4
 _PICKS = 14
 """For each candidate. The verdict picks a team and a single model on each of up to 40 splits."""
+_META_LEARNERS = 22
+"""So many are trained for the verdict, the team's own score and its decision."""
 _POWER_OF_ROWS = 0.85
 
 
@@ -25,6 +28,7 @@ _POWER_OF_ROWS = 0.85
 class ChoosingTime:
     for_a_candidate: float
     """The seconds for each candidate, with up to `_ROWS` scored rows."""
+    for_the_meta_learner: float = 0.0
 
     @classmethod
     def rehearsed(cls, cv: CrossValidation, spec: TeamSpec, deadline: Deadline) -> "ChoosingTime":
@@ -46,7 +50,13 @@ class ChoosingTime:
 
         pick = seconds_of(lambda: SUGGESTIONS["greedy"].pick(scorer.on(np.arange(len(rows)))))
         calibration = seconds_of(lambda: Calibration.fit(scores[0], made_up.truth, "offsets"))
-        return cls(_PICKS * pick + (len(cv.folds) + 1) * calibration)
+        start = deadline.spent
+        if spec.meta_learner:
+            everyone = tuple(range(_CANDIDATES))
+            fit_meta_learner(made_up, everyone, spec.meta_learner).combine(made_up.probabilities)
+        meta_learners = _META_LEARNERS * (deadline.spent - start)
+        return cls(_PICKS * pick + (len(cv.folds) + 1) * calibration, meta_learners)
 
     def seconds(self, n_candidates: int, n_rows: int) -> float:
-        return self.for_a_candidate * n_candidates * max(1, n_rows / _ROWS) ** _POWER_OF_ROWS
+        growth = max(1, n_rows / _ROWS) ** _POWER_OF_ROWS
+        return self.for_a_candidate * n_candidates * growth + self.for_the_meta_learner

@@ -9,10 +9,13 @@ from functools import cached_property
 from typing import Any
 
 from ensdiv_core.candidates.candidate import Candidate
-from ensdiv_core.candidates.learner import KeepingFolds, LearnerCandidate
+from ensdiv_core.candidates.learner import KeepingFolds, LearnerCandidate, is_to_be_tuned
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
+from ensdiv_core.errors import InputError
+from ensdiv_core.learners.recipe import no_such_classifier
+from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.learners.trained import Trained
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.decision.goals import AIMS_OF_GOALS, Goal
@@ -38,10 +41,16 @@ class TeamSpec:
     """A pick by eye, which takes the rule's place."""
     sets_rows_aside: bool = False
     goal: Goal = field(default_factory=Goal)
+    meta_learner: str | None = None
+    """The key of a learner that takes the place of a stacked vote's weights."""
 
     def check(self) -> None:
         """Refuse what cannot work on any predictions, before anything is trained."""
         check_vote_and_aim(self.vote or "weighted", self.aim or "accuracy")
+        if self.meta_learner not in (None, *META_LEARNERS):
+            raise no_such_classifier(str(self.meta_learner), META_LEARNERS)
+        if self.meta_learner and self.vote not in (None, "stacked"):
+            raise InputError("Only a stacked vote has a meta-learner. Leave out one of the two.")
 
     def candidates_for(self, given: CandidateSpec) -> CandidateSpec:
         """Give the candidates to train.
@@ -56,6 +65,8 @@ class TeamSpec:
     def vote_for(self, predictions: Predictions) -> str:
         if self.vote is not None:
             return self.vote
+        if self.meta_learner:
+            return "stacked"
         is_tutorial = predictions.trainer is not None and predictions.trainer.tutorial
         needs_probabilities = is_loss(self.aim or "") or not self.goal.is_the_aim
         counts_votes = is_tutorial and not needs_probabilities
@@ -74,8 +85,9 @@ class TeamSpec:
 
     def review(self, predictions: Predictions) -> Review:
         """Set up the part that does not depend on the pick, which a page keeps between clicks."""
+        self.check()
         vote, aim = self.vote_for(predictions), self.aim_for(predictions)
-        return Review(predictions, vote, aim, self.sets_rows_aside)
+        return Review(predictions, vote, aim, self.sets_rows_aside, self.meta_learner)
 
     def pick(self, review: Review) -> ChosenTeam:
         return review.choose(self.rule, self.members)
@@ -105,12 +117,16 @@ def choose_team(predictions: Predictions, spec: TeamSpec) -> TeamChoice:
 class TrainedTeam:
     choice: TeamChoice
     model: TeamModel
+    candidates: Sequence[Candidate]
+    """All that were tried, with what tuning found for them."""
 
     @classmethod
-    def of(cls, choice: TeamChoice, models: Iterable[Trained]) -> "TrainedTeam":
+    def of(
+        cls, choice: TeamChoice, models: Iterable[Trained], candidates: Sequence[Candidate]
+    ) -> "TrainedTeam":
         members = tuple(map(TrainedMember, choice.chosen.names, models))
         combiner, decision = choice.vote
-        return cls(choice, TeamModel(members, combiner, decision=decision))
+        return cls(choice, TeamModel(members, combiner, decision=decision), candidates)
 
 
 def train_team(
@@ -120,6 +136,7 @@ def train_team(
     parallel_map: Callable[..., Iterable[Any]] = map,
 ) -> TrainedTeam:
     """Do the whole job in this process. The app and the commands store the predictions instead."""
+    candidates = [c.tuned_in_full(cv, parallel_map) if is_to_be_tuned(c) else c for c in candidates]
     by_name = {
         c.name: KeepingFolds(c, cv) if isinstance(c, LearnerCandidate) and c.tunes_itself else c
         for c in candidates
@@ -128,4 +145,4 @@ def train_team(
     choice = choose_team(predictions.without_features(), spec)
     names = choice.chosen.names
     models = parallel_map(lambda name: by_name[name].fit(cv.task, cv.trainer), names)
-    return TrainedTeam.of(choice, models)
+    return TrainedTeam.of(choice, models, candidates)

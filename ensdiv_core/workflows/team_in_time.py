@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 from msgspec import structs
 
 from ensdiv_core.candidates.candidate import Shortenable
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.candidates.learner import LearnerCandidate
+from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
 from ensdiv_core.candidates.omissions import Omissions
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, check_count
 from ensdiv_core.candidates.predictions import Predictions
@@ -19,12 +19,13 @@ from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import scored_rows
-from ensdiv_core.learners.libraries import can_load_xgboost
+from ensdiv_core.learners.libraries import can_load
 from ensdiv_core.learners.trained import Trained
 from ensdiv_core.messages import Message, joined
 from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.choosing_time import ChoosingTime
 from ensdiv_core.workflows.team import TeamChoice, TeamSpec, TrainedTeam
+from ensdiv_core.workflows.tuning_in_time import tuned_in_time, was_tuned_less
 
 Kind = TypeVar("Kind", bound=Shortenable)
 
@@ -87,7 +88,7 @@ class InTime(Generic[Kind]):
             "To keep the time limit, these members are not trained on all rows: {names}.",
             names=joined(map(title_of, late)),
         )
-        return TrainedTeam.of(choice, models), [notice] if late else []
+        return TrainedTeam.of(choice, models, self.candidates), [notice] if late else []
 
     def _models(self, at: int) -> list[Trained]:
         return [self._trials[at].models[number] for number in self._numbers]
@@ -114,8 +115,9 @@ def train_in_time(
             "A time limit leaves out MCSBFS, so pick at least two other classifiers, or no limit."
         )
     check_count(len(candidates))
-    if any(isinstance(c, LearnerCandidate) and "xgboost" in c.packages for c in candidates):
-        can_load_xgboost()  # Or its import would count as the time of a fit.
+    for candidate in candidates:  # Or a library's import would count as the time of a fit.
+        for package in candidate.packages if isinstance(candidate, LearnerCandidate) else ():
+            can_load(package)
     seconds_to_choose = ChoosingTime.rehearsed(cv, spec, deadline).seconds
     n_test_rows = max(len(fold.test) for fold in cv.folds)
     while n_test_rows > ENOUGH_SCORED_ROWS and not deadline.part(_SHARE_FOR_CHOOSING).allows(
@@ -124,13 +126,18 @@ def train_in_time(
         n_test_rows = max(ENOUGH_SCORED_ROWS, n_test_rows * 3 // 4)
     thinned = Shortcut(n_test_rows=n_test_rows).applied_to(cv)
     schedule = Schedule(thinned, deadline, threads, seconds_to_choose, max(2, len(spec.members)))
-    schedule.run(sorted(candidates, key=lambda c: (c.name not in spec.members, c.training_order)))
-
-    by_name = {trial.candidate.name: trial for trial in schedule.trials}
-    kept = [candidate for candidate in candidates if candidate.name in by_name]
-    trials = [by_name[candidate.name] for candidate in kept]
+    in_order = sorted(candidates, key=lambda c: (c.name not in spec.members, c.training_order))
+    schedule.run([c.untuned() if is_to_be_tuned(c) else c for c in in_order])
     shared = Shortcut(None, n_test_rows, len(cv.folds) - schedule.n_folds)
     used = shared.applied_to(cv)
+
+    wanted = {candidate.name for candidate in candidates if is_to_be_tuned(candidate)}
+    to_tune = [t for t in schedule.trials if t.candidate.name in wanted and not t.has_failed]
+    choosing = seconds_to_choose(len(schedule.trials), len(scored_rows(used.folds)))
+    tuned = tuned_in_time(to_tune, thinned, shared.n_skipped, deadline.sooner(choosing), threads)
+
+    by_name = {trial.candidate.name: tuned.get(trial, trial) for trial in schedule.trials}
+    trials = [by_name[candidate.name] for candidate in candidates if candidate.name in by_name]
     omissions = Omissions(
         deadline.seconds,
         [*(c.name for c in candidates if c.name not in by_name), *passed_over],
@@ -139,7 +146,10 @@ def train_in_time(
         all_folds=len(cv.folds),
         scored_rows=len(scored_rows(used.folds)),
         all_scored_rows=len(scored_rows(cv.folds)),
+        not_tuned=[trial.candidate.name for trial in to_tune if trial not in tuned],
+        tuned_less=[t.candidate.name for t in tuned.values() if was_tuned_less(t.candidate)],
     )
+    kept = [cast(Kind, trial.candidate) for trial in trials]
     as_trained = [
         candidate.taking(structs.replace(shared, n_rows=trial.sample_size))
         if trial.sample_size or omissions.scored_rows < omissions.all_scored_rows

@@ -80,7 +80,7 @@ def test_it_is_resumed_and_replayed_as_it_ran(result):
 def test_small_tables_and_machines_without_xgboost_get_no_boosting(monkeypatch):
     assert "boosted-trees" not in learners_for(simulated(2, rows=1999), n_members=1)
     assert not tries_learners(design_of().settings, False, (2000, 2001))
-    monkeypatch.setattr(large_tables, "can_load_xgboost", lambda: False)
+    monkeypatch.setattr(large_tables, "can_load", lambda _: False)
     assert "boosted-trees" not in learners_for(simulated(2), n_members=1)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ensdiv_core.candidates.keys import SEARCH_KEY, shortened
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import Trainer
@@ -94,7 +95,10 @@ def candidate_flags(candidates: Sequence[StoredCandidate], trainer: Trainer) -> 
         else:
             keys.append(candidate.classifier.key)
             settings += classifier_settings(candidate.classifier)
-    flags = {"classifiers": ",".join(shortened(keys)), "set": settings}
+    flags: Flags = {"classifiers": ",".join(shortened(keys)), "set": settings}
+    learners = [each for each in candidates if isinstance(each, LearnerCandidate)]
+    flags["tune"] = any(each.is_to_be_tuned for each in learners)
+    flags["rare_classes"] = next((each.rebalancing for each in learners if each.rebalancing), None)
     return flags | {"tutorial": trainer.tutorial, "seed": trainer.seed}
 
 

@@ -213,7 +213,13 @@ def grounds(chosen: ChosenTeam) -> Message:
         return paragraph(by_eye, None if review.aside else stronger)
     if basis != "repeated":
         return _GROUNDS[basis]
-    if review.vote in FITTED_VOTES:
+    if review.meta_learner:
+        fair = Message(
+            "A fair score includes the choosing: the team, its meta-learner and the best single "
+            "classifier were fitted on some rows and scored on the others, {n:# time|# times}.",
+            n=len(review.splits),
+        )
+    elif review.vote in FITTED_VOTES:
         fair = Message(
             "A fair score includes the choosing: the team, its weights and the best single "
             "classifier were picked on some rows and scored on the others, {n:# time|# times}.",

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.messages import Message, paragraph, tr, with_commas
 from ensdiv_core.present.scores import SCORE_NAMES, score
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.decomposition import Decomposition
 from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team_model.combiner import FITTED_VOTES, STACKING_FLOOR
+from ensdiv_core.team_model.combiner import STACKING_FLOOR
 
 VOTE_NAMES = {
     "hard": Message("a hard vote"),
@@ -39,7 +40,7 @@ def titles(predictions: Predictions, names: Iterable[str]) -> Message:
 def members(chosen: ChosenTeam) -> Message:
     """List the members, with their weights if the vote has any."""
     predictions = chosen.review.predictions
-    if chosen.combiner.vote not in FITTED_VOTES:
+    if not chosen.has_weights:
         return titles(predictions, chosen.names)
     # The weights of stacking are no parts of a whole, so they are not shown as percentages.
     form = ".4f" if chosen.combiner.vote == "stacked" else ".0%"
@@ -52,6 +53,8 @@ def members(chosen: ChosenTeam) -> Message:
 
 def _stacking(chosen: ChosenTeam) -> str:
     """Say how a stacked vote's probabilities follow from its weights. Other votes get ""."""
+    if chosen.meta_learner:
+        return _meta_learner(Classifier(chosen.meta_learner))
     if chosen.combiner.vote != "stacked":
         return ""
     by_class = zip(chosen.review.predictions.task.classes, chosen.combiner.intercepts, strict=True)
@@ -67,6 +70,16 @@ def _stacking(chosen: ChosenTeam) -> str:
             for name, intercept in by_class
         ],
     )
+
+
+def _meta_learner(classifier: Classifier) -> Message:
+    role = Message(
+        "The meta-learner is {name}. It learns from the members' out-of-fold probabilities, and "
+        "its own are then calibrated.",
+        name=classifier.learner.name_in_print or classifier.name,
+    )
+    settings = Message("Its settings are {settings}.", settings=classifier.describe())
+    return paragraph(role, settings if classifier.values else None)
 
 
 def _calibration(chosen: ChosenTeam) -> str:
@@ -142,7 +155,10 @@ def decomposition(decomposition: Decomposition) -> Message:
             loss=loss,
             team_loss=decomposition.team_loss,
         )
-    return Message(
+    no_split = Message(
+        "A meta-learner's loss cannot be split, so here the team is the plain mean of its members."
+    )
+    parts = Message(
         "The members' mean {loss} is {mean_loss:.4f}. Their diversity takes {diversity:.4f} off "
         "it ({share:.1%}), which leaves the team's {team_loss:.4f}.",
         loss=loss,
@@ -151,6 +167,7 @@ def decomposition(decomposition: Decomposition) -> Message:
         share=decomposition.diversity / mean_loss if mean_loss else 0,
         team_loss=decomposition.team_loss,
     )
+    return paragraph(no_split if decomposition.is_of_the_mean else None, parts)
 
 
 def decomposition_note(decomposition: Decomposition) -> Message:

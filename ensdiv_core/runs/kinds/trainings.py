@@ -17,11 +17,13 @@ import numpy as np
 from ensdiv_core import messages
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.tuning import Tuned
 from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
@@ -76,7 +78,14 @@ def renewed(run: Run) -> Run:
 
 
 def id_of(candidate: StoredCandidate) -> str:
-    return digest_of(stored.to_bytes(candidate))
+    return digest_of(_as_wanted(candidate))
+
+
+def _as_wanted(candidate: StoredCandidate) -> bytes:
+    """Encode it without what tuning has found, which is a result and is stored with the steps."""
+    if isinstance(candidate, LearnerCandidate):
+        candidate = msgspec.structs.replace(candidate, tuned=())
+    return stored.to_bytes(candidate)
 
 
 def _position(candidate_id: str, fold: int) -> int:
@@ -125,14 +134,22 @@ class Training:
         return [load(self.store, run) for run in runs if run.subject in subjects]
 
     def finished(self) -> list[StoredCandidate]:
-        """Give the candidates that were tried on every fold."""
-        run = self.run()
-        present = self.store.positions(run.id) if run else set()
+        """Give the candidates that were tried on every fold, with what tuning found for them."""
+        if (run := self.run()) is None:
+            return []
+        present = self.store.positions(run.id)
         return [
-            candidate
+            self._with_tuned(run, candidate)
             for candidate, id_ in zip(self.candidates, self._ids, strict=True)
             if _positions(id_, len(self.cv.folds)) <= present
         ]
+
+    def _with_tuned(self, run: Run, candidate: StoredCandidate) -> StoredCandidate:
+        if not is_to_be_tuned(candidate):
+            return candidate
+        positions = [_position(id_of(candidate), fold) for fold in range(len(self.cv.folds))]
+        steps = self.store.steps_at(run.id, positions)
+        return candidate.with_tuned(item for data in steps.values() for item in _read_tuned(data))
 
     def start(self, table_name: str, even_if_stopped: bool = False) -> Run | None:
         """Have the missing candidates trained. Give their run, or None if none is missing.
@@ -141,7 +158,7 @@ class Training:
         """
         finished, run = self.finished(), self.run()
         pairs = list(zip(self._ids, self.candidates, strict=True))
-        missing = {id_ for id_, candidate in pairs if candidate not in finished}
+        missing = set(self._ids) - set(map(id_of, finished))
         if not missing:
             return None
         wanted = {id_: candidate.name for id_, candidate in pairs}
@@ -154,7 +171,7 @@ class Training:
         asked = msgspec.structs.replace(
             Request.of(run), candidates=wanted, scheduler=self.scheduler
         )
-        files = list(map(stored.to_bytes, self.candidates))
+        files = list(map(_as_wanted, self.candidates))
         if not run.is_active and run.state != "done":
             # Writing the task again repairs its stored files, if they are damaged.
             files += formats.write_task(self.cv.task, self.cv.folds)[1]
@@ -173,7 +190,7 @@ class Training:
         cv, name = self.cv, Message("{file}: classifiers", file=table_name)
         task, task_files = formats.write_task(cv.task, cv.folds)
         asked = Request(task, cv.trainer, len(cv.folds), wanted, TRAINING_VERSION, self.scheduler)
-        files = [*map(stored.to_bytes, self.candidates), *task_files]
+        files = [*map(_as_wanted, self.candidates), *task_files]
         submission = queue.Submission("training", name, self._subject, asked, files)
         return queue.submit(self.store, submission, self.owner)
 
@@ -220,8 +237,23 @@ def add_results(
         store.add_step(run, _position(id_of(candidate), fold), _write_result(result))
 
 
-def _write_result(result: FoldResult) -> bytes:
-    return formats.pack(result=messages.to_json(result) if isinstance(result, str) else result)
+def _step(cv: CrossValidation, candidate: StoredCandidate, fold: int) -> bytes:
+    """Train on one fold. The first fold's step also tunes for the final model."""
+    if not is_to_be_tuned(candidate):
+        return _write_result(try_fold(cv, candidate, fold))
+    found = [candidate.tuned_for(cv, number) for number in ([fold] if fold else [None, fold])]
+    result = try_fold(cv, candidate.with_tuned(found), fold)
+    return _write_result(result, tuned=msgspec.json.encode(found).decode())
+
+
+def _write_result(result: FoldResult, **more: str) -> bytes:
+    stored_result = messages.to_json(result) if isinstance(result, str) else result
+    return formats.pack(result=stored_result, **more)
+
+
+def _read_tuned(data: bytes) -> list[tuple[int, Tuned]]:
+    text = formats.unpack(data).get("tuned", "[]")
+    return msgspec.json.decode(text, type=list[tuple[int, Tuned]])
 
 
 def _read_result(data: bytes) -> FoldResult:
@@ -248,20 +280,20 @@ def work(store: Store, run: Run) -> None:
         _show_progress(store, run, len(fits))
         if scheduler := Request.of(store.run(run.id)).scheduler:
             jobs = {position: (0, *fit) for position, fit in fits.items()}
-            results = on_cluster(scheduler, try_fold, [cv], jobs)
+            steps = on_cluster(scheduler, _step, [cv], jobs)
         else:
-            results = _locally(store, run, cv, fits)
-        for position, result in results:
-            store.add_step(run, position, _write_result(result), headline)
+            steps = _locally(store, run, cv, fits)
+        for position, step in steps:
+            store.add_step(run, position, step, headline)
             _show_progress(store, run, len(fits))
 
 
 def _locally(
     store: Store, run: Run, cv: CrossValidation, fits: Fits
-) -> Iterator[tuple[int, FoldResult]]:
-    def if_still_wanted(candidate: StoredCandidate, fold: int) -> FoldResult | None:
+) -> Iterator[tuple[int, bytes]]:
+    def if_still_wanted(candidate: StoredCandidate, fold: int) -> bytes | None:
         is_wanted = id_of(candidate) in Request.of(store.run(run.id)).candidates
-        return try_fold(cv, candidate, fold) if is_wanted else None
+        return _step(cv, candidate, fold) if is_wanted else None
 
     with ThreadPoolExecutor(queue.cores_per_run()) as threads:
         jobs = {threads.submit(if_still_wanted, *fit): position for position, fit in fits.items()}
@@ -286,10 +318,13 @@ def _show_progress(store: Store, run: Run, n_fits: int) -> None:
     waiting, status = _missing_fits(store, now), Message("Finishing")
     if waiting:
         candidate, fold = next(iter(waiting.values()))
-        status = Message(
-            "Training {classifier}, fold {fold} of {n_folds}",
-            classifier=title_of(candidate.name),
-            fold=fold + 1,
-            n_folds=Request.of(now).n_folds,
-        )
+        values = {
+            "classifier": title_of(candidate.name),
+            "fold": fold + 1,
+            "n_folds": Request.of(now).n_folds,
+        }
+        if is_to_be_tuned(candidate):
+            status = Message("Tuning {classifier}, fold {fold} of {n_folds}", **values)
+        else:
+            status = Message("Training {classifier}, fold {fold} of {n_folds}", **values)
     store.show(run, max(0, 1 - len(waiting) / n_fits), status)

@@ -1,6 +1,7 @@
 """A team as it was in some of its folds, trained again so that changed rows can be tried on it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,7 +32,9 @@ def importance_of(
 
     def fold_team(number: int) -> TeamModel:
         members = zip(recipe.members, by_fold, strict=True)
-        return sped_up(recipe.team_of([m.fold_model(cv, number, own) for m, own in members]))
+        models = [member.fold_model(cv, number, own) for member, own in members]
+        combiner = recipe.combiner.without(cv.folds[number].test)
+        return sped_up(replace(recipe, combiner=combiner).team_of(models))
 
     task, tested = cv.task, _rows_by_fold(cv, rows)
     teams = list(parallel_map(fold_team, tested))

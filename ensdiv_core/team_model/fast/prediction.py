@@ -13,6 +13,7 @@ from ensdiv_core.learners.calibration import Calibrated
 from ensdiv_core.learners.trained import Trained
 from ensdiv_core.tables.features import of_kind
 from ensdiv_core.team_model.fast.svm import FastSVM, has_fast_twin
+from ensdiv_core.team_model.meta_learner import MetaLearner
 from ensdiv_core.team_model.model import TeamModel
 
 # The most that an SVM's decision values may be off: for all rows, and then for those near a tie.
@@ -32,6 +33,8 @@ def fast_shares(team: TeamModel, X: pd.DataFrame) -> np.ndarray:
 @config_context(transform_output="default")
 def fast_probabilities(team: TeamModel, X: pd.DataFrame) -> np.ndarray:
     """Give `team.predict_proba`. Rows that are too close to call are computed again, exactly."""
+    if isinstance(team.combiner, MetaLearner):  # Its answer may jump at the slightest error.
+        return team.predict_proba(_with_objects(X))
     X, steepness = _with_objects(X), _steepness(team)
     probabilities, in_doubt = np.empty((len(X), team.n_classes)), np.arange(len(X))
     for max_error in _TOLERANCES:

@@ -1,5 +1,6 @@
 """Checks that the arrays of a model's file fit together.
 
-The compiled code of scikit-learn and XGBoost follows their indices without any check of its own.
+The compiled code of scikit-learn, XGBoost and LightGBM follows their indices without any check.
 One wrong index can make it crash, loop for ever, or predict from whatever lies in memory.
+CatBoost keeps its trees in a binary form of its own, which only CatBoost checks.
 """

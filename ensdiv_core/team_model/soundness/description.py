@@ -8,6 +8,7 @@ import numpy as np
 
 from ensdiv_core.team_model.library_versions import SCHEMA, Node, nodes_in
 from ensdiv_core.team_model.soundness.boosters import check_booster
+from ensdiv_core.team_model.soundness.lightgbm import check_lightgbm
 from ensdiv_core.team_model.soundness.rules import require
 
 
@@ -16,6 +17,9 @@ def check_description(data: bytes) -> None:
         for node in nodes_in(json.loads(archive.read(SCHEMA))):
             if node["__loader__"] == "TreeNode":
                 _check_tree_arguments(node, archive)
+            elif node.get("__module__") == "lightgbm.basic" and "content" in node:
+                state = node["content"]["content"]
+                check_lightgbm(json.loads(state["_handle"]["content"]))
             elif node.get("__class__") == "Booster" and "content" in node:
                 handle = node["content"]["content"]["handle"]
                 require(handle["__loader__"] == "BytearrayNode")

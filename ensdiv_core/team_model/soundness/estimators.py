@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics._dist_metrics import EuclideanDistance64
 from sklearn.neighbors import KDTree, KNeighborsClassifier, NearestNeighbors
 from sklearn.random_projection import SparseRandomProjection
 from sklearn.svm import SVC, LinearSVC
-from sklearn.tree import BaseDecisionTree
+from sklearn.tree import BaseDecisionTree, DecisionTreeRegressor
 
 from ensdiv_core.learners.learner import Learner
 from ensdiv_core.learners.registry import LEARNERS
@@ -24,7 +26,7 @@ from ensdiv_core.team_model.soundness.rules import (
 )
 
 # These predict through NumPy, which checks every index, or through the estimators that they hold.
-# skops would load any other estimator too, such as a gradient booster that we have no check for.
+# skops would load any other estimator too, such as a histogram booster that we have no check for.
 _NEED_NO_CHECK = (
     "ensdiv_core.",
     "sklearn.calibration",
@@ -63,6 +65,9 @@ def check_estimator(model: object) -> None:
         elif isinstance(part, BaseDecisionTree):
             if hasattr(part, "tree_"):
                 _check_tree(part)
+        elif isinstance(part, GradientBoostingClassifier):
+            if hasattr(part, "estimators_"):
+                _check_boosting(part)
         elif isinstance(part, SVC):
             if hasattr(part, "support_"):
                 _check_svm(part)
@@ -131,6 +136,22 @@ def _check_tree(estimator: BaseDecisionTree) -> None:
     # The estimator compares the width of new rows with its own number, not with the tree's.
     require(tree.node_count == tree.capacity > 0, tree.n_features == estimator.n_features_in_)
     check_branches(tree.children_left, tree.children_right, tree.feature, tree.n_features)
+
+
+def _check_boosting(model: GradientBoostingClassifier) -> None:
+    """Compiled code adds each tree's one value to the column that the first guess has made."""
+    n_classes = len(model.classes_)
+    require(
+        type(model.init_) is DummyClassifier,
+        type(model._loss).__name__
+        == ("HalfMultinomialLoss" if n_classes > 2 else "HalfBinomialLoss"),
+    )
+    require(
+        model.init_.class_prior_.shape == (n_classes,),
+        model.estimators_.shape[1:] == (n_classes if n_classes > 2 else 1,),
+        all(type(tree) is DecisionTreeRegressor for tree in model.estimators_.flat),
+        all(tree.n_features_in_ == model.n_features_in_ for tree in model.estimators_.flat),
+    )
 
 
 def _check_svm(svm: SVC) -> None:

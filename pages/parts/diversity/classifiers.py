@@ -1,11 +1,13 @@
 """Which candidates the visitor has chosen, and their settings."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from ensdiv_core.candidates.keys import SEARCH_KEY, TITLES
 from ensdiv_core.learners.folds import MAX_SEED
+from ensdiv_core.learners.rebalancing import REBALANCINGS
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.messages import Message, paragraph, tr
@@ -13,7 +15,7 @@ from ensdiv_core.present.glossary import explain
 from ensdiv_core.runs import hosting
 from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, views_of
 from pages.parts.common import table, workspace
-from pages.parts.common.choices import Number, Several, Text, Toggle
+from pages.parts.common.choices import Number, Select, Several, Text, Toggle
 from pages.parts.common.panels import Panel
 from pages.parts.common.time_limit import TimeLimit
 
@@ -39,8 +41,28 @@ STRONG_PREFIX = "table-strong-"
 TIME_LIMIT = TimeLimit.named(
     "team-time-limit",
     Message(
-        "This is for “Find the best team”. To end in time, it leaves out classifiers, rows or "
-        "folds, and says which."
+        "This is for “Find the best team” and for Tune. To end in time, it tunes less, or leaves "
+        "out classifiers, rows or folds, and says which."
+    ),
+)
+_TUNE = Toggle(
+    "table-tune",
+    Message("Tune"),
+    False,
+    help=Message(
+        "This searches for each classifier's settings, within the training rows of each fold. It "
+        "takes many times as long. A setting that you change below is kept."
+    ),
+)
+_RARE_CLASSES = Select(
+    "table-rare-classes",
+    Message("Rare classes"),
+    "",
+    {"": Message("As they are"), **REBALANCINGS},
+    help=Message(
+        "This changes only the training rows of each fold, and not for the strong set. The "
+        "probabilities are calibrated afterwards. So to catch more of the rare rows, also pick the "
+        "aim F1 or balanced accuracy on Team, or set a goal under Decide."
     ),
 )
 _SCHEDULER = Text("training-scheduler", Message("Dask scheduler"), "")
@@ -60,7 +82,14 @@ def _spec_of(keys: Sequence[str]) -> CandidateSpec:
         key: {name: choice.value for name, choice in choices.items()}
         for key, choices in _settings(keys).items()
     }
-    return CandidateSpec(keys, settings, _is_tutorial(), _seed().value)
+    plain = CandidateSpec(keys, settings, _is_tutorial(), _seed().value)
+    if not _can_be_tuned(keys):
+        return plain
+    return replace(plain, tune=_TUNE.value, rebalancing=_RARE_CLASSES.value or None)
+
+
+def _can_be_tuned(keys: Collection[str]) -> bool:
+    return not _is_tutorial() and any(key in CLASSIFIERS for key in keys)
 
 
 def scheduler() -> str | None:
@@ -68,7 +97,7 @@ def scheduler() -> str | None:
 
 
 def time_limit() -> int | None:
-    return TIME_LIMIT.seconds if STRONG_SET.value else None
+    return TIME_LIMIT.seconds if STRONG_SET.value or spec().tune else None
 
 
 def may_add_search() -> bool:
@@ -143,10 +172,12 @@ def panel() -> Panel:
         for choice in settings.values()
     ]
     tutorial = [] if STRONG_SET.value else [(_TUTORIAL.label, _TUTORIAL)]
+    training = [(choice.label, choice) for choice in (_TUNE, _RARE_CLASSES)]
+    training = training if _can_be_tuned(_chosen().value) else []
     return Panel(
         Message("Settings"),
         "classifier-settings",
-        [*tutorial, (Message("Seed"), _seed()), *titled, (_SCHEDULER.label, _SCHEDULER)],
+        [*tutorial, *training, (Message("Seed"), _seed()), *titled, (_SCHEDULER.label, _SCHEDULER)],
     )
 
 
@@ -161,6 +192,11 @@ def choose() -> None:
     with others, st.container(horizontal=True, vertical_alignment="center"):
         STRONG_SET.draw()
         with panel().popover():
+            if _can_be_tuned(_chosen().value):
+                with st.container(horizontal=True, vertical_alignment="bottom"):
+                    _RARE_CLASSES.draw(200)
+                    if _TUNE.draw():
+                        TIME_LIMIT.draw(150)
             if not STRONG_SET.value:
                 _TUTORIAL.draw()
                 st.caption(str(_ABOUT_THE_TUTORIAL), width=420)

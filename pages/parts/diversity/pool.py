@@ -121,7 +121,7 @@ def if_trained(task: Task, spec: CandidateSpec, or_some: bool = False) -> Pool |
     candidates = spec.candidates()
     training = Training(workspace.store(), workspace.owner(), cross_validation(task), candidates)
     finished = training.finished()
-    if finished != candidates and not or_some:
+    if len(finished) < len(candidates) and not or_some:
         return None
     try:
         return _trained(_key(training, finished), training, finished)

@@ -53,7 +53,7 @@ def toggle(has_pick_by_eye: bool) -> None:
 
 
 def _digest(chosen: ChosenTeam, pool: Pool) -> str:
-    about = repr((pool.key, chosen.names, chosen.review.vote, chosen.review.aim))
+    about = repr((pool.key, chosen.names, *chosen.review.settings))
     return hashlib.sha256(about.encode()).hexdigest()[:16]
 
 

@@ -9,7 +9,6 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team_model.combiner import FITTED_VOTES
 from ensdiv_core.workflows.team import TeamSpec
 from pages.parts.common import text, widgets, workspace
 from pages.parts.common.choices import Select
@@ -32,13 +31,15 @@ def _rule() -> Select:
 
 def settings(predictions: Predictions) -> Panel:
     """Draw the rule, the vote, the aim and the time limit, folded away."""
-    vote, aim = team_settings.choices(predictions)
+    vote, meta_learner, aim = team_settings.choices(predictions)
     limit = classifiers.TIME_LIMIT if predictions.trainer else None
-    choices = [choice for choice in (_rule(), vote, aim, limit) if choice]
+    choices = [choice for choice in (_rule(), vote, meta_learner, aim, limit) if choice]
     panel = Panel.of(Message("Settings"), "team-settings", choices)
     with st.container(horizontal=True, horizontal_alignment="right"), panel.popover():
         _suggestions(predictions.names)
         vote.draw_segments()
+        if meta_learner:
+            meta_learner.draw(260)
         if aim:
             aim.draw(220)
         set_aside.toggle(has_pick_by_eye=bool(by_eye(predictions.names)))
@@ -108,7 +109,7 @@ def members(current: ChosenTeam) -> None:
 def weights(current: ChosenTeam) -> None:
     shares = Message("The weights are {members}.", members=wording.members(current))
     text.aside(
-        shares if current.combiner.vote in FITTED_VOTES else None,
+        shares if current.has_weights else None,
         wording.how_it_votes(current),
         team_settings.set_by_the_goal(current.review.predictions),
     )

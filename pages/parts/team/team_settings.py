@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from ensdiv_core.candidates.predictions import Predictions
+from ensdiv_core.learners.registry import LEARNERS, META_LEARNERS
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import SCORE_NAMES
@@ -62,20 +63,39 @@ def _vote(predictions: Predictions) -> Select:
     return Select(name_of("vote"), Message("Vote"), usual, votes, help=explain("vote"))
 
 
+def _meta_learner(predictions: Predictions) -> Select | None:
+    if _vote(predictions).value != "stacked":
+        return None
+    names = {key: LEARNERS[key].name for key in META_LEARNERS}
+    options = {"": Message("One weight for each member"), **names}
+    about = Message(
+        "It learns from the members' out-of-fold probabilities. For the verdict it is trained "
+        "again on each split, so a slow one takes a while."
+    )
+    return Select(name_of("meta-learner"), Message("Meta-learner"), "", options, help=about)
+
+
 def _with_the_vote(predictions: Predictions) -> TeamSpec:
-    return replace(_for_the_goal(predictions), vote=_vote(predictions).value)
+    chosen = _meta_learner(predictions)
+    meta_learner = chosen.value or None if chosen else None
+    vote = _vote(predictions).value
+    return replace(_for_the_goal(predictions), vote=vote, meta_learner=meta_learner)
 
 
-def choices(predictions: Predictions) -> tuple[Select, Select | None]:
-    """Give the vote and the aim. There is no aim to choose while a goal sets it."""
+def choices(predictions: Predictions) -> tuple[Select, Select | None, Select | None]:
+    """Give the vote, a stacked vote's meta-learner, and the aim, unless a goal sets that."""
+    return _vote(predictions), _meta_learner(predictions), _aim(predictions)
+
+
+def _aim(predictions: Predictions) -> Select | None:
     with_vote, aim = _with_the_vote(predictions), _own_aim(predictions)
     if with_vote.aim_of_goal(predictions):
-        return _vote(predictions), None
-    return _vote(predictions), replace(aim, default=aim.default or with_vote.aim_for(predictions))
+        return None
+    return replace(aim, default=aim.default or with_vote.aim_for(predictions))
 
 
 def spec(predictions: Predictions) -> TeamSpec:
-    with_vote, (_, aim) = _with_the_vote(predictions), choices(predictions)
+    with_vote, aim = _with_the_vote(predictions), _aim(predictions)
     return replace(with_vote, aim=aim.value if aim else with_vote.aim_of_goal(predictions))
 
 
@@ -90,11 +110,10 @@ def set_by_the_goal(predictions: Predictions) -> Message | None:
 
 
 def review(pool: Pool, wanted: TeamSpec) -> Review:
-    return _review(pool.key, wanted.vote, wanted.aim, wanted.sets_rows_aside, wanted, pool)
+    settings = wanted.vote, wanted.meta_learner, wanted.aim, wanted.sets_rows_aside
+    return _review(pool.key, settings, wanted, pool)
 
 
 @st.cache_resource(max_entries=32, ttl="30m", show_spinner=False)
-def _review(
-    key: str, vote: str | None, aim: str | None, sets_rows_aside: bool, _spec: TeamSpec, _pool: Pool
-) -> Review:
+def _review(key: str, settings: tuple[object, ...], _spec: TeamSpec, _pool: Pool) -> Review:
     return _spec.review(_pool.predictions)
