@@ -9,10 +9,12 @@ from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.out_of_fold import sampling
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.trained import Trained
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.decisions import Decision
+from ensdiv_core.team_model.meta_learner import MetaLearner
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
 StoredCandidate = LearnerCandidate | SearchCandidate
@@ -49,6 +51,14 @@ class TeamRecipe:
         """The search that is the whole team, if it is one."""
         first, *others = self.members
         return first if isinstance(first, SearchCandidate) and not others else None
+
+    @property
+    def packages(self) -> set[str]:
+        """What its saved model needs, besides scikit-learn."""
+        of_members = {name for member in self.members for name in member.packages}
+        if isinstance(self.combiner, MetaLearner):
+            return of_members | set(LEARNERS[self.combiner.learner].packages)
+        return of_members
 
     def columns(self, task: Task) -> list[str]:
         used = {name for member in self.members for name in member.columns(task)}

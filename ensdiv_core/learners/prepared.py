@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.ensemble import BaggingClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
@@ -38,7 +39,7 @@ class Prepared:
         rows, keywords = self, dict[str, Any]()
         if rebalancing == "smote":
             rows = Prepared(*with_smote(self.matrix, self.y, seed), Validation(), [])
-        elif rebalancing and has_fit_parameter(estimator, "sample_weight"):
+        elif rebalancing and _takes_weights(estimator):
             keywords["sample_weight"] = compute_sample_weight("balanced", self.y)
         elif rebalancing:
             rows = self.take(with_rows_repeated(self.y, seed))
@@ -58,3 +59,9 @@ class Prepared:
             if all(len(np.unique(self.y[fold.train])) > 1 for fold in folds):
                 return list(map(tuple, folds))  # A saved model must not need `Fold`.
         raise InputError("It splits its training rows again, and needs two rows of each class.")
+
+
+def _takes_weights(estimator: BaseEstimator) -> bool:
+    """Bagging draws its rows by their weights, which does nothing where it draws them all."""
+    is_bagging = isinstance(estimator, BaggingClassifier)
+    return has_fit_parameter(estimator, "sample_weight") and not is_bagging

@@ -313,7 +313,8 @@ _RECORDS = (
         },
         max_rows=10_000,
         is_slow=True,
-        saved_types=_TREE_TYPES,
+        # These are the losses' names under scikit-learn 1.8. skops trusts the later ones.
+        saved_types=(*_TREE_TYPES, "_loss.CyHalfBinomialLoss", "_loss.CyHalfMultinomialLoss"),
     ),
     Learner(
         "lightgbm",

@@ -6,6 +6,7 @@ and some do a job that their name does not suggest. All such tricks are here and
 """
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -125,9 +126,8 @@ def _part(trained: Trained, rows: pd.DataFrame) -> BaseEstimator:
         case LogProbabilities():
             # It must have no `predict_proba`, which the stack above would take in their place.
             logarithms = _log_pool(LinearSVC(), np.ones(1), np.zeros(len(classes)), LOG_FLOOR)
-            return _stored_once(
-                _fitted(_stack([("model", model.model)], logarithms), rows, classes)
-            )
+            inner = _part(replace(trained, model=model.model), rows)
+            return _stored_once(_fitted(_stack([("model", inner)], logarithms), rows, classes))
         case KernelRidge():
             return _kernel_ridge(model)
         case Pipeline() if type(model[-1]).__module__.startswith("catboost"):

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import sklearn
+from sklearn._loss._loss import CyHalfBinomialLoss
 from sklearn.tree._tree import NODE_DTYPE
 
 Node: TypeAlias = dict[str, Any]
@@ -24,6 +25,7 @@ Node: TypeAlias = dict[str, Any]
 SCHEMA = "schema.json"
 # From 1.10, trees can split on categories. Ours never do, since categories are one-hot encoded.
 _TREES_KNOW_CATEGORIES = "split_kind" in NODE_DTYPE.names
+_MODULES_OF_LOSSES = ("_loss", "sklearn._loss._loss")  # Up to 1.8, and from 1.9.
 _NOT_A_CATEGORY, _LEAF, _NUMERIC_SPLIT = -1, -1, 0
 _NO_CATEGORIES = dict.fromkeys(
     (
@@ -56,6 +58,8 @@ def for_installed_version(data: bytes) -> bytes:
     for node in list(nodes_in(schema)):
         if node["__loader__"] == "TreeNode":
             _adapt_tree(node, files)
+        elif node["__module__"] in _MODULES_OF_LOSSES:
+            node["__module__"] = CyHalfBinomialLoss.__module__
         elif node["__loader__"] == "ObjectNode" and node["__module__"].startswith("sklearn."):
             _adapt_estimator(node)
     files[SCHEMA] = json.dumps(schema).encode()

@@ -23,7 +23,7 @@ def train_model(
     `layout` is that of the task's file. Give the `team` if the recipe is trained already.
     """
     team, columns = team or recipe.fit(task), recipe.columns(task)
-    packages = sorted({name for member in recipe.members for name in member.packages})
+    packages = sorted(recipe.packages)
     card = Card(
         Schema.of(task.X[columns], task.label, layout, task.cuts),
         task.classes,

@@ -16,6 +16,7 @@ import pandas as pd
 import xgboost
 
 from ensdiv_core import read_table
+from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import TUTORIAL, Trainer
 from ensdiv_core.learners.calibration import Calibration
@@ -28,6 +29,7 @@ from ensdiv_core.search.member import Member, train_members
 from ensdiv_core.search.search import Base
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.task import make_task
+from ensdiv_core.team.weights import fit_meta_learner
 from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.estimator_file import dump_estimator
 from tests.helpers import candidates, stock_of
@@ -73,6 +75,12 @@ def strong_team(task):
     """On one split, so that each member is a single model."""
     members = candidates(*STRONG_SET)
     return TeamRecipe(TUTORIAL, members, Combiner("weighted", (1, 2, 3, 4, 5, 6))).fit(task)
+
+
+def stack_of_boosters(task):
+    members = candidates(*(Classifier(key, {"n_estimators": 3}) for key in ("gbdt", "lightgbm")))
+    predictions = predict_out_of_fold(Trainer().cross_validation(task), members)
+    return TeamRecipe(Trainer(), members, fit_meta_learner(predictions, (0, 1), "tree")).fit(task)
 
 
 def searched_team(task, preset, base=None):
@@ -129,6 +137,7 @@ def main():
         "recommended": stock_of(searched_team(two, "recommended"), two),
         "published": stock_of(searched_team(three, "published"), three),
         "strong": stock_of(strong_team(three), three),
+        "stack": stock_of(stack_of_boosters(three), three),
         "boosted": stock_of(boosted_team(two), two),
     }
     record = {name: version(name) for name in ("scikit-learn", "numpy", "skops")}

@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 import sklearn
+from lightgbm import LGBMClassifier
 from sklearn.ensemble import (
     AdaBoostClassifier,
     BaggingClassifier,
@@ -214,9 +215,31 @@ def test_a_booster_is_read_as_xgboost_itself_writes_it_in_json():
 
 
 @pytest.mark.parametrize(
-    "booster",
-    [GradientBoostingClassifier(n_estimators=1), HistGradientBoostingClassifier(max_iter=1)],
+    ("old", "new"),
+    [
+        ("split_feature=", f"split_feature={FAR} "),
+        ("left_child=1", "left_child=0"),
+        ("right_child=", "right_child=99"),
+        ("num_tree_per_iteration=3", "num_tree_per_iteration=9"),
+        ("decision_type=2", "decision_type=1"),
+    ],
 )
-def test_an_estimator_that_has_no_check_is_refused(booster):
+def test_a_lightgbm_tree_that_leads_astray_is_refused(old, new):
+    data = saved(LGBMClassifier(n_estimators=2, min_child_samples=3, verbose=-1))
+    spoilt = damaged(data, "Booster", ["_handle"], lambda text: text.replace(old, new))
+    with pytest.raises(InputError, match="arrays do not fit"):
+        load_estimator(spoilt, VERSIONS)
+
+
+def test_a_booster_with_more_trees_than_classes_is_refused():
+    booster = GradientBoostingClassifier(n_estimators=2)
+    saved(booster)
+    booster.estimators_ = np.tile(booster.estimators_, 2)
+    with pytest.raises(InputError, match="arrays do not fit"):
+        load_estimator(dump_estimator(booster), VERSIONS)
+
+
+def test_an_estimator_that_has_no_check_is_refused():
+    booster = HistGradientBoostingClassifier(max_iter=1)
     with pytest.raises(InputError, match="types that no ensdiv model has"):
         load_estimator(dump_estimator(booster.fit(X, Y)), VERSIONS)

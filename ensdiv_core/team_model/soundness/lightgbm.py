@@ -6,7 +6,8 @@ from ensdiv_core.team_model.soundness.rules import UnsoundError, are_indices, re
 
 
 def check_lightgbm(text: str) -> None:
-    head, *trees = map(_fields, text.partition("\nend of trees")[0].split("\nTree="))
+    model, _, _ = text.partition("\nend of trees")  # untranslated
+    head, *trees = map(_fields, model.split("\nTree="))
     try:
         n_outputs, n_features = int(head["num_class"]), int(head["max_feature_idx"]) + 1
         require(int(head["num_tree_per_iteration"]) == n_outputs > 0, not len(trees) % n_outputs)
