@@ -194,9 +194,9 @@ def choose() -> None:
         with panel().popover():
             if _can_be_tuned(_chosen().value):
                 with st.container(horizontal=True, vertical_alignment="bottom"):
-                    _RARE_CLASSES.draw(200)
                     if _TUNE.draw():
-                        TIME_LIMIT.draw(150)
+                        TIME_LIMIT.draw(200)
+                _RARE_CLASSES.draw(200)
             if not STRONG_SET.value:
                 _TUTORIAL.draw()
                 st.caption(str(_ABOUT_THE_TUTORIAL), width=420)

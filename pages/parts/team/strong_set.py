@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from ensdiv_core.candidates.learner import is_to_be_tuned
 from ensdiv_core.messages import Message
 from ensdiv_core.present.scores import SCORE_NAMES, score
 from ensdiv_core.team.review import ChosenTeam
@@ -46,6 +47,9 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
         return replace(action, reason=_is_ahead(strong, pool))
     if chosen.verdict.advice == "none":  # Better settings seldom find what all of these missed.
         return action
+    if any(map(is_to_be_tuned, pool.candidates)):
+        other_kinds = Message("The strong set has other kinds of classifier, and may do better.")
+        return replace(action, reason=other_kinds)
     likely = Message(
         "The strong set, whose classifiers fit their settings to your table, is likely to do "
         "better."
