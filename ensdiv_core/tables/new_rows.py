@@ -87,6 +87,18 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
     return NewRows(typed, X, names, grid.layout, tuple(notices))
 
 
+def label_cells(rows: NewRows, schema: Schema) -> pd.Series | None:
+    """Give the cells of the label, if the file has it. It is found as the features are."""
+    layout, trained = rows.layout, schema.layout
+    at = _by_name(layout, replace(schema, texts=(*schema.texts, schema.label))).get(schema.label)
+    is_by_position = not (layout.has_names and (trained.has_names or _by_name(layout, schema)))
+    if is_by_position and layout.form not in ("LIBSVM", "MATLAB"):
+        is_whole = schema.label in trained.columns and len(layout.columns) >= len(trained.columns)
+        at = trained.columns.index(schema.label) if is_whole else None
+    is_absent = at is None or at >= rows.typed.shape[1] or rows.names[at] in schema.features
+    return None if is_absent else rows.typed.iloc[:, at]
+
+
 def _oriented(data: bytes, options: Options, schema: Schema) -> tuple[Contents, Grid]:
     """Give the file as `options` ask, or the other way round if only that fits the model."""
 
