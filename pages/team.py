@@ -47,7 +47,9 @@ subject = team_files.subject_of(chosen, pool)
 text.tabs(
     answer.TABS,
     {
-        Message("Errors"): partial(team_details.errors, chosen, subject),
+        Message("Scores and errors"): partial(
+            team_details.scores_and_errors, chosen, pool, subject
+        ),
         Message("All teams"): partial(team_details.all_teams, chosen),
         Message("Decide"): partial(decide.with_probabilities, subject),
         Message("Reasons"): partial(reasons.show, subject),

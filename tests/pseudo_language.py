@@ -25,7 +25,7 @@ _SETTINGS = [
 _NOT_ENGLISH = [
     r"ensdiv\b[^\n]*",  # A command, to the end of its line.
     r"--[a-z-]+",
-    r"\b(?:CSV|SVG|LaTeX|UTF|csv|skops|html|tex)\b",
+    r"\b(?:CSV|SVG|PNG|LaTeX|UTF|csv|skops|html|tex)\b",
     r"\b[0-9a-f]{12}\b",  # A run's id.
     r"\]\(\S+\)",  # The address of a link.
     # The names by which users type an encoding or a setting.

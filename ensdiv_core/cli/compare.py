@@ -16,7 +16,7 @@ from ensdiv_core.cli.options import (
     TaskFlags,
     one_of,
 )
-from ensdiv_core.cli.output import notify, print_json, this_command, write_from_run
+from ensdiv_core.cli.output import notify, print_json, report_file, this_command, write_from_run
 from ensdiv_core.cli.search import SearchFlags
 from ensdiv_core.cli.settings import parse_changes
 from ensdiv_core.cli.waiting import follow
@@ -132,8 +132,8 @@ def present(
     if output:
         write_from_run(run.id, "output", output, to_csv(comparison.with_methods(comparison.by_fit)))
     if report and not comparison.summary.empty:
-        page = comparison_report(view, comparisons.Request.of(run).command).to_html()
-        write_from_run(run.id, "report", report, page)
+        page = comparison_report(view, comparisons.Request.of(run).command)
+        write_from_run(run.id, "report", report, report_file(page, report))
     if latex and not comparison.summary.empty:
         write_from_run(run.id, "latex", latex, comparison_latex(view))
 

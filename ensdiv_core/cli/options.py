@@ -44,7 +44,12 @@ Json = Annotated[bool, Option("--json", help=Message("Print JSON instead of text
 Save = Annotated[
     Path | None, Option(help=Message("Write the model, refitted on all rows, to this file."))
 ]
-Report = Annotated[Path | None, Option(help=Message("Write an HTML report to this file."))]
+Report = Annotated[
+    Path | None,
+    Option(
+        help=Message("Write a report to this file: Word if it ends in .docx, and otherwise HTML.")
+    ),
+]
 Latex = Annotated[
     Path | None, Option(help=Message("Write the tables and the method as LaTeX to this file."))
 ]

@@ -20,6 +20,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command, command_line
 from ensdiv_core.present.files.control_codes import harmless
+from ensdiv_core.present.files.report import Report
 from ensdiv_core.runs.disk import replacing
 
 
@@ -117,6 +118,16 @@ def write_from_run(run_id: str, flag: str, path: Path, data: bytes, **flags: Any
     )
     with writing(path, way_on) as file:
         file.write(data)
+
+
+def report_file(report: Report, path: Path) -> bytes:
+    """Give the report in the form that the file's name asks for."""
+    if path.suffix.lower() != ".docx":
+        return report.to_html()
+    from ensdiv_core.present.files import word  # python-docx is slow to import.
+
+    notify([word.NO_PICTURES])
+    return word.to_word(report)
 
 
 def this_command() -> str:

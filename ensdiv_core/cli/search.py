@@ -24,7 +24,7 @@ from ensdiv_core.cli.options import (
     one_of,
     source_of,
 )
-from ensdiv_core.cli.output import notify, print_json, write_from_run
+from ensdiv_core.cli.output import notify, print_json, report_file, write_from_run
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train, wait
 from ensdiv_core.learners.registry import BASES, LEARNERS
@@ -211,7 +211,7 @@ def present(
         command = commands.search_command(source.file, source.flags, result, goal)
         made = search_report(source.file, result, result, standing, panel, snapshot.left_out)
         page = with_decision(replace(made, command=command), outcome)
-        write_from_run(run.id, "report", report, page.to_html(), **flags)
+        write_from_run(run.id, "report", report, report_file(page, report), **flags)
 
 
 def _outcome(snapshot: searches.Snapshot, result: SearchResult, goal: Goal) -> Outcome:

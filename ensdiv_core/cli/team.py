@@ -1,6 +1,7 @@
 """`ensdiv team`"""
 
 import codecs
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -31,10 +32,11 @@ from ensdiv_core.cli.output import (
     print_csv,
     print_json,
     progress_bar,
+    report_file,
     this_command,
     write_file,
 )
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.diversity.predictions import scope
@@ -42,14 +44,19 @@ from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
+from ensdiv_core.present.team.score_sheet import scores_table
 from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.runs import queue
 from ensdiv_core.tables.joining import named_files
+from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.options import Options
+from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.score_sheet import ScoreSheet, on_folds, on_test_file
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import VOTES
 from ensdiv_core.team_model.model import TeamModel
@@ -58,6 +65,7 @@ from ensdiv_core.workflows.candidates import CandidateSpec
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamChoice, TeamSpec, choose_team
 from ensdiv_core.workflows.team_in_time import InTime, train_in_time
+from ensdiv_core.workflows.test_file import LabelledRows, every_candidate
 
 # The time that the libraries took to load shows how fast the machine is. These are shares of it.
 _TO_EXIT, _TO_WRITE_A_FILE = 0.25, 0.45
@@ -120,6 +128,15 @@ def team(
     output: Annotated[
         Path | None, Option(help=Message("Write the blend here, instead of to standard output."))
     ] = None,
+    test: Annotated[
+        Path | None,
+        Option(
+            help=Message(
+                "Also score every classifier and the team on the labelled rows of this file. "
+                "Nothing is chosen on them."
+            )
+        ),
+    ] = None,
     time_limit: TimeLimit = None,
     save: Save = None,
     report: Report = None,
@@ -137,10 +154,15 @@ def team(
     are_own = classifier_flags.are_own(table, task_flags, len(files))
     task = task_flags.task(table, are_own)
     spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
-    in_time = None
+    in_time = test_rows = None
     if are_own:
         if save:
             raise InputError("A table of predictions holds no model to save. Leave out --save.")
+        if test:
+            raise InputError(
+                "A table of predictions holds no model to test. Leave out --test, or blend your "
+                "models' test predictions with --apply."
+            )
         predicted = classifier_flags.read(task, task_flags)
     else:
         if apply:
@@ -149,12 +171,16 @@ def team(
                 "predictions, add --predictions. To predict new rows, use --save and then "
                 "ensdiv predict."
             )
+        if test:
+            test_rows = _read_test_file(test, task, table.layout)
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
         wanted = spec.candidates_for(classifier_flags.spec)
         if deadline.is_set:
             if classifier_flags.scheduler:
                 raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
-            in_time = _train_in_time(task, wanted, spec, deadline.sooner(to_finish))
+            # For a test file, every candidate is trained a second time.
+            to_choose = deadline.sooner(to_finish + (deadline.left / 2 if test else 0))
+            in_time = _train_in_time(task, wanted, spec, to_choose)
             predicted = Predicted.of(in_time.predictions(), in_time.candidates)
         else:
             source = source_of(files[0], table, task_flags, reading)
@@ -162,13 +188,19 @@ def team(
 
     choice = choose_team(predicted.predictions, spec)
     chosen, outcome = choice.chosen, choice.outcome
+    sheets, test_file = {"scores": on_folds(chosen, spec.goal)}, None
+    if test_rows:
+        everyone = every_candidate(chosen.review.predictions, predicted.candidates)
+        test_file = test_rows.predicted_by(train_model(task, everyone, table.layout))
+        sheets["test_scores"] = on_test_file(chosen, spec.goal, test_file)
     if as_json:
         cuts = {"time_limit": in_time and structs.asdict(in_time.omissions)}
-        print_json(_as_json(chosen) | goals.as_json(outcome) | cuts)
+        scores = {key: _sheet_as_json(sheet) for key, sheet in sheets.items()}
+        print_json(_as_json(chosen) | scores | goals.as_json(outcome) | cuts)
     elif apply and not output:
-        notify([_as_text(chosen, outcome)])
+        notify([_as_text(chosen, outcome, sheets.values())])
     else:
-        print(_as_text(chosen, outcome))
+        print(_as_text(chosen, outcome, sheets.values()))
     if apply:
         blended = blend(
             chosen, predicted.models, test_files, reading.options(), outcome.own_decision
@@ -184,9 +216,20 @@ def team(
         model = train_model(task, recipe, table.layout, trained)
         write_file(save, with_goal(model, outcome).to_bytes())
     if report:
-        page = team_report(files[0].name, chosen, predicted.candidates, this_command())
-        write_file(report, with_decision(page, outcome).to_html())
+        page = team_report(
+            files[0].name, chosen, predicted.candidates, this_command(), spec.goal, test_file
+        )
+        write_file(report, report_file(with_decision(page, outcome), report))
     notify(filter(None, [deadline.overrun()]))
+
+
+def _read_test_file(path: Path, task: Task, layout: Layout) -> LabelledRows:
+    try:
+        rows = LabelledRows.read(path.name, read_bytes(path), Options(), task, layout)
+    except InputError as error:
+        raise InputError("{file}: {problem}", file=path.name, problem=first_line(error)) from error
+    notify(Message("{file}: {notices}", file=path.name, notices=each) for each in rows.notices)
+    return rows
 
 
 def _train_in_time(
@@ -211,7 +254,7 @@ def _members(in_time: InTime[LearnerCandidate], choice: TeamChoice) -> TeamModel
     return trained.model
 
 
-def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
+def _as_text(chosen: ChosenTeam, outcome: Outcome, sheets: Iterable[ScoreSheet]) -> str:
     review = chosen.review
     lines = [
         advice.answer(chosen).in_full,
@@ -230,7 +273,19 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome) -> str:
         leaderboard_cells(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),
     ]
+    for table in map(scores_table, sheets):
+        lines += ["", table.title, table.cells.to_string(index=False), table.note]
     return "\n".join(map(str, lines))
+
+
+def _sheet_as_json(sheet: ScoreSheet) -> dict[str, object]:
+    *classifiers, team = sheet.scores.join(sheet.spread.add_suffix("_sd")).to_dict("records")
+    return {
+        "rows": len(sheet.truth),
+        "team": team,
+        "classifiers": dict(zip(sheet.chosen.review.predictions.names, classifiers, strict=True)),
+        "confusion": sheet.confusion.tolist(),
+    }
 
 
 def _as_json(chosen: ChosenTeam) -> dict[str, object]:

@@ -50,11 +50,17 @@ class ComparedTable:
             n_features,
             len(task.classes),
             task.positive_class,
-            "time" if task.times is not None else "class" if task.groups is None else "group",
-            frozenset(
-                [*map(kind_of, task.X.dtypes), *("many-valued" for _ in many_valued(task.X))]
-            ),
+            folds_by(task),
+            kinds_of(task),
         )
+
+
+def folds_by(task: Task) -> Literal["class", "group", "time"]:
+    return "time" if task.times is not None else "class" if task.groups is None else "group"
+
+
+def kinds_of(task: Task) -> frozenset[str]:
+    return frozenset([*map(kind_of, task.X.dtypes), *("many-valued" for _ in many_valued(task.X))])
 
 
 @dataclass(frozen=True)

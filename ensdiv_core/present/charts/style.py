@@ -34,7 +34,7 @@ FAINT = "rgba(139, 145, 154, 0.2)"
 SHADES = ["#f0f6fb", "#c5def1", "#8fc0e4", "#58a0d6", "#2f86c8"]
 INK = "#0c1118"
 PAGE_INK = "#14181e"
-"""For numbers in cells that the page shows through. style.css gives them its own text colour."""
+"""For lines, and numbers in cells that the page shows through. style.css makes it the page's."""
 CLEAR = "rgba(0, 0, 0, 0)"
 
 _AXIS = {

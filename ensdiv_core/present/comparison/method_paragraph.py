@@ -1,7 +1,5 @@
 """A comparison's methods, settings, folds and versions, as a paragraph for a paper."""
 
-from dataclasses import dataclass
-
 from ensdiv_core.compare.design import ComparisonDesign, Variant
 from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, METHODS, TEAMS
 from ensdiv_core.compare.methods import SVM_COSTS
@@ -12,27 +10,11 @@ from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS, LEARNERS, STRONG_SET
 from ensdiv_core.measures.similarity import DISSIMILARITIES
 from ensdiv_core.messages import Message, joined, paragraph
+from ensdiv_core.present import method as shared
 from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.comparison.sentences import limits, outdated
+from ensdiv_core.present.method import STUDYS_SVM, MethodParagraph
 from ensdiv_core.present.scores import SCORE_NAMES
-from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
-from ensdiv_core.search.presets import PUBLISHED_SVM
-from ensdiv_core.tables.features import MANY_VALUES
-
-_STUDYS_SVM = Message("an RBF SVM with {settings}", settings=PUBLISHED_SVM.describe())
-
-
-@dataclass(frozen=True)
-class MethodParagraph:
-    text: Message
-    references: list[str]
-
-    @property
-    def with_references(self) -> Message:
-        if not self.references:
-            return self.text
-        references = "\n".join(self.references)
-        return Message("{text}\n\n{references}", text=self.text, references=references)
 
 
 def method_paragraph(comparison: Comparison) -> MethodParagraph:
@@ -50,28 +32,20 @@ def method_paragraph(comparison: Comparison) -> MethodParagraph:
         *limits(comparison),
         *_tests(comparison, sources),
         _unfinished(comparison),
-        _software(comparison),
+        shared.software(comparison.software),
     )
     return MethodParagraph(text, sources.in_full)
 
 
 def _table(comparison: Comparison, name: str) -> Message:
     table = comparison.tables[name]
-    n_folds = table.resampling.n_folds
-    validations = {
-        "class": Message("stratified {n}-fold cross-validation", n=n_folds),
-        "group": Message(
-            "{n}-fold cross-validation that keeps each group of rows in one fold", n=n_folds
-        ),
-        "time": Message("{n} folds by time, each predicted from the rows before it", n=n_folds),
-    }
     values = {
         "table": name,
         "n_rows": table.n_rows,
         "n_features": table.n_features,
         "n_classes": table.n_classes,
         "n_repeats": table.resampling.n_repeats,
-        "validation": validations[table.folds_by],
+        "validation": shared.validation(table.folds_by, table.resampling.n_folds),
     }
     if table.positive_class:
         scoring = Message(
@@ -98,27 +72,24 @@ def _table(comparison: Comparison, name: str) -> Message:
 
 
 def _encoding(comparison: Comparison) -> list[Message]:
-    """Say how the columns were encoded that are neither numbers nor plain categories."""
-    sentences = {
-        ("text", "many-valued"): Message(
-            "Text, and categories with more than {n} values, were replaced by the scores of linear "
-            "SVMs and naive Bayes on their hashed n-grams, cross-fitted within the training part.",
-            n=MANY_VALUES,
-        ),
-        ("date",): Message(
-            "Dates were replaced by their time, month, day, weekday and hour, and by the gaps "
-            "between them. Only the recommended preset of MCSBFS saw the gaps while it chose "
-            "features."
-        ),
+    if comparison.is_outdated:
+        return []
+    kinds, methods = (
+        set[str]().union(*(t.kinds for t in comparison.tables.values())),
+        comparison.design.methods,
+    )
+    of_search = Message(
+        "Only the recommended preset of MCSBFS saw the gaps while it chose features."
+    )
+    of_teams = Message(
+        "On a table with text, a team could also take a linear model on the text alone, and "
+        "boosted trees on the other columns."
+    )
+    more = {
+        of_search: "date" in kinds,
+        of_teams: "text" in kinds and any(m in TEAMS for m in methods),
     }
-    if {"team", "best-team"} & set(comparison.design.methods):
-        sentences["text",] = Message(
-            "On a table with text, a team could also take a linear model on the text alone, and "
-            "boosted trees on the other columns."
-        )
-    present = {kind for table in comparison.tables.values() for kind in table.kinds}
-    described = [sentence for kinds, sentence in sentences.items() if present & set(kinds)]
-    return [] if comparison.is_outdated else described
+    return [*shared.encoding(kinds), *(sentence for sentence, applies in more.items() if applies)]
 
 
 def _seeds(design: ComparisonDesign) -> Message:
@@ -132,10 +103,7 @@ def _seeds(design: ComparisonDesign) -> Message:
 
 def _protocols(design: ComparisonDesign) -> Message:
     if not design.optimistic_methods:
-        return Message(
-            "Preprocessing and every choice of features or settings used only the training part "
-            "of each fold."
-        )
+        return shared.ONLY_THE_TRAINING_PART
     return Message(
         "Preprocessing and every choice of features or settings used only the training part of "
         "each fold, except under the optimistic protocol. There {methods} chose on the test fold "
@@ -149,22 +117,7 @@ def _search(design: ComparisonDesign, sources: Bibliography) -> Message | None:
     methods = [method for method in design.methods if method in MCSBFS]
     if not methods:
         return None
-    preset = Message(
-        "MCSBFS ({source}) ran by the {methods} {n:method|methods} with the {preset} preset, "
-        "version {version}.",
-        source=sources.cite("mcsbfs"),
-        methods=joined(METHOD_NAMES[method] for method in methods),
-        n=len(methods),
-        preset=PRESET_NAMES[settings.preset],
-        version=settings.version,
-    )
-    if settings.behaviour.base:
-        members = Message("Each member is {svm}, and the team votes by majority.", svm=_STUDYS_SVM)
-    else:
-        members = Message(
-            "That preset is ensdiv's own variant, which chooses a learner for each member and "
-            "averages the members' log-odds."
-        )
+    preset = shared.search(settings, methods, sources)
     objectives = Message(
         "Its objectives were {aim} and dissimilarity ({dissimilarity}), with {parameters}.",
         aim=SCORE_NAMES[settings.aim],
@@ -172,13 +125,13 @@ def _search(design: ComparisonDesign, sources: Bibliography) -> Message | None:
         parameters=joined(_fixed_parameters(design, methods)),
     )
     if not sweep:
-        return paragraph(preset, members, objectives)
+        return paragraph(preset, objectives)
     swept = Message(
         "{parameter} took the values {values}.",
         parameter=sweep.parameter,
         values=joined(map(as_written, sweep.values)),
     )
-    return paragraph(preset, members, objectives, swept)
+    return paragraph(preset, objectives, swept)
 
 
 def _fixed_parameters(design: ComparisonDesign, methods: list[str]) -> list[str]:
@@ -196,7 +149,8 @@ def _fixed_parameters(design: ComparisonDesign, methods: list[str]) -> list[str]
 def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -> Message:
     method, settings = variant.method, comparison.design.settings_of(variant)
     if method in CANDIDATES:
-        return paragraph(_classifier(method, sources), _sample(comparison, method))
+        described = shared.classifier(Classifier(method), METHODS[method], sources)
+        return paragraph(described, _sample(comparison, method))
     if method in TEAMS:
         return _team(comparison, method, sources)
     name = sources.with_citation(METHODS[method], method)
@@ -204,7 +158,7 @@ def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -
         "{method} keeps at most the top {n} features for {svm}.",
         method=name,
         n=settings.max_subset_size,
-        svm=_STUDYS_SVM,
+        svm=STUDYS_SVM,
     )
     sentences = {
         "fsbaco": Message(
@@ -214,7 +168,7 @@ def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -
             method=name,
             n_iterations=settings.n_iterations,
             n_ants=settings.n_ants,
-            svm=_STUDYS_SVM,
+            svm=STUDYS_SVM,
         ),
         "ig": paragraph(
             top_features,
@@ -237,25 +191,6 @@ def _baseline(comparison: Comparison, variant: Variant, sources: Bibliography) -
         ),
     }
     return sentences[method]
-
-
-def _classifier(method: str, sources: Bibliography) -> Message:
-    """Describe a classifier from its entry in the registry. It needs no reference or details."""
-    learner, name = LEARNERS[method], sources.with_citation(METHODS[method], method)
-    if learner.fit:
-        return Message(
-            "{method} ({description}) took its settings from the training part.",
-            method=name,
-            description=learner.title,
-        )
-    settings = Classifier(method).describe()
-    if not settings:
-        return Message("{method} had its library's default settings.", method=name)
-    if details := learner.details:
-        return Message(
-            "{method} had {settings}; {details}.", method=name, settings=settings, details=details
-        )
-    return Message("{method} had {settings}.", method=name, settings=settings)
 
 
 def _sample(comparison: Comparison, method: str) -> Message | None:
@@ -346,9 +281,3 @@ def _unfinished(comparison: Comparison) -> Message | None:
         done=done,
         planned=len(units),
     )
-
-
-def _software(comparison: Comparison) -> Message:
-    if not comparison.software:
-        return Message("The software was ensdiv; this run did not record its versions.")
-    return Message("The software was {versions}.", versions=joined(comparison.software))

@@ -1,29 +1,24 @@
-"""A whole comparison as one file: an HTML report, or LaTeX for a paper."""
-
-import pandas as pd
+"""A whole comparison as one file: a report, or LaTeX for a paper."""
 
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.charts.style import Chart
-from ensdiv_core.present.comparison.sentences import T_TEST
 from ensdiv_core.present.comparison.view import ComparisonView
 from ensdiv_core.present.files.latex import escaped, to_latex
-from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.files.report import Part, Report
 from ensdiv_core.present.settings import of_design
 
 
 def comparison_report(view: ComparisonView, command: str, reference: str | None = None) -> Report:
     """Build the report. Methods are tested against `reference`, which by default is the first."""
     design, names, method = view.comparison.design, view.comparison.names, view.paragraph
-    parts: dict[str, Chart | pd.DataFrame] = dict(map(view.main_chart, names))
-    parts |= view.diagram() | {table.title: table.as_text() for table in view.all_tables(reference)}
+    parts: dict[str, Part] = {table.title: table for table in view.all_tables(reference)}
+    parts = dict(map(view.main_chart, names)) | view.diagram() | parts
     if design.sensitivity:
         for name in names:
             parts |= view.member_count_charts(name)
-    parts[Message("References")] = pd.DataFrame({tr("Source"): method.references})
     notes: list[str] = [view.design, *view.friedman, *view.too_few_tables, *view.notices]
-    notes += [*view.chart_notes(*names), method.text, T_TEST]
+    notes += view.chart_notes(*names)
     title = Message("A comparison of methods")
-    return Report(title, view.headline, notes, parts, of_design(design), command)
+    return Report(title, view.headline, notes, parts, of_design(design), command, method=method)
 
 
 def comparison_latex(view: ComparisonView, reference: str | None = None) -> bytes:

@@ -13,8 +13,9 @@ from ensdiv_core.present.comparison import sentences as wording
 from ensdiv_core.present.comparison import tables
 from ensdiv_core.present.comparison.critical_difference import critical_difference_diagram
 from ensdiv_core.present.comparison.figures import methods_chart, sensitivity_chart
-from ensdiv_core.present.comparison.method_paragraph import MethodParagraph, method_paragraph
+from ensdiv_core.present.comparison.method_paragraph import method_paragraph
 from ensdiv_core.present.comparison.sweep_figure import sweep_chart
+from ensdiv_core.present.method import MethodParagraph
 from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.search.result import SCORES
 

@@ -27,7 +27,7 @@ def with_goal(model: SavedModel, outcome: Outcome | None) -> SavedModel:
 
 
 def with_decision(report: Report, outcome: Outcome) -> Report:
-    """Add the decision, probabilities and misses. They come first if the user has set a goal."""
+    """Add the decision, probabilities and misses. They come early if the user has set a goal."""
     held_out, task, misses = outcome.held_out, outcome.held_out.task, Misses(outcome.held_out)
     decisions, reliability = Message("The decisions"), Message("Reliability")
     missed = Message("Where every member misses")
@@ -45,7 +45,9 @@ def with_decision(report: Report, outcome: Outcome) -> Report:
             parts[Message("What each cut-off gives")] = cut_off_chart(outcome)
         parts[reliability] = reliability_chart(held_out)
         if task.positive is not None:
-            parts |= ranking_charts(held_out, task.positive)
+            # The first is the ROC curve, which a team's report has among its main parts.
+            ranking = list(ranking_charts(held_out, task.positive).items())
+            parts |= ranking if held_out.picked_by == "search" else ranking[1:]
     if misses.rules:
         parts[missed] = reason_words.rules(misses)
         captions[missed] = reason_words.missed_by_all(misses)
@@ -55,6 +57,4 @@ def with_decision(report: Report, outcome: Outcome) -> Report:
         Message("Decision"): wording.decided(outcome),
     }
     report = replace(report, settings=settings, captions={**report.captions, **captions})
-    if outcome.goal.is_the_aim:
-        return replace(report, parts={**report.parts, **parts})
-    return replace(report, parts={**parts, **report.parts})
+    return report.adding(parts, is_urgent=not outcome.goal.is_the_aim)

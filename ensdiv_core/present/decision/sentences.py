@@ -8,7 +8,7 @@ import pandas as pd
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.scores import SCORE_NAMES, by_class
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.decision.goals import positive_of
+from ensdiv_core.team.decision.goals import Goal, positive_of
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.held_out import HeldOut
 from ensdiv_core.team_model.decisions import CutOff, Decision, LeastCost
@@ -173,13 +173,14 @@ def costs_in_words(outcome: Outcome) -> list[Message]:
 
 
 def goal(outcome: Outcome) -> Message:
+    wanted = goal_in_words(outcome.goal, outcome.held_out.task, outcome.held_out.aim)
     if outcome.goal.cut_off is None:
-        return _goal_without_cut_off(outcome)
-    return Message("{goal}; but the cut-off is set by hand", goal=_goal_without_cut_off(outcome))
+        return wanted
+    return Message("{goal}; but the cut-off is set by hand", goal=wanted)
 
 
-def _goal_without_cut_off(outcome: Outcome) -> Message:
-    wanted, task = outcome.goal, outcome.held_out.task
+def goal_in_words(wanted: Goal, task: Task, aim: str) -> Message:
+    """Name a goal, without any cut-off that is set by hand."""
     if wanted.kind == "costs" and len(task.classes) == 2:
         positive = positive_of(task)
         miss, false_alarm = wanted.extra_costs(positive)
@@ -190,9 +191,8 @@ def _goal_without_cut_off(outcome: Outcome) -> Message:
             miss=miss,
             false_alarm=false_alarm,
         )
-    aim = SCORE_NAMES[outcome.held_out.aim]
     return {
-        "aim": Message("The aim, which is {aim}", aim=aim),
+        "aim": Message("The aim, which is {aim}", aim=SCORE_NAMES[aim]),
         "costs": Message("The least cost, by a matrix of costs"),
         "recall": Message("A recall of {share:.1%}", share=wanted.target),
         "precision": Message("A precision of {share:.1%}", share=wanted.target),

@@ -1,7 +1,7 @@
-"""One HTML file that opens offline: the answer, its charts, its settings and its command."""
+"""A whole result as one file: the answer, its tables and charts, its method and its command."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,6 +12,10 @@ from plotly.offline import get_plotlyjs
 from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.files.control_codes import harmless, pasteable
+from ensdiv_core.present.method import MethodParagraph
+from ensdiv_core.present.result_table import ResultTable, with_row_names
+
+Part = Chart | ResultTable | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,26 +23,53 @@ class Report:
     title: str
     lead: str
     notes: Sequence[str]
-    parts: Mapping[str, Chart | pd.DataFrame]
+    parts: Mapping[str, Part]
     """The charts and tables, each under its heading."""
     settings: Mapping[str, object]
     command: str
     captions: Mapping[str, str] = field(default_factory=dict)
-    """The note under each part that has one, by its heading."""
+    """The note under each part, by its heading. A `ResultTable` may bring its own."""
+    method: MethodParagraph | None = None
+    n_main_parts: int = 0
+    """So many of the first parts are what a paper prints. They stay ahead of any that are added."""
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [part for part in self.parts.values() if isinstance(part, Chart)]
+
+    @property
+    def sections(self) -> list[tuple[str, Chart | ResultTable, str]]:
+        """Give each part with its heading and its note."""
+        sections = []
+        for heading, part in self.parts.items():
+            if isinstance(part, pd.DataFrame):
+                part = ResultTable(heading, with_row_names(part) if part.index.name else part)
+            own_note = part.note if isinstance(part, ResultTable) else ""
+            sections.append((heading, part, self.captions.get(heading, own_note)))
+        return sections
+
+    def adding(self, parts: Mapping[str, Part], is_urgent: bool) -> "Report":
+        """Put more parts at the end or, if they are urgent, right after the main ones."""
+        known = list(self.parts.items())
+        at = self.n_main_parts if is_urgent else len(known)
+        return replace(self, parts=dict([*known[:at], *parts.items(), *known[at:]]))
+
+    @property
+    def footer(self) -> str:
+        return tr("Made by ensdiv, with scikit-learn {version}.", version=version("scikit-learn"))
 
     def to_html(self) -> bytes:
+        """Write one file that opens offline."""
         source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
         page = jinja2.Template(source, autoescape=True, finalize=_as_shown).render(
             report=self,
             command=pasteable(self.command),
-            parts={heading: _as_html(part) for heading, part in self.parts.items()},
+            drawn=_drawn,
             plotly=get_plotlyjs(),
             language=tr("en"),  # A translation gives the code of its own language.
+            method_heading=tr("Method"),
             settings_heading=tr("Settings"),
             command_heading=tr("To repeat this"),
-            footer=tr(
-                "Made by ensdiv, with scikit-learn {version}.", version=version("scikit-learn")
-            ),
         )
         return page.encode(errors="replace")  # A file's name may hold bytes that are not text.
 
@@ -48,12 +79,6 @@ def _as_shown(value: object) -> object:
     return value if hasattr(value, "__html__") else harmless(str(value))
 
 
-def _as_html(part: Chart | pd.DataFrame) -> str:
-    if isinstance(part, pd.DataFrame):
-        table = part.reset_index(allow_duplicates=True) if part.index.name else part
-        truth = {True: tr("True"), False: tr("False")}
-        in_words = dict.fromkeys(table.select_dtypes(bool), truth.__getitem__)
-        html = table.round(3).to_html(index=False, na_rep="", border=0, formatters=in_words)
-        return f'<div class="table">{harmless(html)}</div>'
+def _drawn(chart: Chart) -> str:
     config = {"displaylogo": False, "modeBarButtons": [["resetScale2d", "toImage"]]}
-    return part.figure.to_html(config=config, include_plotlyjs=False, full_html=False)
+    return chart.figure.to_html(config=config, include_plotlyjs=False, full_html=False)

@@ -5,11 +5,14 @@ from dataclasses import asdict
 
 import pandas as pd
 
+from ensdiv_core.compare.results import kinds_of
+from ensdiv_core.compare.software import versions
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present import settings
-from ensdiv_core.present.charts.style import Chart
-from ensdiv_core.present.files.report import Report
+from ensdiv_core.messages import Message, joined, paragraph, tr
+from ensdiv_core.present import method, settings
+from ensdiv_core.present.comparison.references import Bibliography
+from ensdiv_core.present.files.report import Part, Report
+from ensdiv_core.present.method import MethodParagraph
 from ensdiv_core.present.scores import by_class, scope_of_rates
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import panel as panel_words
@@ -25,7 +28,7 @@ from ensdiv_core.team.baseline import Standing
 
 _MAX_RANKED = 60
 
-_Parts = dict[str, tuple[Chart | pd.DataFrame, str]]
+_Parts = dict[str, tuple[Part, str]]
 """By its heading, each chart or table with the note under it, which may be empty."""
 
 
@@ -55,12 +58,33 @@ def search_report(
         settings.of_task(task) | settings.of_search(task.label, task.positive_class, design),
         command="",
         captions={heading: note for heading, (_, note) in parts.items() if note},
+        method=_method(name, result),
     )
+
+
+def _method(name: str, result: SearchResult) -> MethodParagraph:
+    design, task, sources = result.design, result.task, Bibliography()
+    text = paragraph(
+        method.data(name, task),
+        method.folds(task, len(result.folds), design.seed),
+        method.ONLY_THE_TRAINING_PART,
+        *method.encoding(kinds_of(task)),
+        method.search(design.settings, [design.settings.method], sources, design.base),
+        *wording.colony(design),
+        Message(
+            "The search ran once in each fold to give the held-out scores, and once on all rows to "
+            "give the model, which has {n:# member|# members} on {n_columns:# column|# columns}.",
+            n=result.size,
+            n_columns=len(result.features),
+        ),
+        Message("This report was made with {versions}.", versions=joined(versions())),
+    )
+    return MethodParagraph(text, sources.in_full)
 
 
 def _of_panel(result: SearchResult, panel: Panel) -> _Parts:
     table = panel_words.table(panel)
-    parts: _Parts = {table.title: (table.cells, table.note)}
+    parts: _Parts = {table.title: (table, table.note)}
     if heatmap := panel_figure.panel_heatmap(result.task, panel):
         parts[panel_figure.TITLE] = heatmap, panel_figure.ABOUT
     return parts

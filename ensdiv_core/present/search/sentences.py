@@ -45,8 +45,14 @@ def design(design: SearchDesign) -> Message:
             method=method,
             size=size,
         )
+    return paragraph(team, *colony(design))
+
+
+def colony(design: SearchDesign) -> list[Message]:
+    """Give the budget, if there is one, and the colony's size and aim."""
+    settings = design.settings
     budget = Message("It keeps within {n:# column|# columns}.", n=settings.max_features)
-    colony = Message(
+    ants = Message(
         "A colony has {n_iterations:# iteration|# iterations} of {n_ants:# ant|# ants}. The aim is "
         "{aim}, and the seed is {seed}.",
         n_iterations=settings.n_iterations,
@@ -54,7 +60,7 @@ def design(design: SearchDesign) -> Message:
         aim=SCORE_NAMES[settings.aim],
         seed=design.seed,
     )
-    return paragraph(team, budget if settings.max_features else None, colony)
+    return [budget, ants] if settings.max_features else [ants]
 
 
 def archive_title(member: int, settings: Settings) -> Message:

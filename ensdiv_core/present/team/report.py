@@ -2,35 +2,47 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.messages import Message
 from ensdiv_core.present import settings
-from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.diversity import error_map, pairs
 from ensdiv_core.present.diversity import predictions as prediction_words
 from ensdiv_core.present.diversity.figures import diversity_heatmap
-from ensdiv_core.present.diversity.tables import titled_diversity, titled_scores
-from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.diversity.tables import titled_diversity
+from ensdiv_core.present.files.report import Part, Report
 from ensdiv_core.present.glossary import explain
-from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import sentences as search_words
-from ensdiv_core.present.team import advice, tables
+from ensdiv_core.present.team import advice, score_sheet, tables
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.figures import all_teams, decomposition_chart
+from ensdiv_core.present.team.method import team_method
 from ensdiv_core.present.team.moves import moves_chart, moves_note
 from ensdiv_core.team.aims import TEAM_AIMS
+from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.score_sheet import ScoreSheet, TestFile, on_folds, on_test_file
 from ensdiv_core.team_model.combiner import VOTES
+
+_Parts = dict[str, tuple[Part, str]]
+"""By its heading, each chart or table with the note under it."""
 
 
 def team_report(
-    name: str, chosen: ChosenTeam, candidates: Sequence[StoredCandidate], command: str
+    name: str,
+    chosen: ChosenTeam,
+    candidates: Sequence[StoredCandidate],
+    command: str,
+    goal: Goal | None = None,
+    test_file: TestFile | None = None,
 ) -> Report:
-    review, predictions = chosen.review, chosen.review.predictions
-    captioned = _captioned_parts(chosen)
+    review, predictions, goal = chosen.review, chosen.review.predictions, goal or Goal()
+    sheets = [
+        on_folds(chosen, goal),
+        *([on_test_file(chosen, goal, test_file)] if test_file else []),
+    ]
+    main = _main_parts(sheets)
+    captioned = main | _further_parts(chosen)
     notes = [
         Message("The team is {members}.", members=wording.members(chosen)),
         advice.grounds(chosen),
@@ -38,6 +50,7 @@ def team_report(
         *filter(None, [wording.how_it_votes(chosen)]),
         *predictions.task.notices,
         *prediction_words.notices(predictions),
+        *filter(None, [test_file and score_sheet.about_the_file(test_file)]),
     ]
     used = settings.of_task(predictions.task) | {
         Message("Members"): wording.members(chosen),
@@ -57,20 +70,28 @@ def team_report(
         used,
         command,
         {heading: caption for heading, (_, caption) in captioned.items()},
+        team_method(name, sheets, candidates),
+        len(main),
     )
 
 
-def _captioned_parts(chosen: ChosenTeam) -> dict[str, tuple[Chart | pd.DataFrame, str]]:
+def _main_parts(sheets: Sequence[ScoreSheet]) -> _Parts:
+    """Give what a paper prints, on the held-out rows and then on any test file."""
+    parts: _Parts = {}
+    for sheet in sheets:
+        table = score_sheet.scores_table(sheet)
+        parts[table.title] = table, table.note
+        parts |= {title: (chart, note) for title, chart, note in score_sheet.charts(sheet).values()}
+    return parts
+
+
+def _further_parts(chosen: ChosenTeam) -> _Parts:
     review, predictions = chosen.review, chosen.review.predictions
     diversity = titled_diversity(predictions)
-
-    confusion = tables.confusion(chosen)
+    leaderboard, suggestions = tables.leaderboard(chosen), tables.suggestions(review)
     return {
+        leaderboard.title: (leaderboard, leaderboard.note),
         Message("The next moves"): (moves_chart(chosen), moves_note(chosen)),
-        Message("Leaderboard"): (
-            tables.leaderboard_cells(chosen),
-            wording.leaderboard_note(chosen),
-        ),
         pairs.title_of_pairs(review): (pairs.pair_heatmap(review), pairs.legend(review)),
         Message("Q statistic"): (diversity_heatmap(diversity, "q"), explain("q_statistic")),
         Message("Double fault"): (diversity_heatmap(diversity, "df"), explain("double_fault")),
@@ -80,12 +101,7 @@ def _captioned_parts(chosen: ChosenTeam) -> dict[str, tuple[Chart | pd.DataFrame
             decomposition_chart(chosen),
             wording.decomposition(chosen.decomposition),
         ),
-        Message("Suggestions"): (tables.suggestion_cells(review), wording.suggestions_note(review)),
-        confusion.title: (confusion.cells, confusion.note),
-        Message("Each classifier alone"): (
-            titled_scores(predictions),
-            scope_of_rates(predictions.task),
-        ),
+        suggestions.title: (suggestions, suggestions.note),
     }
 
 

@@ -4,15 +4,13 @@ import pandas as pd
 
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.diversity.sentences import shown
 from ensdiv_core.present.result_table import (
     ResultTable,
     best_in_columns,
     best_of,
-    one_line,
     with_row_names,
 )
-from ensdiv_core.present.scores import VERDICT_NAMES, by_class, difference, scope_of_rates, score
+from ensdiv_core.present.scores import VERDICT_NAMES, difference, score
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.team.aims import TEAM_AIMS, is_loss, outcome
 from ensdiv_core.team.review import ChosenTeam, Review
@@ -58,33 +56,6 @@ def leaderboard_cells(chosen: ChosenTeam) -> pd.DataFrame:
         for line in chosen.leaderboard
     ]
     return pd.DataFrame(lines)
-
-
-def scores(chosen: ChosenTeam) -> ResultTable:
-    aim, rates = chosen.review.aim, chosen.rates
-    values: dict[str, str] = {
-        TEAM_AIMS[aim]: score(aim, chosen.score),
-        tr("Precision"): f"{rates.precision:.1%}",
-        tr("Recall"): f"{rates.recall:.1%}",
-    }
-    if len(chosen.team) > 1:
-        values |= {
-            tr("Q"): shown(chosen.diversity.overall("q")),
-            tr("Double fault"): shown(chosen.diversity.overall("df")),
-        }
-    note = paragraph(
-        Message("The team is {members}.", members=wording.members(chosen)),
-        _WHILE_CHOOSING,
-        wording.guessing(chosen.review),
-        scope_of_rates(chosen.review.predictions.task),
-    )
-    return one_line(tr("The team's own scores"), values, note)
-
-
-def confusion(chosen: ChosenTeam) -> ResultTable:
-    counts = by_class(chosen.confusion, chosen.review.predictions.task.classes)
-    note = tr("It counts the rows that guided the choice.")
-    return ResultTable(tr("The team's confusion matrix"), with_row_names(counts), note=note)
 
 
 def weights(chosen: ChosenTeam) -> ResultTable:

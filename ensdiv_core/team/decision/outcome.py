@@ -103,23 +103,32 @@ def decide(held_out: HeldOut, goal: Goal) -> Outcome:
     The whole choice is repeated without each split's test rows, and counted on those.
     """
     check_goal(goal, held_out.has_probabilities)
-    truth, n_classes = held_out.truth, len(held_out.task.classes)
-    if goal.cut_off is not None:  # Nothing is left to choose, so this very team is counted.
-        by_hand, rows = CutOff(positive_of(held_out.task), goal.cut_off), held_out.counted
-        labels = by_hand.decide(held_out.probabilities[rows])
-        return Outcome(held_out, goal, by_hand, confusion(truth[rows], labels, n_classes))
-    counts = np.zeros((n_classes, n_classes), int)
-    for (train, test), answers in held_out.splits:
-        labels = answers.labels[test]
-        if not goal.is_the_aim:
-            labels = _fit(goal, held_out, answers, train).decide(answers.probabilities[test])
-        counts += confusion(truth[test], labels, n_classes)
-    if goal.is_the_aim:
-        return Outcome(held_out, goal, held_out.decision, counts)
-    if goal.kind == "precision":
+    if goal.kind == "precision" and goal.cut_off is None:
         _check_precision(held_out, goal.target)
-    decision = _fit(goal, held_out, held_out.answers, np.arange(len(truth)))
-    return Outcome(held_out, goal, decision, counts)
+    truth, n_classes = held_out.truth[held_out.counted], len(held_out.task.classes)
+    counts = confusion(truth, fair_labels(held_out, goal), n_classes)
+    return Outcome(held_out, goal, decision_for(held_out, goal), counts)
+
+
+def decision_for(held_out: HeldOut, goal: Goal) -> Decision:
+    """Give the decision for new rows. It is fitted on all the held-out rows."""
+    if goal.cut_off is not None:
+        return CutOff(positive_of(held_out.task), goal.cut_off)
+    if goal.is_the_aim:
+        return held_out.decision
+    return _fit(goal, held_out, held_out.answers, np.arange(len(held_out.truth)))
+
+
+def fair_labels(held_out: HeldOut, goal: Goal) -> np.ndarray:
+    """Give the class of each counted row, by a decision that was chosen without that row."""
+    if goal.is_the_aim:
+        return held_out.fair_answers.labels
+    if goal.cut_off is not None:  # Nothing is left to choose, so this very team is counted.
+        return decision_for(held_out, goal).decide(held_out.probabilities[held_out.counted])
+    labels = np.empty(len(held_out.truth), int)
+    for (train, test), answers in held_out.splits:
+        labels[test] = _fit(goal, held_out, answers, train).decide(answers.probabilities[test])
+    return labels[held_out.counted]
 
 
 def _fit(goal: Goal, held_out: HeldOut, answers: Answers, rows: np.ndarray) -> Decision:

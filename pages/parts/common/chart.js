@@ -1,18 +1,5 @@
 // Draws with Plotly.react, which keeps the zoom and does not flicker when the data changes.
 
-function loadPlotly(source) {
-  window.ensdivPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: source });
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = (error) => {
-      delete window.ensdivPlotly;
-      reject(error);
-    };
-    document.head.append(script);
-  });
-  return window.ensdivPlotly;
-}
-
 const CONFIG = {
   displaylogo: false,
   showTips: false,

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from ensdiv_core.present.charts.style import Chart
 from pages.parts.common import downloads, scripts
-from pages.parts.common.server import own_path
+from pages.parts.common.server import plotly_path
 
 
 class Click(NamedTuple):
@@ -30,7 +30,7 @@ def show(
     on_click: Callable[[Click], object] | None = None,
     subject: str = "",
 ) -> None:
-    """Draw a chart under its title, with its numbers and a picture for print as downloads.
+    """Draw a chart under its title, with its numbers and its pictures for print as downloads.
 
     `subject` changes whenever a point comes to stand for something else. A click on what a slow
     browser still shows of an earlier subject is dropped.
@@ -38,14 +38,14 @@ def show(
     with st.container(key=key, gap=None):
         with downloads.beside_title(title, key, help):
             downloads.csv(chart.numbers, key, "CSV")
-            downloads.svg(chart, key)
+            downloads.pictures(chart, key)
         data = {
             "figure": chart.figure.to_json(),
             "height": chart.figure.layout.height,
             "title": str(title),
             "clickable": on_click is not None,
             "subject": hashlib.sha256(subject.encode()).hexdigest(),
-            "script": _script_path(),
+            "script": plotly_path(),
         }
 
         def clicked() -> None:
@@ -58,11 +58,11 @@ def show(
 
 def prepare() -> None:
     """Have the browser load Plotly now, so that the first chart does not wait for it."""
-    _component()(data={"script": _script_path()}, width="content")
+    _component()(data={"script": plotly_path()}, width="content")
 
 
 def script() -> str:
-    return scripts.joined("narrow.js", "chart.js")
+    return scripts.joined("plotly.js", "narrow.js", "chart.js")
 
 
 @st.cache_resource(show_spinner=False)
@@ -84,8 +84,4 @@ def script_route() -> Route:
             plotly_script(), 200, {"Cache-Control": "max-age=31536000"}, "text/javascript"
         )
 
-    return Route(_script_path(), serve)
-
-
-def _script_path() -> str:
-    return own_path(f"plotly-{plotly.offline.get_plotlyjs_version()}.js")
+    return Route(plotly_path(), serve)

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
+from plotly.offline import get_plotlyjs_version
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from streamlit import net_util
@@ -34,6 +35,10 @@ def own_path(name: str) -> str:
     """Give the address of one of our own routes, also under a base path."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return f"{base}/ensdiv/{name}"
+
+
+def plotly_path() -> str:
+    return own_path(f"plotly-{get_plotlyjs_version()}.js")
 
 
 def host_check() -> Middleware:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ensdiv_core.messages import tr
+from ensdiv_core.present.diversity.sentences import shown
 from ensdiv_core.present.team import figures
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team import tables as team_tables
@@ -13,19 +14,18 @@ from ensdiv_core.team.review import ChosenTeam, Review
 from pages.parts.common import charts, results, text, widgets
 from pages.parts.diversity import classifiers
 from pages.parts.diversity import errors as error_map
+from pages.parts.diversity.pool import Pool
 from pages.parts.last_steps import misses
 from pages.parts.last_steps.subject import Subject
-from pages.parts.team import team_choice, team_settings
+from pages.parts.team import scores, team_choice, team_settings
 
 _NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells": []}}
 
 
-def errors(chosen: ChosenTeam, subject: Subject) -> None:
+def scores_and_errors(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
+    scores.show(chosen, pool, subject)
     error_map.show(chosen)
     text.aside(team_settings.set_by_the_goal(chosen.review.predictions))
-    text.folded(
-        "fold-scores", tr("The team's scores and confusion matrix"), partial(_scores, chosen)
-    )
     text.folded(
         "fold-misses", tr("The rows that every member misses"), partial(misses.show, subject)
     )
@@ -74,19 +74,12 @@ def _leaderboard(chosen: ChosenTeam) -> None:
             )
 
 
-def _scores(chosen: ChosenTeam) -> None:
-    rates = team_tables.scores(chosen)
-    results.heading(rates, "team-scores")
-    for column, (title, value) in zip(st.columns(5), rates.cells.iloc[0].items(), strict=False):
-        column.metric(title, value)
-    text.aside(rates.note)
-    results.show(team_tables.confusion(chosen), "team-confusion")
-    text.aside(tr("A tied vote goes to the class that comes first in this table."))
-
-
 def _decomposition(chosen: ChosenTeam) -> None:
     decomposition = chosen.decomposition
     text.say(wording.decomposition(decomposition))
+    if len(chosen.team) > 1:
+        q, double_fault = (shown(chosen.diversity.overall(key)) for key in ("q", "df"))
+        text.aside(tr("The members' Q is {q}, and their double fault {df}.", q=q, df=double_fault))
     chart = figures.decomposition_chart(chosen)
     charts.show(chart, tr("From the members' loss to the team's"), "account")
     results.show(team_tables.weights(chosen), "team-weights")
