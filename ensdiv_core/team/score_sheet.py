@@ -58,8 +58,23 @@ class ScoreSheet:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """The scores on all the rows together, with a line for each of the `answers`."""
-        return self._on(np.arange(len(self.truth)))
+        """The scores, with a line for each of the `answers`.
+
+        Labels are counted on all rows together, since a part may hold few of a rare class. The
+        AUC is a mean over parts, since each part's probabilities are on a scale of their own.
+        """
+        scores = self._on(np.arange(len(self.truth)))
+        if self.has_probabilities:
+            scores["auc"] = np.mean([self._on(part)["auc"] for part in self.ranked_parts], axis=0)
+        return scores
+
+    @property
+    def ranked_parts(self) -> list[np.ndarray]:
+        """The parts that have an AUC or, if none has, all rows as one part."""
+        positive = self.task.positive
+        sides = self.truth if positive is None else self.truth == positive
+        mixed = [part for part in self.parts if len(np.unique(sides[part])) > 1]
+        return mixed or [np.arange(len(self.truth))]
 
     @cached_property
     def spread(self) -> pd.DataFrame:

@@ -29,7 +29,7 @@ def browser():
 @pytest.fixture(scope="session")
 def serve(browser, tmp_path_factory, wait_for):
     @contextmanager
-    def serving(*flags, home=None):
+    def serving(*flags, home=None, path=""):
         home = home or tmp_path_factory.mktemp("served")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
@@ -37,7 +37,7 @@ def serve(browser, tmp_path_factory, wait_for):
         server = subprocess.Popen(
             [sys.executable, *command], env=os.environ | {"ENSDIV_HOME": str(home)}
         )
-        address = f"http://127.0.0.1:{port}"
+        address = f"http://127.0.0.1:{port}{path}"
 
         def answers():
             assert server.poll() is None

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import docx
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -156,6 +157,16 @@ def test_two_visitors_get_heatmaps_and_downloads_and_are_kept_apart(log_in, port
     expect(second.page.get_by_test_id("stMain")).not_to_contain_text("sonar.csv")
     guest = log_in(f"/runs?{urlsplit(first.page.url).query}")
     expect(guest.page.get_by_test_id("stMain")).to_contain_text("sonar.csv")
+
+
+def test_the_pictures_for_a_word_file_pass_the_proxy(log_in):
+    visitor = log_in()
+    visitor.press("sample-wine")
+    visitor.go("Team")
+    visitor.chart("team-confusion")
+    visitor.wait_for_training()
+    visitor.tab("Take it away")
+    assert len(docx.Document(str(visitor.download("word"))).inline_shapes) > 5
 
 
 def test_a_file_just_under_the_limit_passes_the_proxy(log_in, tmp_path):

@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,7 +20,7 @@ from docx.shared import Cm, Pt, RGBColor
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.control_codes import harmless, pasteable
-from ensdiv_core.present.files.latex_layout import COLUMN_GAP, Column, column_groups
+from ensdiv_core.present.files.latex_layout import COLUMN_GAP, MAX_WIDTH, Column, column_groups
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.result_table import ResultTable
 
@@ -29,8 +30,8 @@ NO_PICTURES = Message(
 )
 _LINE_CM, _TALLEST_CM, _MAX_PIXELS = 16, 20, 40_000_000
 _MAX_ROWS_KEPT_TOGETHER = 25
-_DIGITS_ON_A_LINE = 90
-"""In the type of a table. One that is wider gets smaller type."""
+_DIGITS_ON_A_LINE, _WRAPPED_WIDTH = 90, 24
+"""In the type of a table. One that is wider gets smaller type, and then wraps its long cells."""
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _SERIF, _EAST_ASIAN = "Times New Roman", "SimSun"
 _CELL, _NOTE, _CODE = "Table Text", "Note Text", "Command"
@@ -171,6 +172,7 @@ class _WordFile:
         shape = line.add_run().add_picture(io.BytesIO(picture), Cm(width))
         shape._inline.docPr.set("descr", _as_shown(title))
         line.alignment, line.paragraph_format.keep_with_next = ALIGN.CENTER, True
+        line.paragraph_format.space_before, line.paragraph_format.space_after = Pt(10), 0
         self._caption(Message("Figure"), title, keeps_with_next=bool(note))
         if note:
             self.add(note, _NOTE)
@@ -180,6 +182,8 @@ class _WordFile:
         self._caption(Message("Table"), title, keeps_with_next=True)
         text = table.as_text()
         columns = [Column.of(str(name), cells.tolist()) for name, cells in text.items()]
+        if sum(column.width + COLUMN_GAP for column in columns) > MAX_WIDTH:
+            columns = [replace(each, width=min(each.width, _WRAPPED_WIDTH)) for each in columns]
         for number, positions in enumerate(column_groups(columns)):
             if number:
                 self.add(Message("(continued)"), _NOTE).paragraph_format.keep_with_next = True

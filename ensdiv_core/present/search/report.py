@@ -48,7 +48,9 @@ def search_report(
     if len(result.rounds) < len(whole.rounds):
         notes.append(wording.FROM_THE_CURVE)
     notes += [wording.own_score(result), *task.notices, *wording.limits(task, design)]
+    scores = {str(RATES[key].title): [value] for key, value in asdict(result.held_out).items()}
     parts = _of_panel(result, panel) if panel else {}
+    parts[Message("Held-out scores")] = pd.DataFrame(scores), scope_of_rates(task)
     parts |= _curves(result, whole, standing) | _of_team(result)
     return Report(
         Message("A search on {table}", table=name),
@@ -108,14 +110,12 @@ def _curves(result: SearchResult, whole: SearchResult, standing: Standing | None
 
 def _of_team(result: SearchResult) -> _Parts:
     task, size = result.task, result.size
-    scores = {str(RATES[key].title): [value] for key, value in asdict(result.held_out).items()}
     last_iteration = result.rounds[size - 1].last_iteration
     archive = archive_chart(last_iteration, result.design.settings, True, task.features)
     features = subset_map(dict(enumerate(result.subsets)))
     ranking = tables.ranked_features(result)[:_MAX_RANKED]
     similarities = tables.mean_similarities(result).rename_axis(tr("Mean"))
     return {
-        Message("Held-out scores"): (pd.DataFrame(scores), scope_of_rates(task)),
         Message("Output distribution matrix"): (by_class(result.distribution, task.classes), ""),
         Message("The archive of member {number}", number=size): (archive, ""),
         Message("The features of each member"): (features, feature_words.needed(result.features)),

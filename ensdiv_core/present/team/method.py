@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
@@ -43,8 +44,8 @@ def _training(
     predictions: Predictions, candidates: Sequence[StoredCandidate], sources: Bibliography
 ) -> list[str]:
     task, trainer = predictions.task, predictions.trainer
-    titles = joined(map(predictions.title, predictions.names))
     if trainer is None:
+        titles = joined(predictions.names)
         return [Message("The predictions of {models} were made outside ensdiv.", models=titles)]
     trained = [candidate for candidate in candidates if candidate.name in predictions.names]
     return [
@@ -52,7 +53,7 @@ def _training(
         shared.ONLY_THE_TRAINING_PART,
         *_preparation(predictions, trained),
         *shared.encoding(kinds_of(task)),
-        Message("The classifiers were {classifiers}.", classifiers=titles),
+        Message("The classifiers were {classifiers}.", classifiers=joined(map(_named, trained))),
         *(_classifier(each, predictions.title(each.name), sources) for each in trained),
         *predictions.remarks,
     ]
@@ -86,6 +87,14 @@ def _preparation(predictions: Predictions, trained: Sequence[StoredCandidate]) -
         own: has_its_own,
     }
     return [sentence for sentence, is_so in applies.items() if is_so]
+
+
+def _named(candidate: StoredCandidate) -> str:
+    """Give its short name, and what that stands for unless a later sentence says so."""
+    title = title_of(candidate.name)
+    if isinstance(candidate, SearchCandidate) or candidate.tunes_itself:
+        return title
+    return Message("{name} ({description})", name=title, description=candidate.learner.title)
 
 
 def _classifier(candidate: StoredCandidate, title: str, sources: Bibliography) -> Message:
@@ -160,7 +169,7 @@ def _verdict(chosen: ChosenTeam, sources: Bibliography) -> Message:
         return Message(
             "To test the team against the best single classifier by {aim}, both were chosen "
             "again in each of {n} splits of the held-out predictions, and compared with the "
-            "corrected resampled t-test ({source}).",
+            "corrected resampled t-test ({source}), in a more cautious form of ensdiv's own.",
             aim=aim,
             n=len(chosen.review.splits),
             source=sources.cite("t-test"),

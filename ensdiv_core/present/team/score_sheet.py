@@ -1,5 +1,7 @@
 """What an applied paper prints: the table of five scores, the ROC curves and a confusion matrix."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -27,7 +29,7 @@ from ensdiv_core.present.scores import by_class, scope_of_rates
 from ensdiv_core.team.score_sheet import RESAMPLES, ScoreSheet, TestFile
 from ensdiv_core.words import unused_name
 
-_HEIGHT, _MAX_CURVES, _MAX_POINTS, _MAX_NUMBERED_CLASSES = 400, 12, 400, 20
+_HEIGHT, _MAX_CURVES, _MAX_POINTS, _MAX_NUMBERED_CLASSES = 360, 12, 400, 20
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -57,9 +59,15 @@ def scores_table(sheet: ScoreSheet) -> ResultTable:
     cells = {tr("Model"): _titles(sheet)}
     for key, heading in headings.items():
         cells[heading] = list(map(written, sheet.scores[key], sheet.spread[key]))
-    best = best_in_columns(sheet.scores.rename(columns=headings), higher=headings.values())
+    ranked = headings.values() if _has_winners(sheet) else ()
+    best = best_in_columns(sheet.scores.rename(columns=headings), higher=ranked)
     title = _with_rows(Message("The scores of each model"), sheet)
     return ResultTable(title, pd.DataFrame(cells), best, _scores_note(sheet))
+
+
+def _has_winners(sheet: ScoreSheet) -> bool:
+    """Among models that only guess on the held-out rows, any lead there is luck."""
+    return sheet.test_file is not None or sheet.chosen.review.has_skill
 
 
 def _scores_note(sheet: ScoreSheet) -> Message:
@@ -83,25 +91,27 @@ def _scores_note(sheet: ScoreSheet) -> Message:
     if sheet.chosen.verdict.basis == "repeated" and not sheet.test_file:
         notes.append(Message("The verdict uses more splits, so its figures can differ a little."))
     bold = Message("The best of each column is in bold, but a small lead may be luck.")
-    return paragraph(*notes, bold)
+    return paragraph(*notes, bold if _has_winners(sheet) else None)
 
 
 def spread(sheet: ScoreSheet) -> Message:
     """Say which rows a score comes from, and what follows it."""
     if sheet.test_file:
         return Message(
-            "Each score comes from {n:# row|# rows} of {file}, ± its standard deviation over "
-            "{n_resamples} bootstrap resamples.",
+            "On the test file {file}, each score is counted on {n:# row|# rows}, ± its standard "
+            "deviation over {n_resamples} bootstrap resamples.",
             n=len(sheet.truth),
             file=sheet.test_file.name,
             n_resamples=RESAMPLES,
         )
-    return Message(
-        "Each score comes from {n:# held-out row|# held-out rows} together, ± its standard "
+    counted = Message(
+        "Each score is counted on {n:# held-out row|# held-out rows} together, ± its standard "
         "deviation over {n_parts:# part|# parts} of them.",
         n=len(sheet.truth),
         n_parts=len(sheet.parts),
     )
+    is_mean = sheet.has_probabilities and len(sheet.ranked_parts) > 1
+    return paragraph(counted, Message("The AUC is the mean over the parts.") if is_mean else None)
 
 
 def fairness(sheet: ScoreSheet) -> Message:
@@ -125,7 +135,7 @@ def decisions(sheet: ScoreSheet) -> Message | None:
         )
     if not sheet.goal.is_the_aim:
         goal = goal_in_words(sheet.goal, sheet.task, sheet.chosen.review.aim)
-        return Message("Every model decides for the same goal. {goal}.", goal=goal)
+        return Message("Every model decides for the same goal, which is “{goal}”.", goal=goal)
     if np.ptp(sheet.chosen.review.scorer.class_weights):
         return Message("Every line uses the aim's cut-off, and not simply the most likely class.")
     return None
@@ -156,7 +166,7 @@ def _roc_chart(sheet: ScoreSheet) -> tuple[str, Chart, str]:
     traces = [go.Scatter(x=[0, 1], y=[0, 1], line=chance, hoverinfo="skip", showlegend=False)]
     numbers = []
     for at, line in lines.items():
-        x, y = _roc(sheet.truth, sheet.answers[at].probabilities, sheet.task.positive)
+        x, y = _roc(sheet, sheet.answers[at].probabilities)
         numbers.append(pd.DataFrame({tr("Model"): titles[at], x_title: x, y_title: y}))
         name = f"{as_text([short(titles[at])])[0]} ({aucs[at]:.3f})"
         rank = 1 if at == len(names) else 2  # The team is drawn last, and listed first.
@@ -171,33 +181,41 @@ def _roc_chart(sheet: ScoreSheet) -> tuple[str, Chart, str]:
         margin={"t": 8},
     ).update_traces(mode="lines")
     notes = [Message("Each model's AUC follows its name. The diagonal is guessing.")]
+    if len(sheet.ranked_parts) > 1:
+        notes.append(Message("A curve is the mean over the parts of the rows."))
     if sheet.task.positive is None:
-        notes.append(Message("A curve is the mean over the classes, each against the rest."))
+        notes.append(
+            Message("Each class is set against the rest, and the mean over the classes is drawn.")
+        )
     if len(best_first) < len(names):
         notes.append(Message("Only the best {n} classifiers are drawn.", n=len(best_first)))
     title = _with_rows(Message("ROC curves"), sheet)
     return title, Chart(chart, pd.concat(numbers, ignore_index=True)), paragraph(*notes)
 
 
-def _roc(truth: np.ndarray, probabilities: np.ndarray, positive: int | None) -> np.ndarray:
-    """Give the false and the true positive rates of a curve whose area is the AUC."""
-    classes = np.unique(truth) if positive is None else [positive]
-    curves = [roc_curve(truth == k, probabilities[:, k])[:2] for k in classes]
-    if len(curves) == 1:
-        points = np.array(curves[0])
-    else:
-        # A curve may rise straight up at any corner, so it is read just before and after each.
-        corners = np.unique(np.concatenate([x for x, _ in curves]))
-        around = np.ravel([corners - 1e-12, corners + 1e-12], order="F")
-        heights = np.mean([np.interp(around, x, y, left=0) for x, y in curves], axis=0)
-        points = np.array([corners.repeat(2), heights])
+def _roc(sheet: ScoreSheet, probabilities: np.ndarray) -> np.ndarray:
+    """Give the false and the true positive rates of a curve whose area is the table's AUC."""
+    by_part = []
+    for part in sheet.ranked_parts:
+        truth, positive = sheet.truth[part], sheet.task.positive
+        classes = np.unique(truth) if positive is None else [positive]
+        curves = [roc_curve(truth == k, probabilities[part, k])[:2] for k in classes]
+        by_part.append(_mean_curve(curves))
+    points = _mean_curve(by_part)
     if points.shape[1] <= _MAX_POINTS:
         return points
     # Even steps along the curve keep its shape, also where it is steep.
     progress = points.mean(axis=0)
-    return points[
-        :, np.unique(np.searchsorted(progress, np.linspace(0, progress[-1], _MAX_POINTS)))
-    ]
+    steps = np.linspace(0, progress[-1], _MAX_POINTS)
+    return points[:, np.unique(np.searchsorted(progress, steps).clip(max=len(progress) - 1))]
+
+
+def _mean_curve(curves: Sequence[np.ndarray]) -> np.ndarray:
+    """Average the heights. A curve may rise straight up at a corner, so both sides are read."""
+    corners = np.unique(np.concatenate([x for x, _ in curves]).round(9))
+    around = np.ravel([corners - 1e-9, corners + 1e-9], order="F")
+    heights = np.mean([np.interp(around, x, y, left=0) for x, y in curves], axis=0)
+    return np.array([corners.repeat(2), heights.round(6)])
 
 
 def _confusion_chart(sheet: ScoreSheet) -> tuple[str, Chart, str]:

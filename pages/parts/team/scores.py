@@ -38,7 +38,7 @@ def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
 def report(chosen: ChosenTeam, pool: Pool, subject: Subject) -> Callable[[], Report]:
     """Give what makes the team's report, with the goal and any test file."""
     make = partial(team_report, table.name(), chosen, pool.candidates, "")
-    goal, file = _goal(chosen, subject), _uploaded()
+    goal, file = _goal(chosen, subject), uploaded()
     if not (file and subject.refit) or pool.is_growing:
         return partial(make, goal)
     try:
@@ -85,7 +85,8 @@ def _scored(key: str, _goal: Goal, _chosen: ChosenTeam, _test_file: TestFile | N
     return on_test_file(_chosen, _goal, _test_file) if _test_file else on_folds(_chosen, _goal)
 
 
-def _uploaded() -> UploadedFile | None:
+def uploaded() -> UploadedFile | None:
+    """Give the open table's test file, also while its uploader is not drawn."""
     return next(iter(st.session_state.get("test-file-kept", {}).get(_table_id(), [])), None)
 
 
