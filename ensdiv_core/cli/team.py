@@ -44,7 +44,7 @@ from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
-from ensdiv_core.present.team.score_sheet import scores_table
+from ensdiv_core.present.team.score_sheet import about_the_file, scores_table
 from ensdiv_core.present.team.tables import leaderboard_cells
 from ensdiv_core.runs import queue
 from ensdiv_core.tables.joining import named_files
@@ -228,7 +228,7 @@ def _read_test_file(path: Path, task: Task, layout: Layout) -> LabelledRows:
         rows = LabelledRows.read(path.name, read_bytes(path), Options(), task, layout)
     except InputError as error:
         raise InputError("{file}: {problem}", file=path.name, problem=first_line(error)) from error
-    notify(Message("{file}: {notices}", file=path.name, notices=each) for each in rows.notices)
+    notify(about_the_file(path.name, rows.notices))
     return rows
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeAlias
 
 import jinja2
 import pandas as pd
@@ -15,7 +16,7 @@ from ensdiv_core.present.files.control_codes import harmless, pasteable
 from ensdiv_core.present.method import MethodParagraph
 from ensdiv_core.present.result_table import ResultTable, with_row_names
 
-Part = Chart | ResultTable | pd.DataFrame
+Part: TypeAlias = Chart | ResultTable | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)

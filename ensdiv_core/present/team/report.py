@@ -50,7 +50,7 @@ def team_report(
         *filter(None, [wording.how_it_votes(chosen)]),
         *predictions.task.notices,
         *prediction_words.notices(predictions),
-        *filter(None, [test_file and score_sheet.about_the_file(test_file)]),
+        *(score_sheet.about_the_file(test_file.name, test_file.notices) if test_file else ()),
     ]
     used = settings.of_task(predictions.task) | {
         Message("Members"): wording.members(chosen),

@@ -26,7 +26,7 @@ from ensdiv_core.present.charts.style import (
 from ensdiv_core.present.decision.sentences import goal_in_words
 from ensdiv_core.present.result_table import MISSING, ResultTable, best_in_columns
 from ensdiv_core.present.scores import by_class, scope_of_rates
-from ensdiv_core.team.score_sheet import RESAMPLES, ScoreSheet, TestFile
+from ensdiv_core.team.score_sheet import RESAMPLES, ScoreSheet
 from ensdiv_core.words import unused_name
 
 _HEIGHT, _MAX_CURVES, _MAX_POINTS, _MAX_NUMBERED_CLASSES = 360, 12, 400, 20
@@ -141,9 +141,9 @@ def decisions(sheet: ScoreSheet) -> Message | None:
     return None
 
 
-def about_the_file(test_file: TestFile) -> Message | None:
-    notices = paragraph(*test_file.notices)
-    return Message("{file}: {notices}", file=test_file.name, notices=notices) if notices else None
+def about_the_file(name: str, notices: Sequence[str]) -> list[Message]:
+    """Mark a test file's notices, so that they are not taken for the table's."""
+    return [Message("{file}: {problem}", file=name, problem=notice) for notice in notices]
 
 
 def charts(sheet: ScoreSheet) -> dict[str, tuple[str, Chart, str]]:
