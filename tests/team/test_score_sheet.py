@@ -75,8 +75,14 @@ def test_the_area_under_each_curve_is_the_auc_in_the_table(n_classes, n_rows):
 
 
 def test_among_many_guessers_the_team_gets_no_credit_for_the_choosing():
-    sheet = sheet_of(invented(n_rows=120, n_models=40, skill=0), "soft", "accuracy")
-    assert sheet.scores["accuracy"].iloc[-1] < sheet.chosen.score - 0.08
+    predictions = invented(n_rows=120, n_models=40, skill=0)
+    sheet = on_folds(Review(predictions, "soft", "accuracy").choose("single"), Goal())
+    right, hits = predictions.classes == predictions.truth, 0
+    for part in sheet.parts:
+        best_elsewhere = np.delete(right, part, axis=1).sum(axis=1).argmax()
+        hits += right[best_elsewhere, part].sum()
+    assert sheet.scores["accuracy"].iloc[-1] == hits / 120 < right.mean(axis=1).max()
+    assert not scores_table(sheet).best
     _, chart, note = charts(sheet)["roc-curves"]
     assert chart.numbers["Model"].nunique() == 12
     assert "best 11" in note
