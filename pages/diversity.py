@@ -109,8 +109,7 @@ def each_alone() -> None:
     results.show(diversity_tables.scores(predictions), "classifier-scores")
     text.aside(scope_of_rates(task))
     if tuned := tuned_table(trained.candidates):
-        results.show(tuned, "tuned-settings")
-        text.aside(tuned.note)
+        results.with_note(tuned, "tuned-settings")
 
 
 def more_measures() -> None:

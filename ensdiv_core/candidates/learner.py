@@ -74,6 +74,11 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
         return self.learner.fit is not None
 
     @property
+    def takes_own_categories(self) -> bool:
+        """SMOTE measures distances, so under it every learner gets one-hot columns."""
+        return bool(self.learner.own_categories) and self.rebalancing != "smote"
+
+    @property
     def can_be_stopped(self) -> bool:
         return self.tunes_itself
 
@@ -222,7 +227,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
     def _recipe(self, trainer: Trainer, max_rows: int, seed: int) -> Recipe:
         learner = self.learner
         needs: Needs = "none" if trainer.tutorial else learner.scaling
-        if learner.own_categories and self.rebalancing != "smote":  # SMOTE needs distances.
+        if learner.own_categories and self.takes_own_categories:
             needs = learner.own_categories.needs
         sample, settings = RowSample(max_rows, (seed,)), self.classifier.values
         return Recipe(learner.id, settings, needs, seed, sample, rebalancing=self.rebalancing)

@@ -37,15 +37,18 @@ from ensdiv_core.cli.output import (
     write_file,
 )
 from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision, with_goal
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.present.team.score_sheet import about_the_file, scores_table
 from ensdiv_core.present.team.tables import leaderboard_cells
+from ensdiv_core.present.team.training import tuned_settings, tuned_table
 from ensdiv_core.runs import queue
 from ensdiv_core.tables.joining import named_files
 from ensdiv_core.tables.layout import Layout
@@ -98,6 +101,15 @@ def team(
             )
         ),
     ] = None,
+    meta_learner: Annotated[
+        str | None,
+        Option(
+            help=Message(
+                "Stack the members, with this classifier as the last step. One of: {options}.",
+                options=list(META_LEARNERS),
+            )
+        ),
+    ] = None,
     aim: Annotated[
         str | None,
         Option(
@@ -144,7 +156,7 @@ def team(
 ) -> None:
     deadline = deadline_of(time_limit)
     to_finish = deadline.spent * (_TO_EXIT + _TO_WRITE_A_FILE * (bool(save) + bool(report)))
-    spec = TeamSpec(vote, aim, rule, member or (), set_aside)
+    spec = TeamSpec(vote, aim, rule, member or (), set_aside, meta_learner=meta_learner)
     spec.check()
     if output and not apply:
         raise InputError("--output is for the blend of test predictions. Name them with --apply.")
@@ -196,11 +208,15 @@ def team(
     if as_json:
         cuts = {"time_limit": in_time and structs.asdict(in_time.omissions)}
         scores = {key: _sheet_as_json(sheet) for key, sheet in sheets.items()}
-        print_json(_as_json(chosen) | scores | goals.as_json(outcome) | cuts)
-    elif apply and not output:
-        notify([_as_text(chosen, outcome, sheets.values())])
+        tuned = {"tuned": tuned_settings(predicted.candidates)}
+        print_json(_as_json(chosen) | scores | tuned | goals.as_json(outcome) | cuts)
     else:
-        print(_as_text(chosen, outcome, sheets.values()))
+        tables = [*map(scores_table, sheets.values()), tuned_table(predicted.candidates)]
+        in_words = _as_text(chosen, outcome, filter(None, tables))
+        if apply and not output:
+            notify([in_words])
+        else:
+            print(in_words)
     if apply:
         blended = blend(
             chosen, predicted.models, test_files, reading.options(), outcome.own_decision
@@ -254,7 +270,7 @@ def _members(in_time: InTime[LearnerCandidate], choice: TeamChoice) -> TeamModel
     return trained.model
 
 
-def _as_text(chosen: ChosenTeam, outcome: Outcome, sheets: Iterable[ScoreSheet]) -> str:
+def _as_text(chosen: ChosenTeam, outcome: Outcome, tables: Iterable[ResultTable]) -> str:
     review = chosen.review
     lines = [
         advice.answer(chosen).in_full,
@@ -273,7 +289,7 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome, sheets: Iterable[ScoreSheet])
         leaderboard_cells(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),
     ]
-    for table in map(scores_table, sheets):
+    for table in tables:
         lines += ["", table.title, table.cells.to_string(index=False), table.note]
     return "\n".join(map(str, lines))
 
@@ -295,7 +311,8 @@ def _as_json(chosen: ChosenTeam) -> dict[str, object]:
     classes = review.predictions.task.classes
     return {
         "members": chosen.names,
-        "weights": chosen.weights.to_dict(),
+        "weights": None if chosen.meta_learner else chosen.weights.to_dict(),
+        "meta_learner": chosen.meta_learner,
         "intercepts": dict(zip(classes, chosen.combiner.intercepts, strict=False)),
         "inverse_temperatures": chosen.inverse_temperatures.to_dict(),
         "best_single": review.best_single,

@@ -1,19 +1,30 @@
 """The versions that a fit ran with. A run can be resumed after an upgrade, so each fit has them."""
 
 import platform
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 
 from ensdiv_core.learners.libraries import can_load
 
+_ONLY_IF_USED = {
+    "lightgbm": "LightGBM",
+    "catboost": "CatBoost",
+    "optuna": "Optuna",
+    "imbalanced-learn": "imbalanced-learn",
+}
+
 
 @cache
-def versions() -> tuple[str, ...]:
-    """Give each package as a name and a number, such as "NumPy 2.3.1"."""
+def versions(*used: str) -> tuple[str, ...]:
+    """Give the usual packages and those `used`, each with its number, such as "NumPy 2.3.1"."""
     by_name = {"ensdiv": version("ensdiv"), "Python": platform.python_version()}
     by_name |= {name: version(name) for name in ("scikit-learn", "NumPy", "SciPy")}
     if can_load("xgboost"):
         import xgboost
 
         by_name["XGBoost"] = xgboost.__version__
+    for package in filter(used.__contains__, _ONLY_IF_USED):
+        with suppress(PackageNotFoundError):  # Then its classifier has failed, and says so.
+            by_name[_ONLY_IF_USED[package]] = version(package)
     return tuple(f"{name} {number}" for name, number in by_name.items())

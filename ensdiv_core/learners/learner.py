@@ -51,6 +51,10 @@ class Setting:
         if isinstance(self.default, float) or isinstance(self.high, float):
             object.__setattr__(self, "low", float(self.low))  # Its type is that of every value.
 
+    @property
+    def real_name(self) -> str:
+        return self.parameter or self.name
+
     def check(self, value: float | None) -> None:
         if value is None and self.default is None:
             return

@@ -1,5 +1,6 @@
 """A classifier as plain data, and the one function that trains it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -60,16 +61,18 @@ class Classifier:
     def changed(self) -> set[str]:
         """The real names of the settings that differ from their defaults."""
         return {
-            setting.parameter or setting.name
+            setting.real_name
             for setting in self.learner.settings
             if self.values[setting.name] != setting.default
         }
 
-    def describe(self) -> Message:
+    def describe(self, without: Collection[str] = ()) -> Message:
+        """List the settings, but not those whose real names are given."""
         settings = zip(self.learner.settings, self.values.values(), strict=True)
         pairs = [
             Message("{name} = {value}", name=s.name, value=s.automatic if value is None else value)
             for s, value in settings
+            if s.real_name not in without
         ]
         return with_commas(pairs)
 

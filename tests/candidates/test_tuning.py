@@ -17,6 +17,7 @@ from ensdiv_core.learners import tuning
 from ensdiv_core.learners.prepared import Prepared
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
+from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.files.commands import candidate_flags
 from ensdiv_core.present.team.training import how_they_were_trained, tuned_settings, tuned_table
 from ensdiv_core.runs.kinds.trainings import Training
@@ -86,7 +87,7 @@ def test_the_table_gives_the_settings_of_the_final_model(noisy, few_trials):
     theirs = make_pipeline(StandardScaler(), KNeighborsClassifier(int(line["Chosen"]))).fit(X, y)
     ours = tuned.fit(noisy.task, noisy.trainer)
     np.testing.assert_allclose(ours.probabilities(X), theirs.predict_proba(X))
-    assert "kNN were tuned" in how_they_were_trained([tuned])
+    assert "kNN were tuned" in how_they_were_trained([tuned], Bibliography())
 
 
 def test_a_setting_that_the_user_changed_is_kept(noisy, few_trials):

@@ -1,10 +1,15 @@
 """The same table, classifiers and seed give the same team, whichever door they come through."""
 
+import json
+import shlex
+
+import docx
 import numpy as np
 import pandas as pd
 import pytest
 
 from ensdiv_core import TeamClassifier, read_table
+from ensdiv_core.learners import tuning
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
 from ensdiv_core.tables.task import make_task
@@ -65,3 +70,34 @@ def test_all_four_doors_give_the_same_team(seed, tmp_path, ensdiv_json, open_pag
     labels = compared_teams.team_labels("team", task, Fold(rows, rows), "accuracy", seed)
     assert numbers_of(trained[0].choice.chosen) == expected
     assert task.labels[labels].tolist() == team.predict(X).tolist()
+
+
+@pytest.mark.slow
+def test_a_tuned_stack_is_the_same_through_every_door(
+    messy_file, tmp_path, ensdiv, open_page, monkeypatch
+):
+    monkeypatch.setattr(tuning, "N_TRIALS", 4)
+    keys, shown = ["tree", "logistic", "knn"], []
+    monkeypatch.setattr(answer, "show", lambda chosen, pool: shown.append(chosen))
+    choices = {"table-tune": True, "table-rare-classes": "smote", "team-rule": "everyone"}
+    choices |= {"team-vote": "stacked", "team-meta-learner": "lda"}
+    page = open_page("team", messy_file, classifiers=keys, **choices)
+    page.session_state["team-tabs-wanted"] = "Take it away"
+    command = next(code.value for code in page.run().code if code.value.startswith("ensdiv"))
+
+    _, job, _, *flags = shlex.split(command)
+    word = tmp_path / "report.docx"
+    printed = json.loads(ensdiv(job, messy_file, *flags, "--json", "--report", word)[1])
+    assert (printed["meta_learner"], printed["weights"]) == ("lda", None)
+
+    frame = read_table(messy_file).frame
+    how = {"tune": True, "rare_classes": "smote", "meta_learner": "lda", "rule": "everyone"}
+    team = TeamClassifier(keys, random_state=0, **how).fit(frame.iloc[:, :-1], frame["grade"])
+    assert printed["tuned"] == team.tuned_ and len(team.tuned_) == 3
+    expected = pytest.approx(printed["held_out"]["team"], abs=1e-6)
+    assert (shown[-1].verdict.team_score, team.verdict_.team_score) == (expected, expected)
+
+    words = "".join(docx.Document(word).element.xpath("//w:t/text()"))
+    for part in ("The tuned settings", "The meta-learner was LDA", "Chawla, N. V.", "Optuna "):
+        assert part in words
+    assert f"kNN had n_neighbors = {team.tuned_['kNN']['n_neighbors']}." in words

@@ -22,7 +22,9 @@ def saved(version, name):
     )
 
 
-@pytest.mark.parametrize("name", ["catalogue", "recommended", "published", "strong", "boosted", "stack"])
+@pytest.mark.parametrize(
+    "name", ["catalogue", "recommended", "published", "strong", "boosted", "stack"]
+)
 @pytest.mark.parametrize(
     "version", sorted(folder.name.removeprefix("scikit-learn-") for folder in FOLDER.iterdir())
 )

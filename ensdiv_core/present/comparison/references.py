@@ -45,6 +45,34 @@ REFERENCES = {  # untranslated
         "Chen, T. and Guestrin, C. (2016). XGBoost: a scalable tree boosting system. ACM SIGKDD "
         "International Conference on Knowledge Discovery and Data Mining, 785–794.",
     ),
+    "gbdt": Reference(
+        "Friedman 2001",
+        "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine. "
+        "Annals of Statistics, 29, 1189–1232.",
+    ),
+    "lightgbm": Reference(
+        "Ke et al. 2017",
+        "Ke, G., Meng, Q., Finley, T. et al. (2017). LightGBM: a highly efficient gradient "
+        "boosting decision tree. Advances in Neural Information Processing Systems, 30.",
+    ),
+    "catboost": Reference(
+        "Prokhorenkova et al. 2018",
+        "Prokhorenkova, L., Gusev, G., Vorobev, A., Dorogush, A. V. and Gulin, A. (2018). "
+        "CatBoost: unbiased boosting with categorical features. Advances in Neural Information "
+        "Processing Systems, 31.",
+    ),
+    "optuna": Reference(
+        "Akiba et al. 2019",
+        "Akiba, T., Sano, S., Yanase, T., Ohta, T. and Koyama, M. (2019). Optuna: a "
+        "next-generation hyperparameter optimization framework. ACM SIGKDD International "
+        "Conference on Knowledge Discovery and Data Mining, 2623–2631.",
+    ),
+    "smote": Reference(
+        "Chawla et al. 2002",
+        "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002). SMOTE: synthetic "
+        "minority over-sampling technique. Journal of Artificial Intelligence Research, 16, "
+        "321–357.",
+    ),
     "bagging": Reference(
         "Breiman 1996", "Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123–140."
     ),

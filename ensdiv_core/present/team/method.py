@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 
 from ensdiv_core.candidates.keys import title_of
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.compare.results import kinds_of
 from ensdiv_core.compare.software import versions
+from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.messages import Message, joined, paragraph
 from ensdiv_core.present import method as shared
 from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.method import MethodParagraph
 from ensdiv_core.present.scores import SCORE_NAMES
 from ensdiv_core.present.team.score_sheet import decisions, fairness, spread
+from ensdiv_core.present.team.training import final_settings, how_they_were_trained
 from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.score_sheet import ScoreSheet
 from ensdiv_core.team.suggestions import SMALL_TEAM
@@ -35,9 +39,18 @@ def team_method(
         decisions(sheets[0]),
         *(paragraph(spread(sheet), fairness(sheet)) for sheet in sheets),
         _verdict(chosen, sources),
-        shared.software(versions()),
+        shared.software(versions(*_packages(chosen, candidates))),
     ]
     return MethodParagraph(paragraph(*sentences), sources.in_full)
+
+
+def _packages(chosen: ChosenTeam, candidates: Sequence[StoredCandidate]) -> set[str]:
+    packages = set(LEARNERS[chosen.meta_learner].packages if chosen.meta_learner else ())
+    for each in candidates:
+        if isinstance(each, LearnerCandidate):
+            used = {"optuna": each.is_to_be_tuned, "imbalanced-learn": each.rebalancing == "smote"}
+            packages |= each.packages | {name for name, is_used in used.items() if is_used}
+    return packages
 
 
 def _training(
@@ -54,6 +67,7 @@ def _training(
         *_preparation(predictions, trained),
         *shared.encoding(kinds_of(task)),
         Message("The classifiers were {classifiers}.", classifiers=joined(map(_named, trained))),
+        how_they_were_trained(trained, sources),
         *(_classifier(each, predictions.title(each.name), sources) for each in trained),
         *predictions.remarks,
     ]
@@ -65,7 +79,7 @@ def _preparation(predictions: Predictions, trained: Sequence[StoredCandidate]) -
     has_its_own = [
         predictions.title(each.name)
         for each in trained
-        if isinstance(each, SearchCandidate) or each.tunes_itself
+        if isinstance(each, SearchCandidate) or each.tunes_itself or each.takes_own_categories
     ]
     own = Message(
         "{names} prepared the columns in {n:its|their} own way.",
@@ -102,7 +116,14 @@ def _classifier(candidate: StoredCandidate, title: str, sources: Bibliography) -
         settings = candidate.design.settings
         return shared.search(settings, [settings.method], sources, candidate.design.base)
     cut = Message("A time limit cut its training short.") if candidate.shortcut else None
-    return paragraph(shared.classifier(candidate.classifier, title, sources), cut)
+    if not candidate.tuned:
+        return paragraph(shared.classifier(candidate.classifier, title, sources), cut)
+    tuned = Message(
+        "The final model of {method} had {settings}.",
+        method=sources.with_citation(title, candidate.learner.id),
+        settings=final_settings(candidate),
+    )
+    return paragraph(tuned, cut)
 
 
 def _calibration(chosen: ChosenTeam) -> Message | None:
@@ -116,7 +137,9 @@ def _calibration(chosen: ChosenTeam) -> Message | None:
 
 def _choice(chosen: ChosenTeam) -> list[Message]:
     review, aim = chosen.review, SCORE_NAMES[chosen.review.aim]
-    if review.vote in FITTED_VOTES:
+    if review.meta_learner:
+        greedy = Message("The members were those classifiers that got a weight in a linear stack.")
+    elif review.vote in FITTED_VOTES:
         greedy = Message(
             "The members were those classifiers that got a weight when all were combined."
         )
@@ -156,6 +179,16 @@ def _combination(chosen: ChosenTeam, sources: Bibliography) -> Message | None:
         "The members were combined by stacking ({source}) on their held-out predictions.",
         source=sources.cite("stacking"),
     )
+    if chosen.meta_learner:
+        classifier = Classifier(chosen.meta_learner)
+        name = classifier.learner.name_in_print or classifier.name
+        role = Message(
+            "The meta-learner was {name}. Its features were the members' probabilities, and its "
+            "own were calibrated on inner folds.",
+            name=name,
+        )
+        settings = shared.classifier(classifier, Message("The meta-learner"), sources)
+        return paragraph(stacking, role, settings)
     meta_learner = Message(
         "The meta-learner was a logistic regression on their log-probabilities, with no negative "
         "weights."

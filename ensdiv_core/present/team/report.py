@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.messages import Message
 from ensdiv_core.present import settings
 from ensdiv_core.present.diversity import error_map, pairs
@@ -18,6 +19,7 @@ from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.figures import all_teams, decomposition_chart
 from ensdiv_core.present.team.method import team_method
 from ensdiv_core.present.team.moves import moves_chart, moves_note
+from ensdiv_core.present.team.training import final_settings, tuned_table
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.review import ChosenTeam
@@ -42,6 +44,8 @@ def team_report(
         *([on_test_file(chosen, goal, test_file)] if test_file else []),
     ]
     main = _main_parts(sheets)
+    if tuned := tuned_table(candidates):
+        main[tuned.title] = tuned, tuned.note
     captioned = main | _further_parts(chosen)
     notes = [
         Message("The team is {members}.", members=wording.members(chosen)),
@@ -57,6 +61,8 @@ def team_report(
         Message("Vote"): VOTES[review.vote],
         Message("Aim"): TEAM_AIMS[review.aim],
     }
+    if chosen.meta_learner:
+        used[Message("Meta-learner")] = LEARNERS[chosen.meta_learner].name
     if predictions.trainer:
         used[Message("Seed")] = str(predictions.trainer.seed)
         used |= {
@@ -111,4 +117,4 @@ def _settings_of(candidate: StoredCandidate) -> str:
     if candidate.tunes_itself:
         learner = candidate.learner.title
         return Message("{learner}, with settings from its training rows", learner=learner)
-    return candidate.classifier.describe()
+    return final_settings(candidate)

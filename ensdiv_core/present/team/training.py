@@ -8,7 +8,8 @@ from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.learner import ALL_ROWS, LearnerCandidate, is_to_be_tuned
 from ensdiv_core.learners import rebalancing, tuning
 from ensdiv_core.learners.calibration import CALIBRATION_FOLDS
-from ensdiv_core.messages import Message, joined, paragraph, tr
+from ensdiv_core.messages import Message, joined, paragraph, tr, with_commas
+from ensdiv_core.present.comparison.references import Bibliography
 from ensdiv_core.present.result_table import ResultTable
 
 
@@ -28,6 +29,13 @@ def _values(candidate: LearnerCandidate, tuned: tuning.Tuned) -> dict[str, objec
     return {name: tuned.values.get(name, at_the_start.get(name)) for name in tuned.space}
 
 
+def final_settings(candidate: LearnerCandidate) -> Message:
+    """List the settings of its final model: those that were searched, and then the others."""
+    searched = tuned_settings([candidate]).get(candidate.name, {})
+    pairs = [Message("{name} = {value}", name=n, value=str(value)) for n, value in searched.items()]
+    return with_commas(filter(None, [*pairs, candidate.classifier.describe(without=searched)]))
+
+
 def tuned_table(candidates: Sequence[object]) -> ResultTable | None:
     """Tabulate what tuning chose, or give None if nothing was tuned."""
     chosen, lines = tuned_settings(candidates), []
@@ -44,44 +52,45 @@ def tuned_table(candidates: Sequence[object]) -> ResultTable | None:
             }
             lines.append(line)
     note = Message(
-        "The final model has the chosen values, which were searched for on all rows. The scores "
-        "come from the folds, each with a search of its own. A value outside its range is the "
-        "default, which no trial beat."
+        "The final model has the chosen values. The scores come from the folds, each with a search "
+        "of its own. A value outside its range is the default, which no trial beat."
     )
     return ResultTable(tr("The tuned settings"), pd.DataFrame(lines), note=note) if lines else None
 
 
-def how_they_were_trained(candidates: Sequence[object]) -> Message:
+def how_they_were_trained(candidates: Sequence[object], sources: Bibliography) -> Message:
     """Say what tuning and rebalancing did, for a paper's method. It is empty without them."""
-    return paragraph(_tuning(candidates), _rebalancing(candidates))
+    return paragraph(_tuning(candidates, sources), _rebalancing(candidates, sources))
 
 
-def _tuning(candidates: Sequence[object]) -> Message | None:
+def _tuning(candidates: Sequence[object], sources: Bibliography) -> Message | None:
     tuned = list(filter(is_to_be_tuned, candidates))
     if not (searches := [search for candidate in tuned for _, search in candidate.tuned]):
         return None
     return Message(
         "The settings of {names} were tuned within the training rows of each fold, by Optuna's "
-        "tree-structured Parzen estimator (Akiba et al., 2019), in up to {n_trials} trials. A "
+        "tree-structured Parzen estimator ({source}), in up to {n_trials} trials. A "
         "trial was judged by its Brier score after calibration, on {n_folds:# inner fold|# inner "
         "folds} of at most {n_rows:,} rows.",
         names=joined(title_of(candidate.name) for candidate in tuned),
         n_trials=max(search.n_trials for search in searches),
         n_folds=max(search.n_folds for search in searches),
+        source=sources.cite("optuna"),
         n_rows=tuning.MAX_ROWS,
     )
 
 
-def _rebalancing(candidates: Sequence[object]) -> Message | None:
+def _rebalancing(candidates: Sequence[object], sources: Bibliography) -> Message | None:
     changed = [c for c in candidates if isinstance(c, LearnerCandidate) and c.rebalancing]
     if not changed:
         return None
     names = joined(title_of(candidate.name) for candidate in changed)
     if changed[0].rebalancing == "smote":
         way = Message(
-            "For {names}, SMOTE (Chawla et al., 2002) with up to {n} neighbours added rows of the "
+            "For {names}, SMOTE ({source}) with up to {n} neighbours added rows of the "
             "rarer classes, to the training rows only.",
             names=names,
+            source=sources.cite("smote"),
             n=rebalancing.NEIGHBOURS,
         )
     else:

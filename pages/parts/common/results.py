@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.present.result_table import MISSING, ResultTable
-from pages.parts.common import downloads
+from pages.parts.common import downloads, text
 
 _BOLD, _SHADED = "font-weight: bold;", "background-color: rgba(230, 159, 0, 0.2);"
 _MAX_ROWS_IN_VIEW, _MAX_COLUMNS_IN_VIEW = 20, 6
@@ -19,6 +19,11 @@ def show(
     with st.container(key=key, gap=None):
         heading(table, key, help)
         grid(table, shaded, **look)
+
+
+def with_note(table: ResultTable, key: str) -> None:
+    show(table, key)
+    text.aside(table.note)
 
 
 def heading(table: ResultTable, key: str, help: str | None = None) -> None:

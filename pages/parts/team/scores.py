@@ -12,6 +12,7 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.team import score_sheet
 from ensdiv_core.present.team.report import team_report
+from ensdiv_core.present.team.training import tuned_table
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.review import ChosenTeam
@@ -30,6 +31,8 @@ def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
     with st.container(), text.explained():
         _draw(_sheet(subject.key, _goal(chosen, subject), chosen), "team")
         text.aside(tr("The Word file under Take it away holds these, and the method."))
+    if tuned := tuned_table(pool.candidates):
+        text.folded("fold-tuned", tuned.title, partial(results.with_note, tuned, "tuned-settings"))
     if subject.refit:
         title = tr("Score them on your own test file")
         text.folded("fold-test-file", title, partial(_on_test_file, chosen, pool, subject))
