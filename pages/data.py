@@ -12,7 +12,7 @@ from ensdiv_core.tables.classes import may_be_cut
 from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError
 from pages.parts.common import charts, label_cut, table, text, workspace
 from pages.parts.common.choices import Toggle
-from pages.parts.data import guards, kinds, later_rows, own_files, turning, welcome
+from pages.parts.data import guards, kinds, later_rows, own_files, recent, turning, welcome
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -25,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     another = f"another-{workspace.get('table-file')}"  # A new table closes it.
     with st.popover(tr("Open another table"), icon=":material/folder_open:", key=another):
         table.uploader()
+        recent.show()
         table.samples()
         own_files.offer(tr("Or your own models' predictions"))
 if table.options().transpose:

@@ -4,12 +4,13 @@ import streamlit as st
 
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting
-from ensdiv_core.runs.kinds import is_automatic
+from ensdiv_core.runs.kinds import has_model, is_listed
 from ensdiv_core.runs.overview import settings_table
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text
 from pages.parts.common.choices import Toggle
 from pages.parts.compare import comparison_run
+from pages.parts.last_steps import take_away
 from pages.parts.match import matching_run
 from pages.parts.runs import automatic_runs, run_actions, run_list, two_runs
 from pages.parts.search import search_run
@@ -20,21 +21,20 @@ VIEWS = {
     "matching": matching_run.draw,
     "training": automatic_runs.training,
     "timed_training": automatic_runs.timed_training,
-    "refit": automatic_runs.refit,
+    "refit": take_away.stored_model,
+    "upload": take_away.stored_model,
     "importance": automatic_runs.importance,
 }
 AUTOMATIC = Toggle(
     "runs-automatic",
-    Message("Also show trainings and models"),
+    Message("Also show trainings"),
     False,
-    help=Message(
-        "ensdiv starts these by itself, for the Diversity and Team pages and for downloads."
-    ),
+    help=Message("ensdiv starts these by itself, for the Diversity and Team pages."),
 )
 
 
 def listed() -> list[Run]:
-    return [run for run in runs.own() if AUTOMATIC.value or not is_automatic(run.kind)]
+    return [run for run in runs.own() if AUTOMATIC.value or is_listed(run) or has_model(run)]
 
 
 runs_by_id = {run.id: run for run in listed()}
@@ -48,7 +48,7 @@ if limits := hosting.limits():
     )
 run_actions.confirm_deletion()
 if not runs_by_id:
-    st.write(tr("Your searches, comparisons and record matchings are kept here."))
+    st.write(tr("Your models, searches, comparisons and record matchings are kept here."))
     st.page_link("pages/search.py", label=tr("Start a search"), icon=":material/travel_explore:")
     st.stop()
 

@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 import subprocess
 import sys
 import time
@@ -104,15 +103,14 @@ def wait_for():
 
 @pytest.fixture
 def predict_elsewhere(tmp_path):
-    """Run the lines that load a model in a clean process, in which ensdiv cannot be imported."""
+    """Run a model's script in a clean process, in which ensdiv cannot be imported."""
 
-    def predict(model, lines, table):
+    def predict(model, script, table):
         (tmp_path / "model.skops").write_bytes(model)
-        shutil.copy(table, tmp_path)
-        start = "import sys\nsys.modules['ensdiv_core'] = None"
-        script = f"{start}\n{lines}\nprint(json.dumps(labels.tolist()))"
-        printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
-        return json.loads(printed.splitlines()[-1])
+        (tmp_path / "predict.py").write_text(script, encoding="utf-8")
+        run = "import runpy, sys; sys.modules['ensdiv_core'] = None; runpy.run_path('predict.py')"
+        printed = subprocess.check_output([sys.executable, "-c", run, table], cwd=tmp_path)
+        return pd.read_csv(io.BytesIO(printed), keep_default_na=False)["prediction"].tolist()
 
     return predict
 

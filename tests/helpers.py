@@ -2,7 +2,11 @@
 
 import io
 import os
-from contextlib import suppress
+import runpy
+import sys
+import zipfile
+from contextlib import redirect_stdout, suppress
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -15,6 +19,7 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.recipe import Classifier
+from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import Combiner
@@ -67,6 +72,24 @@ def workers_of(store, run, starter=None):
         with suppress(psutil.NoSuchProcess):
             workers.append(psutil.Process(pid))
     return workers
+
+
+def run_script(model, data, folder, rows=None):
+    """Run the model's script on a file's bytes, in this process. Gives the script's variables."""
+    (folder / "model.skops").write_bytes(model.to_bytes())
+    (table := folder / "rows").write_bytes(data)
+    (script := folder / "predict.py").write_text(predict_script(model, rows), encoding="utf-8")
+    with (
+        patch.object(sys, "argv", [script, str(table)]),
+        redirect_stdout(io.TextIOWrapper(io.BytesIO())),
+    ):
+        return runpy.run_path(str(script))
+
+
+def model_and_script(path):
+    """The two files of a zip that hands a model over."""
+    with zipfile.ZipFile(path) as archive:
+        return archive.read("model.skops"), archive.read("predict.py").decode()
 
 
 def read_csv(text):

@@ -1,4 +1,4 @@
-"""A saved model, for predicting files and tables."""
+"""A saved model, for predicting and scoring files and tables."""
 
 import re
 from dataclasses import dataclass
@@ -11,13 +11,15 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from ensdiv_core.errors import InputError, warn
-from ensdiv_core.messages import Message, listed, paragraph
+from ensdiv_core.present import scoring as wording
 from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.grid import unique_names
 from ensdiv_core.tables.limits import MAX_COLUMNS
+from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import EITHER_MARK
 from ensdiv_core.tables.reading import Source, read_bytes
+from ensdiv_core.workflows.scoring import score_rows
 
 if TYPE_CHECKING:
     from ensdiv_core.team_model.file import SavedModel
@@ -54,6 +56,30 @@ class LoadedModel:
         `day_first` and `transpose`, as for `read_table`. Each notice, such as a count of missing
         cells, is a warning.
         """
+        rows, index = self._read(source, reading)
+        predicted = pd.concat(predicted_rows(self._saved, rows, with_reasons=reasons))
+        return predicted if index is None else predicted.set_axis(index)
+
+    def score(self, source: Source | pd.DataFrame, **reading: Any) -> pd.DataFrame:
+        """Score rows that have the label. Give a row for the team, and one for each member.
+
+        The columns are `accuracy`, `precision`, `recall`, `f1` and `auc`, and `cost` for each row
+        if the goal has costs. Each also has its 95% interval, as in `auc_low` and `auc_high`, and
+        what the model expected, as in `expected_auc`. The table's `attrs` hold the `verdict`, its
+        `sentence`, and the `shifted` columns. Unless the model holds, that sentence is a warning
+        too. `source` and `reading` are as for `predict`.
+        """
+        scoring = score_rows(self._saved, self._read(source, reading)[0])
+        sentence, scores = wording.verdict(scoring), wording.scores_frame(scoring)
+        warn([*wording.notices(scoring), *([] if scoring.verdict == "holds" else [sentence])])
+        shifted = {shift.column: shift.index for shift in scoring.shifts}
+        scores.attrs = {"verdict": scoring.verdict, "sentence": str(sentence), "shifted": shifted}
+        return scores
+
+    def _read(
+        self, source: Source | pd.DataFrame, reading: dict[str, Any]
+    ) -> tuple[NewRows, pd.Index | None]:
+        """Give the rows and, for a table, their index."""
         _check_options(reading)
         if hasattr(source, "__arrow_c_stream__") and hasattr(source, "to_pandas"):
             source = source.to_pandas()  # It is a table of polars or pyarrow.
@@ -62,20 +88,10 @@ class LoadedModel:
         data = _as_parquet(source) if isinstance(source, pd.DataFrame) else read_bytes(source)
         rows = self._saved.read(data, Options(**reading))
         warn(rows.notices)
-        predicted = pd.concat(predicted_rows(self._saved, rows, with_reasons=reasons))
-        return predicted.set_axis(source.index) if isinstance(source, pd.DataFrame) else predicted
+        return rows, source.index if isinstance(source, pd.DataFrame) else None
 
     def __repr__(self) -> str:
-        card = self._saved.card
-        about = Message(
-            "A model that predicts “{label}” ({classes}) from {n:# feature|# features}: "
-            "{features}.",
-            label=card.schema.label,
-            classes=listed(self.classes, 10),
-            n=len(self.features),
-            features=listed(self.features, 10),
-        )
-        return str(paragraph(about, card.decision))
+        return str(wording.about_model(self._saved.card))
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(repr(self))}</p>"

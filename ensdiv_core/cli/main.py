@@ -11,7 +11,9 @@ from ensdiv_core.cli.diversity import diversity
 from ensdiv_core.cli.groups import Command, command_group
 from ensdiv_core.cli.inspect import inspect
 from ensdiv_core.cli.match import match
+from ensdiv_core.cli.pack import pack
 from ensdiv_core.cli.predict import predict
+from ensdiv_core.cli.score import score
 from ensdiv_core.cli.search import search
 from ensdiv_core.cli.streams import guarded_streams
 from ensdiv_core.cli.team import team
@@ -48,10 +50,17 @@ _COMMANDS = {
         predict,
         Message("Predict new rows, and write each with its prediction and probabilities as CSV."),
     ),
+    "score": Command(
+        score, Message("Score a model on rows whose classes are known, and say if it still holds.")
+    ),
+    "pack": Command(
+        pack, Message("Write one zip with a model, a script that needs no ensdiv, and a report.")
+    ),
 }
 _RUN_COMMANDS = {
     "list": Command(
-        runs.list_runs, Message("List the searches, comparisons and matchings, newest first.")
+        runs.list_runs,
+        Message("List the searches, comparisons, matchings and models, newest first."),
     ),
     "show": Command(runs.show, Message("Show what a run has found, or write its files.")),
     "stop": Command(runs.stop, Message("Stop a run. What it has finished is kept.")),

@@ -17,9 +17,11 @@ from ensdiv_core.present.predicted_rows import predicted_rows, ranked
 from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.team_model.file import SavedModel
 
+Model = Annotated[Path, Argument(help=Message("A model that ensdiv saved."))]
+
 
 def predict(
-    model: Annotated[Path, Argument(help=Message("A model that ensdiv saved."))],
+    model: Model,
     file: File,
     reading: ReadingFlags,
     output: Annotated[

@@ -12,8 +12,8 @@ from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.runs import housekeeping, queue
-from ensdiv_core.runs.kinds import is_automatic, refits, searches
+from ensdiv_core.runs import housekeeping, models, queue
+from ensdiv_core.runs.kinds import has_model, is_listed, searches
 from ensdiv_core.runs.overview import overview, side_by_side
 from ensdiv_core.runs.store import KINDS, STATES, Run, Store
 
@@ -35,7 +35,7 @@ def list_runs(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    runs = [run for run in Store().runs() if everything or not is_automatic(run.kind)]
+    runs = [run for run in Store().runs() if everything or is_listed(run)]
     if as_json:
         print_json([overview(run) for run in runs])
     elif runs:
@@ -76,6 +76,7 @@ def show(
         "timed_training": save or report or output or of_pairs,
         "importance": save or report or output or of_pairs,
         "refit": report or output or of_pairs,
+        "upload": report or output or of_pairs,
     }[stored.kind]
     unwritable = unwritable or (None if stored.kind == "comparison" else latex)
     if unwritable:
@@ -101,8 +102,10 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
         print_json(overview(run))
     else:
         print(side_by_side([run]).to_string(header=False))
-    if save and (model := refits.load(store, run)):
-        write_file(save, model)
+    if save and has_model(run):
+        write_file(
+            save, models.StoredModel.of(store, run).on_terms(models.terms_of(run)).to_bytes()
+        )
 
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:

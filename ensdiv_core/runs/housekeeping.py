@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.runs import workspaces
+from ensdiv_core.runs import recent_tables, workspaces
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.store import Run, Store
@@ -59,7 +59,8 @@ def check_room(
     """Refuse `files` if this visitor, or all visitors together, would then store too much.
 
     `replaced` is the digest of a file that the visitor gives up for them. A file counts once,
-    however often it is used. The work of the store's owner does not count.
+    however often it is used. The work of the store's owner does not count. The visitor's recent
+    tables make room, the oldest first.
     """
     if limits is None:
         return
@@ -76,15 +77,20 @@ def check_room(
         steps = sum(step_bytes.get(token, 0) for token in tokens)
         return (steps + store.files.size(stored) + sum(new_sizes.values())) / 2**20
 
-    if megabytes({visitor}, set()) > limits.visitor_mb:
+    # Uploads that were refused or replaced take up room until the next sweep.
+    unused = store.files.names().difference(given_up, *uses.values())
+    is_over_own = megabytes({visitor}, set()) > limits.visitor_mb
+    is_over_total = megabytes(visitors | {visitor}, unused) > limits.total_mb
+    if (is_over_own or is_over_total) and (recent := recent_tables.of(store, visitor)):
+        recent_tables.forget(store, visitor, recent[-1].file)
+        check_room(store, limits, visitor, files, replaced)
+    elif is_over_own:
         raise InputError(
             "That would exceed the {megabytes:g} MB that you can store here. Use a smaller "
             "table, or delete a run on the Runs page. Trainings and models count too.",
             megabytes=limits.visitor_mb,
         )
-    # Uploads that were refused or replaced take up room until the next sweep.
-    unused = store.files.names().difference(given_up, *uses.values())
-    if megabytes(visitors | {visitor}, unused) > limits.total_mb:
+    elif is_over_total:
         raise InputError(
             "This server's store is full. Delete a run, or ask whoever runs the server."
         )

@@ -52,15 +52,21 @@ def settings(run: Run) -> dict[str, str]:
 
 
 def title(run: Run) -> str:
-    started = datetime.fromtimestamp(run.created)
     return Message(
         "{name} ({kind} of {day} {month}, {time})",
         name=run.name,
         kind=KINDS[run.kind],
-        day=started.day,
-        month=_MONTHS[started.month - 1],
-        time=f"{started:%H:%M}",
+        **_day_and_time(run.created),
     )
+
+
+def dated(name: str, when: float) -> str:
+    return Message("{name} ({day} {month}, {time})", name=name, **_day_and_time(when))
+
+
+def _day_and_time(when: float) -> dict[str, object]:
+    moment = datetime.fromtimestamp(when)
+    return {"day": moment.day, "month": _MONTHS[moment.month - 1], "time": f"{moment:%H:%M}"}
 
 
 def titles(runs: Iterable[Run]) -> dict[str, str]:

@@ -36,6 +36,7 @@ KINDS = {
     "training": Message("training"),
     "timed_training": Message("training with a time limit"),
     "refit": Message("refit"),
+    "upload": Message("uploaded model"),
     "importance": Message("importance"),
     "search": Message("search"),
     "comparison": Message("comparison"),
@@ -252,6 +253,12 @@ class Store:
         with self.db.writing() as db:
             new_name = _stored(name.strip() or run.name)
             db.execute("UPDATE runs SET name = ? WHERE id = ?", (new_name, run.id))
+
+    def amend(self, run: Run, request: dict[str, Any]) -> None:
+        """Change a request in a way that makes no difference to the run's work."""
+        with self.db.writing() as db:
+            text = json.dumps(request, sort_keys=True)
+            db.execute("UPDATE runs SET request = ? WHERE id = ?", (text, run.id))
 
     def _update(self, run: Run, **values: object) -> bool:
         columns = ", ".join(f"{column} = ?" for column in values)

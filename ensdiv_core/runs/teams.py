@@ -12,7 +12,7 @@ from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import housekeeping
 from ensdiv_core.runs.files import Files, digest_of
-from ensdiv_core.runs.kinds import trainings
+from ensdiv_core.runs.kinds import is_listed, trainings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.combiner import VOTES, Combiner
@@ -62,13 +62,13 @@ def subject_of(task: Task, recipe: TeamRecipe, *more: object) -> str:
 def find_or_make_room(
     store: Store, owner: str, kind: str, subject: str, first_name: Callable[[Run], str]
 ) -> Run | None:
-    """Give the run on this subject, or delete the oldest. One that the user has renamed is kept."""
+    """Give the run on this subject, or delete the oldest that no user has renamed or taken."""
     task = subject.split()[0]
     on_task = [r for r in store.runs(owner=owner, kind=kind) if r.subject.startswith(task)]
     for run in on_task:
         if run.subject == subject:
             return run
-    for run in on_task[KEPT_FOR_A_TASK - 1 :]:
+    for run in [run for run in on_task if not is_listed(run)][KEPT_FOR_A_TASK - 1 :]:
         if not run.is_active and run.name == first_name(run):
             housekeeping.delete(store, run)
     return None

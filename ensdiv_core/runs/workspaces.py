@@ -6,11 +6,12 @@ import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ensdiv_core.runs import hosting
+from ensdiv_core.runs import hosting, recent_tables
 from ensdiv_core.runs.store import Store
 
 # A shared server stores this beside the choices of each visitor.
 _VISITOR_MARK = "is-visitor"
+_NO_CHOICES = (_VISITOR_MARK, recent_tables.KEY)
 # For the choice that names a file, how the names of all choices about that file start.
 _ABOUT_A_FILE = {
     "table-file": ("table-",),
@@ -45,15 +46,19 @@ def update(
             choices[_VISITOR_MARK] = True
         values = (token, json.dumps(choices), time.time())
         db.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?)", values)
+        if "table-file" in choices and any(
+            name.startswith("table-") for name in [*changes, *forget]
+        ):
+            recent_tables.note(db, token if hosting.limits() else "", choices)
 
 
 def load(store: Store, token: str) -> dict[str, Any] | None:
     with store.db.reading() as db:
         row = db.execute("SELECT choices FROM workspaces WHERE id = ?", [token]).fetchone()
-        if row is None:
+        if row is None or not token:
             return None
         choices = json.loads(row["choices"])
-    return {name: value for name, value in choices.items() if name != _VISITOR_MARK}
+    return {name: value for name, value in choices.items() if name not in _NO_CHOICES}
 
 
 def visitors(db: sqlite3.Connection) -> set[str]:

@@ -17,7 +17,8 @@ from ensdiv_core.learners.folds import Fold, scored_rows
 from ensdiv_core.measures.reliability import Reliability
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.review import ChosenTeam
+from ensdiv_core.team.baseline import Standing
+from ensdiv_core.team.review import ChosenTeam, Review
 from ensdiv_core.team.scorer import FOLDS, Answers, FittedVote
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import Team
@@ -120,6 +121,14 @@ def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.nd
         picked_by="search",
         splits=[(fold, answers) for fold in _folds(members)],
     )
+
+
+def of_best_selector(standing: Standing) -> HeldOut:
+    """Give the held-out predictions of the standard selector that does best against a search."""
+    assert standing.rivals is not None
+    vote = "soft" if standing.result.design.settings.shifts_scores else "hard"
+    review = Review(standing.rivals.predictions, vote, standing.result.aim)
+    return of_team(review.choose("single"))
 
 
 def _folds(predictions: Predictions) -> list[Fold]:

@@ -4,16 +4,21 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from ensdiv_core import messages
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.date_parts import DatePart
 from ensdiv_core.tables.limits import MAX_BYTES
 from ensdiv_core.tables.schema import Schema
+from ensdiv_core.team_model.expected import Expected
+from ensdiv_core.team_model.fingerprint import Fingerprint
+from ensdiv_core.team_model.profiles import Profile
 
 FORMAT = 5
 NAME = "ensdiv.json"
@@ -23,6 +28,16 @@ _MAX_DECISION_LENGTH = 100_000
 Value = float | str | None
 Typical = dict[str, list[tuple[Value, float]]]
 """By column, a few values that stand for all of its rows, each with its weight."""
+
+
+@dataclass(frozen=True)
+class TrainingTable:
+    """What scoring needs to know of the rows that a model was trained on."""
+
+    positive: int | None
+    profiles: dict[str, Profile]
+    """Those of the label, and of the columns that reasons can name."""
+    fingerprint: Fingerprint
 
 
 @dataclass(frozen=True)
@@ -40,11 +55,35 @@ class Card:
     """The user's goal and the rule that meets it, in words. The estimator holds the rule itself."""
     date_parts: dict[str, DatePart] = field(default_factory=dict)
     """By their names, the numbers that the estimator takes in the place of the dates."""
+    training: TrainingTable | None = None
+    expected: Expected | None = None
+    """Models of earlier releases have neither of these two."""
 
     def to_json(self) -> str:
         """The decision is there twice: in English for any reader, and as a message for ensdiv."""
         own = asdict(self) | {"decision_message": messages.to_data(self.decision)}
         return json.dumps(own.pop("schema") | own | {"format": FORMAT}, indent=1)
+
+    def check(self) -> None:
+        """Raise an error if the parts that scoring reads do not fit together."""
+        n_classes, fits = len(self.classes), []
+        if expected := self.expected:
+            matrices = expected.counts, expected.costs or expected.counts
+            fits += [np.shape(matrix) == (n_classes, n_classes) for matrix in matrices]
+            fits += [expected.design_effect >= 1]
+        if training := self.training:
+            training.fingerprint.recognise(self.schema.example)
+            columns = {*self.schema.features, *self.date_parts, self.schema.label}
+            fits += [
+                training.positive in (None, *range(n_classes)),
+                set(training.profiles) <= columns,
+            ]
+            fits += [
+                len(profile.counts) == len(profile.edges) + len(profile.values) + 2
+                for profile in training.profiles.values()
+            ]
+        if not all(fits):
+            raise ValueError(NAME)
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Card":
@@ -52,6 +91,13 @@ class Card:
         if messages.length_at_most(fields["decision_message"]) > _MAX_DECISION_LENGTH:
             return card
         return cls(**vars(card) | {"decision": messages.from_data(fields["decision_message"])})
+
+
+def is_a_model(data: bytes) -> bool:
+    """Say whether a file looks like a model's, without loading any of it."""
+    with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
+        return data.startswith(b"PK") and NAME in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    return False
 
 
 def read_fields(data: bytes) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import io
 import zipfile
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
+from importlib import import_module
+from importlib.metadata import PackageNotFoundError, version
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from ensdiv_core.team_model import earlier_cards
 from ensdiv_core.team_model.card import Card
 from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.estimator_file import dump_estimator, load_estimator
+from ensdiv_core.team_model.expected import Terms
 from ensdiv_core.team_model.export import to_stock
 from ensdiv_core.team_model.fast.prediction import fast_probabilities, fast_shares
 from ensdiv_core.team_model.importer import from_stock, split_front
@@ -30,6 +32,13 @@ from ensdiv_core.team_model.model import TeamModel
 
 _TIE = 1e-5
 """Within this margin, the stock parts' rounding could give another class than ours."""
+
+
+def installed_version(package: str) -> str:
+    try:
+        return version(package)
+    except PackageNotFoundError:  # It may be installed under another name, as xgboost-cpu is.
+        return import_module(package).__version__
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +61,7 @@ class SavedModel:
             fields = earlier_cards.up_to_date(fields, team, list(estimator.classes_))
             model = cls(team, Card.from_fields(fields), estimator, front)
             # Parts that do not fit together show now, and not in the middle of the user's rows.
+            model.card.check()
             model.probabilities(model.card.schema.example).reshape(len(model.card.classes))
             estimator.predict(model.for_estimator(model.card.schema.example))
         except InputError:
@@ -112,6 +122,15 @@ class SavedModel:
     def deciding(self, decision: Decision, in_words: str) -> "SavedModel":
         card = replace(self.card, decision=in_words)
         return SavedModel(self.team.deciding(decision), card, front=self.front)
+
+    def on_terms(self, terms: Terms | None) -> "SavedModel":
+        """Give the same team with a goal's decision, if there is one, and the scores to expect."""
+        if terms is None:
+            return self
+        model = self if terms.decision is None else self.deciding(terms.decision, terms.in_words)
+        # The file is written anew, and so by the libraries that are installed now.
+        versions = {name: installed_version(name) for name in self.card.versions}
+        return replace(model, card=replace(model.card, expected=terms.expected, versions=versions))
 
     def read(self, data: bytes, options: Options) -> NewRows:
         return read_new_rows(data, options, self.card.schema)

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from scipy.special import expit
 
+from tests.helpers import model_and_script
+
 pytestmark = pytest.mark.slow
 
 
@@ -76,7 +78,6 @@ def test_from_two_costs_to_a_ranked_file_with_reasons(visitor, files, predict_el
 
     visitor.tab("Take it away")
     visitor.sees("--miss-cost 5 --false-alarm-cost 1")
-    model = visitor.download("model").read_bytes()
     assert f"that costs {cost}," in visitor.download("report").read_text(encoding="utf-8")
     visitor.upload(new, "new-rows")
     visitor.part("table-predictions-order").scroll_into_view_if_needed()
@@ -92,8 +93,7 @@ def test_from_two_costs_to_a_ranked_file_with_reasons(visitor, files, predict_el
     click_first_row(visitor, "predicted-rows")
     expect(visitor.part("row-reasons")).to_contain_text(f"Row {int(ranked['id'][0]) - 599}:")
 
-    visitor.page.get_by_text("Load the model in Python").click()
-    lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
+    model, lines = model_and_script(visitor.download("hand-over"))
     assert predict_elsewhere(model, lines, new) == ranked.sort_values("id")["prediction"].tolist()
 
 

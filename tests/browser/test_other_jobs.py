@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ensdiv_core.tables.samples import PRODUCTS
+from tests.helpers import model_and_script
 
 pytestmark = pytest.mark.slow
 
@@ -30,11 +31,9 @@ def test_a_team_is_clicked_together_and_taken_away(
     expect(members).to_have_count(2)
 
     visitor.tab("Take it away")
-    model = visitor.download("model").read_bytes()
     visitor.upload(messy_file, "new-rows")
     said = pd.read_csv(visitor.download("predictions-download"), keep_default_na=False)
-    visitor.page.get_by_text("Load the model in Python").click()
-    lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
+    model, lines = model_and_script(visitor.download("hand-over"))
     assert predict_elsewhere(model, lines, messy_file) == said["prediction"].tolist()
 
     report = visitor.download("report").rename(tmp_path / "report.html")

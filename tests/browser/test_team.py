@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from ensdiv_core import choose_team, load_model
 from ensdiv_core.runs.kinds import searches
+from tests.helpers import model_and_script
 from tests.team.own_models import ANIMALS, files_for_each, simulated
 
 pytestmark = pytest.mark.slow
@@ -122,11 +123,9 @@ def test_from_an_upload_through_the_button_to_a_model(
 
     visitor.tab("Take it away")
     visitor.sees("--classifiers strong")
-    model = visitor.download("model").read_bytes()
     visitor.upload(messy_file, "new-rows")
     in_app = pd.read_csv(visitor.download("predictions-download"), keep_default_na=False)
-    visitor.page.get_by_text("Load the model in Python").click()
-    lines = visitor.page.locator("code", has_text="skops.io.load").text_content()
+    model, lines = model_and_script(visitor.download("hand-over"))
     assert predict_elsewhere(model, lines, messy_file) == in_app["prediction"].tolist()
 
     visitor.press("own-classifiers")

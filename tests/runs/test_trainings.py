@@ -107,6 +107,18 @@ def test_a_model_is_refitted_once_and_older_ones_make_room(wine, fits, store):
     ]
 
 
+def test_a_model_that_was_taken_never_makes_room(wine, fits, store):
+    def refit(key):
+        team = TeamRecipe(Trainer(), candidates(key), Combiner.equal("soft", 1))
+        return refits.Refit("wine", Layout(), wine, team).start(store, "")
+
+    refits.remember(store, taken := refit("tree"), None, is_taken=True)
+    refits.remember(store, seen := refit("lda"), None, is_taken=False)
+    for key in ("knn", "naive-bayes", "logistic"):
+        refit(key)
+    assert {taken.id, seen.id} & {run.id for run in store.runs()} == {taken.id}
+
+
 def test_a_new_method_makes_everything_again_and_the_old_still_opens(wine, fits, monkeypatch):
     team = TeamRecipe(Trainer(), candidates("tree"), Combiner.equal("soft", 1))
 

@@ -10,7 +10,7 @@ from sklearn.metrics import recall_score
 
 from ensdiv_core import MCSBFSClassifier, TeamClassifier, load_model
 from ensdiv_core.present.files.commands import command, goal_flags
-from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team_model.file import SavedModel
 from tests.helpers import read_csv
@@ -38,8 +38,10 @@ def files(customers, tmp_path, runs_in_this_process):
 
 def elsewhere(predict_elsewhere, model, table):
     saved = SavedModel.from_bytes(model.read_bytes())
-    lines = loading_lines(saved, "model.skops", table.name)
-    return predict_elsewhere(model.read_bytes(), lines + "\nassert len(probabilities)", table)
+    lines = predict_script(saved)
+    return predict_elsewhere(
+        model.read_bytes(), lines + "\nassert result.columns[1].startswith('probability')", table
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from benchmarks.verdict import coin_flips, each_knows_a_part, labels_of, one_kno
 from ensdiv_core import InputError, read_table
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
-from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team.review import Review
 from ensdiv_core.team.scorer import VoteScorer
@@ -145,5 +145,5 @@ def test_the_saved_model_combines_its_members_as_the_team_does(
     np.testing.assert_allclose(model.estimator.predict_proba(task.X), expected, atol=1e-9)
     np.testing.assert_allclose(fast_shares(model.team, task.X), expected, atol=1e-4)
     if n_classes == 2:
-        lines = loading_lines(model, "model.skops", path.name)
+        lines = predict_script(model)
         assert predict_elsewhere(data, lines, path) == task.labels[expected.argmax(axis=1)].tolist()

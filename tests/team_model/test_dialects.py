@@ -1,9 +1,6 @@
 """A file's dialect changes no prediction, in ensdiv or in the lines that load a model."""
 
 import csv
-import json
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -11,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ensdiv_core.present.files.loading_lines import loading_lines
+from tests.helpers import run_script
 from tests.tables.files import read, with_formats, workbook
 from tests.team_model.new_rows import new_rows, trained, written
 
@@ -92,7 +89,8 @@ def test_a_random_table_in_another_dialect_gets_the_same_predictions(seed, train
     np.testing.assert_allclose([float(row[1]) for row in rows], expected.max(axis=1), atol=1e-4)
 
 
-def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # From within pandas.
+def test_the_script_works_on_files_as_they_were_uploaded(tmp_path, capsys):
     table = random_table(0).assign(weight=[f"{n} kg" for n in range(len(random_table(0)))][::-1])
     table.insert(0, "weight", table.pop("weight"))
     plain = {
@@ -142,16 +140,12 @@ def test_the_loading_lines_work_on_files_as_they_were_uploaded(tmp_path):
         ).to_parquet(),
     }
     model = trained(training, key="logistic")
-    (tmp_path / "model.skops").write_bytes(model.to_bytes())
-    script, expected = ["import sys\nsys.modules['ensdiv_core'] = None\nfound = {}"], {}
+    expected = {}
     for name, data in files.items():
-        (tmp_path / name).write_bytes(data)
         rows = new_rows(model, data)
         expected[name] = [row[0] for row in written(model, rows)[1:]]
-        script += [loading_lines(model, "model.skops", name, None if data is training else rows)]
-        script += [f"found[{name!r}] = labels.tolist()"]
-    (tmp_path / "load.py").write_text("\n".join([*script, "print(json.dumps(found))"]), "utf-8")
-    printed = subprocess.check_output([sys.executable, "load.py"], cwd=tmp_path, text=True)
-    assert json.loads(printed.splitlines()[-1]) == expected
+        script = run_script(model, data, tmp_path, None if data is training else rows)
+        assert script["result"]["prediction"].tolist() == expected[name], name
+    printed = capsys.readouterr().err
     assert f"amount has {table['amount'].isna().sum()} cells without a number" in printed
     assert np.mean(expected["training.csv"] == table["outcome"]) > 0.85

@@ -13,13 +13,13 @@ from ensdiv_core import InputError, read_table
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.registry import CLASSIFIERS
 from ensdiv_core.present.files.csv import to_csv
-from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.present.predicted_rows import predicted_rows
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.team_model.estimator_file import dump_estimator
 from ensdiv_core.team_model.file import SavedModel
-from tests.helpers import saved_model, trained_on
+from tests.helpers import run_script, saved_model, trained_on
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -51,23 +51,18 @@ def test_every_stock_classifier_loads_where_ensdiv_cannot_be_imported(
         read_table(messy_file), [key for key in CLASSIFIERS if key != "knora-u"], vote
     )
     expected = predictions(model, messy_frame)["prediction"].tolist()
-    lines = loading_lines(model, "model.skops", messy_file.name)
+    lines = predict_script(model)
     assert predict_elsewhere(model.to_bytes(), lines, messy_file) == expected
     assert np.mean(expected == messy_frame["grade"]) > 0.85
     assert "xgboost" in model.card.versions
 
 
-def test_a_model_with_knora_says_that_it_needs_ensdiv(
-    messy_file, messy_frame, tmp_path, monkeypatch
-):
+def test_a_model_with_knora_says_that_it_needs_ensdiv(messy_file, messy_frame, tmp_path):
     model = saved_team(read_table(messy_file), ["knora-u", "lda"], "soft")
-    lines, names = loading_lines(model, "model.skops", str(messy_file)), {}
-    assert "install ensdiv as well" in lines
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "model.skops").write_bytes(model.to_bytes())
-    exec(lines, names)
+    assert "install ensdiv as well" in predict_script(model)
+    said = run_script(model, messy_file.read_bytes(), tmp_path)["result"]
     loaded = SavedModel.from_bytes(model.to_bytes())
-    assert names["labels"].tolist() == predictions(loaded, messy_frame)["prediction"].tolist()
+    assert said["prediction"].tolist() == predictions(loaded, messy_frame)["prediction"].tolist()
 
 
 def test_a_tie_goes_to_the_first_class(model, messy, messy_frame):

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from ensdiv_core import InputError, load_model
-from ensdiv_core.present.files.loading_lines import loading_lines
 from ensdiv_core.team_model.file import SavedModel
+from tests.helpers import run_script
 from tests.tables import studies
 from tests.tables.files import matlab_file, statistics_file, workbook, zipped
 from tests.tables.studies import CLASSES, GENE_TABLE, GENES, IN_WORDS, SURVEY, UPRIGHT, spss, stata
@@ -26,15 +26,12 @@ def stored(data, **options):
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch):
+def check(tmp_path):
     """Check that ensdiv, and the script that it writes, both read a file as `expected`."""
-    monkeypatch.chdir(tmp_path)
 
     def check_(model, data, expected):
-        rows, script = new_rows(model, data), {}
-        (tmp_path / "model").write_bytes(model.to_bytes())
-        (tmp_path / "rows").write_bytes(data)
-        exec(loading_lines(model, "model", "rows", rows), script)
+        rows = new_rows(model, data)
+        script = run_script(model, data, tmp_path, rows)
         for found in (rows.X, pd.DataFrame(script["X"])):
             pd.testing.assert_frame_equal(
                 found.reset_index(drop=True),

@@ -14,7 +14,7 @@ from ensdiv_core import InputError, load_model, read_table
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.candidates.trainer import Trainer
 from ensdiv_core.learners.registry import CLASSIFIERS, STRONG_SET, VIEWS
-from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.present.reasons import sentences
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.task import make_task
@@ -24,7 +24,7 @@ from ensdiv_core.team_model.combiner import Combiner
 from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.estimator_file import TRUSTED, dump_estimator, load_estimator
 from ensdiv_core.team_model.file import SavedModel
-from tests.helpers import candidates, saved_model
+from tests.helpers import candidates, run_script, saved_model
 from tests.team_model.saved_models import catalogue_team
 
 
@@ -74,12 +74,12 @@ def test_a_loaded_model_takes_a_new_decision_and_any_global_output(data, tickets
     assert (labels == "yes").tolist() == (deciding.probabilities(X)[:, 1] >= 0.2).tolist()
 
 
-def test_the_loading_lines_need_no_ensdiv(model, data, sample_path, predict_elsewhere, tmp_path):
+def test_the_script_needs_no_ensdiv(model, data, sample_path, predict_elsewhere, tmp_path):
     rows = pd.read_csv(sample_path["tickets"])[600:700]
     rows["delivered"] = pd.to_datetime(rows["delivered"]).dt.strftime("%d %b %y")
     (tmp_path / "in").mkdir()
     with_blanks(rows).to_csv(file := tmp_path / "in" / "rows.csv", index=False)
-    lines = loading_lines(model, "model.skops", "rows.csv")
+    lines = predict_script(model)
     expected = load_model(io.BytesIO(data)).predict(file)["prediction"].tolist()
     assert predict_elsewhere(data, lines, file) == expected
 
@@ -94,16 +94,17 @@ def test_the_loading_lines_need_no_ensdiv(model, data, sample_path, predict_else
         "%Y-%m-%dT%H:%M:00Z",
     ],
 )
-def test_the_loading_lines_read_dates_as_ensdiv_does(tickets, form, tmp_path, monkeypatch):
+def test_the_script_reads_dates_as_ensdiv_does(tickets, form, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = pd.DataFrame({"at": tickets.X["ordered"].dt.strftime(form), "y": tickets.y})[:100]
     rows.to_csv("rows.csv", index=False)
-    table, script = read_table("rows.csv"), {}
+    table = read_table("rows.csv")
     model = saved_model(task := make_task(table), table.layout, ["lda"], "soft")
-    (tmp_path / "model").write_bytes(model.to_bytes())
-    exec(loading_lines(model, "model", "rows.csv"), script)
+    script = run_script(model, (tmp_path / "rows.csv").read_bytes(), tmp_path)
     assert script["dates"]["at"].tolist() == task.X["at"].tolist()
-    assert script["probabilities"] == pytest.approx(model.probabilities(task.X))
+    assert script["result"].iloc[:, 1:3].to_numpy() == pytest.approx(
+        model.probabilities(task.X), abs=1e-6
+    )
 
 
 def test_one_new_row_follows_the_training_order_of_day_and_month(as_table, sample_path):

@@ -10,20 +10,10 @@ from ensdiv_core.present.decision import sentences as wording
 from ensdiv_core.present.decision.figures import cut_off_chart
 from ensdiv_core.present.decision.probability_figures import ranking_charts, reliability_chart
 from ensdiv_core.present.files.report import Report
+from ensdiv_core.present.model_terms import with_goal as with_goal
 from ensdiv_core.present.reasons import sentences as reason_words
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.reasons.misses import Misses
-from ensdiv_core.team_model.file import SavedModel
-
-
-def with_goal(model: SavedModel, outcome: Outcome | None) -> SavedModel:
-    """Give the same team, with the decision that meets the goal in place of the aim's."""
-    if outcome is None or outcome.goal.is_the_aim:
-        return model
-    in_words = Message(
-        "{goal}. {decision}", goal=wording.goal(outcome), decision=wording.decided(outcome)
-    )
-    return model.deciding(outcome.decision, in_words)
 
 
 def with_decision(report: Report, outcome: Outcome) -> Report:

@@ -10,6 +10,7 @@ _MODULES = {
     "training": "trainings",
     "timed_training": "timed_trainings",
     "refit": "refits",
+    "upload": "uploads",
     "importance": "importances",
     "search": "searches",
     "comparison": "comparisons",
@@ -53,10 +54,18 @@ def check_is_current(run: Run) -> None:
         )
 
 
+def has_model(run: Run) -> bool:
+    return run.kind == "upload" or (run.kind == "refit" and run.n_steps > 0)
+
+
+def is_listed(run: Run) -> bool:
+    """Say whether lists show the run unasked: a user has started it, or has taken its model."""
+    return not is_automatic(run.kind) or bool(run.request.get("is_taken"))
+
+
 def is_automatic(kind: str) -> bool:
     """Say whether ensdiv starts such runs by itself, because a page or command needs their results.
 
-    They have a queue and workers of their own, so that they never wait for a long search. Lists
-    of runs leave them out unless asked.
+    They have a queue and workers of their own, so that they never wait for a long search.
     """
     return kind in ("training", "timed_training", "refit", "importance")

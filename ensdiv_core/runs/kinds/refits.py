@@ -1,16 +1,20 @@
 """Refitting a team on all rows as a run. Its one step is the model's file."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from ensdiv_core import messages
 from ensdiv_core.candidates.stored import TeamRecipe
+from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
 from ensdiv_core.runs import formats, queue, teams
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.runs.teams import StoredTeam
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
+from ensdiv_core.team_model.expected import Terms
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -18,10 +22,21 @@ class Request(msgspec.Struct, frozen=True):
     file: str
     layout: Layout
     team: StoredTeam
+    last_terms: Terms | None = None
+    """Those on which the model was last taken or, until then, offered."""
+    goal_message: str = ""
+    """Their words as JSON, so that they can still be translated."""
+    is_taken: bool = False
+    """Whether a user has downloaded it, or given it new rows. It then stays until it is deleted."""
 
     @classmethod
     def of(cls, run: Run) -> "Request":
         return msgspec.convert(run.request, cls)
+
+    @property
+    def terms(self) -> Terms | None:
+        terms = self.last_terms
+        return terms and replace(terms, in_words=messages.from_json(self.goal_message))
 
     @property
     def name(self) -> Message:
@@ -58,6 +73,24 @@ class Refit:
 
 def _first_name(run: Run) -> str:
     return Request.of(run).name
+
+
+def remember(store: Store, run: Run, terms: Terms | None, is_taken: bool) -> None:
+    """Store the terms on which the model is offered or taken, so that it reopens on those."""
+    if run.kind != "refit":  # An uploaded model has its terms in its file.
+        return
+    with suppress(InputError):  # A store that cannot be written to still gives its models.
+        asked = Request.of(store.run(run.id))
+        if asked.is_taken and not is_taken:
+            return
+        changed = msgspec.structs.replace(
+            asked,
+            last_terms=terms and replace(terms, in_words=""),
+            goal_message=messages.to_json(terms.in_words if terms else ""),
+            is_taken=is_taken,
+        )
+        if changed != asked:
+            store.amend(run, msgspec.to_builtins(changed))
 
 
 def load(store: Store, run: Run) -> bytes | None:

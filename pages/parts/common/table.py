@@ -15,6 +15,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.files.commands import Flags, reading_flags
 from ensdiv_core.present.glossary import explain
+from ensdiv_core.runs.kinds import uploads
 from ensdiv_core.tables.guards import Guard
 from ensdiv_core.tables.label import default_label, default_label_notices
 from ensdiv_core.tables.layout import Layout
@@ -28,6 +29,7 @@ from ensdiv_core.tables.task import (
     make_task,
     usable_features,
 )
+from ensdiv_core.team_model.card import is_a_model
 from ensdiv_core.words import unused_name
 from ensdiv_core.workflows.search import SearchSpec
 from pages.parts.common import label_cut, reading, text, widgets, workspace
@@ -82,8 +84,12 @@ def is_open() -> bool:
 def open_file(file_name: str, data: bytes, **choices: Any) -> None:
     digest = workspace.put_file(data)
     values = {"file": digest, "name": file_name, **choices}
-    stored = {f"table-{choice}": value for choice, value in values.items()}
-    workspace.change(stored, forget=workspace.names(*_OF_THE_LAST_TABLE))
+    reopen({f"table-{choice}": value for choice, value in values.items()})
+
+
+def reopen(choices: Mapping[str, Any]) -> None:
+    """Open a stored table. `choices` are all those about it, among them its file and its name."""
+    workspace.change(choices, forget=workspace.names(*_OF_THE_LAST_TABLE))
 
 
 def options() -> Options:
@@ -332,10 +338,23 @@ def uploader() -> None:
             ),
             key=key,
         )
-        if file and _may_replace(file.getvalue()):
+        if file and is_a_model(file.getvalue()):
+            _open_model(file.name, file.getvalue())
+        elif file and _may_replace(file.getvalue()):
             open_file(file.name, file.getvalue())
             widgets.empty_upload("table")
             st.switch_page("pages/data.py")
+
+
+def _open_model(file_name: str, data: bytes) -> None:
+    from ensdiv_core.team_model.file import SavedModel  # skops is slow to import.
+
+    uploads.check_is_allowed()
+    with st.spinner(tr("Loading the model")):
+        SavedModel.from_bytes(data)  # Only a file that loads is stored.
+    widgets.empty_upload("table")
+    workspace.keep("runs-open", uploads.add(workspace.store(), file_name, data).id)
+    st.switch_page("pages/runs.py")
 
 
 def _may_replace(data: bytes) -> bool:

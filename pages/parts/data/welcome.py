@@ -5,9 +5,10 @@ from html import escape
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.runs import hosting
 from ensdiv_core.tables.samples import SAMPLES
 from pages.parts.common import charts, frame, runs, table
-from pages.parts.data import own_files
+from pages.parts.data import own_files, recent
 
 # A made-up example. Each classifier is wrong on these of the rows.
 _N_ROWS = 12
@@ -29,6 +30,9 @@ def show() -> None:
         )
         table.uploader()
     picture.html(_picture())
+    if not hosting.limits():
+        st.caption(tr("You can also upload a model that ensdiv saved, to predict and score rows."))
+    recent.show()
     runs.reminder()
     st.markdown(tr("**No table at hand? Try a sample.**"))
     table.samples(then="pages/diversity.py")

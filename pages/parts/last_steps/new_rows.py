@@ -1,4 +1,4 @@
-"""An uploaded file of new rows: how it is read, and its predictions."""
+"""An uploaded file of new rows: how it is read, its scores and its predictions."""
 
 from dataclasses import dataclass, field
 
@@ -10,12 +10,14 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.present.predicted_rows import predicted_rows, ranked
-from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.tables.cells import is_missing_number
+from ensdiv_core.tables.new_rows import NewRows, label_cells
 from ensdiv_core.tables.options import Options
 from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.workflows.scoring import Scoring, score_rows
 from pages.parts.common import downloads, reading, text, workspace
 from pages.parts.common.choices import Select, Toggle
-from pages.parts.last_steps import one_row
+from pages.parts.last_steps import one_row, scores
 
 _PREFIX = "new-rows-read-"
 _REASONS = Toggle(
@@ -37,6 +39,7 @@ class Job:
     rows: NewRows
     chunks: dict[bool, list[pd.DataFrame]] = field(default_factory=dict)
     """The chunks that are predicted so far, by whether they have reasons."""
+    scoring: Scoring | None = None
 
 
 def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | None:
@@ -64,6 +67,18 @@ def read(model_key: str, model: SavedModel, file: UploadedFile | None) -> Job | 
     form.draw_folded()
     text.warn(form.other_notices(job.rows.notices) if job else ())
     return job
+
+
+def score(job: Job) -> None:
+    """Score the rows, unless the file lacks the label or leaves it empty."""
+    labels = label_cells(job.rows, job.model.card.schema)
+    if labels is None or is_missing_number(labels).all():
+        return
+    with st.container(), text.explained():
+        if job.scoring is None:
+            with st.spinner(tr("Scoring the rows"), show_time=True):
+                job.scoring = score_rows(job.model, job.rows)
+        scores.show(job.scoring)
 
 
 def predict(job: Job) -> None:

@@ -1,27 +1,39 @@
-"""A team's model, its predictions for new rows, and its report."""
+"""A team's model, its results on new rows, and its report."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.decision.report import with_decision, with_goal
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.decision.sentences import decided
-from ensdiv_core.present.files.loading_lines import loading_lines
+from ensdiv_core.present.files.hand_over import hand_over
+from ensdiv_core.present.files.predict_script import MODEL_FILE
 from ensdiv_core.present.files.report import Report
-from ensdiv_core.runs.kinds import refits
+from ensdiv_core.present.model_terms import terms_of
+from ensdiv_core.present.scoring import about_model
+from ensdiv_core.runs import models
+from ensdiv_core.runs.kinds import has_model, refits
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team_model.expected import Terms
 from ensdiv_core.team_model.file import SavedModel
 from pages.parts.common import downloads, runs, text, uploads, workspace
 from pages.parts.last_steps import decide, new_rows
 from pages.parts.last_steps.subject import Subject
 
-MODEL_FILE = "model.skops"
+_NEEDS_NO_ENSDIV = Message(
+    "The zip has the model, a report, and a script that predicts a file without ensdiv."
+)
+_NEEDS_ENSDIV = Message(
+    "The zip has the model, a report, and a script that predicts a file. For KNORA-U, the "
+    "script needs ensdiv."
+)
 STILL_GROWING = Message(
     "The team may still change. Wait for the training, or press **Stop** to keep it."
 )
@@ -35,9 +47,13 @@ def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def report_and_command(report: Callable[[], Report], outcome: Outcome, command: str) -> None:
-    downloads.report(lambda: with_decision(replace(report(), command=command), outcome))
+    downloads.report(partial(_whole_report, report, outcome, command))
     st.caption(tr("The command that repeats this work:"))
     st.code(command, "bash", wrap_lines=True)
+
+
+def _whole_report(report: Callable[[], Report], outcome: Outcome, command: str) -> Report:
+    return with_decision(replace(report(), command=command), outcome)
 
 
 def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal], str]) -> None:
@@ -46,20 +62,36 @@ def show(subject: Subject, report: Callable[[], Report], command: Callable[[Goal
     run = subject.refit.start(workspace.store(), workspace.owner())
     if outcome := decision(subject):
         left, right = columns()
-        below = st.container()
+        below, command_line = st.container(), command(outcome.goal)
         with left:
             for_model = st.container()
-            report_and_command(report, outcome, command(outcome.goal))
+            report_and_command(report, outcome, command_line)
         with for_model, text.explained():
-            model(run, right, below, outcome)
+            whole_report = partial(_whole_report, report, outcome, command_line)
+            _model(run, right, below, terms_of(outcome), whole_report)
 
 
-def only_model(refit: refits.Refit) -> None:
-    """Offer a model and its predictions, with no report."""
+def only_model(refit: refits.Refit, outcome: Outcome | None = None) -> None:
+    """Offer a model and its predictions, with no report. `outcome` says what to expect of it."""
+    run = refit.start(workspace.store(), workspace.owner())
+    _beside_new_rows(run, terms_of(outcome) if outcome else None)
+
+
+def stored_model(run: Run) -> None:
+    """Offer a model as it was last taken. Nothing is trained."""
+    terms = models.terms_of(run)
+    if has_model(run):
+        saved = _loaded(run.id, run).on_terms(terms).saved
+        text.say(about_model(saved.card))
+        text.warn(saved.notices)
+    _beside_new_rows(run, terms)
+
+
+def _beside_new_rows(run: Run, terms: Terms | None) -> None:
     left, right = columns()
     below = st.container()
     with left:
-        model(refit.start(workspace.store(), workspace.owner()), right, below)
+        _model(run, right, below, terms)
 
 
 def decision(subject: Subject) -> Outcome | None:
@@ -74,42 +106,52 @@ def decision(subject: Subject) -> Outcome | None:
     return outcome
 
 
-def model(
-    run: Run, beside: DeltaGenerator, below: DeltaGenerator, outcome: Outcome | None = None
+def _model(
+    run: Run,
+    beside: DeltaGenerator,
+    below: DeltaGenerator,
+    terms: Terms | None,
+    report: Callable[[], Report] | None = None,
 ) -> None:
-    """Offer a refit's model, with an upload of new rows `beside` it and predictions `below`."""
-    table_file = refits.Request.of(run).file
+    """Offer a run's model, with an upload of new rows `beside` it and their results `below`."""
     with beside:
-        st.markdown(tr("**Predictions for new rows**"))
-        label = tr("Upload a table with the same columns. It needs no label.")
-        file = next(iter(uploads.kept(label, "new-rows", table_file)), None)
-    if not run.n_steps:
+        st.markdown(tr("**New rows**"))
+        label = tr("Upload a table with the same columns. If it has the label, it is scored too.")
+        file = next(iter(uploads.kept(label, "new-rows", run.request["file"])), None)
+    remember = partial(refits.remember, workspace.store(), run, terms)
+    remember(is_taken=False)
+    if not has_model(run):
         runs.wait_for(run)
         return
-    data, stored = loaded(run)
-    saved = with_goal(stored, outcome)
-    make = (lambda: data) if saved is stored else saved.to_bytes
-    label = tr("Model, {megabytes:.1f} MB", megabytes=max(0.1, len(data) / 1e6))
-    downloads.button(label, make, MODEL_FILE, "model", "primary")
+    model = _loaded(run.id, run).on_terms(terms)
     with beside:
-        job = new_rows.read(repr((run.id, saved.team.decision)), saved, file)
-    if saved.needs_ensdiv:
-        label = tr("Load the model in Python. KNORA-U needs ensdiv there")
-    else:
-        label = tr("Load the model in Python, without ensdiv")
-    with st.expander(label):
-        name, rows = (file.name, job.rows) if file and job else (table_file, None)
-        st.code(loading_lines(saved, MODEL_FILE, name, rows), "python")
+        job = new_rows.read(repr((run.id, terms)), model.saved, file)
+
+    def take() -> bytes:
+        remember(is_taken=True)
+        return model.to_bytes()
+
+    def zipped() -> bytes:
+        page = report().to_html() if report else None
+        return hand_over(model.saved, take(), page, job.rows if job else None)
+
+    with st.container(horizontal=True):
+        label = tr("Model, {megabytes:.1f} MB", megabytes=max(0.1, len(model.data) / 1e6))
+        downloads.button(label, take, MODEL_FILE, "model", "primary")
+        downloads.button(tr("Zip to hand over"), zipped, "model.zip", "hand-over")
+    text.aside(_NEEDS_ENSDIV if model.saved.needs_ensdiv else _NEEDS_NO_ENSDIV)
     if job:
+        remember(is_taken=True)
         with below, text.explained():
+            new_rows.score(job)
             new_rows.predict(job)
 
 
 def loaded(run: Run) -> tuple[bytes, SavedModel]:
-    return _loaded(run.id, run)
+    model = _loaded(run.id, run)
+    return model.data, model.saved
 
 
 @st.cache_resource(max_entries=6, ttl="30m", show_spinner=Message("Loading the model"))
-def _loaded(run_id: str, _run: Run) -> tuple[bytes, SavedModel]:
-    data = refits.load(workspace.store(), _run) or b""
-    return data, SavedModel.from_bytes(data)
+def _loaded(run_id: str, _run: Run) -> models.StoredModel:
+    return models.StoredModel.of(workspace.store(), _run)

@@ -1,6 +1,4 @@
-"""The runs that ensdiv starts by itself: trainings, refits and importances."""
-
-import streamlit as st
+"""The runs that ensdiv starts by itself: trainings and importances."""
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.messages import Message
@@ -9,7 +7,7 @@ from ensdiv_core.present.diversity.predictions import notices, scope
 from ensdiv_core.runs.kinds import importances, timed_trainings, trainings
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text, workspace
-from pages.parts.last_steps import reasons, take_away
+from pages.parts.last_steps import reasons
 
 
 def training(run: Run) -> None:
@@ -31,13 +29,6 @@ def timed_training(run: Run) -> None:
 def _scores(predictions: Predictions) -> None:
     results.show(diversity_tables.scores(predictions), "classifier-scores")
     text.aside(scope(predictions), *notices(predictions))
-
-
-def refit(run: Run) -> None:
-    left, right = st.columns(2, gap="large")
-    below = st.container()
-    with left:
-        take_away.model(run, right, below)
 
 
 def importance(run: Run) -> None:

@@ -22,7 +22,9 @@ from ensdiv_core.runs.kinds.searches import Snapshot
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.held_out import HeldOut
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import decide
+from ensdiv_core.team.held_out import HeldOut, of_best_selector
 from pages.parts.common import results, runs, table, text, workspace
 from pages.parts.last_steps import misses, take_away
 from pages.parts.last_steps.subject import Subject
@@ -91,7 +93,8 @@ def take(chosen: picks.Picks, subject: Subject) -> None:
     label = tr("Take the standard selector's model, as the verdict advises")
     if standing and standing.advises_a_selector and st.toggle(label, key=f"rival-{now.run.id}"):
         text.aside(tr("It decides for the search's aim, and not for a goal set under Decide."))
-        take_away.only_model(Refit(source.file, source.layout, *standing.best_selector()))
+        refit = Refit(source.file, source.layout, *standing.best_selector())
+        take_away.only_model(refit, decide(of_best_selector(standing), Goal()))
         return
     panel = search_panel.panel(now, result, None)
     flags = source.flags | {"positive": now.task.positive_class}

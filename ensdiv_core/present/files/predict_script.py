@@ -1,7 +1,8 @@
-"""Python that loads a saved model without ensdiv, and predicts the rows of a file."""
+"""A script that loads a saved model without ensdiv and predicts a file, and its requirements."""
 
 import codecs
 import re
+import sys
 from pathlib import Path
 
 import jinja2
@@ -12,8 +13,9 @@ from ensdiv_core.tables.statistics_files import PROGRAMS
 from ensdiv_core.tables.units import PERCENT
 from ensdiv_core.team_model import card as cards
 from ensdiv_core.team_model.estimator_file import OWN_TYPES, TRUSTED
-from ensdiv_core.team_model.file import SavedModel
+from ensdiv_core.team_model.file import SavedModel, installed_version
 
+MODEL_FILE = "model.skops"
 _READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]} | {
     program: ["pyreadstat"] for program in PROGRAMS
 }
@@ -21,21 +23,32 @@ _READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]} | {
 _MADE_UP_NAME = re.compile(r"column \d+|.* \(\d+\)")
 
 
-def loading_lines(
-    model: SavedModel, model_file: str, table_file: str, rows: NewRows | None = None
-) -> str:
-    """Write the script for `table_file`, which `rows` came from, or else the training table."""
-    trained, versions = model.card.schema.layout, model.card.versions
+def requirements(model: SavedModel, layout: Layout) -> str:
+    """Pin the libraries that saved the model, and those that read a file of this layout."""
+    versions = {name: installed_version(name) for name in ("scipy", *_READERS.get(layout.form, []))}
+    versions |= model.card.versions
+    pins = [
+        f"{name}=={number}"
+        for name, number in versions.items()
+        if name not in ("ensdiv", "xgboost")
+    ]
+    if number := versions.get("xgboost"):  # The usual package brings 400 MB for graphics cards.
+        pins += [f'xgboost-cpu=={number}; sys_platform != "darwin"']
+        pins += [f'xgboost=={number}; sys_platform == "darwin"']
+    return "".join(f"{pin}\n" for pin in sorted(pins))
+
+
+def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
+    """Write the script for files like that of `rows`, or else like the training table."""
+    trained = model.card.schema.layout
     layout, names = (rows.layout, rows.names) if rows else (trained, trained.columns)
-    pins = [f"{name}=={number}" for name, number in versions.items() if name != "ensdiv"]
-    source = Path(__file__).with_name("loading_lines.py.jinja").read_text(encoding="utf-8")
+    source = Path(__file__).with_name("predict_script.py.jinja").read_text(encoding="utf-8")
     return jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined).render(
-        packages=pins + _READERS.get(layout.form, []),
+        python=f"{sys.version_info.major}.{sys.version_info.minor}",
         needs_ensdiv=model.needs_ensdiv,
         trusted=[*TRUSTED, *OWN_TYPES] if model.needs_ensdiv else TRUSTED,
-        model_file=model_file,
+        model_file=MODEL_FILE,
         card_file=cards.NAME,
-        table_file=table_file,
         layout=layout,
         wrappers=_wrappers(layout),
         is_statistics=layout.form in PROGRAMS,

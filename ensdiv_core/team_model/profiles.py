@@ -1,0 +1,87 @@
+"""How the training rows spread over each column's values, and how far new rows differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.stats import chi2_contingency
+
+from ensdiv_core.tables.date_parts import POSITION, DatePart
+
+_N_RANGES, _MIN_SHARE_OF_A_VALUE = 10, 0.02
+_MIN_SHARE = 0.001
+"""An empty bin counts as this share, since 0 has no logarithm."""
+_NOTABLE_INDEX, _FALSE_ALARM = 0.1, 0.05
+_CHANGE_WITH_TIME = (POSITION, "month", "day")
+"""These parts of a date differ in any later rows, so their shift is no news."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A column's bins: its ranges, or its values and then all others. The last is for blanks."""
+
+    kind: str
+    """number, category, or text, whose lengths count."""
+    edges: tuple[float, ...] = ()
+    """A number on an edge belongs to the range below it."""
+    values: tuple[str, ...] = ()
+    counts: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, cells: pd.Series, kind: str) -> "Profile":
+        if kind == "category":
+            shares = cells.value_counts(normalize=True)
+            bins = cls(kind, values=tuple(shares.index[shares >= _MIN_SHARE_OF_A_VALUE]))
+        else:
+            steps = np.arange(1, _N_RANGES) / _N_RANGES
+            edges = _numbers(cells, kind).quantile(steps, "lower").dropna().unique()
+            bins = cls(kind, edges=tuple(edges.tolist()))
+        return replace(bins, counts=tuple(bins.count(cells).tolist()))
+
+    def count(self, cells: pd.Series) -> np.ndarray:
+        if self.kind == "category":
+            last = len(self.values)
+            bins = pd.Index(self.values, dtype="str").get_indexer(cells.astype("str")) % (last + 1)
+        else:
+            last = len(self.edges)
+            bins = np.searchsorted(self.edges, _numbers(cells, self.kind))
+        return np.bincount(np.where(cells.isna(), last + 1, bins), minlength=last + 2)
+
+
+def _numbers(cells: pd.Series, kind: str) -> pd.Series:
+    """Give them with few digits, so that no file's rounding moves a value across an edge."""
+    numbers = cells.astype("str").str.len() if kind == "text" else cells
+    return numbers.astype(np.float32).astype(float)
+
+
+def is_worth_watching(name: str) -> bool:
+    part = DatePart.named(name)
+    return part is None or part.part not in _CHANGE_WITH_TIME
+
+
+@dataclass(frozen=True)
+class Shift:
+    column: str
+    index: float
+    """The population stability index."""
+    bin: int
+    """The bin that adds most to it."""
+    share_before: float
+    share_now: float
+
+
+def shifts(profiles: Mapping[str, Profile], X: pd.DataFrame, design_effect: float) -> list[Shift]:
+    """Give the columns whose shift is notable and more than chance, the largest first."""
+    found = []
+    for name, profile in profiles.items():
+        counts = np.array([profile.counts, profile.count(X[name])])
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        before, now = shares.clip(_MIN_SHARE)
+        by_bin = (now - before) * np.log(now / before)
+        filled = counts[:, counts.any(axis=0)] / design_effect
+        p = chi2_contingency(filled, correction=False, lambda_="log-likelihood").pvalue
+        if by_bin.sum() >= _NOTABLE_INDEX and p < _FALSE_ALARM / len(profiles):
+            at = int(by_bin.argmax())
+            found.append(Shift(name, float(by_bin.sum()), at, *shares[:, at].tolist()))
+    return sorted(found, key=lambda shift: -shift.index)

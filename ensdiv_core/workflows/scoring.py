@@ -1,0 +1,250 @@
+"""Score a saved model on labelled rows, and judge whether it still does as it was expected to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+
+from ensdiv_core.learners.trained import Trained
+from ensdiv_core.measures.five_scores import five_scores
+from ensdiv_core.measures.plausible_scores import interval, plausible_scores
+from ensdiv_core.measures.rates import confusion
+from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.tables.positive import default_positive
+from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team.row_scores import standard_error
+from ensdiv_core.team_model.card import Card
+from ensdiv_core.team_model.decisions import CutOff
+from ensdiv_core.team_model.expected import Expected
+from ensdiv_core.team_model.fast.prediction import sped_up
+from ensdiv_core.team_model.labelled import TrueClasses, true_classes
+from ensdiv_core.team_model.profiles import Shift, shifts
+
+if TYPE_CHECKING:  # skops is slow to import.
+    from ensdiv_core.team_model.file import SavedModel
+
+Verdict = Literal["holds", "worse", "unclear", "seen", "unknown"]
+
+_FALSE_ALARM = 0.025
+"""For each of the two scores that are tested."""
+_NOTABLE_RISE = 0.05
+"""On very many rows any change is clear. The loss must rise by this share of itself to count."""
+LARGE_FALL = 0.1
+"""A model holds only if the rows rule out that a score has fallen by this much."""
+_MIN_NEW_ROWS = 30
+_MAX_CHANCE = 0.05
+"""If more rows match by chance, the rest would be the unusual ones, and score too low."""
+_MAX_ROWS_AT_ONCE, _MAX_CELLS_AT_ONCE = 50_000, 2_000_000
+_SCORES_OF_GOALS = {
+    "costs": "cost",
+    "recall": "recall",
+    "precision": "precision",
+    "capacity": "precision",
+}
+
+
+def expected_of(outcome: Outcome) -> Expected:
+    """Give what a model should score, from rows that chose neither its team nor its decision."""
+    held_out, goal = outcome.held_out, outcome.goal
+    members, positive, rows = held_out.members, held_out.task.positive, held_out.counted
+    truth, fair = held_out.truth[rows], held_out.fair_answers
+    of_the_aim = five_scores(truth, fair.labels, fair.probabilities, positive)
+    team = {name: getattr(outcome.rates, name, score) for name, score in of_the_aim.items()}
+    of_members = {}
+    for name, probabilities in zip(members.names, members.probabilities[:, rows], strict=True):
+        scores = five_scores(truth, probabilities.argmax(axis=1), probabilities, positive)
+        # A search keeps only its members' labels, which rank the rows worse than they really do.
+        of_members[name] = scores | ({"auc": np.nan} if held_out.picked_by == "search" else {})
+    is_right = (fair.labels == truth).astype(float)
+    alone, _ = standard_error(is_right, None)
+    together, _ = standard_error(is_right, members.validation.take(rows).clusters)
+    return Expected(
+        _defined(team),
+        {name: _defined(scores) for name, scores in of_members.items()},
+        outcome.counts.tolist(),
+        _SCORES_OF_GOALS.get(goal.kind, "f1" if held_out.aim == "f1" else "accuracy"),
+        goal.costs,
+        max(1.0, (together / alone) ** 2) if alone and np.isfinite(together) else 1.0,
+    )
+
+
+def _defined(scores: dict[str, float]) -> dict[str, float]:
+    return {name: score for name, score in scores.items() if not np.isnan(score)}
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The five scores of the team or a member, and a row's mean cost if the goal has costs."""
+
+    counts: np.ndarray
+    values: dict[str, float]
+    draws: dict[str, np.ndarray]
+    expected: dict[str, float]
+    """In all three, a score that is undefined or unknown has no entry."""
+
+    @cached_property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        return {name: interval(value, self.draws[name]) for name, value in self.values.items()}
+
+
+@dataclass(frozen=True)
+class Check:
+    """One of the team's scores, against what was expected."""
+
+    score: str
+    expected: float
+    has_fallen: bool
+    may_have_fallen: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    card: Card
+    truth: TrueClasses
+    positive: int | None
+    team: Scores
+    members: dict[str, Scores]
+    n_seen: int
+    """The number of labelled rows that were in the training table."""
+    are_seen_scored: bool
+    shifts: list[Shift]
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.team.counts.sum())
+
+    @property
+    def has_all_classes(self) -> bool:
+        return bool(self.team.counts.any(axis=1).all())
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """Test the decisions by the main score, and the order of the rows by the AUC."""
+        if (expected := self.card.expected) is None:
+            return []
+        # Classes differ in how hard they are, so only those that occur now can be compared.
+        counts = np.array(expected.counts) * self.team.counts.any(axis=1, keepdims=True)
+        if not counts.any():
+            return []
+        costs, tested = _costs(self.card), [expected.main_score, "auc"]
+        before = self.team.expected
+        if not self.has_all_classes:
+            tested = ["accuracy" if costs is None else "cost"]
+            before = {"accuracy": counts.trace() / counts.sum()} | _mean_cost(counts, costs)
+        draws = plausible_scores(
+            counts / expected.design_effect, before.get("auc", np.nan), self.positive, costs, seed=1
+        )
+        known = [name for name in tested if name in before and name in self.team.values]
+        return [self._check(name, before[name], draws[name]) for name in known]
+
+    def _check(self, score: str, expected: float, draws: np.ndarray) -> Check:
+        now, (low, high) = self.team.values[score], self.team.intervals[score]
+        if (costs := _costs(self.card)) is not None and score == "cost":
+            # A cost is measured against that of getting every row wrong.
+            sizes = self.team.counts.sum(axis=1) / self.n_rows
+            best, worst = sizes @ costs.diagonal(), sizes @ costs.max(axis=1)
+            sign, least_sure = -1, high
+        else:
+            best, worst, sign, least_sure = 1, 0, 1, low
+        is_clear = np.mean(sign * (self.team.draws[score] - draws) >= 0) < _FALSE_ALARM
+        is_notable = sign * (expected - now) > _NOTABLE_RISE * abs(best - expected)
+        may_have_fallen = sign * (expected - least_sure) > LARGE_FALL * abs(best - worst)
+        return Check(score, float(expected), bool(is_clear and is_notable), bool(may_have_fallen))
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.are_seen_scored:
+            return "seen"
+        if self.card.expected is None:
+            return "unknown"
+        if any(check.has_fallen for check in self.checks):
+            return "worse"
+        has_one_class = "auc" not in self.team.values
+        are_too_few = has_one_class or not self.checks or self.n_rows < _MIN_NEW_ROWS
+        return "unclear" if are_too_few or any(c.may_have_fallen for c in self.checks) else "holds"
+
+
+def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
+    """Score the rows that have one of the model's classes, and were not in its training table."""
+    card, expected, training = model.card, model.card.expected, model.card.training
+    truth = true_classes(card, rows)
+    is_seen = np.zeros(len(truth.rows), bool)
+    if training:
+        is_seen = training.fingerprint.recognise(rows.X.iloc[truth.rows])
+    can_tell_apart = training is not None and training.fingerprint.chance <= _MAX_CHANCE
+    are_seen_scored = is_seen.any() and not (can_tell_apart and (~is_seen).sum() >= _MIN_NEW_ROWS)
+    is_scored = ~is_seen | are_seen_scored
+    X, y = rows.X.iloc[truth.rows[is_scored]], truth.y[is_scored]
+    positive, costs = _positive(model, y), _costs(card)
+    design_effect = expected.design_effect if expected else 1.0
+
+    def scores_of(answers: list[tuple[np.ndarray, np.ndarray]], before: dict[str, float]) -> Scores:
+        labels, probabilities = map(np.concatenate, zip(*answers, strict=True))
+        counts = confusion(y, labels, len(card.classes))
+        values = five_scores(y, labels, probabilities, positive) | _mean_cost(counts, costs)
+        if positive is not None and positive not in y:
+            values |= {"recall": np.nan, "f1": np.nan}
+        draws = plausible_scores(counts / design_effect, values["auc"], positive, costs)
+        return Scores(counts, _defined(values), draws, before)
+
+    of_team, *of_members = zip(*(_answers(model, chunk) for chunk in _chunks(X)), strict=True)
+    before = expected.scores | _mean_cost(np.array(expected.counts), costs) if expected else {}
+    members = {
+        member.name: scores_of(
+            [*answers], expected.members.get(member.name, {}) if expected else {}
+        )
+        for member, answers in zip(model.team.members, of_members, strict=True)
+    }
+    watched = model.for_estimator(X).assign(**{card.schema.label: np.array(card.classes)[y]})
+    return Scoring(
+        card,
+        truth,
+        positive,
+        scores_of([*of_team], before),
+        members,
+        int(is_seen.sum()),
+        bool(are_seen_scored),
+        shifts(training.profiles, watched, design_effect) if training else [],
+    )
+
+
+def _costs(card: Card) -> np.ndarray | None:
+    return np.array(card.expected.costs) if card.expected and card.expected.costs else None
+
+
+def _mean_cost(counts: np.ndarray, costs: np.ndarray | None) -> dict[str, float]:
+    return {} if costs is None else {"cost": float((counts * costs).sum() / counts.sum())}
+
+
+def _positive(model: "SavedModel", y: np.ndarray) -> int | None:
+    """Give the positive class. A model of an earlier release records it only in its cut-off."""
+    if training := model.card.training:
+        return training.positive
+    if isinstance(decision := model.team.decision, CutOff):
+        return decision.positive
+    classes = model.card.classes
+    return default_positive(classes, np.append(y, np.arange(len(classes))))
+
+
+def _chunks(X: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    size = np.clip(_MAX_CELLS_AT_ONCE // X.shape[1], 1, _MAX_ROWS_AT_ONCE)
+    return (X.iloc[first : first + size] for first in range(0, len(X), size))
+
+
+@config_context(transform_output="default")
+def _answers(model: "SavedModel", X: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Give the labels, and what ranks the rows: of the team, and then of each member."""
+    shares, encoded = model.shares(X), model.for_team(X)
+
+    def of_member(trained: Trained) -> tuple[np.ndarray, np.ndarray]:
+        values = trained.decision_values(encoded)
+        return values.argmax(axis=1) if trained.has_probabilities else trained.predict(
+            encoded
+        ), values
+
+    of_members = [of_member(sped_up(member.trained)) for member in model.team.members]
+    return [(model.decide(X, shares), model.probabilities(X, shares)), *of_members]
