@@ -16,8 +16,12 @@ from ensdiv_core.present.search import verdict
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.baseline import columns_to_match, fair_score, standing_of
+from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team.decision.outcome import decide
+from ensdiv_core.team.held_out import of_best_selector
 from ensdiv_core.team.rivals import rivals_on
 from ensdiv_core.workflows.model import train_model
+from ensdiv_core.workflows.scoring import expected_of
 from tests.helpers import out_of_fold
 from tests.search.test_claims import noise, result_of
 
@@ -72,6 +76,18 @@ def test_a_selector_that_wins_is_named_with_its_columns_and_has_a_model(result, 
     model = train_model(task, recipe, Layout()).estimator
     assert np.mean(model.predict(task.X) == sonar.labels[sonar.y]) > 0.7
     assert len(task.features) == rivals.n_columns
+
+
+def test_a_selectors_model_expects_its_fair_score(result, rivals):
+    standing = standing_of(result, None, rivals)
+    outcome = decide(of_best_selector(standing), Goal())
+    assert outcome.held_out.members.names == (standing.baseline.best,)
+    is_right = rivals.predictions.classes == rivals.predictions.truth
+    n_right = sum(
+        is_right[is_right[:, train].mean(axis=1).argmax(), test].sum()
+        for (train, test), _ in outcome.held_out.splits
+    )
+    assert expected_of(outcome).scores["accuracy"] == pytest.approx(n_right / is_right.shape[1])
 
 
 def test_on_noise_no_rival_looks_good_and_no_panel_is_advised():
