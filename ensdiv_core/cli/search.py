@@ -29,8 +29,9 @@ from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters,
 from ensdiv_core.cli.waiting import follow, train, wait
 from ensdiv_core.learners.registry import BASES, LEARNERS
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.decision.report import with_decision, with_goal
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.files import commands
+from ensdiv_core.present.model_terms import with_goal
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.search import features as feature_words
 from ensdiv_core.present.search import panel as panel_words
@@ -195,7 +196,7 @@ def present(
     if snapshot.time_limit and standing is None:
         notify([NO_VERDICT])
     panel = panel_of(result) if result.design.settings.max_features else None
-    outcome = _outcome(snapshot, result, goal) if goal_flags.is_given or report else None
+    outcome = _outcome(snapshot, result, goal) if goal_flags.is_given or save or report else None
     asked = outcome if goal_flags.is_given else None
     if as_json:
         found = _as_json(result, standing, panel)

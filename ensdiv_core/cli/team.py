@@ -39,9 +39,10 @@ from ensdiv_core.cli.output import (
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.decision.report import with_decision, with_goal
+from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.model_terms import with_goal
 from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording

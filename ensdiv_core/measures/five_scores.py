@@ -1,5 +1,7 @@
 """The five scores that applied papers print. Classes are the numbers 0 to K − 1."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.stats import rankdata
 
@@ -11,15 +13,31 @@ FIVE_SCORES["auc"] = Message("AUC")
 
 
 def five_scores(
-    truth: np.ndarray, labels: np.ndarray, probabilities: np.ndarray, positive: int | None
+    truth: np.ndarray,
+    labels: np.ndarray,
+    probabilities: np.ndarray,
+    positive: int | None,
+    parts: Sequence[np.ndarray] = (),
 ) -> dict[str, float]:
     """Give the scores of the positive class or, with None, their mean over the classes.
 
-    `probabilities` has the shape (rows, K).
+    `probabilities` has the shape (rows, K). Rows that were held out in `parts` are counted together,
+    since a part may hold few of a rare class. But their AUC is a mean over the parts, since each
+    part's probabilities are on a scale of their own.
     """
     of_labels = rates(confusion(truth, labels, probabilities.shape[1]), positive)
     scores = {name: getattr(of_labels, name) for name in FIVE_SCORES if name != "auc"}
-    return scores | {"auc": float(auc(probabilities.T[None], truth, positive)[0])}
+    ranked = parts_with_an_auc(parts, truth, positive)
+    by_part = [auc(probabilities[part].T[None], truth[part], positive) for part in ranked]
+    return scores | {"auc": float(np.mean(by_part))}
+
+
+def parts_with_an_auc(
+    parts: Sequence[np.ndarray], truth: np.ndarray, positive: int | None
+) -> list[np.ndarray]:
+    """Give the parts that have rows to tell apart or, if none has, all rows as one part."""
+    sides = truth if positive is None else truth == positive
+    return [part for part in parts if len(np.unique(sides[part])) > 1] or [np.arange(len(truth))]
 
 
 def auc(shares: np.ndarray, truth: np.ndarray, positive: int | None) -> np.ndarray:

@@ -60,6 +60,11 @@ class HeldOut:
         """The positions that a decision is judged on. By time, the earliest are left out."""
         return np.sort(scored_rows([fold for fold, _ in self.splits]))
 
+    @property
+    def parts(self) -> list[np.ndarray]:
+        """For each split, the positions of its test rows among the `counted`."""
+        return [np.searchsorted(self.counted, fold.test) for fold, _ in self.splits]
+
     @cached_property
     def fair_answers(self) -> Answers:
         """The answers for the `counted` rows, each by a team that was picked without that row."""

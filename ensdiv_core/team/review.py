@@ -12,7 +12,6 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate, TeamRecipe
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.error_blocks import Block, error_blocks
-from ensdiv_core.measures.rates import Rates, confusion, rates
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
 from ensdiv_core.messages import Message
@@ -227,15 +226,6 @@ class ChosenTeam:
         of_members = predictions.probabilities[list(self.team)]
         parts = decompose(combiner, self.names, of_members, predictions.truth)
         return replace(parts, is_of_the_mean=bool(self.meta_learner))
-
-    @cached_property
-    def confusion(self) -> np.ndarray:
-        predictions = self.review.predictions
-        return confusion(predictions.truth, self.labels, len(predictions.task.classes))
-
-    @property
-    def rates(self) -> Rates:
-        return rates(self.confusion, self.review.predictions.task.positive)
 
     @cached_property
     def leaderboard(self) -> list[Standing]:

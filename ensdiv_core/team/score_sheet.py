@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.measures.five_scores import five_scores
+from ensdiv_core.measures.five_scores import five_scores, parts_with_an_auc
 from ensdiv_core.measures.rates import confusion
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.decision.goals import Goal
@@ -58,23 +58,12 @@ class ScoreSheet:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """The scores, with a line for each of the `answers`.
-
-        Labels are counted on all rows together, since a part may hold few of a rare class. The
-        AUC is a mean over parts, since each part's probabilities are on a scale of their own.
-        """
-        scores = self._on(np.arange(len(self.truth)))
-        if self.has_probabilities:
-            scores["auc"] = np.mean([self._on(part)["auc"] for part in self.ranked_parts], axis=0)
-        return scores
+        """The scores, with a line for each of the `answers`."""
+        return self._on(np.arange(len(self.truth)), self.parts)
 
     @property
     def ranked_parts(self) -> list[np.ndarray]:
-        """The parts that have an AUC or, if none has, all rows as one part."""
-        positive = self.task.positive
-        sides = self.truth if positive is None else self.truth == positive
-        mixed = [part for part in self.parts if len(np.unique(sides[part])) > 1]
-        return mixed or [np.arange(len(self.truth))]
+        return parts_with_an_auc(self.parts, self.truth, self.task.positive)
 
     @cached_property
     def spread(self) -> pd.DataFrame:
@@ -97,10 +86,10 @@ class ScoreSheet:
         rng = np.random.default_rng(0)
         return (rng.integers(len(self.truth), size=self._resample_size) for _ in range(RESAMPLES))
 
-    def _on(self, rows: np.ndarray) -> pd.DataFrame:
+    def _on(self, rows: np.ndarray, parts: Sequence[np.ndarray] = ()) -> pd.DataFrame:
         truth, positive = self.truth[rows], self.task.positive
         scores = pd.DataFrame(
-            five_scores(truth, labels[rows], probabilities[rows], positive)
+            five_scores(truth, labels[rows], probabilities[rows], positive, parts)
             for probabilities, labels in self.answers
         )
         if positive is not None and positive not in truth:
@@ -113,8 +102,7 @@ def on_folds(chosen: ChosenTeam, goal: Goal) -> ScoreSheet:
     answers = []
     for held_out in map(of_team, _each_alone_and_the_team(chosen)):
         answers.append(Answers(held_out.fair_answers.probabilities, fair_labels(held_out, goal)))
-    parts = [np.searchsorted(held_out.counted, fold.test) for fold, _ in held_out.splits]
-    return ScoreSheet(chosen, goal, held_out.truth[held_out.counted], answers, parts)
+    return ScoreSheet(chosen, goal, held_out.truth[held_out.counted], answers, held_out.parts)
 
 
 def on_test_file(chosen: ChosenTeam, goal: Goal, test_file: TestFile) -> ScoreSheet:

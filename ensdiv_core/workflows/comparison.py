@@ -14,6 +14,7 @@ from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, TEAMS
 from ensdiv_core.compare.methods import FitResult, Trial
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.errors import first_line
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.cluster import on_cluster
 from ensdiv_core.workflows.compared_teams import team_labels
@@ -44,7 +45,9 @@ def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> FitResult:
             result = _METHODS[trial.method](trial)
     except Exception as error:  # Whatever stops one method, the others go on.
         return FitResult(failure=first_line(error))
-    return replace(result, seconds=time.perf_counter() - start, software=software.versions())
+    seconds, learner = time.perf_counter() - start, LEARNERS.get(trial.method)
+    packages = learner.packages if learner else ()
+    return replace(result, seconds=seconds, software=software.versions(*packages))
 
 
 def locally(

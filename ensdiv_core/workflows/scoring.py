@@ -52,11 +52,12 @@ def expected_of(outcome: Outcome) -> Expected:
     held_out, goal = outcome.held_out, outcome.goal
     members, positive, rows = held_out.members, held_out.task.positive, held_out.counted
     truth, fair = held_out.truth[rows], held_out.fair_answers
-    of_the_aim = five_scores(truth, fair.labels, fair.probabilities, positive)
+    of_the_aim = five_scores(truth, fair.labels, fair.probabilities, positive, held_out.parts)
     team = {name: getattr(outcome.rates, name, score) for name, score in of_the_aim.items()}
     of_members = {}
     for name, probabilities in zip(members.names, members.probabilities[:, rows], strict=True):
-        scores = five_scores(truth, probabilities.argmax(axis=1), probabilities, positive)
+        labels = probabilities.argmax(axis=1)
+        scores = five_scores(truth, labels, probabilities, positive, held_out.parts)
         # A search keeps only its members' labels, which rank the rows worse than they really do.
         of_members[name] = scores | ({"auc": np.nan} if held_out.picked_by == "search" else {})
     is_right = (fair.labels == truth).astype(float)
@@ -242,9 +243,8 @@ def _answers(model: "SavedModel", X: pd.DataFrame) -> list[tuple[np.ndarray, np.
 
     def of_member(trained: Trained) -> tuple[np.ndarray, np.ndarray]:
         values = trained.decision_values(encoded)
-        return values.argmax(axis=1) if trained.has_probabilities else trained.predict(
-            encoded
-        ), values
+        labels = values.argmax(axis=1) if trained.has_probabilities else trained.predict(encoded)
+        return labels, values
 
     of_members = [of_member(sped_up(member.trained)) for member in model.team.members]
     return [(model.decide(X, shares), model.probabilities(X, shares)), *of_members]

@@ -36,6 +36,15 @@ def files(customers, tmp_path, runs_in_this_process):
     return folder / "known.csv", folder / "new.csv", folder / "saved.skops"
 
 
+def test_a_saved_search_records_what_it_expects(files, customers, ensdiv_json):
+    known, _, model = files
+    found = ensdiv_json("search", known, *QUICK_SEARCH, "--save", model)
+    scores = load_model(model).score(customers[600:])
+    assert scores["expected_accuracy"]["Team"] == pytest.approx(found["held_out"]["accuracy"])
+    assert list(scores.index) == ["Team", "Member 1", "Member 2", "Member 3"]
+    assert scores["expected_recall"].notna().all()
+
+
 def elsewhere(predict_elsewhere, model, table):
     saved = SavedModel.from_bytes(model.read_bytes())
     lines = predict_script(saved)

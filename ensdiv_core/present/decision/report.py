@@ -10,7 +10,6 @@ from ensdiv_core.present.decision import sentences as wording
 from ensdiv_core.present.decision.figures import cut_off_chart
 from ensdiv_core.present.decision.probability_figures import ranking_charts, reliability_chart
 from ensdiv_core.present.files.report import Report
-from ensdiv_core.present.model_terms import with_goal as with_goal
 from ensdiv_core.present.reasons import sentences as reason_words
 from ensdiv_core.team.decision.outcome import Outcome
 from ensdiv_core.team.reasons.misses import Misses

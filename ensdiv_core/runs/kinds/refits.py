@@ -45,6 +45,8 @@ class Request(msgspec.Struct, frozen=True):
 
 def settings(run: Run) -> dict[str, str]:
     asked = Request.of(run)
+    if asked.team.meta_learner:
+        return asked.team.settings(asked.task.label)
     weights = ", ".join(f"{weight:.2f}" for weight in asked.team.combiner.coefficients)
     return asked.team.settings(asked.task.label) | {Message("Weights"): weights}
 

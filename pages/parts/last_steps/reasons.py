@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from ensdiv_core.messages import Message, paragraph, tr
-from ensdiv_core.present.decision.report import with_goal
 from ensdiv_core.present.reasons import figures
 from ensdiv_core.present.reasons import sentences as wording
 from ensdiv_core.runs.kinds import importances
@@ -110,7 +109,7 @@ def explain_clicked(subject: Subject, held_out: HeldOut, rows: pd.DataFrame, key
         runs.wait_for(run)
         return
     task, row = subject.task, number - 1
-    model = with_goal(take_away.loaded(run)[1], decide.outcome_of(subject))
+    model = take_away.loaded(run, decide.outcome_of(subject))
     [position] = np.flatnonzero(task.X.index[held_out.members.rows] == row)
     truth, members = held_out.truth[position], held_out.members
     n_right = members.diversity.right[position].sum()

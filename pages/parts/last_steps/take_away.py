@@ -147,9 +147,10 @@ def _model(
             new_rows.predict(job)
 
 
-def loaded(run: Run) -> tuple[bytes, SavedModel]:
-    model = _loaded(run.id, run)
-    return model.data, model.saved
+def loaded(run: Run, outcome: Outcome | None) -> SavedModel:
+    terms = terms_of(outcome) if outcome else None
+    refits.remember(workspace.store(), run, terms, is_taken=False)
+    return _loaded(run.id, run).on_terms(terms).saved
 
 
 @st.cache_resource(max_entries=6, ttl="30m", show_spinner=Message("Loading the model"))

@@ -13,6 +13,7 @@ from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.team import score_sheet
 from ensdiv_core.present.team.report import team_report
 from ensdiv_core.present.team.training import tuned_table
+from ensdiv_core.runs.models import StoredModel
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.review import ChosenTeam
@@ -156,5 +157,4 @@ def _predicted(file: UploadedFile, pool: Pool, subject: Subject) -> TestFile | N
 
 @st.cache_resource(max_entries=4, ttl="30m", show_spinner=Message("Predicting"))
 def _predictions(run_id: str, rows_key: str, _run: Run, _rows: LabelledRows) -> TestFile:
-    _, model = take_away.loaded(_run)
-    return _rows.predicted_by(model)
+    return _rows.predicted_by(StoredModel.of(workspace.store(), _run).saved)

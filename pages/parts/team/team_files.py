@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from ensdiv_core.present.files.commands import Flags, command, goal_flags
-from ensdiv_core.present.team.report import team_report
 from ensdiv_core.runs.kinds.refits import Refit
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.held_out import HeldOut, of_team
@@ -15,12 +14,12 @@ from pages.parts.common import table, text, workspace
 from pages.parts.diversity.pool import Pool
 from pages.parts.last_steps import take_away
 from pages.parts.last_steps.subject import Subject
-from pages.parts.team import blending
+from pages.parts.team import blending, scores
 
 
 def subject_of(chosen: ChosenTeam, pool: Pool) -> Subject:
     review, task = chosen.review, pool.predictions.task
-    key = repr((pool.key, review.vote, review.aim, review.aside is None, chosen.rule, chosen.team))
+    key = repr((pool.key, *review.settings, review.aside is None, chosen.rule, chosen.team))
     held_out = partial(_held_out, key, chosen)
     subject = Subject(key, task, held_out, table.current().typed, follows_the_table=True)
     if pool.training is None:
@@ -40,7 +39,7 @@ def _held_out(key: str, _chosen: ChosenTeam) -> HeldOut:
 
 
 def show(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
-    report = partial(team_report, table.name(), chosen, pool.candidates, "")
+    report = scores.report(chosen, pool, subject)
     if pool.is_growing:
         st.write(str(take_away.STILL_GROWING))
     elif subject.refit:
@@ -60,7 +59,10 @@ def _command(chosen: ChosenTeam, pool: Pool, goal: Goal) -> str:
     # The command cannot know that rows were seen, and would give a verdict on them.
     were_seen = chosen.verdict.basis == "set aside but seen"  # untranslated
     is_fair = review.aside is not None and not were_seen
-    how |= {"vote": review.vote, "aim": review.aim, "set_aside": is_fair}
+    how |= {"vote": review.vote, "meta_learner": review.meta_learner}
+    how |= {"aim": review.aim, "set_aside": is_fair}
     files = workspace.get("table-joined", [table.name()])
+    if pool.training and (test_file := scores.uploaded()):
+        how |= {"test": test_file.name}
     how |= goal_flags(goal, pool.predictions.task)
     return command("team", files, table.flags() | pool.flags | how)

@@ -103,8 +103,8 @@ def set_by_the_goal(predictions: Predictions) -> Message | None:
     if not (aim := _with_the_vote(predictions).aim_of_goal(predictions)):
         return None
     return Message(
-        "The goal sets the aim, which is {aim}. Its decisions are counted under Decide, and the "
-        "other counts go by each row's most likely class.",
+        "The goal sets the aim, which is {aim}. Its decisions are counted under Decide and in the "
+        "five scores. The other counts go by each row's most likely class.",
         aim=SCORE_NAMES[aim],
     )
 
