@@ -4,7 +4,7 @@ import streamlit as st
 
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting
-from ensdiv_core.runs.kinds import has_model, is_listed
+from ensdiv_core.runs.kinds import offers_model, is_listed
 from ensdiv_core.runs.overview import settings_table
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text
@@ -34,7 +34,7 @@ AUTOMATIC = Toggle(
 
 
 def listed() -> list[Run]:
-    return [run for run in runs.own() if AUTOMATIC.value or is_listed(run) or has_model(run)]
+    return [run for run in runs.own() if AUTOMATIC.value or is_listed(run) or offers_model(run)]
 
 
 runs_by_id = {run.id: run for run in listed()}

@@ -21,9 +21,9 @@ def five_scores(
 ) -> dict[str, float]:
     """Give the scores of the positive class or, with None, their mean over the classes.
 
-    `probabilities` has the shape (rows, K). Rows that were held out in `parts` are counted together,
-    since a part may hold few of a rare class. But their AUC is a mean over the parts, since each
-    part's probabilities are on a scale of their own.
+    `probabilities` has the shape (rows, K). Rows that were held out in `parts` are counted
+    together, since a part may hold few of a rare class. But their AUC is a mean over the parts,
+    since each part's probabilities are on a scale of their own.
     """
     of_labels = rates(confusion(truth, labels, probabilities.shape[1]), positive)
     scores = {name: getattr(of_labels, name) for name in FIVE_SCORES if name != "auc"}

@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from ensdiv_core.runs.kinds import has_model, offers_model
 from pages.parts.common import uploads
 from pages.parts.team import scores
 from tests.pages.screen import says
@@ -13,7 +14,7 @@ THREE = {"classifiers": ["tree", "lda", "naive-bayes"]}
 
 @pytest.mark.slow
 def test_a_test_file_reaches_the_page_and_the_report(
-    open_page, messy_frame, tmp_path, monkeypatch, ensdiv_json
+    open_page, messy_frame, tmp_path, monkeypatch, ensdiv_json, store
 ):
     known, new = tmp_path / "known.csv", tmp_path / "new.csv"
     messy_frame[:80].to_csv(known, index=False)
@@ -35,3 +36,4 @@ def test_a_test_file_reaches_the_page_and_the_report(
         assert table["AUC"].iloc[-1] == f"{team['auc']:.3f} ± {team['auc_sd']:.3f}"
     in_report = reports[-1]().parts["The scores of each model, on the test file"]
     assert in_report.cells.to_numpy().tolist() == on_file.to_numpy().tolist()
+    assert any(map(has_model, store.runs())) and not any(map(offers_model, store.runs()))

@@ -58,6 +58,11 @@ def has_model(run: Run) -> bool:
     return run.kind == "upload" or (run.kind == "refit" and run.n_steps > 0)
 
 
+def offers_model(run: Run) -> bool:
+    """Say whether it belongs in a list of models."""
+    return has_model(run) and not run.request.get("is_for_a_test")
+
+
 def is_listed(run: Run) -> bool:
     """Say whether lists show the run unasked: a user has started it, or has taken its model."""
     return not is_automatic(run.kind) or bool(run.request.get("is_taken"))

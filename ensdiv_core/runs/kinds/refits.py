@@ -28,6 +28,8 @@ class Request(msgspec.Struct, frozen=True):
     """Their words as JSON, so that they can still be translated."""
     is_taken: bool = False
     """Whether a user has downloaded it, or given it new rows. It then stays until it is deleted."""
+    is_for_a_test: bool = False
+    """Whether it holds every candidate, to score each on a test file. Nobody chose that team."""
 
     @classmethod
     def of(cls, run: Run) -> "Request":
@@ -59,6 +61,7 @@ class Refit:
     layout: Layout
     task: Task
     recipe: TeamRecipe
+    is_for_a_test: bool = False
 
     def start(self, store: Store, owner: str) -> Run:
         """Give the run that has made this model or is making it. If there is none, start one."""
@@ -68,7 +71,7 @@ class Refit:
             return run
         stored_task, task_files = formats.write_task(task, [])
         team, team_files = StoredTeam.write(self.recipe)
-        asked = Request(stored_task, self.file, self.layout, team)
+        asked = Request(stored_task, self.file, self.layout, team, is_for_a_test=self.is_for_a_test)
         submission = queue.Submission("refit", asked.name, subject, asked, task_files + team_files)
         return queue.submit(store, submission, owner)
 

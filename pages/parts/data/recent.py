@@ -6,7 +6,7 @@ import streamlit as st
 
 from ensdiv_core.messages import tr
 from ensdiv_core.runs import overview, recent_tables
-from ensdiv_core.runs.kinds import has_model
+from ensdiv_core.runs.kinds import offers_model
 from pages.parts.common import table, text, workspace
 
 _MAX_MODELS = 5
@@ -17,7 +17,7 @@ def show() -> None:
     """List them, if there are any. The open table is not among them."""
     store, owner = workspace.store(), workspace.owner()
     tables = [t for t in recent_tables.of(store, owner) if t.file != workspace.get("table-file")]
-    stored = list(filter(has_model, store.runs(owner=owner)))
+    stored = list(filter(offers_model, store.runs(owner=owner)))
     if not tables and not stored:
         return
     with st.container(border=True, key="recent", gap="xsmall"):

@@ -147,7 +147,8 @@ def _predicted(file: UploadedFile, pool: Pool, subject: Subject) -> TestFile | N
     """Train every candidate on the whole table. Until then, show the progress and give None."""
     assert subject.refit is not None
     rows = _read(file, subject)
-    everyone = replace(subject.refit, recipe=every_candidate(pool.predictions, pool.candidates))
+    recipe = every_candidate(pool.predictions, pool.candidates)
+    everyone = replace(subject.refit, recipe=recipe, is_for_a_test=True)
     run = everyone.start(workspace.store(), workspace.owner())
     if not run.n_steps:
         runs.wait_for(run, key="test-file-state")
