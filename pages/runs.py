@@ -4,7 +4,7 @@ import streamlit as st
 
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting
-from ensdiv_core.runs.kinds import offers_model, is_listed
+from ensdiv_core.runs.kinds import is_listed, offers_model
 from ensdiv_core.runs.overview import settings_table
 from ensdiv_core.runs.store import Run
 from pages.parts.common import results, runs, text

@@ -237,6 +237,16 @@ def is_to_be_tuned(candidate: object) -> TypeGuard[LearnerCandidate]:
     return isinstance(candidate, LearnerCandidate) and candidate.is_to_be_tuned
 
 
+def training_packages(candidates: Iterable[object]) -> set[str]:
+    """Give the packages that it takes to train them, besides scikit-learn."""
+    packages = set[str]()
+    for each in candidates:
+        if isinstance(each, LearnerCandidate):
+            further = {"optuna": each.is_to_be_tuned, "imblearn": each.rebalancing == "smote"}
+            packages |= each.packages | {name for name, is_used in further.items() if is_used}
+    return packages
+
+
 def _averaged(models: Sequence[Trained], calibration: Calibration) -> Trained:
     """Give a team that takes the mean of the models' log-probabilities."""
     members = tuple(TrainedMember(f"fold {at}", model) for at, model in enumerate(models, start=1))

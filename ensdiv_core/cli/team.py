@@ -10,7 +10,7 @@ from msgspec import structs
 from typer import Option
 
 from ensdiv_core.candidates.keys import NAMES
-from ensdiv_core.candidates.learner import LearnerCandidate
+from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
 from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.cli import goals
@@ -188,6 +188,8 @@ def team(
             test_rows = _read_test_file(test, task, table.layout)
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
         wanted = spec.candidates_for(classifier_flags.spec)
+        if wanted.tune and not any(map(is_to_be_tuned, wanted.candidates())):
+            notify([Message("These classifiers tune themselves, so --tune changes nothing.")])
         if deadline.is_set:
             if classifier_flags.scheduler:
                 raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
@@ -204,7 +206,8 @@ def team(
     sheets, test_file = {"scores": on_folds(chosen, spec.goal)}, None
     if test_rows:
         everyone = every_candidate(chosen.review.predictions, predicted.candidates)
-        test_file = test_rows.predicted_by(train_model(task, everyone, table.layout))
+        tested = train_model(task, everyone, table.layout)
+        test_file = test_rows.predicted_by(tested)
         sheets["test_scores"] = on_test_file(chosen, spec.goal, test_file)
     if as_json:
         cuts = {"time_limit": in_time and structs.asdict(in_time.omissions)}
@@ -229,7 +232,11 @@ def team(
     if save:
         recipe = chosen.recipe(predicted.candidates)
         notify(recipe.sampling(len(task.y)))
-        trained = _members(in_time, choice) if in_time else None
+        if test_rows:  # The file must hold the very models that were tested.
+            by_name = {member.name: member.trained for member in tested.team.members}
+            trained: TeamModel | None = recipe.team_of([by_name[name] for name in chosen.names])
+        else:
+            trained = _members(in_time, choice) if in_time else None
         model = train_model(task, recipe, table.layout, trained)
         write_file(save, with_goal(model, outcome).to_bytes())
     if report:

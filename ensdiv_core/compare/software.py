@@ -11,7 +11,7 @@ _ONLY_IF_USED = {
     "lightgbm": "LightGBM",
     "catboost": "CatBoost",
     "optuna": "Optuna",
-    "imbalanced-learn": "imbalanced-learn",
+    "imblearn": "imbalanced-learn",
 }
 
 
@@ -24,7 +24,7 @@ def versions(*used: str) -> tuple[str, ...]:
         import xgboost
 
         by_name["XGBoost"] = xgboost.__version__
-    for package in filter(used.__contains__, _ONLY_IF_USED):
+    for name in (name for package, name in _ONLY_IF_USED.items() if package in used):
         with suppress(PackageNotFoundError):  # Then its classifier has failed, and says so.
-            by_name[_ONLY_IF_USED[package]] = version(package)
+            by_name[name] = version(name)
     return tuple(f"{name} {number}" for name, number in by_name.items())

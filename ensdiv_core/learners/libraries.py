@@ -1,5 +1,6 @@
 """Estimators whose libraries differ between versions or machines."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
@@ -61,3 +62,12 @@ def can_load(package: str) -> bool:
     except (ImportError, OSError, ValueError):
         return False
     return True
+
+
+def load(packages: Iterable[str]) -> None:
+    """Import these before any threads start, and before any fit is timed.
+
+    CatBoost imports polars, and scikit-learn would meet that half made in another thread.
+    """
+    for package in packages:
+        can_load(package)

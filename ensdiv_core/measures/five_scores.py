@@ -27,6 +27,11 @@ def five_scores(
     """
     of_labels = rates(confusion(truth, labels, probabilities.shape[1]), positive)
     scores = {name: getattr(of_labels, name) for name in FIVE_SCORES if name != "auc"}
+    if positive is not None and positive not in truth:
+        scores |= dict.fromkeys(("precision", "recall", "f1"), np.nan)
+    # Rounding noise must not break a tie. Tiny probabilities keep their own twelve digits.
+    mantissas, exponents = np.frexp(probabilities.astype(np.float64))
+    probabilities = np.ldexp(mantissas.round(12), exponents)
     ranked = parts_with_an_auc(parts, truth, positive)
     by_part = [auc(probabilities[part].T[None], truth[part], positive) for part in ranked]
     return scores | {"auc": float(np.mean(by_part))}

@@ -202,7 +202,7 @@ def _bin_title(profile: Profile, at: int) -> str:
     if at == len(profile.counts) - 1:
         return tr("missing")
     if profile.kind == "category":
-        return profile.values[at] if at < len(profile.values) else tr("rare or new values")
+        return [*profile.values, tr("rare values"), tr("new values")][at]
     edges = [f"{edge:,.6g}" for edge in profile.edges]
     if not edges:
         return tr("not missing")

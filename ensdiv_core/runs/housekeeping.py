@@ -1,5 +1,6 @@
 """Deleting, and what a shared server lets each visitor store."""
 
+import json
 import sqlite3
 import time
 from collections import Counter
@@ -10,7 +11,7 @@ from ensdiv_core.runs import recent_tables, workspaces
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.hosting import Limits
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.runs.usage import files_in_use, uses_by_token
+from ensdiv_core.runs.usage import digests_in, files_in_use, uses_by_token
 
 # A file this new may be about to be named by a run or a visitor.
 _GRACE_SECONDS = 60
@@ -60,7 +61,7 @@ def check_room(
 
     `replaced` is the digest of a file that the visitor gives up for them. A file counts once,
     however often it is used. The work of the store's owner does not count. The visitor's recent
-    tables make room, the oldest first.
+    tables make room, the oldest first, but only if that lets the files in.
     """
     if limits is None:
         return
@@ -81,16 +82,21 @@ def check_room(
     unused = store.files.names().difference(given_up, *uses.values())
     is_over_own = megabytes({visitor}, set()) > limits.visitor_mb
     is_over_total = megabytes(visitors | {visitor}, unused) > limits.total_mb
-    if (is_over_own or is_over_total) and (recent := recent_tables.of(store, visitor)):
-        recent_tables.forget(store, visitor, recent[-1].file)
-        check_room(store, limits, visitor, files, replaced)
-    elif is_over_own:
+    if not (is_over_own or is_over_total):
+        return
+    given_way = list[str]()
+    for table in reversed(recent_tables.of(store, visitor)):
+        given_way.append(table.file)
+        uses[visitor] -= digests_in(json.dumps(table.choices))
+        fits_own = megabytes({visitor}, set()) <= limits.visitor_mb
+        if fits_own and megabytes(visitors | {visitor}, unused) <= limits.total_mb:
+            for file in given_way:
+                recent_tables.forget(store, visitor, file)
+            return
+    if is_over_own:
         raise InputError(
             "That would exceed the {megabytes:g} MB that you can store here. Use a smaller "
             "table, or delete a run on the Runs page. Trainings and models count too.",
             megabytes=limits.visitor_mb,
         )
-    elif is_over_total:
-        raise InputError(
-            "This server's store is full. Delete a run, or ask whoever runs the server."
-        )
+    raise InputError("This server's store is full. Delete a run, or ask whoever runs the server.")

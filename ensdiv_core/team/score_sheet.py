@@ -92,8 +92,6 @@ class ScoreSheet:
             five_scores(truth, labels[rows], probabilities[rows], positive, parts)
             for probabilities, labels in self.answers
         )
-        if positive is not None and positive not in truth:
-            scores[["precision", "recall", "f1"]] = np.nan
         return scores if self.has_probabilities else scores.drop(columns="auc")
 
 

@@ -1,6 +1,6 @@
 """How the training rows spread over each column's values, and how far new rows differ."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ _CHANGE_WITH_TIME = (POSITION, "month", "day")
 
 @dataclass(frozen=True)
 class Profile:
-    """A column's bins: its ranges, or its values and then all others. The last is for blanks."""
+    """A column's bins: its ranges, or its values, the rare and the new. The last is for blanks."""
 
     kind: str
     """number, category, or text, whose lengths count."""
@@ -30,6 +30,7 @@ class Profile:
 
     @classmethod
     def of(cls, cells: pd.Series, kind: str) -> "Profile":
+        repeated = cells[cells.duplicated()]  # Values are new about as often as they occur once.
         if kind == "category":
             shares = cells.value_counts(normalize=True)
             bins = cls(kind, values=tuple(shares.index[shares >= _MIN_SHARE_OF_A_VALUE]))
@@ -37,12 +38,14 @@ class Profile:
             steps = np.arange(1, _N_RANGES) / _N_RANGES
             edges = _numbers(cells, kind).quantile(steps, "lower").dropna().unique()
             bins = cls(kind, edges=tuple(edges.tolist()))
-        return replace(bins, counts=tuple(bins.count(cells).tolist()))
+        return replace(bins, counts=tuple(bins.count(cells, repeated).tolist()))
 
-    def count(self, cells: pd.Series) -> np.ndarray:
+    def count(self, cells: pd.Series, known: Collection[str]) -> np.ndarray:
+        """Count the cells in each bin. A category's value is new unless it is `known`."""
         if self.kind == "category":
-            last = len(self.values)
-            bins = pd.Index(self.values, dtype="str").get_indexer(cells.astype("str")) % (last + 1)
+            last = len(self.values) + 1
+            bins = pd.Index(self.values, dtype="str").get_indexer(cells.astype("str"))
+            bins = np.where(bins >= 0, bins, np.where(cells.isin(known), last - 1, last))
         else:
             last = len(self.edges)
             bins = np.searchsorted(self.edges, _numbers(cells, self.kind))
@@ -71,11 +74,19 @@ class Shift:
     share_now: float
 
 
-def shifts(profiles: Mapping[str, Profile], X: pd.DataFrame, design_effect: float) -> list[Shift]:
-    """Give the columns whose shift is notable and more than chance, the largest first."""
+def shifts(
+    profiles: Mapping[str, Profile],
+    X: pd.DataFrame,
+    known: Mapping[str, Collection[str]],
+    design_effect: float,
+) -> list[Shift]:
+    """Give the columns whose shift is notable and more than chance, the largest first.
+
+    `known` has the values that each category had in training.
+    """
     found = []
     for name, profile in profiles.items():
-        counts = np.array([profile.counts, profile.count(X[name])])
+        counts = np.array([profile.counts, profile.count(X[name], known.get(name, ()))])
         shares = counts / counts.sum(axis=1, keepdims=True)
         before, now = shares.clip(_MIN_SHARE)
         by_bin = (now - before) * np.log(now / before)

@@ -19,8 +19,8 @@ from ensdiv_core.workflows.team import TeamSpec
 _ROWS, _CANDIDATES = 2000, 4
 _PICKS = 14
 """For each candidate. The verdict picks a team and a single model on each of up to 40 splits."""
-_META_LEARNERS = 22
-"""So many are trained for the verdict, the team's own score and its decision."""
+_META_LEARNERS = 27
+"""So many are trained for the verdict, the team's scores and its decision."""
 _POWER_OF_ROWS = 0.85
 
 

@@ -14,6 +14,7 @@ from ensdiv_core.compare.keys import CANDIDATES, MCSBFS, TEAMS
 from ensdiv_core.compare.methods import FitResult, Trial
 from ensdiv_core.compare.rankings import information_gain, relieff
 from ensdiv_core.errors import first_line
+from ensdiv_core.learners import libraries
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.cluster import on_cluster
@@ -45,15 +46,19 @@ def carry_out(task: Task, design: ComparisonDesign, unit: Unit) -> FitResult:
             result = _METHODS[trial.method](trial)
     except Exception as error:  # Whatever stops one method, the others go on.
         return FitResult(failure=first_line(error))
-    seconds, learner = time.perf_counter() - start, LEARNERS.get(trial.method)
-    packages = learner.packages if learner else ()
-    return replace(result, seconds=seconds, software=software.versions(*packages))
+    versions = software.versions(*_packages(design))
+    return replace(result, seconds=time.perf_counter() - start, software=versions)
+
+
+def _packages(design: ComparisonDesign) -> list[str]:
+    return [name for key in design.methods if key in CANDIDATES for name in LEARNERS[key].packages]
 
 
 def locally(
     tasks: Sequence[Task], design: ComparisonDesign, units: Mapping[int, Unit], cores: int
 ) -> Iterator[tuple[int, FitResult]]:
     """Yield each unit's number and result, as they finish."""
+    libraries.load(_packages(design))
     with ThreadPoolExecutor(cores) as threads:
         jobs = {threads.submit(carry_out, tasks[u.table], design, u): n for n, u in units.items()}
         for job in as_completed(jobs):

@@ -187,8 +187,6 @@ def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
         labels, probabilities = map(np.concatenate, zip(*answers, strict=True))
         counts = confusion(y, labels, len(card.classes))
         values = five_scores(y, labels, probabilities, positive) | _mean_cost(counts, costs)
-        if positive is not None and positive not in y:
-            values |= {"recall": np.nan, "f1": np.nan}
         draws = plausible_scores(counts / design_effect, values["auc"], positive, costs)
         return Scores(counts, _defined(values), draws, before)
 
@@ -201,6 +199,7 @@ def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
         for member, answers in zip(model.team.members, of_members, strict=True)
     }
     watched = model.for_estimator(X).assign(**{card.schema.label: np.array(card.classes)[y]})
+    known = {**card.schema.categories, card.schema.label: card.classes}
     return Scoring(
         card,
         truth,
@@ -209,7 +208,7 @@ def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
         members,
         int(is_seen.sum()),
         bool(are_seen_scored),
-        shifts(training.profiles, watched, design_effect) if training else [],
+        shifts(training.profiles, watched, known, design_effect) if training else [],
     )
 
 

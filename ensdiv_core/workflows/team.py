@@ -9,11 +9,17 @@ from functools import cached_property
 from typing import Any
 
 from ensdiv_core.candidates.candidate import Candidate
-from ensdiv_core.candidates.learner import KeepingFolds, LearnerCandidate, is_to_be_tuned
+from ensdiv_core.candidates.learner import (
+    KeepingFolds,
+    LearnerCandidate,
+    is_to_be_tuned,
+    training_packages,
+)
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners import libraries
 from ensdiv_core.learners.recipe import no_such_classifier
 from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.learners.trained import Trained
@@ -136,6 +142,7 @@ def train_team(
     parallel_map: Callable[..., Iterable[Any]] = map,
 ) -> TrainedTeam:
     """Do the whole job in this process. The app and the commands store the predictions instead."""
+    libraries.load(training_packages(candidates))
     candidates = [c.tuned_in_full(cv, parallel_map) if is_to_be_tuned(c) else c for c in candidates]
     by_name = {
         c.name: KeepingFolds(c, cv) if isinstance(c, LearnerCandidate) and c.tunes_itself else c

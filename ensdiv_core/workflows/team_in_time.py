@@ -9,7 +9,7 @@ from msgspec import structs
 
 from ensdiv_core.candidates.candidate import Shortenable
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
+from ensdiv_core.candidates.learner import is_to_be_tuned, training_packages
 from ensdiv_core.candidates.omissions import Omissions
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, check_count
 from ensdiv_core.candidates.predictions import Predictions
@@ -18,8 +18,8 @@ from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners import libraries
 from ensdiv_core.learners.folds import scored_rows
-from ensdiv_core.learners.libraries import can_load
 from ensdiv_core.learners.trained import Trained
 from ensdiv_core.messages import Message, joined
 from ensdiv_core.time_limit import Deadline
@@ -115,9 +115,7 @@ def train_in_time(
             "A time limit leaves out MCSBFS, so pick at least two other classifiers, or no limit."
         )
     check_count(len(candidates))
-    for candidate in candidates:  # Or a library's import would count as the time of a fit.
-        for package in candidate.packages if isinstance(candidate, LearnerCandidate) else ():
-            can_load(package)
+    libraries.load(training_packages(candidates))
     seconds_to_choose = ChoosingTime.rehearsed(cv, spec, deadline).seconds
     n_test_rows = max(len(fold.test) for fold in cv.folds)
     while n_test_rows > ENOUGH_SCORED_ROWS and not deadline.part(_SHARE_FOR_CHOOSING).allows(

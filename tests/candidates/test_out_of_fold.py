@@ -36,7 +36,12 @@ def test_the_tutorials_recipe_is_one_unscaled_split(sonar):
 
 
 def test_every_classifier_trains_on_a_messy_table(messy):
-    predicted = out_of_fold(messy, [Classifier(key) for key in CLASSIFIERS], Trainer())
+    def with_few_trees(key):
+        return Classifier(
+            key, {"n_estimators": 15} if "n_estimators" in Classifier(key).values else {}
+        )
+
+    predicted = out_of_fold(messy, list(map(with_few_trees, CLASSIFIERS)), Trainer())
     assert not predicted.failures
     assert predicted.diversity.accuracy.min() > 0.6
 

@@ -1,5 +1,7 @@
 """What the commands give for a paper."""
 
+import zipfile
+
 import docx
 import numpy as np
 import pytest
@@ -65,3 +67,12 @@ def test_other_commands_write_word_files_with_their_method(files, ensdiv, store,
     [run] = [run for run in store.runs() if run.kind in ("search", "comparison")]
     ensdiv("runs", "show", run.id, "--report", report)
     assert words_in(report) == first
+
+
+@pytest.mark.slow
+def test_a_word_report_goes_into_the_zip_under_its_own_name(files, ensdiv):
+    known, _, report = files
+    model, packed = known.with_suffix(".skops"), known.with_suffix(".zip")
+    ensdiv("team", known, *FEW, "--save", model, "--report", report)
+    ensdiv("pack", model, report, "--output", packed)
+    assert zipfile.ZipFile(packed).read("report.docx") == report.read_bytes()

@@ -239,7 +239,7 @@ def test_the_paragraph_names_every_method_and_lists_just_the_sources_that_it_cit
     assert all(name in paragraph.text for name in list(METHODS.values())[2:])
     for fact in ["178 rows", "2 repeats of stratified 5-fold", "seed 4", "rho = 0.35"]:
         assert fact in paragraph.text
-    assert len(paragraph.references) == len(REFERENCES)
+    assert len(paragraph.references) == len(REFERENCES.keys() - {"optuna", "smote"})
     alone = invented(replace(design, methods=("bagging",)), {"A": wine}, lambda unit: 0.5).paragraph
     assert alone.references == [REFERENCES["bagging"].in_full]
 

@@ -179,3 +179,10 @@ def test_a_comparison_says_how_text_and_dates_were_encoded(frame, ensdiv_json, t
     assert min(accuracy["svm"], accuracy["lda"]) > 0.7
     assert "hashed n-grams" in found["method"]
     assert "the gaps between them" in found["method"]
+
+
+def test_a_new_code_among_codes_of_one_length_is_no_outlier():
+    codes = pd.Series([f"p{row // 4}" for row in range(300)], name="code")
+    encoder, known = word_scores.fit(codes, RNG.integers(2, size=300), Validation())
+    new = encoder.transform(pd.DataFrame({"code": ["p75", "p99", "q1"]}))
+    assert (abs(new - known.mean(axis=0)) <= 5 * known.std(axis=0)).all()

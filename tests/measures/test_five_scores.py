@@ -5,6 +5,15 @@ from sklearn import metrics
 from ensdiv_core.measures.five_scores import five_scores
 
 
+def test_rounding_noise_breaks_no_tie():
+    of_the_second = np.array([0.3, 0.1 + 0.2, 1e-30, 2e-30])
+    probabilities, truth = (
+        np.column_stack([1 - of_the_second, of_the_second]),
+        np.array([0, 1, 0, 1]),
+    )
+    assert five_scores(truth, truth, probabilities, 1)["auc"] == 2.5 / 4
+
+
 @pytest.mark.parametrize(("n_classes", "positive"), [(2, 0), (2, 1), (4, 2), (4, None)])
 def test_the_five_scores_are_those_of_scikit_learn(n_classes, positive):
     rng = np.random.default_rng(n_classes)

@@ -155,3 +155,6 @@ def test_a_visitors_recent_tables_make_room(store, share):
     kept = [store.files.get(table.file) for table in recent_tables.of(store, "visitor")]
     assert kept == [files[3], files[2]]
     assert list(workspaces.load(store, "visitor")) == ["table-file"]
+    with pytest.raises(InputError, match="would exceed"):
+        housekeeping.check_room(store, hosting.limits(), "visitor", [b"x" * 2_000_000])
+    assert len(recent_tables.of(store, "visitor")) == 2

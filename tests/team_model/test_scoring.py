@@ -138,6 +138,20 @@ def test_a_shifted_column_is_named_and_others_are_not(model):
     assert by_column.loc["age", "Values"].startswith("> 5")
 
 
+def test_new_codes_are_named_as_a_shift_and_do_not_overrule_the_other_columns():
+    def with_shops(frame, first):
+        return frame.assign(shop=[f"s{first + row % 75}" for row in range(len(frame))])
+
+    known = with_shops(customers(300, 0, signal=3), first=100)
+    model, _ = train(known, no_groups=True)
+    assert "shop" in model.card.schema.features
+    assert scored(model, with_shops(customers(300, 1, signal=3), first=100)).shifts == []
+    found = scored(model, with_shops(customers(300, 1, signal=3), first=777))
+    [line] = wording.shifts_table(found).cells.to_dict("records")
+    assert (line["Column"], line["Values"], line["Now"]) == ("shop", "new values", "100.0%")
+    assert found.team.values["accuracy"] > 0.85
+
+
 def test_the_index_of_a_shift_is_the_usual_one(model):
     new = customers(1000, 1).assign(plan=["monthly"] * 800 + ["yearly"] * 200)
     before, now = (

@@ -24,6 +24,7 @@ _INNER_FOLDS = 5
 _MIN_ROWS_WITH_A_TERM = 2
 _PRIOR_ROWS = 0.5
 _BLANKS_TO_LEARN_FROM = 20
+_MAX_DEVIATIONS_FROM_BLANK = 5
 _MAX_TERMS, _MAX_WEIGHTS = 150_000, 600_000
 """The commonest terms are kept. These limits keep a saved model small."""
 _MAX_CLASSES_FOR_ALL_MODELS = 6
@@ -102,8 +103,7 @@ def _fit(
     matrix, n_rows_with = matrix[:, terms], n_rows_with[terms]
 
     weights, scores = _cross_fitted(matrix, y, validation)
-    # One more number grows with a text's length, and with how usual its terms are.
-    unlabelled = [np.log(n_rows_with / len(y))[:, None]]
+    unlabelled = [_length_weights(matrix, n_rows_with)]
     if splitting == SHORT_STRINGS:
         unlabelled.append(_components(matrix, n_rows_with))
     others = np.hstack(unlabelled).astype(np.float32)
@@ -113,6 +113,17 @@ def _fit(
     for_no_terms = scores.mean(axis=0) * (not has_blanks)
     encoder = WordScores(str(column.name), splitting, terms, weights, for_no_terms, id_)
     return encoder, np.where(scores == 0, for_no_terms, scores)
+
+
+def _length_weights(matrix: csr_array, n_rows_with: np.ndarray) -> np.ndarray:
+    """Weigh the terms for one more number, which grows with a text's length and its rare terms.
+
+    Unknown terms add nothing to it. So among codes of one length, a new one would be an outlier
+    that overrules every other column. Such a column gets no such number.
+    """
+    weights = np.log(n_rows_with / matrix.shape[0])[:, None]
+    lengths = matrix @ weights
+    return weights * (abs(lengths.mean()) <= _MAX_DEVIATIONS_FROM_BLANK * lengths.std())
 
 
 def _commonest(n_rows_with: np.ndarray, count: int) -> np.ndarray:

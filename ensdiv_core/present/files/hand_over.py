@@ -24,11 +24,12 @@ def hand_over(
     Its script reads files like that of `rows`, or else like the training table.
     """
     layout = rows.layout if rows else model.card.schema.layout
+    is_word = report is not None and zipfile.is_zipfile(io.BytesIO(report))
     files: dict[str, bytes | str] = {
         MODEL_FILE: data,
         "predict.py": predict_script(model, rows),
         "requirements.txt": requirements(model, layout),
-        "report.html": report or _short_report(model).to_html(),
+        "report.docx" if is_word else "report.html": report or _short_report(model).to_html(),
     }
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():

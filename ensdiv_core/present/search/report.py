@@ -66,6 +66,7 @@ def search_report(
 
 def _method(name: str, result: SearchResult) -> MethodParagraph:
     design, task, sources = result.design, result.task, Bibliography()
+    packages = design.base.learner.packages if design.base else ()
     text = paragraph(
         method.data(name, task),
         method.folds(task, len(result.folds), design.seed),
@@ -79,7 +80,7 @@ def _method(name: str, result: SearchResult) -> MethodParagraph:
             n=result.size,
             n_columns=len(result.features),
         ),
-        Message("This report was made with {versions}.", versions=joined(versions())),
+        Message("This report was made with {versions}.", versions=joined(versions(*packages))),
     )
     return MethodParagraph(text, sources.in_full)
 

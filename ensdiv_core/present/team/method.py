@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.candidates.learner import LearnerCandidate
+from ensdiv_core.candidates.learner import LearnerCandidate, training_packages
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
@@ -30,6 +30,7 @@ def team_method(
     """Write the paragraph. The first of the `sheets` is that of the held-out rows."""
     chosen, sources = sheets[0].chosen, Bibliography()
     predictions = chosen.review.predictions
+    of_meta_learner = LEARNERS[chosen.meta_learner].packages if chosen.meta_learner else ()
     sentences = [
         shared.data(name, predictions.task),
         *_training(predictions, candidates, sources),
@@ -39,18 +40,9 @@ def team_method(
         decisions(sheets[0]),
         *(paragraph(spread(sheet), fairness(sheet)) for sheet in sheets),
         _verdict(chosen, sources),
-        shared.software(versions(*_packages(chosen, candidates))),
+        shared.software(versions(*training_packages(candidates), *of_meta_learner)),
     ]
     return MethodParagraph(paragraph(*sentences), sources.in_full)
-
-
-def _packages(chosen: ChosenTeam, candidates: Sequence[StoredCandidate]) -> set[str]:
-    packages = set(LEARNERS[chosen.meta_learner].packages if chosen.meta_learner else ())
-    for each in candidates:
-        if isinstance(each, LearnerCandidate):
-            used = {"optuna": each.is_to_be_tuned, "imbalanced-learn": each.rebalancing == "smote"}
-            packages |= each.packages | {name for name, is_used in used.items() if is_used}
-    return packages
 
 
 def _training(
@@ -61,8 +53,15 @@ def _training(
         titles = joined(predictions.names)
         return [Message("The predictions of {models} were made outside ensdiv.", models=titles)]
     trained = [candidate for candidate in candidates if candidate.name in predictions.names]
+    n_folds = len(trainer.cross_validation(task).folds)
+    shortcuts = [each.shortcut for each in trained if isinstance(each, LearnerCandidate)]
+    n_skipped = max((shortcut.n_skipped for shortcut in shortcuts if shortcut), default=0)
+    fewer_folds = Message(
+        "To keep a time limit, only {n:# fold was|# folds were} used.", n=n_folds - n_skipped
+    )
     return [
-        shared.folds(task, len(trainer.cross_validation(task).folds), trainer.seed),
+        shared.folds(task, n_folds, trainer.seed),
+        *([fewer_folds] if n_skipped else []),
         shared.ONLY_THE_TRAINING_PART,
         *_preparation(predictions, trained),
         *shared.encoding(kinds_of(task)),

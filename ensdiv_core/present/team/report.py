@@ -47,7 +47,12 @@ def team_report(
     if tuned := tuned_table(candidates):
         main[tuned.title] = tuned, tuned.note
     captioned = main | _further_parts(chosen)
+    for_the_goal = Message(
+        "The accuracy above takes no account of your goal. The scores below count the decisions "
+        "that serve it, so their accuracy can be much lower."
+    )
     notes = [
+        *([] if goal.is_the_aim else [for_the_goal]),
         Message("The team is {members}.", members=wording.members(chosen)),
         advice.grounds(chosen),
         prediction_words.scope(predictions),
@@ -94,8 +99,8 @@ def _main_parts(sheets: Sequence[ScoreSheet]) -> _Parts:
 def _further_parts(chosen: ChosenTeam) -> _Parts:
     review, predictions = chosen.review, chosen.review.predictions
     diversity = titled_diversity(predictions)
-    leaderboard, suggestions = tables.leaderboard(chosen), tables.suggestions(review)
-    return {
+    leaderboard = tables.leaderboard(chosen)
+    parts: _Parts = {
         leaderboard.title: (leaderboard, leaderboard.note),
         Message("The next moves"): (moves_chart(chosen), moves_note(chosen)),
         pairs.title_of_pairs(review): (pairs.pair_heatmap(review), pairs.legend(review)),
@@ -107,8 +112,11 @@ def _further_parts(chosen: ChosenTeam) -> _Parts:
             decomposition_chart(chosen),
             wording.decomposition(chosen.decomposition),
         ),
-        suggestions.title: (suggestions, suggestions.note),
     }
+    if not review.meta_learner:  # Each further rule would train it in every split again.
+        suggestions = tables.suggestions(review)
+        parts[suggestions.title] = suggestions, suggestions.note
+    return parts
 
 
 def _settings_of(candidate: StoredCandidate) -> str:

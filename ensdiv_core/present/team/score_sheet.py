@@ -88,7 +88,8 @@ def _scores_note(sheet: ScoreSheet) -> Message:
         notes.append(Message("There is no AUC, since some models give only labels."))
     if sheet.chosen.review.aside is not None and not sheet.test_file:
         notes.append(Message("The rows that are set aside have no part in this table."))
-    if sheet.chosen.verdict.basis == "repeated" and not sheet.test_file:
+    is_repeated = sheet.chosen.verdict.basis == "repeated" and not sheet.test_file
+    if is_repeated and len(sheet.chosen.review.splits) > len(sheet.parts):
         notes.append(Message("The verdict uses more splits, so its figures can differ a little."))
     bold = Message("The best of each column is in bold, but a small lead may be luck.")
     return paragraph(*notes, bold if _has_winners(sheet) else None)

@@ -8,6 +8,7 @@ import msgspec
 from ensdiv_core import messages
 from ensdiv_core.candidates.stored import TeamRecipe
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.messages import Message
 from ensdiv_core.runs import formats, queue, teams
 from ensdiv_core.runs.store import Run, Store
@@ -42,7 +43,11 @@ class Request(msgspec.Struct, frozen=True):
 
     @property
     def name(self) -> Message:
-        return Message("{file}: model of {members}", file=self.file, members=self.team.titles)
+        about = {"file": self.file, "members": self.team.titles}
+        if meta_learner := self.team.meta_learner:
+            last = LEARNERS[meta_learner[0]].name
+            return Message("{file}: model of {members}, stacked by {last}", last=last, **about)
+        return Message("{file}: model of {members}", **about)
 
 
 def settings(run: Run) -> dict[str, str]:

@@ -17,12 +17,13 @@ import numpy as np
 from ensdiv_core import messages
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.keys import title_of
-from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
+from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned, training_packages
 from ensdiv_core.candidates.out_of_fold import FoldResult, assemble, try_fold
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners import libraries
 from ensdiv_core.learners.tuning import Tuned
 from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import formats, queue
@@ -295,6 +296,7 @@ def _locally(
         is_wanted = id_of(candidate) in Request.of(store.run(run.id)).candidates
         return _step(cv, candidate, fold) if is_wanted else None
 
+    libraries.load(training_packages(candidate for candidate, _ in fits.values()))
     with ThreadPoolExecutor(queue.cores_per_run()) as threads:
         jobs = {threads.submit(if_still_wanted, *fit): position for position, fit in fits.items()}
         for job in as_completed(jobs):
