@@ -1,12 +1,13 @@
 """The time taken as a share of the time limit, on simulated tables. The aim is at most 1.10.
 
-python -m benchmarks.time_limit [THREADS [team|search]]
+python -m benchmarks.time_limit [THREADS [team|search|tuned]]
 """
 
 import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.datasets import make_classification
 
 from ensdiv_core import MCSBFSClassifier, TeamClassifier
 from ensdiv_core.errors import Notice
+from ensdiv_core.learners.registry import DEFAULT_CLASSIFIERS
 
 TEST_ROWS = 2000
 
@@ -37,6 +39,7 @@ CASES = (
 MODELS: dict[str, Callable[..., BaseEstimator]] = {
     "team": TeamClassifier,
     "search": MCSBFSClassifier,
+    "tuned": partial(TeamClassifier, list(DEFAULT_CLASSIFIERS), tune=True),
 }
 
 

@@ -78,10 +78,7 @@ class Card:
                 training.positive in (None, *range(n_classes)),
                 set(training.profiles) <= columns,
             ]
-            fits += [
-                len(profile.counts) == len(profile.edges) + len(profile.values) + 2
-                for profile in training.profiles.values()
-            ]
+            fits += [len(each.counts) == each.n_bins for each in training.profiles.values()]
         if not all(fits):
             raise ValueError(NAME)
 

@@ -40,16 +40,19 @@ class Profile:
             bins = cls(kind, edges=tuple(edges.tolist()))
         return replace(bins, counts=tuple(bins.count(cells, repeated).tolist()))
 
+    @property
+    def n_bins(self) -> int:
+        return len(self.values) + 3 if self.kind == "category" else len(self.edges) + 2
+
     def count(self, cells: pd.Series, known: Collection[str]) -> np.ndarray:
         """Count the cells in each bin. A category's value is new unless it is `known`."""
+        rare, new, blank = range(self.n_bins - 3, self.n_bins)
         if self.kind == "category":
-            last = len(self.values) + 1
             bins = pd.Index(self.values, dtype="str").get_indexer(cells.astype("str"))
-            bins = np.where(bins >= 0, bins, np.where(cells.isin(known), last - 1, last))
+            bins = np.where(bins >= 0, bins, np.where(cells.isin(known), rare, new))
         else:
-            last = len(self.edges)
             bins = np.searchsorted(self.edges, _numbers(cells, self.kind))
-        return np.bincount(np.where(cells.isna(), last + 1, bins), minlength=last + 2)
+        return np.bincount(np.where(cells.isna(), blank, bins), minlength=self.n_bins)
 
 
 def _numbers(cells: pd.Series, kind: str) -> pd.Series:
@@ -69,7 +72,7 @@ class Shift:
     index: float
     """The population stability index."""
     bin: int
-    """The bin that adds most to it."""
+    """Of the bins that have grown, the one that adds most to it."""
     share_before: float
     share_now: float
 
@@ -93,6 +96,6 @@ def shifts(
         filled = counts[:, counts.any(axis=0)] / design_effect
         p = chi2_contingency(filled, correction=False, lambda_="log-likelihood").pvalue
         if by_bin.sum() >= _NOTABLE_INDEX and p < _FALSE_ALARM / len(profiles):
-            at = int(by_bin.argmax())
+            at = int((by_bin * (now > before)).argmax())
             found.append(Shift(name, float(by_bin.sum()), at, *shares[:, at].tolist()))
     return sorted(found, key=lambda shift: -shift.index)
