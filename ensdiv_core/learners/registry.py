@@ -319,7 +319,7 @@ _RECORDS = (
     Learner(
         "lightgbm",
         Message("LightGBM"),
-        Message("LightGBM's boosted trees"),
+        Message("Light gradient-boosting machine"),
         lightgbm,
         (
             _TREES,
@@ -351,7 +351,7 @@ _RECORDS = (
     Learner(
         "catboost",
         Message("CatBoost"),
-        Message("CatBoost's boosted trees"),
+        Message("Categorical boosting"),
         catboost,
         (replace(_TREES, default=200), replace(_BOOSTED_DEPTH, high=12), _LEARNING_RATE),
         lambda _: {**_BOOSTING_SPACE, "max_depth": (3, 7)},

@@ -29,6 +29,8 @@ from ensdiv_core.workflows.tuning_in_time import tuned_in_time, was_tuned_less
 
 Kind = TypeVar("Kind", bound=Shortenable)
 
+_REFIT_IN_FOLDS = 1.6
+"""A fit on all rows takes about so many times as long as one on a fold."""
 _SHARE_FOR_CHOOSING = 0.15
 """A fold scores fewer rows, if choosing a team on all of them would take more of the time."""
 
@@ -132,7 +134,9 @@ def train_in_time(
     wanted = {candidate.name for candidate in candidates if is_to_be_tuned(candidate)}
     to_tune = [t for t in schedule.trials if t.candidate.name in wanted and not t.has_failed]
     choosing = seconds_to_choose(len(schedule.trials), len(scored_rows(used.folds)))
-    tuned = tuned_in_time(to_tune, thinned, shared.n_skipped, deadline.sooner(choosing), threads)
+    refitting = threads.seconds_for(_REFIT_IN_FOLDS * trial.seconds for trial in schedule.trials)
+    for_tuning = deadline.sooner(choosing + refitting)
+    tuned = tuned_in_time(to_tune, thinned, shared.n_skipped, for_tuning, threads)
 
     by_name = {trial.candidate.name: tuned.get(trial, trial) for trial in schedule.trials}
     trials = [by_name[candidate.name] for candidate in candidates if candidate.name in by_name]
