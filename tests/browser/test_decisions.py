@@ -107,7 +107,7 @@ def test_a_search_has_the_same_last_steps_and_the_same_costs(visitor, files):
     give_costs(visitor)
     visitor.tab("Reasons")
     expect(visitor.chart("member-importance")).to_contain_text("Member 3")
-    visitor.tab("Scores and errors")
+    visitor.tab("Errors")
     visitor.sees("Every member misses")
     visitor.tab("Take it away")
     visitor.sees("--miss-cost 5")

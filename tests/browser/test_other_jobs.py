@@ -39,7 +39,7 @@ def test_a_team_is_clicked_together_and_taken_away(
     report = visitor.download("report").rename(tmp_path / "report.html")
     visitor.page.context.set_offline(True)
     visitor.page.goto(report.as_uri())
-    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(8)
+    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(10)
     visitor.sees(f"--member {added}")
 
 
