@@ -104,7 +104,7 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
         print(side_by_side([run]).to_string(header=False))
     if save and has_model(run):
         write_file(
-            save, models.StoredModel.of(store, run).on_terms(models.terms_of(run)).to_bytes()
+            save, models.StoredModel.of(store, run).on_terms(models.last_terms(run)).to_bytes()
         )
 
 

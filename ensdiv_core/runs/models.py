@@ -28,5 +28,5 @@ class StoredModel:
         return self.saved.to_bytes() if self.terms else self.data
 
 
-def terms_of(run: Run) -> Terms | None:
+def last_terms(run: Run) -> Terms | None:
     return refits.Request.of(run).terms if run.kind == "refit" else None

@@ -148,8 +148,7 @@ class Training:
     def _with_tuned(self, run: Run, candidate: StoredCandidate) -> StoredCandidate:
         if not is_to_be_tuned(candidate):
             return candidate
-        positions = [_position(id_of(candidate), fold) for fold in range(len(self.cv.folds))]
-        steps = self.store.steps_at(run.id, positions)
+        steps = self.store.steps_at(run.id, list(_positions(id_of(candidate), len(self.cv.folds))))
         return candidate.with_tuned(item for data in steps.values() for item in _read_tuned(data))
 
     def start(self, table_name: str, even_if_stopped: bool = False) -> Run | None:
@@ -158,11 +157,10 @@ class Training:
         A run that was cut short while it worked on them stays so, unless the caller insists.
         """
         finished, run = self.finished(), self.run()
-        pairs = list(zip(self._ids, self.candidates, strict=True))
         missing = set(self._ids) - set(map(id_of, finished))
         if not missing:
             return None
-        wanted = {id_: candidate.name for id_, candidate in pairs}
+        wanted = {id_: each.name for id_, each in zip(self._ids, self.candidates, strict=True)}
         if run is None:
             return self._submit(table_name, wanted)
         case = self._case(run, set(wanted), missing)

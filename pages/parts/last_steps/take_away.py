@@ -79,7 +79,7 @@ def only_model(refit: refits.Refit, outcome: Outcome | None = None) -> None:
 
 def stored_model(run: Run) -> None:
     """Offer a model as it was last taken. Nothing is trained."""
-    terms = models.terms_of(run)
+    terms = models.last_terms(run)
     if has_model(run):
         saved = _loaded(run.id, run).on_terms(terms).saved
         text.say(about_model(saved.card))
