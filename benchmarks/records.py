@@ -22,9 +22,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
 
 from ensdiv_core import MCSBFSClassifier, read_table
-from ensdiv_core.records import scores
+from ensdiv_core.records.linkage import MATCH
 from ensdiv_core.records.matches import Matches
-from ensdiv_core.records.pairs import MATCH, make_pairs
+from ensdiv_core.records.pairs import make_pairs
 from ensdiv_core.workflows.matching import MatchSpec, Tables, link
 
 
@@ -34,7 +34,8 @@ def forest() -> RandomForestClassifier:
 
 def tables_of(folder: Path, known: str) -> Tables:
     names = "table_a", "table_b", known
-    return Tables(*(read_table(folder / f"{name}.csv", keep_case=True) for name in names))
+    first, second, listed = (read_table(folder / f"{name}.csv", keep_case=True) for name in names)
+    return Tables(first, second, [listed])
 
 
 def on_the_split(folder: Path) -> dict[str, float]:
@@ -75,11 +76,12 @@ def by_the_command(folder: Path) -> dict[str, float]:
 
 def by_a_forest(folder: Path) -> dict[str, float]:
     """On the command's pairs and folds."""
-    pairs = make_pairs(link(tables_of(folder, "matches"), MatchSpec(is_complete=True)))
-    X, y = pairs.features, pairs.about["label"]
+    spec = MatchSpec(is_complete=True)
+    pairs = make_pairs(link(tables_of(folder, "matches"), spec))
+    X, y = pairs.features, pairs.labels
     probabilities = np.empty(len(y))
-    for train, test in scores.parts(pairs, seed=0):
-        model = forest().fit(X.iloc[train], y.iloc[train])
+    for train, test in spec.scorer(pairs).parts:
+        model = forest().fit(X.iloc[train], y[train])
         probabilities[test] = model.predict_proba(X.iloc[test])[:, MATCH]
     return {"forest": Matches(pairs, probabilities).held_out.f1}
 

@@ -1,25 +1,46 @@
 """`ensdiv match`"""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import pandas as pd
 from typer import Argument, Option
 
 from ensdiv_core.cli.options import File, Json, Output, ReadingFlags, Seed
 from ensdiv_core.cli.output import notify, print_json, write_from_run
 from ensdiv_core.cli.waiting import follow
+from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, joined
 from ensdiv_core.present.files.csv import to_csv
+from ensdiv_core.present.matching import checking, tables
 from ensdiv_core.present.matching import sentences as wording
-from ensdiv_core.records.matches import Matches
-from ensdiv_core.records.pairs import GROUP
+from ensdiv_core.records.known import is_own_file
+from ensdiv_core.records.pairs import GROUP, THRESHOLD
+from ensdiv_core.records.questions import WINDOW
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.workflows import matching
-from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec
+from ensdiv_core.tables.reading import Table, read_bytes, read_with
+from ensdiv_core.workflows.matching import (
+    DEFAULTS,
+    Matching,
+    MatchSpec,
+    Tables,
+    choose_columns,
+    link,
+)
+
+_HOW_TO_GO_ON = Message(
+    "To improve the matches, add --ask FILE, answer its questions, and add --matches FILE. To "
+    "audit them, open this run in the app, on the page Runs."
+)
+_NOTHING_TO_JOIN = Message("--joined needs two tables. For one, use --clusters.")
+_NOTHING_TO_ASK = Message(
+    "There is nothing to ask if the list is complete, or if an earlier version made the run. "
+    "Leave out --ask."
+)
 
 
 @dataclass(frozen=True)
@@ -29,30 +50,39 @@ class MatchFlags:
     threshold: Annotated[
         float,
         Option(min=0, max=1, help=Message("The lowest score at which a pair counts as a match.")),
-    ] = DEFAULTS.threshold
+    ] = THRESHOLD
     one_to_one: Annotated[
         bool,
         Option("--one-to-one", help=Message("Let each record match at most one other record.")),
-    ] = DEFAULTS.one_to_one
+    ] = False
     clusters: Annotated[
-        Path | None, Option(help=Message("Write each record's cluster as CSV."))
+        Path | None,
+        Option(help=Message("Write every record with its cluster, and which to keep, as CSV.")),
+    ] = None
+    joined: Annotated[
+        Path | None,
+        Option(help=Message("Write every record of both tables, with each match in one row.")),
+    ] = None
+    ask: Annotated[
+        Path | None,
+        Option(
+            help=Message(
+                "Write the next 20 pairs to judge. Fill the third column with 1 or 0, and give "
+                "the file to --matches."
+            )
+        ),
     ] = None
     pairs: Annotated[
         Path | None, Option(help=Message("Write the labelled pairs' features as CSV."))
     ] = None
 
+    @property
+    def any_file(self) -> Path | None:
+        return self.clusters or self.joined or self.ask or self.pairs
+
 
 def match(
     first: File,
-    matches: Annotated[
-        Path,
-        Option(
-            help=Message(
-                "A file of known matches, with two columns of ids. An optional third column "
-                "holds 1 for a match and 0 for a non-match."
-            )
-        ),
-    ],
     reading: ReadingFlags,
     match_flags: MatchFlags,
     second: Annotated[
@@ -60,6 +90,15 @@ def match(
         Argument(
             help=Message(
                 "A second table. Without it, ensdiv finds duplicates within the first table."
+            )
+        ),
+    ] = None,
+    matches: Annotated[
+        list[Path] | None,
+        Option(
+            help=Message(
+                "A file of known matches, with two columns of ids. An optional third column "
+                "holds 1 for a match and 0 for a non-match. May be repeated."
             )
         ),
     ] = None,
@@ -98,38 +137,65 @@ def match(
     neighbours: Annotated[
         int, Option(help=Message("How many nearest neighbours each record is compared with."))
     ] = DEFAULTS.neighbours,
+    model: Annotated[
+        str | None,
+        Option(
+            help=Message(
+                "What scores the pairs: committee, team, mcsbfs, or a classifier such as xgboost. "
+                "The default is committee, or mcsbfs with --complete."
+            )
+        ),
+    ] = DEFAULTS.model,
     members: Annotated[
-        int, Option(help=Message("The number of members. It must be odd."))
+        int, Option(help=Message("The number of members of MCSBFS. It must be odd."))
     ] = DEFAULTS.n_members,
     seed: Seed = DEFAULTS.seed,
     output: Output = None,
     as_json: Json = False,
 ) -> None:
-    exact = replace(reading, keep_case=True)
-    tables = matching.Tables(
-        exact.read(first),
-        exact.read(second) if second else None,
-        ReadingFlags(encoding=list_encoding, keep_case=True).read(matches),
+    if match_flags.joined and not second:
+        raise InputError(_NOTHING_TO_JOIN)
+    if match_flags.ask and complete:
+        raise InputError(_NOTHING_TO_ASK)
+    of_lists = ReadingFlags(encoding=list_encoding, keep_case=True)
+    given = Tables(
+        _records(first, reading),
+        _records(second, reading) if second else None,
+        [of_lists.read(path) for path in matches or ()],
     )
     spec = MatchSpec(
         is_complete=complete,
         ids=None if id_columns is None else _both(id_columns),
         fields=dict(map(_both, field)) if field else None,
         neighbours=neighbours,
+        model=model,
         n_members=members,
         seed=seed,
     )
-    columns = matching.choose_columns(tables, spec)
-    linkage = matching.link(tables, replace(spec, ids=columns.ids, fields=columns.fields))
-    compared = Message(
-        "Comparing {fields}, with ids from “{column}”.",
-        fields=list(linkage.records),
-        column=columns.ids[0],
-    )
-    notify([compared, *wording.notices(columns, linkage)])
+    columns = choose_columns(given, spec)
+    linkage = link(given, replace(spec, ids=columns.ids, fields=columns.fields))
+    notify([wording.compared(columns), wording.ids(columns), *wording.notices(columns, linkage)])
     name, store = str(joined(path.name for path in (first, second) if path)), Store()
     run = queue.submit(store, matchings.request(name, linkage, spec))
-    follow(store, run, lambda run: present(store, run, as_json, match_flags, output))
+
+    def present(ended: Run) -> None:
+        matching = matchings.load(store, ended).matching
+        _present(ended, matching, as_json, match_flags, output)
+        if matching and matching.interview:
+            notify(checking.doubted(matching.interview))
+            if given.lists and is_own_file(given.lists[-1]):
+                notify([checking.when_to_stop(matching.interview.change_by_the_list)])
+            if not match_flags.ask:
+                notify([_HOW_TO_GO_ON])
+
+    follow(store, run, present)
+
+
+def _records(file: Path, reading: ReadingFlags) -> Table:
+    options = replace(reading.options(), keep_case=True, holds_records=True)
+    table = read_with(read_bytes(file), options)
+    notify(table.notices)
+    return table
 
 
 def _both(names: str) -> tuple[str, str]:
@@ -137,36 +203,76 @@ def _both(names: str) -> tuple[str, str]:
     return first, second or first
 
 
-def present(store: Store, run: Run, as_json: bool, match_flags: MatchFlags, output: Output) -> None:
-    scored = matchings.load(store, run).matches
-    matches = scored and replace(
-        scored, threshold=match_flags.threshold, one_to_one=match_flags.one_to_one
-    )
+def show(store: Store, run: Run, as_json: bool, flags: MatchFlags, output: Output) -> None:
+    """Present a stored run, with the answers that were given on its tables in the app."""
+    matching = matchings.load(store, run).matching
+    matching = matching and matching.with_answers(matchings.answers_of(run, store).read())
+    if matching and matching.answers:
+        notify([Message("Answers from the app are used: {n:,}.", n=len(matching.answers))])
+    _present(run, matching, as_json, flags, output)
+
+
+def _present(
+    run: Run, matching: Matching | None, as_json: bool, flags: MatchFlags, output: Output
+) -> None:
+    matching = matching and matching.cut(flags.threshold, flags.one_to_one)
     if as_json:
-        print_json({"run": run.id, "state": run.state} | (_as_json(matches) if matches else {}))
-    if matches is None:
+        print_json({"run": run.id, "state": run.state} | (_as_json(matching) if matching else {}))
+    if matching is None:
         return
+    matches, scored = matching.matches, matching.scored
+    scope = wording.scope(scored.linkage) if scored.linkage.can_tell_recall else None
     if as_json:
-        notify([wording.scope(matches.linkage)])
+        notify(
+            filter(
+                None, [None if scored.linkage.is_complete else wording.headline(matching), scope]
+            )
+        )
     else:
-        print(wording.headline(matches), wording.blocking(matches.pairs), sep="\n")
-        print(wording.scope(matches.linkage))
-    write = partial(
-        write_from_run, run.id, threshold=match_flags.threshold, one_to_one=match_flags.one_to_one
-    )
-    if output:
-        write("output", output, to_csv(matches.table(matches.chosen)))
-    if match_flags.clusters:
-        write("clusters", match_flags.clusters, to_csv(matches.clusters()))
-    if match_flags.pairs:
-        write("pairs", match_flags.pairs, to_csv(matches.pairs.as_table))
-        notify([Message("Use it with --group {column} --aim f1.", column=GROUP)])
+        sentences = (
+            wording.headline(matching),
+            checking.findings(matching.audit) if matching.is_audited else None,
+            wording.shape(matches),
+            wording.links_cut(matches),
+            None if scored.linkage.is_complete else wording.held_out(scored),
+            wording.blocking(scored.pairs),
+            scope,
+        )
+        print(*filter(None, sentences), sep="\n")
+    _write_files(run, matching, flags, output)
 
 
-def _as_json(matches: Matches) -> dict[str, object]:
+def _write_files(run: Run, matching: Matching, flags: MatchFlags, output: Output) -> None:
+    matches, interview = matching.matches, matching.interview
+    if flags.joined and matches.linkage.is_one_table:
+        raise InputError(_NOTHING_TO_JOIN)
+    if flags.ask and not interview and len(matches.scores):
+        raise InputError(_NOTHING_TO_ASK)
+
+    def write(flag: str, path: Path | None, make: Callable[[], pd.DataFrame]) -> None:
+        if path:
+            cut = {"threshold": flags.threshold, "one_to_one": flags.one_to_one}
+            write_from_run(run.id, flag, path, to_csv(make()), **cut)
+
+    def questions() -> pd.DataFrame:
+        ends = matches.pairs.ends[interview.disputed(WINDOW) if interview else []]
+        return tables.of_questions(matches.linkage, ends)
+
+    write("output", output, lambda: tables.of_matches(matches))
+    write("clusters", flags.clusters, lambda: tables.of_clusters(matches))
+    write("joined", flags.joined, lambda: tables.joined(matches))
+    write("ask", flags.ask, questions)
+    write("pairs", flags.pairs, lambda: tables.of_features(matches))
+    if flags.pairs:
+        use = Message("Use it with --group {column} --aim f1.", column=GROUP)
+        notify(filter(None, [wording.about_features(matches.linkage), use]))
+
+
+def _as_json(matching: Matching) -> dict[str, object]:
+    pairs = matching.scored.pairs
     return {
-        "candidates": int(matches.pairs.about["is_candidate"].sum()),
-        "blocking_recall": matches.pairs.blocking_recall,
-        "matches": len(matches.chosen),
-        "held_out": asdict(matches.held_out),
+        "candidates": int(pairs.about["is_candidate"].sum()),
+        "blocking_recall": pairs.blocking_recall,
+        "matches": len(matching.matches.found),
+        "held_out": asdict(matching.scored.held_out),
     }

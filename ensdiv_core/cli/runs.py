@@ -67,7 +67,7 @@ def show(
     stored = store.run(run)
     if stored.state != "done":
         notify([paragraph(_state_of(stored), stored.reason)])
-    of_pairs = match_flags.clusters or match_flags.pairs
+    of_pairs = match_flags.any_file
     unwritable = {
         "search": output or of_pairs,
         "comparison": save or of_pairs,
@@ -92,7 +92,7 @@ def show(
     elif stored.kind == "comparison":
         compare.present(store, stored, as_json, output, report, latex)
     elif stored.kind == "matching":
-        match.present(store, stored, as_json, match_flags, output)
+        match.show(store, stored, as_json, match_flags, output)
     else:
         _present_automatic(store, stored, as_json, save)
 

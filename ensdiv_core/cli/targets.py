@@ -14,7 +14,7 @@ from ensdiv_core.locations import data_folder
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs.disk import try_writing_beside
 
-TARGET_FLAGS = ("save", "output", "report", "latex", "clusters", "pairs")
+TARGET_FLAGS = ("save", "output", "report", "latex", "clusters", "joined", "ask", "pairs")
 """These name files to write. Every other path among a command's flags is read."""
 ANOTHER_FILE = Message("Name another file.")
 

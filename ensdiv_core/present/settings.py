@@ -10,6 +10,8 @@ from ensdiv_core.present.search.sentences import METHOD_NAMES, PRESET_NAMES
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import PARAMETERS, Settings
 from ensdiv_core.tables.task import Task
+from ensdiv_core.workflows.matching import MatchSpec
+from ensdiv_core.workflows.pair_scoring import MODELS, SEARCH
 
 _MAX_DIFFERENCES = 4
 
@@ -62,12 +64,13 @@ def of_design(design: ComparisonDesign) -> dict[str, str]:
     }
 
 
-def of_matching(n_members: int, neighbours: int, seed: int) -> dict[str, str]:
-    return {
-        Message("Members"): str(n_members),
-        Message("Neighbours"): str(neighbours),
-        Message("Seed"): str(seed),
-    }
+def of_matching(spec: MatchSpec) -> dict[str, str]:
+    settings: dict[str, str] = {Message("Model"): MODELS[spec.chosen_model]}
+    if spec.chosen_model == SEARCH:
+        settings[Message("Members")] = str(spec.n_members)
+    settings[Message("Neighbours")] = str(spec.neighbours)
+    settings[Message("Seed")] = str(spec.seed)
+    return settings
 
 
 def _of_settings(settings: Settings) -> dict[str, str]:

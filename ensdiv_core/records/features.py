@@ -12,10 +12,12 @@ from rapidfuzz.distance import JaroWinkler, Levenshtein
 from rapidfuzz.process import cpdist
 from scipy import sparse
 
+from ensdiv_core.records.rivals import best_of_each_end
 from ensdiv_core.records.texts import Texts, products
 
 Named = Iterator[tuple[str, np.ndarray]]
-SHORTFALL = "shortfall"
+CONFLICT, CODE_FOUND = "conflicting numbers", "longest code found in the other"  # untranslated
+UNEQUAL = "unequal"
 
 
 class Comparer:
@@ -42,8 +44,8 @@ class Comparer:
         if texts.codes.nnz > 0.05 * len(texts.text):
             yield "shared codes", self._overlap(texts.codes)
             yield "shared numbers", self._overlap(texts.numbers)
-            name = "longest code found in the other"  # untranslated
-            yield from self._with_shortfalls(name, self._contained(texts))
+            yield CONFLICT, self._conflict(texts.numbers)
+            yield from self._with_shortfalls(CODE_FOUND, self._contained(texts))
 
     def _quantity(self, values: pd.Series, texts: Texts) -> Named:
         if values.dtype.kind == "M":
@@ -53,20 +55,17 @@ class Comparer:
             a, b = (values.to_numpy(float)[side] for side in (self._left, self._right))
             yield "difference, log", np.log1p(np.abs(a - b))
             yield "relative difference", np.abs(a - b) / np.maximum(np.abs(a) + np.abs(b), 1e-12)
+        yield UNEQUAL, values.to_numpy()[self._left] != values.to_numpy()[self._right]
         yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
 
     def _with_shortfalls(self, name: str, similarity: np.ndarray) -> Named:
         """Yield a similarity, and how far it falls short of each record's best candidate."""
-        best = np.zeros(max(self._left.max(), self._right.max()) + 1)
-        for side in (self._left, self._right):
-            np.maximum.at(best, side, similarity)
+        best = best_of_each_end(np.column_stack([self._left, self._right]), similarity)
         # Sorted, since which record is the left one can depend on its position.
-        shortfalls = np.sort(
-            [best[self._left] - similarity, best[self._right] - similarity], axis=0
-        )
+        shortfalls = np.sort(best.T - similarity, axis=0)
         yield name, similarity
-        yield f"{name}, smaller {SHORTFALL}", shortfalls[0]
-        yield f"{name}, larger {SHORTFALL}", shortfalls[1]
+        yield f"{name}, smaller shortfall", shortfalls[0]  # untranslated
+        yield f"{name}, larger shortfall", shortfalls[1]  # untranslated
 
     def _fuzzy(self, texts: Texts, scorer: Callable[..., float]) -> np.ndarray:
         text = texts.text.to_numpy()
@@ -80,6 +79,11 @@ class Comparer:
         sizes = np.diff(sets.indptr)
         smaller = np.minimum(sizes[self._left], sizes[self._right])
         return np.where(smaller > 0, self._products(sets) / np.maximum(smaller, 1), 0.5)
+
+    def _conflict(self, sets: sparse.csr_matrix) -> np.ndarray:
+        """Say whether each of the two sets holds something that the other lacks."""
+        sizes = np.diff(sets.indptr)
+        return np.minimum(sizes[self._left], sizes[self._right]) > self._products(sets)
 
     def _contained(self, texts: Texts) -> np.ndarray:
         """Score the length of the longest code that the other record holds, however spaced."""

@@ -20,6 +20,8 @@ _VERDICTS = dict.fromkeys(_MATCH.split(","), True) | dict.fromkeys(_NO_MATCH.spl
 _VERDICT_NAME = re.compile(r"(?i)label|match|dup|decision|verdict|target|gold|^y$|匹配|标签")
 _OPPOSITE_NAME = re.compile(r"(?i)differ|distinct|(no[nt]?|mis|un)[\W_]?(match|dup)|不匹配|不同")
 _PAIRS_COMPARED = 500
+OWN_HEADINGS = ["id_a", "id_b", "match"]
+"""Those of the answers and the questions that ensdiv writes."""
 
 
 def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
@@ -61,6 +63,8 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
 
 
 def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    if is_own_file(known):
+        return _answered_rows(known)
     names = [column.name for column in known.columns if column.kind != "empty"]
     if len(names) > 2 and known.column(names[0]).is_index and not ID_NAME.search(names[0]):
         names = names[1:]
@@ -73,6 +77,22 @@ def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd
     ):
         cells.loc[-1] = names  # Two columns of ids with no header look as if they had one.
     return cells
+
+
+def is_own_file(known: Table) -> bool:
+    return list(known.typed)[:3] == OWN_HEADINGS
+
+
+def _answered_rows(known: Table) -> pd.DataFrame:
+    """Read a file of questions. A row with no answer was skipped."""
+    cells = known.typed[OWN_HEADINGS].apply(lambda column: column.str.strip())
+    answered = cells[cells["match"].fillna("") != ""]
+    if answered.empty:
+        raise InputError(
+            "No pair in the list has an answer. In the column “match”, write 1 for a match and 0 "
+            "for a non-match."
+        )
+    return answered
 
 
 def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
@@ -115,7 +135,10 @@ def _may_deny_a_match(column: pd.Series) -> bool:
 
 def _find_ids(listed: pd.Series, table: pd.DataFrame) -> pd.Series:
     """Find the row of each listed id, also where a spreadsheet has made 4 of 0004 on one side."""
-    return find_spellings(listed, table.index.str.strip(), keep_case=True)
+    ids = table.index.str.strip()
+    # In the files that ensdiv writes, an apostrophe keeps an id from being run as a formula.
+    listed = listed.where(listed.isin(ids), listed.str.removeprefix("'"))
+    return find_spellings(listed, ids, keep_case=True)
 
 
 def _likeness(

@@ -1,8 +1,8 @@
 """The records to match, which of their columns correspond, and what is known of their matches."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,14 +10,21 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
+from ensdiv_core.records.answers import Answers
 from ensdiv_core.records.clusters import clusters
+from ensdiv_core.records.columns import ids_of, row_ids
+from ensdiv_core.records.keys import is_among
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import check_column
 
+CLASSES = "match", "non-match"
+MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
+"""A pair's label: a position in `CLASSES`, as in any task."""
 MIN_MATCHES = 10
+"""Fewer known matches than this give no score, and train no model but the committee."""
 MAX_RECORDS, MAX_FIELDS = 500_000, 30
 # Such digits are a code, which would not come back from a number: 02134, +1555…, or a long id.
 _CODE = r"\+\d{6}|0\d|\d{16}"
@@ -57,6 +64,29 @@ class Linkage:
         return hashlib.sha256(about.encode() + np.concatenate(rows).tobytes()).hexdigest()
 
     @cached_property
+    def digest_of_tables(self) -> str:
+        """A digest of the cells alone. It stays the same whichever columns are ids or compared."""
+        digests = []
+        for table in self.typed:
+            columns = [table.index, row_ids(len(table)), *(cells for _, cells in table.items())]
+            hashes = (pd.util.hash_array(cells.fillna("").to_numpy(object)) for cells in columns)
+            digests.append(sorted({hashlib.sha256(each.tobytes()).hexdigest() for each in hashes}))
+        return hashlib.sha256(repr(digests).encode()).hexdigest()[:32]
+
+    def with_answers(self, answers: Answers) -> "Linkage":
+        """Add answers to what is known. They take the place of what the list says."""
+        given = _known([answer[:3] for answer in answers if answer.is_match is not None])
+        known = pd.concat([self.known, given]).drop_duplicates(["left", "right"], keep="last")
+        return replace(self, known=known.reset_index(drop=True))
+
+    def labels_of(self, ends: np.ndarray) -> np.ndarray:
+        """Label pairs of records. If A matches B and B matches C, A matches C unless denied."""
+        left, right = self.cluster[ends].T
+        is_denied = is_among(ends, self.non_matches)
+        otherwise = NON_MATCH if self.is_complete else UNKNOWN
+        return np.select([is_denied, left == right], [NON_MATCH, MATCH], otherwise)
+
+    @cached_property
     def matches(self) -> np.ndarray:
         """Give the listed matches, as positions of records, in the shape (pairs, 2)."""
         return self.known.loc[self.known["is_match"], ["left", "right"]].to_numpy()
@@ -80,6 +110,8 @@ class Linkage:
     @property
     def telling_fields(self) -> list[str]:
         """Name the fields that are equal in nearly all listed matches, and seldom otherwise."""
+        if not self.can_tell_recall:
+            return []
         names = []
         for name, values in self.records.items():
             left, right = pd.factorize(values)[0][self.matches].T
@@ -91,26 +123,28 @@ class Linkage:
         return names
 
     @property
+    def can_tell_recall(self) -> bool:
+        return len(self.matches) >= MIN_MATCHES
+
+    @property
     def can_tell_precision(self) -> bool:
-        """Say whether enough non-matches are known. Assumed ones may be true matches."""
-        return self.is_complete or len(self.non_matches) >= MIN_MATCHES
+        return self.can_tell_recall and (self.is_complete or len(self.non_matches) >= MIN_MATCHES)
 
 
-def is_among(pairs: pd.DataFrame, others: np.ndarray) -> np.ndarray:
-    """Say for each pair of `left` and `right` whether it is one of `others`."""
-    own = pd.MultiIndex.from_frame(pairs[["left", "right"]])
-    return own.isin(pd.MultiIndex.from_arrays(others.T))
+def _known(rows: list[tuple[int, int, bool | None]]) -> pd.DataFrame:
+    types = {"left": "int64", "right": "int64", "is_match": "bool"}
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
 def make_linkage(
     a: Table,
     b: Table | None,
-    known: Table,
+    lists: Sequence[Table],
     is_complete: bool,
     ids: tuple[str, str],
     fields: Mapping[str, str],
 ) -> Linkage:
-    """Check the tables and the list, and join them. Without `b`, `a` is matched with itself."""
+    """Check the tables and the lists, and join them. Without `b`, `a` is matched with itself."""
     if not 0 < len(fields) <= MAX_FIELDS:
         raise InputError(
             "{n} columns are paired, and 1 to {limit} are needed. Say which columns of the "
@@ -131,17 +165,17 @@ def make_linkage(
         }
     ).set_axis(pd.Index(np.concatenate([table.index for table in typed]), "str", name="id"))
     paired = [table[list(fields)] for table in typed]
-    pairs = known_pairs(known, paired[0], paired[-1])
+    pairs = pd.concat([_known([]), *(known_pairs(known, paired[0], paired[-1]) for known in lists)])
     if b is not None:
         pairs["right"] += len(typed[0])
     pairs[["left", "right"]] = np.sort(pairs[["left", "right"]], axis=1)
     pairs = pairs[pairs["left"] != pairs["right"]]
     _check_agreement(pairs, records.index)
     pairs = pairs.drop_duplicates(["left", "right"])
-    if (count := pairs["is_match"].sum()) < MIN_MATCHES:
+    if is_complete and (count := pairs["is_match"].sum()) < MIN_MATCHES:
         raise InputError(
-            "Only {n:# match is|# matches are} known, and learning needs at least {minimum}. "
-            "Add more to the list.",
+            "Only {n:# match is|# matches are} known, and learning from a complete list needs at "
+            "least {minimum}. Choose “Only some”, or leave out --complete.",
             n=count,
             minimum=MIN_MATCHES,
         )
@@ -170,7 +204,7 @@ def _as_typed(
     table: Table, own_id: str, fields: list[str], names: list[str], table_title: Message
 ) -> pd.DataFrame:
     """Make one table of `Linkage.typed`, in which `fields` are called by `names`."""
-    for name in (own_id, *fields):
+    for name in fields:
         check_column(table, name)
     if own_id in fields or any(table.column(name).is_index for name in fields):
         raise InputError(
@@ -183,18 +217,19 @@ def _as_typed(
             table=table_title,
             limit=MAX_RECORDS,
         )
-    ids = table.typed[own_id].str.strip().fillna("")
+    typed_ids = ids_of(table, own_id)
+    ids = typed_ids.str.strip().fillna("")
     if (is_unusable := (ids == "") | ids.duplicated()).any():
         raise InputError(
             "“{column}” cannot be the {table}'s id: row {row:,} is blank or repeats another. "
-            "Give each record its own id, and use those in the list of matches.",
+            "Give each record its own id, or pick another column.",
             column=own_id,
             table=table_title,
             row=is_unusable.idxmax() + 1,
         )
     paired = table.typed[fields].set_axis(names, axis=1)
-    others = table.typed.drop(columns=[own_id, *fields])
-    return beside(paired, others).set_axis(pd.Index(table.typed[own_id], name="id"))
+    others = table.typed.drop(columns=[own_id, *fields], errors="ignore")
+    return beside(paired, others).set_axis(pd.Index(typed_ids, name="id"))
 
 
 def _values(columns: list[tuple[Table, str]]) -> pd.Series:

@@ -1,6 +1,6 @@
-"""From scored pairs to matches, at a threshold."""
+"""From scored pairs to matches, at a threshold. What the user has said overrules the scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +8,15 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
-from ensdiv_core.records.clusters import allowed_links, clusters
-from ensdiv_core.records.linkage import Linkage, is_among
-from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH, Pairs
-from ensdiv_core.tables.beside import beside
+from ensdiv_core.records.chains import ChainGuard
+from ensdiv_core.records.clusters import allowed_links, clusters, pairs_within
+from ensdiv_core.records.keys import is_among
+from ensdiv_core.records.linkage import MATCH, NON_MATCH, UNKNOWN, Linkage
+from ensdiv_core.records.pairs import THRESHOLD, Pairs
+from ensdiv_core.records.rivals import one_each
 
-THRESHOLD = 0.5
-"""Scores are scaled so that this is the cut-off with the best F1 in training."""
+# The pairs of a larger cluster are too many to list, so only its links are.
+_LARGEST_CLUSTER_IN_FULL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,37 +36,22 @@ class Matches:
     def linkage(self) -> Linkage:
         return self.pairs.linkage
 
-    def _surest_first(self, positions: np.ndarray) -> np.ndarray:
-        scores = self._all_pairs["score"].to_numpy()
-        return positions[np.argsort(-scores[positions], kind="stable")]
-
-    def _records(self, positions: np.ndarray) -> np.ndarray:
-        return self._all_pairs[["left", "right"]].to_numpy()[positions]
-
-    def _best_of_each_record(self, positions: np.ndarray) -> np.ndarray:
-        """Keep those of the pairs whose records are not taken by a pair with a higher score."""
-        ordered, taken = self._surest_first(positions), set[int]()
-        is_kept = np.zeros(len(ordered), bool)
-        for at, records in enumerate(self._records(ordered).tolist()):
-            if taken.isdisjoint(records):
-                is_kept[at] = True
-                taken.update(records)
-        return ordered[is_kept]
+    def _one_each_if_asked(self, is_eligible: np.ndarray) -> np.ndarray:
+        ends = self.pairs.ends
+        return one_each(ends, self.scores, is_eligible) if self.one_to_one else is_eligible
 
     @cached_property
     def _eligible(self) -> np.ndarray:
         """Mark the pairs that the model could call a match by itself, at some threshold."""
-        positions = np.flatnonzero(self.pairs.about["is_candidate"])
-        if self.one_to_one:
-            positions = self._best_of_each_record(positions)
-        return np.isin(np.arange(len(self.scores)), positions)
+        return self._one_each_if_asked(self.pairs.about["is_candidate"].to_numpy())
 
     def _rates_at(self, threshold: float) -> Rates:
-        labels, is_chosen = self.pairs.known_labels, self._eligible & (self.scores >= threshold)
+        if not self.linkage.can_tell_recall:
+            return Rates(*[np.nan] * len(fields(Rates)))
+        labels, is_chosen = self.pairs.labels, self._eligible & (self.scores >= threshold)
         hits, alarms = ((is_chosen & (labels == label)).sum() for label in (MATCH, NON_MATCH))
-        n_non_matches = (labels == NON_MATCH).sum()
-        counts = np.array([[hits, self.pairs.n_matches - hits], [alarms, n_non_matches - alarms]])
-        all_rates = rates(counts, MATCH)
+        n_misses, n_non_matches = self.pairs.n_matches - hits, (labels == NON_MATCH).sum()
+        all_rates = rates(np.array([[hits, n_misses], [alarms, n_non_matches - alarms]]), MATCH)
         if not self.linkage.can_tell_precision:
             unknown = ("accuracy", "balanced_accuracy", "precision", "f1", "false_alarm")
             return replace(all_rates, **dict.fromkeys(unknown, np.nan))
@@ -72,7 +59,10 @@ class Matches:
 
     @cached_property
     def held_out(self) -> Rates:
-        """Give the rates at the threshold. A known match that is no candidate counts as missed."""
+        """Give the rates on the user's list. A known match that is no candidate counts as missed.
+
+        They are fair only if each listed pair's score comes from a model that did not see it.
+        """
         return self._rates_at(self.threshold)
 
     def by_threshold(self) -> pd.DataFrame:
@@ -81,95 +71,86 @@ class Matches:
         return table[["precision", "recall", "f1"]].dropna(axis=1)
 
     @cached_property
-    def _all_pairs(self) -> pd.DataFrame:
-        """List the scored pairs, then the unscored listed matches that were no candidates."""
-        labels = self.pairs.known_labels
-        scored = self.pairs.about[["left", "right"]].assign(label=labels, score=self.scores)
-        listed = self.linkage.known.query("is_match")[["left", "right"]].assign(label=MATCH)
-        return pd.concat([scored, listed]).drop_duplicates(["left", "right"], ignore_index=True)
-
-    @cached_property
-    def _listed(self) -> np.ndarray:
-        return np.flatnonzero(self._all_pairs["label"] == MATCH)
-
-    @cached_property
     def _predicted(self) -> np.ndarray:
-        """Give the positions of the model's matches, whatever the list says."""
-        return np.flatnonzero(self._eligible & (self.scores >= self.threshold))
+        """Give the model's matches, the surest first, without those that the user rules out."""
+        ends, linkage = self.pairs.ends, self.linkage
+        is_match = self.pairs.about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
+        is_match &= ~is_among(ends, linkage.non_matches)
+        if self.one_to_one and not linkage.is_complete:
+            is_match &= ~np.isin(ends, linkage.matches).any(axis=1)
+        return ends[self._surest_first(np.flatnonzero(self._one_each_if_asked(is_match)))]
 
-    def _corrected_by_list(self) -> np.ndarray:
-        """Give the positions of the model's matches, without those that the list rules out."""
-        about = self.pairs.about
-        is_denied = is_among(about, self.linkage.non_matches)
-        is_predicted = about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
-        positions = np.flatnonzero(is_predicted & ~is_denied)
-        if not self.one_to_one:
-            return positions
-        if not self.linkage.is_complete:
-            is_taken = np.isin(self._records(positions), self.linkage.matches).any(axis=1)
-            positions = positions[~is_taken]
-        return self._best_of_each_record(positions)
+    def _surest_first(self, positions: np.ndarray) -> np.ndarray:
+        return positions[np.argsort(-self.scores[positions], kind="stable")]
 
     @cached_property
-    def _links(self) -> np.ndarray:
-        """Give the positions of the pairs that make the clusters.
+    def _links(self) -> tuple[np.ndarray, np.ndarray]:
+        """Give the pairs that would make the clusters, and whether each is allowed.
 
-        Where they would link a listed non-match, the model's weakest give way first, and a listed
-        match gives way last.
+        Where they would link a non-match, the model's weakest give way first, and the user's own
+        matches last.
         """
-        stated = np.flatnonzero(is_among(self._all_pairs, self.linkage.matches))
-        kinds = stated, self._listed, self._corrected_by_list()
-        ordered = pd.unique(np.concatenate([self._surest_first(kind) for kind in kinds]))
-        return ordered[allowed_links(self._records(ordered), self.linkage.non_matches)]
+        ends, labels = self.pairs.ends, self.pairs.labels
+        stated = self.described(self.linkage.matches)[["left", "right"]].to_numpy()
+        implied = ends[self._surest_first(np.flatnonzero(labels == MATCH))]
+        links = np.vstack([stated, implied, self._predicted])
+        scores = np.where(labels == MATCH, 1, self.scores)
+        guard = ChainGuard(self.pairs, scores, links, self.threshold)
+        n_known = len(stated) + len(implied)
+        return links, allowed_links(links, self.linkage.non_matches, n_known, guard.belong_together)
 
     @cached_property
-    def chosen(self) -> np.ndarray:
-        """Give the positions of the matches, the surest first.
+    def cluster(self) -> np.ndarray:
+        """Give each record a number that it shares with its found or listed duplicates."""
+        links, is_allowed = self._links
+        return clusters(links[is_allowed], len(self.linkage.records))
+
+    @property
+    def n_links_cut(self) -> int:
+        """Count the links that would have made a chain, or have joined a non-match."""
+        return int((~self._links[1]).sum())
+
+    @cached_property
+    def found(self) -> pd.DataFrame:
+        """The matches, as `described` gives them.
 
         A complete list is there to be checked against, so its matches are not added.
         """
+        links, is_allowed = self._links
+        ends = links[is_allowed]
         if self.linkage.is_complete:
-            return self._surest_first(np.intersect1d(self._links, self._corrected_by_list()))
-        return self._surest_first(np.sort(self._links))
+            ends = ends[is_among(ends, self._predicted)]
+        elif self.linkage.is_one_table:
+            ends = np.vstack([ends, pairs_within(self.cluster, _LARGEST_CLUSTER_IN_FULL)])
+        return self.described(ends)
 
-    def doubtful(self, count: int) -> np.ndarray:
+    def described(self, ends: np.ndarray) -> pd.DataFrame:
+        """List pairs by `left`, `right`, `score` and `label`, the surest first and each once.
+
+        A pair that was no candidate has no score.
+        """
+        pairs = pd.DataFrame(ends, columns=["left", "right"]).drop_duplicates()
+        ends = pairs.to_numpy()
+        scores = np.append(self.scores, np.nan)[self.pairs.positions_of(ends)]
+        pairs = pairs.assign(score=scores, label=self.linkage.labels_of(ends))
+        order = ["score", "left", "right"]
+        return pairs.sort_values(order, ascending=[False, True, True], ignore_index=True)
+
+    def near_misses(self, count: int) -> pd.DataFrame:
+        """List the highest-scoring pairs that are no matches, and of which nothing is known."""
+        ends = self.pairs.ends
+        is_found = is_among(ends, self.found[["left", "right"]].to_numpy())
+        rejected = np.flatnonzero(~is_found & (self.pairs.labels == UNKNOWN))
+        return self.described(ends[self._surest_first(rejected)[:count]])
+
+    def doubtful(self, count: int) -> pd.DataFrame:
         nearest = np.argsort(np.abs(self.scores - self.threshold), kind="stable")
-        return nearest[self._eligible[nearest]][:count]
-
-    def table(self, positions: np.ndarray) -> pd.DataFrame:
-        """Tabulate the ids, the score, what the list says, and both records' columns as typed."""
-        about, linkage = self._all_pairs.iloc[positions], self.linkage
-        offset = 0 if linkage.is_one_table else linkage.n_first
-        sides = {
-            "a": linkage.typed[0].iloc[about["left"]],
-            "b": linkage.typed[-1].iloc[about["right"] - offset],
-        }
-        columns = {f"id_{side}": rows.index for side, rows in sides.items()}
-        columns |= {
-            "score": about["score"].to_numpy().round(4),
-            "known": np.array([*CLASSES, ""])[about["label"]],
-        }
-        values = {
-            f"{name} ({side})": rows[name].array
-            for name in dict.fromkeys([*sides["a"], *sides["b"]])
-            for side, rows in sides.items()
-            if name in rows
-        }
-        return pd.DataFrame(columns | values)
-
-    def clusters(self) -> pd.DataFrame:
-        """List every record, with a number that it shares with its found or listed duplicates."""
-        records = pd.concat(self.linkage.typed)
-        number = clusters(self._records(self._links), len(records))
-        table = pd.DataFrame(
-            {"cluster": number + 1, "size": np.bincount(number)[number], "id": records.index}
-        )
-        if not self.linkage.is_one_table:
-            table.insert(2, "table", np.where(table.index < self.linkage.n_first, "a", "b"))
-        table = beside(table, records)
-        return table.sort_values(["size", "cluster"], ascending=[False, True], ignore_index=True)
+        return self.described(self.pairs.ends[nearest[self._eligible[nearest]][:count]])
 
     @property
-    def n_only_listed(self) -> int:
-        """Count the matches that the model would not have found."""
-        return len(np.setdiff1d(self.chosen, self._predicted))
+    def n_with_several(self) -> tuple[int, int]:
+        """Count the records of each table that match several. One table counts as the first."""
+        ends = self.found[["left", "right"]].to_numpy()
+        has_several = np.bincount(ends.ravel(), minlength=len(self.linkage.records)) > 1
+        first, second = np.split(has_several, [self.linkage.n_first])
+        return int(first.sum()), int(second.sum())

@@ -1,84 +1,91 @@
 """From records to an ordinary table: one row a pair, with its features and what is known of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
-from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
-from ensdiv_core.records.assumed import may_be_matches
+from ensdiv_core.records.answers import Answers
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
-from ensdiv_core.records.features import Comparer
-from ensdiv_core.records.linkage import MIN_MATCHES, Linkage, is_among
-from ensdiv_core.records.texts import Texts
+from ensdiv_core.records.features import CODE_FOUND, CONFLICT, UNEQUAL, Comparer
+from ensdiv_core.records.keys import keys_of
+from ensdiv_core.records.linkage import CLASSES, MATCH, UNKNOWN, Linkage
+from ensdiv_core.records.texts import Texts, products
 from ensdiv_core.tables.task import Task
 
-LABEL, GROUP, CLASSES = "match", "group_id", ("match", "non-match")
-MATCH, NON_MATCH, UNKNOWN = 0, 1, -1
-"""A pair's label: a position in `CLASSES`, as in any task."""
-_ASSUMED_CLASSES = ("match", "non-match (assumed)")
+LABEL, GROUP = "match", "group_id"
+THRESHOLD = 0.5
+"""Scores are scaled so that a pair is a match from here on."""
+_ALL_FIELDS = "all fields"  # untranslated
+# Models or versions of one product differ in little but a number, and share no long code.
+_CONFLICT_COSTS, _CODE_CLOSES_GAP_BY = 0.2, 0.3
+# Prices of one thing differ all the time, so this only keeps a pair from seeming equal.
+_UNEQUAL_COSTS = 0.06
+# More copies of one record would be all of each other's neighbours, and hide its variants.
+_COPIES_SEARCHED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
     linkage: Linkage
     about: pd.DataFrame
-    """`left`, `right`, `is_candidate`, `label`, and the `group` that keeps a pair in one fold."""
+    """`left`, `right`, `is_candidate` and `likeness`, in the order of the first two."""
     features: pd.DataFrame
-    n_matches: int
-    """All known matches, also those that are no candidates."""
-
-    @property
-    def labelled(self) -> np.ndarray:
-        return np.flatnonzero(self.about["label"] != UNKNOWN)
 
     @cached_property
-    def is_assumed(self) -> np.ndarray:
-        """Mark the pairs that are labelled as non-matches, although the list does not say so."""
-        if self.linkage.is_complete:
-            return np.zeros(len(self.about), bool)
-        is_listed = is_among(self.about, self.linkage.non_matches)
-        return (self.about["label"] == NON_MATCH).to_numpy() & ~is_listed
+    def ends(self) -> np.ndarray:
+        """The positions of each pair's two records, in the shape (pairs, 2)."""
+        return self.about[["left", "right"]].to_numpy()
 
     @property
-    def known_labels(self) -> np.ndarray:
-        """Give the labels that the list vouches for. Only these are scored or shown."""
-        return np.where(self.is_assumed, UNKNOWN, self.about["label"])
+    def likeness(self) -> np.ndarray:
+        """How alike each pair is by a fixed rule, from about 0 to 1."""
+        return self.about["likeness"].to_numpy()
 
-    def to_train_on(self, positions: np.ndarray) -> np.ndarray:
-        """Keep these labelled pairs, except the assumed non-matches that may be matches."""
-        is_match = self.about["label"].to_numpy()[positions] == MATCH
-        features, is_assumed = self.features.iloc[positions], self.is_assumed[positions]
-        return positions[~may_be_matches(features, is_match, is_assumed)]
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return self.linkage.labels_of(self.ends)
+
+    @cached_property
+    def n_matches(self) -> int:
+        """Count all known matches, also those that are no candidates."""
+        cluster = self.linkage.cluster
+        first = np.bincount(cluster[: self.linkage.n_first], minlength=cluster.max() + 1)
+        second = np.bincount(cluster) - first
+        within = first * (first - 1) // 2 if self.linkage.is_one_table else first * second
+        return int(within.sum()) - len(self.linkage.linked_non_matches)
 
     @property
     def blocking_recall(self) -> float:
-        return float(
-            ((self.about["label"] == MATCH) & self.about["is_candidate"]).sum() / self.n_matches
-        )
+        n_kept = ((self.labels == MATCH) & self.about["is_candidate"]).sum()
+        return float(n_kept / self.n_matches) if self.n_matches else np.nan
 
-    def task(self) -> Task:
-        about, X = self.about.iloc[self.labelled], self.features.iloc[self.labelled]
-        return Task(
-            X, about["label"].to_numpy(), LABEL, CLASSES, MATCH, groups=about[GROUP].to_numpy()
-        )
+    def with_answers(self, answers: Answers) -> "Pairs":
+        return replace(self, linkage=self.linkage.with_answers(answers)) if answers else self
 
-    @cached_property
-    def as_table(self) -> pd.DataFrame:
-        """Tabulate the labelled pairs, with assumed non-matches only if too few are known."""
-        if self.linkage.can_tell_precision:
-            rows, classes = np.flatnonzero(self.known_labels != UNKNOWN), CLASSES
-        else:
-            rows, classes = self.to_train_on(self.labelled), _ASSUMED_CLASSES
-        groups, labels = self.about[GROUP].iloc[rows], self.about["label"].iloc[rows]
-        # Named at random, since a group's number follows its record's position.
-        names = np.char.add("g", np.random.default_rng(0).permutation(groups.max() + 1).astype(str))
-        columns = {GROUP: names[groups], LABEL: np.array(classes)[labels]}
-        return self.features.iloc[rows].assign(**columns).reset_index(drop=True)
+    def positions_of(self, ends: np.ndarray) -> np.ndarray:
+        """Find pairs of records among these pairs. One that is not among them gets −1."""
+        own, wanted = keys_of(self.ends), keys_of(ends)
+        positions = np.searchsorted(own, wanted)
+        return np.where(np.append(own, -1)[positions] == wanted, positions, -1)
+
+    def decided(self, scores: np.ndarray) -> np.ndarray:
+        """Say which pairs are matches: as the user has said, or else by their scores."""
+        return np.where(self.labels == UNKNOWN, scores >= THRESHOLD, self.labels == MATCH)
+
+    @property
+    def groups(self) -> np.ndarray:
+        """Number the pairs alike if their left records are the same, or are known to match."""
+        return self.linkage.cluster[self.ends[:, 0]]
+
+    def task(self, is_match: np.ndarray) -> Task:
+        y = np.where(is_match, MATCH, 1 - MATCH)
+        return Task(self.features, y, LABEL, CLASSES, MATCH, groups=self.groups)
 
 
 def make_pairs(
@@ -88,24 +95,22 @@ def make_pairs(
 ) -> Pairs:
     on_progress(0, Message("Finding each record's nearest neighbours"))
     fields = {name: Texts(linkage.text_of(name)) for name in linkage.records}
-    whole = Texts(
-        pd.concat([texts.text for texts in fields.values()], axis=1).agg(" ".join, axis=1)
-    )
-    vectors = _for_blocking(linkage.records, fields, whole)
+    joined = [" ".join(row) for row in zip(*(t.text for t in fields.values()), strict=True)]
+    whole = Texts(pd.Series(joined, dtype="str"))
+    variety = {name: texts.text.nunique() / len(joined) for name, texts in fields.items()}
+    vectors = _for_blocking(linkage.records, fields, whole, variety)
     about = pd.DataFrame(
-        candidates(vectors, linkage.n_first, neighbours), columns=["left", "right"]
+        _candidates(linkage, vectors, whole, neighbours), columns=["left", "right"]
     )
     if len(linkage.non_matches):
-        about = about.merge(linkage.known, how="outer", indicator=True)
+        about = about.merge(linkage.known[["left", "right"]], how="outer", indicator=True)
         about["is_candidate"] = about.pop("_merge") != "right_only"
     else:
         about["is_candidate"] = True
     if about.empty:
-        raise InputError("No two records share any text. Check which columns are paired.")
+        return Pairs(linkage, about.assign(likeness=0.0), pd.DataFrame())
     left, right = about["left"].to_numpy(), about["right"].to_numpy()
-    about["label"] = _labels(linkage, about)
-    about[GROUP] = linkage.cluster[left]
-    _check_counts(about["label"])
+    cosines = products(vectors, left, right)
 
     del vectors
     comparer, features = Comparer(left, right), dict[str, np.ndarray]()
@@ -117,53 +122,53 @@ def make_pairs(
         compared = comparer.field(linkage.records[name], fields.pop(name))
         features |= {f"{name}: {what}": values.astype(np.float32) for what, values in compared}
     features |= {
-        f"all fields: {what}": values.astype(np.float32) for what, values in comparer.text(whole)
+        f"{_ALL_FIELDS}: {what}": values.astype(np.float32) for what, values in comparer.text(whole)
     }
-    varied = pd.DataFrame({name: v for name, v in features.items() if not (v == v[0]).all()})
-    about = about.drop(columns="is_match", errors="ignore")
-    return Pairs(linkage, about, varied, _count_matches(linkage))
+    about["likeness"] = _likeness(cosines, features, variety)
+    varied = {name: values for name, values in features.items() if not (values == values[0]).all()}
+    return Pairs(linkage, about, pd.DataFrame(varied, about.index))
 
 
 def _for_blocking(
-    records: pd.DataFrame, fields: dict[str, Texts], whole: Texts
+    records: pd.DataFrame, fields: dict[str, Texts], whole: Texts, variety: dict[str, float]
 ) -> sparse.csr_matrix:
-    """Give vectors of the whole record and of each text field, weighted by how much it varies."""
+    """Give unit vectors of the whole record and of each text field, weighted by its variety."""
     parts = [
-        texts.grams * np.float32(np.sqrt(texts.text.nunique() / len(records)))
+        texts.grams * np.float32(np.sqrt(variety[name]))
         for name, texts in fields.items()
         if records[name].dtype.kind not in "iufM"
     ]
-    return sparse.hstack([whole.grams, *parts], format="csr")
+    return normalize(sparse.hstack([whole.grams, *parts], format="csr"), copy=False)
 
 
-def _labels(linkage: Linkage, about: pd.DataFrame) -> np.ndarray:
-    left, right = linkage.cluster[about["left"]], linkage.cluster[about["right"]]
-    is_match = (left == right) & ~is_among(about, linkage.non_matches)
-    if linkage.is_complete:
-        return np.where(is_match, MATCH, NON_MATCH)
-    # Training needs non-matches, so a record whose match is listed is assumed to have no other.
-    has_match = np.bincount(linkage.cluster) > 1
-    is_other = has_match[left] | has_match[right] | is_among(about, linkage.non_matches)
-    return np.select([is_match, is_other], [MATCH, NON_MATCH], UNKNOWN)
+def _candidates(
+    linkage: Linkage, vectors: sparse.csr_matrix, whole: Texts, neighbours: int
+) -> np.ndarray:
+    if not linkage.is_one_table:
+        return candidates(vectors, linkage.n_first, neighbours)
+    copies = pd.Series(np.arange(linkage.n_first)).groupby(whole.text)
+    is_searched = (copies.cumcount() < _COPIES_SEARCHED).to_numpy() | whole.is_blank
+    searched, further = np.flatnonzero(is_searched), np.flatnonzero(~is_searched)
+    found = searched[candidates(vectors[searched], len(searched), neighbours)]
+    with_first_copy = np.column_stack([copies.transform("first")[further], further])
+    return np.unique(np.vstack([found, with_first_copy]), axis=0)
 
 
-def _count_matches(linkage: Linkage) -> int:
-    """Count the known matches. If A matches B and B matches C, A matches C unless listed as not."""
-    cluster = linkage.cluster
-    first = np.bincount(cluster[: linkage.n_first], minlength=cluster.max() + 1)
-    second = np.bincount(cluster) - first
-    within = first * (first - 1) // 2 if linkage.is_one_table else first * second
-    return int(within.sum()) - len(linkage.linked_non_matches)
+def _likeness(
+    cosines: np.ndarray, features: dict[str, np.ndarray], variety: dict[str, float]
+) -> np.ndarray:
+    """Raise the cosine for a shared code, and lower it for numbers and dates that differ."""
 
+    def share_of_fields(feature: str) -> np.ndarray:
+        """Give the share of the compared fields that have this mark, weighted by their variety."""
+        marked, compared = np.zeros((2, len(cosines)))
+        for name, weight in variety.items():
+            if (marks := features.get(f"{name}: {feature}")) is not None:
+                marked += weight * (marks == 1)
+                compared += weight * ~np.isnan(marks)
+        return marked / compared.clip(1e-9)
 
-def _check_counts(labels: pd.Series) -> None:
-    n_matches, n_non_matches = (labels == MATCH).sum(), (labels == NON_MATCH).sum()
-    if min(n_matches, n_non_matches) < MIN_MATCHES:
-        raise InputError(
-            "The pairs hold {n_matches:# known match|# known matches} and "
-            "{n_non_matches:# non-match|# non-matches}, and learning needs {minimum} of each. "
-            "Check which columns are paired, or label more pairs.",
-            n_matches=n_matches,
-            n_non_matches=n_non_matches,
-            minimum=MIN_MATCHES,
-        )
+    code = features.get(f"{_ALL_FIELDS}: {CODE_FOUND}", 0)
+    raised = cosines + _CODE_CLOSES_GAP_BY * code * (1 - cosines)
+    costs = _CONFLICT_COSTS * share_of_fields(CONFLICT) + _UNEQUAL_COSTS * share_of_fields(UNEQUAL)
+    return (raised - costs).astype(np.float32)

@@ -193,6 +193,8 @@ def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple
         rows = splits[separator]
         width = _usual_width(rows)
         share = sum(len(row.cells) == width for row in rows) / len(rows) if width > 1 else 0.0
+        if separator == " " and options.holds_records and (width < 3 or share < 1):
+            return 0.0
         # Spaces also stand inside values, so they win only where nothing else splits.
         return share / 10 if separator == " " else share
 
@@ -210,7 +212,8 @@ def _split_most_evenly(text: str, options: Options, expected: Expected) -> tuple
             "The file has nothing from line {line} on. Check the header row.",
             line=options.header_row,
         )
-    if not evenness(best) and not (expected.may_have_one_column and splits[best]):
+    may_have_one_column = expected.may_have_one_column or options.holds_records
+    if not evenness(best) and not (may_have_one_column and splits[best]):
         raise InputError(
             "The file has only one column. A table needs a label and at least one feature, "
             "separated by commas, semicolons, tabs, bars or spaces. If the file uses another "

@@ -31,6 +31,8 @@ class Options:
     kinds: Mapping[str, str] = field(default_factory=dict)
     transpose: bool = False
     """The samples are in columns."""
+    holds_records: bool = False
+    """It needs no label, so it may be a single column of names."""
 
     def __post_init__(self) -> None:
         separator = self.separator

@@ -1,25 +1,31 @@
 """Find the records that describe the same thing, in two tables or in one.
 
-`match` takes all the steps. A stored run takes the same ones, and keeps what each of them gives.
+`link` checks the tables, `make_pairs` compares their records, and a model scores the pairs. A
+`Matching` then takes the user's answers, and gives the matches, the next question and the audit.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.learners.folds import Fold, check_seed
-from ensdiv_core.records import scores
+from ensdiv_core.learners.folds import check_seed
+from ensdiv_core.learners.recipe import no_such_classifier
+from ensdiv_core.records.answers import Answers, to_learn_from
+from ensdiv_core.records.audit import Audit
 from ensdiv_core.records.candidates import NEIGHBOURS
-from ensdiv_core.records.columns import filled_only_if_listed, find_ids, pair_by_name
+from ensdiv_core.records.columns import filled_only_if_listed, find_ids, pair_columns
+from ensdiv_core.records.committee import Committee
 from ensdiv_core.records.linkage import Linkage, make_linkage
-from ensdiv_core.records.matches import THRESHOLD, Matches
-from ensdiv_core.records.pairs import Pairs, make_pairs
+from ensdiv_core.records.matches import Matches
+from ensdiv_core.records.pairs import THRESHOLD, Pairs, make_pairs
+from ensdiv_core.records.questions import Interview
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.reading import Table
+from ensdiv_core.workflows.pair_scoring import COMMITTEE, MODELS, SEARCH, ScoredPart, Scorer
 
 MAX_NEIGHBOURS = 50
 
@@ -31,19 +37,26 @@ class MatchSpec:
     is_complete: bool = False
     """Whether the list holds every match. Only the user can know that."""
     ids: tuple[str, str] | None = None
-    """The id column of each table. With None, those that hold the listed ids."""
+    """The id column of each table. With None, they are worked out."""
     fields: Mapping[str, str] | None = None
-    """For columns of the first table, the second's. With None, those of the same name."""
+    """For columns of the first table, the second's. With None, those of like name or content."""
     neighbours: int = NEIGHBOURS
+    model: str | None = None
+    """One of `MODELS`. None is the committee, or MCSBFS for a complete list."""
     n_members: int = 21
+    """Those of MCSBFS."""
     seed: int = 0
-    threshold: float = THRESHOLD
-    one_to_one: bool = False
+
+    @property
+    def chosen_model(self) -> str:
+        return self.model or (SEARCH if self.is_complete else COMMITTEE)
 
     def check(self) -> None:
         """Refuse settings with which no run could start."""
         settings_for("recommended", n_members=self.n_members)
         check_seed(self.seed)
+        if self.chosen_model not in MODELS:
+            raise no_such_classifier(self.chosen_model, tuple(MODELS))
         if not 1 <= self.neighbours <= MAX_NEIGHBOURS:
             raise InputError(
                 "The number of neighbours must be from 1 to {max_neighbours}; got {neighbours}.",
@@ -51,17 +64,19 @@ class MatchSpec:
                 neighbours=self.neighbours,
             )
 
+    def scorer(self, pairs: Pairs) -> Scorer:
+        return Scorer(pairs, self.chosen_model, self.n_members, self.seed)
+
 
 DEFAULTS = MatchSpec()
-FOR_THE_SAMPLE = MatchSpec(is_complete=True, n_members=5)
-"""The sample's generator lists every match, and a small team ends sooner."""
 
 
 class Tables(NamedTuple):
     first: Table
-    second: Table | None
+    second: Table | None = None
     """Without it, the first table's records are matched among themselves."""
-    known: Table
+    lists: Sequence[Table] = ()
+    """Pairs that are known to be matches, or to be none."""
 
 
 class Columns(NamedTuple):
@@ -71,18 +86,74 @@ class Columns(NamedTuple):
     """Columns of the same name that are not compared, because they give the list away."""
 
 
-class ScoredPart(NamedTuple):
-    pairs: np.ndarray
-    """Positions among all pairs."""
-    scores: np.ndarray
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """Scored pairs, and what a user has since said and chosen."""
+
+    scored: Matches
+    """Before any answers. A listed pair's score comes from a model that was not trained on it."""
+    committee: Committee | None
+    """It asks the questions. A complete list leaves none to ask."""
+    committee_decides: bool
+    """If not, the scores stay those of the model, and answers only overrule them."""
+    answers: Answers = ()
+
+    @classmethod
+    def of(
+        cls, pairs: Pairs, parts: Sequence[ScoredPart], spec: MatchSpec, can_ask: bool = True
+    ) -> "Matching":
+        scores = np.empty(len(pairs.about))
+        for part in parts:
+            scores[part.pairs] = part.scores
+        has_questions = can_ask and len(scores) > 0 and not pairs.linkage.is_complete
+        committee = Committee(pairs, spec.seed) if has_questions else None
+        return cls(Matches(pairs, scores), committee, spec.chosen_model == COMMITTEE)
+
+    def cut(self, threshold: float = THRESHOLD, one_to_one: bool = False) -> "Matching":
+        return replace(
+            self, scored=replace(self.scored, threshold=threshold, one_to_one=one_to_one)
+        )
+
+    def with_answers(self, answers: Answers) -> "Matching":
+        """Take the answers, unless a complete list has answered everything."""
+        return self if self.scored.linkage.is_complete else replace(self, answers=answers)
+
+    @cached_property
+    def interview(self) -> Interview | None:
+        return Interview(self.committee, self.answers) if self.committee else None
+
+    @cached_property
+    def matches(self) -> Matches:
+        return self._matches_after(self.answers)
+
+    @cached_property
+    def audit(self) -> Audit:
+        before = (
+            self._matches_after(to_learn_from(self.answers)) if self.has_audit else self.matches
+        )
+        return Audit(before, self.answers).latest()
+
+    @property
+    def has_audit(self) -> bool:
+        return any(answer.purpose == "audit" for answer in self.answers)
+
+    @property
+    def is_audited(self) -> bool:
+        return self.has_audit and self.audit.is_done
+
+    def _matches_after(self, answers: Answers) -> Matches:
+        scores = self.scored.scores
+        if self.interview and self.committee_decides:
+            scores = self.interview.votes.scores
+        return replace(self.scored, pairs=self.scored.pairs.with_answers(answers), scores=scores)
 
 
-def match(tables: Tables, spec: MatchSpec = DEFAULTS, n_threads: int = 1) -> Matches:
-    """Find the matches in this process."""
+def match(tables: Tables, spec: MatchSpec = DEFAULTS, n_threads: int = 1) -> Matching:
+    """Take all the steps in this process. A stored run keeps what each of them gives."""
     spec.check()
     pairs = make_pairs(link(tables, spec), spec.neighbours)
-    scored = list(score_parts(pairs, parts(pairs, spec), spec, n_threads))
-    return decide(pairs, scored, spec)
+    scorer = spec.scorer(pairs)
+    return Matching.of(pairs, list(scorer.score(scorer.parts, n_threads)), spec)
 
 
 def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:
@@ -90,38 +161,13 @@ def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:
     ids = spec.ids or find_ids(*tables)
     if spec.fields is not None:
         return Columns(ids, spec.fields, [])
-    by_name = pair_by_name(tables.first, tables.second, ids)
-    left_out = filled_only_if_listed(*tables, ids, by_name)
-    fields = {name: other for name, other in by_name.items() if name not in left_out}
+    paired = pair_columns(tables.first, tables.second, ids)
+    left_out = filled_only_if_listed(*tables, ids, paired)
+    fields = {name: other for name, other in paired.items() if name not in left_out}
     return Columns(ids, fields, left_out)
 
 
 def link(tables: Tables, spec: MatchSpec) -> Linkage:
-    """Check the tables and the list, and give the records with what is known of them."""
+    """Check the tables and the lists, and give the records with what is known of them."""
     ids, fields, _ = choose_columns(tables, spec)
     return make_linkage(*tables, spec.is_complete, ids, fields)
-
-
-def parts(pairs: Pairs, spec: MatchSpec) -> list[Fold]:
-    """Split the pairs so that each is scored once, by a team that was not trained on it."""
-    return scores.parts(pairs, spec.seed)
-
-
-def score_parts(
-    pairs: Pairs, to_do: Sequence[Fold], spec: MatchSpec, n_threads: int
-) -> Iterator[ScoredPart]:
-    """Train a team for each part, and yield the parts' scores in their order."""
-
-    def score(part: Fold) -> ScoredPart:
-        return ScoredPart(part.test, scores.score(pairs, part, spec.n_members, spec.seed))
-
-    with ThreadPoolExecutor(n_threads) as threads:
-        yield from threads.map(score, to_do)
-
-
-def decide(pairs: Pairs, scored: Sequence[ScoredPart], spec: MatchSpec) -> Matches:
-    """Turn the scores of all parts into matches."""
-    joined = np.empty(len(pairs.about))
-    for part in scored:
-        joined[part.pairs] = part.scores
-    return Matches(pairs, joined, spec.threshold, spec.one_to_one)

@@ -68,9 +68,8 @@ def test_nor_on_the_other_pages(visitor):
     visitor.go("Match records")
     found = faults(visitor, "Match records, empty")
     visitor.press("sample-products")
-    visitor.enter("match-input-members", "1")
     visitor.press("start")
-    visitor.chart("threshold")
+    visitor.part("votes").wait_for()
     found |= faults(visitor, "Match records")
     for title in ("Runs", "Learn", "Compare"):
         visitor.go(title)

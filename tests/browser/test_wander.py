@@ -204,11 +204,7 @@ def walk(request, visitor, served_store, wait_for):
 def test_a_walk_over_every_page_changes_only_what_it_means_to(walk):
     walk.visitor.go("Match records")
     walk.visitor.press("sample-products")
-    walk.visitor.enter("match-input-members", "1")
-    walk.check(
-        "open the sample of records",
-        ["match-files", "match-input-members", "match-input-is-sample"],
-    )
+    walk.check("open the sample of records", ["match-files"])
     walk.start("matching")
     for title in walk.random.sample(PAGES, len(PAGES)):
         walk.visit(title, 3)

@@ -105,7 +105,7 @@ def test_runs_that_workers_made_in_english(english_of, ensdiv_json, table, tmp_p
     files = "--report", "比较.html", "--latex", "比较.tex", "--output", "比较.csv"
     english = english_of("search", table, *QUICK, "--max-features", 3, "--report", "搜索.html")
     english |= english_of("compare", table, *QUICK, *methods, *files)
-    english |= english_of("match", first, second, "--matches", known, "--members", 1)
+    english |= english_of("match", first, second, "--matches", known, "--ask", "问题.csv")
     english |= english_of("runs", "list", "--all")
     for run in ensdiv_json("runs", "list", "--all"):
         english |= english_of("runs", "show", run["run"])

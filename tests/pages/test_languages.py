@@ -33,7 +33,7 @@ from tests.pseudo_language import (
 UNSEEN = {"id", "form_id", "icon", "type", "tag", "anchor", "content_icon", "autocomplete"}
 # These tables are shown as their files have them, and programs read those.
 PREDICTIONS_FILE = r"^(?:prediction|(?:probability|vote_share)_.|reason_\d)$"
-MATCHES_FILE = r"^(?:id_[ab]|score|known|group_id|match|non-match.*|(?:名称|all fields): .*)$"
+MATCHES_FILE = r"^(?:id_[ab]|score|known|group_id|match.*|non-match.*|(?:名称|all fields): .*)$"
 THREE = {"classifiers": ["tree", "lda", "naive-bayes"]}
 QUICK = {
     f"{page}-{name}": value
@@ -46,7 +46,9 @@ def in_proto(proto):
     for field, value in proto.ListFields():
         for item in value if field.is_repeated else [value]:
             if isinstance(item, str) and field.name not in UNSEEN:
-                yield re.sub(r":material/\w+:|%[.\d+]*[a-z]|[\\\N{WORD JOINER}]", "", item)
+                yield re.sub(
+                    r":material/\w+:|:\w+-badge|%[.\d+]*[a-z]|[\\\N{WORD JOINER}]", "", item
+                )
             elif field.message_type:
                 yield from in_proto(item)
 
@@ -268,12 +270,14 @@ def test_compare(english_on, open_page, open_table, tmp_path, store, experiment)
 
 
 @pytest.mark.slow
-def test_match(english_on, open_table, tmp_path, store):
+@pytest.mark.parametrize("holds", ["some", "all"])
+def test_match(english_on, open_table, tmp_path, store, holds):
     files = {
         side: [path.name, store.files.put(path.read_bytes())]
         for side, path in zip(["a", "b", "known"], write_records(tmp_path), strict=True)
     }
-    page = open_table("match", **{"match-files": files, "match-members": 1})
+    choices = {"match-files": files, "match-input-members": 1, "match-input-complete": holds}
+    page = open_table("match", **choices)
     english = english_on("match", started(page), MATCHES_FILE)
     assert not english
 

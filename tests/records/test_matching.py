@@ -6,13 +6,14 @@ import pytest
 
 from ensdiv_core import InputError
 from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.matching import tables
 from ensdiv_core.present.matching.differences import marked, side_by_side
-from ensdiv_core.records import scores
 from ensdiv_core.records.candidates import candidates
 from ensdiv_core.records.clusters import allowed_links
 from ensdiv_core.records.known import known_pairs
+from ensdiv_core.records.linkage import MATCH, NON_MATCH, UNKNOWN
 from ensdiv_core.records.matches import Matches
-from ensdiv_core.records.pairs import MATCH, NON_MATCH, UNKNOWN, make_pairs
+from ensdiv_core.records.pairs import make_pairs
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.tables.task import make_task
 from ensdiv_core.workflows import matching
@@ -26,8 +27,8 @@ TRUE = set(zip(KNOWN["id_a"], KNOWN["id_b"], strict=True))
 @pytest.fixture(scope="module")
 def link(as_table):
     def make(a=A, b=B, known=KNOWN, is_complete=True, **choices):
-        tables = Tables(as_table(a), None if b is None else as_table(b), as_table(known))
-        return matching.link(tables, MatchSpec(is_complete=is_complete, **choices))
+        given = Tables(as_table(a), None if b is None else as_table(b), [as_table(known)])
+        return matching.link(given, MatchSpec(is_complete=is_complete, **choices))
 
     return make
 
@@ -35,6 +36,10 @@ def link(as_table):
 def ids_of(linkage, pairs):
     ids = linkage.records.index
     return list(zip(ids[pairs.about["left"]], ids[pairs.about["right"]], strict=True))
+
+
+def features_of(pairs):
+    return tables.of_features(Matches(pairs, np.zeros(len(pairs.about))))
 
 
 def test_candidates_are_the_nearest_by_cosine():
@@ -81,7 +86,7 @@ def test_ids_and_positions_never_reach_a_feature(link):
 def test_a_partial_list_makes_no_match_a_non_match(link):
     linkage = link(known=KNOWN[:20], is_complete=False)
     pairs = make_pairs(linkage)
-    labels = pairs.about["label"][[pair in TRUE for pair in ids_of(linkage, pairs)]]
+    labels = pd.Series(pairs.labels)[[pair in TRUE for pair in ids_of(linkage, pairs)]]
     assert labels.value_counts().to_dict() == {MATCH: 20, UNKNOWN: len(TRUE) - 20}
 
 
@@ -93,12 +98,12 @@ def test_labelled_pairs_are_taken_as_they_are(link):
             is_complete=False,
         )
     )
-    assert pairs.as_table["match"].value_counts().to_dict() == {"match": 48, "non-match": 48}
+    assert features_of(pairs)["match"].value_counts().to_dict() == {"match": 48, "non-match": 48}
 
 
 def test_folds_keep_a_left_records_cluster_together(link):
     pairs = make_pairs(link(pd.concat([A, B]), None))
-    for train, test in scores.parts(pairs, 0):
+    for train, test in MatchSpec(is_complete=True).scorer(pairs).parts:
         assert set(pairs.about["left"][train]).isdisjoint(pairs.about["left"][test])
         assert 0.1 < len(test) / len(pairs.about) < 0.3
 
@@ -109,7 +114,7 @@ def test_recall_counts_the_matches_that_the_candidates_missed(link):
         fields={"name": "name"},
     )
     pairs = make_pairs(linkage)
-    perfect = Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float))
+    perfect = Matches(pairs, (pairs.labels == MATCH) * 1.0)
     assert perfect.held_out.precision == 1
     assert perfect.held_out.recall == pairs.blocking_recall <= 38 / 48
     assert "the other known matches as missed" in wording.blocking(pairs)
@@ -124,9 +129,9 @@ def test_no_other_matches_are_spoken_of_if_the_candidates_hold_all(link):
 def test_one_to_one_keeps_each_records_best(link):
     linkage = link()
     pairs = make_pairs(linkage)
-    eager = np.where(pairs.about["label"] == NON_MATCH, 0.6, 0.9)
+    eager = np.where(pairs.labels == NON_MATCH, 0.6, 0.9)
     found = Matches(pairs, eager, one_to_one=True)
-    table = found.table(found.chosen)
+    table = tables.of_matches(found)
     assert table["id_a"].is_unique
     assert table["id_b"].is_unique
     assert set(zip(table["id_a"], table["id_b"], strict=True)) >= TRUE
@@ -156,7 +161,7 @@ def test_one_table_is_deduplicated_into_clusters(ensdiv_json, tmp_path):
     [
         ({"known": KNOWN.replace(KNOWN["id_b"].iloc[2], "B999")}, "such as “B999” in row 3"),
         ({"known": KNOWN[:4]}, "Only 4 matches are known"),
-        ({"b": B.add_suffix("_b")}, "Say which columns"),
+        ({"fields": {}}, "Say which columns"),
         ({"a": pd.concat([A, A[:1]])}, "row 81 is blank or repeats"),
         ({"fields": {"id": "id"}}, "An id or a row number cannot be compared"),
     ],
@@ -167,30 +172,21 @@ def test_unusable_input_is_explained(link, changes, cause):
 
 
 def test_differences_are_marked_and_text_stays_text():
-    assert marked("<b>Lamp 12", "<b>lamp 13") == (
-        "&lt;b&gt;Lamp 1<mark>2</mark>",
-        "&lt;b&gt;lamp 1<mark>3</mark>",
-    )
-
-
-def test_a_partial_list_leaves_no_hard_non_match_out_of_the_score(link):
-    linkage = link(pd.concat([A, B]), None, KNOWN[:20], is_complete=False)
-    pairs, listed = make_pairs(linkage), set(KNOWN[:20].to_numpy().ravel())
-    assert (pairs.about["label"] != UNKNOWN).tolist() == [
-        bool(listed & set(pair)) for pair in ids_of(linkage, pairs)
-    ]
+    assert marked("<b>Lamp 1234", "lamp 1235 b") == "&lt;b&gt;Lamp 123<mark>4</mark>"
+    assert marked("red steel kettle", "Kettle") == "<mark>red steel</mark> kettle"
+    assert marked("北京市朝阳区", "朝阳区北京") == "北京<mark>市</mark>朝阳区"
 
 
 def test_the_group_in_the_table_of_pairs_is_no_feature(link, as_table):
     pairs = make_pairs(link())
-    assert make_task(as_table(pairs.as_table)).features == tuple(pairs.features)
+    assert make_task(as_table(features_of(pairs))).features == tuple(pairs.features)
 
 
 def test_clusters_of_two_tables_that_share_ids(link):
     a, b, known = (table.replace("^[AB](?=\\d+$)", "", regex=True) for table in (A, B, KNOWN))
     linkage = link(a, b, known)
     pairs = make_pairs(linkage)
-    found = Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float)).clusters()
+    found = tables.of_clusters(Matches(pairs, (pairs.labels == MATCH) * 1.0))
     assert len(found) == 160
     assert found.groupby("cluster")["table"].sum().isin(["a", "b", "ab"]).all()
 
@@ -217,33 +213,26 @@ def copies(link):
 
 def test_a_found_duplicate_is_no_non_match_of_the_list_and_spoils_no_score(copies):
     found, _ = copies
-    assert found.table(found.chosen)["known"].value_counts().to_dict() == {"": 200, "match": 41}
+    assert tables.of_matches(found)["known"].value_counts().to_dict() == {"": 200, "match": 41}
     assert found.held_out.recall == 40 / 41
     assert np.isnan([found.held_out.precision, found.held_out.f1, found.held_out.false_alarm]).all()
     assert list(found.by_threshold()) == ["recall"]
-    assert "cannot tell the precision" in wording.headline(found)
+    assert "cannot tell the precision" in wording.held_out(found)
 
 
 @pytest.mark.parametrize("changes", [{"threshold": 0.95}, {"one_to_one": True}])
 def test_listed_pairs_share_a_cluster_whatever_the_model_says(copies, changes):
     found, known = replace(copies[0], **changes), copies[1]
-    cluster = found.clusters().set_index("id")["cluster"]
+    cluster = tables.of_clusters(found).set_index("id")["cluster"]
     assert cluster[known["id_a"]].tolist() == cluster[known["id_b"]].tolist()
-    assert len(found.table(found.chosen).merge(known)) == 41
+    assert len(tables.of_matches(found).merge(known)) == 41
 
 
-def test_a_field_name_stays_text_in_the_cells_of_a_pair():
-    name = '"><b>'
-    pair = {"id_a": "1", "id_b": "2", "score": 0.5, "known": "", f"{name} (a)": "x"}
-    html = side_by_side(pd.DataFrame([pair | {f"{name} (b)": "x"}]), [name])
-    assert html.count('data-heading="&quot;&gt;&lt;b&gt;"') == 2
-    assert "<b>" not in html
-
-
-def test_a_list_is_partial_unless_it_is_said_to_be_complete(as_table):
-    linkage = matching.link(Tables(*map(as_table, [A, B, KNOWN[:20]])), MatchSpec())
-    pairs = make_pairs(linkage)
-    assert NON_MATCH not in set(pairs.about["label"][[p in TRUE for p in ids_of(linkage, pairs)]])
+def test_names_and_ids_stay_text_beside_a_pair(as_table):
+    table = as_table(pd.DataFrame({"id": ["<i>", "<u>"], '"><b>': ["<s>x", "y"]}))
+    html = side_by_side(matching.link(Tables(table), MatchSpec()), 0, 1)
+    assert "&quot;&gt;&lt;b&gt;" in html
+    assert not any(tag in html for tag in ("<b>", "<i>", "<u>", "<s>"))
 
 
 def test_a_pair_that_is_listed_both_ways_is_refused_by_its_rows(link):
@@ -254,7 +243,8 @@ def test_a_pair_that_is_listed_both_ways_is_refused_by_its_rows(link):
 
 def test_no_chain_of_links_joins_a_listed_non_match():
     chain = np.array([[0, 1], [2, 3], [1, 2], [3, 4]])
-    assert allowed_links(chain, np.array([[0, 3]])).tolist() == [True, True, False, True]
+    is_allowed = allowed_links(chain, np.array([[0, 3]]), 0, lambda *clusters: True)
+    assert is_allowed.tolist() == [True, True, False, True]
 
 
 LABELS = [1] * 40 + [0] * 8

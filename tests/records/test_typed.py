@@ -1,12 +1,16 @@
 """Records are compared, and come back, as they were typed."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from ensdiv_core.records.columns import pair_by_name
+from ensdiv_core.present.matching import tables
+from ensdiv_core.records.columns import pair_columns
+from ensdiv_core.records.linkage import MATCH
 from ensdiv_core.records.matches import Matches
-from ensdiv_core.records.pairs import MATCH, make_pairs
+from ensdiv_core.records.pairs import make_pairs
 from ensdiv_core.records.texts import Texts
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import MatchSpec, Tables
@@ -33,30 +37,42 @@ KNOWN = pd.DataFrame({"id_a": A["id"].array[ORDER], "id_b": B["id"].array})
 @pytest.fixture(scope="module")
 def link(as_table):
     spec = MatchSpec(is_complete=True)
-    return lambda known=KNOWN: matching.link(Tables(*map(as_table, (A, B, known))), spec)
+    return lambda known=KNOWN: matching.link(
+        Tables(as_table(A), as_table(B), [as_table(known)]), spec
+    )
 
 
 @pytest.fixture(scope="module")
 def found(link):
     pairs = make_pairs(link())
-    return Matches(pairs, (pairs.about["label"] == MATCH).to_numpy(float))
+    return Matches(pairs, (pairs.labels == MATCH) * 1.0)
 
 
 def test_matches_and_clusters_hold_every_column_as_typed(found):
-    matches = found.table(found.chosen).sort_values("id_b")
+    matches = tables.of_matches(found).sort_values("id_b")
     for side, table in {"a": A.iloc[ORDER], "b": B}.items():
         columns = [f"id_{side}", *(f"{name} ({side})" for name in table.columns[1:])]
         assert matches[columns].to_numpy().tolist() == table.to_numpy().tolist()
-    clusters = found.clusters().sort_values("id")
+    clusters = tables.of_clusters(found).sort_values("id")
     for side, table in {"a": A, "b": B}.items():
         rows = clusters[clusters["table"] == side]
         assert rows[list(table)].to_numpy().tolist() == table.to_numpy().tolist()
 
 
+def test_the_joined_tables_hold_each_record_once_and_as_typed(found):
+    only_some = replace(found, scores=np.where(found.pairs.ends[:, 0] < 10, found.scores, 0))
+    joined = tables.joined(only_some)
+    assert (len(joined), joined["score"].count()) == (50, 10)
+    for side, table in {"a": A, "b": B}.items():
+        columns = [f"id_{side}", *(f"{name} ({side})" for name in table.columns[1:])]
+        rows = joined[columns].dropna(how="all").sort_values(f"id_{side}")
+        assert rows.to_numpy().tolist() == table.to_numpy().tolist()
+
+
 def test_codes_are_compared_as_text_and_amounts_as_numbers(found):
     kinds = {name: dtype.kind for name, dtype in found.linkage.records.dtypes.items()}
     assert kinds == {"name": "O", "zip": "O", "phone": "O", "price": "f", "seen": "M"}
-    of_matches = found.pairs.features[found.pairs.about["label"] == MATCH]
+    of_matches = found.pairs.features[found.pairs.labels == MATCH]
     assert (of_matches[["zip: edit similarity", "phone: edit similarity"]] == 1).all(axis=None)
 
 
@@ -69,4 +85,4 @@ def test_hindi_and_thai_words_stay_whole(as_table):
     words = ["राम कुमार", "สมชาย ใจดี"]
     assert Texts(pd.Series(words)).text.tolist() == words
     table = as_table(pd.DataFrame({"id": ["a", "b"], "नाम": [1, 2], "नीम": [3, 4]}))
-    assert list(pair_by_name(table, None, ("id", "id"))) == ["नाम", "नीम"]
+    assert list(pair_columns(table, None, ("id", "id"))) == ["नाम", "नीम"]

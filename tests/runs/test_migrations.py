@@ -19,7 +19,7 @@ from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.recipe import Recipe
 from ensdiv_core.runs import database, formats, kinds, workspaces
-from ensdiv_core.runs.kinds import refits, searches, trainings
+from ensdiv_core.runs.kinds import matchings, refits, searches, trainings
 from ensdiv_core.runs.store import Store
 from ensdiv_core.search import settings
 from ensdiv_core.search.settings import SEARCH_VERSION
@@ -220,6 +220,28 @@ def test_a_store_of_version_3_opens_whole(home, ensdiv, ensdiv_json, tmp_path):
     assert predicted_labels(ensdiv, model, tmp_path) == ["01", "02", "03"]
     assert ensdiv_json("runs", "show", runs["matching"], "--output", matches)["matches"] == 25
     assert {line[-4:] for line in matches.read_text("utf-8").splitlines()[1:]} == {",007"}
+
+
+def test_a_store_of_version_7_opens_with_its_answers(home, ensdiv_json, tmp_path):
+    shutil.copytree(ASSETS / "store-7", home)
+    [run] = Store().runs()
+    answers = matchings.answers_of(run, Store()).read()
+    assert [answer[2:] for answer in answers] == [
+        (True, "question"),
+        (False, "question"),
+        (None, "question"),
+        (False, "audit"),
+    ]
+    ensdiv_json("runs", "show", run.id, "--output", tmp_path / "matches.csv")
+    assert pd.read_csv(tmp_path / "matches.csv")["known"].count() == 1
+
+
+def test_the_sample_of_records_keeps_its_complete_list(old_store, home):
+    with closing(sqlite3.connect(home / "store.sqlite")) as db, db:
+        choices = '{"match-input-is-sample": true, "match-input-members": 3}'
+        db.execute("INSERT INTO workspaces VALUES ('goods', ?, 0)", [choices])
+    kept = {"match-input-complete": "all", "match-input-members": 3}
+    assert workspaces.load(Store(), "goods") == kept
 
 
 def test_its_out_of_fold_predictions_and_refitted_model_open_too(home, ensdiv, tmp_path):

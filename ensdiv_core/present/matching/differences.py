@@ -1,50 +1,59 @@
-"""Pairs of records as an HTML table, with their differences marked."""
+"""Two records side by side as HTML, with their differences marked."""
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
 from html import escape
 
 import pandas as pd
+import regex
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
-from ensdiv_core.messages import Message, tr
-from ensdiv_core.records.pairs import CLASSES, MATCH, NON_MATCH
+from ensdiv_core.messages import tr
+from ensdiv_core.records.linkage import Linkage
 
-_MAX_LENGTH = 240
-_VERDICTS = {CLASSES[MATCH]: Message("match"), CLASSES[NON_MATCH]: Message("non-match")}
-
-
-def marked(first: str, second: str) -> tuple[str, str]:
-    """Escape both texts, and put <mark> around what the other lacks. Letter case is ignored."""
-    texts = first[:_MAX_LENGTH], second[:_MAX_LENGTH]
-    letters = [[letter.lower() for letter in text] for text in texts]
-    matcher = SequenceMatcher(None, letters[0], letters[1], autojunk=False)
-    a = b = ""
-    for change, i, i_end, j, j_end in matcher.get_opcodes():
-        form = "{}" if change == "equal" else "<mark>{}</mark>"
-        a += form.format(escape(texts[0][i:i_end])) if i < i_end else ""
-        b += form.format(escape(texts[1][j:j_end])) if j < j_end else ""
-    return a, b
+_MAX_LENGTH = 400
+# Each Chinese character counts as a word.
+_WORD = regex.compile(r"(\p{Han}|[^\W_\p{Han}]+)")
 
 
-def side_by_side(pairs: pd.DataFrame, fields: Sequence[str]) -> str:
-    """Write pairs from `Matches.table` as HTML, with one record above the other."""
-    score_heading, list_heading = tr("Score"), tr("Your list")
-    headings = (score_heading, list_heading, tr("Id"), *fields)
-    head = "".join(f"<th>{escape(name)}</th>" for name in headings)
-    bodies = []
-    for pair in pairs.fillna("").to_dict("records"):
-        cells = [(escape(pair["id_a"]), escape(pair["id_b"]))]
-        cells += [marked(pair[f"{name} (a)"], pair[f"{name} (b)"]) for name in fields]
-        upper, lower = (
-            "".join(map(_cell, headings[2:], side)) for side in zip(*cells, strict=True)
+def marked(text: str, other: str) -> str:
+    """Escape a text, and put <mark> around the words that the other lacks, in any order or case.
+
+    Of a word that the other has with a slip, only the letters that differ are marked.
+    """
+    others = [word.lower() for word in _WORD.findall(other)]
+    parts = _WORD.split(text[:_MAX_LENGTH])
+    html = [_marked_word(part, others) if at % 2 else escape(part) for at, part in enumerate(parts)]
+    return regex.sub("</mark>( ?)<mark>", r"\1", "".join(html)) + "…" * (len(text) > _MAX_LENGTH)
+
+
+def _marked_word(word: str, others: list[str]) -> str:
+    letters = "".join(letter.lower()[0] for letter in word)
+    nearest = process.extractOne(
+        letters, others, scorer=Indel.normalized_similarity, score_cutoff=0.7
+    )
+    html = ""
+    for step in Indel.opcodes(letters, nearest[0] if nearest else ""):
+        part = escape(word[step.src_start : step.src_end])
+        html += part if step.tag == "equal" or not part else f"<mark>{part}</mark>"
+    return html
+
+
+def side_by_side(linkage: Linkage, left: int, right: int) -> str:
+    """Write the compared columns first, and then those that may help a person to judge."""
+    first = linkage.typed[0].iloc[left]
+    second = linkage.typed[-1].iloc[right - (0 if linkage.is_one_table else linkage.n_first)]
+    cells = pd.concat([first, second], axis=1).fillna("")
+    rows = [f"<tr><th>{escape(tr('Id'))}</th>{_cells(*(escape(id_) for id_ in cells))}</tr>"]
+    for name, own, other in cells.itertuples():
+        is_compared = name in linkage.records and own and other
+        both = (
+            marked(own, other if is_compared else own),
+            marked(other, own if is_compared else other),
         )
-        verdict = escape(str(_VERDICTS.get(pair["known"], "")))
-        about = _cell(score_heading, f"{pair['score']:.2f}", 2) + _cell(list_heading, verdict, 2)
-        bodies.append(f"<tbody><tr>{about}{upper}</tr><tr>{lower}</tr></tbody>")
-    table = f"<table><thead><tr>{head}</tr></thead>{''.join(bodies)}</table>"
-    return f'<div class="ensdiv-pairs">{table}</div>'
+        if own or other:
+            rows.append(f"<tr><th>{escape(name)}</th>{_cells(*both)}</tr>")
+    return f'<table class="ensdiv-pair">{"".join(rows)}</table>'
 
 
-def _cell(heading: str, html: str, n_rows: int = 1) -> str:
-    """Write a cell. It carries its heading for a phone, which shows the records as two columns."""
-    return f'<td rowspan="{n_rows}" data-heading="{escape(heading)}">{html}</td>'
+def _cells(first: str, second: str) -> str:
+    return f"<td>{first}</td><td>{second}</td>"

@@ -11,16 +11,18 @@ import pandas as pd
 from ensdiv_core.messages import Message
 from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.present.settings import of_matching
+from ensdiv_core.records.answers import Answer, Answers, to_learn_from
 from ensdiv_core.records.linkage import Linkage
-from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import Pairs, make_pairs
 from ensdiv_core.runs import formats, queue
+from ensdiv_core.runs.answers import StoredAnswers
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.settings import SEARCH_VERSION
-from ensdiv_core.workflows import matching
-from ensdiv_core.workflows.matching import MatchSpec, ScoredPart
+from ensdiv_core.workflows.matching import Matching, MatchSpec
+from ensdiv_core.workflows.pair_scoring import COMMITTEE, ScoredPart
 
+MATCHING_VERSION = 2
 _PAIRS_SHARE = 0.2
 
 
@@ -40,6 +42,12 @@ class Request(msgspec.Struct, frozen=True):
     seed: int
     version: int
     """That of the search's method."""
+    method_version: int
+    model: str
+    tables: str
+    """The digest under which the answers on these tables are stored."""
+    answers: tuple[Answer, ...]
+    """Those that the model is trained on. The committee learns from all of them as they come."""
 
     @classmethod
     def of(cls, run: Run) -> "Request":
@@ -50,12 +58,23 @@ class Request(msgspec.Struct, frozen=True):
         return MatchSpec(
             is_complete=self.linkage.is_complete,
             neighbours=self.neighbours,
+            model=self.model,
             n_members=self.n_members,
             seed=self.seed,
         )
 
 
-def request(name: str, linkage: Linkage, spec: MatchSpec) -> queue.Submission:
+def answers_on(linkage: Linkage, store: Store, owner: str) -> StoredAnswers:
+    return StoredAnswers(store, owner, linkage.digest_of_tables)
+
+
+def answers_of(run: Run, store: Store) -> StoredAnswers:
+    return StoredAnswers(store, run.owner, run.request["tables"])
+
+
+def request(
+    name: str, linkage: Linkage, spec: MatchSpec, answers: Answers = ()
+) -> queue.Submission:
     spec.check()
     files = {"records": linkage.records.to_parquet(), "known": linkage.known.to_parquet()}
     typed = [table.to_parquet() for table in linkage.typed]
@@ -65,73 +84,83 @@ def request(name: str, linkage: Linkage, spec: MatchSpec) -> queue.Submission:
         is_complete=linkage.is_complete,
         typed=list(map(digest_of, typed)),
     )
-    asked = Request(stored, spec.neighbours, spec.n_members, spec.seed, SEARCH_VERSION)
+    learns_answers = spec.chosen_model != COMMITTEE and not linkage.is_complete
+    asked = Request(
+        linkage=stored,
+        neighbours=spec.neighbours,
+        n_members=spec.n_members,
+        seed=spec.seed,
+        version=SEARCH_VERSION,
+        method_version=MATCHING_VERSION,
+        model=spec.chosen_model,
+        tables=linkage.digest_of_tables,
+        answers=to_learn_from(answers) if learns_answers else (),
+    )
     return queue.Submission("matching", name, linkage.digest, asked, [*files.values(), *typed])
 
 
 def settings(run: Run) -> dict[str, str]:
-    asked = Request.of(run)
-    return of_matching(asked.n_members, asked.neighbours, asked.seed)
+    return of_matching(Request.of(run).spec)
 
 
 def renewed(run: Run) -> Run:
-    if run.request["version"] == SEARCH_VERSION:
-        return run
-    return replace(run, request=run.request | {"version": SEARCH_VERSION})
+    request = run.request | {"version": SEARCH_VERSION, "method_version": MATCHING_VERSION}
+    return run if request == run.request else replace(run, request=request)
 
 
 def work(store: Store, run: Run) -> None:
-    at_start, spec = load(store, run), Request.of(run).spec
+    at_start, asked = load(store, run), Request.of(run)
     pairs = at_start.pairs or make_pairs(
         at_start.linkage,
-        spec.neighbours,
+        asked.neighbours,
         lambda share, text: store.show(run, _PAIRS_SHARE * share, text),
     )
+    done = list(at_start.scored)
+
+    def add_step(data: bytes) -> None:
+        matching = replace(at_start, pairs=pairs, scored=done).matching
+        headline = wording.in_brief(matching.with_answers(asked.answers)) if matching else ""
+        store.add_step(run, len(done), data, headline)
+
     if at_start.pairs is None:
         tables = {"about": pairs.about.to_parquet(), "features": pairs.features.to_parquet()}
-        arrays = {name: np.frombuffer(data, np.uint8) for name, data in tables.items()}
-        store.add_step(run, 0, formats.pack(n_matches=pairs.n_matches, **arrays))
-    parts, done = matching.parts(pairs, spec), list(at_start.scored)
+        add_step(formats.pack(**{name: np.frombuffer(t, np.uint8) for name, t in tables.items()}))
+    scorer = asked.spec.scorer(pairs.with_answers(asked.answers))
 
-    def show() -> None:
-        share = _PAIRS_SHARE + (1 - _PAIRS_SHARE) * len(done) / len(parts)
-        status = Message(
-            "Searching for teams: {done} of {total} are done", done=len(done), total=len(parts)
-        )
-        store.show(run, share, status)
-
-    show()
-    for part in matching.score_parts(pairs, parts[len(done) :], spec, queue.cores_per_run()):
+    status = Message("Scoring {n:,} pairs", n=len(pairs.about))
+    store.show(run, _PAIRS_SHARE, status)
+    for part in scorer.score(scorer.parts[len(done) :], queue.cores_per_run()):
         done.append(part)
-        is_last = len(done) == len(parts)
-        headline = wording.headline(matching.decide(pairs, done, spec)) if is_last else ""
-        store.add_step(run, len(done), formats.pack(**part._asdict()), headline)
-        show()
+        add_step(formats.pack(**part._asdict()))
+        store.show(run, _PAIRS_SHARE + (1 - _PAIRS_SHARE) * len(done) / len(scorer.parts), status)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    request: Request
     linkage: Linkage
     pairs: Pairs | None
     scored: list[ScoredPart]
 
     @cached_property
-    def matches(self) -> Matches | None:
-        """The matches, or None until every pair has its score."""
+    def matching(self) -> Matching | None:
+        """None until every pair has its score. An earlier method's scores stay as they are."""
         n_scored = sum(len(part.pairs) for part in self.scored)
         if self.pairs is None or n_scored < len(self.pairs.about):
             return None
-        return matching.decide(self.pairs, self.scored, matching.DEFAULTS)
+        can_ask = self.request.method_version == MATCHING_VERSION
+        return Matching.of(self.pairs, self.scored, self.request.spec, can_ask)
 
 
 def load(store: Store, run: Run) -> Snapshot:
-    linkage = _read_linkage(store.files, Request.of(run).linkage)
+    asked = Request.of(run)
+    linkage = _read_linkage(store.files, asked.linkage)
     steps = [formats.unpack(data) for data in store.steps(run.id).values()]
     if not steps:
-        return Snapshot(linkage, None, [])
+        return Snapshot(asked, linkage, None, [])
     about, features = (_table(steps[0][name].tobytes()) for name in ("about", "features"))
-    pairs = Pairs(linkage, about, features, steps[0]["n_matches"])
-    return Snapshot(linkage, pairs, [ScoredPart(**step) for step in steps[1:]])
+    scored = [ScoredPart(**step) for step in steps[1:]]
+    return Snapshot(asked, linkage, Pairs(linkage, about, features), scored)
 
 
 def _read_linkage(files: Files, stored: StoredLinkage) -> Linkage:

@@ -6,6 +6,7 @@ the transaction that raises the version, and only adds files. So one that is kil
 
 from ensdiv_core.runs.migrations import early
 from ensdiv_core.runs.migrations.version_6 import to_version_6
+from ensdiv_core.runs.migrations.version_7 import to_version_7
 
 MIGRATIONS = (
     early.create,
@@ -14,6 +15,7 @@ MIGRATIONS = (
     early.to_version_4,
     early.to_version_5,
     to_version_6,
+    to_version_7,
 )
 NEED_NO_ROOM = 5
 """So many of the steps can be taken on a full disk. They are enough to stop or delete a run."""

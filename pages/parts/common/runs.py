@@ -12,6 +12,7 @@ from ensdiv_core.runs import overview, queue
 from ensdiv_core.runs.kinds import is_automatic, is_current
 from ensdiv_core.runs.store import Run
 from pages.parts.common import refresh, text, verdict, workspace
+from pages.parts.common.downloads import Look
 
 QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2
 # Each drawing of a run's charts takes time from the run itself.
@@ -35,8 +36,11 @@ def latest(kind: str, subject: str) -> Run | None:
     )
 
 
-def start_button(run: Run | None, submission: Callable[[], queue.Submission]) -> None:
-    if st.button(tr("Start"), "start", type="primary", disabled=bool(run and run.is_active)):
+def start_button(
+    run: Run | None, submission: Callable[[], queue.Submission], is_primary: bool = True
+) -> None:
+    look: Look = "primary" if is_primary else "secondary"
+    if st.button(tr("Start"), "start", type=look, disabled=bool(run and run.is_active)):
         store, wanted, owner = workspace.store(), submission(), workspace.owner()
 
         def submit() -> dict[str, str]:

@@ -40,6 +40,8 @@ def delete(run: Run) -> None:
 
     with st.popover(tr("Delete"), icon=":material/delete:", key=f"delete-{run.id}"):
         text.say(tr("Delete “{title}” and its results?", title=title(run)))
+        if run.kind == "matching":
+            text.say(tr("If it is the last matching of its tables, your answers go with it."))
         st.button(tr("Delete it for good"), f"for-good-{run.id}", on_click=for_good, type="primary")
 
 

@@ -80,5 +80,7 @@ def _chart(run: Run, score: str) -> Chart | None:
         return member_count_curve(result.curve, result.size, result.aim) if result else None
     if run.kind != "matching":
         return None
-    matches = matchings.load(store, run).matches
-    return threshold_chart(matches.by_threshold(), matches.threshold) if matches else None
+    matching = matchings.load(store, run).matching
+    if not (matching and matching.scored.linkage.can_tell_recall):
+        return None
+    return threshold_chart(matching.scored.by_threshold(), matching.scored.threshold)

@@ -1,0 +1,75 @@
+import pandas as pd
+import pytest
+
+from ensdiv_core.records.answers import Answer
+from ensdiv_core.runs import housekeeping
+from ensdiv_core.runs.answers import StoredAnswers
+from ensdiv_core.runs.kinds import matchings
+from ensdiv_core.runs.store import Store
+from tests.records.people import people, visible
+
+TABLE = people(120, [1, 2, 3])
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [None, pytest.param([f"@{n:03}" for n in TABLE.index], marks=pytest.mark.slow)],
+    ids=["row numbers", "ids like formulas"],
+)
+def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids):
+    (visible(TABLE).assign(id=ids) if ids else visible(TABLE)).to_csv("t.csv", index=False)
+    first = ensdiv_json("match", "t.csv", "--ask", "1.csv")
+    assert (first["held_out"]["recall"], first["blocking_recall"]) == (None, None)
+    questions = pd.read_csv("1.csv", dtype=str)
+    assert (len(questions), list(questions)[:4]) == (20, ["id_a", "id_b", "match", "name (a)"])
+    status, _, messages = ensdiv("match", "t.csv", "--matches", "1.csv")
+    assert (status, "No pair in the list has an answer" in messages) == (2, True)
+
+    questions["match"] = ["1", "0"] * 9 + ["", ""]
+    questions[:10].to_csv("1.csv", index=False)
+    questions[10:].to_csv("2.csv", index=False)
+    lists = "--matches", "1.csv", "--matches", "2.csv"
+    assert ensdiv("match", "t.csv", *lists, "--ask", "3.csv", "--clusters", "c.csv")[0] == 0
+    cluster = pd.read_csv("c.csv", index_col="id")["cluster"]
+    is_joined = cluster[questions["id_a"]].to_numpy() == cluster[questions["id_b"]].to_numpy()
+    assert is_joined[:18].tolist() == [True, False] * 9
+    assert pd.read_csv("3.csv").merge(questions[:18], on=["id_a", "id_b"]).empty
+
+
+@pytest.mark.slow
+def test_answers_belong_to_the_tables_and_go_with_their_last_matching(ensdiv_json):
+    visible(TABLE).assign(code=[f"c{n}" for n in TABLE.index]).to_csv("t.csv", index=False)
+    ensdiv_json("match", "t.csv", "--output", "before.csv")
+    ensdiv_json("match", "t.csv", "--id", "code", "--field", "name")
+    store = Store()
+    newer, older = store.runs()
+    left, right = matchings.load(store, older).matching.matches.found.iloc[0, :2].astype(int)
+    matchings.answers_of(newer, store).add(denial := Answer(left, right, False))
+    ensdiv_json("runs", "show", older.id, "--output", "after.csv")
+    before, after = (pd.read_csv(name)[["id_a", "id_b"]] for name in ("before.csv", "after.csv"))
+    assert before[:1].merge(after).empty
+    assert StoredAnswers(store, "a visitor", older.request["tables"]).read() == ()
+
+    housekeeping.delete(store, newer)
+    assert matchings.answers_of(older, store).read() == (denial,)
+    housekeeping.delete(store, older)
+    assert matchings.answers_of(older, store).read() == ()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--complete", "needs at least 10"),
+        ("--joined out.csv", "needs two tables"),
+        ("--model oracle", "oracle"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused_before_the_run(ensdiv, flags, cause):
+    visible(TABLE).to_csv("t.csv", index=False)
+    status, _, messages = ensdiv("match", "t.csv", *flags.split())
+    assert (status, cause in messages, Store().runs()) == (2, True, [])
