@@ -34,11 +34,9 @@ def compared(name: str, text: pd.Series) -> tuple[pd.Series, pd.Series, object]:
     if joined.str.len().mean() <= 15:
         short = cl.JaroWinklerAtThresholds(name, [0.92, 0.8])
         return words, joined, short.configure(term_frequency_adjustments=True)
-    # Each word becomes its weight, with a tiny offset that keeps different words apart.
+    # Each word becomes its IDF weight, with a tiny offset that keeps different words apart.
     counts = Counter(word for row in words for word in dict.fromkeys(row))
-    weight = {
-        w: math.log1p(len(text) / n) ** 2 + i / 1e10 for i, (w, n) in enumerate(counts.items())
-    }
+    weight = {w: math.log1p(len(text) / n) + i / 1e10 for i, (w, n) in enumerate(counts.items())}
     shared = f"coalesce(list_sum(list_intersect({name}_l, {name}_r)), 0)"
     cosine = f"{shared} / sqrt(list_sum({name}_l) * list_sum({name}_r))"
     # The levels rise so that most pairs stop at the first, which needs its own starting values.
@@ -69,6 +67,7 @@ def match(tables: list[pd.DataFrame]) -> pd.DataFrame:
         data[f"k{i}"], words = own.str.join("").where(own.map(bool)), words + own
         exact.append(f"k{i}")
         comparisons.append(comparison)
+    # The rare words of a record are those that the fewest pairs share, in whichever column.
     load = pairs(words.map(set).explode().dropna().to_frame(), side)
     cost = {word: n for (word,), n in load.items() if 0 < n <= 1000}
     rare = words.map(lambda row: sorted({w for w in row if w in cost}, key=lambda w: (cost[w], w)))
@@ -82,9 +81,7 @@ def match(tables: list[pd.DataFrame]) -> pd.DataFrame:
     blocks = [block_on("rare", arrays_to_explode=["rare"]), *rules(exact, 2, 20)]
     kind, api = "link_only" if side.any() else "dedupe_only", DuckDBAPI()
     settings = SettingsCreator(kind, comparisons, blocks, retain_matching_columns=False)
-    parts = [
-        api.register(part, dataset_display_name="ab"[int(b)]) for b, part in data.groupby(side)
-    ]
+    parts = [api.register(t, dataset_display_name="ab"[int(b)]) for b, t in data.groupby(side)]
     linker = Linker(parts, settings, log_level="ERROR")
     filled = [column for column in exact if data[column].count() > len(data) / 2]
     sure = [block_on("first", "second"), *rules(filled, max(len(filled) - 1, 1), 2)]
