@@ -16,8 +16,9 @@ from ensdiv_core.records.rivals import best_of_each_end
 from ensdiv_core.records.texts import Texts, products
 
 Named = Iterator[tuple[str, np.ndarray]]
-CONFLICT, CODE_FOUND = "conflicting numbers", "longest code found in the other"  # untranslated
-UNEQUAL = "unequal"
+ALL_FIELDS, UNEQUAL, CONFLICT = "all fields", "unequal", "conflicting numbers"  # untranslated
+EDIT, COSINE = "edit similarity", "n-gram cosine"  # untranslated
+CODE_FOUND = "longest code found in the other"  # untranslated
 
 
 class Comparer:
@@ -35,11 +36,11 @@ class Comparer:
         yield "missing", is_missing
 
     def text(self, texts: Texts) -> Named:
-        yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
+        yield EDIT, self._fuzzy(texts, Levenshtein.normalized_similarity)
         yield "Jaro-Winkler", self._fuzzy(texts, JaroWinkler.normalized_similarity)
         token_set = self._fuzzy(texts, fuzz.token_set_ratio) / 100
         yield "token set similarity", token_set  # untranslated
-        yield from self._with_shortfalls("n-gram cosine", self._products(texts.grams))
+        yield from self._with_shortfalls(COSINE, self._products(texts.grams))
         yield "word cosine", self._products(texts.words)
         if texts.codes.nnz > 0.05 * len(texts.text):
             yield "shared codes", self._overlap(texts.codes)
@@ -56,7 +57,7 @@ class Comparer:
             yield "difference, log", np.log1p(np.abs(a - b))
             yield "relative difference", np.abs(a - b) / np.maximum(np.abs(a) + np.abs(b), 1e-12)
         yield UNEQUAL, values.to_numpy()[self._left] != values.to_numpy()[self._right]
-        yield "edit similarity", self._fuzzy(texts, Levenshtein.normalized_similarity)
+        yield EDIT, self._fuzzy(texts, Levenshtein.normalized_similarity)
 
     def _with_shortfalls(self, name: str, similarity: np.ndarray) -> Named:
         """Yield a similarity, and how far it falls short of each record's best candidate."""

@@ -12,8 +12,9 @@ from sklearn.preprocessing import normalize
 from ensdiv_core.messages import Message
 from ensdiv_core.records.answers import Answers
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
-from ensdiv_core.records.features import CODE_FOUND, CONFLICT, UNEQUAL, Comparer
+from ensdiv_core.records.features import ALL_FIELDS, Comparer
 from ensdiv_core.records.keys import keys_of
+from ensdiv_core.records.likeness import Field, likeness
 from ensdiv_core.records.linkage import CLASSES, MATCH, UNKNOWN, Linkage
 from ensdiv_core.records.texts import Texts, products
 from ensdiv_core.tables.task import Task
@@ -21,11 +22,6 @@ from ensdiv_core.tables.task import Task
 LABEL, GROUP = "match", "group_id"
 THRESHOLD = 0.5
 """Scores are scaled so that a pair is a match from here on."""
-_ALL_FIELDS = "all fields"  # untranslated
-# Models or versions of one product differ in little but a number, and share no long code.
-_CONFLICT_COSTS, _CODE_CLOSES_GAP_BY = 0.2, 0.3
-# Prices of one thing differ all the time, so this only keeps a pair from seeming equal.
-_UNEQUAL_COSTS = 0.06
 # More copies of one record would be all of each other's neighbours, and hide its variants.
 _COPIES_SEARCHED = 3
 
@@ -97,8 +93,8 @@ def make_pairs(
     fields = {name: Texts(linkage.text_of(name)) for name in linkage.records}
     joined = [" ".join(row) for row in zip(*(t.text for t in fields.values()), strict=True)]
     whole = Texts(pd.Series(joined, dtype="str"))
-    variety = {name: texts.text.nunique() / len(joined) for name, texts in fields.items()}
-    vectors = _for_blocking(linkage.records, fields, whole, variety)
+    profiles = {name: Field.of(texts) for name, texts in fields.items()}
+    vectors = _for_blocking(linkage.records, fields, whole, profiles)
     about = pd.DataFrame(
         _candidates(linkage, vectors, whole, neighbours), columns=["left", "right"]
     )
@@ -122,19 +118,19 @@ def make_pairs(
         compared = comparer.field(linkage.records[name], fields.pop(name))
         features |= {f"{name}: {what}": values.astype(np.float32) for what, values in compared}
     features |= {
-        f"{_ALL_FIELDS}: {what}": values.astype(np.float32) for what, values in comparer.text(whole)
+        f"{ALL_FIELDS}: {what}": values.astype(np.float32) for what, values in comparer.text(whole)
     }
-    about["likeness"] = _likeness(cosines, features, variety)
+    about["likeness"] = likeness(cosines, features, profiles)
     varied = {name: values for name, values in features.items() if not (values == values[0]).all()}
     return Pairs(linkage, about, pd.DataFrame(varied, about.index))
 
 
 def _for_blocking(
-    records: pd.DataFrame, fields: dict[str, Texts], whole: Texts, variety: dict[str, float]
+    records: pd.DataFrame, fields: dict[str, Texts], whole: Texts, profiles: dict[str, Field]
 ) -> sparse.csr_matrix:
     """Give unit vectors of the whole record and of each text field, weighted by its variety."""
     parts = [
-        texts.grams * np.float32(np.sqrt(variety[name]))
+        texts.grams * np.float32(np.sqrt(profiles[name].variety))
         for name, texts in fields.items()
         if records[name].dtype.kind not in "iufM"
     ]
@@ -152,23 +148,3 @@ def _candidates(
     found = searched[candidates(vectors[searched], len(searched), neighbours)]
     with_first_copy = np.column_stack([copies.transform("first")[further], further])
     return np.unique(np.vstack([found, with_first_copy]), axis=0)
-
-
-def _likeness(
-    cosines: np.ndarray, features: dict[str, np.ndarray], variety: dict[str, float]
-) -> np.ndarray:
-    """Raise the cosine for a shared code, and lower it for numbers and dates that differ."""
-
-    def share_of_fields(feature: str) -> np.ndarray:
-        """Give the share of the compared fields that have this mark, weighted by their variety."""
-        marked, compared = np.zeros((2, len(cosines)))
-        for name, weight in variety.items():
-            if (marks := features.get(f"{name}: {feature}")) is not None:
-                marked += weight * (marks == 1)
-                compared += weight * ~np.isnan(marks)
-        return marked / compared.clip(1e-9)
-
-    code = features.get(f"{_ALL_FIELDS}: {CODE_FOUND}", 0)
-    raised = cosines + _CODE_CLOSES_GAP_BY * code * (1 - cosines)
-    costs = _CONFLICT_COSTS * share_of_fields(CONFLICT) + _UNEQUAL_COSTS * share_of_fields(UNEQUAL)
-    return (raised - costs).astype(np.float32)
