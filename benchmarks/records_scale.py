@@ -2,7 +2,7 @@
 
     python -m benchmarks.records_scale [--splink PYTHON]
 
-Memory is that of the largest process. PYTHON is an interpreter that has Splink.
+Memory is that of all processes together. PYTHON is an interpreter that has Splink.
 """
 
 import argparse
@@ -11,12 +11,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from benchmarks.records_answers import f1, interviewed, positions
+from ensdiv_core.learners.trained import ignore_training_limits
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Store
 from sample_data.make_products import simulate
@@ -27,19 +30,23 @@ def timed(command: list[str | Path], home: Path) -> tuple[float, float]:
     start = time.perf_counter()
     environment = os.environ | {"ENSDIV_HOME": str(home)}
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    process, peak = psutil.Popen(command, env=environment, stdout=quiet, stderr=quiet), 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.1)
+    if process.returncode:
         raise SystemExit(f"This failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+    return time.perf_counter() - start, peak / 1e9
 
 
 def slowest_answer(home: Path, truth: pd.DataFrame) -> float:
-    """Give the most seconds from one of 25 answers to the next question and the new matches."""
+    """Give the most seconds from one of 100 answers to the next question and the new matches."""
     store = Store(home)
     matching = matchings.load(store, store.runs()[0]).matching
     assert matching is not None
-    states = interviewed(matching, positions(matching.scored.linkage, truth))[:26]
+    states = interviewed(matching, positions(matching.scored.linkage, truth))
     fresh, seconds = matchings.load(store, store.runs()[0]).matching, []
     assert fresh is not None
     for state in states:
@@ -84,6 +91,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--splink", metavar="PYTHON")
     splink = parser.parse_args().splink
+    ignore_training_limits()
     small, large = simulate(25_000), simulate(50_000)
     cases = {
         "one table of 50,000": measure([pd.concat(small[:2])], small[2], splink),

@@ -87,6 +87,7 @@ class Pairs:
 def make_pairs(
     linkage: Linkage,
     neighbours: int = NEIGHBOURS,
+    n_threads: int = 1,
     on_progress: Callable[[float, Message], object] = lambda share, text: None,
 ) -> Pairs:
     on_progress(0, Message("Finding each record's nearest neighbours"))
@@ -96,7 +97,7 @@ def make_pairs(
     profiles = {name: Field.of(texts) for name, texts in fields.items()}
     vectors = _for_blocking(linkage.records, fields, whole, profiles)
     about = pd.DataFrame(
-        _candidates(linkage, vectors, whole, neighbours), columns=["left", "right"]
+        _candidates(linkage, vectors, whole, neighbours, n_threads), columns=["left", "right"]
     )
     if len(linkage.non_matches):
         about = about.merge(linkage.known[["left", "right"]], how="outer", indicator=True)
@@ -138,13 +139,13 @@ def _for_blocking(
 
 
 def _candidates(
-    linkage: Linkage, vectors: sparse.csr_matrix, whole: Texts, neighbours: int
+    linkage: Linkage, vectors: sparse.csr_matrix, whole: Texts, neighbours: int, n_threads: int
 ) -> np.ndarray:
     if not linkage.is_one_table:
-        return candidates(vectors, linkage.n_first, neighbours)
+        return candidates(vectors, linkage.n_first, neighbours, n_threads)
     copies = pd.Series(np.arange(linkage.n_first)).groupby(whole.text)
     is_searched = (copies.cumcount() < _COPIES_SEARCHED).to_numpy() | whole.is_blank
     searched, further = np.flatnonzero(is_searched), np.flatnonzero(~is_searched)
-    found = searched[candidates(vectors[searched], len(searched), neighbours)]
+    found = searched[candidates(vectors[searched], len(searched), neighbours, n_threads)]
     with_first_copy = np.column_stack([copies.transform("first")[further], further])
     return np.unique(np.vstack([found, with_first_copy]), axis=0)

@@ -50,9 +50,21 @@ class Texts:
     def numbers(self) -> sparse.csr_matrix:
         return self._counts(token_pattern=r"\d+", binary=True)
 
-    def _counts(self, **how: object) -> sparse.csr_matrix:
+    @cached_property
+    def _vocabulary(self) -> tuple[np.ndarray, sparse.csr_matrix]:
+        """Give the different words, and how often each record has each of them."""
+        words = self.text.str.split().explode().dropna()
+        columns, vocabulary = pd.factorize(words.to_numpy())
+        shape = len(self.text), len(vocabulary) + 1
+        counts = sparse.csr_matrix((np.ones(len(words), np.float32), (words.index, columns)), shape)
+        return np.append(vocabulary, ""), counts  # Hashing needs at least one text.
+
+    def _counts(self, binary: bool = False, **how: object) -> sparse.csr_matrix:
+        """Count tokens. None spans two words, so each different word is split up only once."""
+        vocabulary, word_counts = self._vocabulary
         hashing = HashingVectorizer(norm=None, alternate_sign=False, dtype=np.float32, **how)
-        return sparse.csr_matrix(hashing.transform(self.text))
+        counts = sparse.csr_matrix(word_counts @ hashing.transform(vocabulary)).sorted_indices()
+        return counts.sign() if binary else counts
 
 
 def _weighted(counts: sparse.csr_matrix) -> sparse.csr_matrix:

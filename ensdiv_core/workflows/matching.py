@@ -151,7 +151,7 @@ class Matching:
 def match(tables: Tables, spec: MatchSpec = DEFAULTS, n_threads: int = 1) -> Matching:
     """Take all the steps in this process. A stored run keeps what each of them gives."""
     spec.check()
-    pairs = make_pairs(link(tables, spec), spec.neighbours)
+    pairs = make_pairs(link(tables, spec), spec.neighbours, n_threads)
     scorer = spec.scorer(pairs)
     return Matching.of(pairs, list(scorer.score(scorer.parts, n_threads)), spec)
 

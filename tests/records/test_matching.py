@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ensdiv_core import InputError
 from ensdiv_core.present.matching import sentences as wording
@@ -52,6 +53,16 @@ def test_candidates_are_the_nearest_by_cosine():
     }
     assert nearest <= set(map(tuple, found.tolist()))
     assert len(found) <= 2 * 3 * 80
+
+
+def test_counting_word_by_word_agrees_with_scikit_learn():
+    texts = Texts(pd.Series([*B["name"], "", "a a 北京 x1 x1"]))
+    whole = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), sublinear_tf=True)
+    expected = whole.fit_transform(texts.text)
+    cosines = (texts.grams @ texts.grams.T).toarray()
+    np.testing.assert_allclose(cosines, (expected @ expected.T).toarray(), atol=1e-5)
+    assert texts.codes[-1].data.tolist() == [1]
+    assert np.array_equal(candidates(texts.grams, 40), candidates(texts.grams, 40, n_threads=3))
 
 
 def test_chinese_text_finds_its_neighbours():

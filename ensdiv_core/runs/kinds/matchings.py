@@ -113,6 +113,7 @@ def work(store: Store, run: Run) -> None:
     pairs = at_start.pairs or make_pairs(
         at_start.linkage,
         asked.neighbours,
+        queue.cores_per_run(),
         lambda share, text: store.show(run, _PAIRS_SHARE * share, text),
     )
     done = list(at_start.scored)
