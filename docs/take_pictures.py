@@ -88,6 +88,14 @@ def own_models(page: Page) -> None:
     take(page, "own-models", 800)
 
 
+def matching(page: Page) -> None:
+    button(page, "sample-products").click()
+    settle(page)
+    button(page, "start").click()
+    page.locator(".st-key-votes").wait_for()
+    take(page, "match", 860)
+
+
 if __name__ == "__main__":
     with served() as app:
         first = app.visit()
@@ -95,6 +103,7 @@ if __name__ == "__main__":
         main_path(first)
         sweep(first)
         own_models(app.visit())
+        matching(app.visit("match"))
         lesson = app.visit("learn?lesson=boosting&view=projector")
         lesson.locator(".main-svg").first.wait_for()
         take(lesson, "lesson", 720)

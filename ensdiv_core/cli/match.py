@@ -184,7 +184,8 @@ def match(
         if matching and matching.interview:
             notify(checking.doubted(matching.interview))
             if given.lists and is_own_file(given.lists[-1]):
-                notify([checking.when_to_stop(matching.interview.change_by_the_list)])
+                change = matching.interview.change_by_the_list
+                notify([checking.when_to_stop(change, len(linkage.known))])
             if not match_flags.ask:
                 notify([_HOW_TO_GO_ON])
 

@@ -4,6 +4,7 @@ from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.records.audit import Audit
 from ensdiv_core.records.questions import WINDOW, Change, Interview
 
+MANY_ANSWERS = 120
 AUDIT_METHOD = Message(
     "The questions are the hardest pairs, so they cannot tell the quality. The audit asks about a "
     "random sample of the matches, mixed with some pairs that just missed. Your answers here "
@@ -11,7 +12,7 @@ AUDIT_METHOD = Message(
 )
 
 
-def when_to_stop(change: Change | None) -> Message:
+def when_to_stop(change: Change | None, n_answers: int) -> Message:
     if change is None:
         return Message("After {window} answers, ensdiv can say when to stop.", window=WINDOW)
     changed = Message(
@@ -22,6 +23,12 @@ def when_to_stop(change: Change | None) -> Message:
     )
     if change.has_settled:
         return paragraph(Message("You can stop: the matches have settled."), changed)
+    if n_answers >= MANY_ANSWERS:
+        slow = Message(
+            "These records are hard to match, and more answers help only slowly. An audit shows "
+            "whether the matches are good enough."
+        )
+        return paragraph(slow, changed)
     return paragraph(Message("Go on: the matches are still changing."), changed)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.matching import checking
 from ensdiv_core.present.matching.differences import side_by_side
 from ensdiv_core.records.answers import Answer, Answers, Purpose
@@ -23,11 +23,14 @@ TABS, AUDIT = "match-tabs", Message("Audit")
 def ask(interview: Interview, stored: StoredAnswers) -> None:
     question, pairs, change = interview.next_question, interview.pairs, interview.change
     given = tuple(answer for answer in interview.answers if answer.purpose != "audit")
-    with st.container(horizontal=True, vertical_alignment="center", key="stop-advice"):
-        count = Message("You have given {n:# answer|# answers}.", n=interview.n_answers)
-        advice = checking.when_to_stop(change) if question else Message("No pair is left to ask.")
-        st.markdown(f"{text.plain(count)} **{text.plain(advice)}**", width="content")
-        if not question or (change and change.has_settled):
+    n = interview.n_answers
+    with st.container(horizontal=True, vertical_alignment="center", key="stop-advice", wrap=False):
+        count = Message("You have given {n:# answer|# answers}.", n=n)
+        advice = (
+            checking.when_to_stop(change, n) if question else Message("No pair is left to ask.")
+        )
+        text.say(paragraph(count, advice))
+        if not question or n >= checking.MANY_ANSWERS or (change and change.has_settled):
             to_the_audit = partial(text.open_tab, TABS, AUDIT)
             st.button(tr("Go to the audit"), "to-audit", on_click=to_the_audit, type="primary")
     if question is None:
