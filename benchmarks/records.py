@@ -9,6 +9,7 @@ The first figures are those of the real `ensdiv match --complete`. Those on the 
 path that only this script runs, to stand beside the figures in papers.
 """
 
+import io
 import json
 import os
 import subprocess
@@ -32,18 +33,21 @@ def forest() -> RandomForestClassifier:
     return RandomForestClassifier(100, random_state=0, n_jobs=-1)
 
 
-def tables_of(folder: Path, known: str) -> Tables:
-    names = "table_a", "table_b", known
-    first, second, listed = (read_table(folder / f"{name}.csv", keep_case=True) for name in names)
-    return Tables(first, second, [listed])
+def tables_of(folder: Path, listed: pd.DataFrame) -> Tables:
+    files = (
+        folder / "table_a.csv",
+        folder / "table_b.csv",
+        io.BytesIO(listed.to_csv(index=False).encode()),
+    )
+    first, second, known = (read_table(file, keep_case=True) for file in files)
+    return Tables(first, second, [known])
 
 
 def on_the_split(folder: Path) -> dict[str, float]:
-    linkage = link(tables_of(folder, "pairs"), MatchSpec())
-    pairs, listed = (
-        make_pairs(linkage),
-        pd.read_csv(folder / "pairs.csv", dtype={"id_a": str, "id_b": str}),
-    )
+    listed = pd.read_csv(folder / "pairs.csv", dtype={"id_a": str, "id_b": str})
+    # A split can label one pair both ways. Here the list only says which pairs get features.
+    linkage = link(tables_of(folder, listed.drop_duplicates(["id_a", "id_b"])), MatchSpec())
+    pairs = make_pairs(linkage)
     ids = {
         "id_a": linkage.records.index[pairs.about["left"]],
         "id_b": linkage.records.index[pairs.about["right"]],
@@ -71,13 +75,16 @@ def by_the_command(folder: Path) -> dict[str, float]:
             env=os.environ | {"ENSDIV_HOME": home},
         )
     found = json.loads(printed)
-    return {"matches kept": found["blocking_recall"], "ensdiv match": found["held_out"]["f1"]}
+    rates = {name: found["held_out"][name] for name in ("f1", "precision", "recall")}
+    return rates | {"matches kept": found["blocking_recall"]}
 
 
 def by_a_forest(folder: Path) -> dict[str, float]:
     """On the command's pairs and folds."""
     spec = MatchSpec(is_complete=True)
-    pairs = make_pairs(link(tables_of(folder, "matches"), spec))
+    pairs = make_pairs(
+        link(tables_of(folder, pd.read_csv(folder / "matches.csv", dtype=str)), spec)
+    )
     X, y = pairs.features, pairs.labels
     probabilities = np.empty(len(y))
     for train, test in spec.scorer(pairs).parts:

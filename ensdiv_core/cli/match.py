@@ -16,12 +16,13 @@ from ensdiv_core.messages import Message, joined
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.matching import checking, tables
 from ensdiv_core.present.matching import sentences as wording
-from ensdiv_core.records.known import is_own_file
+from ensdiv_core.records.known import answered_rows, is_own_file
 from ensdiv_core.records.pairs import GROUP, THRESHOLD
 from ensdiv_core.records.questions import WINDOW
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
 from ensdiv_core.workflows.matching import (
     DEFAULTS,
@@ -31,10 +32,11 @@ from ensdiv_core.workflows.matching import (
     choose_columns,
     link,
 )
+from ensdiv_core.workflows.pair_scoring import SEARCH
 
 _HOW_TO_GO_ON = Message(
-    "To improve the matches, add --ask FILE, answer its questions, and add --matches FILE. To "
-    "audit them, open this run in the app, on the page Runs."
+    "To improve the matches, write questions with --ask FILE and answer them. Then give every file "
+    "of answers so far to a --matches of its own. To audit the matches, open this run in the app."
 )
 _NOTHING_TO_JOIN = Message("--joined needs two tables. For one, use --clusters.")
 _NOTHING_TO_ASK = Message(
@@ -142,13 +144,18 @@ def match(
         Option(
             help=Message(
                 "What scores the pairs: committee, team, mcsbfs, or a classifier such as xgboost. "
-                "The default is committee, or mcsbfs with --complete."
+                "The default is committee, or mcsbfs with --complete or --members."
             )
         ),
     ] = DEFAULTS.model,
     members: Annotated[
-        int, Option(help=Message("The number of members of MCSBFS. It must be odd."))
-    ] = DEFAULTS.n_members,
+        int | None,
+        Option(
+            help=Message(
+                "The number of members of MCSBFS: odd, and {n} by default.", n=DEFAULTS.n_members
+            )
+        ),
+    ] = None,
     seed: Seed = DEFAULTS.seed,
     output: Output = None,
     as_json: Json = False,
@@ -157,6 +164,7 @@ def match(
         raise InputError(_NOTHING_TO_JOIN)
     if match_flags.ask and complete:
         raise InputError(_NOTHING_TO_ASK)
+    _spare_answers(match_flags.ask)
     of_lists = ReadingFlags(encoding=list_encoding, keep_case=True)
     given = Tables(
         _records(first, reading),
@@ -168,8 +176,8 @@ def match(
         ids=None if id_columns is None else _both(id_columns),
         fields=dict(map(_both, field)) if field else None,
         neighbours=neighbours,
-        model=model,
-        n_members=members,
+        model=model or (None if members is None else SEARCH),
+        n_members=DEFAULTS.n_members if members is None else members,
         seed=seed,
     )
     columns = choose_columns(given, spec)
@@ -186,8 +194,7 @@ def match(
             if given.lists and is_own_file(given.lists[-1]):
                 change = matching.interview.change_by_the_list
                 notify([checking.when_to_stop(change, len(linkage.known))])
-            if not match_flags.ask:
-                notify([_HOW_TO_GO_ON])
+            notify([_HOW_TO_GO_ON])
 
     follow(store, run, present)
 
@@ -199,6 +206,21 @@ def _records(file: Path, reading: ReadingFlags) -> Table:
     return table
 
 
+def _spare_answers(target: Path | None) -> None:
+    """Refuse to write questions over a file in which someone has answered earlier ones."""
+    if not (target and target.is_file()):
+        return
+    try:
+        present = read_with(read_bytes(target), Options())
+    except InputError:
+        return
+    if is_own_file(present) and len(answered_rows(present)):
+        raise InputError(
+            "{path} holds answers. Give it to --matches, and name another file for --ask.",
+            path=target,
+        )
+
+
 def _both(names: str) -> tuple[str, str]:
     first, _, second = names.partition("=")
     return first, second or first
@@ -206,6 +228,7 @@ def _both(names: str) -> tuple[str, str]:
 
 def show(store: Store, run: Run, as_json: bool, flags: MatchFlags, output: Output) -> None:
     """Present a stored run, with the answers that were given on its tables in the app."""
+    _spare_answers(flags.ask)
     matching = matchings.load(store, run).matching
     matching = matching and matching.with_answers(matchings.answers_of(run, store).read())
     if matching and matching.answers:

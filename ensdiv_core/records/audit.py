@@ -47,6 +47,10 @@ class Sample:
         return self.verdicts.count(False)
 
     @property
+    def is_all_skipped(self) -> bool:
+        return bool(self.verdicts) and not self.n_yes + self.n_no
+
+    @property
     def n_true(self) -> Estimate:
         """Estimate the true matches among all `n_pairs`, by the exact hypergeometric interval.
 
@@ -60,7 +64,7 @@ class Sample:
             low = betabinom.ppf(_TAIL, n_unseen, fewest, n_shown - fewest + 1)
         if n_unseen and most < n_shown:
             high = betabinom.ppf(1 - _TAIL, n_unseen, most + 1, n_shown - most)
-        share = self.n_yes / (self.n_yes + self.n_no) if self.n_yes + self.n_no else 0.5
+        share = self.n_yes / max(1, self.n_yes + self.n_no)
         return Estimate(share * self.n_pairs, fewest + low, most + high)
 
 
@@ -111,7 +115,7 @@ class Audit:
 
     @property
     def is_done(self) -> bool:
-        return not self.to_check and any(v is not None for v in self._verdicts.values())
+        return bool(self._verdicts) and not self.to_check
 
     def latest(self) -> "Audit":
         """Give the largest audit that is done, or this one."""
@@ -129,7 +133,9 @@ class Audit:
     @property
     def precision(self) -> Estimate | None:
         n_found = len(self.matches.found) - self.of_matches.n_no + self.of_near_misses.n_yes
-        return Estimate(*(self._n_right / n_found).tolist()) if n_found else None
+        if self.of_matches.is_all_skipped or not n_found:
+            return None
+        return Estimate(*(self._n_right / n_found).tolist())
 
     @property
     def n_missed(self) -> Estimate:
@@ -137,12 +143,12 @@ class Audit:
         return Estimate(*(n - self.of_near_misses.n_yes for n in self.of_near_misses.n_true))
 
     @property
-    def recall(self) -> Estimate | None:
-        """Estimate the recall if no match lies beyond the near misses, which is an upper limit."""
-        n_right, n_missed = self._n_right, np.array(self.n_missed)[[0, 2, 1]]
-        if not n_right[0]:
+    def recall_at_best(self) -> float | None:
+        """Estimate the recall as if no match lay beyond the near misses."""
+        n_right = float(self._n_right[0])
+        if not n_right or self.of_matches.is_all_skipped or self.of_near_misses.is_all_skipped:
             return None
-        return Estimate(*(n_right / np.maximum(n_right + n_missed, 1)).tolist())
+        return n_right / (n_right + self.n_missed.value)
 
 
 def _ranks(ends: ArrayLike, stream: int) -> np.ndarray:

@@ -1,10 +1,12 @@
 """Which column holds a table's ids, and which columns are worth comparing."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import HashingVectorizer
+import regex
 
 from ensdiv_core.records.rivals import one_each
 from ensdiv_core.tables.columns import ID_NAME
@@ -16,7 +18,9 @@ ROW_NUMBERS = ""
 """In the place of a column's name: the records are called “row 1”, “row 2” and so on."""
 # A column can be blank for fewer unlisted records than this by chance.
 _MIN_UNLISTED = 10
-_CELLS_COMPARED, _SIMILAR_CONTENT = 5000, 0.5
+_CELLS_COMPARED, _FEWEST_WORDS, _SIMILAR = 5000, 5, 0.45
+# Short numbers are shared by chance. Two Chinese characters are a word.
+_WORD = regex.compile(r"\p{Han}{2}|[^\W\p{Han}]{3,}")
 
 
 def row_ids(n_rows: int) -> pd.Series:
@@ -78,35 +82,56 @@ def pair_columns(a: Table, b: Table | None, ids: tuple[str, str]) -> dict[str, s
     Those that are left are paired by their content.
     """
 
-    def fields(table: Table, own_id: str) -> dict[str, str]:
-        return {
-            letters_of(column.name): column.name
-            for column in table.columns
-            if column.kind != "empty"
-            and not (column.name == own_id or column.is_index or ID_NAME.search(column.name))
-        }
-
-    first, second = fields(a, ids[0]), fields(b or a, ids[1])
+    first, second = (
+        {letters_of(name): name for name in comparable(table, own_id)}
+        for table, own_id in zip((a, b or a), ids, strict=True)
+    )
     paired = {name: second[key] for key, name in first.items() if key in second}
     own = [name for key, name in first.items() if key not in second]
     others = [name for key, name in second.items() if key not in first]
-    if b is not None and own and others:
-        paired |= _pair_by_content(a.typed[own], b.typed[others], needs_one=not paired)
-    return paired
+    if b is None or not (own and others):
+        return paired
+    own_looks, other_looks = [_looks(a, n) for n in own], [_looks(b, n) for n in others]
+    similarities = np.array([_similarity(*both) for both in product(own_looks, other_looks)])
+    ends = np.array(list(product(range(len(own)), range(len(own), len(own) + len(others)))))
+    # With no other column to compare, the two that are most alike must do.
+    lowest = _SIMILAR if paired else min(_SIMILAR, similarities.max())
+    is_paired = one_each(ends, similarities, similarities >= lowest)
+    return paired | {own[i]: others[j - len(own)] for i, j in ends[is_paired]}
 
 
-def _pair_by_content(first: pd.DataFrame, second: pd.DataFrame, needs_one: bool) -> dict[str, str]:
-    """Pair the columns that hold much the same words. With `needs_one`, the closest two will do."""
-    words = HashingVectorizer(token_pattern=r"\w{3,}|[^\W\d]{2}", binary=True, alternate_sign=False)
-    own, others = (
-        words.transform(" ".join(cells.dropna()[:_CELLS_COMPARED]) for _, cells in table.items())
-        for table in (first, second)
+def comparable(table: Table, own_id: str) -> list[str]:
+    return [
+        column.name
+        for column in table.columns
+        if column.kind != "empty"
+        and not (column.name == own_id or column.is_index or ID_NAME.search(column.name))
+    ]
+
+
+class _Looks(NamedTuple):
+    heading: str
+    is_date: bool
+    words: set[str]
+
+
+def _looks(table: Table, name: str) -> _Looks:
+    text = " ".join(table.typed[name].dropna()[:_CELLS_COMPARED]).lower()
+    return _Looks(letters_of(name), table.column(name).kind == "date", set(_WORD.findall(text)))
+
+
+def _similarity(first: _Looks, second: _Looks) -> float:
+    """Give the share of one column's words that the other has, with a bonus for other signs.
+
+    Those are two columns of dates, or one heading within the other, as in “Name” and “Full name”.
+    """
+    shorter, longer = sorted((first.heading, second.heading), key=len)
+    is_hinted = (first.is_date and second.is_date) or (
+        len(shorter.encode()) > 2 and shorter in longer
     )
-    cosines = (own @ others.T).toarray().ravel()
-    ends = np.argwhere(np.ones((first.shape[1], second.shape[1])))
-    lowest = min(_SIMILAR_CONTENT, cosines.max()) if needs_one else _SIMILAR_CONTENT
-    is_paired = one_each(ends + np.array([0, first.shape[1]]), cosines, cosines >= lowest)
-    return {first.columns[i]: second.columns[j] for i, j in ends[is_paired]}
+    # Two columns of yes and no share all their words, and need not say the same.
+    n_words = max(_FEWEST_WORDS, min(len(first.words), len(second.words)))
+    return len(first.words & second.words) / n_words + _SIMILAR * is_hinted
 
 
 def filled_only_if_listed(

@@ -20,6 +20,7 @@ _VERDICTS = dict.fromkeys(_MATCH.split(","), True) | dict.fromkeys(_NO_MATCH.spl
 _VERDICT_NAME = re.compile(r"(?i)label|match|dup|decision|verdict|target|gold|^y$|匹配|标签")
 _OPPOSITE_NAME = re.compile(r"(?i)differ|distinct|(no[nt]?|mis|un)[\W_]?(match|dup)|不匹配|不同")
 _PAIRS_COMPARED = 500
+_SAME_RECORD, _SHARE_REWRITTEN = 70, 0.2
 OWN_HEADINGS = ["id_a", "id_b", "match"]
 """Those of the answers and the questions that ensdiv writes."""
 
@@ -29,6 +30,8 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
 
     The tables hold the paired columns, with ids as index.
     """
+    if is_own_file(known):
+        return _answered_questions(known, first, second)
     cells = _listed_cells(known, first, second)
     label, is_match = _verdicts(cells)
     ids = cells.drop(columns=label or [])
@@ -51,20 +54,28 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
         return left.count() + right.count(), likeness
 
     left, right = max(ids.columns[:2], ids.columns[1::-1], key=merit)
+    return _as_positions(ids[left], ids[right], is_match, first, second)
+
+
+def _as_positions(
+    left: pd.Series,
+    right: pd.Series,
+    is_match: pd.Series,
+    first: pd.DataFrame,
+    second: pd.DataFrame,
+) -> pd.DataFrame:
     second_title = FIRST_TABLE if second is first else SECOND_TABLE
     return pd.DataFrame(
         {
-            "left": _positions(ids[left], first, FIRST_TABLE),
-            "right": _positions(ids[right], second, second_title),
+            "left": _positions(left, first, FIRST_TABLE),
+            "right": _positions(right, second, second_title),
             "is_match": is_match.to_numpy(),
         },
-        cells.index,
+        left.index,
     )
 
 
 def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    if is_own_file(known):
-        return _answered_rows(known)
     names = [column.name for column in known.columns if column.kind != "empty"]
     if len(names) > 2 and known.column(names[0]).is_index and not ID_NAME.search(names[0]):
         names = names[1:]
@@ -80,19 +91,40 @@ def _listed_cells(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd
 
 
 def is_own_file(known: Table) -> bool:
-    return list(known.typed)[:3] == OWN_HEADINGS
+    """Say whether it has ensdiv's three headings and, beside them, the records' cells."""
+    headings = {name.lower() for name in known.typed}
+    return headings > set(OWN_HEADINGS) and any(name.endswith(" (a)") for name in headings)
 
 
-def _answered_rows(known: Table) -> pd.DataFrame:
-    """Read a file of questions. A row with no answer was skipped."""
-    cells = known.typed[OWN_HEADINGS].apply(lambda column: column.str.strip())
-    answered = cells[cells["match"].fillna("") != ""]
-    if answered.empty:
+def answered_rows(known: Table) -> pd.DataFrame:
+    """Give the rows of a file of questions that have an answer, under headings in lower case."""
+    cells = known.typed.rename(columns=str.lower)
+    cells = cells.loc[:, ~cells.columns.duplicated()].apply(lambda column: column.str.strip())
+    return cells[cells["match"].fillna("") != ""]
+
+
+def _answered_questions(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    cells = answered_rows(known)
+    if cells.empty:
         raise InputError(
             "No pair in the list has an answer. In the column “match”, write 1 for a match and 0 "
             "for a non-match."
         )
-    return answered
+    is_match = _read_verdicts(cells["match"])
+    pairs = _as_positions(cells["id_a"], cells["id_b"], is_match, first, second)
+    for side, table, rows in (("a", first, pairs["left"]), ("b", second, pairs["right"])):
+        names = [name for name in table if f"{name.lower()} ({side})" in cells]
+        then = cells[[f"{name.lower()} ({side})" for name in names]]
+        # A spreadsheet may have rewritten some cells, and a user corrected others.
+        has_moved = _similarities(then, table[names].iloc[rows]) < _SAME_RECORD
+        if names and has_moved.mean() > _SHARE_REWRITTEN:
+            raise InputError(
+                "In row {row:,} of the list, “{id}” is another record than in the table. Use the "
+                "tables for which the list was written, with their rows in the same order.",
+                row=cells.index[has_moved][0] + 1,
+                id=cells[f"id_{side}"][has_moved].iloc[0],
+            )
+    return pairs
 
 
 def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
@@ -115,13 +147,18 @@ def _verdicts(cells: pd.DataFrame) -> tuple[str | None, pd.Series]:
             "non-match.",
             column=name,
         )
-    if verdicts[name].hasnans:
+    return name, _read_verdicts(cells[name])
+
+
+def _read_verdicts(column: pd.Series) -> pd.Series:
+    positions = find_spellings(column, list(_VERDICTS))
+    if positions.hasnans:
         raise InputError(
             "Row {row:,} of “{column}” is neither match nor non-match. Write 1 or 0.",
-            row=verdicts[name].isna().idxmax() + 1,
-            column=name,
+            row=positions.isna().idxmax() + 1,
+            column=column.name,
         )
-    return name, verdicts[name].map(dict(enumerate(_VERDICTS.values()))).astype(bool)
+    return positions.map(dict(enumerate(_VERDICTS.values()))).astype(bool)
 
 
 def _may_deny_a_match(column: pd.Series) -> bool:
@@ -146,11 +183,16 @@ def _likeness(
 ) -> float:
     if left.empty or second is first:
         return 0.0
-    texts = [
-        table.iloc[rows.to_numpy(int)[:_PAIRS_COMPARED]].fillna("").agg(" ".join, axis=1).tolist()
-        for table, rows in ((first, left), (second, right))
-    ]
-    return float(cpdist(*texts, scorer=fuzz.token_sort_ratio, processor=str.lower).mean())
+    left_rows, right_rows = (rows.to_numpy(int)[:_PAIRS_COMPARED] for rows in (left, right))
+    return float(_similarities(first.iloc[left_rows], second.iloc[right_rows]).mean())
+
+
+def _similarities(first: pd.DataFrame, second: pd.DataFrame) -> np.ndarray:
+    """Compare two tables row by row, from 0 to 100."""
+    texts = (
+        [" ".join(row) for row in table.fillna("").to_numpy().tolist()] for table in (first, second)
+    )
+    return cpdist(*texts, scorer=fuzz.token_sort_ratio, processor=str.lower)
 
 
 def _positions(listed: pd.Series, table: pd.DataFrame, table_title: Message) -> np.ndarray:

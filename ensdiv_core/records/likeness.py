@@ -33,7 +33,8 @@ class Field(NamedTuple):
         if values.empty:
             return cls(0, 0, 0)
         shares = values.value_counts(normalize=True)
-        information = -np.log((shares**2).sum())
+        # If all records are equal, their fields must still count for something.
+        information = max(0.01, -np.log((shares**2).sum()))
         return cls(len(shares) / len(texts.text), information, values.str.len().mean())
 
 

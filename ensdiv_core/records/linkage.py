@@ -40,6 +40,8 @@ class Linkage:
     """Pairs: `left` and `right` as positions in `records`, and `is_match`."""
     is_complete: bool
     """Whether every pair that is not a known match is no match."""
+    second_names: Mapping[str, str]
+    """What the second table calls the paired columns."""
 
     @property
     def n_first(self) -> int:
@@ -55,6 +57,11 @@ class Linkage:
             return self.records[field]
         cells = pd.concat(table[field] for table in self.typed)
         return cells.mask(is_missing_number(cells))
+
+    @cached_property
+    def n_different(self) -> int:
+        """Count the records that differ in the paired columns."""
+        return len(self.records.drop_duplicates())
 
     @cached_property
     def digest(self) -> str:
@@ -147,8 +154,9 @@ def make_linkage(
     """Check the tables and the lists, and join them. Without `b`, `a` is matched with itself."""
     if not 0 < len(fields) <= MAX_FIELDS:
         raise InputError(
-            "{n} columns are paired, and 1 to {limit} are needed. Say which columns of the "
-            "tables correspond: under Columns, or with --field.",
+            "{n} columns are paired, and 1 to {limit} are needed. Say which columns to "
+            "compare: under Columns, or with --field. Those named like ids are left out unless you "
+            "pick them.",
             n=len(fields),
             limit=MAX_FIELDS,
         )
@@ -179,7 +187,7 @@ def make_linkage(
             n=count,
             minimum=MIN_MATCHES,
         )
-    return Linkage(records, typed, pairs.reset_index(drop=True), is_complete)
+    return Linkage(records, typed, pairs.reset_index(drop=True), is_complete, dict(fields))
 
 
 def _check_agreement(pairs: pd.DataFrame, ids: pd.Index) -> None:

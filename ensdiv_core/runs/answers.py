@@ -24,15 +24,16 @@ class StoredAnswers:
             )
 
     def add(self, answer: Answer) -> None:
-        """Store an answer. It takes the place of one that another tab gave to the same question."""
+        """Store an answer. Drop a second one to the same question, which came too fast."""
         with self._db.writing() as db:
-            query = "INSERT OR REPLACE INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+            query = "INSERT OR IGNORE INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?)"
             db.execute(query, (*self._key, *answer))
 
-    def remove(self, answer: Answer) -> None:
+    def undo(self, in_audit: bool) -> None:
+        """Remove the newest answer of the audit, or the newest of the others."""
         query = (
-            "DELETE FROM answers WHERE owner = ? AND tables = ? "
-            "AND left_record = ? AND right_record = ? AND purpose = ?"
+            "DELETE FROM answers WHERE id = (SELECT MAX(id) FROM answers "
+            "WHERE owner = ? AND tables = ? AND (purpose = 'audit') = ?)"
         )
         with self._db.writing() as db:
-            db.execute(query, (*self._key, answer.left, answer.right, answer.purpose))
+            db.execute(query, (*self._key, in_audit))

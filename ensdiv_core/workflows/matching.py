@@ -17,7 +17,7 @@ from ensdiv_core.learners.recipe import no_such_classifier
 from ensdiv_core.records.answers import Answers, to_learn_from
 from ensdiv_core.records.audit import Audit
 from ensdiv_core.records.candidates import NEIGHBOURS
-from ensdiv_core.records.columns import filled_only_if_listed, find_ids, pair_columns
+from ensdiv_core.records.columns import comparable, filled_only_if_listed, find_ids, pair_columns
 from ensdiv_core.records.committee import Committee
 from ensdiv_core.records.linkage import Linkage, make_linkage
 from ensdiv_core.records.matches import Matches
@@ -84,6 +84,8 @@ class Columns(NamedTuple):
     fields: Mapping[str, str]
     left_out: list[str]
     """Columns of the same name that are not compared, because they give the list away."""
+    unpaired: list[str]
+    """Columns for which no partner was found, where both tables have some."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,14 +162,17 @@ def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:
     """Work out the ids and the fields that `spec` leaves open."""
     ids = spec.ids or find_ids(*tables)
     if spec.fields is not None:
-        return Columns(ids, spec.fields, [])
+        return Columns(ids, spec.fields, [], [])
     paired = pair_columns(tables.first, tables.second, ids)
     left_out = filled_only_if_listed(*tables, ids, paired)
     fields = {name: other for name, other in paired.items() if name not in left_out}
-    return Columns(ids, fields, left_out)
+    own = [name for name in comparable(tables.first, ids[0]) if name not in paired]
+    others = comparable(tables.second or tables.first, ids[1])
+    others = [name for name in others if name not in paired.values()]
+    return Columns(ids, fields, left_out, own + others if own and others else [])
 
 
 def link(tables: Tables, spec: MatchSpec) -> Linkage:
     """Check the tables and the lists, and give the records with what is known of them."""
-    ids, fields, _ = choose_columns(tables, spec)
-    return make_linkage(*tables, spec.is_complete, ids, fields)
+    columns = choose_columns(tables, spec)
+    return make_linkage(*tables, spec.is_complete, columns.ids, columns.fields)

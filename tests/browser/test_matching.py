@@ -37,7 +37,10 @@ def test_from_one_table_to_audited_clusters(visitor, tmp_path):
     visitor.settle()
 
     first = shown_pair(visitor)
-    press_key(visitor, "s")
+    for _ in range(4):  # The key is held down, and counts once.
+        visitor.page.keyboard.down("s")
+        visitor.settle()
+    visitor.page.keyboard.up("s")
     expect(visitor.part("answer-undo").locator("button:visible")).to_be_enabled()
     assert shown_pair(visitor) != first
     press_key(visitor, "u")
@@ -65,7 +68,7 @@ def test_from_one_table_to_audited_clusters(visitor, tmp_path):
         visitor.page.wait_for_selector("[data-test-script-state=notRunning]")
         answer_rightly(visitor)
     expect(visitor.part("verdict")).to_contain_text("95% interval")
-    expect(visitor.part("audit-findings")).to_contain_text("the recall is")
+    expect(visitor.part("audit-findings")).to_contain_text("the recall at about")
 
     found = pd.read_csv(visitor.download("clusters-download"), dtype=str).set_index("id")
     typed = pd.read_csv(tmp_path / "goods.csv", dtype=str).set_axis(list(ROW_OF.values()))

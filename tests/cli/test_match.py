@@ -30,6 +30,10 @@ def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids)
     status, _, messages = ensdiv("match", "t.csv", "--matches", "1.csv")
     assert (status, "No pair in the list has an answer" in messages) == (2, True)
 
+    questions.assign(match="wrong").to_csv("1.csv", index=False)
+    assert "neither match nor non-match" in ensdiv("match", "t.csv", "--matches", "1.csv")[2]
+    assert "holds answers" in ensdiv("match", "t.csv", "--ask", "1.csv")[2]
+
     questions["match"] = ["1", "0"] * 9 + ["", ""]
     questions[:10].to_csv("1.csv", index=False)
     questions[10:].to_csv("2.csv", index=False)
@@ -40,6 +44,11 @@ def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids)
     assert is_joined[:18].tolist() == [True, False] * 9
     assert pd.read_csv("3.csv").merge(questions[:18], on=["id_a", "id_b"]).empty
 
+    visible(TABLE).sort_values("name").assign(**{"id": ids} if ids else {}).to_csv(
+        "t.csv", index=False
+    )
+    assert "is another record than in the table" in ensdiv("match", "t.csv", *lists)[2]
+
 
 @pytest.mark.slow
 def test_answers_belong_to_the_tables_and_go_with_their_last_matching(ensdiv_json):
@@ -49,7 +58,14 @@ def test_answers_belong_to_the_tables_and_go_with_their_last_matching(ensdiv_jso
     store = Store()
     newer, older = store.runs()
     left, right = matchings.load(store, older).matching.matches.found.iloc[0, :2].astype(int)
-    matchings.answers_of(newer, store).add(denial := Answer(left, right, False))
+    answers = matchings.answers_of(newer, store)
+    answers.add(denial := Answer(left, right, False))
+    answers.add(Answer(left, right, True))  # A second key for the same question.
+    answers.add(Answer(0, 1, None))
+    answers.add(Answer(0, 2, None, "audit"))
+    answers.undo(in_audit=False)
+    assert [answer.purpose for answer in answers.read()] == ["question", "audit"]
+    answers.undo(in_audit=True)
     ensdiv_json("runs", "show", older.id, "--output", "after.csv")
     before, after = (pd.read_csv(name)[["id_a", "id_b"]] for name in ("before.csv", "after.csv"))
     assert before[:1].merge(after).empty

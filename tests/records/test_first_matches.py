@@ -87,6 +87,12 @@ def test_a_single_column_of_names_is_not_split(heading):
     assert found["size"].tolist() == [2, 2, 1, 1, 1]
 
 
+@pytest.mark.parametrize("n_rows", [2, 3, 12])
+def test_rows_that_are_all_equal_are_one_cluster(n_rows):
+    table = pd.DataFrame({"firm": ["Old Mill"] * n_rows, "town": "Bath"})
+    assert set(matched(table).matches.cluster) == {0}
+
+
 def test_many_copies_of_two_spellings_make_one_cluster():
     table = people(100, [2, 1])
     repeated = pd.concat([table, *[table[table["person"] == 0]] * 9], ignore_index=True)
@@ -94,11 +100,15 @@ def test_many_copies_of_two_spellings_make_one_cluster():
     assert len(set(cluster[repeated["person"] == 0])) == 1
 
 
-def test_columns_of_other_names_are_paired_by_their_content(as_table):
-    first = visible(people(100, [1]))
-    second = first[::-1].set_axis(["who", "where", "tel"], axis=1).assign(note="new")
-    columns = choose_columns(Tables(as_table(first), as_table(second)), DEFAULTS)
-    assert columns.fields == {"name": "who", "street": "where", "phone": "tel"}
+@pytest.mark.parametrize("n_rows", [3, 100])
+def test_columns_of_other_names_are_paired_by_their_content(n_rows):
+    first = visible(people(100, [1])).assign(active=["yes", "no"] * 50)
+    second = first[:n_rows].set_axis(["Full name", "where", "tel", "paid"], axis=1)
+    columns = choose_columns(Tables(as_records(first), as_records(second)), DEFAULTS)
+    assert columns.fields == {"name": "Full name", "street": "where", "phone": "tel"}
+    assert "for active and paid" in wording.compared(columns)
+    joined = tables.joined(matched(first, second).matches).dropna(subset="score")
+    assert joined["where (b)"].tolist() == first["street"][:n_rows].tolist()
 
 
 def test_the_fullest_record_of_each_cluster_is_the_one_to_keep():

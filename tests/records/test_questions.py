@@ -114,24 +114,33 @@ def test_the_audit_corrects_its_pairs_but_trains_nothing(start):
     assert np.array_equal(checked.matches.scores, start.matches.scores)
     assert all((answer[:2] in pairs_of(checked)) == answer.is_match for answer in checked.answers)
     assert "95% interval" in wording.headline(checked)
-    assert "95% interval" not in wording.headline(start.with_answers(checked.answers[:-1]))
+    assert "needs 1 more answer" in wording.headline(start.with_answers(checked.answers[:-1]))
+    skips = tuple(answer._replace(is_match=None) for answer in checked.answers)
+    assert "precision is not known" in wording.headline(start.with_answers(skips))
 
 
 def test_an_audit_of_everything_gives_the_true_precision(start):
     checked, _ = audited(start, n_rounds=10)
     assert checked.audit.precision == (1, 1, 1)
     assert pairs_of(checked) <= TRUTH
+    assert checked.audit.recall_at_best >= len(pairs_of(checked)) / len(TRUTH)
 
 
 def test_the_intervals_hold_the_truth_nine_times_in_ten(start):
     """A low threshold lets many wrong matches in."""
     loose, found, held = start.cut(0.25), pairs_of(start.cut(0.25)), []
+    rejected = loose.matches.near_misses(len(found) // 2)[["left", "right"]]
+    near_misses = set(map(tuple, rejected.to_numpy().tolist()))
     for seed in range(100):
         _, audit = audited(loose, seed=seed)
         left = found - {a[:2] for a in audit.answers} | {a[:2] for a in audit.answers if a.is_match}
-        precision, recall = (len(left & TRUTH) / len(whole) for whole in (left, TRUTH))
+        precision = len(left & TRUTH) / len(left)
+        n_missed = len(near_misses & TRUTH - left)
         held.append(
-            [audit.precision.low <= precision <= audit.precision.high, recall <= audit.recall.high]
+            [
+                audit.precision.low <= precision <= audit.precision.high,
+                audit.n_missed.low <= n_missed <= audit.n_missed.high,
+            ]
         )
     assert precision < 0.9
     assert audit.precision.high - audit.precision.low < 0.4

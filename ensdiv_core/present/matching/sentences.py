@@ -17,6 +17,7 @@ from ensdiv_core.workflows.matching import Columns, Matching
 _NEXT_TO_NONE = 0.03
 # Below this share of the matches, records with several are exceptions.
 _EXCEPTIONS = 0.05
+_FEW_DIFFERENT = 0.2
 
 
 def headline(matching: Matching) -> Message:
@@ -41,7 +42,7 @@ def _count(matches: Matches) -> Message:
     n_matched = matches.found[["left", "right"]].nunique().min()
     if not linkage.is_one_table and n_matched < _NEXT_TO_NONE * min(map(len, linkage.typed)):
         return Message(
-            "Only {n:# match is|# matches are} found: the tables seem to have next to nothing in "
+            "Only {n:# match is|# matches are} found, so the tables have next to nothing in "
             "common.",
             n=n,
         )
@@ -52,13 +53,13 @@ def _quality(matching: Matching) -> Message | None:
     matches = matching.matches
     if matches.linkage.is_complete:
         return held_out(matching.scored)
-    if matching.is_audited:
+    if matching.has_audit:
         return checking.precision(matching.audit)
     if matches.found.empty:
         return None
     if (matches.found["label"] != UNKNOWN).all():
         return Message("You have confirmed them all.")
-    if matches.linkage.known.empty and not matching.has_audit:
+    if matches.linkage.known.empty:
         return Message("This is a first guess, and little is known about its quality.")
     return Message("Their quality is not known until an audit is done.")
 
@@ -79,7 +80,7 @@ def held_out(scored: Matches) -> Message | None:
         return Message(
             "On the pairs that your list labels, the held-out F1 is {f1:.1%}: precision "
             "{precision:.1%} and recall {recall:.1%}. If they are answers to questions, they are "
-            "the hardest pairs, and the others score far higher.",
+            "the hardest pairs, so the others may score higher.",
             **rates,
         )
     return Message(
@@ -103,7 +104,8 @@ def shape(matches: Matches) -> Message | None:
     first, second = matches.n_with_several
     if not first + second:
         return Message("No record has more than one match.")
-    if max(first, second) < _EXCEPTIONS * len(matches.found):
+    n_further = len(matches.found) - matches.found[["left", "right"]].nunique().min()
+    if n_further < _EXCEPTIONS * len(matches.found):
         return Message(
             "As a rule a record has one match at most, with {n:# exception|# exceptions}.",
             n=first + second,
@@ -142,13 +144,23 @@ def compared(columns: Columns) -> Message:
         name if name == other else Message("{first} with {second}", first=name, second=other)
         for name, other in columns.fields.items()
     ]
-    return Message("Records are compared by {columns}.", columns=joined(fields))
+    not_compared = columns.unpaired and Message(
+        "No partner was found for {columns}. To pair them, use Columns or --field.",
+        columns=joined(columns.unpaired),
+    )
+    by = Message("Records are compared by {columns}.", columns=joined(fields))
+    return paragraph(by, not_compared or None)
 
 
 def ids(columns: Columns) -> Message:
-    if columns.ids[0] == ROW_NUMBERS:
-        return Message("No column holds ids, so the records are called by their row numbers.")
-    return Message("The ids are in “{column}”.", column=columns.ids[0])
+    """Name the ids of both tables, once if they are called the same."""
+    by_row = Message("Where no column has a different id for each record, the rows are numbered.")
+    return paragraph(
+        *(
+            by_row if name == ROW_NUMBERS else Message("The ids are in “{column}”.", column=name)
+            for name in dict.fromkeys(columns.ids)
+        )
+    )
 
 
 def about_features(linkage: Linkage) -> Message | None:
@@ -244,6 +256,16 @@ def notices(columns: Columns, linkage: Linkage) -> list[str]:
         )
         for name in linkage.telling_fields
     ]
+    if linkage.n_different < _FEW_DIFFERENT * len(linkage.records):
+        sentences.append(
+            Message(
+                "In the compared columns, the {n:,} records have only {n_different:# value|# "
+                "different values}, so very many of them will match. If they should not, compare "
+                "more columns: under Columns, or with --field.",
+                n=len(linkage.records),
+                n_different=linkage.n_different,
+            )
+        )
     if len(linked := linkage.linked_non_matches):
         first, second = linkage.records.index[linked[0]]
         sentences.append(

@@ -52,7 +52,9 @@ def joined(matches: Matches) -> pd.DataFrame:
     ends = {"left": np.where(is_first, alone, -1), "right": np.where(is_first, -1, alone)}
     rows = pd.concat([found, pd.DataFrame(ends).assign(score=np.nan, label=UNKNOWN)])
     position = rows["left"].where(rows["left"] >= 0, rows["right"])
-    return of_pairs(linkage, rows.iloc[np.argsort(position.to_numpy(), kind="stable")])
+    table = of_pairs(linkage, rows.iloc[np.argsort(position.to_numpy(), kind="stable")])
+    own_headings = {f"{name} (b)": f"{own} (b)" for name, own in linkage.second_names.items()}
+    return table.rename(columns=own_headings)
 
 
 def of_clusters(matches: Matches) -> pd.DataFrame:

@@ -33,6 +33,7 @@ class StoredLinkage(msgspec.Struct, frozen=True):
     known: str
     is_complete: bool
     typed: list[str]
+    second_names: dict[str, str]
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -83,6 +84,7 @@ def request(
         known=digest_of(files["known"]),
         is_complete=linkage.is_complete,
         typed=list(map(digest_of, typed)),
+        second_names=dict(linkage.second_names),
     )
     learns_answers = spec.chosen_model != COMMITTEE and not linkage.is_complete
     asked = Request(
@@ -167,7 +169,7 @@ def load(store: Store, run: Run) -> Snapshot:
 def _read_linkage(files: Files, stored: StoredLinkage) -> Linkage:
     records, known = _table(files.get(stored.records)), _table(files.get(stored.known))
     typed = tuple(_table(files.get(digest)) for digest in stored.typed)
-    return Linkage(records, typed, known, stored.is_complete)
+    return Linkage(records, typed, known, stored.is_complete, stored.second_names)
 
 
 def _table(data: bytes) -> pd.DataFrame:

@@ -31,8 +31,10 @@ def to_version_7(db: sqlite3.Connection, files: Files) -> None:
     query = "SELECT id, subject, request FROM runs WHERE kind = 'matching'"
     for run_id, subject, text in db.execute(query).fetchall():
         added = {"model": "mcsbfs", "method_version": 1, "tables": subject[:32], "answers": []}
-        request = json.dumps(json.loads(text) | added, sort_keys=True)
-        db.execute("UPDATE runs SET request = ? WHERE id = ?", [request, run_id])
+        request = json.loads(text) | added
+        request["linkage"]["second_names"] = {}
+        text = json.dumps(request, sort_keys=True)
+        db.execute("UPDATE runs SET request = ? WHERE id = ?", [text, run_id])
     # The sample had a complete list, and defaults of its own.
     of_the_sample = {"match-input-complete": "all", "match-input-members": 5}
     for token, text in db.execute("SELECT id, choices FROM workspaces").fetchall():

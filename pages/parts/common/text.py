@@ -107,5 +107,5 @@ def open_tab(key: str, title: str) -> None:
 def load_style_and_script() -> None:
     for name in ("style.css", "theme.css"):
         st.html(Path(__file__).with_name(name))
-    script = scripts.joined("double_click.js", "page_links.js", "into_view.js")
+    script = scripts.joined("double_click.js", "page_links.js", "into_view.js", "answer_keys.js")
     st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -85,7 +85,8 @@ class MatchForm:
             self._of_linkage = replace(DEFAULTS, is_complete=is_complete, ids=ids, fields=paired)
             self.spec = _settings(self._of_linkage)
         panel.notice()
-        self.columns = Columns(ids, paired, [name for name in usual.left_out if name not in paired])
+        left_out = [name for name in usual.left_out if name not in paired]
+        self.columns = Columns(ids, paired, left_out, [] if fields.is_changed else usual.unpaired)
 
     def linkage(self) -> Linkage:
         return _linkage(files.cache_key(), self._of_linkage, self._tables)

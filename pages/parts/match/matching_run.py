@@ -57,11 +57,12 @@ def draw(run: Run) -> None:
         views[Message("Scores")] = partial(_scores, matches)
         views[Message("Doubtful pairs")] = partial(_doubtful, matches)
     elif len(matches.scores):
-        views[Message("Questions")] = (
-            partial(questions.ask, matching.interview, stored)
-            if matching.interview
-            else partial(runs.repeat_button, run)
-        )
+        if matching.interview:
+            views[Message("Questions")] = partial(questions.ask, matching.interview, stored)
+        else:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.say(Message("An earlier version made this run. To get questions, repeat it."))
+                runs.repeat_button(run)
         views[questions.AUDIT] = lambda: questions.audit(matching.audit, stored)
     if views:
         views[Message("Matches")] = partial(_matches, matching)
