@@ -17,7 +17,7 @@ from ensdiv_core.records.pairs import Pairs
 ANSWERS_PER_FIT = 5
 WINDOW = 20
 """Change is measured over this many answers."""
-_SETTLED_SHARE = 0.02
+_SETTLED_SHARE = 0.01
 _STRONG_DOUBT = 0.9
 
 

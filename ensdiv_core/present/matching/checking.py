@@ -71,7 +71,7 @@ def precision(audit: Audit) -> Message | None:
         )
     if audit.precision:
         return Message(
-            "By your audit, the precision is {value:.0%} (95% interval: {low:.0%} to {high:.0%}).",
+            "Your audit puts the precision at {value:.0%} (95% interval: {low:.0%} to {high:.0%}).",
             **audit.precision._asdict(),
         )
     if audit.of_matches.is_all_skipped:

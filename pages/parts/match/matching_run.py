@@ -70,7 +70,7 @@ def draw(run: Run) -> None:
         text.tabs(questions.TABS, views)
 
 
-@st.cache_resource(max_entries=4, ttl="1h", show_spinner=False)
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
 def _load(run_id: str, n_steps: int, _run: Run) -> matchings.Snapshot:
     return matchings.load(workspace.store(), _run)
 
