@@ -13,8 +13,7 @@ INTRODUCTION = Message("""\
 Two tables can hold the same customer or product under different spellings. This page finds such
 rows. It can also find the duplicates within one table.
 
-1. Upload one table or two, and press **Start**. If a column is not about the thing itself, such as
-   a note or a customer's order, first leave it out under **Columns**.
+1. Upload one table or two, and press **Start**. The first matches need nothing else.
 2. Answer Yes or No on a few hard pairs, until ensdiv says that you can stop.
 3. Audit a random sample to learn how good the matches are, and download them.
 """)

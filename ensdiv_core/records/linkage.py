@@ -15,6 +15,7 @@ from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.columns import ids_of, row_ids
 from ensdiv_core.records.keys import is_among
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
+from ensdiv_core.records.stray_fields import stray_fields
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.reading import Table
@@ -62,6 +63,10 @@ class Linkage:
     def n_different(self) -> int:
         """Count the records that differ in the paired columns."""
         return len(self.records.drop_duplicates())
+
+    @cached_property
+    def stray_fields(self) -> list[str]:
+        return stray_fields(self.records)
 
     @cached_property
     def digest(self) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, joined, paragraph
+from ensdiv_core.messages import Message, joined, paragraph, quoted
 from ensdiv_core.present.matching import checking
 from ensdiv_core.present.result_table import ResultTable, one_line
 from ensdiv_core.records.answers import Answers, to_learn_from
@@ -256,6 +256,15 @@ def notices(columns: Columns, linkage: Linkage) -> list[str]:
         )
         for name in linkage.telling_fields
     ]
+    if linkage.stray_fields:
+        sentences.append(
+            Message(
+                "Many records are equal in everything but {columns}, and so will hardly match. If "
+                "they should, leave out {columns}: under Columns, or by naming the others with "
+                "--field.",
+                columns=joined(quoted(linkage.stray_fields)),
+            )
+        )
     if linkage.n_different < _FEW_DIFFERENT * len(linkage.records):
         sentences.append(
             Message(
