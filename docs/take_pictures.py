@@ -93,7 +93,7 @@ def matching(page: Page) -> None:
     settle(page)
     button(page, "start").click()
     page.locator(".st-key-votes").wait_for()
-    take(page, "match", 860)
+    take(page, "match", 810)
 
 
 if __name__ == "__main__":

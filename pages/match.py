@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
-from ensdiv_core.present.matching import sentences as wording
+from ensdiv_core.present.matching import inputs
 from ensdiv_core.present.settings import of_matching
 from ensdiv_core.runs.kinds import matchings
 from pages.parts.common import runs, text, workspace
@@ -39,7 +39,7 @@ spec = form.spec
 with form.row, text.explained():
     chosen = form.linkage()
     run = runs.latest("matching", chosen.digest)
-    notices = wording.notices(form.columns, chosen)
+    notices = inputs.notices(form.columns, chosen)
     answers = matchings.answers_on(chosen, workspace.store(), workspace.owner())
     is_shown = run is not None and matchings.settings(run) == of_matching(spec)
     runs.start_button(
@@ -47,7 +47,7 @@ with form.row, text.explained():
         lambda: matchings.request(files.name(), chosen, spec, answers.read()),
         is_primary=not is_shown,
     )
-    st.caption(text.plain(wording.compared(form.columns)))
+    st.caption(text.plain(inputs.compared(form.columns)))
 
 text.warn(notices)
 if run:

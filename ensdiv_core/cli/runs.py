@@ -5,7 +5,7 @@ from typing import Annotated
 import pandas as pd
 from typer import Argument, Option
 
-from ensdiv_core.cli import compare, match, search
+from ensdiv_core.cli import compare, match_output, search
 from ensdiv_core.cli.goals import GoalFlags
 from ensdiv_core.cli.options import Json, Latex, Output, Report, Save
 from ensdiv_core.cli.output import notify, print_json, write_file
@@ -55,7 +55,7 @@ def _state_of(run: Run) -> Message:
 
 def show(
     run: Id,
-    match_flags: match.MatchFlags,
+    match_flags: match_output.MatchFlags,
     goal_flags: GoalFlags,
     save: Save = None,
     report: Report = None,
@@ -92,7 +92,7 @@ def show(
     elif stored.kind == "comparison":
         compare.present(store, stored, as_json, output, report, latex)
     elif stored.kind == "matching":
-        match.show(store, stored, as_json, match_flags, output)
+        match_output.show(store, stored, as_json, match_flags, output)
     else:
         _present_automatic(store, stored, as_json, save)
 
@@ -110,7 +110,7 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:
     def present(ended: Run) -> None:
-        show(ended.id, match.MatchFlags(), GoalFlags(), as_json=as_json)
+        show(ended.id, match_output.MatchFlags(), GoalFlags(), as_json=as_json)
 
     follow(store, run, present)
     command = f"ensdiv runs show {run.id} --help"  # untranslated

@@ -42,6 +42,7 @@ _WEIGHT_OF_GUESSES = 100
 _ANSWERS_TO_HALVE = 25
 # Where matches are rare, they still get this share of the guesses' weight.
 _SMALLEST_CLASS_SHARE = 0.05
+_WEIGHT_OF_ONE_CLASS, _WEIGHT_PER_OPPOSITE_ANSWER = 20, 4
 # The linear member alone decides all but this many pairs, of which it is least sure.
 _MAX_PAIRS_FOR_ALL = 20_000
 
@@ -50,7 +51,10 @@ _MAX_PAIRS_FOR_ALL = 20_000
 class Votes:
     scores: np.ndarray
     by_member: np.ndarray
-    """Each member's probability of a match: (members, pairs)."""
+    """Each member's probability of a match: (members, pairs).
+
+    With only one class to learn from there are no members, and its one row is the first guess.
+    """
     doubt: np.ndarray
     """For an answered pair, the probability of the other answer, going by all other pairs."""
 
@@ -72,7 +76,8 @@ class Committee:
         self.pairs, self.guess, self._seed = pairs, first_guess(pairs), seed
         leads = pairs.likeness[:, None] - best_rival_of_each_end(pairs.ends, pairs.likeness)
         standing = [pairs.likeness, self.guess.is_first_choice, *np.sort(leads, axis=1).T]
-        if not pairs.linkage.is_one_table:  # Only one table's records may have several matches.
+        # Two tables can differ in whether their records have several matches.
+        if not pairs.linkage.is_one_table:
             standing += list(leads.clip(max=0).T)
         self._X = _standardised([*(column for _, column in pairs.features.items()), *standing])
         self._shuffled = np.random.default_rng(seed).permutation(len(pairs.ends))
@@ -91,7 +96,7 @@ class Committee:
         training = _Training(*map(np.concatenate, zip(*parts, strict=True)))
         doubt = np.zeros(len(labels))
         if training.is_match.all() or not training.is_match.any():
-            return Votes(guess.scores, np.tile(guess.scores, (len(MEMBERS), 1)), doubt)
+            return Votes(guess.scores, guess.scores[None], doubt)
         with threadpool_limits(1):
             linear = logistic(_LINEAR_C, max_iter=100).set_params(tol=1e-3)
             linear.fit(self._X[training.pairs], training.is_match, training.weights)
@@ -127,7 +132,8 @@ class Committee:
         """
         drawn = self._sample(labels != UNKNOWN, labels == MATCH)
         counts = np.array([len(pairs) for pairs in drawn])
-        weights = np.minimum(1, (20 + 4 * counts[::-1]) / counts.clip(1))
+        most_weight = _WEIGHT_OF_ONE_CLASS + _WEIGHT_PER_OPPOSITE_ANSWER * counts[::-1]
+        weights = np.minimum(1, most_weight / counts.clip(1))
         pairs = np.concatenate(drawn)
         return _Training(pairs, labels[pairs] == MATCH, weights.repeat(counts))
 
@@ -152,9 +158,8 @@ class Committee:
         by_member[1:-1, unsure] = [member.predict_proba(X_unsure)[:, 1] for member in others]
         # The forest does not see the likeness, so it cannot just repeat the first guess.
         own = slice(max(1, self.pairs.features.shape[1]))
-        by_member[-1, unsure] = forest.fit(X[:, own], y, weights).predict_proba(X_unsure[:, own])[
-            :, 1
-        ]
+        forest.fit(X[:, own], y, weights)
+        by_member[-1, unsure] = forest.predict_proba(X_unsure[:, own])[:, 1]
         return by_member
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ensdiv_core.present.matching import inputs, tables
 from ensdiv_core.present.matching import sentences as wording
-from ensdiv_core.present.matching import tables
 from ensdiv_core.records.clusters import pairs_within
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import make_pairs
@@ -106,7 +106,7 @@ def test_columns_of_other_names_are_paired_by_their_content(n_rows):
     second = first[:n_rows].set_axis(["Full name", "where", "tel", "paid"], axis=1)
     columns = choose_columns(Tables(as_records(first), as_records(second)), DEFAULTS)
     assert columns.fields == {"name": "Full name", "street": "where", "phone": "tel"}
-    assert "for active and paid" in wording.compared(columns)
+    assert "for active and paid" in inputs.compared(columns)
     joined = tables.joined(matched(first, second).matches).dropna(subset="score")
     assert joined["where (b)"].tolist() == first["street"][:n_rows].tolist()
 

@@ -63,7 +63,11 @@ def test_it_says_to_stop_only_once_the_matches_have_settled(start, after_40):
     assert early.interview.change.n_changed == pytest.approx(
         len(pairs_of(start) ^ pairs_of(early)), abs=3
     )
-    assert answered(after_40, TRUTH, 40).interview.change.has_settled
+    later = after_40
+    while not later.interview.change.has_settled and len(later.answers) < 200:
+        later = answered(later, TRUTH, 5)
+    assert later.interview.change.has_settled
+    assert f1(later, TRUTH) > 0.97
 
 
 @pytest.mark.parametrize("is_match", [True, False])

@@ -27,6 +27,8 @@ def question_title(purpose: Purpose, was_match: bool) -> Message:
 
 def when_to_stop(change: Change | None, n_answers: int) -> Message:
     count = Message("You have given {n:# answer|# answers}.", n=n_answers)
+    if not n_answers:
+        return Message("Your answers on these hard pairs improve all the matches.")
     if change is None:
         return paragraph(count, Message("After {n}, ensdiv can say when to stop.", n=WINDOW))
     changed = Message(

@@ -1,23 +1,21 @@
-"""Record matching in words."""
+"""The matches in words."""
 
 import numpy as np
 
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, joined, paragraph, quoted
+from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.matching import checking
 from ensdiv_core.present.result_table import ResultTable, one_line
 from ensdiv_core.records.answers import Answers, to_learn_from
-from ensdiv_core.records.columns import ROW_NUMBERS
 from ensdiv_core.records.linkage import UNKNOWN, Linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import Pairs
-from ensdiv_core.workflows.matching import Columns, Matching
+from ensdiv_core.workflows.matching import Matching
 
 # Unrelated tables of one subject give about this share of chance matches.
 _NEXT_TO_NONE = 0.03
 # Below this share of the matches, records with several are exceptions.
 _EXCEPTIONS = 0.05
-_FEW_DIFFERENT = 0.2
 
 
 def headline(matching: Matching) -> Message:
@@ -139,30 +137,6 @@ def not_learned(matching: Matching, learned: Answers) -> Message | None:
     )
 
 
-def compared(columns: Columns) -> Message:
-    fields = [
-        name if name == other else Message("{first} with {second}", first=name, second=other)
-        for name, other in columns.fields.items()
-    ]
-    not_compared = columns.unpaired and Message(
-        "No partner was found for {columns}. To pair them, use Columns or --field.",
-        columns=joined(columns.unpaired),
-    )
-    by = Message("Records are compared by {columns}.", columns=joined(fields))
-    return paragraph(by, not_compared or None)
-
-
-def ids(columns: Columns) -> Message:
-    """Name the ids of both tables, once if they are called the same."""
-    by_row = Message("Where no column has a different id for each record, the rows are numbered.")
-    return paragraph(
-        *(
-            by_row if name == ROW_NUMBERS else Message("The ids are in “{column}”.", column=name)
-            for name in dict.fromkeys(columns.ids)
-        )
-    )
-
-
 def about_features(linkage: Linkage) -> Message | None:
     if linkage.is_complete:
         return None
@@ -236,55 +210,3 @@ def scope(linkage: Linkage) -> Message:
         "The list is taken as partial, so a pair that it does not name counts in no score. If it "
         "holds every match, choose “Every match” or add --complete."
     )
-
-
-def notices(columns: Columns, linkage: Linkage) -> list[str]:
-    """Say what was decided about the columns and the list, before any training."""
-    sentences: list[str] = [
-        Message(
-            "“{column}” is left out, because only the records on your list have a value in it. To "
-            "compare it all the same, pick it under Columns or with --field.",
-            column=name,
-        )
-        for name in columns.left_out
-    ]
-    sentences += [
-        Message(
-            "“{column}” is the same in nearly all known matches, and seldom otherwise, so it may "
-            "decide the matches alone. It is compared like any other column.",
-            column=name,
-        )
-        for name in linkage.telling_fields
-    ]
-    if linkage.stray_fields:
-        sentences.append(
-            Message(
-                "Many records are equal in everything but {columns}, and so will hardly match. If "
-                "they should, leave out {columns}: under Columns, or by naming the others with "
-                "--field.",
-                columns=joined(quoted(linkage.stray_fields)),
-            )
-        )
-    if linkage.n_different < _FEW_DIFFERENT * len(linkage.records):
-        sentences.append(
-            Message(
-                "In the compared columns, the {n:,} records have only {n_different:# value|# "
-                "different values}, so very many of them will match. If they should not, compare "
-                "more columns: under Columns, or with --field.",
-                n=len(linkage.records),
-                n_different=linkage.n_different,
-            )
-        )
-    if len(linked := linkage.linked_non_matches):
-        first, second = linkage.records.index[linked[0]]
-        sentences.append(
-            Message(
-                "Your list gives “{first}” and “{second}” as a non-match, but its matches link "
-                "them through other records. A non-match always wins, so the weakest of those "
-                "matches is dropped. Non-matches of this kind: {n:,}.",
-                first=first,
-                second=second,
-                n=len(linked),
-            )
-        )
-    return sentences

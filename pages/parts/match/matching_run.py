@@ -45,11 +45,8 @@ def draw(run: Run) -> None:
     matching = snapshot.matching.cut(CUT.value, ONE_TO_ONE.value).with_answers(stored.read())
     matches = matching.matches
     with verdict.card(wording.headline(matching)):
-        text.say(
-            paragraph(
-                wording.shape(matches), wording.not_learned(matching, snapshot.request.answers)
-            )
-        )
+        reminder = wording.not_learned(matching, snapshot.request.answers)
+        text.say(paragraph(wording.shape(matches), reminder))
         _downloads(matching)
     Panel.of("", "match-cut", [CUT, ONE_TO_ONE]).notice()
     views = dict[str, Callable[[], None]]()

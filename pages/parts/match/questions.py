@@ -101,6 +101,9 @@ def _undo_button(answers: Answers, stored: StoredAnswers, in_audit: bool) -> Non
 
 
 def _votes(probabilities: np.ndarray) -> None:
+    if len(probabilities) < len(MEMBERS):
+        st.caption(tr("The committee can vote once there is both a match and a non-match."))
+        return
     with st.container(horizontal=True, vertical_alignment="center", key="votes", gap="xsmall"):
         st.caption(
             tr("The committee's votes:"),
