@@ -157,7 +157,7 @@ class Committee:
         ]
         by_member[1:-1, unsure] = [member.predict_proba(X_unsure)[:, 1] for member in others]
         # The forest does not see the likeness, so it cannot just repeat the first guess.
-        own = slice(max(1, self.pairs.features.shape[1]))
+        own = slice(self.pairs.features.shape[1])
         forest.fit(X[:, own], y, weights)
         by_member[-1, unsure] = forest.predict_proba(X_unsure[:, own])[:, 1]
         return by_member

@@ -123,7 +123,7 @@ def make_pairs(
     }
     about["likeness"] = likeness(cosines, features, profiles)
     varied = {name: values for name, values in features.items() if not (values == values[0]).all()}
-    return Pairs(linkage, about, pd.DataFrame(varied, about.index))
+    return Pairs(linkage, about, pd.DataFrame(varied or features))
 
 
 def _for_blocking(

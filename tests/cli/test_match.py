@@ -89,3 +89,12 @@ def test_flags_that_cannot_work_are_refused_before_the_run(ensdiv, flags, cause)
     visible(TABLE).to_csv("t.csv", index=False)
     status, _, messages = ensdiv("match", "t.csv", *flags.split())
     assert (status, cause in messages, Store().runs()) == (2, True, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("second", "n_pairs"), [("blue kettle", 1), ("xyz", 0)])
+def test_every_file_is_written_for_one_candidate_pair_or_none(ensdiv_json, second, n_pairs):
+    pd.DataFrame({"firm": ["Blue Kettle", second, "Mud"]}).to_csv("t.csv", index=False)
+    files = "--output", "m.csv", "--pairs", "p.csv", "--ask", "q.csv", "--clusters", "c.csv"
+    assert ensdiv_json("match", "t.csv", *files)["matches"] == n_pairs
+    assert [len(pd.read_csv(name)) for name in files[1::2]] == [n_pairs] * 3 + [3]
