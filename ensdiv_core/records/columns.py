@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import regex
 
+from ensdiv_core.records.known import OWN_HEADINGS
 from ensdiv_core.records.rivals import one_each
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
@@ -65,7 +66,8 @@ def _listed_ids(lists: Sequence[Table]) -> set[str]:
     return {
         listed
         for known in lists
-        for name in known.frame.columns[:3]
+        for at, name in enumerate(known.frame)
+        if at < 3 or name.lower() in OWN_HEADINGS
         for listed in (name, *_spellings(known, name))
     }
 

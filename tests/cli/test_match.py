@@ -36,7 +36,7 @@ def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids)
 
     questions["match"] = ["1", "0"] * 9 + ["", ""]
     questions[:10].to_csv("1.csv", index=False)
-    questions[10:].to_csv("2.csv", index=False)
+    questions.iloc[10:, ::-1].rename(columns=str.upper).to_csv("2.csv", index=False)
     lists = "--matches", "1.csv", "--matches", "2.csv"
     assert ensdiv("match", "t.csv", *lists, "--ask", "3.csv", "--clusters", "c.csv")[0] == 0
     cluster = pd.read_csv("c.csv", index_col="id")["cluster"]
