@@ -64,7 +64,7 @@ def find_ids(a: Table, b: Table | None, lists: Sequence[Table]) -> tuple[str, st
 def _listed_ids(lists: Sequence[Table]) -> set[str]:
     """Collect the lists' ids. Headings count too, since a bare list seems to have a header."""
     return {
-        listed
+        listed.removeprefix("'")  # As ensdiv writes an id that looks like a formula.
         for known in lists
         for at, name in enumerate(known.frame)
         if at < 3 or name.lower() in OWN_HEADINGS
