@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 
 from ensdiv_core import read_table
 from ensdiv_core.records.answers import Answer
-from ensdiv_core.records.keys import is_among, keys_of
+from ensdiv_core.records.keys import ends_of, is_among, keys_of
 from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.workflows.matching import Matching, Tables, match
 
@@ -36,7 +36,7 @@ def positions(linkage: Linkage, ids: pd.DataFrame) -> np.ndarray:
 
 
 def found_by(matching: Matching) -> np.ndarray:
-    return matching.matches.found[["left", "right"]].to_numpy()
+    return ends_of(matching.matches.found)
 
 
 def f1(found: np.ndarray, truth: np.ndarray, without: ArrayLike = ()) -> float:

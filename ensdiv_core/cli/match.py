@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ensdiv_core.candidates.keys import SEARCH_KEY
 from ensdiv_core.cli import match_output
 from ensdiv_core.cli.match_output import NOTHING_TO_ASK, NOTHING_TO_JOIN, MatchFlags
 from ensdiv_core.cli.options import File, Json, Output, ReadingFlags, Seed
@@ -26,7 +27,6 @@ from ensdiv_core.workflows.matching import (
     choose_columns,
     link,
 )
-from ensdiv_core.workflows.pair_scoring import SEARCH
 
 _HOW_TO_GO_ON = Message(
     "To improve the matches, write questions with --ask FILE and answer them. Then give every file "
@@ -127,7 +127,7 @@ def match(
         ids=None if id_columns is None else _both(id_columns),
         fields=dict(map(_both, field)) if field else None,
         neighbours=neighbours,
-        model=model or (None if members is None else SEARCH),
+        model=model or (None if members is None else SEARCH_KEY),
         n_members=DEFAULTS.n_members if members is None else members,
         seed=seed,
     )

@@ -1,5 +1,6 @@
 """A run's settings, under the titles that the pages give them."""
 
+from ensdiv_core.candidates.keys import SEARCH_KEY
 from ensdiv_core.compare.design import ComparisonDesign
 from ensdiv_core.compare.keys import METHODS
 from ensdiv_core.measures.rates import AIMS
@@ -11,7 +12,7 @@ from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.settings import PARAMETERS, Settings
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.matching import MatchSpec
-from ensdiv_core.workflows.pair_scoring import MODELS, SEARCH
+from ensdiv_core.workflows.pair_scoring import MODELS
 
 _MAX_DIFFERENCES = 4
 
@@ -66,7 +67,7 @@ def of_design(design: ComparisonDesign) -> dict[str, str]:
 
 def of_matching(spec: MatchSpec) -> dict[str, str]:
     settings: dict[str, str] = {Message("Model"): MODELS[spec.chosen_model]}
-    if spec.chosen_model == SEARCH:
+    if spec.chosen_model == SEARCH_KEY:
         settings[Message("Members")] = str(spec.n_members)
     settings[Message("Neighbours")] = str(spec.neighbours)
     settings[Message("Seed")] = str(spec.seed)

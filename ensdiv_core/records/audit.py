@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import betabinom
 
 from ensdiv_core.records.answers import Answers
-from ensdiv_core.records.keys import keys_of
+from ensdiv_core.records.keys import ends_of, keys_of
 from ensdiv_core.records.linkage import UNKNOWN
 from ensdiv_core.records.matches import Matches
 
@@ -96,7 +96,7 @@ class Audit:
         return self._sample(self.matches.near_misses(count), NEAR_MISSES_PER_ROUND)
 
     def _sample(self, pairs: pd.DataFrame, per_round: int) -> Sample:
-        ends = pairs[["left", "right"]].to_numpy()
+        ends = ends_of(pairs)
         drawn = ends[np.argsort(_ranks(ends, 2 * self.seed))[: per_round * self.n_rounds]]
         listed = [(left, right) for left, right in drawn.tolist()]
         verdicts = [self._verdicts[pair] for pair in listed if pair in self._verdicts]

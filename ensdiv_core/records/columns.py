@@ -58,7 +58,8 @@ def find_ids(a: Table, b: Table | None, lists: Sequence[Table]) -> tuple[str, st
         return max([by_its_looks(table), *table.frame.columns, ROW_NUMBERS], key=merit)
 
     best = by_the_lists if lists else by_its_looks
-    return best(a), best(b or a)
+    of_first = best(a)
+    return of_first, of_first if b is None else best(b)
 
 
 def _listed_ids(lists: Sequence[Table]) -> set[str]:

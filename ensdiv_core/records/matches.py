@@ -10,7 +10,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.measures.rates import Rates, rates
 from ensdiv_core.records.chains import ChainGuard
 from ensdiv_core.records.clusters import allowed_links, clusters, pairs_within
-from ensdiv_core.records.keys import is_among
+from ensdiv_core.records.keys import ends_of, is_among, keys_of, positions_among
 from ensdiv_core.records.linkage import MATCH, NON_MATCH, UNKNOWN, Linkage
 from ensdiv_core.records.pairs import THRESHOLD, Pairs
 from ensdiv_core.records.rivals import one_each
@@ -91,7 +91,7 @@ class Matches:
         matches last.
         """
         ends, labels = self.pairs.ends, self.pairs.labels
-        stated = self.described(self.linkage.matches)[["left", "right"]].to_numpy()
+        stated = ends_of(self.described(self.linkage.matches))
         implied = ends[self._surest_first(np.flatnonzero(labels == MATCH))]
         links = np.vstack([stated, implied, self._predicted])
         scores = np.where(labels == MATCH, 1, self.scores)
@@ -131,7 +131,8 @@ class Matches:
         """
         pairs = pd.DataFrame(ends, columns=["left", "right"]).drop_duplicates()
         ends = pairs.to_numpy()
-        scores = np.append(self.scores, np.nan)[self.pairs.positions_of(ends)]
+        positions = positions_among(ends, keys_of(self.pairs.ends))
+        scores = np.append(self.scores, np.nan)[positions]
         pairs = pairs.assign(score=scores, label=self.linkage.labels_of(ends))
         order = ["score", "left", "right"]
         return pairs.sort_values(order, ascending=[False, True, True], ignore_index=True)
@@ -139,7 +140,7 @@ class Matches:
     def near_misses(self, count: int) -> pd.DataFrame:
         """List the highest-scoring pairs that are no matches, and of which nothing is known."""
         ends = self.pairs.ends
-        is_found = is_among(ends, self.found[["left", "right"]].to_numpy())
+        is_found = is_among(ends, ends_of(self.found))
         rejected = np.flatnonzero(~is_found & (self.pairs.labels == UNKNOWN))
         return self.described(ends[self._surest_first(rejected)[:count]])
 
@@ -150,7 +151,7 @@ class Matches:
     @property
     def n_with_several(self) -> tuple[int, int]:
         """Count the records of each table that match several. One table counts as the first."""
-        ends = self.found[["left", "right"]].to_numpy()
+        ends = ends_of(self.found)
         has_several = np.bincount(ends.ravel(), minlength=len(self.linkage.records)) > 1
         first, second = np.split(has_several, [self.linkage.n_first])
         return int(first.sum()), int(second.sum())

@@ -13,9 +13,9 @@ from ensdiv_core.messages import Message
 from ensdiv_core.records.answers import Answers
 from ensdiv_core.records.candidates import NEIGHBOURS, candidates
 from ensdiv_core.records.features import ALL_FIELDS, Comparer
-from ensdiv_core.records.keys import keys_of
+from ensdiv_core.records.keys import ends_of
 from ensdiv_core.records.likeness import Field, likeness
-from ensdiv_core.records.linkage import CLASSES, MATCH, UNKNOWN, Linkage
+from ensdiv_core.records.linkage import CLASSES, MATCH, NON_MATCH, UNKNOWN, Linkage
 from ensdiv_core.records.texts import Texts, products
 from ensdiv_core.tables.task import Task
 
@@ -35,8 +35,7 @@ class Pairs:
 
     @cached_property
     def ends(self) -> np.ndarray:
-        """The positions of each pair's two records, in the shape (pairs, 2)."""
-        return self.about[["left", "right"]].to_numpy()
+        return ends_of(self.about)
 
     @property
     def likeness(self) -> np.ndarray:
@@ -64,12 +63,6 @@ class Pairs:
     def with_answers(self, answers: Answers) -> "Pairs":
         return replace(self, linkage=self.linkage.with_answers(answers)) if answers else self
 
-    def positions_of(self, ends: np.ndarray) -> np.ndarray:
-        """Find pairs of records among these pairs. One that is not among them gets −1."""
-        own, wanted = keys_of(self.ends), keys_of(ends)
-        positions = np.searchsorted(own, wanted)
-        return np.where(np.append(own, -1)[positions] == wanted, positions, -1)
-
     def decided(self, scores: np.ndarray) -> np.ndarray:
         """Say which pairs are matches: as the user has said, or else by their scores."""
         return np.where(self.labels == UNKNOWN, scores >= THRESHOLD, self.labels == MATCH)
@@ -80,7 +73,7 @@ class Pairs:
         return self.linkage.cluster[self.ends[:, 0]]
 
     def task(self, is_match: np.ndarray) -> Task:
-        y = np.where(is_match, MATCH, 1 - MATCH)
+        y = np.where(is_match, MATCH, NON_MATCH)
         return Task(self.features, y, LABEL, CLASSES, MATCH, groups=self.groups)
 
 

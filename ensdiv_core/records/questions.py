@@ -10,7 +10,7 @@ import numpy as np
 
 from ensdiv_core.records.answers import Answers, Purpose, to_learn_from
 from ensdiv_core.records.committee import Committee, Votes
-from ensdiv_core.records.keys import is_among
+from ensdiv_core.records.keys import ends_of, is_among
 from ensdiv_core.records.linkage import UNKNOWN
 from ensdiv_core.records.pairs import Pairs
 
@@ -100,7 +100,7 @@ class Interview:
         doubt, ends = self.votes.doubt, self.pairs.ends
         doubted = np.flatnonzero(doubt >= _STRONG_DOUBT)
         seen_again = [a[:2] for a in self.answers if a.purpose == "second look"]
-        is_stated = is_among(ends[doubted], self.pairs.linkage.known[["left", "right"]].to_numpy())
+        is_stated = is_among(ends[doubted], ends_of(self.pairs.linkage.known))
         doubted = doubted[is_stated & ~is_among(ends[doubted], seen_again)]
         return doubted[np.argsort(-doubt[doubted], kind="stable")]
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ensdiv_core.candidates.keys import SEARCH_KEY
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners.folds import check_seed
 from ensdiv_core.learners.recipe import no_such_classifier
@@ -25,7 +26,7 @@ from ensdiv_core.records.pairs import THRESHOLD, Pairs, make_pairs
 from ensdiv_core.records.questions import Interview
 from ensdiv_core.search.settings import settings_for
 from ensdiv_core.tables.reading import Table
-from ensdiv_core.workflows.pair_scoring import COMMITTEE, MODELS, SEARCH, ScoredPart, Scorer
+from ensdiv_core.workflows.pair_scoring import COMMITTEE, MODELS, ScoredPart, Scorer
 
 MAX_NEIGHBOURS = 50
 
@@ -49,7 +50,7 @@ class MatchSpec:
 
     @property
     def chosen_model(self) -> str:
-        return self.model or (SEARCH if self.is_complete else COMMITTEE)
+        return self.model or (SEARCH_KEY if self.is_complete else COMMITTEE)
 
     def check(self) -> None:
         """Refuse settings with which no run could start."""
@@ -126,13 +127,15 @@ class Matching:
 
     @cached_property
     def matches(self) -> Matches:
-        return self._matches_after(self.answers)
+        if self.interview:
+            return self._matches_of(self.interview.pairs)
+        return self._matches_of(self.scored.pairs.with_answers(self.answers))
 
     @cached_property
     def audit(self) -> Audit:
-        before = (
-            self._matches_after(to_learn_from(self.answers)) if self.has_audit else self.matches
-        )
+        before = self.matches
+        if self.has_audit:
+            before = self._matches_of(self.scored.pairs.with_answers(to_learn_from(self.answers)))
         return Audit(before, self.answers).latest()
 
     @property
@@ -143,11 +146,11 @@ class Matching:
     def is_audited(self) -> bool:
         return self.has_audit and self.audit.is_done
 
-    def _matches_after(self, answers: Answers) -> Matches:
+    def _matches_of(self, pairs: Pairs) -> Matches:
         scores = self.scored.scores
         if self.interview and self.committee_decides:
             scores = self.interview.votes.scores
-        return replace(self.scored, pairs=self.scored.pairs.with_answers(answers), scores=scores)
+        return replace(self.scored, pairs=pairs, scores=scores)
 
 
 def match(tables: Tables, spec: MatchSpec = DEFAULTS, n_threads: int = 1) -> Matching:

@@ -29,9 +29,9 @@ from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.workflows.candidates import CandidateSpec
 from ensdiv_core.workflows.team import TeamSpec, train_team
 
-COMMITTEE, TEAM, SEARCH = "committee", "team", SEARCH_KEY
+COMMITTEE, TEAM = "committee", "team"
 MODELS = {COMMITTEE: Message("Committee"), TEAM: Message("Team")} | {
-    key: TITLES[key] for key in (SEARCH, *META_LEARNERS)
+    key: TITLES[key] for key in (SEARCH_KEY, *META_LEARNERS)
 }
 # A team trains seven classifiers on five folds of each part, so it gets a sample of the pairs.
 _MAX_PAIRS_FOR_A_TEAM = 10_000
@@ -111,7 +111,7 @@ class Scorer:
             candidates = CandidateSpec().candidates()
             team = train_team(trainer.cross_validation(task), candidates, TeamSpec())
             return team.model.predict_proba(X)[:, MATCH]
-        if self.model != SEARCH:
+        if self.model != SEARCH_KEY:
             trained = LearnerCandidate.of(Classifier(self.model)).fit(task, trainer)
             return trained.probabilities(X)[:, MATCH]
         settings = settings_for("recommended", n_members=self.n_members, aim="f1")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.records.keys import is_among
+from ensdiv_core.records.keys import ends_of, is_among
 from ensdiv_core.records.known import OWN_HEADINGS
 from ensdiv_core.records.linkage import CLASSES, UNKNOWN, Linkage
 from ensdiv_core.records.matches import Matches
@@ -37,7 +37,7 @@ def of_pairs(linkage: Linkage, pairs: pd.DataFrame) -> pd.DataFrame:
         "score": pairs["score"].to_numpy().round(4),
         "known": np.array([*CLASSES, ""])[pairs["label"]],
     }
-    return _both_records(linkage, pairs[["left", "right"]].to_numpy(), ours)
+    return _both_records(linkage, ends_of(pairs), ours)
 
 
 def of_matches(matches: Matches) -> pd.DataFrame:
@@ -66,7 +66,7 @@ def of_clusters(matches: Matches) -> pd.DataFrame:
     records = pd.concat(linkage.typed)
     n_filled = np.sum([cells.fillna("").str.strip() != "" for _, cells in records.items()], axis=0)
     scores = found["score"].fillna(matches.threshold).to_numpy().repeat(2)
-    centrality = np.bincount(found[["left", "right"]].to_numpy().ravel(), scores, len(records))
+    centrality = np.bincount(ends_of(found).ravel(), scores, len(records))
     best_first = pd.Series(cluster).iloc[np.lexsort((-centrality.round(6), -n_filled))]
     table = pd.DataFrame(
         {
@@ -88,7 +88,7 @@ def of_answers(linkage: Linkage) -> pd.DataFrame:
     """Tabulate all that the user has said, as a list that can be read again."""
     known = linkage.known
     ours: dict[str, object] = {OWN_HEADINGS[2]: known["is_match"].to_numpy(int)}
-    return _both_records(linkage, known[["left", "right"]].to_numpy(), ours)
+    return _both_records(linkage, ends_of(known), ours)
 
 
 def of_questions(linkage: Linkage, ends: np.ndarray) -> pd.DataFrame:

@@ -6,18 +6,40 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core.candidates.keys import SEARCH_KEY
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.records.columns import ROW_NUMBERS
 from ensdiv_core.records.linkage import Linkage
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import DEFAULTS, Columns, MatchSpec, Tables
-from ensdiv_core.workflows.pair_scoring import MODELS, SEARCH
+from ensdiv_core.workflows.pair_scoring import MODELS
 from pages.parts.common import widgets
 from pages.parts.common.choices import Choice, Number, Select, Several, as_options
 from pages.parts.common.panels import Panel
 from pages.parts.match import files
 from pages.parts.search import search_form
+
+_COMPLETENESS = Select(
+    files.COMPLETENESS,
+    Message("The list holds"),
+    "some",
+    {"some": Message("Only some"), "all": Message("Every match")},
+    help=Message(
+        "If it holds every match, all other pairs are non-matches, so the precision can be "
+        "scored too. If not, its rows are taken as your earlier answers."
+    ),
+)
+_NEIGHBOURS = Number(
+    "match-neighbours",
+    Message("Neighbours"),
+    DEFAULTS.neighbours,
+    1,
+    matching.MAX_NEIGHBOURS,
+    help=Message(
+        "Each record is compared with this many. More find more matches, but take longer."
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +97,7 @@ class MatchForm:
         panel = Panel.of(tr("Columns"), "match-pairing", [*id_choices, fields])
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
-            is_complete = bool(lists) and _completeness().draw_segments() == "all"
+            is_complete = bool(lists) and _COMPLETENESS.draw_segments() == "all"
             with panel.popover(":material/link:"), st.container(width=520):
                 with st.container(horizontal=True):
                     for choice in id_choices:
@@ -104,37 +126,12 @@ def _settings(spec: MatchSpec) -> MatchSpec:
         ),
     )
     members = search_form.parameter("n_members", spec.n_members, "match-input-members")
-    neighbours = _neighbours(spec)
-    numbers = [members, neighbours] if model.value == SEARCH else [neighbours]
+    numbers = [members, _NEIGHBOURS] if model.value == SEARCH_KEY else [_NEIGHBOURS]
     with Panel.of(tr("Settings"), "match-settings", [model, *numbers]).popover():
         model.draw(280)
         for number in numbers:
             number.draw(280)
-    return replace(spec, model=model.value, n_members=members.value, neighbours=neighbours.value)
-
-
-def _completeness() -> Select:
-    return Select(
-        files.COMPLETENESS,
-        tr("The list holds"),
-        "some",
-        {"some": tr("Only some"), "all": tr("Every match")},
-        help=tr(
-            "If it holds every match, all other pairs are non-matches, so the precision can be "
-            "scored too. If not, its rows are taken as your earlier answers."
-        ),
-    )
-
-
-def _neighbours(defaults: MatchSpec) -> Number:
-    return Number(
-        "match-neighbours",
-        tr("Neighbours"),
-        defaults.neighbours,
-        1,
-        matching.MAX_NEIGHBOURS,
-        help=tr("Each record is compared with this many. More find more matches, but take longer."),
-    )
+    return replace(spec, model=model.value, n_members=members.value, neighbours=_NEIGHBOURS.value)
 
 
 def _fields(a: Table, b: Table | None, usual: Columns) -> Several | _Pairing:
