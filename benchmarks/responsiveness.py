@@ -22,7 +22,7 @@ LANDMARKS = {
     "Team": "click one to make it",
     "Search": "builds a team one member",
     "Compare": "Every method gets",
-    "Match records": "Upload your tables",
+    "Match records": "Upload one table or two",
     "Runs": "are kept here",
     "Learn": "The vote against Q",
 }
