@@ -22,7 +22,7 @@ from ensdiv_core import read_table
 from ensdiv_core.records.answers import Answer
 from ensdiv_core.records.keys import ends_of, is_among, keys_of
 from ensdiv_core.records.linkage import Linkage
-from ensdiv_core.workflows.matching import Matching, Tables, match
+from ensdiv_core.workflows.matching import DEFAULTS, Matching, Tables, match
 
 N_ANSWERS, ONE_WRONG_IN = 100, 20
 DRAWS_OF_WRONG_ANSWERS, AUDITS = 5, 200
@@ -96,23 +96,28 @@ def measure(folder: Path, splink: str | None) -> dict[str, float]:
     read = [read_table(file, keep_case=True) for file in sorted(folder.glob("table_?.csv"))]
     tables = Tables(read[0], read[1] if len(read) > 1 else None)
     true_ids = pd.read_csv(folder / "matches.csv", dtype=str)
-    start = match(tables)
-    truth = positions(start.scored.linkage, true_ids)
+    start = unasked = match(tables)
+    linkage = start.scored.linkage
+    truth = positions(linkage, true_ids)
+    # The page asks about stray columns before the start, with the first example.
+    spec = DEFAULTS
+    if (strays := linkage.stray_fields) and is_among(strays.examples, truth)[0]:
+        fields = {a: b for a, b in linkage.second_names.items() if a not in strays.names}
+        spec = replace(spec, fields=fields)
+        start = match(tables, spec)
     states = interviewed(start, truth)
     stop = next((state for state in states if has_settled(state)), states[-1])
     rng = np.random.default_rng(0)
-    with_slips = [
-        interviewed(start, truth, rng.choice(N_ANSWERS, N_ANSWERS // ONE_WRONG_IN, replace=False))[
-            -1
-        ]
-        for _ in range(DRAWS_OF_WRONG_ANSWERS)
-    ]
-    after_slips = [f1_unasked(matching, truth) for matching in with_slips]
+    after_slips = []
+    for _ in range(DRAWS_OF_WRONG_ANSWERS):
+        wrong = rng.choice(N_ANSWERS, N_ANSWERS // ONE_WRONG_IN, replace=False)
+        after_slips.append(f1_unasked(interviewed(start, truth, wrong)[-1], truth))
     row = {}
     if splink:
         row["Splink"] = f1(positions(start.scored.linkage, by_splink(splink, folder)), truth)
     row |= {
-        "no answers": f1(found_by(start), truth),
+        "no answers": f1(found_by(unasked), truth),
+        "after the question on columns": f1(found_by(start), truth) if strays else np.nan,
         "40 answers": f1(found_by(states[:41][-1]), truth),
         "100 answers": f1(found_by(states[-1]), truth),
         "100, on pairs not asked": f1_unasked(states[-1], truth),
@@ -125,7 +130,8 @@ def measure(folder: Path, splink: str | None) -> dict[str, float]:
     for length in LIST_LENGTHS:
         listed = true_ids.sample(min(length, len(true_ids)), random_state=0).to_csv(index=False)
         lists = [read_table(io.BytesIO(listed.encode()), keep_case=True)]
-        row[f"{length} listed matches"] = f1(found_by(match(tables._replace(lists=lists))), truth)
+        with_list = match(tables._replace(lists=lists), spec)
+        row[f"{length} listed matches"] = f1(found_by(with_list), truth)
     return row
 
 

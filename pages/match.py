@@ -7,7 +7,7 @@ from ensdiv_core.present.matching import inputs
 from ensdiv_core.present.settings import of_matching
 from ensdiv_core.runs.kinds import matchings
 from pages.parts.common import runs, text, workspace
-from pages.parts.match import files, match_form, matching_run
+from pages.parts.match import files, match_form, matching_run, stray_question
 
 INTRODUCTION = Message("""\
 Two tables can hold the same customer or product under different spellings. This page finds such
@@ -33,7 +33,7 @@ with st.expander(
 if not (files.is_ready() and files.are_readable()):
     st.stop()
 
-run, notices = None, []
+run, strays, notices = None, None, []
 form = match_form.MatchForm()
 spec = form.spec
 with form.row, text.explained():
@@ -42,14 +42,18 @@ with form.row, text.explained():
     notices = inputs.notices(form.columns, chosen)
     answers = matchings.answers_on(chosen, workspace.store(), workspace.owner())
     is_shown = run is not None and matchings.settings(run) == of_matching(spec)
-    runs.start_button(
-        run,
-        lambda: matchings.request(files.name(), chosen, spec, answers.read()),
-        is_primary=not is_shown,
-    )
+    strays = stray_question.unanswered(chosen)
+    if not strays:
+        runs.start_button(
+            run,
+            lambda: matchings.request(files.name(), chosen, spec, answers.read()),
+            is_primary=not is_shown,
+        )
     st.caption(text.plain(inputs.compared(form.columns)))
 
 text.warn(notices)
+if strays:
+    stray_question.ask(chosen, strays, form.leave_out)
 if run:
     runs.other_settings(run, of_matching(spec))
     runs.follow(run, matching_run.draw)

@@ -20,13 +20,7 @@ from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.workflows.matching import (
-    DEFAULTS,
-    MatchSpec,
-    Tables,
-    choose_columns,
-    link,
-)
+from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec, Tables, columns_and_linkage
 
 _HOW_TO_GO_ON = Message(
     "To improve the matches, write questions with --ask FILE and answer them. Then give every file "
@@ -131,8 +125,7 @@ def match(
         n_members=DEFAULTS.n_members if members is None else members,
         seed=seed,
     )
-    columns = choose_columns(given, spec)
-    linkage = link(given, replace(spec, ids=columns.ids, fields=columns.fields))
+    columns, linkage = columns_and_linkage(given, spec)
     notify([inputs.compared(columns), inputs.ids(columns), *inputs.notices(columns, linkage)])
     name, store = str(joined(path.name for path in (first, second) if path)), Store()
     run = queue.submit(store, matchings.request(name, linkage, spec))
@@ -145,7 +138,8 @@ def match(
             if given.lists and is_own_file(given.lists[-1]):
                 change = matching.interview.change_by_the_list
                 notify([checking.when_to_stop(change, len(linkage.known))])
-            notify([_HOW_TO_GO_ON])
+            question = None if field else inputs.open_stray_question(linkage)
+            notify(filter(None, [question, _HOW_TO_GO_ON]))
 
     follow(store, run, present)
 

@@ -17,14 +17,11 @@ from ensdiv_core.present.matching import checking, tables
 from ensdiv_core.present.matching import sentences as wording
 from ensdiv_core.records.known import answered_rows, is_own_file
 from ensdiv_core.records.pairs import GROUP, THRESHOLD
-from ensdiv_core.records.questions import WINDOW
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.reading import read_bytes, read_with
-from ensdiv_core.workflows.matching import (
-    Matching,
-)
+from ensdiv_core.workflows.matching import Matching
 
 NOTHING_TO_JOIN = Message("--joined needs two tables. For one, use --clusters.")
 NOTHING_TO_ASK = Message(
@@ -136,7 +133,7 @@ def _write_files(run: Run, matching: Matching, flags: MatchFlags, output: Output
             write_from_run(run.id, flag, path, to_csv(make()), **cut)
 
     def questions() -> pd.DataFrame:
-        ends = matches.pairs.ends[interview.disputed(WINDOW) if interview else []]
+        ends = interview.for_a_file() if interview else matches.pairs.ends[:0]
         return tables.of_questions(matches.linkage, ends)
 
     write("output", output, lambda: tables.of_matches(matches))

@@ -15,7 +15,7 @@ from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.columns import ids_of, row_ids
 from ensdiv_core.records.keys import is_among
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
-from ensdiv_core.records.stray_fields import stray_fields
+from ensdiv_core.records.stray_fields import StrayFields, stray_fields
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.reading import Table
@@ -65,8 +65,13 @@ class Linkage:
         return len(self.records.drop_duplicates())
 
     @cached_property
-    def stray_fields(self) -> list[str]:
-        return stray_fields(self.records)
+    def stray_fields(self) -> StrayFields | None:
+        return stray_fields(self.records, self.n_first)
+
+    def stray_examples(self, label: int) -> np.ndarray:
+        """Give the examples of the stray fields to which the list gives this label."""
+        ends = np.array(self.stray_fields.examples if self.stray_fields else [], int).reshape(-1, 2)
+        return ends[self.labels_of(ends) == label]
 
     @cached_property
     def digest(self) -> str:

@@ -124,6 +124,12 @@ class Interview:
         picked = list(islice(unrelated(), count))
         return list(dict.fromkeys([*picked, *order[:count].tolist()]))[:count]
 
+    def for_a_file(self) -> np.ndarray:
+        """Give the records of the next `WINDOW` pairs. Those that decide the columns come first."""
+        examples = self.pairs.linkage.stray_examples(UNKNOWN)
+        disputed = self.pairs.ends[self.disputed(WINDOW)]
+        return np.vstack([examples, disputed[~is_among(disputed, examples)]])[:WINDOW]
+
     def _is_open(self) -> np.ndarray:
         """Mark the pairs that were not skipped, and whose answer follows from no other answers."""
         linkage, ends = self.pairs.linkage, self.pairs.ends

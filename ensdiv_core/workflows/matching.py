@@ -20,7 +20,7 @@ from ensdiv_core.records.audit import Audit
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.records.columns import comparable, filled_only_if_listed, find_ids, pair_columns
 from ensdiv_core.records.committee import Committee
-from ensdiv_core.records.linkage import Linkage, make_linkage
+from ensdiv_core.records.linkage import MATCH, NON_MATCH, Linkage, make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import THRESHOLD, Pairs, make_pairs
 from ensdiv_core.records.questions import Interview
@@ -87,6 +87,8 @@ class Columns(NamedTuple):
     """Columns of the same name that are not compared, because they give the list away."""
     unpaired: list[str]
     """Columns for which no partner was found, where both tables have some."""
+    strays: Sequence[str] = ()
+    """Columns that are not compared, because the list shows that matches differ in them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +177,23 @@ def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:
     return Columns(ids, fields, left_out, own + others if own and others else [])
 
 
+def columns_and_linkage(tables: Tables, spec: MatchSpec) -> tuple[Columns, Linkage]:
+    """Choose the columns, and leave out stray ones if the list has most examples as matches.
+
+    A complete list is there to be scored against, so it has no say in that.
+    """
+    columns = choose_columns(tables, spec)
+    linkage = make_linkage(*tables, spec.is_complete, columns.ids, columns.fields)
+    if spec.fields is not None or spec.is_complete or not (tables.lists and linkage.stray_fields):
+        return columns, linkage
+    if len(linkage.stray_examples(MATCH)) <= len(linkage.stray_examples(NON_MATCH)):
+        return columns, linkage
+    strays = linkage.stray_fields.names
+    fields = {name: other for name, other in columns.fields.items() if name not in strays}
+    linkage = make_linkage(*tables, spec.is_complete, columns.ids, fields)
+    return columns._replace(fields=fields, strays=strays), linkage
+
+
 def link(tables: Tables, spec: MatchSpec) -> Linkage:
     """Check the tables and the lists, and give the records with what is known of them."""
-    columns = choose_columns(tables, spec)
-    return make_linkage(*tables, spec.is_complete, columns.ids, columns.fields)
+    return columns_and_linkage(tables, spec)[1]

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sample_data.make_products import simulate
+from tests.records.people import notes, people, visible
 
 pytestmark = pytest.mark.slow
 
@@ -76,3 +77,22 @@ def test_from_one_table_to_audited_clusters(visitor, tmp_path):
     clusters = {frozenset(ids) for ids in found.groupby("cluster").groups.values() if len(ids) > 1}
     assert len(clusters & TRUTH) > 0.9 * max(len(clusters), len(TRUTH))
     assert (found["keep"] == "1").sum() == found["cluster"].nunique()
+
+
+def test_a_column_that_hides_duplicates_is_asked_about_before_the_start(visitor, tmp_path):
+    table = visible(people(100, [1, 2])).assign(note=notes(150))
+    table.to_csv(tmp_path / "customers.csv", index=False)
+    visitor.go("Match records")
+    visitor.upload(tmp_path / "customers.csv", "upload-a")
+    visitor.sees("alike in everything but “note”")
+    expect(visitor.part("start")).to_have_count(0)
+    visitor.press("stray-yes")
+    visitor.press("start")
+    visitor.sees("The 150 records describe 100 different things")
+
+    visitor.press("match-pairing-reset")
+    visitor.press("stray-no")
+    visitor.page.reload()
+    visitor.sees("compared by name, street, phone and note")
+    expect(visitor.part("start")).to_be_visible()
+    expect(visitor.part("stray-question")).to_have_count(0)

@@ -6,7 +6,7 @@ from ensdiv_core.runs import housekeeping
 from ensdiv_core.runs.answers import StoredAnswers
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Store
-from tests.records.people import people, visible
+from tests.records.people import notes, people, visible
 
 TABLE = people(120, [1, 2, 3])
 
@@ -48,6 +48,17 @@ def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids)
         "t.csv", index=False
     )
     assert "is another record than in the table" in ensdiv("match", "t.csv", *lists)[2]
+
+
+@pytest.mark.slow
+def test_the_first_questions_decide_whether_a_note_is_compared(ensdiv):
+    visible(TABLE).assign(note=notes(len(TABLE))).to_csv("t.csv", index=False)
+    assert "alike in everything but “note”" in ensdiv("match", "t.csv", "--ask", "1.csv")[2]
+    pd.read_csv("1.csv", dtype=str)[:3].assign(match=1).to_csv("1.csv", index=False)
+    _, printed, messages = ensdiv("match", "t.csv", "--matches", "1.csv")
+    assert "compared by name, street and phone." in messages
+    assert "alike in everything" not in messages
+    assert "describe 120 different things" in printed
 
 
 @pytest.mark.slow

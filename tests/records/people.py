@@ -30,6 +30,13 @@ def people(n_people, copies, seed=0):
     return table.sample(frac=1, random_state=seed, ignore_index=True)
 
 
+def notes(count, seed=0):
+    """Give sentences that have nothing to do with each other, or with anyone."""
+    rng = np.random.default_rng(seed)
+    words = ["".join(rng.choice(SYLLABLES, 3)) for _ in range(2000)]
+    return [" ".join(rng.choice(words, 10)) for _ in range(count)]
+
+
 def visible(table):
     return table.drop(columns=["person", "copy"])
 

@@ -111,20 +111,6 @@ def test_columns_of_other_names_are_paired_by_their_content(n_rows):
     assert joined["where (b)"].tolist() == first["street"][:n_rows].tolist()
 
 
-def test_columns_that_hide_duplicates_are_named():
-    customers = visible(people(60, [1])).assign(town=list("ABC") * 20)
-    goods = simulate(180)[0]
-    orders = pd.concat([customers] * 3).assign(
-        item=goods["name"].array, day=goods["released"].array
-    )
-
-    def stray(table):
-        return link(Tables(as_records(table)), DEFAULTS).stray_fields
-
-    assert stray(orders) == ["item", "day"]
-    assert stray(goods) == stray(visible(people(60, [3]))) == []
-
-
 def test_the_fullest_record_of_each_cluster_is_the_one_to_keep():
     table = visible(people(100, [1, 4]))
     found = tables.of_clusters(matched(table).matches)

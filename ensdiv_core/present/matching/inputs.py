@@ -2,7 +2,7 @@
 
 from ensdiv_core.messages import Message, joined, paragraph, quoted
 from ensdiv_core.records.columns import ROW_NUMBERS
-from ensdiv_core.records.linkage import Linkage
+from ensdiv_core.records.linkage import NON_MATCH, Linkage
 from ensdiv_core.workflows.matching import Columns
 
 _FEW_DIFFERENT = 0.2
@@ -32,6 +32,29 @@ def ids(columns: Columns) -> Message:
     )
 
 
+def stray_question(names: list[str]) -> Message:
+    return Message(
+        "Many records are alike in everything but {columns}. Can two such records describe the "
+        "same thing?",
+        columns=joined(quoted(names)),
+    )
+
+
+def open_stray_question(linkage: Linkage) -> Message | None:
+    """Put that question to a user of the command line, unless the list has answered it."""
+    if not linkage.stray_fields or len(linkage.stray_examples(NON_MATCH)):
+        return None
+    names, examples = linkage.stray_fields
+    first, second = linkage.records.index[list(examples[0])]
+    way_on = Message(
+        "“{first}” and “{second}” are an example. If they can, many matches may be missed: answer "
+        "the first pairs that --ask writes, or name the other columns with --field.",
+        first=first,
+        second=second,
+    )
+    return paragraph(stray_question(names), way_on)
+
+
 def notices(columns: Columns, linkage: Linkage) -> list[str]:
     """Say what was decided about the columns and the list, before any training."""
     sentences: list[str] = [
@@ -50,13 +73,13 @@ def notices(columns: Columns, linkage: Linkage) -> list[str]:
         )
         for name in linkage.telling_fields
     ]
-    if linkage.stray_fields:
+    if columns.strays:
         sentences.append(
             Message(
-                "Many records are equal in everything but {columns}, and so will hardly match. If "
-                "they should, leave out {columns}: under Columns, or by naming the others with "
-                "--field.",
-                columns=joined(quoted(linkage.stray_fields)),
+                "Your list has matches that differ in {columns}, so {n:that column is|those "
+                "columns are} left out.",
+                columns=joined(quoted(columns.strays)),
+                n=len(columns.strays),
             )
         )
     if linkage.n_different < _FEW_DIFFERENT * len(linkage.records):

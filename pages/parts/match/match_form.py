@@ -14,7 +14,7 @@ from ensdiv_core.tables.reading import Table
 from ensdiv_core.workflows import matching
 from ensdiv_core.workflows.matching import DEFAULTS, Columns, MatchSpec, Tables
 from ensdiv_core.workflows.pair_scoring import MODELS
-from pages.parts.common import widgets
+from pages.parts.common import widgets, workspace
 from pages.parts.common.choices import Choice, Number, Select, Several, as_options
 from pages.parts.common.panels import Panel
 from pages.parts.match import files
@@ -93,7 +93,7 @@ class MatchForm:
         ]
         ids = id_choices[0].value, id_choices[-1].value
         usual = _columns(files.cache_key(), replace(DEFAULTS, ids=ids), self._tables)
-        fields = _fields(a, b, usual)
+        self._fields = fields = _fields(a, b, usual)
         panel = Panel.of(tr("Columns"), "match-pairing", [*id_choices, fields])
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
@@ -109,6 +109,10 @@ class MatchForm:
         panel.notice()
         left_out = [name for name in usual.left_out if name not in paired]
         self.columns = Columns(ids, paired, left_out, [] if fields.is_changed else usual.unpaired)
+
+    def leave_out(self, names: list[str]) -> None:
+        kept = {name: other for name, other in self.columns.fields.items() if name not in names}
+        workspace.keep(self._fields.name, kept if self._tables.second else list(kept))
 
     def linkage(self) -> Linkage:
         return _linkage(files.cache_key(), self._of_linkage, self._tables)

@@ -1,0 +1,105 @@
+"""A long column about something else, such as a note on each customer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ensdiv_core.present.matching import inputs
+from ensdiv_core.workflows.matching import (
+    DEFAULTS,
+    MatchSpec,
+    Tables,
+    columns_and_linkage,
+    link,
+    match,
+)
+from sample_data.make_products import simulate
+from tests.records.people import f1, notes, people, true_pairs, visible
+from tests.records.test_first_matches import as_records
+
+PEOPLE = people(200, [1, 1, 1, 2])
+WITH_NOTES = visible(PEOPLE).assign(note=notes(250), wish=notes(250, 1))
+
+
+def strays(*frames):
+    return link(Tables(*map(as_records, frames)), DEFAULTS).stray_fields
+
+
+def with_answers(pairs, answers):
+    rows = pd.DataFrame(np.array(pairs) + 1, columns=["id_a", "id_b"]).map("row {}".format)
+    return Tables(as_records(WITH_NOTES), None, [as_records(rows.assign(match=answers))])
+
+
+@pytest.mark.parametrize("copies", [[2] + [1] * 19, [1, 2], [6]], ids=str)
+def test_a_note_is_found_however_many_duplicates_it_hides(copies):
+    table = people(300, copies)
+    names, examples = strays(visible(table).assign(note=notes(len(table))))
+    assert names == ["note"]
+    assert len(set(examples) & true_pairs(table)) == 3
+
+
+def test_a_note_is_found_in_two_tables_with_examples_from_both():
+    first = visible(people(80, [1]))
+    names, examples = strays(first.assign(note=notes(80)), first[::-1].assign(note=notes(80, 1)))
+    assert names == ["note"]
+    assert [left + right for left, right in examples] == [159] * 3
+
+
+def test_the_columns_of_an_order_are_found_together():
+    customers, rng = people(100, [1, 2, 5]), np.random.default_rng(0)
+    orders = visible(customers).assign(
+        item=rng.choice(notes(50), len(customers)),
+        day=pd.date_range("2020-01-01", periods=len(customers)),
+    )
+    assert strays(orders).names == ["item", "day"]
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [
+        simulate(200)[:2],
+        simulate(200)[:1],
+        [visible(PEOPLE)],
+        [visible(PEOPLE).assign(added=pd.date_range("2020-01-01", periods=len(PEOPLE)))],
+        [visible(PEOPLE).assign(note=np.array(notes(200))[PEOPLE["person"]])],
+        [visible(people(200, [1])).assign(town=list("ABCD") * 50, note=notes(200))],
+        [WITH_NOTES[:2]],
+        [WITH_NOTES[["note"]]],
+        [pd.DataFrame({"x": [1.5, 2.5, 9.5], "y": [7, 3, 11]})],
+    ],
+    ids=[
+        "two shops",
+        "one shop",
+        "people",
+        "a date",
+        "a note that duplicates share",
+        "no duplicates",
+        "two records",
+        "one column",
+        "numbers",
+    ],
+)
+def test_nothing_is_asked_where_no_column_hides_a_match(frames):
+    assert strays(*frames) is None
+
+
+def test_yes_to_the_first_questions_of_a_file_leaves_the_notes_out():
+    before, truth = match(Tables(as_records(WITH_NOTES))), true_pairs(PEOPLE)
+    assert "everything but “note” and “wish”" in inputs.open_stray_question(before.scored.linkage)
+    asked = list(map(tuple, before.interview.for_a_file().tolist()))
+    assert len(set(asked)) == 20
+
+    tables = with_answers(asked[:3], [int(pair in truth) for pair in asked[:3]])
+    columns, linkage = columns_and_linkage(tables, DEFAULTS)
+    assert list(linkage.records) == list(columns.fields) == ["name", "street", "phone"]
+    assert "“wish”, so those columns are left out" in inputs.notices(columns, linkage)[0]
+    assert f1(before, truth) < 0.9 < 0.95 < f1(match(tables), truth)
+
+
+def test_the_notes_stay_if_the_user_says_no_or_names_them():
+    examples = strays(WITH_NOTES).examples
+    denied = link(with_answers(examples, [1, 0, 0]), DEFAULTS)
+    assert "note" in denied.records
+    assert inputs.open_stray_question(denied) is None
+    named = MatchSpec(fields={name: name for name in WITH_NOTES})
+    assert "note" in link(with_answers(examples, 1), named).records
