@@ -22,7 +22,7 @@ from ensdiv_core import read_table
 from ensdiv_core.records.answers import Answer
 from ensdiv_core.records.keys import ends_of, is_among, keys_of
 from ensdiv_core.records.linkage import Linkage
-from ensdiv_core.workflows.matching import DEFAULTS, Matching, Tables, match
+from ensdiv_core.workflows.matching import DEFAULTS, Matching, Tables, match, without_fields
 
 N_ANSWERS, ONE_WRONG_IN = 100, 20
 DRAWS_OF_WRONG_ANSWERS, AUDITS = 5, 200
@@ -44,10 +44,12 @@ def f1(found: np.ndarray, truth: np.ndarray, without: ArrayLike = ()) -> float:
     return 200 * is_among(found, truth).sum() / (len(found) + len(truth))
 
 
-def interviewed(start: Matching, truth: np.ndarray, wrong: ArrayLike = ()) -> list[Matching]:
+def interviewed(
+    start: Matching, truth: np.ndarray, wrong: ArrayLike = (), count: int = N_ANSWERS
+) -> list[Matching]:
     """Give the matching after each answer. Second looks count, and can be answered wrongly too."""
     states = [start]
-    while len(states) <= N_ANSWERS:
+    while len(states) <= count:
         now = states[-1]
         if not (question := now.interview and now.interview.next_question):
             break
@@ -99,31 +101,33 @@ def measure(folder: Path, splink: str | None) -> dict[str, float]:
     start = unasked = match(tables)
     linkage = start.scored.linkage
     truth = positions(linkage, true_ids)
-    # The page asks about stray columns before the start, with the first example.
+    # The page asks about stray columns before the start, with the first example. That counts
+    # as an answer.
     spec = DEFAULTS
     if (strays := linkage.stray_fields) and is_among(strays.examples, truth)[0]:
-        fields = {a: b for a, b in linkage.second_names.items() if a not in strays.names}
-        spec = replace(spec, fields=fields)
+        spec = replace(spec, fields=without_fields(linkage.second_names, strays.names))
         start = match(tables, spec)
-    states = interviewed(start, truth)
+    n_asked = int(strays is not None)
+    n_left = N_ANSWERS - n_asked
+    states = interviewed(start, truth, count=n_left)
     stop = next((state for state in states if has_settled(state)), states[-1])
     rng = np.random.default_rng(0)
     after_slips = []
     for _ in range(DRAWS_OF_WRONG_ANSWERS):
-        wrong = rng.choice(N_ANSWERS, N_ANSWERS // ONE_WRONG_IN, replace=False)
-        after_slips.append(f1_unasked(interviewed(start, truth, wrong)[-1], truth))
+        wrong = rng.choice(n_left, N_ANSWERS // ONE_WRONG_IN, replace=False)
+        after_slips.append(f1_unasked(interviewed(start, truth, wrong, n_left)[-1], truth))
     row = {}
     if splink:
         row["Splink"] = f1(positions(start.scored.linkage, by_splink(splink, folder)), truth)
     row |= {
         "no answers": f1(found_by(unasked), truth),
         "after the question on columns": f1(found_by(start), truth) if strays else np.nan,
-        "40 answers": f1(found_by(states[:41][-1]), truth),
+        "40 answers": f1(found_by(states[: 41 - n_asked][-1]), truth),
         "100 answers": f1(found_by(states[-1]), truth),
         "100, on pairs not asked": f1_unasked(states[-1], truth),
         "the same, 1 in 20 wrong: mean": float(np.mean(after_slips)),
         "the same, 1 in 20 wrong: worst": min(after_slips),
-        "answers until told to stop": len(stop.answers) if has_settled(stop) else np.nan,
+        "answers until told to stop": len(stop.answers) + n_asked if has_settled(stop) else np.nan,
         "F1 then": f1(found_by(stop), truth) if has_settled(stop) else np.nan,
         "audits that hold the precision": audit_coverage(start, truth),
     }

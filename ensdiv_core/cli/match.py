@@ -20,7 +20,14 @@ from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds import matchings
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.tables.reading import Table, read_bytes, read_with
-from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec, Tables, columns_and_linkage
+from ensdiv_core.workflows.matching import (
+    DEFAULTS,
+    Columns,
+    MatchSpec,
+    Tables,
+    choose_columns,
+    link,
+)
 
 _HOW_TO_GO_ON = Message(
     "To improve the matches, write questions with --ask FILE and answer them. Then give every file "
@@ -125,7 +132,8 @@ def match(
         n_members=DEFAULTS.n_members if members is None else members,
         seed=seed,
     )
-    columns, linkage = columns_and_linkage(given, spec)
+    columns = choose_columns(given, spec)
+    linkage = link(given, replace(spec, ids=columns.ids, fields=columns.fields))
     notify([inputs.compared(columns), inputs.ids(columns), *inputs.notices(columns, linkage)])
     name, store = str(joined(path.name for path in (first, second) if path)), Store()
     run = queue.submit(store, matchings.request(name, linkage, spec))
@@ -135,13 +143,22 @@ def match(
         match_output.present(ended, matching, as_json, match_flags, output)
         if matching and matching.interview:
             notify(checking.doubted(matching.interview))
-            if given.lists and is_own_file(given.lists[-1]):
+            if not field and (strays := linkage.undecided_fields):
+                notify([inputs.stray_question_in_files(linkage, strays)])
+            elif _can_say_when_to_stop(given, spec, columns):
                 change = matching.interview.change_by_the_list
                 notify([checking.when_to_stop(change, len(linkage.known))])
-            question = None if field else inputs.open_stray_question(linkage)
-            notify(filter(None, [question, _HOW_TO_GO_ON]))
+            notify([_HOW_TO_GO_ON])
 
     follow(store, run, present)
+
+
+def _can_say_when_to_stop(given: Tables, spec: MatchSpec, columns: Columns) -> bool:
+    """Say whether the newest list answers our questions, and has left the columns as they were."""
+    if not (given.lists and is_own_file(given.lists[-1])):
+        return False
+    before = given._replace(lists=given.lists[:-1])
+    return not columns.strays or choose_columns(before, spec).strays == columns.strays
 
 
 def _records(file: Path, reading: ReadingFlags) -> Table:

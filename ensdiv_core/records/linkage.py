@@ -66,12 +66,15 @@ class Linkage:
 
     @cached_property
     def stray_fields(self) -> StrayFields | None:
-        return stray_fields(self.records, self.n_first)
+        """A complete list is there to be scored against, so it has no say in them."""
+        known = self.known[:0] if self.is_complete else self.known
+        return stray_fields(self.records, self.n_first, known)
 
-    def stray_examples(self, label: int) -> np.ndarray:
-        """Give the examples of the stray fields to which the list gives this label."""
-        ends = np.array(self.stray_fields.examples if self.stray_fields else [], int).reshape(-1, 2)
-        return ends[self.labels_of(ends) == label]
+    @property
+    def undecided_fields(self) -> StrayFields | None:
+        """Give the stray fields, unless the list says that they tell things apart."""
+        strays = self.stray_fields
+        return strays if strays and strays.can_match is not False else None
 
     @cached_property
     def digest(self) -> str:

@@ -108,7 +108,8 @@ class Matches:
     @property
     def n_links_cut(self) -> int:
         """Count the links that would have made a chain, or have joined a non-match."""
-        return int((~self._links[1]).sum())
+        links, is_allowed = self._links
+        return len(np.unique(keys_of(links[~is_allowed])))
 
     @cached_property
     def found(self) -> pd.DataFrame:

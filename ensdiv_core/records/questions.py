@@ -126,7 +126,9 @@ class Interview:
 
     def for_a_file(self) -> np.ndarray:
         """Give the records of the next `WINDOW` pairs. Those that decide the columns come first."""
-        examples = self.pairs.linkage.stray_examples(UNKNOWN)
+        strays = self.pairs.linkage.undecided_fields
+        examples = strays.examples if strays else self.pairs.ends[:0]
+        examples = examples[self.pairs.linkage.labels_of(examples) == UNKNOWN]
         disputed = self.pairs.ends[self.disputed(WINDOW)]
         return np.vstack([examples, disputed[~is_among(disputed, examples)]])[:WINDOW]
 

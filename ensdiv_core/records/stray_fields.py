@@ -4,8 +4,6 @@ Such a field hides duplicates. Only the user can tell it from the one field that
 apart, such as the title among one author's books. So it is never left out unasked.
 """
 
-from collections import defaultdict
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,69 +12,106 @@ from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 from rapidfuzz.utils import default_process
 
+from ensdiv_core.records.keys import ends_of
 from ensdiv_core.records.texts import MAX_LENGTH
 
 _RECORDS_SAMPLED, _NEIGHBOURS, _N_EXAMPLES = 600, 8, 3
 # Two values agree from the first similarity on, and two records need the second on average.
 _AGREE, _ALIKE = 70, 90
-# Fields with less of the records' text than this hardly hide a match.
-_SHARE_OF_TEXT = 0.3
-_SHARE_HIDDEN, _FEWEST_HIDDEN, _TIMES_CHANCE = 0.015, 8, 5
-
-Pair = tuple[int, int]
+_TIMES_CHANCE = 5
+# With less of the records' text than this, fields hardly hide a match.
+_SHARE_OF_TEXT, _SHARE_TOGETHER = 0.15, 0.3
+_SHARE_HIDDEN, _FEWEST_HIDDEN = 0.015, 8
+# A few odd matches on a long list do not make a field stray.
+_SHARE_OF_LISTED = 0.1
 
 
 class StrayFields(NamedTuple):
     names: list[str]
-    examples: list[Pair]
-    """Pairs that differ in these fields alone, the clearest first."""
+    examples: np.ndarray
+    """Alike pairs that differ in these fields, the clearest first, in the shape (pairs, 2)."""
+    can_match: bool | None
+    """Whether such pairs can be matches, or None if the list does not say."""
 
 
-def stray_fields(records: pd.DataFrame, n_first: int) -> StrayFields | None:
-    """Find long fields in which records, alike in all others, differ more often than they agree.
+class _AlikePairs(NamedTuple):
+    ends: np.ndarray
+    similarities: pd.DataFrame
+    """Its index has the positions in `ends` of the pairs that are alike."""
+    pattern: pd.Series
+    """One number for the set of fields in which a pair differs."""
+
+    @classmethod
+    def among(cls, records: pd.DataFrame, ends: np.ndarray) -> "_AlikePairs":
+        """Keep the pairs that agree well in two fields or more, and differ in no more texts."""
+        similarities = pd.DataFrame({name: _similarities(records[name], ends) for name in records})
+        agreeing, differs = similarities[similarities >= _AGREE], similarities < _AGREE
+        n_needed = differs[_text_fields(records)].sum(axis=1).clip(lower=2)
+        is_alike = (agreeing.count(axis=1) >= n_needed) & (agreeing.mean(axis=1) >= _ALIKE)
+        pattern = differs @ 2 ** np.arange(records.shape[1])
+        return cls(ends, similarities[is_alike], pattern[is_alike])
+
+    def with_patterns(self, patterns: pd.Index) -> pd.DataFrame:
+        return self.similarities[self.pattern.isin(patterns)]
+
+    def records_by_pattern(self) -> pd.Series:
+        first_records = pd.Series(self.ends[:, 0])[self.pattern.index]
+        return first_records.groupby(self.pattern).nunique()
+
+
+def stray_fields(records: pd.DataFrame, n_first: int, known: pd.DataFrame) -> StrayFields | None:
+    """Find the long fields in which records that are alike otherwise mostly differ.
 
     The records of a second table, if there is one, begin at `n_first`.
     """
     records, rng = records.reset_index(drop=True), np.random.default_rng(0)
     sample = rng.permutation(n_first)[:_RECORDS_SAMPLED]
     shuffled = records.apply(lambda values: rng.permutation(values.array))
-    found, by_chance = (_by_difference(each, sample, n_first) for each in (records, shuffled))
-    lengths = records.apply(lambda values: _as_text(values.iloc[sample]).str.len().sum())
-    # A number or a date that differs costs a pair little, however long it is.
-    is_text = records.dtypes.map(lambda dtype: dtype.kind not in "iufM")
-    shares = lengths * is_text / lengths.sum()
+    found, by_chance = (
+        _AlikePairs.among(table, _neighbours(table, sample, n_first))
+        for table in (records, shuffled)
+    )
+    counts = found.records_by_pattern()
+    chance = by_chance.records_by_pattern().reindex(counts.index, fill_value=0)
+    patterns = counts.index[counts > _TIMES_CHANCE * chance.clip(lower=0.5)]
+    alike = found.with_patterns(patterns)
 
-    def excess(names: tuple[str, ...]) -> int:
-        return len(found[names]) - _TIMES_CHANCE * len(by_chance[names])
-
-    long = [names for names in found if shares[list(names)].sum() > _SHARE_OF_TEXT]
-    if not long:
+    n_differ, n_agree = (alike < _AGREE).sum(), (alike >= _AGREE).sum()
+    hides = (n_differ > 2 * n_agree) & (
+        n_differ >= max(_FEWEST_HIDDEN, _SHARE_HIDDEN * len(sample))
+    )
+    lengths = records.iloc[sample].apply(lambda values: _as_text(values).str.len().sum())
+    shares = lengths[_text_fields(records)] / lengths.sum()
+    names = [name for name in shares.index[shares > _SHARE_OF_TEXT] if hides[name]]
+    if shares[names].sum() < _SHARE_TOGETHER:
         return None
-    names = max(long, key=excess)
-    if excess(names) < max(_FEWEST_HIDDEN, _SHARE_HIDDEN * len(sample), len(found[()])):
-        return None
-    return StrayFields(list(names), list(dict.fromkeys(found[names].values()))[:_N_EXAMPLES])
+    hidden = alike[_differ_in(alike, names)]
+    clearness = hidden[hidden >= _AGREE].sum(axis=1).sort_values(ascending=False, kind="stable")
+    examples = pd.DataFrame(np.sort(found.ends[clearness.index])).drop_duplicates().to_numpy()
+    return StrayFields(names, examples[:_N_EXAMPLES], _can_match(records, known, names, patterns))
 
 
-def _by_difference(
-    records: pd.DataFrame, sample: np.ndarray, n_first: int
-) -> defaultdict[tuple[str, ...], dict[int, Pair]]:
-    """Group alike pairs by the fields in which they differ, with one pair for each sampled record.
+def _can_match(
+    records: pd.DataFrame, known: pd.DataFrame, names: list[str], patterns: pd.Index
+) -> bool | None:
+    """Go by the first listed pairs that are like the examples, so later answers change nothing."""
+    is_match = known["is_match"].to_numpy()
+    listed = _AlikePairs.among(records, ends_of(known)).with_patterns(patterns)
+    answers = is_match[listed.index[_differ_in(listed, names)]][:_N_EXAMPLES]
+    if 2 * answers.sum() <= len(answers):
+        return False if 2 * answers.sum() < len(answers) else None
+    matches = ends_of(known)[is_match]
+    of_matches = pd.DataFrame({name: _similarities(records[name], matches) for name in names})
+    return bool(_differ_in(of_matches, names).mean() >= _SHARE_OF_LISTED) or None
 
-    Two records are alike if they agree well in two fields or more, and differ in no more than that.
-    """
-    ends = _neighbours(records, sample, n_first)
-    similarities = np.column_stack([_similarities(values, ends) for _, values in records.items()])
-    agrees, differs = similarities >= _AGREE, similarities < _AGREE
-    n_agree, clearness = agrees.sum(axis=1), similarities.sum(axis=1, where=agrees)
-    is_alike = (n_agree >= differs.sum(axis=1).clip(min=2)) & (clearness >= _ALIKE * n_agree)
-    alike = np.flatnonzero(is_alike)
-    groups = defaultdict[tuple[str, ...], dict[int, Pair]](dict)
-    for at in alike[np.argsort(-clearness[alike], kind="stable")]:
-        own, other = ends[at].tolist()
-        names = tuple(compress(records.columns, differs[at]))
-        groups[names].setdefault(own, (min(own, other), max(own, other)))
-    return groups
+
+def _differ_in(similarities: pd.DataFrame, names: list[str]) -> pd.Series:
+    return (similarities[names] < _AGREE).any(axis=1)
+
+
+def _text_fields(records: pd.DataFrame) -> list[str]:
+    """Leave out numbers and dates. Where they differ, that costs a pair little."""
+    return [name for name, values in records.items() if values.dtype.kind not in "iufM"]
 
 
 def _neighbours(records: pd.DataFrame, sample: np.ndarray, n_first: int) -> np.ndarray:

@@ -20,7 +20,7 @@ from ensdiv_core.records.audit import Audit
 from ensdiv_core.records.candidates import NEIGHBOURS
 from ensdiv_core.records.columns import comparable, filled_only_if_listed, find_ids, pair_columns
 from ensdiv_core.records.committee import Committee
-from ensdiv_core.records.linkage import MATCH, NON_MATCH, Linkage, make_linkage
+from ensdiv_core.records.linkage import Linkage, make_linkage
 from ensdiv_core.records.matches import Matches
 from ensdiv_core.records.pairs import THRESHOLD, Pairs, make_pairs
 from ensdiv_core.records.questions import Interview
@@ -87,7 +87,7 @@ class Columns(NamedTuple):
     """Columns of the same name that are not compared, because they give the list away."""
     unpaired: list[str]
     """Columns for which no partner was found, where both tables have some."""
-    strays: Sequence[str] = ()
+    strays: list[str]
     """Columns that are not compared, because the list shows that matches differ in them."""
 
 
@@ -167,33 +167,37 @@ def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:
     """Work out the ids and the fields that `spec` leaves open."""
     ids = spec.ids or find_ids(*tables)
     if spec.fields is not None:
-        return Columns(ids, spec.fields, [], [])
+        return Columns(ids, spec.fields, [], [], [])
     paired = pair_columns(tables.first, tables.second, ids)
     left_out = filled_only_if_listed(*tables, ids, paired)
-    fields = {name: other for name, other in paired.items() if name not in left_out}
+    fields = without_fields(paired, left_out)
     own = [name for name in comparable(tables.first, ids[0]) if name not in paired]
     others = comparable(tables.second or tables.first, ids[1])
     others = [name for name in others if name not in paired.values()]
-    return Columns(ids, fields, left_out, own + others if own and others else [])
+    strays = _strays_by_the_list(tables, spec.is_complete, ids, fields) if tables.lists else []
+    unpaired = own + others if own and others else []
+    return Columns(ids, without_fields(fields, strays), left_out, unpaired, strays)
 
 
-def columns_and_linkage(tables: Tables, spec: MatchSpec) -> tuple[Columns, Linkage]:
-    """Choose the columns, and leave out stray ones if the list has most examples as matches.
+def _strays_by_the_list(
+    tables: Tables, is_complete: bool, ids: tuple[str, str], fields: Mapping[str, str]
+) -> list[str]:
+    """Name the fields that hide matches, as far as the list confirms it."""
+    try:
+        strays = make_linkage(*tables, is_complete, ids, fields).stray_fields
+    except InputError:  # `link` reports it, once the user has had the chance to pick others.
+        return []
+    if not (strays and strays.can_match):
+        return []
+    rest = without_fields(fields, strays.names)
+    return strays.names + _strays_by_the_list(tables, is_complete, ids, rest)
 
-    A complete list is there to be scored against, so it has no say in that.
-    """
-    columns = choose_columns(tables, spec)
-    linkage = make_linkage(*tables, spec.is_complete, columns.ids, columns.fields)
-    if spec.fields is not None or spec.is_complete or not (tables.lists and linkage.stray_fields):
-        return columns, linkage
-    if len(linkage.stray_examples(MATCH)) <= len(linkage.stray_examples(NON_MATCH)):
-        return columns, linkage
-    strays = linkage.stray_fields.names
-    fields = {name: other for name, other in columns.fields.items() if name not in strays}
-    linkage = make_linkage(*tables, spec.is_complete, columns.ids, fields)
-    return columns._replace(fields=fields, strays=strays), linkage
+
+def without_fields(fields: Mapping[str, str], names: Sequence[str]) -> dict[str, str]:
+    return {name: other for name, other in fields.items() if name not in names}
 
 
 def link(tables: Tables, spec: MatchSpec) -> Linkage:
     """Check the tables and the lists, and give the records with what is known of them."""
-    return columns_and_linkage(tables, spec)[1]
+    columns = choose_columns(tables, spec)
+    return make_linkage(*tables, spec.is_complete, columns.ids, columns.fields)

@@ -84,7 +84,7 @@ def test_a_column_that_hides_duplicates_is_asked_about_before_the_start(visitor,
     table.to_csv(tmp_path / "customers.csv", index=False)
     visitor.go("Match records")
     visitor.upload(tmp_path / "customers.csv", "upload-a")
-    visitor.sees("alike in everything but “note”")
+    visitor.sees("alike, but differ in “note”")
     expect(visitor.part("start")).to_have_count(0)
     visitor.press("stray-yes")
     visitor.press("start")

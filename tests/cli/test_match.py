@@ -53,11 +53,16 @@ def test_questions_are_written_answered_and_read_again(ensdiv, ensdiv_json, ids)
 @pytest.mark.slow
 def test_the_first_questions_decide_whether_a_note_is_compared(ensdiv):
     visible(TABLE).assign(note=notes(len(TABLE))).to_csv("t.csv", index=False)
-    assert "alike in everything but “note”" in ensdiv("match", "t.csv", "--ask", "1.csv")[2]
-    pd.read_csv("1.csv", dtype=str)[:3].assign(match=1).to_csv("1.csv", index=False)
+    assert "alike, but differ in “note”" in ensdiv("match", "t.csv", "--ask", "1.csv")[2]
+    questions = pd.read_csv("1.csv", dtype=str)
+    person = TABLE["person"].set_axis([f"row {n + 1}" for n in TABLE.index])
+    is_match = questions["id_a"].map(person) == questions["id_b"].map(person)
+    questions.assign(match=is_match.astype(int)).to_csv("1.csv", index=False)
     _, printed, messages = ensdiv("match", "t.csv", "--matches", "1.csv")
     assert "compared by name, street and phone." in messages
-    assert "alike in everything" not in messages
+    assert "so that column is left out" in messages
+    assert "much alike" not in messages
+    assert "The last 20 answers changed" not in messages  # They have changed the columns.
     assert "describe 120 different things" in printed
 
 

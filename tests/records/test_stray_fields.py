@@ -4,15 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ensdiv_core.present.matching import inputs
-from ensdiv_core.workflows.matching import (
-    DEFAULTS,
-    MatchSpec,
-    Tables,
-    columns_and_linkage,
-    link,
-    match,
-)
+from ensdiv_core.workflows.matching import DEFAULTS, MatchSpec, Tables, choose_columns, link, match
 from sample_data.make_products import simulate
 from tests.records.people import f1, notes, people, true_pairs, visible
 from tests.records.test_first_matches import as_records
@@ -33,25 +25,36 @@ def with_answers(pairs, answers):
 @pytest.mark.parametrize("copies", [[2] + [1] * 19, [1, 2], [6]], ids=str)
 def test_a_note_is_found_however_many_duplicates_it_hides(copies):
     table = people(300, copies)
-    names, examples = strays(visible(table).assign(note=notes(len(table))))
+    names, examples, _ = strays(visible(table).assign(note=notes(len(table))))
     assert names == ["note"]
-    assert len(set(examples) & true_pairs(table)) == 3
+    assert len(set(map(tuple, examples.tolist())) & true_pairs(table)) == 3
 
 
 def test_a_note_is_found_in_two_tables_with_examples_from_both():
     first = visible(people(80, [1]))
-    names, examples = strays(first.assign(note=notes(80)), first[::-1].assign(note=notes(80, 1)))
+    names, examples, _ = strays(first.assign(note=notes(80)), first[::-1].assign(note=notes(80, 1)))
     assert names == ["note"]
     assert [left + right for left, right in examples] == [159] * 3
 
 
-def test_the_columns_of_an_order_are_found_together():
+def test_only_the_long_texts_of_an_order_are_asked_about():
     customers, rng = people(100, [1, 2, 5]), np.random.default_rng(0)
     orders = visible(customers).assign(
         item=rng.choice(notes(50), len(customers)),
+        clerk=rng.choice(["Ax", "Bo", "Cy", "Du", "El", "Fi"], len(customers)),
         day=pd.date_range("2020-01-01", periods=len(customers)),
+        paid=pd.date_range("2021-01-01", periods=len(customers)),
+        amount=rng.integers(1, 9999, len(customers)),
     )
-    assert strays(orders).names == ["item", "day"]
+    assert strays(orders).names == ["item"]
+
+
+def test_notes_that_are_often_blank_are_found_together():
+    table = WITH_NOTES.copy()
+    table[["note", "wish"]] = table[["note", "wish"]].mask(
+        np.random.default_rng(0).random((len(table), 2)) < 0.4
+    )
+    assert strays(table).names == ["note", "wish"]
 
 
 @pytest.mark.parametrize(
@@ -85,21 +88,38 @@ def test_nothing_is_asked_where_no_column_hides_a_match(frames):
 
 def test_yes_to_the_first_questions_of_a_file_leaves_the_notes_out():
     before, truth = match(Tables(as_records(WITH_NOTES))), true_pairs(PEOPLE)
-    assert "everything but “note” and “wish”" in inputs.open_stray_question(before.scored.linkage)
     asked = list(map(tuple, before.interview.for_a_file().tolist()))
     assert len(set(asked)) == 20
-
-    tables = with_answers(asked[:3], [int(pair in truth) for pair in asked[:3]])
-    columns, linkage = columns_and_linkage(tables, DEFAULTS)
-    assert list(linkage.records) == list(columns.fields) == ["name", "street", "phone"]
-    assert "“wish”, so those columns are left out" in inputs.notices(columns, linkage)[0]
-    assert f1(before, truth) < 0.9 < 0.95 < f1(match(tables), truth)
+    after = match(with_answers(asked[:3], [int(pair in truth) for pair in asked[:3]]))
+    assert list(after.scored.linkage.records) == ["name", "street", "phone"]
+    assert f1(before, truth) < 0.9 < 0.95 < f1(after, truth)
 
 
-def test_the_notes_stay_if_the_user_says_no_or_names_them():
-    examples = strays(WITH_NOTES).examples
-    denied = link(with_answers(examples, [1, 0, 0]), DEFAULTS)
-    assert "note" in denied.records
-    assert inputs.open_stray_question(denied) is None
-    named = MatchSpec(fields={name: name for name in WITH_NOTES})
-    assert "note" in link(with_answers(examples, 1), named).records
+@pytest.mark.parametrize(
+    ("answers", "left_out", "is_open"),
+    [
+        ([1, 1, 1], ["note", "wish"], False),
+        ([1, 0, 1, 0, 0], ["note", "wish"], False),
+        ([1, 0, 0, 1, 1], [], False),
+        ([1, 0], [], True),
+    ],
+    ids=str,
+)
+def test_the_first_three_listed_pairs_that_differ_in_the_notes_decide(answers, left_out, is_open):
+    """They need not be the examples, which change with the table."""
+    copies = [rows.tolist() for rows in PEOPLE.groupby(list(visible(PEOPLE))).indices.values()]
+    pairs = [rows for rows in copies if len(rows) == 2][: len(answers)]
+    tables = with_answers(pairs, answers)
+    assert choose_columns(tables, DEFAULTS).strays == left_out
+    assert bool(link(tables, DEFAULTS).undecided_fields) == is_open
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [MatchSpec(is_complete=True), MatchSpec(fields={name: name for name in WITH_NOTES})],
+    ids=["a complete list", "named columns"],
+)
+def test_the_list_does_not_overrule_the_user_or_choose_for_its_own_score(spec):
+    tables = with_answers(sorted(true_pairs(PEOPLE)), 1)
+    assert "note" in link(tables, spec).records
+    assert "note" not in link(tables, DEFAULTS).records

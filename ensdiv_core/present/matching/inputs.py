@@ -2,7 +2,8 @@
 
 from ensdiv_core.messages import Message, joined, paragraph, quoted
 from ensdiv_core.records.columns import ROW_NUMBERS
-from ensdiv_core.records.linkage import NON_MATCH, Linkage
+from ensdiv_core.records.linkage import Linkage
+from ensdiv_core.records.stray_fields import StrayFields
 from ensdiv_core.workflows.matching import Columns
 
 _FEW_DIFFERENT = 0.2
@@ -32,27 +33,23 @@ def ids(columns: Columns) -> Message:
     )
 
 
-def stray_question(names: list[str]) -> Message:
+def stray_question(strays: StrayFields) -> Message:
     return Message(
-        "Many records are alike in everything but {columns}. Can two such records describe the "
-        "same thing?",
-        columns=joined(quoted(names)),
+        "Many records are much alike, but differ in {columns}. Can two records describe the same "
+        "thing although they differ there?",
+        columns=joined(quoted(strays.names)),
     )
 
 
-def open_stray_question(linkage: Linkage) -> Message | None:
-    """Put that question to a user of the command line, unless the list has answered it."""
-    if not linkage.stray_fields or len(linkage.stray_examples(NON_MATCH)):
-        return None
-    names, examples = linkage.stray_fields
-    first, second = linkage.records.index[list(examples[0])]
+def stray_question_in_files(linkage: Linkage, strays: StrayFields) -> Message:
+    first, second = linkage.records.index[strays.examples[0]]
     way_on = Message(
         "“{first}” and “{second}” are an example. If they can, many matches may be missed: answer "
         "the first pairs that --ask writes, or name the other columns with --field.",
         first=first,
         second=second,
     )
-    return paragraph(stray_question(names), way_on)
+    return paragraph(stray_question(strays), way_on)
 
 
 def notices(columns: Columns, linkage: Linkage) -> list[str]:

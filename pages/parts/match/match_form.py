@@ -92,26 +92,31 @@ class MatchForm:
             for n, (label, side) in enumerate(sides)
         ]
         ids = id_choices[0].value, id_choices[-1].value
-        usual = _columns(files.cache_key(), replace(DEFAULTS, ids=ids), self._tables)
+        is_complete = bool(lists) and _COMPLETENESS.value == "all"
+        spec = replace(DEFAULTS, is_complete=is_complete, ids=ids)
+        usual = _columns(files.cache_key(), spec, self._tables)
         self._fields = fields = _fields(a, b, usual)
         panel = Panel.of(tr("Columns"), "match-pairing", [*id_choices, fields])
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
-            is_complete = bool(lists) and _COMPLETENESS.draw_segments() == "all"
+            if lists:
+                _COMPLETENESS.draw_segments()
             with panel.popover(":material/link:"), st.container(width=520):
                 with st.container(horizontal=True):
                     for choice in id_choices:
                         choice.draw()
                 fields.draw()
             paired = fields.value if isinstance(fields.value, dict) else as_options(fields.value)
-            self._of_linkage = replace(DEFAULTS, is_complete=is_complete, ids=ids, fields=paired)
+            self._of_linkage = replace(spec, fields=paired)
             self.spec = _settings(self._of_linkage)
         panel.notice()
         left_out = [name for name in usual.left_out if name not in paired]
-        self.columns = Columns(ids, paired, left_out, [] if fields.is_changed else usual.unpaired)
+        strays = [name for name in usual.strays if name not in paired]
+        unpaired = [] if fields.is_changed else usual.unpaired
+        self.columns = Columns(ids, paired, left_out, unpaired, strays)
 
     def leave_out(self, names: list[str]) -> None:
-        kept = {name: other for name, other in self.columns.fields.items() if name not in names}
+        kept = matching.without_fields(self.columns.fields, names)
         workspace.keep(self._fields.name, kept if self._tables.second else list(kept))
 
     def linkage(self) -> Linkage:
