@@ -186,6 +186,12 @@ def test_differences_are_marked_and_text_stays_text():
     assert marked("<b>Lamp 1234", "lamp 1235 b") == "&lt;b&gt;Lamp 123<mark>4</mark>"
     assert marked("red steel kettle", "Kettle") == "<mark>red steel</mark> kettle"
     assert marked("北京市朝阳区", "朝阳区北京") == "北京<mark>市</mark>朝阳区"
+    assert marked("199.99", "159.99") == "<mark>199</mark>.99"
+
+
+def test_a_shared_word_is_not_marked_where_a_long_text_is_cut():
+    text = "ab " * 132 + "original artwork"
+    assert marked(text, text) == text[:400] + "…"
 
 
 def test_the_group_in_the_table_of_pairs_is_no_feature(link, as_table):

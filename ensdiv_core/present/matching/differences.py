@@ -20,9 +20,16 @@ def marked(text: str, other: str) -> str:
 
     Of a word that the other has with a slip, only the letters that differ are marked.
     """
-    others = [word.lower() for word in _WORD.findall(other)]
-    parts = _WORD.split(text[:_MAX_LENGTH])
-    html = [_marked_word(part, others) if at % 2 else escape(part) for at, part in enumerate(parts)]
+    own, others = ([word.lower() for word in _WORD.findall(cell)] for cell in (text, other))
+    shared = set(own) & set(others)
+    unpaired = [word for word in others if word not in shared]
+    html, room = [], _MAX_LENGTH
+    for at, part in enumerate(_WORD.split(text)):
+        is_marked = at % 2 and part.lower() not in shared
+        html.append(_marked_word(part[:room], unpaired) if is_marked else escape(part[:room]))
+        room -= len(part)
+        if room <= 0:
+            break
     return regex.sub("</mark>( ?)<mark>", r"\1", "".join(html)) + "…" * (len(text) > _MAX_LENGTH)
 
 
