@@ -9,7 +9,7 @@ PYTEST_PARALLEL := $(NO_SPINNING) $(BIN)/pytest --ignore tests/browser \
 # Browser tests run alone: they share one server, and are unreliable on a busy machine.
 PYTEST_BROWSER := $(BIN)/pytest tests/browser
 
-.PHONY: run test test-slow test-no-browser lint
+.PHONY: run test test-slow test-no-browser lint messages
 
 run: $(VENV)/.app
 	$(BIN)/ensdiv app
@@ -30,6 +30,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: $(VENV)/.app
+	$(BIN)/python -m ensdiv_core.locales.update
 
 $(VENV)/.app: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ensdiv needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from pages.parts.common import charts, downloads, frame, server, text, workspace
+from pages.parts.common import charts, downloads, frame, language, server, text, workspace
 
 
 def main() -> None:
+    language.attach()
     page = frame.navigation()
     text.load_style_and_script()
+    language.switch()
     with text.explained():
         workspace.attach()
         page.run()

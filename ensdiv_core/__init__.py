@@ -1,6 +1,7 @@
 """ensdiv for scripts. The names in `__all__` are public; everything else is internal."""
 
 from ensdiv_core import launch, plots  # noqa: F401
+from ensdiv_core.api.language import set_language
 from ensdiv_core.api.models import load_model
 from ensdiv_core.api.search_classifier import MCSBFSClassifier
 from ensdiv_core.api.team_classifier import TeamClassifier
@@ -18,4 +19,5 @@ __all__ = [
     "measure_diversity",
     "plots",
     "read_table",
+    "set_language",
 ]

@@ -3,7 +3,10 @@
 A template is a whole sentence, or a whole label. Its fields are those of `str.format`, and:
 
 - `{n:# row has|# rows have}` takes the form that fits the number, with the number at the `#`;
+  a language with one form writes `{n:#}`;
 - a list is written with commas between its items, or as `{notes:sentences}` or `{names:or}`.
+
+Where one English text has two meanings, a context tells them apart: `Message("Members", "count")`.
 """
 
 import gettext
@@ -11,16 +14,12 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextvars import ContextVar
 from string import Formatter
 from typing import Any, Self
 
 import numpy as np
 
-# Two objects, so that a change to the default leaves the English, which serves as keys.
-_ENGLISH, _DEFAULT = gettext.NullTranslations(), gettext.NullTranslations()
-catalogue = ContextVar("catalogue", default=_DEFAULT)
-"""The translations for the user who is being served."""
+from ensdiv_core import languages
 
 
 class Message(str):
@@ -31,12 +30,13 @@ class Message(str):
     """
 
     template: str
+    context: str
     values: Mapping[str, Any]
 
-    def __new__(cls, template: str, /, **values: object) -> Self:
+    def __new__(cls, template: str, context: str = "", /, **values: object) -> Self:
         plain_values = {name: _plain(value) for name, value in values.items()}
-        message = super().__new__(cls, _Writer(_ENGLISH).write(template, plain_values))
-        message.template, message.values = template, plain_values
+        message = super().__new__(cls, _IN_ENGLISH.write(template, context, plain_values))
+        message.template, message.context, message.values = template, context, plain_values
         return message
 
     @property
@@ -45,18 +45,18 @@ class Message(str):
         return super().__str__()
 
     def __str__(self) -> str:
-        return _Writer(catalogue.get()).write(self.template, self.values)
+        return _for_the_user().write(self.template, self.context, self.values)
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
-    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
-        return (self.template,), dict(self.values)
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
+        return (self.template, self.context), dict(self.values)
 
 
-def tr(template: str, /, **values: object) -> str:
+def tr(template: str, context: str = "", /, **values: object) -> str:
     """Translate a text that goes straight to a widget, a figure or a file, and is not kept."""
-    return _Writer(catalogue.get()).write(template, {n: _plain(v) for n, v in values.items()})
+    return _for_the_user().write(template, context, {n: _plain(v) for n, v in values.items()})
 
 
 def _plain(value: object) -> object:
@@ -72,8 +72,12 @@ class _Writer(Formatter):
     def __init__(self, translations: gettext.NullTranslations) -> None:
         self._translations = translations
 
-    def write(self, template: str, values: Mapping[str, Any]) -> str:
-        return self.vformat(self._translations.gettext(template), (), values)
+    def write(self, template: str, context: str, values: Mapping[str, Any]) -> str:
+        if context:
+            translation = self._translations.pgettext(context, template)
+        else:  # For an empty template, gettext would give the catalogue's header.
+            translation = template and self._translations.gettext(template)
+        return self.vformat(translation, (), values)
 
     def get_field(self, name: str, args: Sequence[Any], values: Mapping[str, Any]) -> Any:
         """A template may come from a file, so it can name a value but none of its attributes."""
@@ -84,14 +88,24 @@ class _Writer(Formatter):
             items = (self.format_field(item, "") for item in value)
             return self.format_field(_SEPARATORS[spec], "").join(items)
         if isinstance(value, Message):
-            return format(self.write(value.template, value.values), spec)
-        if "|" in spec:
-            singular, plural = spec.split("|")
-            return (singular if value == 1 else plural).replace("#", f"{value:,.10g}")
+            return format(self.write(value.template, value.context, value.values), spec)
+        if "|" in spec or spec == "#":
+            forms = spec.split("|")
+            return forms[0 if value == 1 else -1].replace("#", f"{value:,.10g}")
         return format(value, spec)
 
 
-_SEPARATORS = {"": Message(", "), "sentences": Message(" "), "or": Message(" or ")}
+def _for_the_user() -> _Writer:
+    return _Writer(languages.catalogue(languages.current()))
+
+
+_IN_ENGLISH = _Writer(gettext.NullTranslations())
+_SEPARATORS = {
+    "": Message(", "),
+    "or": Message(" or "),
+    # Chinese puts nothing between sentences, and to gettext an empty translation is a missing one.
+    "sentences": Message("{sentence} {next_sentence}", sentence="", next_sentence=""),
+}
 
 
 def paragraph(*sentences: str | None) -> Message:
@@ -134,7 +148,8 @@ def to_data(text: Any) -> Any:
     """Give a text as JSON can hold it. One that is no message, such as a user's, stays a string."""
     if isinstance(text, Message):
         values = {name: to_data(value) for name, value in text.values.items()}
-        return {"template": text.template, "values": values}
+        context = {"context": text.context} if text.context else {}
+        return {"template": text.template, **context, "values": values}
     return list(map(to_data, text)) if isinstance(text, list | tuple) else text
 
 
@@ -150,7 +165,7 @@ def from_data(data: Any) -> Any:
     """Undo `to_data`."""
     if isinstance(data, dict):
         values = {name: from_data(value) for name, value in data["values"].items()}
-        return Message(data["template"], **values)  # untranslated
+        return Message(data["template"], data.get("context", ""), **values)  # untranslated
     return list(map(from_data, data)) if isinstance(data, list) else data
 
 

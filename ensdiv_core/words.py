@@ -1,9 +1,12 @@
-"""Small helpers for users' names."""
+"""Small helpers for names and lines of text, in any script."""
 
 import unicodedata
 from collections.abc import Container
 
 import regex
+
+# A line neither ends in an opening mark nor starts with a closing one.
+_WORD = regex.compile(r" ?[“（]*(?:\p{Han}|[^\p{Han} （，。、；：？）]+|.)[”），。、；：？]*")
 
 
 def letters_of(name: str) -> str:
@@ -15,6 +18,22 @@ def letters_of(name: str) -> str:
 def width_of(text: str) -> int:
     """In Latin letters. A Chinese character takes the room of two."""
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def wrapped(text: str, width: float, widest_word: float | None = None) -> list[str]:
+    """Break a text into lines, at spaces and between Chinese characters.
+
+    A longer word has a line to itself, and is cut where it passes `widest_word`.
+    """
+    lines = [""]
+    for word in _WORD.findall(" ".join(text.split())):
+        if lines[-1] and width_of(lines[-1] + word) > width:
+            lines.append("")
+        for letter in word if lines[-1] else word.lstrip():
+            if widest_word and width_of(lines[-1] + letter) > max(width, widest_word):
+                lines.append("")
+            lines[-1] += letter
+    return lines
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

@@ -92,7 +92,14 @@ def one_pair() -> None:
             "Click a cell above or pick two classifiers, to see why the pair is good or poor"
         )
         st.multiselect(
-            label, names, clicked, predictions.title, max_selections=2, select_all=False, **tie
+            label,
+            names,
+            clicked,
+            predictions.title,
+            max_selections=2,
+            select_all=False,
+            placeholder=tr("Pick two"),
+            **tie,
         )
     if not selected:
         return

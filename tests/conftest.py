@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from ensdiv_core import read_table
+from ensdiv_core import languages, read_table
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.cli.main import main
 from ensdiv_core.runs import processes, worker
@@ -27,6 +27,13 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own store."""
     monkeypatch.setenv("ENSDIV_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    """Neither the user's language nor that of an earlier test reaches a test."""
+    monkeypatch.delenv(languages.VARIABLE, raising=False)
+    monkeypatch.setattr(languages, "of_process", None)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from ensdiv_core import messages
+from ensdiv_core import languages
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.present.comparison.references import REFERENCES
 from ensdiv_core.search.settings import PARAMETERS
@@ -50,8 +50,9 @@ def translate(template):
 
 @contextmanager
 def in_use():
-    """A page's script runs in a thread of its own, which starts with the default catalogue."""
-    with patch.object(messages.catalogue.get(), "gettext", translate):
+    """Speak it in the place of English, in every thread."""
+    words = {"gettext": translate, "pgettext": lambda _, template: translate(template)}
+    with patch.multiple(languages.catalogue(languages.ENGLISH), **words):
         yield
 
 

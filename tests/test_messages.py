@@ -6,18 +6,16 @@ import gettext
 import json
 import pickle
 import re
-from pathlib import Path
 from string import Formatter
 
 import numpy as np
 import pytest
 
-from ensdiv_core import InputError, messages
+from ensdiv_core import InputError, languages, messages
 from ensdiv_core.errors import first_line
+from ensdiv_core.locales.update import ROOT, SOURCES
 from ensdiv_core.messages import Message, joined, listed, paragraph, quoted, tr
 
-ROOT = Path(__file__).parents[1]
-SOURCES = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("ensdiv_core/**/*.py")]
 # Three words in a row, or a capitalised word and then another, or a full stop after a word.
 PROSE = re.compile(
     r"(?<![\w-])[A-Za-z]+ [a-z]+ [a-z]+\b|^\W*[A-Z][a-z]+ [a-z{]|[a-z}] [a-z]{2,}\.$"
@@ -35,10 +33,8 @@ class German(gettext.NullTranslations):
 
 
 @pytest.fixture
-def in_german():
-    token = messages.catalogue.set(German())
-    yield
-    messages.catalogue.reset(token)
+def in_german(monkeypatch):
+    monkeypatch.setattr(languages, "catalogue", lambda code: German())
 
 
 def rows_without_label(n):
@@ -112,7 +108,7 @@ def faults_in(source):
             continue
         if is_message(node):
             template, names = node.args[0], {keyword.arg for keyword in node.keywords}
-            passed |= set(ast.walk(template))
+            passed |= {inner for text in node.args for inner in ast.walk(text)}
             if not isinstance(template, ast.Constant):
                 yield node.lineno, "The template is not written out."
             elif None not in names and names != fields_of(template.value):

@@ -11,6 +11,7 @@ from typing import Annotated
 from joblib import cpu_count
 from typer import Option
 
+from ensdiv_core import languages
 from ensdiv_core.cli.output import notify
 from ensdiv_core.errors import InputError
 from ensdiv_core.locations import app_folder
@@ -117,6 +118,8 @@ def app(
         notify([limits.describe()])
         if not address:
             notify([Message("To let other machines in, add --address and --host.")])
+    if languages.of_process:  # It then takes the place of the browser's language.
+        os.environ[languages.VARIABLE] = languages.of_process
     _drop_overriding_variables()
     _hand_over(command)
 

@@ -16,7 +16,7 @@ from ensdiv_core.candidates.recognising import contents_of
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
-from ensdiv_core.cli.options import TaskFlags
+from ensdiv_core.cli.options import TaskFlags, keys_in
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
@@ -130,8 +130,8 @@ class ClassifierFlags:
 
     @property
     def spec(self) -> CandidateSpec:
-        named = None if self.classifiers is None else self.classifiers.lower().replace(",", " ")
-        spec = CandidateSpec(named and named.split(), tutorial=self.tutorial, seed=self.seed)
+        named = None if self.classifiers is None else keys_in(self.classifiers)
+        spec = CandidateSpec(named, tutorial=self.tutorial, seed=self.seed)
         spec = replace(spec, tune=self.tune, rebalancing=cast(Rebalancing, self.rare_classes))
         changes = parse_changes([p for p in self.changes or () if not p.startswith(_SEARCH_PREFIX)])
         settings = {key: take_settings(key, changes) for key in spec.keys if key in CLASSIFIERS}

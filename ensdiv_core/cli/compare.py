@@ -14,6 +14,7 @@ from ensdiv_core.cli.options import (
     Report,
     Seed,
     TaskFlags,
+    keys_in,
     one_of,
 )
 from ensdiv_core.cli.output import notify, print_json, report_file, this_command, write_from_run
@@ -87,7 +88,7 @@ def compare(
     swept = None if sweep is None else Sweep.parse(name.strip(), values)
     keys = ComparisonDesign.default_methods(is_sweep=swept is not None)
     if methods is not None:
-        keys = tuple(dict.fromkeys(map(method_of, methods.lower().replace(",", " ").split())))
+        keys = tuple(dict.fromkeys(map(method_of, keys_in(methods))))
     settings = search_flags.settings(parse_changes(search_flags.changes))
     design = ComparisonDesign(
         keys, settings, PROTOCOL_CHOICES[protocol], repeats, folds, seed, sensitivity, swept, seeds

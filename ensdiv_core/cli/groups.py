@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from typer import Typer
 
+from ensdiv_core.cli import usage
 from ensdiv_core.cli.targets import check_targets
 from ensdiv_core.messages import Message
 
@@ -20,6 +21,7 @@ class Command(NamedTuple):
 
 def command_group(about: str, commands: Mapping[str, Command]) -> Typer:
     group = Typer(
+        cls=usage.Group,
         help=about,
         add_completion=False,
         no_args_is_help=True,
@@ -27,7 +29,8 @@ def command_group(about: str, commands: Mapping[str, Command]) -> Typer:
         rich_markup_mode=None,
     )
     for name, command in commands.items():
-        group.command(name, help=str(command.help))(_with_shared_flags(command.function))
+        function = _with_shared_flags(command.function)
+        group.command(name, cls=usage.Command, help=str(command.help))(function)
     return group
 
 

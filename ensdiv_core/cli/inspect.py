@@ -43,5 +43,5 @@ def _columns_as_text(table: Table) -> str:
         (column.name, str(KIND_TITLES[column.kind]), column.missing, str(column.note))
         for column in table.columns
     ]
-    headings = [tr("name"), tr("kind"), tr("missing"), tr("note")]
+    headings = [tr("name"), tr("kind"), tr("missing", "count"), tr("note")]
     return pd.DataFrame(rows, columns=headings).to_string(index=False)

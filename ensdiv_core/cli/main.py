@@ -1,9 +1,14 @@
 """The `ensdiv` command."""
 
+import argparse
+import os
 import sys
 
+import pandas as pd
 from typer import Typer
 
+from ensdiv_core import languages
+from ensdiv_core.api.language import set_language
 from ensdiv_core.cli import runs
 from ensdiv_core.cli.app import app
 from ensdiv_core.cli.compare import compare
@@ -84,7 +89,8 @@ def _commands() -> Typer:
 
 def main() -> None:
     ignore_training_limits()
-    with guarded_streams():
+    # In a table, a Chinese character takes the room of two letters.
+    with guarded_streams(), pd.option_context("display.unicode.east_asian_width", True):
         try:
             _run_and_flush()
         except InputError as error:
@@ -92,9 +98,21 @@ def main() -> None:
             sys.exit(2)
 
 
+def _take_language(words: list[str]) -> list[str]:
+    """Set the language, and give the other words. It comes first, since the help depends on it."""
+    usual = os.getenv(languages.VARIABLE) or None
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", nargs="?", const="", default=usual)
+    given, others = parser.parse_known_args(words)
+    if given.language is not None:
+        set_language(given.language)
+    return others
+
+
 def _run_and_flush() -> None:
     try:
-        _commands()(prog_name="ensdiv")
+        words = _take_language(sys.argv[1:])
+        _commands()(words, prog_name="ensdiv")
     finally:
         sys.stdout.flush()  # A full disk shows only now, if the output is short.
 

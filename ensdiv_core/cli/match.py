@@ -135,7 +135,7 @@ def match(
     columns = choose_columns(given, spec)
     linkage = link(given, replace(spec, ids=columns.ids, fields=columns.fields))
     notify([inputs.compared(columns), inputs.ids(columns), *inputs.notices(columns, linkage)])
-    name, store = str(joined(path.name for path in (first, second) if path)), Store()
+    name, store = joined(path.name for path in (first, second) if path), Store()
     run = queue.submit(store, matchings.request(name, linkage, spec))
 
     def present(ended: Run) -> None:

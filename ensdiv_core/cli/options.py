@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -75,6 +76,11 @@ _SEPARATOR_NAMES = {r"\t": "\t"} | {
 def deadline_of(time_limit: float | None) -> Deadline:
     """Check --time-limit, and count it from the start of the command. Call this first."""
     return Deadline.after(time_limit, spent=_IMPORT_SECONDS)
+
+
+def keys_in(typed: str) -> list[str]:
+    """Split a list such as svm,tree. A Chinese keyboard types commas of its own."""
+    return re.findall(r"[^,，、\s]+", typed.lower())
 
 
 def one_of(options: Sequence[str]) -> Any:

@@ -28,7 +28,7 @@ from ensdiv_core.cli.output import notify, print_json, report_file, write_from_r
 from ensdiv_core.cli.settings import Changes, base_classifier, check_parameters, parse_changes
 from ensdiv_core.cli.waiting import follow, train, wait
 from ensdiv_core.learners.registry import BASES, LEARNERS
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.files import commands
 from ensdiv_core.present.model_terms import with_goal
@@ -289,13 +289,13 @@ def _print_as_text(
     if outcome:
         print(*goals.as_sentences(outcome), sep="\n")
     print()
-    print(tr("Held-out scores by member count."), scope_of_rates(result.task))
+    print(paragraph(Message("Held-out scores by member count."), scope_of_rates(result.task)))
     print(_as_text(result.curve[list(result.curve_scores)]), wording.plateau(result), sep="\n")
     if result.design.settings.max_features:
         print("", tr("Held-out score by the number of columns."), sep="\n")
         print(_as_text(by_column_count(result)), feature_words.plateau(result), sep="\n")
     else:
-        print(feature_words.needed(result.features), feature_words.stability(result))
+        print(paragraph(feature_words.needed(result.features), feature_words.stability(result)))
     print("", tr("The members, found on all rows:"), sep="\n")
     for number, (learner, size, features) in member_rows(result).iterrows():
         shown = features if len(features) <= 200 else f"{features[:200]}…"
@@ -306,7 +306,7 @@ def _print_as_text(
 def _print_panel(panel: Panel) -> None:
     table = panel_words.table(panel, max_stand_ins=3)
     print("", table.title, table.cells.to_string(index=False), sep="\n")
-    print(panel_words.stability(panel), panel_words.grounds(panel))
+    print(paragraph(panel_words.stability(panel), panel_words.grounds(panel)))
     print(table.note, end="\n\n")
 
 

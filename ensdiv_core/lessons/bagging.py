@@ -156,7 +156,7 @@ class FirstTrees:
             charts["rows-drawn"] = _sample_chart(
                 counts,
                 title=tr("Rows drawn"),
-                axis_title=tr("Row"),
+                axis_title=tr("Row", "serial number"),
                 cut_axis_title=tr("First {n} rows", n=_DRAWN_COLUMNS),
                 hover=tr("Tree {tree}, row {row}: drawn {n} ×", tree="%{y}", row="%{x}", n="%{z}"),
                 heading=lambda number: tr("Row {number}", number=number),
@@ -205,8 +205,12 @@ def _sample_chart(
         "showgrid": False,
         "dtick": 20 if n_columns > 20 else 1,
     }
-    yaxis = {"title": tr("Tree"), "range": [max(n_trees, 10) + 0.5, 0.5], "showgrid": False}
+    yaxis = {
+        "title": tr("Tree", "serial number"),
+        "range": [max(n_trees, 10) + 0.5, 0.5],
+        "showgrid": False,
+    }
     chart = figure([cells], HEIGHT, xaxis=xaxis, yaxis=yaxis, margin={"t": 4})
-    trees = pd.RangeIndex(1, n_trees + 1, name=tr("Tree"))
+    trees = pd.RangeIndex(1, n_trees + 1, name=tr("Tree", "serial number"))
     numbers = pd.DataFrame(counts, trees, range(1, n_columns + 1)).rename(columns=heading)
     return TitledChart(chart, numbers, title)

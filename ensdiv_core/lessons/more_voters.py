@@ -82,9 +82,9 @@ def _charts(curves: pd.DataFrame, size: int) -> dict[str, TitledChart]:
     traces = [line(titles[key], curves[key], *looks[key]) for key in curves]
     traces.append(setting_marker(size, curves["vote"][size]))
     chart = figure(
-        traces, HEIGHT, xaxis={"title": tr("Members")}, yaxis=percent_axis(tr("Accuracy"))
+        traces, HEIGHT, xaxis={"title": tr("Members", "count")}, yaxis=percent_axis(tr("Accuracy"))
     )
-    numbers = curves.rename(columns=titles).rename_axis(tr("Members"))
+    numbers = curves.rename(columns=titles).rename_axis(tr("Members", "count"))
     return {"accuracy-by-team-size": TitledChart(chart, numbers, tr("Accuracy by team size"))}
 
 

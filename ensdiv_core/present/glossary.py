@@ -21,12 +21,23 @@ TERMS = {
     "aim": Term(
         Message("Aim"), Message("The aim is the score that a team is chosen for, such as accuracy.")
     ),
+    "colony": Term(
+        Message("Ant colony"),
+        Message(
+            "An ant colony is a search in which simulated ants try many feature subsets, and are "
+            "drawn to the features of good ones."
+        ),
+    ),
     "balanced_accuracy": Term(
         Message("Balanced accuracy"),
         Message(
             "Balanced accuracy is the mean of the classes' recalls, so a rare class counts as much "
             "as a common one."
         ),
+    ),
+    "base_classifier": Term(
+        Message("Base classifier"),
+        Message("A base classifier is the kind of classifier that a team's member is."),
     ),
     "cut_off": Term(
         Message("Cut-off"),
@@ -51,9 +62,17 @@ TERMS = {
             "others. Expect about this score on new rows."
         ),
     ),
+    "false_alarm_rate": Term(
+        Message("False alarm rate"),
+        Message("The false alarm rate is the share of the negative rows that are flagged."),
+    ),
     "feature": Term(
         Message("Feature"),
         Message("A feature is a column that the classifiers may use to predict the label."),
+    ),
+    "feature_subset": Term(
+        Message("Feature subset"),
+        Message("A feature subset is the part of the features that one member may use."),
     ),
     "fold": Term(
         Message("Fold"),
@@ -89,6 +108,10 @@ TERMS = {
             "MCSBFS is the Multiple Classifier System Based on Feature Selection: a search that "
             "gives each member of a team its own subset of the features."
         ),
+    ),
+    "miss_rate": Term(
+        Message("Miss rate"),
+        Message("The miss rate is the share of the positive rows that are not flagged."),
     ),
     "own_score": Term(
         Message("Own score"),
@@ -130,6 +153,12 @@ TERMS = {
     ),
     "recall": Term(
         Message("Recall"), Message("Recall is the share of the positive rows that are found.")
+    ),
+    "record_matching": Term(
+        Message("Record matching"),
+        Message(
+            "Record matching, or entity resolution, finds the records that describe the same thing."
+        ),
     ),
     "run": Term(
         Message("Run"),

@@ -21,7 +21,7 @@ def of_task(task: Task) -> dict[str, str]:
     return {
         Message("Label"): task.label,
         Message("Rows"): str(len(task.y)),
-        Message("Features"): str(len(task.features)),
+        Message("Features", "count"): str(len(task.features)),
     }
 
 
@@ -68,7 +68,7 @@ def of_design(design: ComparisonDesign) -> dict[str, str]:
 def of_matching(spec: MatchSpec) -> dict[str, str]:
     settings: dict[str, str] = {Message("Model"): MODELS[spec.chosen_model]}
     if spec.chosen_model == SEARCH_KEY:
-        settings[Message("Members")] = str(spec.n_members)
+        settings[Message("Members", "count")] = str(spec.n_members)
     settings[Message("Neighbours")] = str(spec.neighbours)
     settings[Message("Seed")] = str(spec.seed)
     return settings

@@ -62,7 +62,7 @@ class StoredTeam(msgspec.Struct, frozen=True):
         settings: dict[str, str] = {
             Message("Label"): label,
             Message("Members"): with_commas(self.titles),
-            Message("Vote"): VOTES[self.combiner.vote],
+            Message("Vote", "way"): VOTES[self.combiner.vote],
         }
         if self.meta_learner:
             settings[Message("Meta-learner")] = LEARNERS[self.meta_learner[0]].name

@@ -39,7 +39,7 @@ class Parameter(NamedTuple):
 
 PARAMETERS = {
     "n_members": Parameter(
-        Message("Members"),
+        Message("Members", "count"),
         1,
         199,
         Message("The size of the team. It must be odd, so that votes do not tie."),

@@ -11,7 +11,7 @@ from ensdiv_core.messages import Message
 VOTES = {
     "hard": Message("Hard"),
     "soft": Message("Soft"),
-    "weighted": Message("Weighted"),
+    "weighted": Message("Weighted", "vote"),
     "stacked": Message("Stacked"),
 }
 """What users choose from. A search has one more: the mean of its members' `LOG_ODDS`."""

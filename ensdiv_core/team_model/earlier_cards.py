@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from ensdiv_core.earlier_sentences import rebuilt_decision
+from ensdiv_core.messages import to_data
 from ensdiv_core.team_model.model import TeamModel
 
 Json = dict[str, Any]
@@ -47,7 +49,7 @@ def _to_format_4(card: Json) -> Json:
         "is_literal": with_thousands is None,
         "with_thousands": guessed if with_thousands is None else with_thousands,
         "layout": layout_with_columns(card["layout"], names, card["label"]),
-        "decision_message": card.get("decision", ""),
+        "decision_message": to_data(rebuilt_decision(card.get("decision", ""))),
     }
 
 

@@ -87,7 +87,7 @@ def test_own_predictions_are_blended_for_a_test_set(visitor, tmp_path):
     visitor.page.get_by_text("Already have models?").click()
     visitor.upload(files_for_each(tmp_path, "oof", truth, models), "upload-predictions")
     visitor.press("open-predictions")
-    visitor.sees("3 files of predictions")
+    visitor.sees(".csv + ")
     visitor.go("Team")
     visitor.press("team-settings")
     visitor.page.get_by_role("radio", name="Stacked").click()

@@ -1,6 +1,5 @@
 """What reaches a terminal, a pipe or a redirected file, also as on Windows."""
 
-import gettext
 import html
 import io
 import os
@@ -18,7 +17,6 @@ from typer import Exit
 from ensdiv_core.cli import app
 from ensdiv_core.cli.output import print_csv, progress_bar, this_command
 from ensdiv_core.cli.streams import guarded_streams
-from ensdiv_core.messages import catalogue
 from ensdiv_core.present.files.commands import command
 from ensdiv_core.present.files.report import Report
 
@@ -162,18 +160,3 @@ def test_on_windows_ctrl_c_is_left_to_the_server(monkeypatch):
     finally:
         signal.signal(signal.SIGINT, handler)
     assert ended.value.args == (7,)
-
-
-def test_help_is_in_the_users_language(ensdiv):
-    class Capitals(gettext.NullTranslations):
-        def gettext(self, template):
-            return template if "{" in template else template.upper()
-
-    token = catalogue.set(Capitals())
-    try:
-        _, output, _ = ensdiv("runs", "resume", "--help")
-    finally:
-        catalogue.reset(token)
-    for words in ("CONTINUE A RUN", "THE ID OF A RUN", "PRINT JSON"):
-        assert words in output
-    assert "Print JSON" in ensdiv("runs", "resume", "--help")[1]

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from ensdiv_core import InputError, messages
+from ensdiv_core import InputError, languages
 from ensdiv_core.messages import either
 from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.joining import read_files
@@ -22,10 +22,8 @@ class Capitals(gettext.NullTranslations):
 
 
 @pytest.fixture(autouse=True)
-def in_capitals():
-    token = messages.catalogue.set(Capitals())
-    yield
-    messages.catalogue.reset(token)
+def in_capitals(monkeypatch):
+    monkeypatch.setattr(languages, "catalogue", lambda code: Capitals())
 
 
 def assert_translated(text):

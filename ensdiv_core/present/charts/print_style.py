@@ -14,7 +14,12 @@ from ensdiv_core.words import width_of
 WIDTH = 600
 SELECTION = "selection"
 """The name of a shape that only marks what was clicked, and is not printed."""
-_FONT = {"family": "Arial, Helvetica, Liberation Sans, sans-serif", "color": "black"}
+# A picture knows no language, so with no Chinese font named, it might get Japanese shapes.
+_CHINESE_FONTS = "Microsoft YaHei, PingFang SC, Noto Sans CJK SC"
+_FONT = {
+    "family": f"Arial, Helvetica, Liberation Sans, {_CHINESE_FONTS}, sans-serif",
+    "color": "black",
+}
 _RULED = {"showline": True, "linecolor": "black", "ticks": "outside", "ticklen": 4}
 _PLOT_WIDTH, _LETTER_WIDTH, _SMALLEST_TYPE, _USUAL_TYPE = 520, 0.55, 9, 13
 _MAX_ROOMY_ROWS, _TYPE_IN_CELLS = 6, 11

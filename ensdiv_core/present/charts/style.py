@@ -4,13 +4,17 @@ import html
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ensdiv_core import languages
 from ensdiv_core.candidates.keys import NAMES
+from ensdiv_core.messages import Message
+from ensdiv_core.words import width_of
 
 # From Okabe and Ito's palette, which does not rely on telling red from green.
 BLUE, ORANGE, TEAL, PINK = "#2b86cc", "#e69f00", "#009e73", "#cc79a7"
@@ -112,7 +116,25 @@ def as_text(names: Iterable[str]) -> list[str]:
 def short(name: str, longest: int = 22) -> str:
     """Cut a long name in the middle, since such names often differ only at one end."""
     name = str(name)
-    return name if len(name) <= longest else f"{name[: longest - 8]}…{name[-7:]}"
+    if width_of(name) <= longest:
+        return name
+    return f"{_start_of(name, longest - 8)}…{_start_of(name[::-1], 7)[::-1]}"
+
+
+def _start_of(text: str, width: int) -> str:
+    return text[: sum(used <= width for used in accumulate(map(width_of, text[:width])))]
+
+
+def plotly_words() -> dict[str, Any]:
+    """Give the part of Plotly's configuration that translates its buttons and its notes."""
+    words = [
+        Message("Reset axes"),
+        Message("Download plot as a PNG"),
+        Message("Double-click to zoom back out"),
+        Message("Double-click on legend to isolate one trace"),
+    ]
+    tag, dictionary = languages.current_tag(), {each.english: str(each) for each in words}
+    return {"locale": tag, "locales": {tag: {"dictionary": dictionary}}}
 
 
 def name_axis(names: Iterable[str], longest: int = 22, **axis: Any) -> dict[str, Any]:

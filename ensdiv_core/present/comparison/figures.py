@@ -111,7 +111,7 @@ def sensitivity_chart(comparison: Comparison, table: str, score: str) -> Chart:
     chart = figure(
         traces,
         280,
-        xaxis={"title": tr("Members"), "tick0": 1, "dtick": 4},
+        xaxis={"title": tr("Members", "count"), "tick0": 1, "dtick": 4},
         yaxis={"title": str(SCORES[score]), "tickformat": ".1~%"},
         hovermode="x unified",
         showlegend=True,

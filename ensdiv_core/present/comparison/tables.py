@@ -47,7 +47,7 @@ def means(comparison: Comparison, table: str, score: str) -> ResultTable:
         cells[tr("SD between seeds")] = 100 * summary[f"{score}_seed_sd"]
         name = SCORE_NAMES[score]
         notes.append(Message("The SD between seeds is that of the mean {score}.", score=name))
-    cells[tr("Features")] = summary["features"].round().astype(int)
+    cells[tr("Features", "count")] = summary["features"].round().astype(int)
     cells[tr("Seconds")] = summary["seconds"]
     if (summary["folds"] < comparison.n_folds_planned[table]).any():
         cells[tr("Folds done")] = summary["folds"]

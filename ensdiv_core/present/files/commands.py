@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ensdiv_core import languages
 from ensdiv_core.candidates.keys import SEARCH_KEY, shortened
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.searched import SearchCandidate
@@ -29,7 +30,8 @@ Flags = dict[str, Any]
 
 def command(verb: str, files: Sequence[str], flags: Mapping[str, Any]) -> str:
     words = ["ensdiv", verb, *(f"./{name}" if name.startswith("-") else name for name in files)]
-    for name, given in flags.items():
+    language = None if languages.current() == languages.ENGLISH else languages.current()
+    for name, given in {**flags, "language": language}.items():
         for value in given if isinstance(given, list) else [given]:
             if value is None or value is False:
                 continue

@@ -1,9 +1,9 @@
 r"""Result tables as LaTeX floats with booktabs rules, ready for `\input`."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import regex
 
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.latex_layout import (
@@ -36,7 +36,7 @@ def to_latex(*tables: ResultTable, prose: str = "") -> bytes:
     floats: list[str] = []
     labels: set[str] = set()
     for table in tables:
-        words = re.findall("[a-z0-9]+", table.title.lower())
+        words = regex.findall(r"[a-z0-9\p{Han}]+", table.title.lower())
         labels.add(label := unused_name(f"tab:{'-'.join(words) or 'results'}", labels))
         floats += _floats(table, label)
     for waiting in range(_MAX_WAITING_FLOATS, len(floats), _MAX_WAITING_FLOATS):

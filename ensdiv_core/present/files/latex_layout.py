@@ -1,7 +1,6 @@
 """How a table is wrapped and cut into parts that each fit a page. Widths are in digits."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -11,7 +10,7 @@ import regex
 
 from ensdiv_core.messages import tr
 from ensdiv_core.present.result_table import MISSING
-from ensdiv_core.words import width_of
+from ensdiv_core.words import width_of, wrapped
 
 # A part of this width is scaled to about 80% on a line of 16 cm, which still reads well.
 MAX_WIDTH, MAX_LINES = 112, 36
@@ -20,7 +19,7 @@ _MAX_LINES_IN_A_CELL = 15
 
 _DIGITS = r"[-+−<>≤≥]? ?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?%?"
 # A number may have its spread, its interval or a mark of significance after it.
-_NUMBER = regex.compile(rf"{_DIGITS}(?: ?± ?{_DIGITS})?(?: \(.*\))?(?: ?[^\w\s]+)?")
+_NUMBER = regex.compile(rf"{_DIGITS}(?: ?± ?{_DIGITS})?(?: \(.*\)|（.*）)?(?: ?[^\w\s]+)?")
 
 
 @dataclass(frozen=True)
@@ -40,22 +39,13 @@ class Column:
         is_wrapped = widest > WIDEST_TEXT
         is_numeric = not is_wrapped and all(map(_NUMBER.fullmatch, values))
         width = min(widest, WIDEST_TEXT)
-        heading = _lines(name, max(width, WIDEST_HEADING))
+        heading = wrapped(name, max(width, WIDEST_HEADING), WIDEST_TEXT)
         return cls(
             heading, list(cells), is_numeric, is_wrapped, max(width, *map(width_of, heading))
         )
 
     def n_lines(self, row: int) -> int:
-        return len(_lines(self.cells[row], WIDEST_TEXT)) if self.is_wrapped else 1
-
-
-def _lines(text: str, width: int, widest_word: int = WIDEST_TEXT) -> list[str]:
-    letters_per_width = max(1, len(text)) / max(1, width_of(text))
-    lines = textwrap.wrap(
-        text, math.ceil(width * letters_per_width), break_long_words=False, break_on_hyphens=False
-    )
-    longest = math.ceil(widest_word * letters_per_width)
-    return [piece for line in lines for piece in textwrap.wrap(line, longest)] or [""]
+        return len(wrapped(self.cells[row], WIDEST_TEXT, WIDEST_TEXT)) if self.is_wrapped else 1
 
 
 def with_tall_rows_cut(text: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +60,7 @@ def with_tall_rows_cut(text: pd.DataFrame) -> pd.DataFrame:
 
 def _pieces(cell: str) -> list[str]:
     room = WIDEST_TEXT * _MAX_LINES_IN_A_CELL
-    return _lines(cell, room, room) if width_of(cell) > room else [cell]
+    return wrapped(cell, room, room) if width_of(cell) > room else [cell]
 
 
 def column_groups(columns: Sequence[Column]) -> list[list[int]]:

@@ -3,10 +3,12 @@
 import codecs
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
 
+from ensdiv_core.messages import tr
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.statistics_files import PROGRAMS
@@ -44,8 +46,12 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
     layout, names = (rows.layout, rows.names) if rows else (trained, trained.columns)
     source = Path(__file__).with_name("predict_script.py.jinja").read_text(encoding="utf-8")
     return jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined).render(
-        python=f"{sys.version_info.major}.{sys.version_info.minor}",
-        needs_ensdiv=model.needs_ensdiv,
+        purpose=tr(
+            "Predict the rows of a file with the model beside this script. It was written for "
+            "Python {version}.",
+            version=f"{sys.version_info.major}.{sys.version_info.minor}",
+        ),
+        notes=_notes(model, layout),
         trusted=[*TRUSTED, *OWN_TYPES] if model.needs_ensdiv else TRUSTED,
         model_file=MODEL_FILE,
         card_file=cards.NAME,
@@ -63,6 +69,23 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
         keeps_case=trained.decided.keep_case,
         probability_method=_probability_method(model),
     )
+
+
+def _notes(model: SavedModel, layout: Layout) -> Iterator[str]:
+    """Yield what the script's user must know. Its code and comments are English for everyone."""
+    if layout.form in ("ARFF", "LIBSVM"):
+        yield tr(
+            "pandas does not read {form}, so FILE is CSV, in UTF-8, with the columns' names in its "
+            "first line.",
+            form=layout.form,
+        )
+    elif layout.form == "text":
+        yield tr("FILE is a text file, with the encoding and the separator that are named below.")
+    else:
+        form = "Excel" if layout.form == "workbook" else layout.form
+        yield tr("FILE has this form: {form}.", form=form)
+    if model.needs_ensdiv:
+        yield tr("KNORA-U is a member, and scikit-learn lacks it. So install ensdiv as well.")
 
 
 def _wrappers(layout: Layout) -> tuple[tuple[str, str], ...]:

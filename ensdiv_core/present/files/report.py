@@ -10,8 +10,9 @@ import jinja2
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
+from ensdiv_core import languages
 from ensdiv_core.messages import tr
-from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.charts.style import Chart, plotly_words
 from ensdiv_core.present.files.control_codes import harmless, pasteable
 from ensdiv_core.present.method import MethodParagraph
 from ensdiv_core.present.result_table import ResultTable, with_row_names
@@ -67,7 +68,7 @@ class Report:
             command=pasteable(self.command),
             drawn=_drawn,
             plotly=get_plotlyjs(),
-            language=tr("en"),  # A translation gives the code of its own language.
+            language=languages.current_tag(),
             method_heading=tr("Method"),
             settings_heading=tr("Settings"),
             command_heading=tr("To repeat this"),
@@ -81,5 +82,8 @@ def _as_shown(value: object) -> object:
 
 
 def _drawn(chart: Chart) -> str:
-    config = {"displaylogo": False, "modeBarButtons": [["resetScale2d", "toImage"]]}
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["resetScale2d", "toImage"]],
+    } | plotly_words()
     return chart.figure.to_html(config=config, include_plotlyjs=False, full_html=False)

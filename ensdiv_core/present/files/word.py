@@ -17,6 +17,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
+from ensdiv_core import languages
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.control_codes import harmless, pasteable
@@ -34,6 +35,8 @@ _DIGITS_ON_A_LINE, _WRAPPED_WIDTH = 90, 24
 """In the type of a table. One that is wider gets smaller type, and then wraps its long cells."""
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _SERIF, _EAST_ASIAN = "Times New Roman", "SimSun"
+_NUMBER = "#"
+"""It holds the place of a caption's number."""
 _CELL, _NOTE, _CODE = "Table Text", "Note Text", "Command"
 # The size of each style's type, and the room above and below it, in points.
 _STYLES = {
@@ -120,6 +123,7 @@ class _WordFile:
         self._document, self._counts = docx.Document(), Counter[str]()
         about = self._document.core_properties
         about.title, about.comments = _as_shown(title)[:255], ""
+        about.language = languages.current_tag()
         about.author = about.last_modified_by = "ensdiv"
         about.created = about.modified = datetime.now(UTC)
         page = self._document.sections[0]
@@ -145,10 +149,14 @@ class _WordFile:
                 RGBColor(0, 0, 0),
             )
             style.element.rPr.rFonts.set(qn("w:eastAsia"), _EAST_ASIAN)
+            if languages.current() == "zh":  # Quotation marks are then as wide as characters.
+                style.element.rPr.rFonts.set(qn("w:hint"), "eastAsia")
             spacing = style.paragraph_format
             spacing.space_before, spacing.space_after = Pt(above), Pt(below)
             spacing.line_spacing = 1.15 if name == "Normal" else 1
         styles["Caption"].paragraph_format.alignment = ALIGN.CENTER
+        for language in styles.element.xpath(".//w:rPrDefault//w:lang"):
+            language.set(qn("w:eastAsia"), languages.LANGUAGES["zh"].tag)  # As the font is.
 
     def add(self, text: str, style: str = "Normal") -> Any:
         return self._document.add_paragraph(_as_shown(text), style)
@@ -159,11 +167,13 @@ class _WordFile:
         for text in filter(None, paragraphs):
             self.add(text, style)
 
-    def _caption(self, kind: Message, title: str, keeps_with_next: bool) -> None:
+    def _caption(self, caption: str, keeps_with_next: bool) -> None:
+        """Word counts captions by their first word, so pasted ones join those of a thesis."""
+        kind, _, title = caption.partition(_NUMBER)
         self._counts[kind] += 1
-        line = self.add(f"{kind} ", "Caption")
-        _add_field(line, rf"SEQ {kind.english} \* ARABIC", self._counts[kind])
-        line.add_run(_as_shown(f". {title}"))
+        line = self.add(kind, "Caption")
+        _add_field(line, rf"SEQ {kind.strip()} \* ARABIC", self._counts[kind])
+        line.add_run(_as_shown(title))
         line.paragraph_format.keep_with_next = keeps_with_next
 
     def figure(self, title: str, picture: bytes, note: str) -> None:
@@ -173,13 +183,15 @@ class _WordFile:
         shape._inline.docPr.set("descr", _as_shown(title))
         line.alignment, line.paragraph_format.keep_with_next = ALIGN.CENTER, True
         line.paragraph_format.space_before, line.paragraph_format.space_after = Pt(10), 0
-        self._caption(Message("Figure"), title, keeps_with_next=bool(note))
+        caption = tr("Figure {number}. {title}", number=_NUMBER, title=title)
+        self._caption(caption, keeps_with_next=bool(note))
         if note:
             self.add(note, _NOTE)
 
     def table(self, title: str, table: ResultTable, note: str) -> None:
         """Add a table. One that is too wide for the page goes on below, with the rows' names."""
-        self._caption(Message("Table"), title, keeps_with_next=True)
+        caption = tr("Table {number}. {title}", number=_NUMBER, title=title)
+        self._caption(caption, keeps_with_next=True)
         text = table.as_text()
         columns = [Column.of(str(name), cells.tolist()) for name, cells in text.items()]
         if sum(column.width + COLUMN_GAP for column in columns) > MAX_WIDTH:

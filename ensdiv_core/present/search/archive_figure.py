@@ -1,6 +1,5 @@
 """A member's archive, over the candidates that were tried."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,6 +15,7 @@ from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search.colony.archives import non_dominated
 from ensdiv_core.search.events import POINT_FIELDS, Iteration
 from ensdiv_core.search.settings import Settings
+from ensdiv_core.words import wrapped
 
 _TEAM_SCORE = Message("Team's smooth accuracy")
 _UNDER_WHITE = "#1f72b8"
@@ -161,7 +161,7 @@ def _in_words(point: Mapping[Any, Any], names: Sequence[str], settings: Settings
     }
     lines = [tr("{name}: {x:.1%}", name=name, x=x) for name, x in shares.items() if pd.notna(x)]
     lines += [tr("{name}: {x:.3f}", name=name, x=x) for name, x in numbers.items() if pd.notna(x)]
-    return "<br>".join([heading, *as_text(textwrap.wrap(features, 50)), *lines])
+    return "<br>".join([heading, *as_text(wrapped(features, 50, 50)), *lines])
 
 
 def _without_worst(tried: pd.DataFrame, up: str) -> pd.DataFrame:

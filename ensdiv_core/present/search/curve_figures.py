@@ -52,7 +52,7 @@ def member_count_curve(
         traces,
         HEIGHT,
         xaxis={
-            "title": tr("Members"),
+            "title": tr("Members", "count"),
             "range": [0.5, n_members + 0.5],
             "tick0": 1,
             "dtick": 2 * (1 + n_members // 28),
@@ -87,7 +87,11 @@ def column_count_curve(
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": tr("Columns"), "range": [0.5, budget + 0.5], "dtick": 1 + budget // 12},
+        xaxis={
+            "title": tr("Columns", "count"),
+            "range": [0.5, budget + 0.5],
+            "dtick": 1 + budget // 12,
+        },
         yaxis=_score_axis(is_empty=table is None),
         showlegend=True,
         uirevision=f"{budget} {table is None}",

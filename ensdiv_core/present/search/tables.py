@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pandas as pd
 
 from ensdiv_core.measures.rates import RATES
-from ensdiv_core.messages import Message, tr
+from ensdiv_core.messages import Message, tr, with_commas
 from ensdiv_core.present.result_table import ResultTable, one_line, with_row_names
 from ensdiv_core.present.scores import by_class, scope_of_rates
 from ensdiv_core.search import selection
@@ -59,7 +59,7 @@ def member_rows(result: SearchResult) -> pd.DataFrame:
     table = {
         tr("Learner"): [str(result.learner_title(member.learner)) for member in result.team],
         tr("Size"): [len(subset) for subset in result.subsets],
-        tr("Features"): [", ".join(subset) for subset in result.subsets],
+        tr("Features"): [str(with_commas(subset)) for subset in result.subsets],
     }
     return pd.DataFrame(table, pd.RangeIndex(1, len(result.team) + 1, name=tr("Member")))
 
@@ -74,8 +74,10 @@ def members_by_eye(team: TeamByEye, result: SearchResult) -> ResultTable:
         {
             tr("Member"): place + 1,
             tr("Learner"): str(result.learner_title(member.learner)),
-            tr("Features"): ", ".join(team.subsets[place]),
-            tr("From"): tr("the search") if member == result.team[place] else tr("your change"),
+            tr("Features"): str(with_commas(team.subsets[place])),
+            tr("From", "origin"): tr("the search")
+            if member == result.team[place]
+            else tr("your change"),
         }
         for place, member in team.members.items()
     ]

@@ -175,7 +175,7 @@ def all_teams(chosen: ChosenTeam) -> Chart:
     chart = figure(
         traces,
         HEIGHT,
-        xaxis={"title": tr("Members"), "dtick": 1 + sizes.max() // 15, "showgrid": False},
+        xaxis={"title": tr("Members", "count"), "dtick": 1 + sizes.max() // 15, "showgrid": False},
         yaxis=_score_axis(chosen, tr("Own {aim}", aim=SCORE_NAMES[aim])),
         uirevision=aim,
     )

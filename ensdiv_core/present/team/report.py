@@ -63,7 +63,7 @@ def team_report(
     ]
     used = settings.of_task(predictions.task) | {
         Message("Members"): wording.members(chosen),
-        Message("Vote"): VOTES[review.vote],
+        Message("Vote", "way"): VOTES[review.vote],
         Message("Aim"): TEAM_AIMS[review.aim],
     }
     if chosen.meta_learner:

@@ -47,7 +47,7 @@ def tuned_table(candidates: Sequence[object]) -> ResultTable | None:
                 tr("Classifier"): str(title_of(candidate.name)),
                 tr("Setting"): name,
                 tr("Range"): tr("{low:.3g} to {high:.3g}", low=low, high=high),
-                tr("Chosen"): str(chosen[candidate.name][name]),
+                tr("Chosen", "value"): str(chosen[candidate.name][name]),
                 tr("In the folds"): ", ".join(str(values.get(name)) for values in by_fold),
             }
             lines.append(line)

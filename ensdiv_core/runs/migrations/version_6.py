@@ -18,6 +18,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from ensdiv_core.earlier_sentences import rebuilt, rebuilt_name
+from ensdiv_core.messages import to_json
 from ensdiv_core.runs.files import Files, LostFileError, digest_of
 from ensdiv_core.runs.migrations import recipes
 from ensdiv_core.team_model.earlier_cards import layout_from_options, layout_with_columns
@@ -37,13 +39,14 @@ def to_version_6(db: sqlite3.Connection, files: Files) -> None:
         )
     designs = {}
     query = "SELECT id, kind, request, name, reason, status, headline FROM runs"
-    for run_id, kind, old_request, *texts in db.execute(query).fetchall():
+    for run_id, kind, old_request, name, *sentences in db.execute(query).fetchall():
         request = _BY_KIND[kind](_Run(db, files, run_id), json.loads(old_request))
+        texts = [rebuilt_name(name), *map(rebuilt, sentences)]
         designs[run_id] = request.get("design")
         db.execute(
             "UPDATE runs SET request = ?, name = ?, reason = ?, status = ?, headline = ?, "
             "live = NULL WHERE id = ?",
-            [json.dumps(request, sort_keys=True), *(t and json.dumps(t) for t in texts), run_id],
+            [json.dumps(request, sort_keys=True), *(t and to_json(t) for t in texts), run_id],
         )
     for token, text in db.execute("SELECT id, choices FROM workspaces").fetchall():
         choices = {name: _choice(name, value, designs) for name, value in json.loads(text).items()}
@@ -103,7 +106,7 @@ class _Run:
 
 
 def _task(task: Json) -> Json:
-    return task | {"notices": json.dumps(task["notices"])}
+    return task | {"notices": to_json(list(map(rebuilt, task["notices"])))}
 
 
 def _search(run: _Run, request: Json) -> Json:

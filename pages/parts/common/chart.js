@@ -29,11 +29,11 @@ async function drawNow(box, { data, setTriggerValue }) {
   const Plotly = await loadPlotly(data.script);
   box.watcher ??= new ResizeObserver(() => box.offsetWidth && draw(box, box.latest));
   const width = box.offsetWidth;
-  const wanted = [data.clickable, data.subject, width, data.height, data.figure].join();
+  const wanted = [data.clickable, data.subject, width, data.height, data.title, data.figure].join();
   if (box.drawn === wanted || !box.isConnected) return;
   box.drawn = wanted;
   const figure = fitted(JSON.parse(data.figure), width);
-  await Plotly.react(box, figure.data, { ...figure.layout, width }, CONFIG);
+  await Plotly.react(box, figure.data, { ...figure.layout, width }, { ...CONFIG, ...data.words });
   box.removeAllListeners("plotly_click");
   if (data.clickable) {
     box.on("plotly_click", ({ points: [point] }) =>

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ensdiv_core.present.charts.style import Chart
+from ensdiv_core.present.charts.style import Chart, plotly_words
 from pages.parts.common import downloads, scripts
 from pages.parts.common.server import plotly_path
 
@@ -43,6 +43,7 @@ def show(
             "figure": chart.figure.to_json(),
             "height": chart.figure.layout.height,
             "title": str(title),
+            "words": plotly_words(),
             "clickable": on_click is not None,
             "subject": hashlib.sha256(subject.encode()).hexdigest(),
             "script": plotly_path(),

@@ -12,6 +12,7 @@ from pages.parts.common import text, widgets, workspace
 from pages.parts.common.widgets import Width
 
 AUTOMATIC = Message("Automatic")
+_PICK_ONE, _PICK_SOME = Message("Pick one"), Message("Pick one or more")
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class Select(Choice):
                 titles,
                 None if shown is None else titles.index(shown),
                 help=self._help,
-                placeholder=text.translated(placeholder),
+                placeholder=str(placeholder or _PICK_ONE),
                 accept_new_options=self.takes_any_text,
                 **tie,
             )
@@ -210,7 +211,7 @@ class Several(Choice):
                 self.value,
                 titles.__getitem__,
                 help=self._help,
-                placeholder=text.translated(placeholder),
+                placeholder=str(placeholder or _PICK_SOME),
                 **look,
                 **tie,
             )

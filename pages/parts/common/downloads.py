@@ -4,7 +4,6 @@ Streamlit's own button gets a new address at each refresh, and the old one stops
 live run, a click nearly always comes too late.
 """
 
-import gettext
 import json
 import secrets
 from collections.abc import Callable, Iterator
@@ -20,8 +19,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from ensdiv_core import languages
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import Message, catalogue, tr
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.print_style import for_print
 from ensdiv_core.present.charts.style import Chart
 from ensdiv_core.present.files.csv import to_csv
@@ -49,8 +49,8 @@ _PROBLEMS = {
 class _File:
     make: Callable[[], bytes | Report]
     token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    translations: gettext.NullTranslations = field(default_factory=catalogue.get)
-    """Those of the visitor, since the file is made outside their page's script."""
+    language: str = languages.ENGLISH
+    """That of the visitor, since the file is made outside their page's script."""
     report: Report | None = None
     """The one whose charts the browser is drawing for a Word file."""
 
@@ -73,7 +73,7 @@ def button(
 
 def _draw(make: Callable[[], bytes | Report], key: str, **data: object) -> None:
     file = st.session_state.setdefault("downloads", {}).setdefault(key, _File(make))
-    file.make, file.translations = make, catalogue.get()
+    file.make, file.language = make, languages.current()
     _files[file.token] = file
     data["address"] = own_path(f"download/{file.token}")
     data["script"] = plotly_path()
@@ -146,7 +146,7 @@ def route() -> Route:
         file = _files.get(request.path_params["token"])
         if file is None or (request.method == "POST" and file.report is None):
             return PlainTextResponse(_PROBLEMS["outOfDate"], 404)
-        catalogue.set(file.translations)  # Each request has a context of its own.
+        languages.of_visitor.set(file.language)  # Each request has a context of its own.
         try:
             if request.method == "POST" and (drawn := file.report):
                 content = await run_in_threadpool(_word_file, drawn, await _pictures(request))

@@ -17,13 +17,15 @@ _GROUPS = Number(f"{PREFIX}-groups", Message("Groups"), 3, 2, cuts.MAX_GROUPS)
 
 def _way(values: pd.Series) -> Select:
     uncut = {} if is_a_measurement(values) else {"no": Message("Each value is a class")}
-    return Select(PREFIX, Message("Classes"), "no" if uncut else None, uncut | _WAYS)
+    return Select(PREFIX, Message("Classes", "way"), "no" if uncut else None, uncut | _WAYS)
 
 
 def _value(values: pd.Series) -> Number:
     [median] = cuts.equal_cuts(values, 2)
     help_ = Message("Rows up to this value are one class, and rows above it are the other.")
-    return Number(f"{PREFIX}-value", Message("Value"), median, _LOWEST, None, 1.0, help=help_)
+    return Number(
+        f"{PREFIX}-value", Message("Value", "boundary"), median, _LOWEST, None, 1.0, help=help_
+    )
 
 
 def chosen(values: pd.Series) -> list[float]:

@@ -6,10 +6,11 @@ const USUAL_TYPE = 13;
 const SMALLEST_TYPE = 9;
 const ROOM_FOR_THE_OTHER_AXIS = 70;
 const ROOM_FOR_A_COLOUR_BAR = 50;
+const BEFORE_A_WORD = /(?=[ （])|(?<!（)(?=\p{Script=Han})/u;
 
 function fitted(figure, width) {
   const { xaxis, yaxis, height } = figure.layout;
-  const names = (yaxis?.ticktext?.length ? yaxis.ticktext : []).map((name) => name.length);
+  const names = (yaxis?.ticktext?.length ? yaxis.ticktext : []).map(lettersIn);
   const besideThePlot = Math.max(ROOM_FOR_THE_OTHER_AXIS, pixels(Math.max(0, ...names)) + 16);
   wrapTitle(xaxis, width - besideThePlot);
   wrapTitle(yaxis, height - ROOM_FOR_THE_OTHER_AXIS);
@@ -19,6 +20,11 @@ function fitted(figure, width) {
   return figure;
 }
 
+// A Chinese character takes the room of two letters.
+function lettersIn(text) {
+  return text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
+}
+
 function pixels(letters, size = USUAL_TYPE) {
   return letters * LETTER_WIDTH * size;
 }
@@ -26,10 +32,10 @@ function pixels(letters, size = USUAL_TYPE) {
 function wrapTitle(axis, room) {
   if (!axis?.title?.text) return;
   const lines = [];
-  for (const word of axis.title.text.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && pixels(longer.length) <= room) lines[lines.length - 1] = longer;
-    else lines.push(word);
+  for (const word of axis.title.text.split(BEFORE_A_WORD)) {
+    const longer = lines.at(-1) + word;
+    if (lines.length && pixels(lettersIn(longer)) <= room) lines[lines.length - 1] = longer;
+    else lines.push(word.trimStart());
   }
   axis.title.text = lines.join("<br>");
 }
@@ -44,7 +50,7 @@ function fitCells(heatmaps, xaxis, room) {
   const columns = heatmaps.reduce((sum, { text }) => sum + text[0].length, 0.25);
   const size = heatmaps[0].textfont?.size ?? USUAL_TYPE;
   const sizeThatFits = (width) => {
-    const letters = Math.max(1, ...heatmaps.flatMap(({ text }) => text.flat()).map((t) => t.length));
+    const letters = Math.max(1, ...heatmaps.flatMap(({ text }) => text.flat()).map(lettersIn));
     return (width / columns - 3) / pixels(letters, 1);
   };
   const besideTheBar = room - ROOM_FOR_A_COLOUR_BAR;

@@ -1,16 +1,19 @@
 // Streamlit's links to other pages have no token, so in a new tab they would open an empty
-// workspace. This adds the token to them, and closes a phone's menu once a page is picked from it.
+// workspace. This adds the token and the chosen language to them, and closes a phone's menu once a
+// page is picked from it.
 
 window.ensdivPageLinks ??= (() => {
   const MENU_LINK = "a[data-testid=stSidebarNavLink]";
   const LINKS = `${MENU_LINK}, a[data-testid^=stTopNav], a[data-testid=stPageLink-NavLink]`;
-  let token = null;
+  const kept = new URLSearchParams();
 
   function addToken() {
-    // Streamlit drops the token from the address for a moment at each page switch.
-    token = new URLSearchParams(location.search).get("w") ?? token;
-    if (!token) return;
-    const search = `?${new URLSearchParams({ w: token })}`;
+    // Streamlit drops these from the address for a moment at each page switch.
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      if (name === "w" || name === "lang") kept.set(name, value);
+    }
+    if (!kept.has("w")) return;
+    const search = `?${kept}`;
     for (const link of document.querySelectorAll(LINKS)) {
       if (link.origin === location.origin && link.search !== search) link.search = search;
     }

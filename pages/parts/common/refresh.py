@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.parts.common import scripts
+from pages.parts.common import language, scripts
 
 # Each drawing asks for the next. This starts them again if one was stopped, or a request was lost.
 _RESTART_SECONDS = 15
@@ -14,7 +14,7 @@ _RESTART_SECONDS = 15
 def repeat(draw: Callable[[], None], pause: float | None) -> None:
     """Draw again and again, at least `pause` seconds apart. With None, draw only once."""
 
-    @st.fragment(run_every=_RESTART_SECONDS if pause else None)
+    @language.fragment(run_every=_RESTART_SECONDS if pause else None)
     def drawing() -> None:
         draw()
         if pause:

@@ -11,7 +11,7 @@ from ensdiv_core.present.settings import differing
 from ensdiv_core.runs import overview, queue
 from ensdiv_core.runs.kinds import is_automatic, is_current
 from ensdiv_core.runs.store import Run
-from pages.parts.common import refresh, text, verdict, workspace
+from pages.parts.common import language, refresh, text, verdict, workspace
 from pages.parts.common.downloads import Look
 
 QUICK_SECONDS, REFRESH_SECONDS, WAITING_SECONDS = 0.3, 0.6, 2
@@ -74,7 +74,7 @@ def wait_for(run: Run, progress: Callable[[], object] = lambda: None, key: str =
     while_running = QUICK_SECONDS if run.worked < SHORT_RUN_SECONDS else REDRAW_SECONDS
     every = {"running": while_running, "queued": REFRESH_SECONDS}.get(run.state)
 
-    @st.fragment(run_every=every)
+    @language.fragment(run_every=every)
     def draw_state() -> None:
         with text.explained():
             now = workspace.store().run(run.id)

@@ -179,7 +179,7 @@ def contents() -> Contents:
 def folds() -> Select:
     return _Folds(
         "table-folds",
-        Message("Folds"),
+        Message("Folds", "way"),
         "group" if _detected_group() else "random",
         _FOLD_RULES,
         help=_ABOUT_FOLDS,

@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from ensdiv_core import languages
 from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.messages import paragraph, tr
-from pages.parts.common import scripts
+from pages.parts.common import language, scripts
 
 # Links, :icons: and arrows are found after backslashes are read, so an invisible mark splits them.
 _STILL_SPECIAL = re.compile(r"(?<=:)(?=\S)|(?<=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", re.I)
@@ -67,6 +68,7 @@ def refuse(error: InputError) -> None:
 
 def apologise(error: Exception) -> bool:
     """Stand in for a traceback, which goes to the server's log."""
+    language.attach()  # A callback fails before the page's script has run.
     if isinstance(error, InputError):
         refuse(error)
     else:
@@ -108,4 +110,5 @@ def load_style_and_script() -> None:
     for name in ("style.css", "theme.css"):
         st.html(Path(__file__).with_name(name))
     script = scripts.joined("double_click.js", "page_links.js", "into_view.js", "answer_keys.js")
+    script += f"document.documentElement.lang = {languages.current_tag()!r};"
     st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

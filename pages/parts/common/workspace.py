@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from ensdiv_core.errors import first_line
 from ensdiv_core.locations import data_folder
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting, housekeeping, workspaces
@@ -126,7 +127,7 @@ def change_after(act: Callable[[], Mapping[str, Any]], forget: Collection[str] =
     try:
         workspaces.update(kept_in, token, to_store, touched, in_tab=changed)
     except StoreError as error:
-        unsaved.names, unsaved.trouble = touched, str(error)
+        unsaved.names, unsaved.trouble = touched, first_line(error)
     else:
         unsaved.names, unsaved.trouble = set(), ""
     unsaved.is_due = bool(unsaved.trouble)

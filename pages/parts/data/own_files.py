@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.style import short
 from ensdiv_core.present.diversity.predictions import PREDICTIONS_OR_FEATURES
 from ensdiv_core.tables.file_names import without_a_model
 from ensdiv_core.tables.joining import NamedFile, join_files
@@ -94,7 +95,7 @@ def _uploader() -> None:
             table.open_file(*named[0], predictions=True)
         else:
             joined, names = join_files(named, Options()), [name for name, _ in named]
-            title = tr("{n} files of predictions", n=len(names))
+            title = short(" + ".join(names), 60)  # It is stored, so it is in no language.
             table.open_file(title, joined, predictions=True, joined=names)
         widgets.empty_upload("predictions")
         st.switch_page("pages/data.py")

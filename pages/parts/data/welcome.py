@@ -42,7 +42,11 @@ def show() -> None:
         st.page_link("pages/learn.py", label=course, icon=":material/school:")
         frame.offer_glossary()
         with st.popover(tr("Who made the samples"), type="tertiary", key="credits"):
-            st.markdown("\n".join(f"- **{sample.title}:** {sample.credit}" for sample in SAMPLES))
+            credits = (
+                tr("- **{title}:** {credit}", title=sample.title, credit=sample.credit)
+                for sample in SAMPLES
+            )
+            st.markdown("\n".join(credits))
     charts.prepare()
 
 

@@ -76,7 +76,9 @@ def _more_voters() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         data = sources.choose("voters")
-        size = _slider("lesson-voters-size", tr("Members"), lesson.START_SIZE, lesson.SIZES)
+        size = _slider(
+            "lesson-voters-size", tr("Members", "count"), lesson.START_SIZE, lesson.SIZES
+        )
     if data != sources.SIMULATED:
         with picture:
             source = sources.load(data)

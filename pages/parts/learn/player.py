@@ -6,6 +6,7 @@ import streamlit as st
 
 from ensdiv_core.lessons.lesson import Experiment
 from ensdiv_core.messages import tr
+from pages.parts.common import language
 from pages.parts.learn import layout
 
 PLAY_SECONDS = 0.9
@@ -45,7 +46,7 @@ def play(frames: Sequence[Experiment], source: str) -> None:
             )
         st.button(tr("Rewind"), "reset", on_click=go, args=(0, False), icon=":material/replay:")
 
-    @st.fragment(run_every=PLAY_SECONDS if is_playing else None)
+    @language.fragment(run_every=PLAY_SECONDS if is_playing else None)
     def draw() -> None:
         if is_playing:
             number = state["lesson-frame"] + 1

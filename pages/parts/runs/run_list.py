@@ -7,7 +7,7 @@ import streamlit as st
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs.overview import outcome, titles
 from ensdiv_core.runs.store import Run
-from pages.parts.common import text, widgets
+from pages.parts.common import language, text, widgets
 from pages.parts.common.choices import Select
 
 _REFRESH_SECONDS = 3
@@ -20,7 +20,7 @@ def draw(listed: Callable[[], Sequence[Run]], runs: Sequence[Run]) -> Run:
     choice = Select("runs-open", Message("Your runs"), runs[0].id, names)
     opened, is_long = choice.value, len(runs) > _MAX_IN_VIEW
 
-    @st.fragment(run_every=_REFRESH_SECONDS if any(run.is_active for run in runs) else None)
+    @language.fragment(run_every=_REFRESH_SECONDS if any(run.is_active for run in runs) else None)
     def refresh() -> None:
         now = listed()
         if choice.value != opened or _states(now) != _states(runs):

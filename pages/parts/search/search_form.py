@@ -70,7 +70,7 @@ _BUDGET = Number(
 )
 _FOLDS = Select(
     "search-folds",
-    Message("Held-out rows"),
+    Message("Held-out rows", "way"),
     SearchSpec.n_folds,
     {5: Message("5 folds"), 1: Message("One split, for speed")},
 )

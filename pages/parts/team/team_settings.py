@@ -60,7 +60,7 @@ def _vote(predictions: Predictions) -> Select:
     unusable = "soft" if not predictions.has_probabilities else "hard" if is_loss(aim) else None
     votes = {key: title for key, title in VOTES.items() if key != unusable}
     usual = replace(_for_the_goal(predictions), aim=aim or None).vote_for(predictions)
-    return Select(name_of("vote"), Message("Vote"), usual, votes, help=explain("vote"))
+    return Select(name_of("vote"), Message("Vote", "way"), usual, votes, help=explain("vote"))
 
 
 def _meta_learner(predictions: Predictions) -> Select | None:
