@@ -28,7 +28,7 @@ _NAME, _TERM, _TERMS = ".+?", _Term("[^{}]+?"), _Terms("[^{}]+?")
 _FILE = r".+?\.\w+"
 _PRESET = _Terms(r"(?:recommended|published), (?:pareto|weighted)(?:, [\d,]+ columns?)?")
 _PARAMETER = _Term(r"alpha|beta|rho|ants|iterations|subset size|[a-z]+_[a-z_]+")
-_GOAL = _Term("(?:The aim|The least cost|A recall|A precision|To act on)[^{}]+?")
+_GOAL = _Term("(?:The aim|The least|A recall|A precision|To act)[^{}]+?")  # untranslated
 _LEADER = {"method": _TERM, "score": _TERM, "table": _NAME, "value": 0}
 _RANKED = {"n_tables": 0, "method": _TERM, "score": _TERM, "rank": 0, "n_methods": 0}
 

@@ -22,6 +22,15 @@ _SETTINGS = [
     *PARAMETERS,
     *(each.name for learner in LEARNERS.values() for each in learner.settings),
 ]
+# In a citation, LaTeX puts commands in the place of some signs.
+_CITATIONS = [
+    r"\W+".join(re.findall(r"\w+", form)) for each in REFERENCES.values() for form in each
+]
+_NAMES_IN_CHINESE = [
+    r"ensdiv [a-z]+[^\n，。]*",  # A command.
+    r"--[a-z-]+ ?[\w-]*",
+    "Multiple Classifier System Based on Feature Selection",
+]
 _NOT_ENGLISH = [
     r"ensdiv\b[^\n]*",  # A command, to the end of its line.
     r"--[a-z-]+",
@@ -31,8 +40,7 @@ _NOT_ENGLISH = [
     # The names by which users type an encoding or a setting.
     *map(re.escape, [*ENCODINGS, *ENCODINGS.values(), "koi8_r", "mac_roman", "_le"]),
     rf"(?<![A-Za-z])(?:{'|'.join(_SETTINGS)})(?![A-Za-z_])",
-    # Citations, in which LaTeX puts commands in the place of some signs.
-    *(r"\W+".join(re.findall(r"\w+", form)) for each in REFERENCES.values() for form in each),
+    *_CITATIONS,
 ]
 _SHOWN_IN_A_FIGURE = {"text", "name", "ticktext", "customdata", "hovertemplate", "hovertext"}
 _SHOWN_IN_A_FIGURE |= {"texttemplate", "ticksuffix", "x", "y"}
@@ -63,6 +71,13 @@ def english_in(texts, *allowed):
     return {text: words for text, words in by_text.items() if words}
 
 
+def english_sentences(texts, *allowed):
+    """Give the texts that hold two words of English in a row. Chinese keeps names such as SVM."""
+    passed_over = re.compile("|".join([*allowed, *_NAMES_IN_CHINESE, *_CITATIONS]))
+    two_words = re.compile(r"[A-Za-z]{2,}[,.:]? [a-z]{2,}")
+    return sorted({text for text in texts if two_words.search(passed_over.sub("…", text))})
+
+
 def in_figure(part, key=""):
     """Yield the texts of a Plotly figure's JSON."""
     if isinstance(part, dict):
@@ -87,13 +102,15 @@ def in_html(page):
 
 
 def in_file(name, content):
-    """Yield the texts of a report, of a LaTeX file, or of a CSV file apart from its ids."""
+    """Yield the texts of a report, a LaTeX file or a CSV file. A cell may hold a key."""
     if name.endswith(".html"):
         yield from in_html(content.decode())
     elif name.endswith(".tex"):
         yield from in_latex(content.decode())
     elif name.endswith(".csv"):
         cells = pd.read_csv(io.BytesIO(content), header=None, dtype=str).stack().dropna()
+        is_for_programs = {"prediction", "id_a", "group_id", "seconds"} & set(cells[0])
+        yield from [] if is_for_programs else cells[0]
         yield from (cell for cell in cells if not re.fullmatch(r"[a-z][^A-Z ]*|True|False", cell))
 
 

@@ -54,8 +54,7 @@ class Group(_InTheUsersLanguage, TyperGroup):
     def resolve_command(self, context: Any, words: list[str]) -> Any:
         if words[0] not in self.commands:
             unknown = Message("There is no command “{name}”.", name=words[0])
-            similar = get_close_matches(words[0], self.commands)
-            raise _refusal(paragraph(unknown, _did_you_mean(similar)), context)
+            raise _refusal(paragraph(unknown, _did_you_mean(words[0], self.commands)), context)
         return super().resolve_command(context, words)
 
 
@@ -69,8 +68,14 @@ def _about_flag(flag: Any, context: Any) -> tuple[str, str]:
     if flag.is_flag:
         return names, flag.help
     default = None if flag.default is None else tr("The default is {value}.", value=flag.default)
-    typed = f"{names} {flag.metavar or flag.display_type(context)}"
-    return typed, str(paragraph(flag.help, default))
+    kind = flag.metavar or flag.display_type(context).replace(" range", "")
+    return f"{names} {kind}", str(paragraph(flag.help, _limits(flag), default))
+
+
+def _limits(flag: Any) -> Message | None:
+    if flag.max is not None:
+        return Message("It must be from {low} to {high}.", low=flag.min, high=flag.max)
+    return None if flag.min is None else Message("It must be at least {low}.", low=flag.min)
 
 
 def _common_flags() -> dict[str, str]:
@@ -100,7 +105,7 @@ def _mistake(error: Any, context: Any) -> Message:
     flag = error.option_name
     if hasattr(error, "possibilities"):
         unknown = Message("There is no flag {flag}.", flag=flag)
-        return paragraph(unknown, _did_you_mean(error.possibilities))
+        return paragraph(unknown, _did_you_mean(flag, error.possibilities or ()))
     if any(flag in each.opts and not each.is_flag for each in context.command.params):
         return Message("{flag} needs a value.", flag=flag)
     return Message("{flag} takes no value.", flag=flag)
@@ -109,22 +114,16 @@ def _mistake(error: Any, context: Any) -> Message:
 def _wrong_value(parameter: Any, context: Any) -> Message:
     """Typer checks only numbers, and that a path which exists can be read."""
     flag, kind = parameter.opts[0], parameter.display_type(context)
-    if "int" not in kind and "float" not in kind:
-        return Message("The file for {flag} cannot be read. Check its permissions.", flag=flag)
-    low, high = parameter.min, parameter.max
-    if high is not None:
-        limits = Message("It must be from {low} to {high}.", low=low, high=high)
-    else:
-        limits = Message("It must be at least {low}.", low=low)
     if "int" in kind:
-        wanted = Message("{flag} takes a whole number.", flag=flag)
-    else:
-        wanted = Message("{flag} takes a number.", flag=flag)
-    return paragraph(wanted, None if low is None else limits)
+        return paragraph(Message("{flag} takes a whole number.", flag=flag), _limits(parameter))
+    if "float" in kind:
+        return paragraph(Message("{flag} takes a number.", flag=flag), _limits(parameter))
+    return Message("The file for {flag} cannot be read. Check its permissions.", flag=flag)
 
 
-def _did_you_mean(names: Iterable[str] | None) -> Message | None:
-    return Message("Did you mean {names}?", names=either(sorted(names))) if names else None
+def _did_you_mean(typed: str, names: Iterable[str]) -> Message | None:
+    nearest = get_close_matches(typed, list(names), n=1)
+    return Message("Did you mean {name}?", name=nearest[0]) if nearest else None
 
 
 def _refusal(mistake: Message, context: Any) -> InputError:

@@ -17,6 +17,7 @@ from ensdiv_core.lessons.drawing import HEIGHT, line
 from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.lessons.trees import forest_tree, probabilities_by_depth
 from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, figure
 
 DEPTHS, SIZES = range(1, 11), range(1, 16)
@@ -241,4 +242,4 @@ class Decomposition:
             margin={"t": 4},
             hovermode="x unified",
         )
-        return TitledChart(chart, curves.rename(columns=titles), title)
+        return TitledChart(chart, headed(curves.rename(columns=titles)), title)

@@ -17,6 +17,7 @@ from ensdiv_core.lessons.drawing import GRID, HEIGHT, class_map, growth_chart, p
 from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
 from ensdiv_core.lessons.trees import MAX_TREES, accuracy_by_count, running_votes, vote_sentence
 from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, ORANGE, figure
 
 DEPTHS = range(1, 4)
@@ -220,4 +221,4 @@ class FirstRounds:
             legend={"itemsizing": "constant"},
         )
         title = tr("Row weights for tree {number}", number=self.count)
-        return {"row-weights-for-tree": TitledChart(chart, rows, title)}
+        return {"row-weights-for-tree": TitledChart(chart, headed(rows), title)}

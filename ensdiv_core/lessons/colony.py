@@ -12,6 +12,7 @@ from ensdiv_core.lessons.drawing import HEIGHT, percent_axis
 from ensdiv_core.lessons.lesson import Lesson, TitledChart
 from ensdiv_core.lessons.small_search import ITERATIONS, SETTINGS, SIZE, iterations
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import (
     BLUE,
     FAINT,
@@ -159,7 +160,7 @@ class Frame:
             xaxis=percent_axis(tr("Disagreement with member 1"), range=[0.15, 0.55]),
             yaxis=percent_axis(tr("Search accuracy"), range=[0.45, 0.85]),
         )
-        return TitledChart(chart, pd.concat(tables), tr("Pareto archive"))
+        return TitledChart(chart, headed(pd.concat(tables)), tr("Pareto archive"))
 
 
 def _as_points(scores: np.ndarray) -> Points:

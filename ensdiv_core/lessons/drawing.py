@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from ensdiv_core.lessons.lesson import TitledChart
 from ensdiv_core.messages import tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, Chart, figure
 
 HEIGHT = 300
@@ -94,7 +95,7 @@ def class_map(
     }
     margin = {"t": 4, "l": 0, "r": 0}
     return TitledChart(
-        figure(traces, HEIGHT, showlegend=False, margin=margin, **axes), points, title
+        figure(traces, HEIGHT, showlegend=False, margin=margin, **axes), headed(points), title
     )
 
 

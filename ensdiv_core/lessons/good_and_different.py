@@ -11,6 +11,7 @@ from ensdiv_core.lessons.drawing import HEIGHT, line, percent_axis, setting_mark
 from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, INK, SHADES, figure
 from ensdiv_core.present.diversity.sentences import shown
 
@@ -112,7 +113,7 @@ class VoteOfThree:
         xaxis = {"title": tr("Q statistic"), "range": [-1.05, 1.05], "hoverformat": ".2f"}
         chart = figure(traces, HEIGHT, xaxis=xaxis, yaxis=percent_axis(tr("Accuracy")))
         table = points.rename(columns={"df": tr("double fault")})
-        return TitledChart(chart, table, tr("The vote against Q"))
+        return TitledChart(chart, headed(table), tr("The vote against Q"))
 
     def _counts(self) -> TitledChart:
         a, b, _ = three_members(self.accuracy, round(self.likeness, 1)).right.T

@@ -83,8 +83,8 @@ def served_store(address, served_home):
 class Visitor:
     """A browser tab, with the few moves that Streamlit needs."""
 
-    def __init__(self, browser, address):
-        self.page = browser.new_page(viewport={"width": 1366, "height": 900})
+    def __init__(self, browser, address, locale="en-US"):
+        self.page = browser.new_page(viewport={"width": 1366, "height": 900}, locale=locale)
         self.page.set_default_timeout(PATIENCE)
         self.requests, self.errors = [], []
         self.devtools = self.page.context.new_cdp_session(self.page)
@@ -206,8 +206,8 @@ def visit(browser):
     """Every visitor must meet no script error, and ask no other host for anything."""
     visitors = []
 
-    def open_tab(address):
-        visitors.append((Visitor(browser, address), urlsplit(address).netloc))
+    def open_tab(address, **how):
+        visitors.append((Visitor(browser, address, **how), urlsplit(address).netloc))
         return visitors[-1][0]
 
     yield open_tab

@@ -1,11 +1,23 @@
-"""A translator can reach every word that the commands print."""
+"""The commands speak Chinese, and a translator can reach every word that they print."""
+
+import re
 
 import pytest
 import typer
 
 from ensdiv_core.cli import main
+from ensdiv_core.messages import to_json
+from ensdiv_core.runs.store import Store
+from ensdiv_core.words import width_of
 from tests import pseudo_language
-from tests.pseudo_language import english_in, in_file, write_predictions, write_records, write_table
+from tests.pseudo_language import (
+    english_in,
+    english_sentences,
+    in_file,
+    write_predictions,
+    write_records,
+    write_table,
+)
 
 LIST_OF_KEYS = r"(?<![A-Za-z])[a-z][a-z0-9_-]*(?:, [a-z][a-z0-9_-]*)+\."
 TWO = "--classifiers", "tree,lda"
@@ -110,3 +122,75 @@ def test_runs_that_workers_made_in_english(english_of, ensdiv_json, table, tmp_p
     for run in ensdiv_json("runs", "list", "--all"):
         english |= english_of("runs", "show", run["run"])
     assert not english
+
+
+def test_every_command_takes_the_language_and_explains_itself_in_it(ensdiv):
+    commands = typer.main.get_command(main._commands()).commands
+    every = [[], *([name] for name in commands), *(["runs", v] for v in commands["runs"].commands)]
+    for words in every:
+        status, output, _ = ensdiv(*words, "--help", "--language", "zh")
+        assert (status, output[:3]) == (0, "用法：")
+        assert "--language" in output
+        assert english_sentences(output.splitlines()) == []
+        assert max(map(width_of, output.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("words", "mistake"),
+    [
+        ("team", "缺少参数 FILES。"),
+        ("tem", "没有“tem”这个命令。是不是想输入 team？"),
+        ("runs lst", "没有“lst”这个命令。是不是想输入 list？"),
+        ("inspect a --shet 1", "没有 --shet 这个选项。是不是想输入 --sheet？"),
+        ("inspect a b", "有多余的参数：b。"),
+        ("team a --seed", "--seed 后面需要给出取值。"),
+        ("team a --json=1", "--json 不接受取值。"),
+        ("team a --recall high", "--recall 的取值必须是数字。"),
+        ("app --port 0", "--port 的取值必须是整数。取值范围为1到65535。"),
+        ("app --keep-days -1", "--keep-days 的取值必须是数字。取值不能小于0。"),
+    ],
+)
+def test_a_mistake_in_the_command_line(ensdiv, words, mistake):
+    status, _, error = ensdiv("--language=zh", *words.split())
+    assert status == 2
+    assert error.startswith(f"错误：{mistake}如需帮助，请运行：ensdiv")
+
+
+def test_the_flag_overrules_the_variable(ensdiv, monkeypatch):
+    monkeypatch.setenv("ENSDIV_LANGUAGE", "zh")
+    assert "还没有任务" in "".join(ensdiv("runs", "list")[1:])
+    assert "no runs yet" in "".join(ensdiv("runs", "list", "--language", "en")[1:])
+    assert ensdiv("runs", "list", "--language", "fr")[0] == 2
+
+
+def test_the_language_changes_nothing_that_a_program_reads(
+    ensdiv, table, tmp_path, monkeypatch, runs_in_this_process
+):
+    """Each language works in a store of its own, so neither takes the other's results."""
+    monkeypatch.chdir(tmp_path)
+    first, second, _ = (path.name for path in write_records(tmp_path))
+    jobs = [
+        ("inspect", table, "--json"),
+        ("diversity", table, "--classifiers", "tree，lda", "--json"),
+        ("team", table, *TWO, "--miss-cost", 5, "--save", "model.skops", "--json"),
+        ("predict", "model.skops", table),
+        ("score", "model.skops", table, "--json"),
+        ("search", table, *QUICK, "--json"),
+        ("match", first, second, "--json"),
+    ]
+    outputs, stored = {}, {}
+    for code in ("zh", "en"):
+        monkeypatch.setenv("ENSDIV_HOME", str(tmp_path / code))
+        done = [ensdiv(*words, "--language", code) for words in jobs]
+        assert [status for status, *_ in done] == [0] * len(jobs)
+        outputs[code] = [re.sub(r'"(run|\w*seconds)": .*', "", output) for _, output, _ in done]
+        stored[code] = [to_json([run.name, run.headline]) for run in Store().runs()]
+    assert outputs["zh"] == outputs["en"]
+    assert stored["zh"] == stored["en"]
+
+
+def test_a_table_in_a_terminal_is_aligned(ensdiv, tmp_path):
+    _, output, _ = ensdiv("inspect", write_table(tmp_path), "--language", "zh")
+    lines = output.split("\n\n")[1].splitlines()
+    assert len(lines) == 7
+    assert len(set(map(width_of, lines))) == 1

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from ensdiv_core.measures.ranks import Ranking
 from ensdiv_core.messages import tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, figure, name_axis, short
 
 _BAR_SPACING = 0.35
@@ -76,4 +77,4 @@ def critical_difference_diagram(ranking: Ranking, titles: Mapping[str, str]) -> 
         showlegend=True,
     )
     numbers = ranks.set_axis(names).rename_axis("method").reset_index(name="mean_rank")
-    return Chart(chart, numbers.assign(critical_difference=distance))
+    return Chart(chart, headed(numbers.assign(critical_difference=distance)))

@@ -8,6 +8,7 @@ from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import (
     BLUE,
     GREY,
@@ -87,7 +88,7 @@ def methods_chart(comparison: Comparison, table: str, score: str) -> Chart:
         showlegend=True,
         uirevision=f"{table} {score}",
     )
-    return Chart(chart, numbers)
+    return Chart(chart, headed(numbers))
 
 
 def sensitivity_chart(comparison: Comparison, table: str, score: str) -> Chart:
@@ -117,7 +118,7 @@ def sensitivity_chart(comparison: Comparison, table: str, score: str) -> Chart:
         showlegend=True,
         uirevision=table,
     )
-    return Chart(chart, comparison.with_methods(curves))
+    return Chart(chart, headed(comparison.with_methods(curves)))
 
 
 def _curve_name(design: ComparisonDesign, variant: str, protocol: str) -> str:

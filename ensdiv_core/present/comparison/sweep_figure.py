@@ -10,6 +10,7 @@ from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import as_written
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, PINK, TEAL, VIOLET, Chart, figure
 from ensdiv_core.present.scores import PROTOCOL_NAMES
 from ensdiv_core.search.settings import PARAMETERS
@@ -59,7 +60,7 @@ def sweep_chart(comparison: Comparison, table: str, score: str) -> Chart:
         uirevision=f"{table} {score} {sweep.flag}",
     )
     columns = ["method", sweep.parameter, "protocol", score, f"{score}_sd", f"{score}_seed_sd"]
-    return Chart(chart, summary.filter(columns))
+    return Chart(chart, headed(summary.filter(columns)))
 
 
 def _curve(

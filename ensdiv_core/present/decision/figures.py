@@ -5,6 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, TEAL, Chart, as_text, figure, short
 from ensdiv_core.team.decision.goals import positive_of
 from ensdiv_core.team.decision.outcome import Outcome
@@ -57,7 +58,7 @@ def cut_off_chart(outcome: Outcome) -> Chart:
     )
     if outcome.cut_off is not None:
         chart.add_vline(min(1, outcome.cut_off), line={"color": ORANGE, "width": 2})
-    return Chart(chart, curve)
+    return Chart(chart, headed(curve))
 
 
 def _line(

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, Chart, as_text, figure, short
 from ensdiv_core.team.decision.cut_offs import CutOffs
 from ensdiv_core.team.held_out import HeldOut
@@ -53,7 +54,7 @@ def reliability_chart(held_out: HeldOut) -> Chart:
         showlegend=False,
         margin={"t": 8},
     )
-    return Chart(chart, bins)
+    return Chart(chart, headed(bins))
 
 
 def ranking_charts(held_out: HeldOut, of_class: int) -> dict[str, Chart]:

@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.messages import tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import GREY, Chart, figure
 from ensdiv_core.present.search.curve_figures import LOOKS
 from ensdiv_core.search.result import SCORES
@@ -37,4 +38,4 @@ def threshold_chart(scores: pd.DataFrame, threshold: float) -> Chart:
         uirevision="kept",
     )
     chart.add_vline(threshold, line={"color": GREY, "width": 1.5})
-    return Chart(chart, scores)
+    return Chart(chart, headed(scores))

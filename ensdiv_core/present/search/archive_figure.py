@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 
 from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.messages import Message, listed, tr
+from ensdiv_core.messages import Message, listed, tr, with_commas
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
 from ensdiv_core.present.search.sentences import first_objective
 from ensdiv_core.search.colony.archives import non_dominated
@@ -36,7 +37,9 @@ def archive_chart(
             "xaxis": {"title": tr("Subset size"), "range": [0, 20]},
             "yaxis": {"visible": False},
         }
-        return Chart(figure([], HEIGHT, **axes), pd.DataFrame(columns=[*POINT_FIELDS, "point"]))
+        return Chart(
+            figure([], HEIGHT, **axes), headed(pd.DataFrame(columns=[*POINT_FIELDS, "point"]))
+        )
     table = pd.DataFrame(iteration.points)
     across, up = _axes(table, iteration.member)
     is_front = up == "team_score" or (settings.method == "pareto" and across == "dissimilarity")
@@ -100,8 +103,8 @@ def archive_chart(
     groups["tried"] = tried
     numbers = pd.concat(points.assign(point=titles[group]) for group, points in groups.items())
     learners = numbers["learner"].map(_learner_title)
-    names = [", ".join(subsets[position]) for position in numbers.index]
-    return Chart(chart, numbers.assign(learner=learners, features=names))
+    names = [str(with_commas(subsets[position])) for position in numbers.index]
+    return Chart(chart, headed(numbers.assign(learner=learners, features=names)))
 
 
 def _axes(points: pd.DataFrame, member: int) -> tuple[str, str]:

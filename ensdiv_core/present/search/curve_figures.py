@@ -6,6 +6,7 @@ from plotly.colors import hex_to_rgb
 
 from ensdiv_core.measures.rates import RATES
 from ensdiv_core.messages import tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import (
     BLUE,
     CLEAR,
@@ -62,7 +63,7 @@ def member_count_curve(
         showlegend=True,
         uirevision=f"{n_members} {curve is None}",
     )
-    return Chart(chart, pd.DataFrame(columns=["members"]) if curve is None else curve)
+    return Chart(chart, headed(pd.DataFrame(columns=["members"]) if curve is None else curve))
 
 
 def column_count_curve(
@@ -96,7 +97,7 @@ def column_count_curve(
         showlegend=True,
         uirevision=f"{budget} {table is None}",
     )
-    return Chart(chart, pd.DataFrame(columns=["columns"]) if table is None else table)
+    return Chart(chart, headed(pd.DataFrame(columns=["columns"]) if table is None else table))
 
 
 def _mark(line: go.Scatter, sizes: list[int], taken: int, aim: str) -> None:

@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import (
     BLUE,
     GREY,
@@ -73,7 +74,7 @@ def classifier_map(chosen: ChosenTeam) -> Chart:
         yaxis=_score_axis(chosen, str(TEAM_AIMS[aim]), heights),
         uirevision=aim,
     )
-    return Chart(chart, titled.assign(member=is_member))
+    return Chart(chart, headed(titled.assign(member=is_member)))
 
 
 def _score_in_hover(aim: str) -> str:
@@ -180,7 +181,7 @@ def all_teams(chosen: ChosenTeam) -> Chart:
         uirevision=aim,
     )
     numbers = pd.DataFrame({"team": names, "members": sizes, "score": landscape.scores})
-    return Chart(chart, numbers.assign(on_front=numbers.index.isin(front)))
+    return Chart(chart, headed(numbers.assign(on_front=numbers.index.isin(front))))
 
 
 def decomposition_chart(chosen: ChosenTeam) -> Chart:

@@ -29,9 +29,13 @@ async function drawNow(box, { data, setTriggerValue }) {
   const Plotly = await loadPlotly(data.script);
   box.watcher ??= new ResizeObserver(() => box.offsetWidth && draw(box, box.latest));
   const width = box.offsetWidth;
-  const wanted = [data.clickable, data.subject, width, data.height, data.title, data.figure].join();
+  const shape = [width, data.words.locale].join();
+  const wanted = [data.clickable, data.subject, shape, data.height, data.figure].join();
   if (box.drawn === wanted || !box.isConnected) return;
   box.drawn = wanted;
+  // A legend that gets fewer rows would stay where the last of them was, on top of the plot.
+  if (box.shape !== shape) Plotly.purge(box);
+  box.shape = shape;
   const figure = fitted(JSON.parse(data.figure), width);
   await Plotly.react(box, figure.data, { ...figure.layout, width }, { ...CONFIG, ...data.words });
   box.removeAllListeners("plotly_click");

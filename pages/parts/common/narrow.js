@@ -6,6 +6,7 @@ const USUAL_TYPE = 13;
 const SMALLEST_TYPE = 9;
 const ROOM_FOR_THE_OTHER_AXIS = 70;
 const ROOM_FOR_A_COLOUR_BAR = 50;
+const WIDE = /[\u2e80-\uffef]/g;
 const BEFORE_A_WORD = /(?=[ （])|(?<!（)(?=\p{Script=Han})/u;
 
 function fitted(figure, width) {
@@ -14,6 +15,8 @@ function fitted(figure, width) {
   const besideThePlot = Math.max(ROOM_FOR_THE_OTHER_AXIS, pixels(Math.max(0, ...names)) + 16);
   wrapTitle(xaxis, width - besideThePlot);
   wrapTitle(yaxis, height - ROOM_FOR_THE_OTHER_AXIS);
+  // Chinese characters are taller than letters, and would touch at Plotly's usual slant.
+  if (String(xaxis?.ticktext).match(WIDE)) xaxis.autotickangles = [0, 45, 90];
   const numbered = figure.data.filter(hasNumbersInCells);
   if (numbered.length) fitCells(numbered, xaxis ?? {}, width - besideThePlot);
   else if (xaxis?.ticktext?.length) thinOutNames(xaxis, width - besideThePlot);
@@ -22,7 +25,7 @@ function fitted(figure, width) {
 
 // A Chinese character takes the room of two letters.
 function lettersIn(text) {
-  return text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
+  return text.length + (text.match(WIDE)?.length ?? 0);
 }
 
 function pixels(letters, size = USUAL_TYPE) {

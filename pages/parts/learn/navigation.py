@@ -1,6 +1,7 @@
 """Which lesson is open, and whether it is projected. The address holds both."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from ensdiv_core.messages import tr
 from pages.parts.common import text, widgets, workspace
 
 _HERE = Path(__file__).parent
+_SHARED = ("lesson", "lang")
 
 
 def is_projected() -> bool:
@@ -79,7 +81,8 @@ def _title_row(key: str) -> None:
             st.caption(place, width="content")
         else:
             # The address bar also holds the visitor's token, and this link does not.
-            link = f"[{tr('Link to this lesson')}](learn?lesson={key})"
+            query = {name: st.query_params[name] for name in _SHARED if name in st.query_params}
+            link = f"[{tr('Link to this lesson')}](learn?{urlencode(query)})"
             minutes = tr(
                 "About {minutes} of {total} minutes",
                 minutes=LESSONS[key].minutes,
