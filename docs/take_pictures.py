@@ -96,14 +96,30 @@ def matching(page: Page) -> None:
     take(page, "match", 810)
 
 
+def in_chinese(page: Page) -> None:
+    button(page, "sample-sonar").click()
+    chart(page, "heatmap-df").wait_for()
+    take(page, "zh-diversity", 780)
+    go(page, "集成")
+    take(page, "zh-team", 900)
+    go(page, "搜索")
+    settle(page)
+    page.locator(".st-key-baseline").wait_for()  # It is the search that `main_path` started.
+    take(page, "zh-search", 800)
+
+
 if __name__ == "__main__":
     with served() as app:
         first = app.visit()
         button(first, "sample-sonar").wait_for()
         main_path(first)
+        in_chinese(app.visit("?lang=zh"))
         sweep(first)
         own_models(app.visit())
         matching(app.visit("match"))
         lesson = app.visit("learn?lesson=boosting&view=projector")
         lesson.locator(".main-svg").first.wait_for()
         take(lesson, "lesson", 720)
+        lesson = app.visit("learn?lesson=boosting&view=projector&lang=zh")
+        lesson.locator(".main-svg").first.wait_for()
+        take(lesson, "zh-lesson", 720)

@@ -145,7 +145,7 @@ def repeat(run: Id, as_json: Json = False) -> None:
     _follow(store, queue.repeat(store, store.run(run)), as_json)
 
 
-def rename(run: Id, name: str) -> None:
+def rename(run: Id, name: Annotated[str, Argument(help=Message("The new name."))]) -> None:
     store = Store()
     store.rename(store.run(run), name)
 

@@ -177,7 +177,7 @@ def test_folds_by_group_need_their_column(open_page, messy_file):
 
 def test_the_manual_has_the_apps_glossary():
     page = (ROOT / "docs" / "glossary.md").read_text(encoding="utf-8")
-    assert page[page.index("- **") :].split() == glossary.as_markdown().split()
+    assert page[page.index("- **") : page.index("## ")].split() == glossary.as_markdown().split()
 
 
 def test_a_sample_of_the_rows_is_a_caption_and_no_warning(open_page, messy_file, monkeypatch):
