@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(language):
@@ -31,7 +31,7 @@ def test_the_commands_run(ensdiv):
     lines = [
         line for block in blocks("sh") for line in block.splitlines() if line.startswith("ensdiv")
     ]
-    assert [ensdiv(*shlex.split(line)[1:])[0] for line in lines] == [0] * 5
+    assert [ensdiv(*shlex.split(line)[1:])[0] for line in lines] == [0] * 6
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

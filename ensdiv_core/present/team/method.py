@@ -107,6 +107,8 @@ def _named(candidate: StoredCandidate) -> str:
     title = title_of(candidate.name)
     if isinstance(candidate, SearchCandidate) or candidate.tunes_itself:
         return title
+    if str(title) == str(candidate.learner.title):  # Chinese has no short name for some.
+        return title
     return Message("{name} ({description})", name=title, description=candidate.learner.title)
 
 
