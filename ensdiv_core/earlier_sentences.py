@@ -11,7 +11,7 @@ from typing import Any
 
 from ensdiv_core.messages import Message, joined, paragraph, with_commas
 
-_NUMBER = r"-?[\d,.]+(?:e[-+]\d+)?%?"
+_DIGITS = r"-?[\d,.]+(?:e[-+]\d+)?%?"
 _LONGEST = 1000  # A model file is not trusted, and matching a long text could take long.
 
 
@@ -23,23 +23,31 @@ class _Terms(str):
     """The pattern of a list of such values."""
 
 
-# In these templates each value stands for what it may match. 0 is any number.
-_NAME, _TERM, _TERMS = ".+?", _Term("[^{}]+?"), _Terms("[^{}]+?")
-_FILE = r".+?\.\w+"
+# In the templates below, each value says what may stand in its place.
+_NUMBER = 0  # Any number. The others are patterns, but a template must be able to format this one.
+_NAME = ".+?"  # A user's text, which stays as it is.
+_TERM, _TERMS = _Term("[^{}]+?"), _Terms("[^{}]+?")
+_FILE = r".+?\.[A-Za-z]\w+"
 _PRESET = _Terms(r"(?:recommended|published), (?:pareto|weighted)(?:, [\d,]+ columns?)?")
 _PARAMETER = _Term(r"alpha|beta|rho|ants|iterations|subset size|[a-z]+_[a-z_]+")
 _GOAL = _Term("(?:The aim|The least|A recall|A precision|To act)[^{}]+?")  # untranslated
-_LEADER = {"method": _TERM, "score": _TERM, "table": _NAME, "value": 0}
-_RANKED = {"n_tables": 0, "method": _TERM, "score": _TERM, "rank": 0, "n_methods": 0}
+_LEADER = {"method": _TERM, "score": _TERM, "table": _NAME, "value": _NUMBER}
+_RANKED = {
+    "n_tables": _NUMBER,
+    "method": _TERM,
+    "score": _TERM,
+    "rank": _NUMBER,
+    "n_methods": _NUMBER,
+}
 
 _PHRASES = (
     Message("{method} ({parameter} = {value})", method=_TERM, parameter=_TERM, value=_NAME),
     Message("held-out {score}", score=_TERM),
     Message("optimistic {score}", score=_TERM),
     Message("F1 for “{name}”", name=_NAME),
-    Message("A team of {size}", size=0),
-    Message("A team of {size} on {n:# column|# columns}", size=0, n=0),
-    Message("{n:# column|# columns}", n=0),
+    Message("A team of {size}", size=_NUMBER),
+    Message("A team of {size} on {n:# column|# columns}", size=_NUMBER, n=_NUMBER),
+    Message("{n:# column|# columns}", n=_NUMBER),
     Message("{goal}; but the cut-off is set by hand", goal=_GOAL),
     Message("The aim, which is {aim}", aim=_TERM),
     Message(
@@ -47,30 +55,32 @@ _PHRASES = (
         miss=_NAME,
         false_alarm=_NAME,
     ),
-    Message("A recall of {share:.1%}", share=0),
-    Message("A precision of {share:.1%}", share=0),
-    Message("To act on {percent:.3g}% of the rows", percent=0),
+    Message("A recall of {share:.1%}", share=_NUMBER),
+    Message("A precision of {share:.1%}", share=_NUMBER),
+    Message("To act on {percent:.3g}% of the rows", percent=_NUMBER),
     Message(
         "A row is flagged as “{name}” if its probability is {percent:.3g}% or more.",
         name=_NAME,
-        percent=0,
+        percent=_NUMBER,
     ),
     Message("No row is flagged as “{name}”.", name=_NAME),
     Message("Every row is flagged as “{name}”.", name=_NAME),
 )
-_NAMES_OF_RUNS = (
-    Message("{file}: {settings}", file=_NAME, settings=_PRESET),
-    Message("{file}: classifiers", file=_FILE),
-    Message("{file}: model of {members}", file=_FILE, members=_TERMS),
-    Message("{file}: importance for {members}", file=_FILE, members=_TERMS),
-    Message("{tables}, by {parameter}", tables=_NAME, parameter=_PARAMETER),
-    Message("{items} and {last}", items=_FILE, last=_FILE),
-)
+_NAME_BY_KIND = {
+    "search": Message("{file}: {settings}", file=_NAME, settings=_PRESET),
+    "training": Message("{file}: classifiers", file=_FILE),
+    "refit": Message("{file}: model of {members}", file=_FILE, members=_TERMS),
+    "importance": Message("{file}: importance for {members}", file=_FILE, members=_TERMS),
+    "comparison": Message("{tables}, by {parameter}", tables=_NAME, parameter=_PARAMETER),
+    "matching": Message("{items} and {last}", items=_FILE, last=_FILE),
+}
 _SENTENCES = (
     # What a search, a comparison, a matching or another run found.
-    Message("{team} has {score:.1%} held-out {aim}", team=_TERM, score=0, aim=_TERM),
-    Message("{score:.1%} held out, with a team of {size}", score=0, size=0),
-    Message("{score:.1%} held-out {aim}, with a team of {size}", score=0, aim=_TERM, size=0),
+    Message("{team} has {score:.1%} held-out {aim}", team=_TERM, score=_NUMBER, aim=_TERM),
+    Message("{score:.1%} held out, with a team of {size}", score=_NUMBER, size=_NUMBER),
+    Message(
+        "{score:.1%} held-out {aim}, with a team of {size}", score=_NUMBER, aim=_TERM, size=_NUMBER
+    ),
     Message("{method} has the highest {score} on {table}: {value:.1%}.", **_LEADER),
     Message("{method} shares the highest {score} on {table}: {value:.1%}.", **_LEADER),
     Message(
@@ -94,34 +104,34 @@ _SENTENCES = (
     Message("No lead is clear of chance."),
     Message("The tables are too few to show that this is more than chance."),
     Message("No fold has been finished by every method."),
-    Message("{n:# match is|# matches are} found.", n=0),
+    Message("{n:# match is|# matches are} found.", n=_NUMBER),
     Message(
         "{n:# match is|# matches are} found, {n_listed:,} of them by your list alone.",
-        n=0,
-        n_listed=0,
+        n=_NUMBER,
+        n_listed=_NUMBER,
     ),
     Message(
         "Held out, F1 is {f1:.1%}: precision {precision:.1%} and recall {recall:.1%}.",
-        f1=0,
-        precision=0,
-        recall=0,
+        f1=_NUMBER,
+        precision=_NUMBER,
+        recall=_NUMBER,
     ),
-    Message("Held out, recall is {recall:.1%}.", recall=0),
+    Message("Held out, recall is {recall:.1%}.", recall=_NUMBER),
     Message("A list of only some matches cannot tell the precision."),
     Message("The list holds only some of the matches, so ensdiv cannot tell the precision."),
-    Message("Out-of-fold predictions for {n:# row|# rows}", n=0),
-    Message("A model of {size:.2g} MB", size=0),
+    Message("Out-of-fold predictions for {n:# row|# rows}", n=_NUMBER),
+    Message("A model of {size:.2g} MB", size=_NUMBER),
     Message("No single feature clearly matters to the model on these rows."),
     Message(
         "The model relies most on {names}. Of {n_features:# feature|# features}, "
         "{n_clear:# clearly matters|# clearly matter}.",
         names=_NAME,
-        n_features=0,
-        n_clear=0,
+        n_features=_NUMBER,
+        n_clear=_NUMBER,
     ),
     # Why a run ended.
-    Message("Its worker process ended with status {status}.", status=0),
-    Message("It reached this server's limit of {n:# minute|# minutes}.", n=0),
+    Message("Its worker process ended with status {status}.", status=_NUMBER),
+    Message("It reached this server's limit of {n:# minute|# minutes}.", n=_NUMBER),
     # What was noticed about a table.
     Message(
         "These classes have too few rows to be in every fold: {classes}. They are kept, but their "
@@ -132,7 +142,7 @@ _SENTENCES = (
         "Always predicting “{name}” is right on {share:.1%} of the rows, so accuracy says little "
         "here. Aim at balanced accuracy or F1.",
         name=_NAME,
-        share=0,
+        share=_NUMBER,
     ),
     Message(
         "“{first}” and “{second}” are kept as two classes. If they are the same class, correct the "
@@ -144,7 +154,7 @@ _SENTENCES = (
         "“{name}”, in {n:# row|# rows}, is kept as a class. If it means that the label is missing, "
         "empty those cells.",
         name=_NAME,
-        n=0,
+        n=_NUMBER,
     ),
     Message(
         "“{column}” follows the order of the classes, and would leak them. It is left out.",
@@ -160,11 +170,11 @@ _SENTENCES = (
         "together, make folds by it.",
         column=_NAME,
     ),
-    Message("{n:# row repeats|# rows repeat} the features of another row.", n=0),
+    Message("{n:# row repeats|# rows repeat} the features of another row.", n=_NUMBER),
     Message("Copies are kept in one fold, so that no model is tested on a copy of a training row."),
     Message("Copies can fall in different folds, which makes scores look too good."),
-    Message("Rows left out because they have no label: {n:,}.", n=0),
-    Message("Rows left out because they have no time: {n:,}.", n=0),
+    Message("Rows left out because they have no label: {n:,}.", n=_NUMBER),
+    Message("Rows left out because they have no time: {n:,}.", n=_NUMBER),
     Message("If a word such as “None” is a class, make the label a category."),
 )
 _DECISION = Message("{goal}. {decision}", goal=_GOAL, decision=_Term("(?:Each|Every|No|A) row .+"))
@@ -179,9 +189,9 @@ def rebuilt(text: str) -> str:
     return text
 
 
-def rebuilt_name(name: str) -> str:
-    """Rebuild a name that ensdiv gave to a run. One that a user gave stays as it is."""
-    return _filled(name, *_NAMES_OF_RUNS) or name
+def rebuilt_name(name: str, kind: str) -> str:
+    """Rebuild a name of the form that ensdiv gave to this kind of run. Any other is a user's."""
+    return _filled(name, _NAME_BY_KIND[kind]) or name
 
 
 def rebuilt_decision(text: str) -> str:
@@ -206,7 +216,7 @@ def _pattern(example: Message) -> str:
         if name is None:
             continue
         kind = example.values[name]
-        pattern += f"(?P<{name}>{kind if isinstance(kind, str) else _NUMBER})"
+        pattern += f"(?P<{name}>{kind if isinstance(kind, str) else _DIGITS})"
         if spec and "|" in spec:
             forms = (re.escape(form.removeprefix("#")) for form in spec.split("|"))
             pattern += f"(?:{'|'.join(forms)})"

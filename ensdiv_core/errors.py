@@ -1,5 +1,6 @@
 """Errors and notices as users read them."""
 
+import errno
 import inspect
 import warnings
 from collections.abc import Iterable
@@ -28,6 +29,17 @@ def first_line(error: Exception) -> str:
     if error.args and isinstance(error.args[0], Message):
         return error.args[0]
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def cause_of(error: OSError) -> str:
+    """Give the system's reason for an error. The common ones can be translated."""
+    common: dict[int | None, Message] = {
+        errno.ENOENT: Message("No such file or directory"),
+        errno.EACCES: Message("Permission denied"),
+        errno.EISDIR: Message("Is a directory"),
+        errno.ENOSPC: Message("No space left on device"),
+    }
+    return common.get(error.errno) or error.strerror or first_line(error)
 
 
 def warn(notices: Iterable[str]) -> None:

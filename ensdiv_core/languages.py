@@ -37,7 +37,7 @@ def current_tag() -> str:
 
 def code_of(tag: str | None) -> str | None:
     """Give our code for a tag such as zh-Hans or en_GB, or None if ensdiv lacks that language."""
-    code = re.split("[-_]", (tag or "").lower())[0]
+    code = re.split("[-_.]", (tag or "").lower())[0]
     return code if code in LANGUAGES else None
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 import streamlit as st
 
 from ensdiv_core.errors import InputError
-from ensdiv_core.messages import tr
+from ensdiv_core.messages import Message, tr
 from ensdiv_core.present import column_uses
 from ensdiv_core.present.classes import class_balance, label_histogram
 from ensdiv_core.tables.classes import may_be_cut
@@ -91,8 +91,8 @@ with choices:
 notices = [notice for notice in read.notices if notice != TURN_NOTICE]
 text.warn([*form.other_notices(notices), *read.oddities(but=label)])
 
-preview, columns_tab, how = st.tabs(
-    [tr("Preview"), tr("Columns"), tr("How it was read")], key="data-tabs", on_change="rerun"
+preview, columns_tab, how = text.empty_tabs(
+    "data-tabs", [Message("Preview"), Message("Columns"), Message("How it was read")]
 )
 with preview:
     columns = list(dict.fromkeys([label, *read.frame.columns]))[:PREVIEW_COLUMNS]

@@ -27,6 +27,7 @@ _CITATIONS = [
     r"\W+".join(re.findall(r"\w+", form)) for each in REFERENCES.values() for form in each
 ]
 _NAMES_IN_CHINESE = [
+    r"\w+ et al\.",
     r"ensdiv [a-z]+[^\n，。]*",  # A command.
     r"--[a-z-]+ ?[\w-]*",
     "Multiple Classifier System Based on Feature Selection",

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -35,8 +36,14 @@ ASSETS = Path(__file__).with_name("assets")
         (rebuilt, "1 matches are found.", "1 matches are found."),
         (rebuilt, "1.2.3 matches are found.", "1.2.3 matches are found."),
         (rebuilt, "{n} is no number.", "{n} is no number."),
-        (rebuilt_name, "{a}.csv: published, weighted, 10 columns", "{a}.csv：原论文、加权、10列"),
-        (rebuilt_name, "Final: Forest and Tree, by Li", "Final: Forest and Tree, by Li"),
+        (
+            partial(rebuilt_name, kind="search"),
+            "{a}.csv: published, weighted, 10 columns",
+            "{a}.csv：原论文、加权、10列",
+        ),
+        (partial(rebuilt_name, kind="comparison"), "Final, by Li", "Final, by Li"),
+        (partial(rebuilt_name, kind="matching"), "v1.2 and v1.3", "v1.2 and v1.3"),
+        (partial(rebuilt_name, kind="search"), "a.csv and b.csv", "a.csv and b.csv"),
         (
             rebuilt_decision,
             "A recall of 80.0%; but the cut-off is set by hand. A row is flagged as “Yes” if its "

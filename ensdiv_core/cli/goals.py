@@ -67,7 +67,8 @@ class GoalFlags:
             miss, alarm = (1 if c is None else c for c in (self.miss_cost, self.false_alarm_cost))
             goals.append(Goal.of_two_costs(miss, alarm, task))
         if self.costs is not None:
-            goals.append(Goal.of_matrix([row.split(",") for row in self.costs.split("/")], task))
+            rows = self.costs.replace("，", ",").split("/")
+            goals.append(Goal.of_matrix([row.split(",") for row in rows], task))
         targets = {"recall": self.recall, "precision": self.precision, "capacity": self.act_on}
         goals += [
             Goal.of_target(k, value, task) for k, value in targets.items() if value is not None

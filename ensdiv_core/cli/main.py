@@ -100,7 +100,7 @@ def main() -> None:
 
 def _take_language(words: list[str]) -> list[str]:
     """Set the language, and give the other words. It comes first, since the help depends on it."""
-    usual = os.getenv(languages.VARIABLE) or None
+    usual = languages.code_of(os.getenv(languages.VARIABLE))
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--language", nargs="?", const="", default=usual)
     given, others = parser.parse_known_args(words)

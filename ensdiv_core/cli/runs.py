@@ -12,6 +12,7 @@ from ensdiv_core.cli.output import notify, print_json, write_file
 from ensdiv_core.cli.waiting import follow
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph, tr
+from ensdiv_core.present.files.commands import command
 from ensdiv_core.runs import housekeeping, models, queue
 from ensdiv_core.runs.kinds import has_model, is_listed, searches
 from ensdiv_core.runs.overview import overview, side_by_side
@@ -113,8 +114,8 @@ def _follow(store: Store, run: Run, as_json: bool) -> None:
         show(ended.id, match_output.MatchFlags(), GoalFlags(), as_json=as_json)
 
     follow(store, run, present)
-    command = f"ensdiv runs show {run.id} --help"  # untranslated
-    notify([Message("To see how to write its files, run: {command}", command=command)])
+    explain = command("runs", ["show", run.id], {"help": True})
+    notify([Message("To see how to write its files, run: {command}", command=explain)])
 
 
 def stop(run: Id) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, cause_of
 from ensdiv_core.present.files.control_codes import harmless
 
 
@@ -23,7 +23,7 @@ def give_up(stream: TextIO, error: OSError) -> None:
     closed_pipe = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
     if error.errno not in closed_pipe:
         raise InputError(
-            "Cannot write the output: {cause}. Redirect it to another place.", cause=error.strerror
+            "Cannot write the output: {cause}. Redirect it to another place.", cause=cause_of(error)
         ) from error
 
 

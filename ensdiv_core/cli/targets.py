@@ -9,7 +9,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, TextIO
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, cause_of
 from ensdiv_core.locations import data_folder
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.runs.disk import try_writing_beside
@@ -69,7 +69,7 @@ def leads_to(path: Path, stream: TextIO) -> bool:
 
 def refusal(path: Path, error: OSError) -> Message:
     """Say why the operating system would not write a file."""
-    return Message("Cannot write {path}: {cause}.", path=path, cause=error.strerror)
+    return Message("Cannot write {path}: {cause}.", path=path, cause=cause_of(error))
 
 
 def _check_writable(target: Path) -> None:

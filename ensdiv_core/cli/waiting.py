@@ -8,6 +8,7 @@ from typer import Exit
 from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph
+from ensdiv_core.present.files.commands import command
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Run, Store
@@ -44,8 +45,8 @@ def follow(store: Store, run: Run, present: Callable[[Run], None]) -> None:
 
 def how_to_resume(run: Run) -> Message:
     """Say how a run ended early, and which command continues it."""
-    command = f"ensdiv runs resume {run.id}"  # untranslated
-    return paragraph(run.ending, Message("To continue, run: {command}", command=command))
+    resume = command("runs", ["resume", run.id], {})
+    return paragraph(run.ending, Message("To continue, run: {command}", command=resume))
 
 
 def train(training: Training, table_name: str) -> None:

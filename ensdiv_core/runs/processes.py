@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO
 
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, cause_of
 from ensdiv_core.locations import PACKAGE
 from ensdiv_core.runs import hosting, presence
 from ensdiv_core.runs.store import Run, Store
@@ -120,7 +120,7 @@ def start_worker(store: Store, run: Run, on_exit: Callable[[int], None]) -> None
             raise InputError(
                 "The system did not start a process for the run: {cause}. Close other "
                 "programs, and resume the run.",
-                cause=error.strerror,
+                cause=cause_of(error),
             ) from error
         worker.hand_over(store, run)
         vouching = starting.pop_all()

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from ensdiv_core.errors import InputError, warn
+from ensdiv_core.errors import InputError, cause_of, warn
 from ensdiv_core.messages import Message, listed, paragraph
 from ensdiv_core.tables.columns import KIND_TITLES, Column, describe
 from ensdiv_core.tables.containers import unpack
@@ -148,7 +148,9 @@ def read_bytes(source: Source) -> bytes:
             data = source.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(
-            "Cannot open {file}: {reason}. Check the path.", file=str(source), reason=error.strerror
+            "Cannot open {file}: {reason}. Check the path.",
+            file=str(source),
+            reason=cause_of(error),
         ) from error
     if not isinstance(data, bytes):
         raise InputError("The file is open as text. Open it with mode 'rb', or pass its path.")

@@ -10,7 +10,13 @@ import pytest
 from playwright.sync_api import expect
 
 from ensdiv_core.lessons.course import LESSONS
-from tests.pseudo_language import english_sentences, in_html, write_records, write_table
+from tests.pseudo_language import (
+    english_sentences,
+    in_html,
+    write_predictions,
+    write_records,
+    write_table,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -168,6 +174,19 @@ def test_the_switch_holds_and_changes_nothing_else(visit, address, served_store)
     expect(page.get_by_test_id("stTopNavLink").last).to_have_attribute(
         "href", re.compile("lang=en")
     )
+
+
+def test_an_upload_in_an_open_fold_outlasts_the_switch(visitor, tmp_path):
+    visitor.page.get_by_text("Already have models?").click()
+    visitor.settle()
+    visitor.page.get_by_test_id("stExpander").locator("input[type=file]").set_input_files(
+        write_predictions(tmp_path)
+    )
+    expect(visitor.part("open-predictions").locator("button:visible")).to_be_enabled()
+    visitor.press("language-zh")
+    visitor.sees("已经有模型？")
+    visitor.press("open-predictions")
+    visitor.sees("各列是我的模型的预测结果")
 
 
 def test_two_visitors_follow_one_run_in_two_languages(visitor, visit):

@@ -1,6 +1,9 @@
 """The commands speak Chinese, and a translator can reach every word that they print."""
 
 import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 import typer
@@ -194,3 +197,15 @@ def test_a_table_in_a_terminal_is_aligned(ensdiv, tmp_path):
     lines = output.split("\n\n")[1].splitlines()
     assert len(lines) == 7
     assert len(set(map(width_of, lines))) == 1
+
+
+def test_the_script_that_is_handed_over_speaks_chinese(
+    ensdiv, table, tmp_path, monkeypatch, runs_in_this_process
+):
+    monkeypatch.chdir(tmp_path)
+    ensdiv("team", table, *TWO, "--save", "model.skops")
+    ensdiv("pack", "model.skops", "--output", "model.zip", "--language", "zh")
+    shutil.unpack_archive("model.zip")
+    done = subprocess.run([sys.executable, "-X", "utf8", "predict.py", table], capture_output=True)
+    assert done.stdout.decode("utf-8-sig").startswith("prediction,")
+    assert "“年龄”有14个单元格不是数值，按缺失处理。" in done.stderr.decode()

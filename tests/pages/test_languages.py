@@ -9,6 +9,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from ensdiv_core import set_language
 from ensdiv_core.lessons.course import LESSONS
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.team.decision.goals import GOALS
@@ -315,3 +316,33 @@ def test_a_translated_option_is_stored_by_its_id(open_table):
         named(page.selectbox, "table-folds").select(translate("By time")).run()
     assert page.session_state.choices["table-folds"] == "time"
     assert page.error[0].value.startswith(translate("Folds are to go by time"))
+
+
+def test_the_data_page_keeps_its_tab_when_the_language_changes(open_table):
+    page = with_tab(open_table("data"), "Columns")
+    set_language("zh")
+    assert page.run().session_state["data-tabs"] == "列"
+
+
+def test_reading_a_run_in_chinese_does_not_rename_it(open_page, store, tmp_path, ensdiv):
+    ensdiv("match", *write_records(tmp_path)[:2])
+    set_language("zh")
+    page = open_page("runs").run()
+    assert named(page.text_input, "name-.*").value == "甲.csv和乙.csv"
+    assert [run.name for run in store.runs()] == ["甲.csv and 乙.csv"]
+
+
+@pytest.mark.slow
+def test_the_reasons_of_new_rows_follow_the_language(open_table, upload, tmp_path):
+    upload(write_table(tmp_path, seed=9))
+    page = with_tab(open_table("team", **THREE), "Take it away")
+
+    def reasons():
+        page.session_state["team-tabs"] = "Take it away"  # It is what a browser would report.
+        return page.run().dataframe[-1].value["reason_1"].str.cat()
+
+    [toggle] = (each for each in page.toggle if each.label == "Add reasons")
+    toggle.set_value(True)
+    assert " points)" in reasons()
+    set_language("zh")
+    assert "个百分点" in reasons()

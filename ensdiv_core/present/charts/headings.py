@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ensdiv_core.messages import Message, tr
+from ensdiv_core.present.scores import PROTOCOL_NAMES
 
 _IDS = (
     Message("accuracy", "heading"),
@@ -50,10 +51,7 @@ _IDS = (
     Message("critical_difference", "heading"),
 )
 _HEADINGS = {each.english: each for each in _IDS}
-_PROTOCOLS = {
-    each.english: each
-    for each in (Message("held-out"), Message("optimistic"), Message("published"))
-}
+_PROTOCOLS = PROTOCOL_NAMES | {"published": Message("published")}
 
 
 def headed(numbers: pd.DataFrame) -> pd.DataFrame:

@@ -19,8 +19,10 @@ REFERENCES = {  # untranslated
     ),
     "fsbaco": Reference(
         "Cao et al. 2010",
-        "Cao, Diao, Du et al. (2010). Binggong Xuebao (Acta Armamentarii), 31(9), 1222–1227. In "
-        "Chinese; as cited by the MCSBFS study.",
+        Message(
+            "Cao, Diao, Du et al. (2010). Binggong Xuebao (Acta Armamentarii), 31(9), 1222–1227. "
+            "In Chinese; as cited by the MCSBFS study."
+        ),
     ),
     "relieff": Reference(
         "Kononenko 1994",

@@ -83,7 +83,10 @@ _ADVICE_BY_LETTERS = {
 def escaped(text: str) -> str:
     """Give LaTeX that prints `text` on one line. Letters of other scripts stay as they are."""
     one_line = " ".join(unicodedata.normalize("NFC", str(text)).split())
-    return _PIECE.sub(_replaced, _INVISIBLE.sub("", one_line))
+    source = _PIECE.sub(_replaced, _INVISIBLE.sub("", one_line))
+    if regex.search(r"\p{Han}", source):  # xeCJK spaces these marks as Chinese, but not commands.
+        return source.replace(_COMMANDS["“"], "“").replace(_COMMANDS["”"], "”")
+    return source
 
 
 def _replaced(piece: regex.Match[str]) -> str:

@@ -52,6 +52,7 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
             version=f"{sys.version_info.major}.{sys.version_info.minor}",
         ),
         notes=_notes(model, layout),
+        says=_what_it_says(),
         trusted=[*TRUSTED, *OWN_TYPES] if model.needs_ensdiv else TRUSTED,
         model_file=MODEL_FILE,
         card_file=cards.NAME,
@@ -86,6 +87,34 @@ def _notes(model: SavedModel, layout: Layout) -> Iterator[str]:
         yield tr("FILE has this form: {form}.", form=form)
     if model.needs_ensdiv:
         yield tr("KNORA-U is a member, and scikit-learn lacks it. So install ensdiv as well.")
+
+
+def _what_it_says() -> dict[str, str]:
+    """Give the script's messages as the source of f-strings, whose fields are its own variables."""
+    sentences = {
+        "no_file": tr("There is no file {file}.", file="{file}"),
+        "no_columns": tr(
+            "The file lacks the columns {absent}. Its own are {present}.",
+            absent="{absent}",
+            present="{list(rows)}",
+        ),
+        "no_number": tr(
+            "{column} has {n} cells without a number. They count as missing.",
+            column="{name}",
+            n="{X[name].isna().sum()}",
+        ),
+        "new_value": tr(
+            "{column} has {n} cells that are empty or new.",
+            column="{name}",
+            n="{(~X[name].isin(known)).sum()}",
+        ),
+        "no_date": tr(
+            "{column} has {n} cells without a date. They count as missing.",
+            column="{name}",
+            n="{read.isna().sum()}",
+        ),
+    }
+    return {key: f"f{sentence!r}" for key, sentence in sentences.items()}
 
 
 def _wrappers(layout: Layout) -> tuple[tuple[str, str], ...]:

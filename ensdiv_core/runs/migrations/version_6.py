@@ -41,7 +41,7 @@ def to_version_6(db: sqlite3.Connection, files: Files) -> None:
     query = "SELECT id, kind, request, name, reason, status, headline FROM runs"
     for run_id, kind, old_request, name, *sentences in db.execute(query).fetchall():
         request = _BY_KIND[kind](_Run(db, files, run_id), json.loads(old_request))
-        texts = [rebuilt_name(name), *map(rebuilt, sentences)]
+        texts = [rebuilt_name(name, kind), *map(rebuilt, sentences)]
         designs[run_id] = request.get("design")
         db.execute(
             "UPDATE runs SET request = ?, name = ?, reason = ?, status = ?, headline = ?, "

@@ -18,7 +18,8 @@ def show(
 ) -> None:
     with st.container(key=key, gap=None):
         heading(table, key, help)
-        grid(table, shaded, **look)
+        with st.container(key=f"grid-{key}"):
+            grid(table, shaded, **look)
 
 
 def with_note(table: ResultTable, key: str) -> None:

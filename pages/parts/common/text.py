@@ -1,7 +1,7 @@
 """Sentences on a page. Streamlit reads Markdown nearly everywhere, and users' text is not that."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -79,24 +79,33 @@ def apologise(error: Exception) -> bool:
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
-    """Draw tabs, and run only the open one's view. That tab stays open if the language changes."""
-    # Streamlit knows a tab only by its label, so the labels last drawn lead back to the titles.
-    state = st.session_state
-    open_label, last_titles = state.get(key), state.get(f"{key}-titles", {})
-    wanted = state.pop(f"{key}-wanted", last_titles.get(open_label))
-    if wanted in views and str(wanted) != open_label:
-        state[key] = str(wanted)
-    state[f"{key}-titles"] = {str(title): title for title in views}
-    drawn = st.tabs([str(title) for title in views], key=key, on_change="rerun")
-    for tab, view in zip(drawn, views.values(), strict=True):
+    """Draw tabs, and run only the open one's view."""
+    for tab, view in zip(empty_tabs(key, list(views)), views.values(), strict=True):
         if tab.open:
             with tab:
                 view()
 
 
+def empty_tabs(key: str, titles: Sequence[str]) -> Sequence[Any]:
+    """Draw a tab for each message. The open one stays open if the language changes."""
+    # Streamlit knows a tab only by its label, so the labels last drawn lead back to the titles.
+    state = st.session_state
+    open_label, last_titles = state.get(key), state.get(f"{key}-titles", {})
+    wanted = state.pop(f"{key}-wanted", last_titles.get(open_label))
+    if wanted in titles and str(wanted) != open_label:
+        state[key] = str(wanted)
+    state[f"{key}-titles"] = {str(title): title for title in titles}
+    return st.tabs([str(title) for title in titles], key=key, on_change="rerun")
+
+
 def folded(key: str, title: str, view: Callable[[], object]) -> None:
     """Draw a fold, and run its view only while it is open."""
-    with (fold := st.expander(str(title), key=key, on_change="rerun")):
+    # To Streamlit, another label makes a new fold, so a change of language would close it.
+    state, label = st.session_state, str(title)
+    if state.get(f"{key}-label", label) != label and state.get(key):
+        state[key] = True
+    state[f"{key}-label"] = label
+    with (fold := st.expander(label, key=key, on_change="rerun")):
         if fold.open:
             view()
 

@@ -26,10 +26,7 @@ such as `y_true`. Nothing is trained.
 
 
 def offer(title: str) -> None:
-    folded = st.expander(str(title), key="own-files", on_change="rerun")
-    if folded.open:
-        with folded:
-            _uploader()
+    text.folded("own-files", title, _uploader)
 
 
 def ask_for_the_kind() -> None:

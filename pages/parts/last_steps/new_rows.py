@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from ensdiv_core import languages
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.files.csv import csv_chunks
@@ -37,8 +38,8 @@ class Job:
     subject: tuple[str, str, Options]
     model: SavedModel
     rows: NewRows
-    chunks: dict[bool, list[pd.DataFrame]] = field(default_factory=dict)
-    """The chunks that are predicted so far, by whether they have reasons."""
+    chunks: dict[str | None, list[pd.DataFrame]] = field(default_factory=dict)
+    """The chunks that are predicted so far, by the language of their reasons if they have any."""
     scoring: Scoring | None = None
 
 
@@ -91,7 +92,8 @@ def predict(job: Job) -> None:
             260
         )
         with_reasons, for_download = _REASONS.draw(), st.container(width="content")
-    chunks, bar = job.chunks.setdefault(with_reasons, []), st.empty()
+    chunks = job.chunks.setdefault(languages.current() if with_reasons else None, [])
+    bar = st.empty()
     n_done = sum(map(len, chunks))
     if n_done < n_rows:
         bar.progress(n_done / n_rows, tr("Predicting"))

@@ -13,12 +13,13 @@ from pages.parts.common import text, widgets, workspace
 
 
 def rename(run: Run) -> None:
-    keep = partial(workspace.store().rename, run)
+    # The field reports what it shows, and anything else would count as a new name.
+    shown, keep = str(run.name), partial(workspace.store().rename, run)
     with (
         st.popover(tr("Rename"), icon=":material/edit:", key=f"rename-{run.id}"),
-        widgets.tied(f"name-{run.id}", run.name, keep, width=320) as tie,
+        widgets.tied(f"name-{run.id}", shown, keep, width=320) as tie,
     ):
-        st.text_input(tr("Name"), run.name, **tie)
+        st.text_input(tr("Name"), shown, **tie)
 
 
 def repeat(run: Run) -> None:
