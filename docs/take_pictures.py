@@ -99,13 +99,13 @@ def matching(page: Page) -> None:
 def in_chinese(page: Page) -> None:
     button(page, "sample-sonar").click()
     chart(page, "heatmap-df").wait_for()
-    take(page, "zh-diversity", 780)
+    take(page, "zh-diversity", 810)
     go(page, "集成")
-    take(page, "zh-team", 900)
+    take(page, "zh-team", 915)
     go(page, "搜索")
     settle(page)
     page.locator(".st-key-baseline").wait_for()  # It is the search that `main_path` started.
-    take(page, "zh-search", 800)
+    take(page, "zh-search", 780)
 
 
 if __name__ == "__main__":
