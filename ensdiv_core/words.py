@@ -1,5 +1,6 @@
 """Small helpers for names and lines of text, in any script."""
 
+import math
 import unicodedata
 from collections.abc import Container
 
@@ -25,14 +26,18 @@ def wrapped(text: str, width: float, widest_word: float | None = None) -> list[s
 
     A longer word has a line to itself, and is cut where it passes `widest_word`.
     """
-    lines = [""]
+    lines, used = [""], 0
+    limit = max(width, widest_word) if widest_word else math.inf
     for word in _WORD.findall(" ".join(text.split())):
-        if lines[-1] and width_of(lines[-1] + word) > width:
+        if used and used + width_of(word) > width:
             lines.append("")
-        for letter in word if lines[-1] else word.lstrip():
-            if widest_word and width_of(lines[-1] + letter) > max(width, widest_word):
+            used, word = 0, word.lstrip()
+        for letter in word:
+            if used + width_of(letter) > limit:
                 lines.append("")
+                used = 0
             lines[-1] += letter
+            used += width_of(letter)
     return lines
 
 
