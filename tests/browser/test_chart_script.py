@@ -15,7 +15,7 @@ CLICKS_BEFORE_AND_AFTER_THE_END = """async ([source, figure]) => {
     const box = document.querySelector(".ensdiv-chart"), counts = [];
     let clicks = 0;
     for (const clickable of [false, true]) {
-        const data = {figure, clickable, height: 300, title: "", subject: "one run"};
+        const data = {figure, clickable, height: 300, title: "", subject: "one run", words: {}};
         script.default({data, parentElement: document.body, setTriggerValue: () => clicks++});
         await new Promise(resolve => setTimeout(resolve, 500));
         box.emit("plotly_click", {points: [{x: 1, y: 2, id: "only"}]});
