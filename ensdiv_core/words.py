@@ -18,6 +18,8 @@ def letters_of(name: str) -> str:
 
 def width_of(text: str) -> int:
     """In Latin letters. A Chinese character takes the room of two."""
+    if text.isascii():  # A live chart measures every feature's name for each of its points.
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 

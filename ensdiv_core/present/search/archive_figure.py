@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from ensdiv_core.learners.registry import LEARNERS, SEARCH_LEARNERS
 from ensdiv_core.measures.similarity import DISSIMILARITIES
-from ensdiv_core.messages import Message, listed, tr, with_commas
+from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, GREY, ORANGE, Chart, as_text, figure, short
 from ensdiv_core.present.search.sentences import first_objective
@@ -103,7 +103,8 @@ def archive_chart(
     groups["tried"] = tried
     numbers = pd.concat(points.assign(point=titles[group]) for group, points in groups.items())
     learners = numbers["learner"].map(_learner_title)
-    names = [str(with_commas(subsets[position])) for position in numbers.index]
+    comma = tr(", ")
+    names = [comma.join(subsets[position]) for position in numbers.index]
     return Chart(chart, headed(numbers.assign(learner=learners, features=names)))
 
 

@@ -70,14 +70,13 @@ def members(result: SearchResult) -> ResultTable:
 
 
 def members_by_eye(team: TeamByEye, result: SearchResult) -> ResultTable:
+    searched, changed = tr("the search"), tr("your change")
     lines = [
         {
             tr("Member"): place + 1,
             tr("Learner"): str(result.learner_title(member.learner)),
             tr("Features"): str(with_commas(team.subsets[place])),
-            tr("From", "origin"): tr("the search")
-            if member == result.team[place]
-            else tr("your change"),
+            tr("From", "origin"): searched if member == result.team[place] else changed,
         }
         for place, member in team.members.items()
     ]
