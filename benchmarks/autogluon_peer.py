@@ -1,7 +1,7 @@
 """AutoGluon on train.csv and test.csv of the working folder. `everyday.py` runs this script.
 
-Its `medium` preset aims at log loss, for at most 120 s on one core. Without PyTorch installed, it
-trains no neural networks.
+Its `medium` preset aims at log loss, on one core. It has no time limit, and a model that fails to
+train stops the script, so a result always comes from all of the preset's models.
 """
 
 import json
@@ -22,10 +22,11 @@ if __name__ == "__main__":
     predictor = TabularPredictor(
         label, eval_metric="log_loss", verbosity=0, learner_kwargs={"label_count_threshold": 1}
     )
-    predictor.fit(train, presets="medium", time_limit=120, num_cpus=1)
+    predictor.fit(train, presets="medium", num_cpus=1, raise_on_model_failure=True)
     probabilities = predictor.predict_proba(test.drop(columns=label)).sort_index(axis=1)
-    found = {
+    result = {
         "probabilities": probabilities.to_numpy().tolist(),
         "seconds": time.process_time() - start,
+        "models": predictor.model_names(),
     }
-    Path("result.json").write_text(json.dumps(found))
+    Path("result.json").write_text(json.dumps(result))

@@ -41,7 +41,7 @@ class Served:
 
 
 @contextmanager
-def served(*flags: str, checkout: Path = Path()) -> Iterator[Served]:
+def served(*flags: str) -> Iterator[Served]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [
@@ -53,10 +53,8 @@ def served(*flags: str, checkout: Path = Path()) -> Iterator[Served]:
         f"--port={port}",
     ]
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        environment = os.environ | {"ENSDIV_HOME": home, "PYTHONPATH": str(checkout.resolve())}
-        server = subprocess.Popen(
-            [*command, *flags], env=environment, cwd=checkout, stdout=subprocess.DEVNULL
-        )
+        environment = os.environ | {"ENSDIV_HOME": home}
+        server = subprocess.Popen([*command, *flags], env=environment, stdout=subprocess.DEVNULL)
         address = f"http://127.0.0.1:{port}"
         try:
             while not _answers(address):

@@ -1,12 +1,10 @@
 """`TeamClassifier()` beside skrub's default pipeline, on tables with text and dates.
 
-    python -m benchmarks.text FOLDER [--recorded FILE] [--only waimai_zh] [--seed 0]
+    python -m benchmarks.text FOLDER [--only waimai_zh] [--seed 0]
 
 FOLDER holds tables as NAME.csv or NAME.csv.gz, each with its label last. Both methods get what
 pandas.read_csv gives, and one core. A quarter of the rows is tested:
 train_test_split(test_size=0.25, stratify=y, random_state=SEED). skrub must be installed.
-
-FILE holds other methods' results for seed 0, in the columns method, data, accuracy and log_loss.
 """
 
 import argparse
@@ -39,7 +37,6 @@ def one_table(path: Path, seed: int) -> pd.Series:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--recorded", type=Path)
     parser.add_argument("--only")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -49,14 +46,9 @@ def main() -> None:
     table = pd.DataFrame(Parallel(-1)(delayed(one_table)(path, arguments.seed) for path in paths))
     print(table.round(4).to_string())
 
-    peers = table[[("skrub", "log loss")]].set_axis(["skrub"], axis=1)
-    if arguments.recorded:
-        recorded = pd.read_csv(arguments.recorded).pivot(index="data", columns="method")["log_loss"]
-        peers = peers.join(recorded.add_prefix("recorded "))
-    ratios = peers.rdiv(table["ensdiv", "log loss"], axis=0)
-    ratios["CPU time, skrub"] = table["ensdiv", "CPU s"] / table["skrub", "CPU s"]
+    ratios = (table["ensdiv"] / table["skrub"])[["log loss", "CPU s"]]
     ratios.loc["geometric mean"] = np.exp(np.log(ratios).mean())
-    print("\nensdiv's log loss, and its CPU time, as a ratio to each peer's:")
+    print("\nensdiv's log loss, and its CPU time, as a ratio to skrub's:")
     print(ratios.round(3).to_string())
 
 
