@@ -6,10 +6,10 @@ from ensdiv_core.messages import tr
 from ensdiv_core.present.files.commands import compare_command
 from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs.kinds import comparisons
-from pages.parts.common import runs, table, text
+from pages.parts.common import opening, runs, table, text
 from pages.parts.compare import comparison_form, comparison_run, further_tables
 
-task = table.task_or_offer(tr("Which method does best, and which settings matter?"))
+task = opening.task_or_offer(tr("Which method does best, and which settings matter?"))
 run = chosen = None
 form = comparison_form.ComparisonForm()
 with form.row, text.explained():

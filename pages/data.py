@@ -10,7 +10,7 @@ from ensdiv_core.present import column_uses
 from ensdiv_core.present.classes import class_balance, label_histogram
 from ensdiv_core.tables.classes import may_be_cut
 from ensdiv_core.tables.orientation import TURN_NOTICE, UnturnedError
-from pages.parts.common import charts, label_cut, table, text, workspace
+from pages.parts.common import charts, label_cut, opening, table, text, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.data import guards, kinds, later_rows, own_files, recent, turning, welcome
 
@@ -24,9 +24,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     text.heading(table.name())
     another = f"another-{workspace.get('table-file')}"  # A new table closes it.
     with st.popover(tr("Open another table"), icon=":material/folder_open:", key=another):
-        table.uploader()
+        opening.uploader()
         recent.show()
-        table.samples()
+        opening.samples()
         own_files.offer(tr("Or your own models' predictions"))
 if table.options().transpose:
     turning.offer_the_way_back()

@@ -16,7 +16,7 @@ from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.team.training import tuned_table
-from pages.parts.common import charts, results, table, text, verdict, widgets, workspace
+from pages.parts.common import charts, opening, results, text, verdict, widgets, workspace
 from pages.parts.common.choices import Toggle
 from pages.parts.diversity import classifiers, errors, pair, pool
 from pages.parts.team import team_choice, team_settings
@@ -33,7 +33,7 @@ FULL_SCALE = Toggle(
 TABS, ONE_PAIR = "diversity-tabs", Message("One pair")
 IN_THE_GLOSSARY = {"q": explain("q_statistic"), "df": explain("double_fault")}
 
-task = table.task_or_offer(tr("Which classifiers fail on the same rows?"))
+task = opening.task_or_offer(tr("Which classifiers fail on the same rows?"))
 classifiers.choose()
 trained = pool.current(task)
 review = team_settings.review(trained, team_settings.spec(trained.predictions))

@@ -6,10 +6,10 @@ from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.search import sentences as wording
 from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs.kinds import searches
-from pages.parts.common import runs, table, text
+from pages.parts.common import opening, runs, table, text
 from pages.parts.search import search_form, search_run
 
-task = table.task_or_offer(tr("Can an ant colony build a better team?"))
+task = opening.task_or_offer(tr("Can an ant colony build a better team?"))
 with st.container():
     if table.are_predictions().value:
         notice = Message(

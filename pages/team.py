@@ -7,12 +7,12 @@ import streamlit as st
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.diversity.predictions import scope, warnings
 from ensdiv_core.present.team.moves import moves_chart, moves_note
-from pages.parts.common import charts, table, text
+from pages.parts.common import charts, opening, text
 from pages.parts.diversity.pool import current
 from pages.parts.last_steps import decide, reasons
 from pages.parts.team import answer, set_aside, team_choice, team_details, team_files, team_settings
 
-task = table.task_or_offer(tr("Which should you combine, and does it help?"))
+task = opening.task_or_offer(tr("Which should you combine, and does it help?"))
 pool = current(task)
 card = st.container()
 members, settings = st.columns([7, 2], vertical_alignment="center")

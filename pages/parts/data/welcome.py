@@ -7,7 +7,7 @@ import streamlit as st
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.runs import hosting
 from ensdiv_core.tables.samples import SAMPLES
-from pages.parts.common import charts, frame, runs, table
+from pages.parts.common import charts, frame, opening, runs
 from pages.parts.data import own_files, recent
 
 # A made-up example. Each classifier is wrong on these of the rows.
@@ -28,14 +28,14 @@ def show() -> None:
                 "helps, and gives you its model."
             )
         )
-        table.uploader()
+        opening.uploader()
     picture.html(_picture())
     if not hosting.limits():
         st.caption(tr("You can also upload a model that ensdiv saved, to predict and score rows."))
     recent.show()
     runs.reminder()
     st.markdown(tr("**No table at hand? Try a sample.**"))
-    table.samples(then="pages/diversity.py")
+    opening.samples(then="pages/diversity.py")
     own_files.offer(tr("Already have models? Upload their predictions, and blend them"))
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         course = tr("New to this? Take the course")
