@@ -85,7 +85,9 @@ def a_class(app: Served) -> None:
 def a_long_run(app: Served) -> None:
     page = app.visit("search")
     button(page, "sample-sonar").click()
+    button(page, "search-settings").click()
     page.get_by_role("radio", name="Published", exact=True).click()
+    page.keyboard.press("Escape")
     set_members(page, 41)
     button(page, "start").click()
     for minute in range(1, MINUTES + 1):

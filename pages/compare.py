@@ -36,7 +36,7 @@ else:
         tr(
             "Pick the methods, and press **Start**. Every method gets the same folds, and the "
             "results fill in as they come. To rerun the MCSBFS study, pick **Published** and "
-            "**Both**."
+            "**Both** under **More**."
         ),
         icon=":material/leaderboard:",
     )

@@ -17,19 +17,9 @@ from ensdiv_core.present.glossary import explain
 from ensdiv_core.present.scores import scope_of_rates
 from ensdiv_core.present.team.training import tuned_table
 from pages.parts.common import charts, opening, results, text, verdict, widgets, workspace
-from pages.parts.common.choices import Toggle
 from pages.parts.diversity import classifiers, errors, pair, pool
 from pages.parts.team import team_choice, team_settings
 
-FULL_SCALE = Toggle(
-    "full-scale",
-    Message("Full scale"),
-    False,
-    help=Message(
-        "The greys then span all values that a measure can have, and not only those that occur "
-        "here."
-    ),
-)
 TABS, ONE_PAIR = "diversity-tabs", Message("One pair")
 IN_THE_GLOSSARY = {"q": explain("q_statistic"), "df": explain("double_fault")}
 
@@ -57,7 +47,7 @@ def heatmaps(places: Sequence[DeltaGenerator], *keys: str) -> None:
         measure, overall = PAIRWISE[key], wording.shown(report.overall(key))
         with place:
             charts.show(
-                diversity_heatmap(report, key, FULL_SCALE.value, selected),
+                diversity_heatmap(report, key, selected),
                 tr("{measure}: {value} overall", measure=measure.title, value=overall),
                 f"heatmap-{key}",
                 help=IN_THE_GLOSSARY.get(key, measure.meaning),
@@ -75,13 +65,11 @@ with first:
     chart, title = pairs.pair_heatmap(review, selected), pairs.title_of_pairs(review)
     charts.show(chart, title, "heatmap-pairs", explain("own_score"), select, repr(names))
 heatmaps(beside, "q", "df")
-with st.container(horizontal=True, vertical_alignment="center"):
-    greys = tr(
-        "The grey charts explain why: the fuller the grey, the more alike the pair. Beside each "
-        "name there is its accuracy."
-    )
-    text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
-    FULL_SCALE.draw()
+greys = tr(
+    "The grey charts explain why: the fuller the grey, the more alike the pair. Beside each name "
+    "there is its accuracy."
+)
+text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
 text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
 
 

@@ -196,8 +196,15 @@ class Visitor:
         self.settle()
 
     def download(self, key):
+        """The files of a chart or a table, such as `moves-svg`, are in its menu."""
+        menu = self.part(f"downloads-{key.rpartition('-')[0]}")
+        self.part(key).or_(menu).first.wait_for()
+        if is_in_menu := menu.count():
+            menu.locator("button:visible").first.click()
         with self.page.expect_download() as download:
             self.part(key).locator("button:visible").first.click()
+        if is_in_menu:
+            self.escape()
         return download.value.path()
 
 

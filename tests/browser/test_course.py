@@ -40,7 +40,7 @@ def test_every_lesson_has_its_controls_picture_and_sentence_in_view(visit, addre
         assert max(box["y"] + box["height"] for box in boxes) <= HEIGHT, key
         assert max(box["x"] + box["width"] for box in boxes) <= WIDTH, key
         if is_projected:
-            clutter = "[data-testid=stTopNavLink], .ensdiv-download, .modebar-btn"
+            clutter = "[data-testid=stTopNavLink], [class*=st-key-downloads-], .modebar-btn"
             expect(page.locator(f"{clutter} >> visible=true")).to_have_count(0)
             texts = page.locator(".ensdiv-chart text, [data-testid=stMain] p")
             assert min(texts.evaluate_all(FONT_SIZES)) >= 17, key

@@ -88,7 +88,7 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.double_click(visitor.part("point").get_by_role("button", name="Put it in"))
     visitor.page.reload()
     expect(visitor.part("picked")).to_contain_text("no held-out score")
-    expect(visitor.page.get_by_text("held-out rows (5 folds)")).to_have_count(0)
+    expect(visitor.part("baseline")).to_have_count(0)
     expect(visitor.chart("archive")).to_contain_text("Your pick")
     assert visitor.cells("members-by-eye")[-1][2] == other["features"]
 

@@ -113,7 +113,7 @@ def test_the_main_job_by_keyboard_alone(visitor, sample_path, served_store):
         press_by_keyboard(visitor, "Upload")
     chooser.value.set_files(sample_path["wine"])
     visitor.chart("class-balance")
-    press_by_keyboard(visitor, "Next: see which")
+    press_by_keyboard(visitor, "See which classifiers")
     expect(visitor.chart("heatmap-q").locator(".ytick")).to_have_count(7)
     visitor.wait_for_training()
     press_by_keyboard(visitor, "Next: pick a team")
@@ -125,7 +125,7 @@ def test_the_main_job_by_keyboard_alone(visitor, sample_path, served_store):
     with visitor.page.expect_download() as download:
         visitor.page.keyboard.press("Enter")
     assert len(load_model(download.value.path()).estimator.estimators_) == n_members
-    press_by_keyboard(visitor, "Next: let the search")
+    press_by_keyboard(visitor, "Optional: see if the search")
     press_by_keyboard(visitor, "Start")
     visitor.sees("Pareto archive of member")
     assert len(served_store.runs(kind="search")) == 1

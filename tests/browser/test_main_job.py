@@ -60,7 +60,9 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
     visitor.press("stop")
     visitor.sees("The search was stopped")
     visitor.page.reload()
-    visitor.sees(re.compile(r"A team of \d+ gets \d+\.\d% right on 120 held-out rows"))
+    # The verdict takes the score's place if the single classifiers were trained in time.
+    score = r"gets \d+\.\d% right on 120 held-out rows|fair accuracy is \d+\.\d%"
+    visitor.sees(re.compile(score))
     expect(visitor.chart("subsets")).to_contain_text("<b>x</b>")
 
 

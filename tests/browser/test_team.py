@@ -41,6 +41,7 @@ def test_from_the_most_diverse_pair_along_the_moves_to_a_model(visitor):
     expect(visitor.part("verdict")).to_contain_text("Use this team.")
     visitor.sees("No move helps")
 
+    visitor.part("fold-misses").locator("summary").click()
     blocks = pd.read_csv(visitor.download("error-map-download"), index_col=0)
     visitor.click_point("error-map", 1, 0)
     rows = pd.read_csv(visitor.download("block-rows-download"))

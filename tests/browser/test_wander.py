@@ -118,7 +118,9 @@ class Walk:
         self.check(f"undo {name}", [name], must_change=True)
 
     def open_a_panel(self):
-        button, name = self.any_of("[data-testid=stPopoverButton]")
+        button, name = self.any_of(
+            "[data-testid=stPopoverButton]:not([class*='st-key-downloads-'] *)"
+        )
         if not button:
             return
         button.click()
@@ -150,10 +152,12 @@ class Walk:
             self.check("click a cell", ["table-pair"])
 
     def download(self):
-        button, name = self.any_of("[class*='-download'] button")
-        if button:
+        menu, name = self.any_of("[class*='st-key-downloads-'] button")
+        if menu:
+            menu.click()
             with self.page.expect_download() as download:
-                button.click()
+                self.page.locator(PANEL).get_by_text("CSV").click()
+            self.visitor.escape()
             assert download.value.path().read_bytes().strip(b"\xef\xbb\xbf\n"), self.moves
             self.check(f"download {name}")
 

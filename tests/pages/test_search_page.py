@@ -97,8 +97,9 @@ def test_a_team_from_the_curve_is_marked_and_its_report_says_what_the_screen_doe
     report = html.unescape(searched.files["report"]().decode().rpartition("</head>")[2])
     curves = r"The curve (?:levels off|is level)[^.]*\.|\w+ has not levelled off[^.]*\."
     assert sorted(re.findall(curves, report)) == sorted(re.findall(curves, said)) != []
+    [n_columns] = set(re.findall(r"A team of 3 on (\d) columns", report))
     for text in (said, report):
-        assert "A team of 3 on" in text
+        assert f"On {n_columns} columns, the search's fair accuracy" in text
         assert "You took this team from the curve" in text
     line = searched.figures["curve"]["data"][-1]
     assert (line["x"], line["marker"]["color"].index(ORANGE)) == ([1, 3, 5], 1)
@@ -133,3 +134,23 @@ def test_the_axis_of_a_perfect_score_ends_at_100_percent():
     curve = pd.DataFrame({"accuracy": [1.0, 1.0], "accuracy_sd": [0.0, 0.02]}, [1, 3])
     axis = member_count_curve(curve, 3, "accuracy").figure.layout.yaxis
     assert axis.autorangeoptions.clipmax == 1
+
+
+def test_a_search_that_is_behind_the_team_page_sends_the_user_back(open_page, sample_path):
+    weak_search = {"search-members": 1, "search-expert-recommended-max_subset_size": 2}
+    team = open_page("team", sample_path["sonar"], **weak_search)
+    [accuracy] = re.findall(r"The team's fair accuracy is (\d+\.\d%)", says(team))
+    search = open_page("search", token=team.session_state["token"])
+    said = says(search.button(key="start").click().run())
+    assert "Use the Team page's model: the search found no better one." in said
+    assert f"Its fair accuracy is {accuracy}, against" in said
+    assert search.button(key="back-to-team").proto.type == "primary"
+
+
+def test_a_search_that_is_ahead_of_the_team_page_is_advised(open_page, sample_path):
+    weak_team = {"classifiers": ["tree", "naive-bayes"], "search-members": 3}
+    team = open_page("team", sample_path["sonar"], **weak_team)
+    search = open_page("search", token=team.session_state["token"])
+    said = says(search.button(key="start").click().run())
+    assert "Team page's model" not in said
+    assert "The team's fair accuracy is" in said

@@ -29,10 +29,7 @@ _GREYS = ["rgba(139, 145, 154, 0.06)", "rgba(139, 145, 154, 0.6)"]
 
 
 def diversity_heatmap(
-    report: DiversityReport,
-    key: str,
-    full_scale: bool = False,
-    selected: tuple[str, str] | None = None,
+    report: DiversityReport, key: str, selected: tuple[str, str] | None = None
 ) -> Chart:
     """Draw a measure for each pair, greyer for more alike, with averages in a last column."""
     measure, matrix, n = PAIRWISE[key], report.matrix(key), len(report.names)
@@ -41,7 +38,7 @@ def diversity_heatmap(
         for name in (tr("Average"), tr("Accuracy"), tr("Classifier"))
     )
     numbers = matrix.join(report.averages(key).rename(average))
-    low, high = measure.bounds if full_scale else _spread(matrix.to_numpy())
+    low, high = _spread(matrix.to_numpy())
     columns = [*range(n), n + 0.25]
     rows = [f"{short(name, 15)}  {share:.1%}" for name, share in report.accuracy.items()]
     shades = {"zmin": low, "zmax": high, "reversescale": not measure.lower_is_diverse}

@@ -35,6 +35,38 @@ def answer(standing: Standing) -> Answer:
     return Answer(lead, advice.against_single(verdict))
 
 
+def behind_the_team_page(standing: Standing, of_team_page: Verdict) -> Answer | None:
+    """Send the user back, if the search has found nothing better than the Team page's model.
+
+    The two are compared by the search's aim. With a budget of columns they are no rivals.
+    """
+    verdict = standing.baseline.verdict
+    if standing.rivals or of_team_page.advice == "none":
+        return None
+    if verdict.aim == "accuracy":
+        to_beat = (
+            of_team_page.team_accuracy
+            if of_team_page.advice == "team"
+            else of_team_page.single_accuracy
+        )
+    elif verdict.aim == of_team_page.aim:
+        to_beat = of_team_page.advised_score
+    else:
+        return None
+    if verdict.advice != "none" and verdict.advised_score > to_beat:
+        return None
+    scores = Message(
+        "Its fair {aim} is {theirs:.1%}, against {ours:.1%} for the search's team, {single:.1%} "
+        "for the best single classifier and {guessing:.1%} for guessing.",
+        aim=SCORE_NAMES[verdict.aim],
+        theirs=to_beat,
+        ours=verdict.team_score,
+        single=verdict.single_score,
+        guessing=verdict.guessing.score,
+    )
+    return Answer(Message("Use the Team page's model: the search found no better one."), scores)
+
+
 def _within_budget(standing: Standing, rivals: Rivals) -> Answer:
     verdict, n = standing.baseline.verdict, rivals.n_columns
     scores = Message(

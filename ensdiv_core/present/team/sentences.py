@@ -51,7 +51,7 @@ def members(chosen: ChosenTeam) -> Message:
     return with_commas(weighted)
 
 
-def _stacking(chosen: ChosenTeam) -> str:
+def stacking(chosen: ChosenTeam) -> str:
     """Say how a stacked vote's probabilities follow from its weights. Other votes get ""."""
     if chosen.meta_learner:
         return _meta_learner(Classifier(chosen.meta_learner))
@@ -99,7 +99,7 @@ def _calibration(chosen: ChosenTeam) -> str:
 
 def how_it_votes(chosen: ChosenTeam) -> Message:
     """Give what one must know, besides the weights, to work out the team's probabilities."""
-    return paragraph(_stacking(chosen), _calibration(chosen))
+    return paragraph(stacking(chosen), _calibration(chosen))
 
 
 def guessing(review: Review) -> Message:

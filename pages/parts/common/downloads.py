@@ -114,11 +114,14 @@ def _for_print(chart: Chart) -> str:
 
 @contextmanager
 def beside_title(title: str, key: str, help: str | None = None) -> Iterator[None]:
-    """Draw the line above a chart or a table. The block's downloads stand at its right end."""
+    """Draw the line above a chart or a table. The block fills the menu at its right end."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"title-{key}"):
         st.markdown(f"**{plain(title)}**", help=translated(help), width="content")
         st.space("stretch")
-        with st.container(horizontal=True, wrap=False, width="content", key=f"downloads-{key}"):
+        menu = st.popover(
+            tr("Download"), type="tertiary", icon=":material/download:", key=f"downloads-{key}"
+        )
+        with menu, st.container(gap=None):
             yield
 
 

@@ -1,4 +1,4 @@
-"""What surrounds every page: the mark and the navigation above it, and the next step below."""
+"""What surrounds every page: the mark and the navigation above it, and any next step below."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -15,30 +15,23 @@ ICON, LOGO = (Path(__file__).with_name(name) for name in ("icon.svg", "logo.svg"
 class Page(NamedTuple):
     title: str
     icon: str
-    next_page: str
-    next_step: str
+    next_page: str | None = None
+    next_step: str = ""
 
 
 # The first four are the main path. theme.css sets the others apart from them.
 PAGES = {
-    "data": Page(
-        Message("Data"),
-        "counter_1",
-        "diversity",
-        Message("Next: see which classifiers fail together"),
-    ),
+    "data": Page(Message("Data"), "counter_1"),  # Its blue button leads on.
     "diversity": Page(
         Message("Diversity"), "counter_2", "team", Message("Next: pick a team, and see if it helps")
     ),
     "team": Page(
-        Message("Team"), "counter_3", "search", Message("Next: let the search build a team")
+        Message("Team"), "counter_3", "search", Message("Optional: see if the search does better")
     ),
-    "search": Page(
-        Message("Search"), "counter_4", "compare", Message("Next: compare it with other methods")
-    ),
-    "compare": Page(Message("Compare"), "leaderboard", "runs", Message("Next: see all your runs")),
-    "match": Page(Message("Match records"), "link", "runs", Message("Next: see all your runs")),
-    "runs": Page(Message("Runs"), "history", "data", Message("Next: go on with a table")),
+    "search": Page(Message("Search"), "counter_4"),
+    "compare": Page(Message("Compare"), "leaderboard"),
+    "match": Page(Message("Match records"), "link"),
+    "runs": Page(Message("Runs"), "history"),
     "learn": Page(Message("Learn"), "school", "data", Message("Next: try it on a table")),
 }
 
@@ -56,18 +49,15 @@ def navigation() -> st.Page:
 
 def footer(shown: st.Page) -> None:
     page = PAGES[shown.url_path or "data"]  # The first page has no path.
-    with st.container(
-        horizontal=True,
-        horizontal_alignment="distribute",
-        vertical_alignment="center",
-        key="footer",
-    ):
-        st.page_link(
-            f"pages/{page.next_page}.py",
-            label=str(page.next_step),
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        )
+    with st.container(horizontal=True, vertical_alignment="center", key="footer"):
+        if page.next_page:
+            st.page_link(
+                f"pages/{page.next_page}.py",
+                label=str(page.next_step),
+                icon=":material/arrow_forward:",
+                icon_position="right",
+            )
+        st.space("stretch")
         offer_glossary()
 
 

@@ -29,6 +29,16 @@ window.ensdivPageLinks ??= (() => {
     }
   }
 
+  // Streamlit makes a step in the history of each change to the address. Putting the token back
+  // after a page switch is no step of the user's, and Back would have to be pressed for it too.
+  const pushState = history.pushState.bind(history);
+  history.pushState = (state, title, url) => {
+    const [from, to] = [location, new URL(url, location)];
+    const hasToken = new URLSearchParams(from.search).has("w");
+    const isOwnStep = from.pathname !== to.pathname || hasToken;
+    return isOwnStep ? pushState(state, title, url) : history.replaceState(state, title, url);
+  };
+
   // Drawing a chart makes many changes, so the links are looked for at most once a frame.
   let frame = 0;
   new MutationObserver(() => {

@@ -52,6 +52,7 @@ _SWEEP_METHODS = Several(
     METHODS,
     help=_ABOUT_METHODS,
 )
+_PRESET = search_form.preset("compare-preset")
 _PROTOCOL = Select(
     "compare-protocol",
     Message("Protocol"),
@@ -109,12 +110,10 @@ class ComparisonForm:
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         self._aim = table.aim("compare", AIMS)
         with self.row:
-            preset = search_form.preset("compare-preset").draw_segments()
-            self._parameters = search_form.Parameters("compare", preset)
-            _PROTOCOL.draw_segments()
+            self._parameters = search_form.Parameters("compare", _PRESET.value)
             _REPEATS.draw(90)
             _SEEDS.draw(90)
-            fields = [_MEMBERS, _SEED, _SENSITIVITY, self._aim, _SCHEDULER]
+            fields = [_PRESET, _PROTOCOL, _MEMBERS, _SEED, _SENSITIVITY, self._aim, _SCHEDULER]
             more = Panel.of(
                 Message("More"), "compare-settings", [*fields, *self._parameters.choices.values()]
             )
@@ -128,6 +127,9 @@ class ComparisonForm:
         more.notice()
 
     def _draw_more(self) -> None:
+        with st.container(horizontal=True, width=680):
+            _PRESET.draw_segments()
+            _PROTOCOL.draw_segments()
         with st.container(horizontal=True, width=680, vertical_alignment="bottom"):
             _MEMBERS.draw()
             _SEED.draw()

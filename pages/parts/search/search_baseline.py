@@ -18,34 +18,54 @@ from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.team.baseline import Standing, columns_to_match, fair_score, standing_of
 from ensdiv_core.team.rivals import Rivals, rivals_on
-from pages.parts.common import runs, text, verdict, workspace
+from ensdiv_core.team.verdict import Verdict
+from pages.parts.common import runs, table, text, verdict, workspace
 from pages.parts.diversity import classifiers, pool
+from pages.parts.team import team_settings
 
 
-def show(now: Snapshot, result: SearchResult, is_of_open_table: bool) -> None:
-    """Show the verdict on a search that has ended."""
+def show(now: Snapshot, result: SearchResult, is_of_open_table: bool) -> bool:
+    """Show the verdict on a search that has ended, and say whether there is one yet."""
     found = standing(now, result)
     if found:
         _card(found, now, is_of_open_table)
     if found is None or found.all_columns is None:
         _train_singles(now, is_of_open_table)
+    return found is not None
 
 
 def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
-    answer = wording.answer(found)
+    is_comparable = is_of_open_table and _has_the_same_folds(now)
+    of_team_page = _team_page_verdict(now) if is_comparable else None
+    way_back = of_team_page and wording.behind_the_team_page(found, of_team_page)
+    answer = way_back or wording.answer(found)
+    colour = "worse" if way_back else verdict.colour_of(found.baseline.verdict)
     with (
-        verdict.card(answer.lead, verdict.colour_of(found.baseline.verdict), "baseline"),
+        verdict.card(answer.lead, colour, "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
     ):
         about = paragraph(explain("advice", "verdict"), wording.grounds(found))
         where = tr("That model is under Take it away.") if found.advises_a_selector else None
         details = paragraph(answer.reasons, answer.next_step, where)
         st.markdown(text.plain(details), help=text.plain(about))
-        if is_of_open_table and len(now.rounds) == now.run.n_steps and _has_the_same_folds(now):
+        if way_back and st.button(tr("Back to Team"), "back-to-team", type="primary"):
+            st.switch_page("pages/team.py")
+        if is_comparable and len(now.rounds) == now.run.n_steps:
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
             if st.button(tr("Set it beside your team"), f"to-team-{now.run.id}", help_):
                 classifiers.add_search(now.run.id)
                 st.switch_page("pages/team.py")
+
+
+def _team_page_verdict(now: Snapshot) -> Verdict | None:
+    """Give the verdict on the Team page's suggestion, if its classifiers are trained."""
+    if table.are_predictions().value:
+        return None
+    if (trained := pool.if_trained(now.task, classifiers.spec())) is None:
+        return None
+    with st.spinner(tr("Trying teams"), show_time=True):
+        review = team_settings.review(trained, team_settings.spec(trained.predictions))
+        return review.choose("greedy").verdict
 
 
 def _has_the_same_folds(now: Snapshot) -> bool:

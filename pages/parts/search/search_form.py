@@ -156,7 +156,8 @@ class SearchForm:
     def __init__(self) -> None:
         self.row = st.container(horizontal=True, vertical_alignment="bottom")
         with self.row:
-            self._parameters = Parameters("search", preset("search-preset").draw_segments())
+            starting_point = preset("search-preset")
+            self._parameters = Parameters("search", starting_point.value)
             members = parameter("n_members", SearchSpec.n_members, "search-members")
             members = replace(members, help=_ABOUT_MEMBERS)
             self._main = {
@@ -167,10 +168,10 @@ class SearchForm:
             }
             fields: list[Select | Number] = [_TIME_LIMIT, _METHOD, _FOLDS, _SEED, self._base]
             fields += self._base_settings.values()
-            more = Panel.of(
-                Message("More"), "search-settings", [*fields, *self._parameters.choices.values()]
-            )
+            folded = [starting_point, *fields, *self._parameters.choices.values()]
+            more = Panel.of(Message("More"), "search-settings", folded)
             with more.popover():
+                starting_point.draw_segments()
                 with st.container(horizontal=True, width=680):
                     for field in fields:
                         field.draw(200)

@@ -36,10 +36,11 @@ def draw(run: Run, task: Task | None = None) -> None:
     ended = None if run.is_active else taken.result
     result = None if by_eye else ended
     # These containers keep the places of the charts below, which would otherwise be drawn anew.
+    has_verdict = False
     with st.container(), text.explained():
         if result:
-            search_baseline.show(taken, result, is_of_open_table=task is not None)
-    runs.state(run, wording.headline(result) if result else None)
+            has_verdict = search_baseline.show(taken, result, is_of_open_table=task is not None)
+    runs.state(run, wording.headline(result) if result and not has_verdict else None)
     with st.container(), text.explained():
         text.warn(now.left_out)
         if ended:

@@ -20,12 +20,14 @@ def show(chosen: ChosenTeam, pool: Pool) -> None:
     actions = _actions(chosen, pool)
     is_worth_a_click = chosen.verdict.advice != "none" or bool(actions[0].reason)
     is_taken = chosen.verdict.advice == "single" and chosen.is_the_best_single
+    # How a fair score is made can wait for a reader who asks. A caveat on any other cannot.
+    grounds, is_fair = advice.grounds(chosen), chosen.verdict.basis == "repeated"
     with verdict.card(lead, "plain" if is_taken else verdict.colour_of(chosen.verdict)):
-        text.say(reasons)
+        st.markdown(text.plain(reasons), help=text.plain(grounds) if is_fair else None)
         if what_next := paragraph(next_step, actions[0].reason):
             st.markdown(f"**{text.plain(what_next)}**")
         verdict.buttons(actions, has_primary=is_worth_a_click)
-        text.aside(advice.grounds(chosen))
+        text.aside(None if is_fair else grounds)
 
 
 def _actions(chosen: ChosenTeam, pool: Pool) -> list[Action]:

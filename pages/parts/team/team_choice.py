@@ -108,10 +108,12 @@ def members(current: ChosenTeam) -> None:
 
 def weights(current: ChosenTeam) -> None:
     shares = Message("The weights are {members}.", members=wording.members(current))
+    predictions = current.review.predictions
     text.aside(
         shares if current.has_weights else None,
-        wording.how_it_votes(current),
-        team_settings.set_by_the_goal(current.review.predictions),
+        # Only those who blend their own models need the members' calibration. The report has it.
+        wording.stacking(current) if predictions.trainer else wording.how_it_votes(current),
+        team_settings.set_by_the_goal(predictions),
     )
 
 

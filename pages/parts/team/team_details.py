@@ -24,12 +24,14 @@ _NO_SELECTION: dict[str, Any] = {"selection": {"rows": [], "columns": [], "cells
 
 def scores_and_errors(chosen: ChosenTeam, pool: Pool, subject: Subject) -> None:
     scores.show(chosen, pool, subject)
+    text.folded("fold-misses", tr("Who misses which rows"), partial(_misses, chosen, subject))
+    text.folded("fold-diversity", tr("What diversity is worth"), partial(_decomposition, chosen))
+
+
+def _misses(chosen: ChosenTeam, subject: Subject) -> None:
     error_map.show(chosen)
     text.aside(team_settings.set_by_the_goal(chosen.review.predictions))
-    text.folded(
-        "fold-misses", tr("The rows that every member misses"), partial(misses.show, subject)
-    )
-    text.folded("fold-diversity", tr("What diversity is worth"), partial(_decomposition, chosen))
+    misses.show(subject)
 
 
 def all_teams(chosen: ChosenTeam) -> None:
