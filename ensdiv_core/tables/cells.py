@@ -43,6 +43,20 @@ _WEEKDAY = "(?:[a-z]{3,9}, |(?:mon|tue|wed|thu|fri|sat|sun) )"
 _DATE = rf"{_WEEKDAY}?(?:{'|'.join(_DAYS)})(?:,?[ t]+\d\d?:\d\d.*)?"
 
 
+class Distinct:
+    """A column's different cells, so that each is read only once however often it recurs."""
+
+    def __init__(self, cells: pd.Series) -> None:
+        self.codes, distinct = pd.factorize(cells)
+        """Each row's position in `text`. A blank has −1."""
+        self.text = pd.Series(distinct, dtype="str")
+        self._rows = cells.index
+
+    def for_rows(self, values: pd.Series) -> pd.Series:
+        """Give each row its cell's value, from one value for each of `text`."""
+        return pd.Series(values.array.take(self.codes, allow_fill=True), self._rows)
+
+
 def trimmed(cells: pd.Series) -> pd.Series:
     """Remove outer spaces, and the formula ="…" that keeps a spreadsheet from changing a cell."""
     cells = cells.str.strip()

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
-from ensdiv_core.tables.cells import is_missing_number, trimmed
+from ensdiv_core.tables.cells import Distinct, is_missing_number, trimmed
 from ensdiv_core.tables.quantities import EITHER_MARK, Notation, Quantities, finite
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.spellings import TRUE_OR_FALSE, YES_OR_NO
@@ -46,8 +46,8 @@ def read_numbers(
         with suppress(pa.ArrowInvalid):  # Most columns are plain, and a gene table has thousands.
             numbers = pa.array(cells, pa.large_string()).cast(pa.float64())
             return finite(pd.Series(numbers.to_numpy(zero_copy_only=False), cells.index)), ""
-    codes, distinct = pd.factorize(cells)
-    text = pd.Series(distinct, dtype="str")
+    distinct = Distinct(cells)
+    text = distinct.text
     quantities = Quantities.of(text)
     values, is_unlike_training = _with_marks(quantities, notation, marks, lowest, highest)
     if values.hasnans:
@@ -60,8 +60,7 @@ def read_numbers(
         values = values.mask(is_fraction, (100 * values).round(12))
     is_unlike_training |= _has_other_sign(quantities, notation)
     remark = _remark(name, text, values[is_unlike_training], notation)
-    in_rows = pd.Series(values.array.take(codes, allow_fill=True), cells.index, float)
-    return finite(in_rows), remark
+    return finite(distinct.for_rows(values)), remark
 
 
 def _points_are_decimal(notation: Notation, marks: Marks) -> bool:

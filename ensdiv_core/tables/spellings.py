@@ -8,7 +8,7 @@ from decimal import Context
 import numpy as np
 import pandas as pd
 
-from ensdiv_core.tables.cells import SIGN, normalized, plain_numbers
+from ensdiv_core.tables.cells import SIGN, Distinct, normalized, plain_numbers
 
 TRUE_OR_FALSE = {"true": "1", "false": "0"}
 YES_OR_NO = {"yes": "1", "no": "0", "y": "1", "n": "0", "t": "1", "f": "0"}
@@ -98,14 +98,14 @@ def find_spellings(
     only one. With `truth_values`, TRUE and yes mean 1, and FALSE and no mean 0.
     """
     values = pd.Series(known, dtype="str")
-    codes, distinct = pd.factorize(cells)
-    typed = pd.Series(distinct, dtype="str").str.strip()
+    distinct = Distinct(cells)
+    typed = distinct.text.str.strip()
     positions = typed.map(pd.Series(values.index, values)).astype(float)
     if (is_other := positions.isna()).any():
         meanings = _meanings(values, keep_case, truth_values).drop_duplicates(keep=False)
         others = _meanings(typed[is_other], keep_case, truth_values)
         positions[is_other] = others.map(pd.Series(meanings.index, meanings)).astype(float)
-    return pd.Series(positions.array.take(codes, allow_fill=True), cells.index, float)
+    return distinct.for_rows(positions)
 
 
 def _meanings(cells: pd.Series, keep_case: bool, truth_values: bool) -> pd.Series:

@@ -41,11 +41,11 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
     if column.dtype.kind == "M" and kind in (None, "date"):
         stored = from_stored(column)
         return Values(stored.values, date_style=stored.style)
-    text = cells.as_typed(column)
-    codes, distinct = pd.factorize(text)
-    if kind in (None, "category") and _are_a_few_plain_words(distinct):
-        return Values(text.reset_index(drop=True))
-    words = _Words(cells.trimmed(pd.Series(distinct, dtype="str")), codes)
+    text = cells.as_typed(column).reset_index(drop=True)
+    distinct = cells.Distinct(text)
+    if kind in (None, "category") and _are_a_few_plain_words(distinct.text):
+        return Values(text)
+    words = _Words(distinct)
     if kind is not None and kind.startswith(DATE_IN_FORMAT):
         declared = to_dates_in_format(words.text, kind.removeprefix(DATE_IN_FORMAT))
         if words.are_mostly_read(declared.values):
@@ -62,7 +62,7 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
     return _as_categories(words, options.keep_case)
 
 
-def _are_a_few_plain_words(distinct: pd.Index) -> bool:
+def _are_a_few_plain_words(distinct: pd.Series) -> bool:
     """Say whether the cells need no reading, which saves minutes on 20,000 genotypes."""
     words = distinct.tolist() if len(distinct) <= _FEW_CODES else [""]
     are_letters = all(word.isascii() and word.isalpha() for word in words)
@@ -70,9 +70,11 @@ def _are_a_few_plain_words(distinct: pd.Index) -> bool:
 
 
 class _Words:
-    def __init__(self, text: pd.Series, codes: np.ndarray) -> None:
-        self.text, self._codes = text, codes
-        self.counts = np.bincount(codes[codes >= 0], minlength=len(text))
+    """A column's different cells, trimmed, with the number of rows that hold each."""
+
+    def __init__(self, distinct: cells.Distinct) -> None:
+        self.text, self._distinct = cells.trimmed(distinct.text), distinct
+        self.counts = np.bincount(distinct.codes[distinct.codes >= 0], minlength=len(self.text))
 
     def mostly(self, test: Callable[[pd.Series], pd.Series], share: float = MOSTLY) -> bool:
         """Say whether most cells pass. Only the first different ones are tried, to save time."""
@@ -81,7 +83,7 @@ class _Words:
         return bool(filled and counts[test(text)].sum() >= share * filled)
 
     def for_rows(self, values: pd.Series) -> pd.Series:
-        return pd.Series(values.array.take(self._codes, allow_fill=True))
+        return self._distinct.for_rows(values)
 
     def strays(self, read: pd.Series) -> np.ndarray:
         """Mark the different cells that could not be read, though they do not mean "missing"."""
@@ -95,7 +97,7 @@ class _Words:
         if not which.any():
             return ""
         first, n_others = which.argmax(), self.counts[which].sum() - 1
-        row = (self._codes == first).argmax() + 1
+        row = (self._distinct.codes == first).argmax() + 1
         cell = self.text[first][:40]
         if values is None:
             note = Message("“{cell}” in row {row:,} is read as missing.", cell=cell, row=row)
