@@ -11,7 +11,7 @@ MISSING_NUMBERS = (
     *("", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "none", r"\n"),
     *("<na>", "#n/a", "#div/0!", "#value!", "#num!"),
 )
-MISSING_CATEGORIES = ("", "?")
+_MISSING_CATEGORIES = ("", "?")
 
 # Each currency under one name, with its spellings in lower case.
 CURRENCIES = {
@@ -119,6 +119,11 @@ def other_mark(decimal: str) -> str:
 
 def is_missing_number(cells: pd.Series) -> pd.Series:
     return cells.isna() | trimmed(cells).str.lower().isin(MISSING_NUMBERS)
+
+
+def without_missing(words: pd.Series) -> pd.Series:
+    """Give trimmed categories or texts, with NaN for those that mean "missing"."""
+    return words.mask(words.isin(_MISSING_CATEGORIES))
 
 
 def looks_like_date(cells: pd.Series) -> pd.Series:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ensdiv_core.messages import Message
+from ensdiv_core.tables.classes import WORDS_FOR_MISSING
 
 SMALL_CLASS = 5
 LOPSIDED = 0.85
 _STRAY_MARKS = " .,;:!'\"\u00a0\u200b。"
-_WORDS_FOR_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n")
 
 
 def class_notices(classes: Sequence[str], counts: np.ndarray) -> list[str]:
@@ -53,7 +53,7 @@ def _doubtful_classes(classes: Sequence[str], counts: np.ndarray) -> list[str]:
                     second=name,
                 )
             )
-        if name.lower() in _WORDS_FOR_MISSING:
+        if name.lower() in map(str.lower, WORDS_FOR_MISSING):
             notices.append(
                 Message(
                     "“{name}”, in {n:# row|# rows}, is kept as a class. If it means that the "

@@ -15,7 +15,7 @@ from ensdiv_core.tables.spellings import find_spellings
 _MAX_FRACTIONAL_CLASSES = 20
 _MIN_VALUES_TO_CUT = 5
 _WHOLE_NUMBER = re.compile(r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
-_WORDS_FOR_MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"))
+WORDS_FOR_MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"))
 _WAY_ON = Message("Pick the column that holds each row's class as the label.")
 _CUT = Message(
     "ensdiv predicts classes, so you can also cut this label into some: on the Data page, or with "
@@ -30,7 +30,7 @@ def say_missing(labels: pd.Series) -> pd.Series:
     it must be a class too.
     """
     names = set() if labels.dtype.kind in "iufbM" else set(labels.dropna().unique())
-    others = names - _WORDS_FOR_MISSING
+    others = names - WORDS_FOR_MISSING
     are_codes = all(re.fullmatch("[A-Z]{2,5}", str(name)) for name in others)
     is_a_class = len(others) < 2 or (are_codes and len(others) > 2)
     return labels.isin([] if is_a_class else list(names - others))

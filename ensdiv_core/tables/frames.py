@@ -22,13 +22,10 @@ from ensdiv_core.tables.new_values import (
 from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.quantities import Notation, Quantities
 from ensdiv_core.tables.units import Unit
-from ensdiv_core.tables.values import MOSTLY, Values, read_values
+from ensdiv_core.tables.values import FEW_CODES, GLANCE, MOSTLY, Values, read_values
 
 MAX_DENSE_CELLS = 50_000_000
 """A sparse matrix is filled out, which takes 400 MB at this size."""
-_FEW_CODES = 10
-_GLANCE = 500
-
 Notations = Mapping[str, Notation | DateStyle | None]
 """By column, what `notation_of` gave for the training rows."""
 
@@ -60,7 +57,7 @@ def _describe(name: str, column: pd.Series, is_first: bool) -> Column:
 
 
 def _look_like_dates(column: pd.Series) -> bool:
-    return bool(looks_like_date(column.dropna()[:_GLANCE]).mean() >= MOSTLY)
+    return bool(looks_like_date(column.dropna()[:GLANCE]).mean() >= MOSTLY)
 
 
 def as_pandas(X: Any) -> Any:
@@ -87,7 +84,7 @@ def notation_of(column: pd.Series) -> Notation | DateStyle | None:
         return Notation()
     is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
     read = read_values(_unwrapped(column), Options(), None)
-    if is_categorical or read.series.dtype.kind not in "iuf" or read.series.nunique() <= _FEW_CODES:
+    if is_categorical or read.series.dtype.kind not in "iuf" or read.series.nunique() <= FEW_CODES:
         return None if read.is_doubtful else read.date_style
     return Notation(read.decimal or ".", Unit.parse(read.unit), read.series.abs().max())
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, paragraph, quoted
-from ensdiv_core.tables.cells import MISSING_CATEGORIES, is_missing_number, trimmed
+from ensdiv_core.tables.cells import is_missing_number, trimmed, without_missing
 from ensdiv_core.tables.dates import DateStyle, to_dates
 from ensdiv_core.tables.features import MANY_VALUES
 from ensdiv_core.tables.new_numbers import ENOUGH_TO_REFUSE, Marks, read_numbers
@@ -53,13 +53,8 @@ def read_features(
         *_range_notice(numbers, schema),
     ]
     values = {feature.name: feature.values for feature in numbers + categories + dates}
-    values |= {name: read_text(cells[name]) for name in schema.texts}
+    values |= {name: without_missing(trimmed(cells[name])) for name in schema.texts}
     return pd.DataFrame({name: values[name] for name in schema.features}, copy=False), notices
-
-
-def read_text(cells: pd.Series) -> pd.Series:
-    text = trimmed(cells)
-    return text.mask(text.isin(MISSING_CATEGORIES))
 
 
 def read_dates(name: str, cells: pd.Series, style: DateStyle, day_first: bool | None) -> Feature:

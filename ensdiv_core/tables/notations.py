@@ -67,7 +67,7 @@ def _find_name(cells: Quantities, sizes: pd.Series, sign: str) -> str:
     is_attached = not written.str.startswith(" ").any()
     if key in LETTER_FACTORS:
         has_other_factors = any(unit.factor > 1 for unit in cells.units.values())
-        is_money = sign not in ("", PERCENT, AS_FRACTION)
+        is_money = Unit(sign).is_money
         # Kelvins and moles are written as 300 K and 2 M in every cell.
         is_thousands = key == "k" and (is_attached or name == "k" or not bare.empty)
         if is_money or has_other_factors or is_thousands or (name == "M" and is_attached):

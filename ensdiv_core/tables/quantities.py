@@ -60,9 +60,8 @@ class Notation:
 
     def _letter_factor(self, unit: Unit) -> float:
         factor = LETTER_FACTORS.get(unit.key, np.nan)
-        is_money = self.unit.sign not in ("", PERCENT, AS_FRACTION)
         comes_near = self.largest >= max(_MIN_BESIDE_A_FACTOR, factor / _STEP_BETWEEN_FACTORS)
-        fits = is_money or unit.key == "k" or comes_near
+        fits = self.unit.is_money or unit.key == "k" or comes_near
         return factor if fits and not self.unit.name else np.nan
 
 

@@ -59,6 +59,10 @@ class Unit(NamedTuple):
         return f"{self.name} {self.sign}".strip()
 
     @property
+    def is_money(self) -> bool:
+        return self.sign not in ("", PERCENT, AS_FRACTION)
+
+    @property
     def key(self) -> str:
         """Give the same text for each spelling of the name, such as day, days and Days."""
         # Letter case tells milli from mega, and bits from bytes.

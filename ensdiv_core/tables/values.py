@@ -17,8 +17,10 @@ from ensdiv_core.tables.units import PERCENT
 
 # A column is numbers, or dates, if this share of its filled cells is.
 MOSTLY = 0.9
-_FEW_CODES = 10
-_GLANCE = 500
+FEW_CODES = 10
+"""Up to so many different values may be codes, even if they look like numbers."""
+GLANCE = 500
+"""So many cells are tried to see what a column holds."""
 
 
 class Values(NamedTuple):
@@ -64,7 +66,7 @@ def read_values(column: pd.Series, options: Options, kind: str | None) -> Values
 
 def _are_a_few_plain_words(distinct: pd.Series) -> bool:
     """Say whether the cells need no reading, which saves minutes on 20,000 genotypes."""
-    words = distinct.tolist() if len(distinct) <= _FEW_CODES else [""]
+    words = distinct.tolist() if len(distinct) <= FEW_CODES else [""]
     are_letters = all(word.isascii() and word.isalpha() for word in words)
     return are_letters and len({word.lower() for word in words}) == len(words)
 
@@ -78,7 +80,7 @@ class _Words:
 
     def mostly(self, test: Callable[[pd.Series], pd.Series], share: float = MOSTLY) -> bool:
         """Say whether most cells pass. Only the first different ones are tried, to save time."""
-        text, counts = self.text[:_GLANCE], self.counts[:_GLANCE]
+        text, counts = self.text[:GLANCE], self.counts[:GLANCE]
         filled = counts[~cells.is_missing_number(text)].sum()
         return bool(filled and counts[test(text)].sum() >= share * filled)
 
@@ -131,7 +133,7 @@ def _are_codes(words: _Words) -> bool:
     if words.mostly(lambda text: text.str.fullmatch(r"\d{16,}")):
         return True
     text = words.text[words.text != ""]
-    if len(text) > min(_FEW_CODES, words.counts.sum() / 3):
+    if len(text) > min(FEW_CODES, words.counts.sum() / 3):
         return False
     fractions = text[text.str.fullmatch(r"\d+\.\d*[1-9]0*")].astype(float)
     return bool(text.str.fullmatch(r"0\d+").any() or not fractions.is_unique)
@@ -141,7 +143,7 @@ def _as_numbers(words: _Words, options: Options, insisted: bool) -> Values:
     """Read numbers or, if too many cells are none, categories."""
     quantities, decimal = Quantities.of(words.text), options.decimal or "."
     # A few values such as "36 months" or "<=50K" are categories, and keep their spelling.
-    are_many = insisted or len(words.text) > _FEW_CODES
+    are_many = insisted or len(words.text) > FEW_CODES
     notation = find_notation(quantities, decimal, may_have_unit=are_many)
     numbers = quantities.values(notation)
     sure = numbers if are_many else numbers.mask(quantities.is_bound)
@@ -190,7 +192,7 @@ def _are_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
     if strays.sum() <= 1:
         return numbers.sum() > 2 * strays.sum()
     share = numbers.sum() / (numbers.sum() + strays.sum())
-    if len(numbers) > _FEW_CODES:
+    if len(numbers) > FEW_CODES:
         return share >= MOSTLY or len(strays) <= 3
     # A handful of codes and a word that recurs, such as 0, 1, 2 and "3+", are categories.
     return share >= MOSTLY and (strays.max() <= 2 or share > 0.98)
@@ -203,7 +205,7 @@ def _as_dates(words: _Words, dates: Dates) -> Values:
 
 
 def _as_categories(words: _Words, keep_case: bool) -> Values:
-    text = words.text.mask(words.text.isin(cells.MISSING_CATEGORIES))
+    text = cells.without_missing(words.text)
     spelled = usual_spellings(text, words.counts, keep_case)
     changed = (spelled != text) & text.notna()
     if not changed.any():

@@ -32,7 +32,8 @@ from ensdiv_core.tables.merged import fill_merged
 from ensdiv_core.tables.number_formats import date_as_shown, number_as_shown
 from ensdiv_core.tables.options import Options
 
-ZIP_MARK, _XLS_MARK = MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP_MARK, _XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MARKS = _ZIP_MARK, _XLS_MARK
 _Place = tuple[int, int]
 _MORE_THAN_NOTES = 20
 # So many empty rows together are the way down to a stray cell, and no rows of the table.
@@ -73,7 +74,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
 @contextmanager
 def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        if data.startswith(ZIP_MARK):
+        if data.startswith(_ZIP_MARK):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
             check_bytes(sum(part.file_size for part in parts), "expanded_workbook")
         if ods.is_ods(data):
@@ -97,7 +98,7 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
 
 def _survey(data: bytes, sheet: str) -> xlsx.Survey | None:
     """Survey a sheet of an .xlsx file. Give None for other workbooks, such as .xls and .ods."""
-    if not data.startswith(ZIP_MARK):
+    if not data.startswith(_ZIP_MARK):
         return None
     archive = zipfile.ZipFile(io.BytesIO(data))
     return xlsx.survey(archive, sheet) if xlsx.is_xlsx(archive) else None
