@@ -27,6 +27,9 @@ from ensdiv_core.words import unused_name
 
 _CELLS_JUDGED = 20
 _NO_FIT, _BY_POSITION, _BY_NAME = range(3)
+_NOTICE_WITHOUT_LABEL = Message(
+    "Columns are matched by position, as in the training table without its label."
+)
 # In body-weight a hyphen only joins two words, while in CD4- and CD4-CD8+ it is a sign.
 _JOINING_HYPHEN = r"(?<=[^\W\d_])-(?=[^\W_])|(?<=\d)-(?=\d)| - "
 _PUNCTUATION = r"(?:_|[^\w\p{S}%‰#*!'′-])+"
@@ -242,13 +245,11 @@ def _find_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | None]
         )
     if not positions and not (layout.has_names and schema.layout.has_names):
         positions = _by_position(layout, schema)
-        has_label = len(layout.columns) >= len(list(schema.layout.columns))
+        has_label = len(layout.columns) >= len(schema.layout.columns)
         notices.append(
             Message("Columns are matched by position, as in the training table.")
             if has_label
-            else Message(
-                "Columns are matched by position, as in the training table without its label."
-            )
+            else _NOTICE_WITHOUT_LABEL
         )
     absent = [name for name in schema.features if name not in positions]
     if absent and layout.form == "JSON" and layout.has_names and len(absent) <= len(positions):
@@ -270,8 +271,7 @@ def _matrix_columns(layout: Layout, schema: Schema) -> tuple[dict[str, int | Non
             "the same columns as in training, in the same order.",
             n=len(schema.features),
         )
-    notice = Message("Columns are matched by position, as in the training table without its label.")
-    return dict(positions), [] if schema.layout.form == "MATLAB" else [notice]
+    return dict(positions), [] if schema.layout.form == "MATLAB" else [_NOTICE_WITHOUT_LABEL]
 
 
 def _in_matrix(layout: Layout, schema: Schema) -> dict[str, int]:
@@ -332,7 +332,7 @@ def _explain_absent(absent: list[str], layout: Layout, schema: Schema) -> Messag
             features=listed(quoted(absent), 5),
             columns=listed(quoted(layout.columns), 5),
         )
-    width = len(list(schema.layout.columns))
+    width = len(schema.layout.columns)
     if not width:
         return Message(
             "The file has no header. Add one that names the columns: {features}.",

@@ -1,7 +1,7 @@
 """The cells of new rows as a model's features, with a count of all that could not be read so."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -28,6 +28,15 @@ class Feature:
     """The other cells that are no number, no date or no known category, by row."""
     remark: str = ""
 
+    @classmethod
+    def of(cls, name: str, cells: pd.Series, values: pd.Series, remark: str) -> "Feature":
+        """Sort the `cells` that gave none of the `values` into missing ones and strays."""
+        if not values.hasnans:  # This saves time on the thousands of columns of a gene table.
+            return cls(name, values, 0, cells.iloc[:0], remark)
+        unread = cells[values.isna()]
+        is_missing = is_missing_number(unread)
+        return cls(name, values, int(is_missing.sum()), unread[~is_missing], remark)
+
 
 def read_features(
     cells: Mapping[str, pd.Series],
@@ -36,7 +45,10 @@ def read_features(
     day_first: bool | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the features, and notices. `marks` has an entry for each column of numbers."""
-    numbers = [_read_number(name, cells[name], schema, marks[name]) for name in schema.numbers]
+    numbers = [
+        Feature.of(name, cells[name], *read_numbers(name, cells[name], schema, marks[name]))
+        for name in schema.numbers
+    ]
     categories = [
         read_category(name, cells[name], known, schema.layout.decided.keep_case)
         for name, known in schema.categories.items()
@@ -66,32 +78,21 @@ def read_dates(name: str, cells: pd.Series, style: DateStyle, day_first: bool | 
             "or --month-first.",
             column=name,
         )
-    unread = cells[dates.values.isna()]
-    is_missing, note = is_missing_number(unread), paragraph(*dates.notes)
-    if not dates.values.count() and unread[~is_missing].nunique() >= ENOUGH_TO_REFUSE:
+    note = paragraph(*dates.notes)
+    remark = note and Message("In “{column}”: {note}", column=name, note=note)
+    feature = Feature.of(name, cells, style.on_its_clock(dates.values), remark)
+    if not feature.values.count() and feature.strays.nunique() >= ENOUGH_TO_REFUSE:
         raise InputError(
             "No cell of “{column}” holds a date. The first is “{cell}”. Write the dates as "
             "2024-12-31, or format them as dates in your spreadsheet.",
             column=name,
-            cell=unread[~is_missing].iloc[0][:40],
+            cell=feature.strays.iloc[0][:40],
         )
-    remark = note and Message("In “{column}”: {note}", column=name, note=note)
-    return Feature(
-        name, style.on_its_clock(dates.values), int(is_missing.sum()), unread[~is_missing], remark
-    )
+    return feature
 
 
 def date_notices(dates: list[Feature]) -> list[str]:
     return [*_stray_notices(dates, _not_a_date_notice), *_remarks(dates)]
-
-
-def _read_number(name: str, cells: pd.Series, schema: Schema, marks: Marks) -> Feature:
-    values, remark = read_numbers(name, cells, schema, marks)
-    if not values.hasnans:
-        return Feature(name, values, 0, cells.iloc[:0], remark)
-    unread = cells[values.isna()]
-    is_missing = is_missing_number(unread)
-    return Feature(name, values, int(is_missing.sum()), unread[~is_missing], remark)
 
 
 def read_category(
@@ -99,13 +100,11 @@ def read_category(
 ) -> Feature:
     positions = find_spellings(cells, known, keep_case=keep_case, truth_values=True)
     spelled = pd.array(known, "str").take(positions.fillna(-1).to_numpy(int), allow_fill=True)
-    unknown = cells[positions.isna()]
-    is_missing = is_missing_number(unknown)
-    strays = unknown[~is_missing].str.strip()
-    values = pd.Series(spelled, cells.index).fillna(strays)
     # Among very many values, a new one is still read by its spelling.
     remark = _OTHER_COLUMNS_COUNT if len(known) <= MANY_VALUES else ""
-    return Feature(name, values, int(is_missing.sum()), strays, remark)
+    feature = Feature.of(name, cells, pd.Series(spelled, cells.index), remark)
+    strays = feature.strays.str.strip()
+    return replace(feature, values=feature.values.fillna(strays), strays=strays)
 
 
 def unknown_value_notices(categories: list[Feature]) -> list[str]:
