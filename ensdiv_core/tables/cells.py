@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 # These mean "missing" among numbers. Among categories only a blank and "?" do, because
 # "None" and "NA" can be answers.
@@ -136,3 +137,13 @@ def as_typed(values: pd.Series) -> pd.Series:
         return values.astype("str")
     spellings = {v: np.format_float_positional(v, trim="-") for v in values.dropna().unique()}
     return values.map(spellings).astype("str")
+
+
+def text_of(column: pd.Series) -> pd.Series:
+    """Give a stored value as text: a number with the fewest digits that tell it from any other."""
+    if column.dtype.kind != "f":
+        return column.astype("str")
+    text = pd.Series(pa.array(column).cast(pa.string()), column.index, "str")
+    # Whole ids with a gap among them are often stored as floats, and must get no exponent.
+    is_long_id = column.abs().between(1e9, 1e18) & (column.round() == column)
+    return text.mask(is_long_id, column[is_long_id].astype("int64").astype("str"))

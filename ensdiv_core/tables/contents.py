@@ -1,12 +1,13 @@
 """What a file holds, once its container is taken off."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from ensdiv_core.tables.codes import Codes
 from ensdiv_core.tables.encoding import Readings
+from ensdiv_core.tables.options import Options
 from ensdiv_core.tables.packing import Packing
 
 
@@ -36,6 +37,10 @@ class Contents:
     packing: Packing = field(default_factory=Packing)
     turned_from: tuple[str | None, int] | None = None
     """If `data` is turned, and so has tabs: the file's separator, and the table's first line."""
+
+    def options_for_text(self, options: Options) -> Options:
+        """Give the options by which to split `data`. A sheet has commas, whatever they say."""
+        return replace(options, separator=",") if self.form == "workbook" else options
 
 
 def with_whole_numbers(values: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.tables.dialect import (
     ROWS_SEEN,
+    UNCLOSED_QUOTATION,
     Dialect,
     Expected,
     Row,
@@ -151,9 +152,7 @@ class Delimited:
         except pd.errors.ParserError as error:
             if "EOF inside string" not in str(error):  # untranslated
                 raise self._too_long() from error
-            raise InputError(
-                "A quotation mark is opened and never closed. Close or remove it, and save again."
-            ) from error
+            raise InputError(UNCLOSED_QUOTATION) from error
 
     def _too_long(self) -> InputError:
         width = self.dialect.width

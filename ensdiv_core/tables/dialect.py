@@ -22,6 +22,9 @@ from ensdiv_core.words import letters_of
 
 ROWS_SEEN = 60
 _MIN_ROWS_SEEN, _CELLS_SEEN, _BYTES_SEEN = 8, 50_000, 8_000_000
+UNCLOSED_QUOTATION = Message(
+    "A quotation mark is opened and never closed. Close or remove it, and save again."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class Dialect:
     doubt: str
     """A sentence, if the decimal mark could as well be the other one."""
     notices: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Give a name for each column, as typed. With no header they are all blank."""
+        return self.header or ("",) * self.width
 
 
 @dataclass(frozen=True)
@@ -141,15 +149,20 @@ def _lay_out(rows: list[Row], head: str, options: Options, expected: Expected) -
     )
 
 
-def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[Row], list[str]]:
-    """Add a blank name to a header that is one short, and give the rows and a notice.
+def lacks_a_name(rows: Sequence[list[str]]) -> bool:
+    """Say whether the first row has one cell fewer than every row below it.
 
     Some programs, such as R, write no name over the row names.
     """
-    first, below = rows[0], rows[1:]
-    is_one_short = all(len(row.cells) == len(first.cells) + 1 for row in below)
-    if options.header_row == 0 or not (is_one_short and any(row.cells[-1] for row in below)):
+    is_one_short = all(len(row) == len(rows[0]) + 1 for row in rows[1:])
+    return is_one_short and any(row[-1] for row in rows[1:])
+
+
+def _with_name_for_each_column(rows: list[Row], options: Options) -> tuple[list[Row], list[str]]:
+    """Add a blank name to a header that is one short, and give the rows and a notice."""
+    if options.header_row == 0 or not lacks_a_name([row.cells for row in rows]):
         return rows, []
+    first, below = rows[0], rows[1:]
     starts, ends = (pd.Series([row.cells[at] for row in below], dtype="str") for at in (0, -1))
     start_is_words, end_is_words = (to_numbers(cells, ".").isna().all() for cells in (starts, ends))
     are_row_names = (

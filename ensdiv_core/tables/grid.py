@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
-import pyarrow as pa
 
 from ensdiv_core.errors import InputError
+from ensdiv_core.tables.cells import text_of
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
-from ensdiv_core.tables.dialect import Expected
+from ensdiv_core.tables.dialect import Dialect, Expected
 from ensdiv_core.tables.encoding import with_choices
 from ensdiv_core.tables.footer import count_footer
 from ensdiv_core.tables.layout import Layout
@@ -28,10 +28,9 @@ class Grid:
 
     @classmethod
     def of(cls, contents: Contents, options: Options, expected: Expected) -> "Grid":
-        decided = replace(options, encoding=contents.encoding, sheet=contents.sheet)
         layout = Layout(
             contents.form,
-            decided,
+            replace(options, encoding=contents.encoding, sheet=contents.sheet),
             sheets=contents.sheets,
             words=contents.words,
             codes=contents.codes,
@@ -42,55 +41,15 @@ class Grid:
             notices += (with_choices(notice, contents.readings),)
         if isinstance(contents.data, pd.DataFrame):
             names = unique_names(list(contents.data.columns))
-            decided = replace(decided, header_row=None if contents.has_names else 0)
+            decided = replace(layout.decided, header_row=None if contents.has_names else 0)
             layout = replace(layout, decided=decided, columns=names)
             return cls(contents.data.set_axis(range(len(names)), axis=1), layout, notices)
         if contents.turned_from:
-            return cls._of_turned(contents, layout, notices, *contents.turned_from)
-        is_sheet = contents.form == "workbook"
-        given = replace(options, separator=",") if is_sheet else options
-        source = Delimited.of(contents.data, given, expected)
-        dialect = source.dialect
-        layout = replace(
-            layout,
-            decided=replace(
-                decided,
-                separator=None if is_sheet else dialect.separator,
-                decimal=dialect.decimal,
-                header_row=dialect.header_row,
-            ),
-            columns=unique_names(dialect.header or ("",) * dialect.width),
-            lines_above_data=dialect.lines_above_data,
-            n_header_rows=dialect.n_header_rows,
-        )
-        return cls(source, layout, notices + source.notices, dialect.doubt)
-
-    @classmethod
-    def _of_turned(
-        cls,
-        contents: Contents,
-        layout: Layout,
-        notices: tuple[str, ...],
-        separator: str | None,
-        first_line: int,
-    ) -> "Grid":
-        """Read the turned text. The layout still describes the file as it was."""
-        # Between commas, and in a stored number, a point is a decimal point.
-        has_points = separator == "," or contents.form not in ("text", "workbook")
-        decimal = layout.decided.decimal or ("." if has_points else None)
-        given = Options(separator="\t", decimal=decimal, header_row=int(contents.has_names))
-        expected = Expected(may_have_two_header_rows=False)
-        source = Delimited.of(bytes(contents.data), given, expected)
-        dialect, header_row = source.dialect, first_line if contents.has_names else 0
-        layout = replace(
-            layout,
-            decided=replace(
-                layout.decided, separator=separator, decimal=dialect.decimal, header_row=header_row
-            ),
-            columns=unique_names(dialect.header or ("",) * dialect.width),
-            lines_above_data=first_line - 1,
-        )
-        return cls(source, layout, notices + source.notices, dialect.doubt)
+            source, layout = _split_turned(contents, layout, *contents.turned_from)
+        else:
+            source = Delimited.of(contents.data, contents.options_for_text(options), expected)
+            layout = _with_dialect(layout, source.dialect)
+        return cls(source, layout, notices + source.notices, source.dialect.doubt)
 
     def parsed(self, kinds: Mapping[str, str], n_rows: int | None = None) -> pd.DataFrame:
         """Give the cells by position, with plain numbers read unless `kinds` says otherwise."""
@@ -136,14 +95,39 @@ class Rows:
     notices: tuple[str, ...]
 
 
-def text_of(column: pd.Series) -> pd.Series:
-    """Give a stored value as text: a number with the fewest digits that tell it from any other."""
-    if column.dtype.kind != "f":
-        return column.astype("str")
-    text = pd.Series(pa.array(column).cast(pa.string()), column.index, "str")
-    # Whole ids with a gap among them are often stored as floats, and must get no exponent.
-    is_long_id = column.abs().between(1e9, 1e18) & (column.round() == column)
-    return text.mask(is_long_id, column[is_long_id].astype("int64").astype("str"))
+def _with_dialect(layout: Layout, dialect: Dialect) -> Layout:
+    separator = None if layout.form == "workbook" else dialect.separator
+    return replace(
+        layout,
+        decided=replace(
+            layout.decided,
+            separator=separator,
+            decimal=dialect.decimal,
+            header_row=dialect.header_row,
+        ),
+        columns=unique_names(dialect.names),
+        lines_above_data=dialect.lines_above_data,
+        n_header_rows=dialect.n_header_rows,
+    )
+
+
+def _split_turned(
+    contents: Contents, layout: Layout, separator: str | None, first_line: int
+) -> tuple[Delimited, Layout]:
+    """Split the turned text into cells. The layout still describes the file as it was."""
+    # Between commas, and in a stored number, a point is a decimal point.
+    has_points = separator == "," or not layout.is_text_or_sheet
+    decimal = layout.decided.decimal or ("." if has_points else None)
+    given = Options(separator="\t", decimal=decimal, header_row=int(contents.has_names))
+    source = Delimited.of(bytes(contents.data), given, Expected(may_have_two_header_rows=False))
+    decided = replace(
+        layout.decided,
+        separator=separator,
+        decimal=source.dialect.decimal,
+        header_row=first_line if contents.has_names else 0,
+    )
+    names = unique_names(source.dialect.names)
+    return source, replace(layout, decided=decided, columns=names, lines_above_data=first_line - 1)
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:

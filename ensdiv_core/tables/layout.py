@@ -41,6 +41,11 @@ class Layout:
         return self.decided.header_row != 0
 
     @property
+    def is_text_or_sheet(self) -> bool:
+        """Whether its header and its decimal mark must be found. Other forms declare theirs."""
+        return self.form in ("text", "workbook")
+
+    @property
     def encoding_name(self) -> str | None:
         return ENCODINGS.get(self.decided.encoding or "", self.decided.encoding)
 
@@ -63,7 +68,7 @@ class Layout:
 
     def _describe_file(self) -> Message:
         how = self.decided
-        if how.header_row is None or self.form not in ("text", "workbook"):
+        if how.header_row is None or not self.is_text_or_sheet:
             return Message("read as {format}", format=self.form)
         header = _describe_header(how.header_row)
         if how.sheet is None:

@@ -9,12 +9,12 @@ import regex
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, quoted
-from ensdiv_core.tables.cells import is_missing_number
+from ensdiv_core.tables.cells import is_missing_number, text_of
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.dates import to_dates
 from ensdiv_core.tables.dialect import Expected
-from ensdiv_core.tables.grid import Grid, text_of
+from ensdiv_core.tables.grid import Grid
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_COLUMNS
 from ensdiv_core.tables.new_numbers import Marks
@@ -166,7 +166,7 @@ def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Sche
     new, trained = grid.layout, schema.layout
     stored = grid.source if isinstance(grid.source, pd.DataFrame) else None
     holds_numbers = at is None or (stored is not None and stored[at].dtype.kind in "iuf")
-    was_stored_so = new.decided.transpose and new.form not in ("text", "workbook")
+    was_stored_so = new.decided.transpose and not new.is_text_or_sheet
     if holds_numbers or was_stored_so or new.columns[at or 0] in new.codes:
         return Marks.of_decimal(".", is_certain=True)
     if options.decimal:

@@ -32,7 +32,7 @@ class Options:
     transpose: bool = False
     """The samples are in columns."""
     holds_records: bool = False
-    """It needs no label, so it may be a single column of names."""
+    """It may be a single column of names, whose spaces are then no separators."""
 
     def __post_init__(self) -> None:
         separator = self.separator

@@ -11,12 +11,13 @@ import pandas as pd
 
 from ensdiv_core.errors import InputError, cause_of, warn
 from ensdiv_core.messages import Message, listed, paragraph
+from ensdiv_core.tables.cells import text_of
 from ensdiv_core.tables.columns import KIND_TITLES, Column, describe
 from ensdiv_core.tables.containers import unpack
 from ensdiv_core.tables.contents import Contents
 from ensdiv_core.tables.delimited import Delimited
 from ensdiv_core.tables.dialect import Expected
-from ensdiv_core.tables.grid import Grid, text_of
+from ensdiv_core.tables.grid import Grid
 from ensdiv_core.tables.layout import Layout
 from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.options import Options

@@ -13,10 +13,15 @@ import pandas as pd
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, quoted
 from ensdiv_core.tables import geo, limits
-from ensdiv_core.tables.cells import is_missing_number, to_numbers
+from ensdiv_core.tables.cells import is_missing_number, text_of, to_numbers
 from ensdiv_core.tables.contents import Contents
-from ensdiv_core.tables.dialect import ROWS_SEEN, find_start, split_rows
-from ensdiv_core.tables.grid import text_of
+from ensdiv_core.tables.dialect import (
+    ROWS_SEEN,
+    UNCLOSED_QUOTATION,
+    find_start,
+    lacks_a_name,
+    split_rows,
+)
 from ensdiv_core.tables.limits import check_shape
 from ensdiv_core.tables.options import Options
 
@@ -51,9 +56,7 @@ def turned(contents: Contents, options: Options) -> Contents:
         notes = [] if contents.form == "GEO" else columns_of_notes(cells)
         lines = _turned_lines(chain(head, rows), width)
     except csv.Error as error:
-        raise InputError(
-            "A quotation mark is opened and never closed. Close or remove it, and save again."
-        ) from error
+        raise InputError(UNCLOSED_QUOTATION) from error
     if notes:
         notices.append(
             Message(
@@ -78,16 +81,12 @@ def turned(contents: Contents, options: Options) -> Contents:
 
 def start_of(contents: Contents, options: Options) -> tuple[str, int]:
     """Give the separator of a text or a sheet, and the line on which its table starts."""
-    is_sheet = contents.form == "workbook"
-    return find_start(
-        bytes(contents.data), replace(options, separator=",") if is_sheet else options
-    )
+    return find_start(bytes(contents.data), contents.options_for_text(options))
 
 
 def with_corner(rows: list[list[str]]) -> list[list[str]]:
     """Add the blank cell that R leaves out above the rows' names."""
-    is_one_short = len(rows) > 1 and all(len(row) == len(rows[0]) + 1 for row in rows[1:])
-    return [["", *rows[0]], *rows[1:]] if is_one_short and any(r[-1] for r in rows[1:]) else rows
+    return [["", *rows[0]], *rows[1:]] if lacks_a_name(rows) else rows
 
 
 def numbers_and_words(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
