@@ -49,16 +49,16 @@ def join_tables(names: list[str], tables: Sequence[Table], known: Sequence[str] 
     ]
     shared = _shared_columns(names, cells, holds_labels)
     own = {}
-    for model, table, read, labels in zip(models, cells, tables, holds_labels, strict=True):
+    for model, own_cells, table, labels in zip(models, cells, tables, holds_labels, strict=True):
         # Each model may have had folds and weights of its own, which are no predictions.
         columns = [
             name
-            for name in table
+            for name in own_cells
             if not (name in shared and (name in labels or not may_be_the_truth(name)))
-            and not (table.shape[1] > 1 and is_bookkeeping(name, read.frame[name]))
+            and not (own_cells.shape[1] > 1 and is_bookkeeping(name, table.frame[name]))
         ]
         for name in columns:
-            own[model if len(columns) == 1 else f"{model}: {name}"] = table[name]
+            own[model if len(columns) == 1 else f"{model}: {name}"] = own_cells[name]
     # The last column is the default label.
     others = sorted([*own.items(), *shared.items()], key=lambda pair: may_be_the_truth(pair[0]))
     return pd.DataFrame(first | dict(others)).to_csv(index=False).encode()

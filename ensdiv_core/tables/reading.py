@@ -1,7 +1,7 @@
 """From a file to a table. One reader serves the app, the command line and predictions."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -195,33 +195,44 @@ def _read_contents(
         raise InputError("Every row of the file is empty. Add a row for each example.")
     if len(rows.index) < len(cells):
         cells = cells.loc[rows.index]
-    cells_by_name = grid.named(cells.reset_index(drop=True))
-    read, columns = dict[str, pd.Series](), list[Column]()
-    for name, column in cells_by_name.items():
-        chosen_kind, how = options.kinds.get(name), grid.layout.decided
-        if name in contents.case_sensitive:
-            how = replace(how, keep_case=True)
-        values = read_values(column, how, chosen_kind or contents.kinds.get(name))
-        may_be_index = not columns and grid.layout.has_names  # It is first, under a header.
-        columns.append(describe(name, values, chosen_kind, may_be_index))
-        read[name] = values.series
+    cells = grid.named(cells.reset_index(drop=True))
+    values, columns = _read_columns(cells, contents, grid.layout)
+    is_text = isinstance(grid.source, Delimited)
+    frame = pd.DataFrame(values) if is_text else _as_one_frame(values, cells)
     footer = rows.footer and Message(
         "A note or total below the table is left out: “{text}”.", text=rows.footer
     )
     notices = tuple(filter(None, [*grid.notices, *rows.notices, footer, grid.doubt]))
-    units = {column.name: column.unit for column in columns if column.unit}
+    return Table(frame, columns, notices, _with_columns(grid.layout, columns), grid, rows.index)
+
+
+def _read_columns(
+    cells: pd.DataFrame, contents: Contents, layout: Layout
+) -> tuple[dict[str, pd.Series], tuple[Column, ...]]:
+    """Give each column's values by its name, and its kind."""
+    read, columns = dict[str, pd.Series](), list[Column]()
+    for name, column in cells.items():
+        chosen_kind, options = layout.decided.kinds.get(name), layout.decided
+        if name in contents.case_sensitive:
+            options = replace(options, keep_case=True)
+        values = read_values(column, options, chosen_kind or contents.kinds.get(name))
+        may_be_index = not columns and layout.has_names  # It is first, under a header.
+        columns.append(describe(name, values, chosen_kind, may_be_index))
+        read[name] = values.series
+    return read, tuple(columns)
+
+
+def _with_columns(layout: Layout, columns: Sequence[Column]) -> Layout:
+    """Record how each column was written, so that new rows can be read in the same way."""
     # A model is passed on, and needs no labels of ids, which may be people's names.
-    codes = {
-        c.name: contents.codes[c.name] for c in columns if c.is_feature and c.name in contents.codes
-    }
-    styles = {column.name: column.date_style for column in columns if column.date_style}
-    layout = replace(grid.layout, columns=tuple(read), units=units, codes=codes, date_styles=styles)
-    frame = (
-        pd.DataFrame(read)
-        if isinstance(grid.source, Delimited)
-        else _as_one_frame(read, cells_by_name)
+    features = [column.name for column in columns if column.is_feature]
+    return replace(
+        layout,
+        columns=tuple(column.name for column in columns),
+        units={column.name: column.unit for column in columns if column.unit},
+        codes={name: layout.codes[name] for name in features if name in layout.codes},
+        date_styles={column.name: column.date_style for column in columns if column.date_style},
     )
-    return Table(frame, tuple(columns), notices, layout, grid, rows.index)
 
 
 def _as_one_frame(read: Mapping[str, pd.Series], stored: pd.DataFrame) -> pd.DataFrame:
