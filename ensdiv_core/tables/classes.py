@@ -43,7 +43,12 @@ def may_be_cut(values: pd.Series) -> bool:
 
 def is_a_measurement(values: pd.Series) -> bool:
     """Say whether a label holds too many different numbers for each to be a class."""
-    return may_be_cut(values) and _are_too_many(pd.Index(values.dropna().unique()), values.count())
+    return may_be_cut(values) and _are_too_many(values)
+
+
+def can_be_classes(values: pd.Series) -> bool:
+    """Say whether a column has two values or more, and few enough for each to be a class."""
+    return values.nunique() > 1 and not _are_too_many(values)
 
 
 def _max_classes(distinct: pd.Index) -> int:
@@ -51,14 +56,15 @@ def _max_classes(distinct: pd.Index) -> int:
     return _MAX_FRACTIONAL_CLASSES if is_fractional else MAX_CLASSES
 
 
-def _are_too_many(distinct: pd.Index, n_rows: int) -> bool:
-    return len(distinct) > min(_max_classes(distinct), max(2, n_rows / 2))
+def _are_too_many(values: pd.Series) -> bool:
+    distinct = pd.Index(values.dropna().unique())
+    return len(distinct) > min(_max_classes(distinct), max(2, values.count() / 2))
 
 
 def first_rows_of_classes(values: pd.Series, label: str) -> tuple[np.ndarray, pd.Index]:
     """Give a number for each row's class, and the index of the row in which each first stands."""
     codes, distinct = pd.factorize(values)
-    if _are_too_many(distinct, len(values)):
+    if _are_too_many(values):
         max_classes = _max_classes(distinct)
         problem = Message(
             "The label “{label}” has {n_values:,} different values in {n_rows:,} rows, so it "

@@ -4,9 +4,8 @@ import re
 
 import pandas as pd
 
-from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, quoted
-from ensdiv_core.tables.classes import first_rows_of_classes
+from ensdiv_core.tables.classes import can_be_classes
 from ensdiv_core.tables.columns import Column
 from ensdiv_core.tables.limits import MAX_MODELS
 from ensdiv_core.tables.orientation import names_classes
@@ -35,7 +34,8 @@ def default_label_notices(table: Table) -> list[str]:
     """Say why the default label is not simply the last column."""
     if row := _row_of_classes(table):
         return [Message("The classes are taken from the row “{label}”.", label=row)]
-    label = default_label(table)
+    guess = _column_of_classes(table)
+    label = _predicted_column(table, guess) or guess
     if table.layout.form == "MATLAB" and table.frame.columns[-1].startswith("f"):
         return [
             Message(
@@ -44,7 +44,7 @@ def default_label_notices(table: Table) -> list[str]:
                 label=label,
             )
         ]
-    if label != _column_of_classes(table):
+    if label != guess:
         return [Message("The label is “{label}”, which the other columns predict.", label=label)]
     later = table.columns[table.frame.columns.get_loc(label) + 1 :]
     passed_over = [column for column in later if column.kind != "empty"]
@@ -111,7 +111,7 @@ def _column_of_classes(table: Table) -> str:
         if _has_few_classes(frame[name]):
             return name
     for name in filter(_is_named_as_a_label, reversed(names)):
-        if _can_hold_classes(frame[name]):
+        if can_be_classes(frame[name]):
             return name
     # A target of measurements makes a regression problem, which no other label would solve.
     is_coordinate = letters_of(last) == "y" and "x" in map(letters_of, names)
@@ -121,7 +121,7 @@ def _column_of_classes(table: Table) -> str:
     for holds_classes in (_has_few_classes, _numbers_many_classes):
         if label := next((name for name in by_custom if holds_classes(frame[name])), None):
             return label
-    return next((name for name in reversed(names) if _can_hold_classes(frame[name])), last)
+    return next((name for name in reversed(names) if can_be_classes(frame[name])), last)
 
 
 def _is_possible(table: Table, column: Column) -> bool:
@@ -137,21 +137,13 @@ def _is_named_as_a_label(name: str) -> bool:
     return may_be_the_truth(name) or bool(_OTHER_LABEL_NAME.fullmatch(letters_of(name)))
 
 
-def _can_hold_classes(values: pd.Series) -> bool:
-    try:
-        first_rows_of_classes(values.dropna(), str(values.name))
-    except InputError:
-        return False
-    return values.nunique() > 1
-
-
 def _has_few_classes(values: pd.Series) -> bool:
     """Say whether it holds words that can be classes, or a few whole numbers."""
     if values.dtype.kind in "iuf":
         distinct = values.dropna().unique()
         if len(distinct) > _FEW_CLASSES or (distinct % 1 > 0).any():
             return False
-    return _can_hold_classes(values)
+    return can_be_classes(values)
 
 
 def _numbers_many_classes(values: pd.Series) -> bool:
@@ -159,4 +151,4 @@ def _numbers_many_classes(values: pd.Series) -> bool:
     if values.dtype.kind not in "iuf" or values.min() not in (0, 1):
         return False
     has_no_gap = values.max() - values.min() + 1 == values.nunique()
-    return bool(has_no_gap) and not (values % 1 > 0).any() and _can_hold_classes(values)
+    return bool(has_no_gap) and not (values % 1 > 0).any() and can_be_classes(values)
