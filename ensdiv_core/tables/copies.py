@@ -28,9 +28,9 @@ def find_copies(X: pd.DataFrame, y: np.ndarray) -> np.ndarray | None:
     return identical if are_copied else None
 
 
-def without_copies(identical: np.ndarray | None) -> np.ndarray | slice:
+def without_copies(copies: np.ndarray | None) -> np.ndarray | slice:
     """Give the positions of the rows that copy no earlier row, from what `find_copies` gave."""
-    return slice(None) if identical is None else np.unique(identical, return_index=True)[1]
+    return slice(None) if copies is None else np.unique(copies, return_index=True)[1]
 
 
 def _is_oversampled(X: pd.DataFrame, identical: np.ndarray, in_class: np.ndarray) -> bool:

@@ -79,16 +79,16 @@ class GroupColumn:
 
 
 def find_group_column(
-    columns: pd.DataFrame, y: np.ndarray, identical: np.ndarray | None
+    columns: pd.DataFrame, y: np.ndarray, copies: np.ndarray | None
 ) -> GroupColumn | None:
     """Find the column whose values stand for individuals, each with several rows and one label.
 
     A model can then recognise the individual instead of learning the label. A shop whose rows have
-    mixed labels is no group, and neither is a measurement or a broad category. `identical` is what
+    mixed labels is no group, and neither is a measurement or a broad category. `copies` is what
     `find_copies` gave.
     """
     # Copies of a row share every value and the label, which says nothing about any one column.
-    rows = without_copies(identical)
+    rows = without_copies(copies)
     originals, y = columns.iloc[rows], y[rows]
     n_values = count_values(originals)
     may_hold_groups = (n_values >= _MIN_NAMED_GROUPS) & (n_values < _MAX_VALUES_PER_ROW * len(y))

@@ -39,19 +39,19 @@ def for_missing_labels(labels: pd.Series) -> Guard:
 
 
 def against_leaks(
-    X: pd.DataFrame, y: np.ndarray, keep: Collection[str], identical: np.ndarray | None
+    X: pd.DataFrame, y: np.ndarray, keep: Collection[str], copies: np.ndarray | None
 ) -> list[Guard]:
     """Give a guard for each feature to leave out. Those in `keep` stay.
 
-    `identical` is what `find_copies` gave for `X`.
+    `copies` is what `find_copies` gave for `X`.
     """
     if kept := [name for name in keep if name in X]:
         X = X.drop(columns=kept)
-        identical = find_copies(X, y)
+        copies = find_copies(X, y)
     if X.empty:
         return []
     # A copied row repeats its number, which would hide a counter.
-    originals = without_copies(identical)
+    originals = without_copies(copies)
     counters = leaks.row_counters(X.iloc[originals], y[originals])
     recodings = leaks.recodings(X, y)
     telling = date_leaks.giving_away(X.drop(columns=recodings), y)
@@ -115,27 +115,27 @@ def _describe_groups(column: groups.GroupColumn) -> Message:
     return Message("Rows with the same “{column}” share their label.", column=name)
 
 
-def for_copies(identical: np.ndarray) -> Guard:
+def for_copies(copies: np.ndarray) -> Guard:
     """Give the guard for keeping the copies of a row in one fold."""
     action = Message(
         "Copies are kept in one fold, so that no model is tested on a copy of a training row."
     )
-    return Guard("copies", paragraph(_describe_copies(identical), action))
+    return Guard("copies", paragraph(_describe_copies(copies), action))
 
 
-def split_copies_notice(identical: np.ndarray) -> Message:
+def split_copies_notice(copies: np.ndarray) -> Message:
     """Give the notice for copies that the user lets fall in different folds."""
     return paragraph(
-        _describe_copies(identical),
+        _describe_copies(copies),
         Message("Copies can fall in different folds, which makes scores look too good."),
     )
 
 
-def _describe_copies(identical: np.ndarray) -> Message:
-    n_distinct = identical.max() + 1
+def _describe_copies(copies: np.ndarray) -> Message:
+    n_distinct = copies.max() + 1
     return Message(
         "{n:# row repeats|# rows repeat} the features of another row.",
-        n=len(identical) - n_distinct,
+        n=len(copies) - n_distinct,
     )
 
 

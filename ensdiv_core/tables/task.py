@@ -135,10 +135,10 @@ def make_task(
     if label is None:
         assert isinstance(table, Table)
         label = default_label(table)
-    fold_columns = [name for name in (group, time) if name is not None]
-    for name in (label, *left_out, *keep, *fold_columns):
-        check_column(table, name)
-    if len(fold_columns) > 1 or label in fold_columns:
+    for name in (label, *left_out, *keep, group, time):
+        if name is not None:
+            check_column(table, name)
+    if (group is not None and time is not None) or label in (group, time):
         raise InputError(
             "Folds can be made either by group or by time, and never by the label. Pick one "
             "column that is not the label."
@@ -153,43 +153,46 @@ def make_task(
         frame = frame[~is_missing]
     cuts = tuple(sorted(set(map(float, cut_at))))
     y, classes = cut_label(frame[label], cuts) if cuts else _encode_classes(table, frame[label])
-    # A date that orders the folds still has its weekday, and its gap to other dates.
-    only_for_folds = [name for name in fold_columns if name != time or not _is_date(table, name)]
-    unwanted = {label, *left_out, *only_for_folds}
-    if are_predictions:
-        unwanted |= {column.name for column in table.columns if column.kind in ("text", "date")}
+    unwanted = {label, *left_out, *_never_features(table, group, time, are_predictions)}
     X = _features(table, frame, classes, unwanted, keep)
-    identical = find_copies(X, y)
-    if not are_predictions and (leaks := guards.against_leaks(X, y, keep, identical)):
+    copies = find_copies(X, y)
+    if not are_predictions and (leaks := guards.against_leaks(X, y, keep, copies)):
         applied += leaks
         X = X.drop(columns=[leak.column for leak in leaks])
-        identical = find_copies(X, y)
+        copies = find_copies(X, y)
+    notices += [*class_notices(classes, np.bincount(y)), *(guard.sentence for guard in applied)]
+    upper_class_is_positive = len(cuts) == 1 and positive is None
     task = Task(
         X,
         y,
         label,
         classes,
-        1 if len(cuts) == 1 and positive is None else positive_class(positive, classes, y),
-        (*notices, *class_notices(classes, np.bincount(y)), *(guard.sentence for guard in applied)),
+        positive=1 if upper_class_is_positive else _positive_class(positive, classes, y),
+        notices=tuple(notices),
+        groups=None if group is None else groups.numbered(frame[group]),
+        times=None if time is None else _time_numbers(table, frame[time], time),
         guards=tuple(applied),
         cuts=cuts,
     )
-    if time is not None:
-        task = replace(task, times=_time_numbers(table, frame[time], time))
-    elif group is not None:
-        task = replace(task, groups=groups.numbered(frame[group]))
     may_hold_groups = _may_hold_groups(table, frame, label, are_predictions)
-    task = _with_related_rows_together(
-        task, may_hold_groups, identical, keep, no_groups, split_copies
-    )
+    task = _with_related_rows_together(task, may_hold_groups, copies, keep, no_groups, split_copies)
     if isinstance(table, Table):  # A program's own classifiers may need no feature of ours.
         check_features(task, table.left_out())
     separation = [] if are_predictions else guards.separation_notices(task.X, y)
-    return replace(task, notices=(*task.notices, *separation))
+    return _with_notices(task, *separation)
 
 
-def _is_date(table: AnyTable, name: str) -> bool:
-    return table.column(name).kind == "date"
+def _never_features(
+    table: AnyTable, group: str | None, time: str | None, are_predictions: bool
+) -> list[str]:
+    """Name the column that only makes the folds, and those that cannot be predictions."""
+    names = [] if group is None else [group]
+    # A date that orders the folds still has its weekday, and its gap to other dates.
+    if time is not None and table.column(time).kind != "date":
+        names.append(time)
+    if are_predictions:
+        names += [column.name for column in table.columns if column.kind in ("text", "date")]
+    return names
 
 
 def _features(
@@ -242,22 +245,22 @@ def _may_hold_groups(
 def _with_related_rows_together(
     task: Task,
     columns: pd.DataFrame,
-    identical: np.ndarray | None,
+    copies: np.ndarray | None,
     keep: Sequence[str],
     no_groups: bool,
     split_copies: bool,
 ) -> Task:
     """Put an individual's rows, and copies, in one fold. Folds that the user has chosen hold."""
-    group_column = groups.find_group_column(columns, task.y, identical)
+    group_column = groups.find_group_column(columns, task.y, copies)
     are_folds_chosen = no_groups or task.groups is not None or task.times is not None
     if group_column and are_folds_chosen:
         task = _with_groups_split(task, group_column)
     elif group_column:
         task = _with_found_groups(task, group_column, keep)
-        identical = find_copies(task.X, task.y)  # They may have differed only in that column.
-    if identical is None or task.times is not None:
+        copies = find_copies(task.X, task.y)  # They may have differed only in that column.
+    if copies is None or task.times is not None:
         return task
-    return _with_copies_together(task, identical, split_copies)
+    return _with_copies_together(task, copies, split_copies)
 
 
 def _with_found_groups(task: Task, group_column: groups.GroupColumn, keep: Sequence[str]) -> Task:
@@ -278,7 +281,7 @@ def _with_groups_split(task: Task, group_column: groups.GroupColumn) -> Task:
     chosen = task.times if task.groups is None else task.groups
     if chosen is not None and groups.lie_within(group_column.groups, chosen):
         return task
-    return replace(task, notices=(*task.notices, guards.split_groups_notice(group_column)))
+    return _with_notices(task, guards.split_groups_notice(group_column))
 
 
 def _with_copies_together(task: Task, copies: np.ndarray, split_copies: bool) -> Task:
@@ -286,12 +289,16 @@ def _with_copies_together(task: Task, copies: np.ndarray, split_copies: bool) ->
     if merged is None or (task.groups is not None and merged.max() == task.groups.max()):
         return task
     if split_copies:
-        return replace(task, notices=(*task.notices, guards.split_copies_notice(copies)))
+        return _with_notices(task, guards.split_copies_notice(copies))
     return _guarded(replace(task, groups=merged), guards.for_copies(copies))
 
 
 def _guarded(task: Task, guard: Guard) -> Task:
-    return replace(task, notices=(*task.notices, guard.sentence), guards=(*task.guards, guard))
+    return replace(_with_notices(task, guard.sentence), guards=(*task.guards, guard))
+
+
+def _with_notices(task: Task, *notices: str) -> Task:
+    return replace(task, notices=(*task.notices, *notices))
 
 
 def check_column(table: AnyTable, name: str) -> None:
@@ -332,7 +339,7 @@ def _encode_classes(table: AnyTable, values: pd.Series) -> tuple[np.ndarray, tup
     return in_order(codes, names, label)
 
 
-def positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
+def _positive_class(chosen: str | None, classes: tuple[str, ...], y: np.ndarray) -> int | None:
     if chosen is None:
         return default_positive(classes, y)
     if (position := find_class(chosen, classes)) is None:
