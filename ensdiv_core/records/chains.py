@@ -11,7 +11,7 @@ from rapidfuzz.utils import default_process
 
 from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.pairs import Pairs
-from ensdiv_core.records.texts import MAX_LENGTH
+from ensdiv_core.records.texts import MAX_LENGTH, joined_cells
 
 # A large cluster is judged by the records that joined it first.
 _RECORDS_COMPARED = 4
@@ -68,6 +68,6 @@ class ChainGuard:
     def _texts(self) -> dict[int, str]:
         needed = np.union1d(np.flatnonzero(self._is_in_chain), self._sampled_links)
         fields = list(self._linkage.records)
-        cells = pd.concat(table[fields] for table in self._linkage.typed).iloc[needed].fillna("")
-        texts = (" ".join(row)[:MAX_LENGTH] for row in cells.to_numpy().tolist())
+        cells = pd.concat(table[fields] for table in self._linkage.typed).iloc[needed]
+        texts = (text[:MAX_LENGTH] for text in joined_cells(cells))
         return dict(zip(needed.tolist(), texts, strict=True))

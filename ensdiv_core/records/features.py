@@ -13,7 +13,7 @@ from rapidfuzz.process import cpdist
 from scipy import sparse
 
 from ensdiv_core.records.rivals import best_of_each_end
-from ensdiv_core.records.texts import Texts, products
+from ensdiv_core.records.texts import CODE, Texts, is_quantity, products
 
 Named = Iterator[tuple[str, np.ndarray]]
 ALL_FIELDS, UNEQUAL, CONFLICT = "all fields", "unequal", "conflicting numbers"  # untranslated
@@ -28,9 +28,7 @@ class Comparer:
     def field(self, values: pd.Series, texts: Texts) -> Named:
         """Yield a field's features by name. A similarity is NaN where either value is missing."""
         is_missing = texts.is_blank[self._left] | texts.is_blank[self._right]
-        features = (
-            self._quantity(values, texts) if values.dtype.kind in "iufM" else self.text(texts)
-        )
+        features = self._quantity(values, texts) if is_quantity(values) else self.text(texts)
         for name, feature in features:
             yield name, np.where(is_missing, np.nan, feature)
         yield "missing", is_missing
@@ -88,7 +86,7 @@ class Comparer:
 
     def _contained(self, texts: Texts) -> np.ndarray:
         """Score the length of the longest code that the other record holds, however spaced."""
-        codes = texts.text.str.findall(r"[a-z]*\d[a-z\d]*").tolist()
+        codes = texts.text.str.findall(CODE).tolist()
         joined = texts.text.str.replace(" ", "").tolist()
         lengths = [
             max(

@@ -9,6 +9,7 @@ from rapidfuzz.process import cpdist
 
 from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
+from ensdiv_core.records.texts import joined_cells
 from ensdiv_core.tables.columns import ID_NAME
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.spellings import find_spellings
@@ -44,14 +45,14 @@ def known_pairs(known: Table, first: pd.DataFrame, second: pd.DataFrame) -> pd.D
         )
 
     def merit(order: pd.Index) -> tuple[int, float]:
-        """Rank an order of the two id columns: by the ids found, then by the records' likeness.
+        """Rank an order of the two id columns: by the ids found, then by their similarity.
 
         Where both tables number their rows, only the records themselves tell the order.
         """
         left, right = _find_ids(ids[order[0]], first), _find_ids(ids[order[1]], second)
         is_pair = left.notna() & right.notna() & is_match
-        likeness = _likeness(first, second, left[is_pair], right[is_pair])
-        return left.count() + right.count(), likeness
+        similarity = _mean_similarity(first, second, left[is_pair], right[is_pair])
+        return left.count() + right.count(), similarity
 
     left, right = max(ids.columns[:2], ids.columns[1::-1], key=merit)
     return _as_positions(ids[left], ids[right], is_match, first, second)
@@ -178,7 +179,7 @@ def _find_ids(listed: pd.Series, table: pd.DataFrame) -> pd.Series:
     return find_spellings(listed, ids, keep_case=True)
 
 
-def _likeness(
+def _mean_similarity(
     first: pd.DataFrame, second: pd.DataFrame, left: pd.Series, right: pd.Series
 ) -> float:
     if left.empty or second is first:
@@ -189,9 +190,7 @@ def _likeness(
 
 def _similarities(first: pd.DataFrame, second: pd.DataFrame) -> np.ndarray:
     """Compare two tables row by row, from 0 to 100."""
-    texts = (
-        [" ".join(row) for row in table.fillna("").to_numpy().tolist()] for table in (first, second)
-    )
+    texts = joined_cells(first), joined_cells(second)
     return cpdist(*texts, scorer=fuzz.token_sort_ratio, processor=str.lower)
 
 

@@ -16,6 +16,7 @@ from ensdiv_core.records.columns import ids_of, row_ids
 from ensdiv_core.records.keys import is_among
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
 from ensdiv_core.records.stray_fields import StrayFields, stray_fields
+from ensdiv_core.records.texts import is_quantity
 from ensdiv_core.tables.beside import beside
 from ensdiv_core.tables.cells import is_missing_number
 from ensdiv_core.tables.reading import Table
@@ -54,7 +55,7 @@ class Linkage:
 
     def text_of(self, field: str) -> pd.Series:
         """Give what is compared as text. For numbers and dates, that is how they were typed."""
-        if self.records[field].dtype.kind not in "iufM":
+        if not is_quantity(self.records[field]):
             return self.records[field]
         cells = pd.concat(table[field] for table in self.typed)
         return cells.mask(is_missing_number(cells))
@@ -272,4 +273,4 @@ def _kind(table: Table, name: str) -> str:
 
 def _text(table: Table, name: str) -> pd.Series:
     values, cells = table.frame[name], table.typed[name].str.strip()
-    return cells.mask(is_missing_number(cells)) if values.dtype.kind in "iufM" else values
+    return cells.mask(is_missing_number(cells)) if is_quantity(values) else values

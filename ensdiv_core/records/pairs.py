@@ -16,7 +16,7 @@ from ensdiv_core.records.features import ALL_FIELDS, Comparer
 from ensdiv_core.records.keys import ends_of
 from ensdiv_core.records.likeness import Field, likeness
 from ensdiv_core.records.linkage import CLASSES, MATCH, NON_MATCH, UNKNOWN, Linkage
-from ensdiv_core.records.texts import Texts, products
+from ensdiv_core.records.texts import Texts, is_quantity, products
 from ensdiv_core.tables.task import Task
 
 LABEL, GROUP = "match", "group_id"
@@ -126,7 +126,7 @@ def _for_blocking(
     parts = [
         texts.grams * np.float32(np.sqrt(profiles[name].variety))
         for name, texts in fields.items()
-        if records[name].dtype.kind not in "iufM"
+        if not is_quantity(records[name])
     ]
     return normalize(sparse.hstack([whole.grams, *parts], format="csr"), copy=False)
 

@@ -13,7 +13,7 @@ from rapidfuzz.process import cpdist
 from rapidfuzz.utils import default_process
 
 from ensdiv_core.records.keys import ends_of
-from ensdiv_core.records.texts import MAX_LENGTH
+from ensdiv_core.records.texts import MAX_LENGTH, is_quantity
 
 _RECORDS_SAMPLED, _NEIGHBOURS, _N_EXAMPLES = 600, 8, 3
 # Two values agree from the first similarity on, and two records need the second on average.
@@ -111,7 +111,7 @@ def _differ_in(similarities: pd.DataFrame, names: list[str]) -> pd.Series:
 
 def _text_fields(records: pd.DataFrame) -> list[str]:
     """Leave out numbers and dates. Where they differ, that costs a pair little."""
-    return [name for name, values in records.items() if values.dtype.kind not in "iufM"]
+    return [name for name, values in records.items() if not is_quantity(values)]
 
 
 def _neighbours(records: pd.DataFrame, sample: np.ndarray, n_first: int) -> np.ndarray:
@@ -132,7 +132,7 @@ def _neighbours(records: pd.DataFrame, sample: np.ndarray, n_first: int) -> np.n
 def _similarities(values: pd.Series, ends: np.ndarray) -> np.ndarray:
     """Compare a field within each pair, from 0 to 100. Give NaN where a value is missing."""
     own, other = (values.iloc[side].reset_index(drop=True) for side in ends.T)
-    if values.dtype.kind in "iufM":
+    if is_quantity(values):
         similarities = 100 * (own == other).to_numpy()
     else:
         texts = _as_text(own).tolist(), _as_text(other).tolist()

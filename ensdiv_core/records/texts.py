@@ -9,12 +9,24 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 MAX_LENGTH = 300
+CODE = r"[a-z]*\d[a-z\d]*"
+"""A word with a digit in it, such as a model number."""
 _HAN = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _PAIRS_AT_ONCE = 20_000
 # Unlike `re`, `regex` counts the vowel signs of Hindi or Thai as parts of a word.
 _BETWEEN_WORDS = regex.compile(r"[\W_]+")
 # "kx-12" and "kx12" are one code.
 _WITHIN_CODE = regex.compile(r"(?<=\w)[-/.'](?=\w)")
+
+
+def is_quantity(values: pd.Series) -> bool:
+    """Say whether a field holds numbers or dates. Any other is compared only as text."""
+    return values.dtype.kind in "iufM"
+
+
+def joined_cells(records: pd.DataFrame) -> list[str]:
+    """Give each record as one text, from its cells as they were typed."""
+    return [" ".join(row) for row in records.fillna("").to_numpy().tolist()]
 
 
 class Texts:
@@ -43,8 +55,8 @@ class Texts:
 
     @cached_property
     def codes(self) -> sparse.csr_matrix:
-        """Mark which words with a digit in them, such as model numbers, each record has."""
-        return self._counts(token_pattern=r"[a-z]*\d[a-z\d]*", binary=True)
+        """Mark which codes each record has."""
+        return self._counts(token_pattern=CODE, binary=True)
 
     @cached_property
     def numbers(self) -> sparse.csr_matrix:
