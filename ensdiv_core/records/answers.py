@@ -14,6 +14,10 @@ class Answer(NamedTuple):
     """None for a pair that was skipped."""
     purpose: Purpose = "question"
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.left, self.right
+
 
 Answers = tuple[Answer, ...]
 """In the order in which they were given. A later one takes the place of an earlier one."""

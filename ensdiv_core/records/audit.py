@@ -78,7 +78,7 @@ class Audit:
 
     @cached_property
     def _verdicts(self) -> dict[tuple[int, int], bool | None]:
-        return {(a.left, a.right): a.is_match for a in self.answers if a.purpose == "audit"}
+        return {a.ends: a.is_match for a in self.answers if a.purpose == "audit"}
 
     @cached_property
     def of_matches(self) -> Sample:

@@ -71,8 +71,7 @@ class FirstGuess:
 
 
 def first_guess(pairs: Pairs) -> FirstGuess:
-    ends, likeness = pairs.ends, pairs.likeness
-    is_candidate = pairs.about["is_candidate"].to_numpy()
+    ends, likeness, is_candidate = pairs.ends, pairs.likeness, pairs.is_candidate
     is_first = one_each(ends, likeness, is_candidate)
     is_second = one_each(ends, likeness, is_candidate & ~is_first)
     first, second = _density(likeness[is_first]), _density(likeness[is_second])

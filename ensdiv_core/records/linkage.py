@@ -13,7 +13,7 @@ from ensdiv_core.messages import Message
 from ensdiv_core.records.answers import Answers
 from ensdiv_core.records.clusters import clusters
 from ensdiv_core.records.columns import ids_of, row_ids
-from ensdiv_core.records.keys import is_among
+from ensdiv_core.records.keys import ends_of, is_among
 from ensdiv_core.records.known import FIRST_TABLE, SECOND_TABLE, known_pairs
 from ensdiv_core.records.stray_fields import StrayFields, stray_fields
 from ensdiv_core.records.texts import is_quantity
@@ -96,7 +96,7 @@ class Linkage:
 
     def with_answers(self, answers: Answers) -> "Linkage":
         """Add answers to what is known. They take the place of what the list says."""
-        given = _known([answer[:3] for answer in answers if answer.is_match is not None])
+        given = _known([(*a.ends, a.is_match) for a in answers if a.is_match is not None])
         known = pd.concat([self.known, given]).drop_duplicates(["left", "right"], keep="last")
         return replace(self, known=known.reset_index(drop=True))
 
@@ -110,12 +110,12 @@ class Linkage:
     @cached_property
     def matches(self) -> np.ndarray:
         """Give the listed matches, as positions of records, in the shape (pairs, 2)."""
-        return self.known.loc[self.known["is_match"], ["left", "right"]].to_numpy()
+        return ends_of(self.known[self.known["is_match"]])
 
     @cached_property
     def non_matches(self) -> np.ndarray:
         """Give the listed non-matches, in the same form as `matches`."""
-        return self.known.loc[~self.known["is_match"], ["left", "right"]].to_numpy()
+        return ends_of(self.known[~self.known["is_match"]])
 
     @cached_property
     def cluster(self) -> np.ndarray:

@@ -13,7 +13,7 @@ from ensdiv_core.records.clusters import allowed_links, clusters, pairs_within
 from ensdiv_core.records.keys import ends_of, is_among, keys_of, positions_among
 from ensdiv_core.records.linkage import MATCH, NON_MATCH, UNKNOWN, Linkage
 from ensdiv_core.records.pairs import THRESHOLD, Pairs
-from ensdiv_core.records.rivals import one_each
+from ensdiv_core.records.rivals import highest_first, one_each
 
 # The pairs of a larger cluster are too many to list, so only its links are.
 _LARGEST_CLUSTER_IN_FULL = 100
@@ -43,7 +43,7 @@ class Matches:
     @cached_property
     def _eligible(self) -> np.ndarray:
         """Mark the pairs that the model could call a match by itself, at some threshold."""
-        return self._one_each_if_asked(self.pairs.about["is_candidate"].to_numpy())
+        return self._one_each_if_asked(self.pairs.is_candidate)
 
     def _rates_at(self, threshold: float) -> Rates:
         if not self.linkage.can_tell_recall:
@@ -74,14 +74,11 @@ class Matches:
     def _predicted(self) -> np.ndarray:
         """Give the model's matches, the surest first, without those that the user rules out."""
         ends, linkage = self.pairs.ends, self.linkage
-        is_match = self.pairs.about["is_candidate"].to_numpy() & (self.scores >= self.threshold)
+        is_match = self.pairs.is_candidate & (self.scores >= self.threshold)
         is_match &= ~is_among(ends, linkage.non_matches)
         if self.one_to_one and not linkage.is_complete:
             is_match &= ~np.isin(ends, linkage.matches).any(axis=1)
-        return ends[self._surest_first(np.flatnonzero(self._one_each_if_asked(is_match)))]
-
-    def _surest_first(self, positions: np.ndarray) -> np.ndarray:
-        return positions[np.argsort(-self.scores[positions], kind="stable")]
+        return ends[highest_first(self.scores, self._one_each_if_asked(is_match))]
 
     @cached_property
     def _links(self) -> tuple[np.ndarray, np.ndarray]:
@@ -92,7 +89,7 @@ class Matches:
         """
         ends, labels = self.pairs.ends, self.pairs.labels
         stated = ends_of(self.described(self.linkage.matches))
-        implied = ends[self._surest_first(np.flatnonzero(labels == MATCH))]
+        implied = ends[highest_first(self.scores, labels == MATCH)]
         links = np.vstack([stated, implied, self._predicted])
         scores = np.where(labels == MATCH, 1, self.scores)
         guard = ChainGuard(self.pairs, scores, links, self.threshold)
@@ -142,8 +139,8 @@ class Matches:
         """List the highest-scoring pairs that are no matches, and of which nothing is known."""
         ends = self.pairs.ends
         is_found = is_among(ends, ends_of(self.found))
-        rejected = np.flatnonzero(~is_found & (self.pairs.labels == UNKNOWN))
-        return self.described(ends[self._surest_first(rejected)[:count]])
+        rejected = highest_first(self.scores, ~is_found & (self.pairs.labels == UNKNOWN))
+        return self.described(ends[rejected[:count]])
 
     def doubtful(self, count: int) -> pd.DataFrame:
         nearest = np.argsort(np.abs(self.scores - self.threshold), kind="stable")

@@ -38,6 +38,11 @@ class Pairs:
         return ends_of(self.about)
 
     @property
+    def is_candidate(self) -> np.ndarray:
+        """Mark the pairs of near neighbours. The others are here only because they are listed."""
+        return self.about["is_candidate"].to_numpy()
+
+    @property
     def likeness(self) -> np.ndarray:
         """How alike each pair is by a fixed rule, from about 0 to 1."""
         return self.about["likeness"].to_numpy()
@@ -57,7 +62,7 @@ class Pairs:
 
     @property
     def blocking_recall(self) -> float:
-        n_kept = ((self.labels == MATCH) & self.about["is_candidate"]).sum()
+        n_kept = ((self.labels == MATCH) & self.is_candidate).sum()
         return float(n_kept / self.n_matches) if self.n_matches else np.nan
 
     def with_answers(self, answers: Answers) -> "Pairs":

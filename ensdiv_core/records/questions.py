@@ -13,6 +13,7 @@ from ensdiv_core.records.committee import Committee, Votes
 from ensdiv_core.records.keys import ends_of, is_among
 from ensdiv_core.records.linkage import UNKNOWN
 from ensdiv_core.records.pairs import Pairs
+from ensdiv_core.records.rivals import highest_first
 
 ANSWERS_PER_FIT = 5
 WINDOW = 20
@@ -98,22 +99,19 @@ class Interview:
     def doubted(self) -> np.ndarray:
         """Give the answered pairs that deserve a second look, the most doubted first."""
         doubt, ends = self.votes.doubt, self.pairs.ends
-        doubted = np.flatnonzero(doubt >= _STRONG_DOUBT)
-        seen_again = [a[:2] for a in self.answers if a.purpose == "second look"]
+        doubted = highest_first(doubt, doubt >= _STRONG_DOUBT)
+        seen_again = [a.ends for a in self.answers if a.purpose == "second look"]
         is_stated = is_among(ends[doubted], ends_of(self.pairs.linkage.known))
-        doubted = doubted[is_stated & ~is_among(ends[doubted], seen_again)]
-        return doubted[np.argsort(-doubt[doubted], kind="stable")]
+        return doubted[is_stated & ~is_among(ends[doubted], seen_again)]
 
     def disputed(self, count: int) -> list[int]:
         """Give the open pairs on which the members disagree most.
 
         Pairs with a record in common would teach much the same, so they wait for the next fit.
         """
-        is_open = self._is_open()
-        positions = np.flatnonzero(is_open)
-        order = positions[np.argsort(self.votes.agreement[positions], kind="stable")]
+        order = highest_first(-self.votes.agreement, self._is_open())
         recent = to_learn_from(self.answers)[len(self._learned) :]
-        taken = {record for answer in recent for record in answer[:2]}
+        taken = {record for answer in recent for record in answer.ends}
 
         def unrelated() -> Iterator[int]:
             for pair in order:
@@ -136,5 +134,5 @@ class Interview:
         """Mark the pairs that were not skipped, and whose answer follows from no other answers."""
         linkage, ends = self.pairs.linkage, self.pairs.ends
         is_kept_apart = is_among(linkage.cluster[ends], linkage.cluster[linkage.non_matches])
-        is_seen = is_among(ends, [answer[:2] for answer in self.answers])
+        is_seen = is_among(ends, [answer.ends for answer in self.answers])
         return (self.pairs.labels == UNKNOWN) & ~is_kept_apart & ~is_seen

@@ -24,10 +24,15 @@ def best_rival_of_each_end(ends: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.where(is_leader.reshape(-1, 2), second[ends], best_of_each_end(ends, values))
 
 
+def highest_first(values: np.ndarray, is_eligible: np.ndarray) -> np.ndarray:
+    """Give the positions of the eligible pairs, from the highest value down."""
+    positions = np.flatnonzero(is_eligible)
+    return positions[np.argsort(-values[positions], kind="stable")]
+
+
 def one_each(ends: np.ndarray, values: np.ndarray, is_eligible: np.ndarray) -> np.ndarray:
     """Mark pairs from the highest value down, and skip those with a record that is taken."""
-    positions = np.flatnonzero(is_eligible)
-    positions = positions[np.argsort(-values[positions], kind="stable")]
+    positions = highest_first(values, is_eligible)
     is_marked, taken = np.zeros(len(ends), bool), set[int]()
     for position, records in zip(positions.tolist(), ends[positions].tolist(), strict=True):
         if taken.isdisjoint(records):
