@@ -151,7 +151,7 @@ def fsbaco(trial: Trial) -> FitResult:
     search, settings = trial.chooser, trial.settings
     assert isinstance(search, PublishedSearch)
     best = []
-    for size in settings.sizes(len(search.heuristic)):
+    for size in settings.sizes(search.n_features):
         rng, cache = (
             np.random.default_rng([*trial.stream, size]),
             PredictionCache(search.scorer, 10**8),

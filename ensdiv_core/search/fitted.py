@@ -41,8 +41,8 @@ class FittedSearch:
     @property
     def is_complete(self) -> bool:
         """Whether it has all its members. A time limit may have ended it sooner."""
-        has_enough = self.settings.stops_by_itself and self.joined[-1].is_enough
-        return has_enough or len(self.joined) >= self.settings.team_size(len(self.features))
+        has_enough = self.joined[-1].is_enough
+        return self.settings.is_complete(len(self.joined), len(self.features), has_enough)
 
     @_with_arrays
     def shares(self, X: pd.DataFrame) -> np.ndarray:

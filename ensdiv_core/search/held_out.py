@@ -91,9 +91,8 @@ def sizes_by_own_rows(rounds: Sequence[Round]) -> list[int | None]:
 
 def has_ended(settings: Settings, n_features: int, rounds: Sequence[Round]) -> bool:
     """Say whether a search has all its members. A fit that has enough waits for the others."""
-    if settings.stops_by_itself and rounds and all(sizes_by_own_rows(rounds)):
-        return True
-    return len(rounds) >= settings.team_size(n_features)
+    has_enough = bool(rounds) and all(sizes_by_own_rows(rounds))
+    return settings.is_complete(len(rounds), n_features, has_enough)
 
 
 def advance(

@@ -72,7 +72,7 @@ class LargeTableSearch(RecommendedSearch):
         return self._search_among(self._pairs_of(self._learner(learner)), team, parallel_map)
 
     def _pairs_of(self, learner: Learner) -> list[Pair]:
-        sizes = self.settings.sizes(len(self.heuristic))
+        sizes = self.settings.sizes(self.n_features)
         if learner.id != BOOSTED:
             return self._pairs([learner], sizes)
         largest = min(sizes[-1], learner.max_features)

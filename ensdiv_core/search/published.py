@@ -111,7 +111,7 @@ class PublishedSearch(Search):
         searched = stratified_sample(pool.y, settings.max_search_rows, rng)
         self.data = ScoringData.of(pool, encoded, searched, self._seed())
         self.scorer = scorer_for(self.data, "range", base.build(), soft=False)
-        sizes = settings.sizes(len(self.heuristic))
+        sizes = settings.sizes(self.n_features)
         self._caches = {n: PredictionCache(self.scorer, _CACHE_BYTES // len(sizes)) for n in sizes}
 
     def joining(self, parallel_map: ParallelMap = map) -> Iterator[Joined]:

@@ -116,7 +116,7 @@ class RecommendedSearch(Search):
 
     @property
     def _all_pairs(self) -> list[Pair]:
-        return self._pairs(self.learners.values(), self.settings.sizes(len(self.heuristic)))
+        return self._pairs(self.learners.values(), self.settings.sizes(self.n_features))
 
     @cached_property
     def _best_pairs(self) -> list[Pair]:

@@ -68,6 +68,7 @@ class Search(ABC):
         self, dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
     ) -> None:
         self.dataset, self.settings, self.base, self._stream = dataset, settings, base, stream
+        self.n_features = dataset.X.shape[1]
         self.learners = {base.learner.id: base.learner} if base else self._own_learners()
 
     def _own_learners(self) -> dict[str, Learner]:
@@ -85,7 +86,7 @@ class Search(ABC):
     ) -> Iterator[MemberSearch | Joined]:
         """Build the members that `team` still lacks. Yield the search after each iteration."""
         team = list(team)
-        while len(team) < self.settings.team_size(len(self.heuristic)):
+        while len(team) < self.settings.team_size(self.n_features):
             search = self.member_search(team, parallel_map)
             for _ in search.run(parallel_map):
                 yield search
@@ -138,7 +139,7 @@ class Search(ABC):
     def _has_free(self, size: int, team: Sequence[Member]) -> bool:
         """Say whether some subset of this size is not yet in the team."""
         taken = {member.subset for member in team if len(member.subset) == size}
-        return len(taken) < comb(len(self.heuristic), size)
+        return len(taken) < comb(self.n_features, size)
 
     def _rng_of_colony(
         self, learner: str, size: int, team: Sequence[Member]

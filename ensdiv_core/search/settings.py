@@ -261,6 +261,13 @@ class Settings:
         """Give the most members that will be built."""
         return self.behaviour.team_size(self.max_members, n_features, self.sizes(n_features))
 
+    def is_complete(self, n_members: int, n_features: int, has_enough: bool) -> bool:
+        """Say whether a search with so many members is over.
+
+        `has_enough` says that, by its own rows, further members would no longer help.
+        """
+        return (self.stops_by_itself and has_enough) or n_members >= self.team_size(n_features)
+
 
 def _check(name: str, value: Any, parameter: Parameter) -> None:
     whole = isinstance(parameter.low, int)

@@ -59,7 +59,7 @@ class WideSearch(RecommendedSearch):
 
     @cached_property
     def _trial(self) -> _Trial:
-        n_features, rng = len(self.heuristic), self._rng(TRIAL)
+        n_features, rng = self.n_features, self._rng(TRIAL)
         largest = min(self.settings.max_subset_size, round(_WIDEST_SHARE * n_features))
         pairs = self._pairs(
             self.learners.values(), self.settings.behaviour.sizes(n_features, largest)

@@ -29,7 +29,7 @@ class BudgetSearch(RecommendedSearch):
     @property
     def _has_few_rows(self) -> bool:
         """Whether the best of many subsets would owe its cross-validated score mostly to luck."""
-        return self.dataset.table_rows < min(FEW_ROWS, self.dataset.X.shape[1])
+        return self.dataset.table_rows < min(FEW_ROWS, self.n_features)
 
     def _own_learners(self) -> dict[str, Learner]:
         if self._has_few_rows:
@@ -60,7 +60,7 @@ class BudgetSearch(RecommendedSearch):
     def _resampling_colony(self, team: Sequence[Member]) -> ResamplingColony | None:
         """Give a colony if the member is to take all the team's columns, and some new ones."""
         used, allowed = features_of(team), self._columns_allowed(team)
-        n_features, rules = len(self.heuristic), self.settings.rules
+        n_features, rules = self.n_features, self.settings.rules
         budget = min(self.settings.max_features, n_features)
         if not len(used) < allowed <= self.settings.max_subset_size or budget > MAX_BUDGET:
             return None
@@ -73,7 +73,7 @@ class BudgetSearch(RecommendedSearch):
         return self._pairs(self.learners.values(), self._sizes(team))
 
     def _columns_allowed(self, team: Sequence[Member]) -> int:
-        opened = self.settings.columns_allowed(len(team) + 1, len(self.heuristic))
+        opened = self.settings.columns_allowed(len(team) + 1, self.n_features)
         return max(opened, len(features_of(team)))  # A team picked by eye may already have more.
 
     def _sizes(self, team: Sequence[Member]) -> list[int]:
@@ -88,7 +88,7 @@ class BudgetSearch(RecommendedSearch):
         self, learner: str, size: int, team: Sequence[Member], objective: Objective
     ) -> LearnerColony:
         used, allowed = features_of(team), self._columns_allowed(team)
-        unused = np.setdiff1d(np.arange(len(self.heuristic)), used)
+        unused = np.setdiff1d(np.arange(self.n_features), used)
         heuristic = self.heuristic.copy()
         if size < allowed:
             # Small members would all take the most promising features, and so be alike.
