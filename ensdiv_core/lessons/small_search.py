@@ -6,6 +6,7 @@ import numpy as np
 
 from ensdiv_core.search.colony.colonies import Colony
 from ensdiv_core.search.member import Member
+from ensdiv_core.search.member_search import LearnerColony
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.settings import Settings
 
@@ -19,9 +20,7 @@ def iterations(
     search: PublishedSearch, colony: Colony, team: list[Member]
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the ants' subsets and their scores, each time after the colony has learnt from them."""
-    objective = search.objective(team)
+    objective, ants = search.objective(team), LearnerColony(search.recipe.learner, colony)
     for _ in range(ITERATIONS):
-        subsets = colony.ask()
-        measured = objective.measure(search.recipe.learner, subsets)
-        colony.tell(subsets, objective.to_maximise(measured), measured)
-        yield subsets, measured
+        scored = ants.iterate(objective)
+        yield scored.subsets, scored.measured

@@ -20,7 +20,7 @@ from ensdiv_core.learners.registry import BOOSTED, KERNEL_RIDGE, LEARNERS, SEARC
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.objectives import Objective
-from ensdiv_core.search.recommended import TRIAL, Pair, RecommendedSearch, greedy_order, scout
+from ensdiv_core.search.recommended import TRIAL, Pair, RecommendedSearch, greedy_order
 from ensdiv_core.search.scoring.data import INNER_FOLDS
 from ensdiv_core.search.search import MANY_CLASSES
 from ensdiv_core.team_model.fast.prediction import sped_up
@@ -124,8 +124,8 @@ class LargeTableSearch(RecommendedSearch):
 
     def _entrant(self, learner: Learner, objective: Objective) -> Member:
         """Give the learner its best scout's subset, and the trial's own sample of rows."""
-        colonies = [self._colony(*pair, [], objective) for pair in self._pairs_of(learner)]
-        scouted = [scout(objective, colony) for colony in colonies]
+        pairs = self._pairs_of(learner)
+        scouted = [self._colony(*pair, [], objective).scout(objective) for pair in pairs]
         best = max(scouted, key=lambda each: each.measured[0, 0])
         recipe = self._recipe(learner.id, TRIAL)
         sample = msgspec.structs.replace(recipe.sample, seed=self._entropy(TRIAL))

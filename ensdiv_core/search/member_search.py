@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -16,14 +17,6 @@ from ensdiv_core.search.resampling import ResamplingColony
 _POINTS_SHOWN = 1200
 
 
-@dataclass(frozen=True)
-class LearnerColony:
-    """A colony, which has one subset size, and the learner that its subsets are for."""
-
-    learner: str
-    colony: Colony
-
-
 @dataclass(frozen=True, eq=False)
 class Scored:
     """Subsets of one size for one learner, with the accuracy and dissimilarity of each."""
@@ -35,6 +28,26 @@ class Scored:
     @property
     def size(self) -> int:
         return self.subsets.shape[1]
+
+
+@dataclass(frozen=True)
+class LearnerColony:
+    """A colony, which has one subset size, and the learner that its subsets are for."""
+
+    learner: str
+    colony: Colony
+
+    def scout(self, objective: Objective) -> Scored:
+        """Score a scout, which is one subset from a colony that has learnt nothing yet."""
+        subsets = self.colony.ask()[:1]
+        return Scored(self.learner, subsets, objective.measure(self.learner, subsets))
+
+    def iterate(self, objective: Objective) -> Scored:
+        """Score a subset from each ant, and let the colony learn from them."""
+        subsets = self.colony.ask()
+        measured = objective.measure(self.learner, subsets)
+        self.colony.tell(subsets, objective.to_maximise(measured), measured)
+        return Scored(self.learner, subsets, measured)
 
 
 def _proposals(sources: Sequence[Scored]) -> list[Proposal]:
@@ -58,18 +71,28 @@ class MemberSearch:
     ) -> None:
         self._number, self._n_iterations = number, n_iterations
         self._colonies, self.objective = colonies, objective
-        self._offered, self._resampling = list(scouted), resampling
+        self._scouted, self._resampling = list(scouted), resampling
         self._shown = list(scouted)
         self._n_tried, self._n_done = len(scouted), 0
 
-    def run(self, parallel_map: ParallelMap) -> Iterator[int]:
-        """Run the iterations, and yield the number of each when it is done."""
-        while self._n_done < self._n_iterations:
-            steps = list(parallel_map(self._step, self._colonies))
-            self._n_done += 1
-            self._n_tried += sum(len(scored.subsets) for scored in steps)
-            self._shown += self._sample(steps)
-            yield self._n_done
+    def run(self, parallel_map: ParallelMap, stride: int = 1) -> Iterator[int]:
+        """Run the iterations, and yield the number of each when it is done.
+
+        A thread takes a colony through `stride` iterations at once, so that threads seldom wait.
+        The result is the same, but the state within a stride is not one to show.
+        """
+        while n_left := self._n_iterations - self._n_done:
+            iterate = partial(self._iterate, min(stride, n_left))
+            # As published, the colonies are in order of size, and the slowest should start first.
+            by_colony = list(parallel_map(iterate, self._colonies[::-1]))[::-1]
+            for steps in zip(*by_colony, strict=True):
+                self._n_done += 1
+                self._n_tried += sum(len(scored.subsets) for scored in steps)
+                self._shown += self._sample(steps)
+                yield self._n_done
+
+    def _iterate(self, count: int, colony: LearnerColony) -> list[Scored]:
+        return [colony.iterate(self.objective) for _ in range(count)]
 
     @property
     def best(self) -> Proposal:
@@ -114,12 +137,6 @@ class MemberSearch:
             if first < n_ants
         ]
 
-    def _step(self, each: LearnerColony) -> Scored:
-        subsets = each.colony.ask()
-        measured = self.objective.measure(each.learner, subsets)
-        each.colony.tell(subsets, self.objective.to_maximise(measured), measured)
-        return Scored(each.learner, subsets, measured)
-
     def _merged_archive(self) -> tuple[list[Proposal], np.ndarray]:
         """Give the subsets that were kept and their points, with the one to choose first.
 
@@ -134,7 +151,7 @@ class MemberSearch:
         if looks_at_team:
             others = self._shown
         elif has_front:
-            others = self._offered
+            others = self._scouted
         else:
             others = self._best_scout()
         sources = sorted([*kept, *others], key=lambda scored: scored.size)
@@ -146,9 +163,9 @@ class MemberSearch:
         return [proposals[at] for at in order], found[order]
 
     def _best_scout(self) -> list[Scored]:
-        if not self._offered:
+        if not self._scouted:
             return []
-        return [self._offered[best_first(self._objectives(self._offered))[0]]]
+        return [self._scouted[best_first(self._objectives(self._scouted))[0]]]
 
     def _objectives(self, sources: Sequence[Scored]) -> np.ndarray:
         return self.objective.to_maximise(np.concatenate([scored.measured for scored in sources]))

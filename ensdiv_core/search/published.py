@@ -1,8 +1,6 @@
 """The search as published: one classifier, fixed folds, every size, and a majority vote."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
-from functools import partial
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,10 +8,9 @@ from ensdiv_core.learners.dataset import Dataset
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.learners.recipe import Recipe, RowSample
 from ensdiv_core.measures.rates import aim_score, confusion
-from ensdiv_core.search.events import Joined
 from ensdiv_core.search.heuristic import fisher_ratio
 from ensdiv_core.search.member import Member, ParallelMap
-from ensdiv_core.search.member_search import LearnerColony, MemberSearch, Scored
+from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.objectives import Objective, Proposal
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.scoring.cache import PredictionCache
@@ -25,7 +22,6 @@ from ensdiv_core.search.settings import Settings
 
 _CACHE_BYTES = 80_000_000
 """For all sizes together."""
-_STRIDE = 10
 
 
 class HardObjective(Objective):
@@ -73,29 +69,8 @@ class HardObjective(Objective):
         return from_each.min(axis=1)
 
 
-class _InStrides(MemberSearch):
-    """A thread takes a colony through several iterations at once, so that threads seldom wait.
-
-    The result is the same, but the state between two iterations is not one to show.
-    """
-
-    def run(self, parallel_map: ParallelMap) -> Iterator[int]:
-        steps = self._steps(parallel_map)
-        return super().run(lambda *_: next(steps))
-
-    def _steps(self, parallel_map: ParallelMap) -> Iterator[tuple[Scored, ...]]:
-        for done in range(0, self._n_iterations, _STRIDE):
-            stride = partial(self._stride, min(_STRIDE, self._n_iterations - done))
-            # The smallest subsets take the least time, and so they come last.
-            by_colony = list(parallel_map(stride, self._colonies[::-1]))
-            yield from zip(*by_colony[::-1], strict=True)
-
-    def _stride(self, count: int, colony: LearnerColony) -> list[Scored]:
-        return [self._step(colony) for _ in range(count)]
-
-
 class PublishedSearch(Search):
-    _kind_of_search = MemberSearch
+    _unwatched_stride = 10
 
     def __init__(
         self, dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
@@ -114,11 +89,6 @@ class PublishedSearch(Search):
         sizes = settings.sizes(self.n_features)
         self._caches = {n: PredictionCache(self.scorer, _CACHE_BYTES // len(sizes)) for n in sizes}
 
-    def joining(self, parallel_map: ParallelMap = map) -> Iterator[Joined]:
-        unwatched = copy(self)
-        unwatched._kind_of_search = _InStrides
-        return Search.joining(unwatched, parallel_map)
-
     def objective(self, team: Sequence[Member]) -> HardObjective:
         positive = self.dataset.validation.positive
         return HardObjective(self.data, team, self.settings, self._caches, positive)
@@ -127,7 +97,7 @@ class PublishedSearch(Search):
         objective = self.objective(team)
         sizes = [size for size in self._caches if self._has_free(size, team)]
         colonies = [self._colony(self.recipe.learner, size, team, objective) for size in sizes]
-        return self._kind_of_search(len(team), self.settings.n_iterations, colonies, objective)
+        return MemberSearch(len(team), self.settings.n_iterations, colonies, objective)
 
     def member_of(self, chosen: Proposal, number: int) -> Member:
         return Member(tuple(chosen.subset.tolist()), self.recipe)

@@ -37,12 +37,6 @@ Pair = tuple[str, int]
 """A learner's id and a subset size."""
 
 
-def scout(objective: Objective, trial: LearnerColony) -> Scored:
-    """Score a scout, which is one subset from a colony that has learnt nothing yet."""
-    subsets = trial.colony.ask()[:1]
-    return Scored(trial.learner, subsets, objective.measure(trial.learner, subsets))
-
-
 def _ranking(scouted: Sequence[Scored]) -> list[int]:
     return np.argsort([-each.measured[0, 0] for each in scouted], kind="stable").tolist()
 
@@ -124,7 +118,7 @@ class RecommendedSearch(Search):
         data = self._sample(self.settings.max_search_rows, TRIAL, _SEARCHING)
         objective = SoftObjective(data, [], self.settings, partial(self._scorer, data, TRIAL))
         pairs = self._all_pairs
-        scouted = [scout(objective, self._colony(*pair, [], objective)) for pair in pairs]
+        scouted = [self._colony(*pair, [], objective).scout(objective) for pair in pairs]
         return [pairs[at] for at in sorted(_ranking(scouted)[:_PAIRS_KEPT])]
 
     def _pairs(self, learners: Collection[Learner], sizes: Sequence[int]) -> list[Pair]:
@@ -151,7 +145,7 @@ class RecommendedSearch(Search):
     ) -> tuple[list[LearnerColony], list[Scored]]:
         """Scout each pair. Give the best pairs' colonies, the best first, and all the scouts."""
         colonies = [self._colony(*pair, team, objective) for pair in pairs]
-        scouted = list(parallel_map(partial(scout, objective), colonies))
+        scouted = list(parallel_map(lambda colony: colony.scout(objective), colonies))
         return [colonies[at] for at in _ranking(scouted)[: self.settings.n_colonies]], scouted
 
     def member_of(self, chosen: Proposal, number: int) -> Member:

@@ -63,6 +63,8 @@ class Search(ABC):
     """`stream` is (seed, fold), with fold 0 for a fit on all rows."""
 
     heuristic: np.ndarray
+    _unwatched_stride = 1
+    """The `stride` of `MemberSearch.run`, where nobody looks at the iterations."""
 
     def __init__(
         self, dataset: Dataset, settings: Settings, base: Base | None, stream: tuple[int, int]
@@ -82,13 +84,13 @@ class Search(ABC):
         return self.learners.get(id_) or LEARNERS[id_]
 
     def grow(
-        self, team: Sequence[Member], parallel_map: ParallelMap = map
+        self, team: Sequence[Member], parallel_map: ParallelMap = map, stride: int = 1
     ) -> Iterator[MemberSearch | Joined]:
         """Build the members that `team` still lacks. Yield the search after each iteration."""
         team = list(team)
         while len(team) < self.settings.team_size(self.n_features):
             search = self.member_search(team, parallel_map)
-            for _ in search.run(parallel_map):
+            for _ in search.run(parallel_map, stride):
                 yield search
             best = search.best
             team.append(self.member_of(best, len(team)))
@@ -98,7 +100,7 @@ class Search(ABC):
 
     def joining(self, parallel_map: ParallelMap = map) -> Iterator[Joined]:
         """Build the whole team, and yield each member as it joins."""
-        for event in self.grow([], parallel_map):
+        for event in self.grow([], parallel_map, self._unwatched_stride):
             if isinstance(event, Joined):
                 yield event
                 if event.is_enough and self.settings.stops_by_itself:
