@@ -20,6 +20,10 @@ class Proposal(NamedTuple):
     learner: str
     subset: np.ndarray
 
+    @classmethod
+    def of(cls, member: Member) -> "Proposal":
+        return cls(member.learner, np.array(member.subset))
+
 
 class Objective(ABC):
     """Scores the subsets that are proposed for one place in a team."""
@@ -33,12 +37,8 @@ class Objective(ABC):
     def __init__(self, data: ScoringData, team: Sequence[Member], settings: Settings) -> None:
         self._data, self._settings = data, settings
         self._weights = [member.weight for member in team]
-        self._member_scores = [
-            self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
-        ]
-        self._earlier = np.array(
-            [class_scores.argmax(axis=1) for class_scores in self._member_scores]
-        )
+        self._member_scores = [self.class_scores(Proposal.of(member)) for member in team]
+        self._earlier = np.array([scores.argmax(axis=1) for scores in self._member_scores])
         self.has_front = bool(team) and settings.method == "pareto"
 
     @staticmethod
@@ -92,9 +92,7 @@ class Objective(ABC):
 
     def scores_of(self, team: Sequence[Member]) -> np.ndarray:
         """Give any team's mean class scores for the scored rows."""
-        scores = [
-            m.weight * self.class_scores(Proposal(m.learner, np.array(m.subset))) for m in team
-        ]
+        scores = [member.weight * self.class_scores(Proposal.of(member)) for member in team]
         return np.sum(scores, axis=0) / sum(member.weight for member in team)
 
     def own_score(self, chosen: Proposal) -> OwnScore:

@@ -10,9 +10,8 @@ from scipy.stats import false_discovery_control
 
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.search.likeness import Likeness
-from ensdiv_core.search.member import features_of
 from ensdiv_core.search.result import SearchResult
-from ensdiv_core.search.selection import resample_shares, stability_of
+from ensdiv_core.search.selection import chosen_by_folds, resample_shares, stability_of
 from ensdiv_core.tables.task import Task
 
 MIN_LIKENESS = 0.7
@@ -62,11 +61,8 @@ class Panel:
 def panel_of(result: SearchResult, names: Sequence[str] | None = None) -> Panel:
     """Describe the columns of the search's team or, for a team picked by eye, those of `names`."""
     task = result.task
-    is_chosen = np.zeros((len(result.folds), len(task.features)), bool)
-    for fit, row in enumerate(is_chosen, start=1):
-        row[features_of(result.team_of_fit(fit))] = True
     positions = task.X.columns.get_indexer(names or result.features)
-    return describe(task, positions.tolist(), is_chosen, resample_shares(result))
+    return describe(task, positions.tolist(), chosen_by_folds(result), resample_shares(result))
 
 
 def describe(task: Task, panel: list[int], is_chosen: np.ndarray, resamples: np.ndarray) -> Panel:

@@ -96,7 +96,7 @@ class RecommendedSearch(Search):
         return np.union1d(strongest, self._dates)
 
     def objective(self, team: Sequence[Member]) -> SoftObjective:
-        data = self._sample(self.settings.max_search_rows, len(team), _SEARCHING)
+        data = self._sample_to_search(len(team))
         return self.objective_kind(
             data, team, self.settings, cache(partial(self._scorer, data, len(team)))
         )
@@ -115,7 +115,7 @@ class RecommendedSearch(Search):
     @cached_property
     def _best_pairs(self) -> list[Pair]:
         """The pairs whose scouts do best. The later members scout only these, to save time."""
-        data = self._sample(self.settings.max_search_rows, TRIAL, _SEARCHING)
+        data = self._sample_to_search(TRIAL)
         objective = SoftObjective(data, [], self.settings, partial(self._scorer, data, TRIAL))
         pairs = self._all_pairs
         scouted = [self._colony(*pair, [], objective).scout(objective) for pair in pairs]
@@ -191,6 +191,10 @@ class RecommendedSearch(Search):
         if self.base:
             return Recipe(learner_id, self.base.settings, learner.scaling, self.base.seed, sample)
         return Recipe(learner_id, learner.values({}), learner.scaling, self._seed(number), sample)
+
+    def _sample_to_search(self, number: int) -> ScoringData:
+        """Give the rows and folds on which member `number` is chosen."""
+        return self._sample(self.settings.max_search_rows, number, _SEARCHING)
 
     def _sample(self, size: int, number: int, purpose: int) -> ScoringData:
         rng = self._rng(number, purpose)

@@ -14,7 +14,7 @@ from ensdiv_core.measures.rates import AIMS, RATES, Rates, aim_score, confusion,
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.messages import Message
-from ensdiv_core.search.events import Iteration
+from ensdiv_core.search.events import Iteration, OwnScore
 from ensdiv_core.search.held_out import (
     Round,
     SearchDesign,
@@ -93,9 +93,8 @@ class SearchResult:
     @property
     def held_out_labels(self) -> np.ndarray:
         """What each fold's team predicts for its held-out rows, fold after fold."""
-        by_fold = self._by_fold(np.array([round_.vote for round_ in self.rounds]))
-        votes = [votes[size - 1] for (_, votes), size in zip(by_fold, self.sizes[1:], strict=True)]
-        return np.concatenate(votes)
+        by_fold = zip(self._votes_by_fold, self.sizes[1:], strict=True)
+        return np.concatenate([votes[size - 1] for (_, votes), size in by_fold])
 
     @property
     def held_out(self) -> Rates:
@@ -117,7 +116,7 @@ class SearchResult:
     @property
     def largest_share(self) -> float:
         """The share of the held-out rows that their largest class has."""
-        sizes = self._counts[0].sum(axis=(0, 2))
+        sizes = self._class_sizes
         return float(sizes.max() / sizes.sum())
 
     @property
@@ -128,14 +127,12 @@ class SearchResult:
     @property
     def own_accuracy(self) -> float:
         """The all-rows team's accuracy on the inner folds that guided the search."""
-        own = self.rounds[self.size - 1].own
-        return float((own.vote == own.truth).mean())
+        return float((self._own.vote == self._own.truth).mean())
 
     @property
     def own_score(self) -> float:
         """The all-rows team's score by the aim, on the inner folds that guided the search."""
-        own = self.rounds[self.size - 1].own
-        counts = confusion(own.truth, own.vote, len(self.task.classes))
+        counts = confusion(self._own.truth, self._own.vote, len(self.task.classes))
         return float(aim_score(counts, self.aim, self.task.positive))
 
     @cached_property
@@ -166,8 +163,7 @@ class SearchResult:
     @cached_property
     def between_members(self) -> dict[str, pd.DataFrame]:
         """Each of `SIMILARITIES` between the all-rows members, by inner cross-validation."""
-        own = self.rounds[self.size - 1].own
-        return self._similarities(self.team, own.truth, own.predictions)
+        return self._similarities(self.team, self._own.truth, self._own.predictions)
 
     @cached_property
     def mean_similarities(self) -> pd.DataFrame:
@@ -208,7 +204,7 @@ class SearchResult:
     @property
     def _rows_behind_score(self) -> float:
         """As many rows as would give accuracy the score's variance. A rare class makes them few."""
-        sizes = self._counts[0].sum(axis=(0, 2))
+        sizes = self._class_sizes
         if self.aim == "accuracy":
             return sizes.sum()
         if self.aim == "f1" and self.task.positive is not None:
@@ -218,6 +214,19 @@ class SearchResult:
     def team_of_fit(self, fit: int) -> list[Member]:
         """Give the voting members of a fit. The all-rows fit is 0, and folds count from 1."""
         return [round_.members[fit] for round_ in self.rounds[: self.sizes[fit]]]
+
+    @property
+    def _own(self) -> OwnScore:
+        return self.rounds[self.size - 1].own
+
+    @property
+    def _class_sizes(self) -> np.ndarray:
+        """How many of the held-out rows each class has."""
+        return self._counts[0].sum(axis=(0, 2))
+
+    @property
+    def _votes_by_fold(self) -> list[tuple[Fold, np.ndarray]]:
+        return self._by_fold(np.array([round_.vote for round_ in self.rounds]))
 
     @cached_property
     def _held_out(self) -> np.ndarray:
@@ -236,8 +245,10 @@ class SearchResult:
     def _counts(self) -> np.ndarray:
         """Confusion matrices of the vote, shape (members, folds, K, K)."""
         n_classes = len(self.task.classes)
-        by_fold = self._by_fold(np.array([round_.vote for round_ in self.rounds]))
-        counts = [confusion(self.task.y[fold.test], votes, n_classes) for fold, votes in by_fold]
+        counts = [
+            confusion(self.task.y[fold.test], votes, n_classes)
+            for fold, votes in self._votes_by_fold
+        ]
         return np.stack(counts, axis=1)
 
     def _similarities(

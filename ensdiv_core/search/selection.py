@@ -65,8 +65,13 @@ def resample_shares(result: SearchResult) -> np.ndarray:
     return shares / N_RESAMPLES
 
 
+def chosen_by_folds(result: SearchResult) -> np.ndarray:
+    """Mark the features that each fold's team needs, in the shape (folds, features)."""
+    return _uses(result)[1:] > 0
+
+
 def stability(result: SearchResult) -> float:
-    return stability_of(_uses(result)[1:] > 0)
+    return stability_of(chosen_by_folds(result))
 
 
 def stability_of(is_chosen: np.ndarray) -> float:

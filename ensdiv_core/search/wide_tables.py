@@ -64,7 +64,7 @@ class WideSearch(RecommendedSearch):
         pairs = self._pairs(
             self.learners.values(), self.settings.behaviour.sizes(n_features, largest)
         )
-        data = self._sample(self.settings.max_search_rows, TRIAL, 0)
+        data = self._sample_to_search(TRIAL)
         by_fold: dict[Pair, list[np.ndarray]] = {pair: [] for pair in pairs}
         for fold in data.folds:
             known = np.setdiff1d(np.arange(len(self._pool.y)), data.rows[fold.test])
