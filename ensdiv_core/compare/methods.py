@@ -29,7 +29,7 @@ from ensdiv_core.measures.rates import aim_score, confusion, rates
 from ensdiv_core.search.aims import offsets_for_aim
 from ensdiv_core.search.by_preset import search_for
 from ensdiv_core.search.colony.colonies import Colony
-from ensdiv_core.search.member import Member
+from ensdiv_core.search.member import Member, features_of
 from ensdiv_core.search.presets import PUBLISHED_SVM
 from ensdiv_core.search.published import PublishedSearch
 from ensdiv_core.search.scoring.cache import PredictionCache
@@ -43,6 +43,7 @@ SVM_COSTS = (1, 10, 100)
 CUT_OFF_FOLDS = 3
 # Added before the logarithm, so that a forest's zeros do not outweigh all its other answers.
 _MIN_PROBABILITY = 1e-3
+_CACHE_BYTES = 10**8
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Trial:
     def __init__(self, task: Task, design: ComparisonDesign, unit: Unit) -> None:
         variant = design.variants[unit.variant]
         self.task, self.method, self.settings = task, variant.method, design.settings_of(variant)
-        self.members = design.compared_settings(variant).max_members
+        self.n_members = design.compared_settings(variant).max_members
         self.fold = design.folds(task, unit.repeat)[unit.fold]
         self.stream = design.seed_of(unit), unit.fold + 1
         self.moves_cut_off = design.moves_cut_offs
@@ -80,13 +81,15 @@ class Trial:
         self.no_shift = Calibration.temperature(1, whole.n_classes)
 
     @cached_property
-    def trainer(self) -> Search:
+    def on_training_rows(self) -> Search:
+        """The search that never sees the test fold, whatever the protocol."""
         return search_for(self.known, self.settings, None, self.stream)
 
     @cached_property
     def chooser(self) -> Search:
+        """The search that makes the choices. If optimistic, it sees the test fold."""
         if not self.is_optimistic:
-            return self.trainer
+            return self.on_training_rows
         return search_for(self.guide, self.settings, None, self.stream)
 
     def score(self, labels: np.ndarray) -> dict[str, float]:
@@ -142,8 +145,8 @@ def mcsbfs(trial: Trial) -> FitResult:
             votes = np.eye(trial.known.n_classes)[last.own.predictions].sum(axis=0)
             shift = trial.shift(votes, last.own.truth)
         curve.append(trial.score(_labels(shift, total)))
-    used = {feature for member in team[: trial.members] for feature in member.subset}
-    return FitResult(curve[: trial.members // 2 + 1][-1], len(used), by_member_count=curve)
+    used = features_of(team[: trial.n_members])
+    return FitResult(curve[: trial.n_members // 2 + 1][-1], len(used), by_member_count=curve)
 
 
 def fsbaco(trial: Trial) -> FitResult:
@@ -152,10 +155,8 @@ def fsbaco(trial: Trial) -> FitResult:
     assert isinstance(search, PublishedSearch)
     best = []
     for size in settings.sizes(search.n_features):
-        rng, cache = (
-            np.random.default_rng([*trial.stream, size]),
-            PredictionCache(search.scorer, 10**8),
-        )
+        rng = np.random.default_rng([*trial.stream, size])
+        cache = PredictionCache(search.scorer, _CACHE_BYTES)
         colony = Colony(search.heuristic, size, settings.rules, rng)
         for _ in range(settings.n_iterations):
             subsets = colony.ask()
@@ -172,10 +173,10 @@ def ranked(rank: Callable[..., np.ndarray], trial: Trial) -> FitResult:
 
     The ranking never sees the test fold; only q is chosen by protocol.
     """
-    trainer = trial.trainer
-    assert isinstance(trainer, PublishedSearch)
-    encoded = trainer.data.encoded
-    merit = rank(encoded.matrix, trial.known.y[trainer.trained_rows], encoded.variables)
+    search = trial.on_training_rows
+    assert isinstance(search, PublishedSearch)
+    encoded = search.data.encoded
+    merit = rank(encoded.matrix, trial.known.y[search.trained_rows], encoded.variables)
     merit = encoded.best_of_each_feature(merit[encoded.variables])
     order = np.argsort(-merit, kind="stable")
     return trial.best_subset([np.sort(order[:size]) for size in trial.settings.sizes(len(merit))])
