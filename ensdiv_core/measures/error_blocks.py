@@ -7,6 +7,8 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from sklearn.cluster import KMeans
 
+from ensdiv_core.measures.pairwise import count_pairs
+
 MAX_SHARED_BLOCKS = 40
 """More blocks could not be told apart, so similar patterns of errors are then joined."""
 _MAX_CLUSTERED_ROWS = 10_000
@@ -43,11 +45,10 @@ def error_blocks(wrong: np.ndarray) -> list[Block]:
 
 def alike_together(wrong: np.ndarray) -> np.ndarray:
     """Order the classifiers so that those which miss the same rows are neighbours."""
-    errors = wrong.astype(np.float32)
-    both = errors.T @ errors
-    disagreements = both.diagonal()[:, None] + both.diagonal() - 2 * both
-    pairs = disagreements[np.triu_indices(len(both), k=1)]
-    return leaves_list(linkage(pairs, "average", optimal_ordering=True))
+    right = ~wrong
+    counts = count_pairs(right, right)
+    disagreements = (counts.n10 + counts.n01)[np.triu_indices(wrong.shape[1], k=1)]
+    return leaves_list(linkage(disagreements, "average", optimal_ordering=True))
 
 
 def _by_pattern(wrong: np.ndarray) -> list[np.ndarray]:

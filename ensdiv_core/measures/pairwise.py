@@ -51,12 +51,6 @@ def _correlation(c: Counts) -> np.ndarray:
     return ratio(c.n11 * c.n00 - c.n10 * c.n01, np.sqrt(marginals))
 
 
-def kappa(c: Counts) -> np.ndarray:
-    """Give the agreement beyond chance on who is right, as in a kappa-error diagram."""
-    marginals = (c.n11 + c.n10) * (c.n10 + c.n00) + (c.n11 + c.n01) * (c.n01 + c.n00)
-    return ratio(2 * (c.n11 * c.n00 - c.n10 * c.n01), marginals)
-
-
 @dataclass(frozen=True)
 class Measure:
     title: Message

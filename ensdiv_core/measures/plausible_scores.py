@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ensdiv_core.measures.rates import share
+
 _MAX_DRAWS, _MIN_DRAWS, _MAX_CELLS = 4000, 200, 4_000_000
 
 
@@ -29,7 +31,7 @@ def plausible_scores(
     chosen = counts.sum(axis=0) + counts.sum(axis=1) > 0 if positive is None else [positive]
 
     def mean_share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-        return (part / np.where(whole > 0, whole, 1))[:, chosen].mean(axis=1)
+        return share(part, whole)[:, chosen].mean(axis=1)
 
     draws = {
         "accuracy": hits.sum(axis=1),

@@ -65,7 +65,7 @@ def confusion(y: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarra
 
 def distribution(counts: np.ndarray) -> np.ndarray:
     """Give the output distribution matrix: each row of a confusion matrix over its sum."""
-    return _share(counts, counts.sum(axis=-1, keepdims=True))
+    return share(counts, counts.sum(axis=-1, keepdims=True))
 
 
 def rates(counts: np.ndarray, positive: int | None) -> Rates:
@@ -75,14 +75,14 @@ def rates(counts: np.ndarray, positive: int | None) -> Rates:
     """
     hits, actual, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
     chosen = actual + called > 0 if positive is None else [positive]
-    recall = float(_share(hits, actual)[chosen].mean())
+    recall = float(share(hits, actual)[chosen].mean())
     return Rates(
         accuracy=float(hits.sum() / counts.sum()),
         balanced_accuracy=float(aim_score(counts, "balanced_accuracy")),
-        precision=float(_share(hits, called)[chosen].mean()),
+        precision=float(share(hits, called)[chosen].mean()),
         recall=recall,
-        f1=float(_share(2 * hits, actual + called)[chosen].mean()),
-        false_alarm=float(_share(called - hits, counts.sum() - actual)[chosen].mean()),
+        f1=float(share(2 * hits, actual + called)[chosen].mean()),
+        false_alarm=float(share(called - hits, counts.sum() - actual)[chosen].mean()),
         miss=1 - recall,
     )
 
@@ -93,11 +93,12 @@ def aim_score(counts: np.ndarray, aim: str, positive: int | None = None) -> np.n
     if aim == "accuracy":
         return hits.sum(axis=-1) / actual.sum(axis=-1)
     if aim == "balanced_accuracy":
-        return _share(hits, actual).sum(axis=-1) / (actual > 0).sum(axis=-1)
+        return share(hits, actual).sum(axis=-1) / (actual > 0).sum(axis=-1)
     involved = actual + counts.sum(axis=-2)
-    f1 = _share(2 * hits, involved)
+    f1 = share(2 * hits, involved)
     return f1.sum(axis=-1) / (involved > 0).sum(axis=-1) if positive is None else f1[..., positive]
 
 
-def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Give a part over its whole, or 0 where the whole is empty."""
     return part / np.where(whole > 0, whole, 1)
