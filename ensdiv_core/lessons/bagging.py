@@ -16,7 +16,6 @@ from ensdiv_core.lessons.trees import (
     MAX_TREES,
     accuracy_by_count,
     bootstrap_counts,
-    running_votes,
     vote_sentence,
 )
 from ensdiv_core.messages import Message, paragraph, tr
@@ -94,8 +93,7 @@ def grow(split: Split, method: Method) -> Team:
         tree.fit(split.X_train[:, has_feature], split.y_train, sample_weight=row_counts)
         members.append(Member(tree, row_counts, has_feature))
     labels = np.array([member.predict(split.X_test) for member in members])
-    votes = running_votes(labels, split.n_classes, np.ones(MAX_TREES))
-    return Team(split, method, members, accuracy_by_count(labels, votes, split.y_test))
+    return Team(split, method, members, accuracy_by_count(labels, np.ones(MAX_TREES), split))
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,8 +98,8 @@ def grow(split: Split, depth: int) -> Team:
             depth=depth,
         )
     labels = np.array([step.tree.predict(split.X_test) for step in rounds])
-    votes = running_votes(labels, split.n_classes, np.array([step.vote_weight for step in rounds]))
-    return Team(split, rounds, ending, accuracy_by_count(labels, votes, split.y_test))
+    weights = np.array([step.vote_weight for step in rounds])
+    return Team(split, rounds, ending, accuracy_by_count(labels, weights, split))
 
 
 def _boost(X: np.ndarray, y: np.ndarray, depth: int) -> tuple[list[Round], Ending]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
+from ensdiv_core.lessons.datasets import Split
 from ensdiv_core.messages import Message
 
 MAX_TREES = 50
@@ -32,8 +33,9 @@ def running_votes(labels: np.ndarray, n_classes: int, weights: np.ndarray) -> np
     return tallies.argmax(axis=2)
 
 
-def accuracy_by_count(labels: np.ndarray, votes: np.ndarray, y: np.ndarray) -> pd.DataFrame:
-    """Tabulate the accuracy of each tree, and of the vote of all trees up to it."""
+def accuracy_by_count(labels: np.ndarray, weights: np.ndarray, split: Split) -> pd.DataFrame:
+    """Tabulate the test accuracy of each tree, and of the vote of all trees up to it."""
+    votes, y = running_votes(labels, split.n_classes, weights), split.y_test
     return pd.DataFrame(
         {"each_tree": (labels == y).mean(axis=1), "vote": (votes == y).mean(axis=1)},
         pd.RangeIndex(1, len(labels) + 1),
