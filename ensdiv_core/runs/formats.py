@@ -1,4 +1,4 @@
-"""How a search is stored: JSON, Parquet and NumPy archives, under the store's schema version."""
+"""How tasks and searches are stored: as JSON, Parquet and NumPy archives."""
 
 import io
 from dataclasses import dataclass, fields
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ensdiv_core import messages
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.search.events import Iteration, OwnScore
@@ -54,6 +55,11 @@ def read_task(files: Files, stored: StoredTask) -> tuple[Task, list[Fold]]:
     folds = [Fold(**fold) for fold in _unnumbered(per_row)]
     about = stored.label, stored.classes, stored.positive, tuple(messages.from_json(stored.notices))
     return Task(X, per_row.pop("y"), *about, **per_row, cuts=stored.cuts), folds
+
+
+def read_cross_validation(files: Files, stored: StoredTask, trainer: Trainer) -> CrossValidation:
+    task, folds = read_task(files, stored)
+    return CrossValidation(task, trainer, folds)
 
 
 def read_folds(files: Files, stored: StoredTask) -> list[Fold]:

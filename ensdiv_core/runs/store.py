@@ -19,6 +19,7 @@ from ensdiv_core.runs.database import Database
 from ensdiv_core.runs.files import Files, digest_of
 from ensdiv_core.runs.troubles import StoreError, Trouble
 from ensdiv_core.runs.usage import files_in_use
+from ensdiv_core.time_limit import Deadline
 
 State = Literal["queued", "running", "stopped", "interrupted", "failed", "done"]
 
@@ -75,6 +76,18 @@ class Run:
     @property
     def is_active(self) -> bool:
         return self.state in ("queued", "running")
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it has ended before its work was done."""
+        return self.state in ("stopped", "interrupted", "failed")
+
+    def deadline(self, time_limit: float | None) -> Deadline:
+        """Count a time limit from the run's start.
+
+        The wait for a worker's start counts, and the wait in a shared server's queue does not.
+        """
+        return Deadline.after(time_limit, spent=max(0, time.time() - self.started))
 
     @property
     def ending(self) -> str:

@@ -16,22 +16,19 @@ from ensdiv_core.present.comparison import sentences as wording
 from ensdiv_core.present.settings import of_design
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.tables.task import Task
 from ensdiv_core.workflows.comparison import locally, on_dask
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     design: ComparisonDesign
     names: list[str]
     tasks: list[formats.StoredTask]
     scheduler: str | None
     command: str
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
 
 def request(

@@ -7,28 +7,24 @@ import msgspec
 import numpy as np
 
 from ensdiv_core.candidates.stored import TeamRecipe
-from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.messages import Message
 from ensdiv_core.present.reasons.sentences import reliance
 from ensdiv_core.runs import formats, queue, teams
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.runs.teams import StoredTeam
 from ensdiv_core.team.reasons.fold_teams import importance_of
 from ensdiv_core.team.reasons.importance import Importance
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     task: formats.StoredTask
     file: str
     team: StoredTeam
     scores: str
     """The digest of the members' out-of-fold scores, and of the rows that may be used."""
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
     @property
     def name(self) -> Message:
@@ -70,15 +66,14 @@ def work(store: Store, run: Run) -> None:
         return
     asked = Request.of(run)
     store.show(run, 0.05, Message("Training the members without the rows to be shuffled"))
-    task, folds = formats.read_task(store.files, asked.task)
+    cv = formats.read_cross_validation(store.files, asked.task, asked.team.trainer)
     recipe, given = asked.team.read(store.files), formats.unpack(store.files.get(asked.scores))
-    ends = np.cumsum([len(fold.test) for fold in folds])[:-1]
+    ends = np.cumsum([len(fold.test) for fold in cv.folds])[:-1]
     by_fold = [np.split(scores, ends) for scores in given["by_member"]]
 
     def show(share: float) -> None:
         store.show(run, 0.3 + 0.7 * share, Message("Shuffling each feature in turn"))
 
-    cv = CrossValidation(task, recipe.trainer, folds)
     with ThreadPoolExecutor(queue.cores_per_run()) as threads:
         importance = importance_of(cv, recipe, by_fold, given["rows"], threads.map, show)
     store.add_step(run, 0, msgspec.json.encode(importance), reliance(importance))

@@ -17,6 +17,7 @@ from ensdiv_core.records.pairs import Pairs, make_pairs
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.answers import StoredAnswers
 from ensdiv_core.runs.files import Files, digest_of
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.settings import SEARCH_VERSION
 from ensdiv_core.workflows.matching import Matching, MatchSpec
@@ -36,7 +37,7 @@ class StoredLinkage(msgspec.Struct, frozen=True):
     second_names: dict[str, str]
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     linkage: StoredLinkage
     neighbours: int
     n_members: int
@@ -49,10 +50,6 @@ class Request(msgspec.Struct, frozen=True):
     """The digest under which the answers on these tables are stored."""
     answers: tuple[Answer, ...]
     """Those that the model is trained on. The committee learns from all of them as they come."""
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
     @property
     def spec(self) -> MatchSpec:

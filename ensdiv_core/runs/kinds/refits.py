@@ -11,6 +11,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.messages import Message
 from ensdiv_core.runs import formats, queue, teams
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.runs.teams import StoredTeam
 from ensdiv_core.tables.layout import Layout
@@ -18,7 +19,7 @@ from ensdiv_core.tables.task import Task
 from ensdiv_core.team_model.expected import Terms
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     task: formats.StoredTask
     file: str
     layout: Layout
@@ -31,10 +32,6 @@ class Request(msgspec.Struct, frozen=True):
     """Whether a user has downloaded it, or given it new rows. It then stays until it is deleted."""
     is_for_a_test: bool = False
     """Whether it holds every candidate, to score each on a test file. Nobody chose that team."""
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
     @property
     def terms(self) -> Terms | None:

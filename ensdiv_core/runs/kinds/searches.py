@@ -16,6 +16,7 @@ from ensdiv_core.present.search.time_limit import left_out_of
 from ensdiv_core.present.settings import of_search
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.countdown import Countdown
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.by_preset import tries_learners
 from ensdiv_core.search.events import Iteration
@@ -43,16 +44,12 @@ class Source:
     flags: dict[str, Any] = field(default_factory=dict)
 
 
-class Request(msgspec.Struct, frozen=True, omit_defaults=True):
+class Request(RunRequest, frozen=True, omit_defaults=True):
     task: formats.StoredTask
     source: Source
     design: SearchDesign
     time_limit: float | None = None
     """In seconds. It counts afresh each time that the run is resumed."""
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
 
 def request(
@@ -116,9 +113,7 @@ def work(store: Store, run: Run) -> None:
     has_trial = tries_learners(design.settings, design.base is not None, task.X.shape)
     if has_trial and rounds:
         store.show(run, len(rounds) / members, _TRIAL_STATUS)
-    # The wait for a worker's start counts, and the wait in a shared server's queue does not.
-    waited = max(0, time.time() - at_start.run.started)
-    deadline = Deadline.after(at_start.time_limit, spent=waited)
+    deadline = at_start.run.deadline(at_start.time_limit)
     events = advance(task, design, folds, rounds, queue.cores_per_run())
     for event in until(deadline, events, is_usable=lambda event: isinstance(event, Round)):
         if isinstance(event, Round):
@@ -170,12 +165,16 @@ class Snapshot:
     """The latest one, while a member is being built."""
 
     @cached_property
+    def _request(self) -> Request:
+        return Request.of(self.run)
+
+    @property
     def design(self) -> SearchDesign:
-        return Request.of(self.run).design
+        return self._request.design
 
     @property
     def time_limit(self) -> float | None:
-        return Request.of(self.run).time_limit
+        return self._request.time_limit
 
     @property
     def left_out(self) -> list[Message]:
@@ -187,7 +186,7 @@ class Snapshot:
 
     @property
     def source(self) -> Source:
-        return Request.of(self.run).source
+        return self._request.source
 
     @property
     def cross_validation(self) -> CrossValidation:

@@ -4,7 +4,6 @@ It is a kind of its own, so that nothing takes its predictions for those of a wh
 steps are a training's, and last of all a record of what it finished.
 """
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,8 +22,8 @@ from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.kinds import trainings
 from ensdiv_core.runs.kinds.trainings import Training
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.team import TeamSpec
 from ensdiv_core.workflows.team_in_time import train_in_time
 
@@ -33,16 +32,12 @@ _SECONDS_TO_DRAW = 1.0
 """A page needs this long to notice the result and to draw it."""
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     task: formats.StoredTask
     trainer: Trainer
     candidates: list[LearnerCandidate]
     passed_over: list[str]
     seconds: float
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
 
 class _Record(msgspec.Struct, frozen=True):
@@ -84,8 +79,7 @@ class TimedTraining:
         about = digest_of(msgspec.json.encode(wanted, order="sorted"))
         subject = f"{self.cv.digest} {trainings.TRAINING_VERSION} {about}"
         for run in self.store.runs(owner=self.owner, kind="timed_training", subject=subject):
-            is_cut_short = not run.is_active and run.state != "done"
-            return queue.resume(self.store, run) if is_cut_short and even_if_stopped else run
+            return queue.resume(self.store, run) if run.is_cut_short and even_if_stopped else run
         task, files = formats.write_task(self.cv.task, self.cv.folds)
         name = Message("{file}: classifiers within {n:,g} s", file=table_name, n=self.seconds)
         asked = Request(task, self.cv.trainer, *wanted)
@@ -98,15 +92,12 @@ def load(store: Store, run: Run, cv: CrossValidation | None = None) -> Finished 
     if (data := store.steps_at(run.id, [_RECORD]).get(_RECORD)) is None:
         return None
     record = msgspec.json.decode(data, type=_Record)
-    used = record.folds.applied_to(cv or _cross_validation(store, run))
+    if cv is None:
+        asked = Request.of(run)
+        cv = formats.read_cross_validation(store.files, asked.task, asked.trainer)
+    used = record.folds.applied_to(cv)
     training = Training(store, run.owner, used, record.candidates, run_id=run.id)
     return Finished(training, messages.from_json(record.notices))
-
-
-def _cross_validation(store: Store, run: Run) -> CrossValidation:
-    asked = Request.of(run)
-    task, folds = formats.read_task(store.files, asked.task)
-    return CrossValidation(task, asked.trainer, folds)
 
 
 def work(store: Store, run: Run) -> None:
@@ -114,9 +105,8 @@ def work(store: Store, run: Run) -> None:
         return
     store.drop_steps(run, list(earlier))  # A run that was cut short starts afresh.
     asked = Request.of(run)
-    # The wait for a worker's start counts, and the wait in a shared server's queue does not.
-    deadline = Deadline.after(asked.seconds, spent=max(0, time.time() - store.run(run.id).started))
-    cv = _cross_validation(store, run)
+    deadline = store.run(run.id).deadline(asked.seconds)
+    cv = formats.read_cross_validation(store.files, asked.task, asked.trainer)
 
     def show(trial: Trial) -> None:
         store.show(run, deadline.spent / deadline.seconds, trial.status(deadline))

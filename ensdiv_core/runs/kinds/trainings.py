@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import msgspec
 import numpy as np
@@ -28,6 +27,7 @@ from ensdiv_core.learners.tuning import Tuned
 from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.workflows.cluster import on_cluster
 
@@ -41,10 +41,7 @@ Fits = dict[int, tuple[StoredCandidate, int]]
 """By the position of its step, a candidate and a fold, in the order of training."""
 
 
-_Case = Literal["under way", "cut short", "other work"]
-
-
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     task: formats.StoredTask
     trainer: Trainer
     n_folds: int
@@ -52,10 +49,6 @@ class Request(msgspec.Struct, frozen=True):
     """Those that were last wanted: for the digest of each one's file, its name."""
     version: int
     scheduler: str | None = None
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
 
 def settings(run: Run) -> dict[str, str]:
@@ -163,27 +156,19 @@ class Training:
         wanted = {id_: each.name for id_, each in zip(self._ids, self.candidates, strict=True)}
         if run is None:
             return self._submit(table_name, wanted)
-        case = self._case(run, set(wanted), missing)
-        if case == "under way" or (case == "cut short" and not even_if_stopped):
-            return run
+        earlier = Request.of(run)
+        if missing <= set(earlier.candidates) and earlier.scheduler == self.scheduler:
+            is_under_way = run.is_active and set(earlier.candidates) == set(wanted)
+            stays_stopped = run.is_cut_short and not even_if_stopped
+            if is_under_way or stays_stopped:
+                return run
         # Those that are no longer wanted are dropped. Whoever still waits for them asks again.
-        asked = msgspec.structs.replace(
-            Request.of(run), candidates=wanted, scheduler=self.scheduler
-        )
+        asked = msgspec.structs.replace(earlier, candidates=wanted, scheduler=self.scheduler)
         files = list(map(_as_wanted, self.candidates))
-        if not run.is_active and run.state != "done":
+        if run.is_cut_short:
             # Writing the task again repairs its stored files, if they are damaged.
             files += formats.write_task(self.cv.task, self.cv.folds)[1]
         return queue.resume(self.store, run, asked, files)
-
-    def _case(self, run: Run, wanted: set[str], missing: set[str]) -> _Case:
-        """Say how the stored run stands to what is wanted now."""
-        earlier = Request.of(run)
-        if not missing <= set(earlier.candidates) or earlier.scheduler != self.scheduler:
-            return "other work"
-        if run.is_active:
-            return "under way" if set(earlier.candidates) == wanted else "other work"
-        return "other work" if run.state == "done" else "cut short"
 
     def _submit(self, table_name: str, wanted: dict[str, str]) -> Run:
         cv, name = self.cv, Message("{file}: classifiers", file=table_name)
@@ -262,18 +247,16 @@ def _read_result(data: bytes) -> FoldResult:
 
 def load(store: Store, run: Run) -> Training:
     asked = Request.of(run)
-    task, folds = formats.read_task(store.files, asked.task)
+    cv = formats.read_cross_validation(store.files, asked.task, asked.trainer)
     candidates = [stored.from_bytes(store.files.get(id_)) for id_ in asked.candidates]
     candidates.sort(key=lambda candidate: candidate.name)
-    cv = CrossValidation(task, asked.trainer, folds)
     return Training(store, run.owner, cv, candidates, run_id=run.id)
 
 
 def work(store: Store, run: Run) -> None:
     asked = Request.of(run)
-    task, folds = formats.read_task(store.files, asked.task)
-    cv = CrossValidation(task, asked.trainer, folds)
-    headline = Message("Out-of-fold predictions for {n:# row|# rows}", n=len(task.y))
+    cv = formats.read_cross_validation(store.files, asked.task, asked.trainer)
+    headline = Message("Out-of-fold predictions for {n:# row|# rows}", n=len(cv.task.y))
     # Other candidates may be asked for meanwhile.
     while fits := _missing_fits(store, store.run(run.id)):
         _show_progress(store, run, len(fits))

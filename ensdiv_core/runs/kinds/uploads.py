@@ -6,17 +6,14 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message
 from ensdiv_core.runs import hosting
 from ensdiv_core.runs.files import digest_of
+from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 
 
-class Request(msgspec.Struct, frozen=True):
+class Request(RunRequest, frozen=True):
     file: str
     model: str
     """The digest of the file."""
-
-    @classmethod
-    def of(cls, run: Run) -> "Request":
-        return msgspec.convert(run.request, cls)
 
 
 def settings(run: Run) -> dict[str, str]:
