@@ -16,7 +16,7 @@ from ensdiv_core.candidates.recognising import contents_of
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
-from ensdiv_core.cli.options import TaskFlags, keys_in
+from ensdiv_core.cli.options import Scheduler, TaskFlags, keys_in
 from ensdiv_core.cli.output import notify
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
@@ -110,9 +110,7 @@ class ClassifierFlags:
             help=Message("Say whether the columns hold your models' predictions or features."),
         ),
     ] = None
-    scheduler: Annotated[str | None, Option(help=Message("The address of a Dask scheduler."))] = (
-        None
-    )
+    scheduler: Scheduler = None
 
     def are_own(self, table: Table, task_flags: TaskFlags, n_files: int) -> bool:
         """Say whether the table holds the predictions of the user's own models."""
@@ -131,8 +129,13 @@ class ClassifierFlags:
     @property
     def spec(self) -> CandidateSpec:
         named = None if self.classifiers is None else keys_in(self.classifiers)
-        spec = CandidateSpec(named, tutorial=self.tutorial, seed=self.seed)
-        spec = replace(spec, tune=self.tune, rebalancing=cast(Rebalancing, self.rare_classes))
+        spec = CandidateSpec(
+            named,
+            tutorial=self.tutorial,
+            seed=self.seed,
+            tune=self.tune,
+            rebalancing=cast(Rebalancing, self.rare_classes),
+        )
         changes = parse_changes([p for p in self.changes or () if not p.startswith(_SEARCH_PREFIX)])
         settings = {key: take_settings(key, changes) for key in spec.keys if key in CLASSIFIERS}
         if changes or (self._search_settings and not spec.has_search):

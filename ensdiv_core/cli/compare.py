@@ -12,9 +12,11 @@ from ensdiv_core.cli.options import (
     Output,
     ReadingFlags,
     Report,
+    Scheduler,
     Seed,
     TaskFlags,
     keys_in,
+    naming,
     one_of,
 )
 from ensdiv_core.cli.output import notify, print_json, report_file, this_command, write_from_run
@@ -25,7 +27,6 @@ from ensdiv_core.compare.design import DEFAULTS, PROTOCOL_CHOICES, ComparisonDes
 from ensdiv_core.compare.keys import TYPED_KEYS, method_of
 from ensdiv_core.compare.results import Comparison
 from ensdiv_core.compare.sweep import Sweep
-from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.messages import Message
 from ensdiv_core.present.comparison.report import comparison_latex, comparison_report
 from ensdiv_core.present.comparison.sentences import T_TEST
@@ -73,9 +74,7 @@ def compare(
     sensitivity: Annotated[
         bool, Option("--sensitivity", help=Message("Also score MCSBFS with 1, 3, ... 41 members."))
     ] = DEFAULTS.sensitivity,
-    scheduler: Annotated[
-        str | None, Option(help=Message("The address of a Dask scheduler."))
-    ] = None,
+    scheduler: Scheduler = None,
     estimate: Annotated[
         bool, Option("--estimate", help=Message("Only say how long it would take."))
     ] = False,
@@ -89,18 +88,14 @@ def compare(
     keys = ComparisonDesign.default_methods(is_sweep=swept is not None)
     if methods is not None:
         keys = tuple(dict.fromkeys(map(method_of, keys_in(methods))))
-    settings = search_flags.settings(parse_changes(search_flags.changes))
+    settings = search_flags.spec(parse_changes(search_flags.changes)).settings
     design = ComparisonDesign(
         keys, settings, PROTOCOL_CHOICES[protocol], repeats, folds, seed, sensitivity, swept, seeds
     )
     names, tasks = unique_names([file.name.partition(".")[0] for file in files]), {}
     for name, file in zip(names, files, strict=True):
-        try:
+        with naming(file):
             tasks[name] = task_flags.task(reading.read(file))
-        except InputError as error:
-            raise InputError(
-                "{file}: {problem}", file=file.name, problem=first_line(error)
-            ) from error
     seconds = total_seconds(tasks.values(), design, cpu_count())
     notify([Message("On this machine it takes about {duration}.", duration=duration(seconds))])
     if estimate:

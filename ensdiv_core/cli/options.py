@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ensdiv_core.cli.output import notify
-from ensdiv_core.errors import InputError
+from ensdiv_core.errors import InputError, first_line
 from ensdiv_core.launch import LAUNCHED
 from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.files.commands import command_line, reading_flags
@@ -56,6 +57,7 @@ Latex = Annotated[
 ]
 Output = Annotated[Path | None, Option(help=Message("Write the results as CSV to this file."))]
 Seed = Annotated[int, Option(help=Message("The random seed."))]
+Scheduler = Annotated[str | None, Option(help=Message("The address of a Dask scheduler."))]
 TimeLimit = Annotated[
     float | None,
     Option(
@@ -81,6 +83,15 @@ def deadline_of(time_limit: float | None) -> Deadline:
 def keys_in(typed: str) -> list[str]:
     """Split a list such as svm,tree. A Chinese keyboard types commas of its own."""
     return re.findall(r"[^,，、\s]+", typed.lower())
+
+
+@contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """Put the file's name before any refusal, for a command that reads more than one file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError("{file}: {problem}", file=file.name, problem=first_line(error)) from error
 
 
 def one_of(options: Sequence[str]) -> Any:

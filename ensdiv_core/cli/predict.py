@@ -14,6 +14,7 @@ from ensdiv_core.errors import InputError
 from ensdiv_core.messages import Message, listed, tr
 from ensdiv_core.present.files.csv import csv_chunks
 from ensdiv_core.present.predicted_rows import predicted_rows, ranked
+from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.team_model.file import SavedModel
 
@@ -48,8 +49,7 @@ def predict(
             classes=listed(classes, 20),
             given=rank_by,
         )
-    rows = saved.read(read_bytes(file), reading.options())
-    notify([*saved.notices, *rows.notices, *filter(None, [saved.card.decision])])
+    rows = read_rows(saved, file, reading)
     parts = _with_progress(predicted_rows(saved, rows, with_reasons=reasons), len(rows.X))
     chunks = csv_chunks(parts if rank_by is None else [ranked(parts, rank_by)])
     if output is None:
@@ -59,6 +59,13 @@ def predict(
         return
     with writing(output) as target:
         target.writelines(chunks)
+
+
+def read_rows(saved: SavedModel, file: Path, reading: ReadingFlags) -> NewRows:
+    """Read new rows for a model, and print the notices on both."""
+    rows = saved.read(read_bytes(file), reading.options())
+    notify([*saved.notices, *rows.notices, *filter(None, [saved.card.decision])])
+    return rows
 
 
 def _with_progress(parts: Iterator[pd.DataFrame], n_rows: int) -> Iterator[pd.DataFrame]:

@@ -15,7 +15,7 @@ from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.files.commands import command
 from ensdiv_core.runs import housekeeping, models, queue
 from ensdiv_core.runs.kinds import has_model, is_listed, searches
-from ensdiv_core.runs.overview import overview, side_by_side
+from ensdiv_core.runs.overview import in_words, overview, side_by_side
 from ensdiv_core.runs.store import KINDS, STATES, Run, Store
 
 Id = Annotated[str, Argument(help=Message("The id of a run, as `ensdiv runs list` shows it."))]
@@ -28,6 +28,14 @@ _HEADINGS = {
     "started": Message("started"),
     "headline": Message("headline"),
 }
+_FILES_OF_KINDS = {
+    "search": ("save", "report"),
+    "comparison": ("report", "output", "latex"),
+    "matching": ("output", "matches"),
+    "refit": ("save",),
+    "upload": ("save",),
+}
+"""What `show` can write for each kind of run. The other kinds have no files."""
 
 
 def list_runs(
@@ -46,7 +54,7 @@ def list_runs(
 
 
 def _as_row(run: Run) -> dict[str, str]:
-    cells = overview(run) | {"kind": KINDS[run.kind], "state": STATES[run.state]}
+    cells = in_words(run)
     return {str(heading): str(cells[key]) for key, heading in _HEADINGS.items()}
 
 
@@ -68,24 +76,20 @@ def show(
     stored = store.run(run)
     if stored.state != "done":
         notify([paragraph(_state_of(stored), stored.reason)])
-    of_pairs = match_flags.any_file
-    unwritable = {
-        "search": output or of_pairs,
-        "comparison": save or of_pairs,
-        "matching": save or report,
-        "training": save or report or output or of_pairs,
-        "timed_training": save or report or output or of_pairs,
-        "importance": save or report or output or of_pairs,
-        "refit": report or output or of_pairs,
-        "upload": report or output or of_pairs,
-    }[stored.kind]
-    unwritable = unwritable or (None if stored.kind == "comparison" else latex)
-    if unwritable:
-        raise InputError(
-            "A {kind} has nothing to write to {path}. See --help.",
-            kind=KINDS[stored.kind],
-            path=unwritable,
-        )
+    targets = {
+        "save": save,
+        "report": report,
+        "output": output,
+        "matches": match_flags.any_file,
+        "latex": latex,
+    }
+    for file, path in targets.items():
+        if path and file not in _FILES_OF_KINDS.get(stored.kind, ()):
+            raise InputError(
+                "A {kind} has nothing to write to {path}. See --help.",
+                kind=KINDS[stored.kind],
+                path=path,
+            )
     if goal_flags.is_given and stored.kind != "search":
         raise InputError("Only a search takes costs or another goal here. Leave them out.")
     if stored.kind == "search":
@@ -104,9 +108,8 @@ def _present_automatic(store: Store, run: Run, as_json: bool, save: Save) -> Non
     else:
         print(side_by_side([run]).to_string(header=False))
     if save and has_model(run):
-        write_file(
-            save, models.StoredModel.of(store, run).on_terms(models.last_terms(run)).to_bytes()
-        )
+        model = models.StoredModel.of(store, run).on_terms(models.last_terms(run))
+        write_file(save, model.to_bytes())
 
 
 def _follow(store: Store, run: Run, as_json: bool) -> None:

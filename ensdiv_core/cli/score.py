@@ -2,7 +2,7 @@
 
 from ensdiv_core.cli.options import File, Json, ReadingFlags
 from ensdiv_core.cli.output import notify, print_json
-from ensdiv_core.cli.predict import Model
+from ensdiv_core.cli.predict import Model, read_rows
 from ensdiv_core.measures.five_scores import FIVE_SCORES
 from ensdiv_core.present import scoring as wording
 from ensdiv_core.tables.reading import read_bytes
@@ -12,9 +12,7 @@ from ensdiv_core.workflows.scoring import Scores, Scoring, score_rows
 
 def score(model: Model, file: File, reading: ReadingFlags, as_json: Json = False) -> None:
     saved = SavedModel.from_bytes(read_bytes(model))
-    rows = saved.read(read_bytes(file), reading.options())
-    notify([*saved.notices, *rows.notices, *filter(None, [saved.card.decision])])
-    scoring = score_rows(saved, rows)
+    scoring = score_rows(saved, read_rows(saved, file, reading))
     notify(wording.notices(scoring))
     if as_json:
         print_json(_as_json(scoring))

@@ -46,7 +46,7 @@ from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.search.panel import Panel, panel_of
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import by_column_count, stability
-from ensdiv_core.search.settings import CHOICES, Settings
+from ensdiv_core.search.settings import CHOICES
 from ensdiv_core.team.baseline import Baseline, Standing
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome, decide
@@ -110,9 +110,6 @@ class SearchFlags:
             aim=self.aim,
             parameters=named | changes,
         )
-
-    def settings(self, changes: Changes) -> Settings:
-        return self.spec(changes).settings
 
 
 def search(

@@ -24,6 +24,7 @@ from ensdiv_core.cli.options import (
     TaskFlags,
     TimeLimit,
     deadline_of,
+    naming,
     one_of,
     source_of,
 )
@@ -36,7 +37,7 @@ from ensdiv_core.cli.output import (
     this_command,
     write_file,
 )
-from ensdiv_core.errors import InputError, first_line
+from ensdiv_core.errors import InputError
 from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.decision.report import with_decision
@@ -248,10 +249,8 @@ def team(
 
 
 def _read_test_file(path: Path, task: Task, layout: Layout) -> LabelledRows:
-    try:
+    with naming(path):
         rows = LabelledRows.read(path.name, read_bytes(path), Options(), task, layout)
-    except InputError as error:
-        raise InputError("{file}: {problem}", file=path.name, problem=first_line(error)) from error
     notify(about_the_file(path.name, rows.notices))
     return rows
 

@@ -12,17 +12,17 @@ from ensdiv_core.present.files.commands import command
 from ensdiv_core.runs import queue
 from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.store import Run, Store
-from ensdiv_core.time_limit import Deadline
+from ensdiv_core.time_limit import NO_DEADLINE, Deadline
 
 
-def wait(store: Store, run: Run, deadline: Deadline | None = None) -> Run:
+def wait(store: Store, run: Run, deadline: Deadline = NO_DEADLINE) -> Run:
     """Show progress until the run has ended. Ctrl-C or the deadline stops it; its steps stay."""
     try:
         with progress_bar() as update:
             while (run := store.run(run.id)).is_active:
                 update(run.share, queue.status(store, run))
                 time.sleep(0.1)
-                if deadline and not deadline.left:
+                if not deadline.left:
                     store.end(run, "stopped")
     except KeyboardInterrupt:
         store.end(run, "stopped")

@@ -80,16 +80,20 @@ def check_room(
 
     # Uploads that were refused or replaced take up room until the next sweep.
     unused = store.files.names().difference(given_up, *uses.values())
-    is_over_own = megabytes({visitor}, set()) > limits.visitor_mb
-    is_over_total = megabytes(visitors | {visitor}, unused) > limits.total_mb
-    if not (is_over_own or is_over_total):
+
+    def fits_own_limit() -> bool:
+        return megabytes({visitor}, set()) <= limits.visitor_mb
+
+    def fits() -> bool:
+        return fits_own_limit() and megabytes(visitors | {visitor}, unused) <= limits.total_mb
+
+    if fits():
         return
-    given_way = list[str]()
+    is_over_own, given_way = not fits_own_limit(), list[str]()
     for table in reversed(recent_tables.of(store, visitor)):
         given_way.append(table.file)
         uses[visitor] -= digests_in(json.dumps(table.choices))
-        fits_own = megabytes({visitor}, set()) <= limits.visitor_mb
-        if fits_own and megabytes(visitors | {visitor}, unused) <= limits.total_mb:
+        if fits():
             for file in given_way:
                 recent_tables.forget(store, visitor, file)
             return

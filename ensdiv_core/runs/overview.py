@@ -47,6 +47,11 @@ def overview(run: Run) -> dict[str, str]:
     }
 
 
+def in_words(run: Run) -> dict[str, str]:
+    """Give the `overview` as users see it, with names for its kind and state."""
+    return overview(run) | {"kind": KINDS[run.kind], "state": STATES[run.state]}
+
+
 def settings(run: Run) -> dict[str, str]:
     return kind_of(run).settings(run)
 
@@ -118,8 +123,7 @@ def side_by_side(runs: Sequence[Run]) -> pd.DataFrame:
 
 def _column(run: Run) -> dict[str, str]:
     """Give the run's overview and settings by title, in the user's language."""
-    about = overview(run) | {"kind": KINDS[run.kind], "state": STATES[run.state]}
-    cells = {_TITLES[key]: value for key, value in about.items()}
+    cells = {_TITLES[key]: value for key, value in in_words(run).items()}
     return {str(row): str(value) for row, value in [*cells.items(), *settings(run).items()]}
 
 
