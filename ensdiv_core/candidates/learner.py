@@ -222,7 +222,7 @@ class LearnerCandidate(Struct, frozen=True, tag="learner", omit_defaults=True):
             recipe = structs.replace(recipe, settings={**recipe.settings, **tuned.values})
         # Offsets could change the labels that the tutorial's recipe must reproduce.
         is_tutorial = trainer.tutorial and not self.rebalancing
-        return recipe.fit_calibrated(known, "temperature" if is_tutorial else "offsets")
+        return recipe.fit(known, calibration="temperature" if is_tutorial else "offsets")
 
     def _recipe(self, trainer: Trainer, max_rows: int, seed: int) -> Recipe:
         learner = self.learner

@@ -16,7 +16,7 @@ from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.calibration import Calibrated, Calibration
 from ensdiv_core.learners.folds import Fold
-from ensdiv_core.learners.trained import Trained, train
+from ensdiv_core.learners.trained import Trained, needs_calibration, train
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.tables.task import Task
 
@@ -61,7 +61,7 @@ class OwnCandidate:
 
     def _fit(self, task: Task, trainer: Trainer, rows: np.ndarray) -> Trained:
         trained = self._train(task, rows)
-        if not trained.needs_calibration:
+        if not needs_calibration(trained.model):
             return trained
 
         def score_fold(fold: Fold) -> np.ndarray:

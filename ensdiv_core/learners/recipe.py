@@ -20,7 +20,7 @@ from ensdiv_core.learners.prepared import Prepared
 from ensdiv_core.learners.rebalancing import Rebalancing
 from ensdiv_core.learners.registry import CLASSIFIERS, LEARNERS
 from ensdiv_core.learners.strong.rows import TrainingRows
-from ensdiv_core.learners.trained import Model, Trained, with_log_odds
+from ensdiv_core.learners.trained import Model, Trained, needs_calibration, with_log_odds
 from ensdiv_core.messages import Message, with_commas
 
 
@@ -105,9 +105,12 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     """False keeps a category with many values as a plain one, as in a migrated search."""
     rebalancing: Rebalancing | None = None
 
-    def fit(self, dataset: Dataset, learner: Learner | None = None) -> Trained:
+    def fit(
+        self, dataset: Dataset, learner: Learner | None = None, calibration: Method | None = None
+    ) -> Trained:
         """Train on a sample of the rows. Give the `learner` if it is not in the registry.
 
+        With a method of `calibration`, an estimator is calibrated if its probabilities need it.
         Text is encoded from all the rows, since more of them always teach more words.
         """
         record = learner or LEARNERS[self.learner]
@@ -122,30 +125,31 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
                 )
             prepare, rows = self._prepare(known, y)
             estimator = record.build(self.settings, self.seed, dataset.X.shape[1])
-            return make_pipeline(prepare, rows.fit(estimator, record, self.rebalancing, self.seed))
+            model = make_pipeline(prepare, rows.fit(estimator, record, self.rebalancing, self.seed))
+            return self._calibrated(model, rows, calibration) if calibration else model
 
         return replace(Trained.by(fit_model, known.y, known.n_classes), encoders=encoders)
 
-    def fit_calibrated(self, dataset: Dataset, method: Method) -> Trained:
-        """Train as `fit` does, and calibrate on inner folds where the probabilities need it.
+    def _calibrated(self, model: Model, rows: Prepared, method: Method) -> Model:
+        """Calibrate a model on inner folds of its training rows, unless it has no need of that.
 
-        An SVM has none of its own, and rebalancing makes the rare classes seem too likely.
+        An SVM has no probabilities, and rebalancing makes the rare classes seem too likely.
         """
-        trained = self.fit(dataset)
-        if trained.model is None or not (trained.needs_calibration or self.rebalancing):
-            return trained
-        rows = self.prepared(dataset)
+        if not (needs_calibration(model) or self.rebalancing):
+            return model
         calibration = Calibration.by_inner_folds(
             partial(self.inner_scores, rows), rows.y, rows.validation, self.seed or 0, method
         )
-        return replace(trained, model=Calibrated(with_log_odds(trained.model), calibration))
+        return Calibrated(with_log_odds(model), calibration)
 
-    def prepared(self, dataset: Dataset, max_rows: float = np.inf) -> Prepared:
-        """Give the rows that `fit` trains its estimator on, or a smaller sample."""
+    def prepared(self, dataset: Dataset, max_rows: int) -> Prepared:
+        """Give the rows that `fit` trains its estimator on, or a sample of `max_rows`."""
         _, encoded = dataset.encoded(LEARNERS[self.learner].view)
-        sample = structs.replace(self.sample, size=int(min(self.sample.size, max_rows)))
+        sample = structs.replace(self.sample, size=min(self.sample.size, max_rows))
         known = encoded.take(sample.rows(dataset.y))
-        return self._prepare(known, np.unique(known.y, return_inverse=True)[1])[1]
+        _, gapless = np.unique(known.y, return_inverse=True)
+        _, rows = self._prepare(known, gapless)
+        return rows
 
     def inner_scores(self, rows: Prepared, fold: Fold) -> np.ndarray:
         """Train on a fold of prepared rows, and give decision values for its test rows."""

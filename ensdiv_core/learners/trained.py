@@ -49,11 +49,6 @@ class Trained:
     def has_probabilities(self) -> bool:
         return hasattr(self.model, "predict_proba")
 
-    @property
-    def needs_calibration(self) -> bool:
-        """Whether it gives only decision values, which calibration can make into probabilities."""
-        return hasattr(self.model, "decision_function") and not self.has_probabilities
-
     def predict(self, X: Rows) -> np.ndarray:
         if self.model is None:
             n_rows = X.shape[0] if hasattr(X, "shape") else len(X)  # A sparse X has no length.
@@ -78,6 +73,11 @@ class Trained:
         decision_values = np.full((len(known), self.n_classes), for_absent, dtype=np.float64)
         decision_values[:, self.classes] = known
         return decision_values
+
+
+def needs_calibration(model: Model | None) -> bool:
+    """Say whether it gives only decision values, which calibration makes into probabilities."""
+    return hasattr(model, "decision_function") and not hasattr(model, "predict_proba")
 
 
 def scores_of(model: Any, X: Rows) -> np.ndarray:

@@ -72,9 +72,9 @@ def test_a_stopped_training_stays_stopped_until_more_is_wanted(wine, store, shar
 def test_a_candidate_that_is_unpicked_meanwhile_is_not_trained(wine, fits, monkeypatch):
     counted = Recipe.fit
 
-    def unpick_the_forest(self, *given):
+    def unpick_the_forest(self, *given, **named):
         training(wine, "tree", "lda").start("wine")
-        return counted(self, *given)
+        return counted(self, *given, **named)
 
     monkeypatch.setattr(queue, "cores_per_run", lambda: 1)
     monkeypatch.setattr(Recipe, "fit", unpick_the_forest)
