@@ -53,6 +53,10 @@ class Predictions:
         return DiversityReport(self.names, (self.classes == self.truth).T)
 
     @property
+    def is_tutorial(self) -> bool:
+        return self.trainer is not None and self.trainer.tutorial
+
+    @property
     def validation(self) -> Validation:
         return Validation.of(self.task).take(self.rows)
 

@@ -83,10 +83,10 @@ def columns_to_match(result: SearchResult) -> int:
 
 def fair_score(others: Predictions, settings: Settings) -> float:
     """Give the score that a verdict has for the best of these, which needs no team."""
-    return Splits(VoteScorer(others, _vote(settings), settings.aim)).best_single.pooled
+    return Splits(VoteScorer(others, vote_of_rivals(settings), settings.aim)).best_single.pooled
 
 
-def _vote(settings: Settings) -> str:
+def vote_of_rivals(settings: Settings) -> str:
     """Give the vote under which the aim moves the classifiers' decisions as it did the search's."""
     return "soft" if settings.shifts_scores else "hard"
 
@@ -108,7 +108,7 @@ def against_best_single(result: SearchResult, singles: Predictions) -> Baseline:
     def best_other(scorer: VoteScorer) -> Team:
         return (next(position for position in ranking(scorer) if position != search),)
 
-    scorer = VoteScorer(together, _vote(result.design.settings), result.aim)
+    scorer = VoteScorer(together, vote_of_rivals(result.design.settings), result.aim)
     splits = Splits(scorer)
     ours, theirs = splits.of_candidate(search), splits.of_rule(best_other)
     verdict = splits.verdict(ours, theirs, beats_guessing(together))

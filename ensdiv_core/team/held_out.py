@@ -14,14 +14,14 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.learners.folds import Fold, scored_rows
+from ensdiv_core.measures.five_scores import five_scores
 from ensdiv_core.measures.reliability import Reliability
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.tables.task import Task
-from ensdiv_core.team.baseline import Standing
+from ensdiv_core.team.baseline import Standing, vote_of_rivals
 from ensdiv_core.team.review import ChosenTeam, Review
-from ensdiv_core.team.scorer import FOLDS, Answers, FittedVote
-from ensdiv_core.team.suggestions import SUGGESTIONS
-from ensdiv_core.team_model.combiner import Team
+from ensdiv_core.team.row_scores import standard_error
+from ensdiv_core.team.scorer import Answers, inner_folds
 from ensdiv_core.team_model.decisions import Decision
 from ensdiv_core.team_model.model import numbered_member
 
@@ -75,6 +75,34 @@ class HeldOut:
         return Answers(probabilities[self.counted], labels[self.counted])
 
     @cached_property
+    def fair_scores(self) -> dict[str, float]:
+        """The five scores of the `fair_answers`."""
+        return self._five_scores(self.fair_answers)
+
+    @cached_property
+    def member_scores(self) -> dict[str, dict[str, float]]:
+        """By name, each member's five scores on the `counted` rows."""
+        # A search keeps only its members' labels, which rank the rows worse than they really do.
+        unknown = {"auc": np.nan} if self.picked_by == "search" else {}
+        by_member = self.members.probabilities[:, self.counted]
+        return {
+            name: self._five_scores(Answers(probabilities, probabilities.argmax(axis=1))) | unknown
+            for name, probabilities in zip(self.members.names, by_member, strict=True)
+        }
+
+    @cached_property
+    def design_effect(self) -> float:
+        """How many of the `counted` rows tell as much as one independent row."""
+        is_right = (self.fair_answers.labels == self.truth[self.counted]).astype(float)
+        alone, _ = standard_error(is_right, None)
+        together, _ = standard_error(is_right, self.members.validation.take(self.counted).clusters)
+        return max(1.0, (together / alone) ** 2) if alone and np.isfinite(together) else 1.0
+
+    def _five_scores(self, answers: Answers) -> dict[str, float]:
+        truth, positive = self.truth[self.counted], self.task.positive
+        return five_scores(truth, answers.labels, answers.probabilities, positive, self.parts)
+
+    @cached_property
     def reliability(self) -> Reliability:
         of_class = self.task.positive if len(self.task.classes) == 2 else None
         return Reliability.of(self.probabilities, self.truth, of_class)
@@ -82,27 +110,17 @@ class HeldOut:
 
 def of_team(chosen: ChosenTeam) -> HeldOut:
     scorer, everyone = chosen.review.scorer, chosen.review.predictions
-
-    def answers(team: Team, vote: FittedVote) -> Answers:
-        probabilities = scorer.probabilities(team, vote.combiner.with_probabilities)
-        return Answers(probabilities, scorer.labels(team, vote))
-
-    def picked_on(rows: np.ndarray) -> Answers:
-        part = scorer.on(rows)
-        team = SUGGESTIONS[chosen.rule].pick(part) if chosen.rule else chosen.team
-        return answers(team, part.fitted(team))
-
     members = replace(
         everyone, names=tuple(chosen.names), probabilities=everyone.probabilities[list(chosen.team)]
     )
     return HeldOut(
         members,
-        answers(chosen.team, scorer.fitted(chosen.team)),
+        scorer.answers(chosen.team, scorer.fitted(chosen.team)),
         chosen.review.aim,
         chosen.vote.decision,
         is_hard_vote=chosen.combiner.vote == "hard",
         picked_by="rule" if chosen.rule else "eye",
-        splits=[(fold, picked_on(fold.train)) for fold in _folds(members)],
+        splits=chosen.answers_by_fold,
     )
 
 
@@ -124,17 +142,13 @@ def of_search(result: SearchResult, cv: CrossValidation, by_fold: Sequence[np.nd
         search.decision(search.calibration(cv, by_fold), task),
         is_hard_vote=not result.design.settings.behaviour.has_log_odds,
         picked_by="search",
-        splits=[(fold, answers) for fold in _folds(members)],
+        splits=[(fold, answers) for fold in inner_folds(members)],
     )
 
 
 def of_best_selector(standing: Standing) -> HeldOut:
     """Give the held-out predictions of the standard selector that does best against a search."""
     assert standing.rivals is not None
-    vote = "soft" if standing.result.design.settings.shifts_scores else "hard"
+    vote = vote_of_rivals(standing.result.design.settings)
     review = Review(standing.rivals.predictions, vote, standing.result.aim)
     return of_team(review.choose("single"))
-
-
-def _folds(predictions: Predictions) -> list[Fold]:
-    return predictions.validation.inner(predictions.truth, FOLDS, seed=0)

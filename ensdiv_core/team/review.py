@@ -11,6 +11,7 @@ import pandas as pd
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.stored import StoredCandidate, TeamRecipe
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.measures.error_blocks import Block, error_blocks
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.measures.significance import Difference
@@ -22,7 +23,7 @@ from ensdiv_core.team.guessing import Guessing, beats_guessing
 from ensdiv_core.team.landscape import Landscape, survey
 from ensdiv_core.team.moves import CrossFit, OwnScore, toggled
 from ensdiv_core.team.pairs import PairScores
-from ensdiv_core.team.scorer import FittedVote, VoteScorer, check_vote_and_aim
+from ensdiv_core.team.scorer import Answers, FittedVote, VoteScorer, check_vote_and_aim, inner_folds
 from ensdiv_core.team.suggestions import SUGGESTIONS, best_single
 from ensdiv_core.team.verdict import Splits, SplitScores, Verdict, by_eye, check
 from ensdiv_core.team_model.combiner import FITTED_VOTES, Combiner, Team
@@ -118,13 +119,12 @@ def _single_if_alone(verdict: Verdict, team: Team, scorer: VoteScorer) -> Verdic
 
 def _is_calibrated_first(predictions: Predictions, vote: str) -> bool:
     """A stacked vote fits such a factor for each member itself, and the tutorial has none."""
-    is_tutorial = predictions.trainer is not None and predictions.trainer.tutorial
-    return predictions.has_probabilities and vote != "stacked" and not is_tutorial
+    return predictions.has_probabilities and vote != "stacked" and not predictions.is_tutorial
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A line of the leaderboard. Each difference is this line's score less the other's."""
+class LeaderboardLine:
+    """Each difference is this line's score less the other's."""
 
     kind: Literal["candidate", "team", "best single"]
     name: str
@@ -142,8 +142,8 @@ class ChosenTeam:
     """None for a pick by eye."""
     team: Team
     verdict: Verdict
-    held_out: SplitScores | None
-    """The rule's scores. A pick by eye has none."""
+    rule_scores: SplitScores | None
+    """The rule's scores on the verdict's splits. A pick by eye has none."""
 
     def checked(self, were_seen: bool = False) -> "ChosenTeam":
         """Give the team with the verdict of the rows that were set aside, if there are any."""
@@ -214,6 +214,19 @@ class ChosenTeam:
         return self._own_score.labels
 
     @cached_property
+    def answers_by_fold(self) -> list[tuple[Fold, Answers]]:
+        """For each fold, the answers on all rows of the team that its training rows would give.
+
+        The rule picks afresh in each fold. A pick by eye keeps its members, and is weighed afresh.
+        """
+        by_fold = []
+        for fold in inner_folds(self.review.predictions):
+            training_part = self._scorer.on(fold.train)
+            team = SUGGESTIONS[self.rule].pick(training_part) if self.rule else self.team
+            by_fold.append((fold, self._scorer.answers(team, training_part.fitted(team))))
+        return by_fold
+
+    @cached_property
     def diversity(self) -> DiversityReport:
         right = self.review.predictions.diversity.right
         return DiversityReport(tuple(self.names), right[:, list(self.team)])
@@ -228,32 +241,33 @@ class ChosenTeam:
         return replace(parts, is_of_the_mean=bool(self.meta_learner))
 
     @cached_property
-    def leaderboard(self) -> list[Standing]:
+    def leaderboard(self) -> list[LeaderboardLine]:
         """Every candidate, this team, and picking the best single one, on the same splits."""
         review, splits = self.review, self.review.splits
-        # A pick by eye has only its own score, so it meets the best classifier's own.
-        [best], team_scores = best_single(review.scorer), self.held_out
-        single = review.candidate_scores[best] if team_scores is None else splits.best_single
+        rule_scores = self.rule_scores
+        if rule_scores is None:
+            # A pick by eye has only its own score, so it meets the best classifier's own.
+            [best] = best_single(review.scorer)
+            score, single = self.score, review.candidate_scores[best]
+            lead = by_eye(self.team, review.cross_fit, review.has_skill).difference
+        else:
+            score, single = rule_scores.pooled, splits.best_single
+            lead = splits.difference(rule_scores, single)
 
         def from_team(scores: SplitScores) -> Difference:
-            if team_scores is None:  # A pick by eye has no held-out scores to test against.
-                return Difference.untested(scores.pooled - self.score)
-            return splits.difference(scores, team_scores)
+            if rule_scores is None:
+                return Difference.untested(scores.pooled - score)
+            return splits.difference(scores, rule_scores)
 
-        if team_scores is None:
-            score, lead = (
-                self.score,
-                by_eye(self.team, review.cross_fit, review.has_skill).difference,
-            )
-        else:
-            score, lead = team_scores.pooled, splits.difference(team_scores, single)
         lines = [
-            Standing("team", "", score, from_team=None, from_best_single=lead),
-            Standing("best single", "", single.pooled, from_team(single), from_best_single=None),
+            LeaderboardLine("team", "", score, from_team=None, from_best_single=lead),
+            LeaderboardLine(
+                "best single", "", single.pooled, from_team(single), from_best_single=None
+            ),
         ]
         for name, scores in zip(review.predictions.names, review.candidate_scores, strict=True):
             differences = from_team(scores), splits.difference(scores, single)
-            lines.append(Standing("candidate", name, scores.pooled, *differences))
+            lines.append(LeaderboardLine("candidate", name, scores.pooled, *differences))
         merits = merit(review.aim, np.array([line.score for line in lines])).round(12)
         return [lines[at] for at in np.argsort(-merits, kind="stable")]
 

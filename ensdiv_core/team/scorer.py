@@ -9,6 +9,7 @@ import numpy as np
 
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.errors import InputError
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.measures.rates import AIMS, aim_score, confusion
 from ensdiv_core.team import aims
 from ensdiv_core.team.aims import TEAM_AIMS
@@ -19,6 +20,11 @@ from ensdiv_core.team_model.decisions import Decision, by_class_weights, class_w
 FOLDS = 5
 """Whatever is fitted on predictions is scored in so many parts, each without its own rows."""
 _CELLS_AT_ONCE = 2_000_000
+
+
+def inner_folds(predictions: Predictions) -> list[Fold]:
+    """Give the folds on which a decision and the five scores are counted."""
+    return predictions.validation.inner(predictions.truth, FOLDS, seed=0)
 
 
 def check_vote_and_aim(vote: str, aim: str, has_probabilities: bool = True) -> None:
@@ -139,6 +145,10 @@ class VoteScorer:
 
     def labels(self, team: Team, vote: FittedVote) -> np.ndarray:
         return vote.decision.decide(self.probabilities(team, vote.combiner))
+
+    def answers(self, team: Team, vote: FittedVote) -> Answers:
+        probabilities = self.probabilities(team, vote.combiner.with_probabilities)
+        return Answers(probabilities, self.labels(team, vote))
 
     def confusion(self, team: Team, vote: FittedVote) -> np.ndarray:
         n_classes = len(self.predictions.task.classes)

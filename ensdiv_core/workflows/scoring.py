@@ -16,7 +16,6 @@ from ensdiv_core.measures.rates import confusion
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.positive import default_positive
 from ensdiv_core.team.decision.outcome import Outcome
-from ensdiv_core.team.row_scores import standard_error
 from ensdiv_core.team_model.card import Card
 from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.expected import Expected
@@ -49,27 +48,16 @@ _SCORES_OF_GOALS = {
 
 def expected_of(outcome: Outcome) -> Expected:
     """Give what a model should score, from rows that chose neither its team nor its decision."""
-    held_out, goal = outcome.held_out, outcome.goal
-    members, positive, rows = held_out.members, held_out.task.positive, held_out.counted
-    truth, fair = held_out.truth[rows], held_out.fair_answers
-    of_the_aim = five_scores(truth, fair.labels, fair.probabilities, positive, held_out.parts)
-    team = {name: getattr(outcome.rates, name, score) for name, score in of_the_aim.items()}
-    of_members = {}
-    for name, probabilities in zip(members.names, members.probabilities[:, rows], strict=True):
-        labels = probabilities.argmax(axis=1)
-        scores = five_scores(truth, labels, probabilities, positive, held_out.parts)
-        # A search keeps only its members' labels, which rank the rows worse than they really do.
-        of_members[name] = scores | ({"auc": np.nan} if held_out.picked_by == "search" else {})
-    is_right = (fair.labels == truth).astype(float)
-    alone, _ = standard_error(is_right, None)
-    together, _ = standard_error(is_right, members.validation.take(rows).clusters)
+    held_out, goal, rates = outcome.held_out, outcome.goal, outcome.rates
+    # The goal's decision changes every score but the AUC, which is none of the rates.
+    team = {name: getattr(rates, name, score) for name, score in held_out.fair_scores.items()}
     return Expected(
-        _defined(team),
-        {name: _defined(scores) for name, scores in of_members.items()},
-        outcome.counts.tolist(),
-        _SCORES_OF_GOALS.get(goal.kind, "f1" if held_out.aim == "f1" else "accuracy"),
-        goal.costs,
-        max(1.0, (together / alone) ** 2) if alone and np.isfinite(together) else 1.0,
+        scores=_defined(team),
+        members={name: _defined(scores) for name, scores in held_out.member_scores.items()},
+        counts=outcome.counts.tolist(),
+        main_score=_SCORES_OF_GOALS.get(goal.kind, "f1" if held_out.aim == "f1" else "accuracy"),
+        costs=goal.costs,
+        design_effect=held_out.design_effect,
     )
 
 

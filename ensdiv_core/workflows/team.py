@@ -73,9 +73,8 @@ class TeamSpec:
             return self.vote
         if self.meta_learner:
             return "stacked"
-        is_tutorial = predictions.trainer is not None and predictions.trainer.tutorial
         needs_probabilities = is_loss(self.aim or "") or not self.goal.is_the_aim
-        counts_votes = is_tutorial and not needs_probabilities
+        counts_votes = predictions.is_tutorial and not needs_probabilities
         return "weighted" if predictions.has_probabilities and not counts_votes else "hard"
 
     def aim_of_goal(self, predictions: Predictions) -> str | None:
