@@ -27,15 +27,14 @@ class Guessing:
 
     @classmethod
     def on(cls, predictions: Predictions, aim: str) -> "Guessing":
-        truth, counts = predictions.truth, np.bincount(predictions.truth)
+        truth, n_classes = predictions.truth, len(predictions.task.classes)
+        counts = np.bincount(truth, minlength=n_classes)
         shares = counts / len(truth)
         if aim == "log_loss":
             score = float(log_loss(shares[truth]))
         elif aim == "auc":
             score = 0.5
         else:
-            n_classes = len(predictions.task.classes)
-            counts = np.bincount(truth, minlength=n_classes)
             always = [np.outer(counts, answer) for answer in np.eye(n_classes)]
             score = max(float(aim_score(each, aim, predictions.task.positive)) for each in always)
         return cls(score, float(shares.max()))
@@ -55,9 +54,8 @@ def beats_guessing(predictions: Predictions) -> bool:
     for probabilities in models:
         gain = loss_of_guessing - log_loss(probabilities[np.arange(len(truth)), truth])
         # By luck, a model makes the labels 1 / level times as likely with a chance of `level`.
-        if n_units * gain > -np.log(level) or _auc_z(probabilities, truth, groups) > norm.isf(
-            level
-        ):
+        has_lower_loss = n_units * gain > -np.log(level)
+        if has_lower_loss or _auc_z(probabilities, truth, groups) > norm.isf(level):
             return True
     return False
 

@@ -76,13 +76,13 @@ class SplitScores:
 class Splits:
     """Repeated splits of the rows. A pick is made on one part, and scored on the other."""
 
-    def __init__(self, scorer: VoteScorer, seed: int = 0) -> None:
+    def __init__(self, scorer: VoteScorer) -> None:
         truth = scorer.predictions.truth
         n_repeats = 2 * _REPEATS if len(truth) <= _SMALL_TABLE else _REPEATS
         if scorer.meta_learner:
             n_repeats = _REPEATS_OF_A_META_LEARNER
         validation = replace(scorer.predictions.validation, repeats=n_repeats)
-        repeats = [validation.inner(truth, FOLDS, each) for each in validation.seeds(seed)]
+        repeats = [validation.inner(truth, FOLDS, each) for each in validation.seeds(0)]
         self._scorer, self._resampling = scorer, validation.resampling(repeats)
         self._folds = [repeats[repeat][position] for repeat, position in self._resampling.places]
         self._test_parts = [scorer.on(fold.test) for fold in self._folds]

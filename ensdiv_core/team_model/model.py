@@ -91,18 +91,26 @@ class TeamModel:
 
     def predict_proba(self, X: Rows) -> np.ndarray:
         """Give the shape (rows, K). With no probabilities, it holds the shares of the votes."""
-        return self.probabilities_with_members(X, only_the_team=True)[0]
+        return self._probabilities(self.outputs(X, self._for_probabilities.vote))
 
-    def probabilities_with_members(self, X: Rows, only_the_team: bool = False) -> np.ndarray:
+    def probabilities_with_members(self, X: Rows) -> np.ndarray:
         """Give the team's probabilities and then each member's: (1 + members, rows, K)."""
-        combiner = self.combiner
-        if self.calibration is None and self.has_probabilities:
-            combiner = combiner.with_probabilities
-        outputs = self.outputs(X, combiner.vote)
-        of_members = () if only_the_team else outputs
+        outputs = of_members = self.outputs(X, self._for_probabilities.vote)
         if self.calibration:
-            return self.calibration.probabilities(np.array([combiner.scores(outputs), *of_members]))
-        return np.array([combiner.probabilities(outputs), *of_members])
+            of_members = self.calibration.probabilities(outputs.astype(np.float64))
+        return np.array([self._probabilities(outputs), *of_members])
+
+    def _probabilities(self, outputs: np.ndarray) -> np.ndarray:
+        if self.calibration:
+            return self.calibration.probabilities(self.combiner.scores(outputs))
+        return self._for_probabilities.probabilities(outputs)
+
+    @property
+    def _for_probabilities(self) -> Combiner:
+        """The combiner. A hard vote with no calibration averages its members' probabilities."""
+        if self.calibration is None and self.has_probabilities:
+            return self.combiner.with_probabilities
+        return self.combiner
 
     def shares(self, X: Rows) -> np.ndarray:
         """Give what the decision rests on: the probabilities, or the shares of the votes."""

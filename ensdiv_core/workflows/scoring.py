@@ -1,6 +1,6 @@
 """Score a saved model on labelled rows, and judge whether it still does as it was expected to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -16,6 +16,7 @@ from ensdiv_core.measures.rates import confusion
 from ensdiv_core.tables.new_rows import NewRows
 from ensdiv_core.tables.positive import default_positive
 from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team.scorer import Answers
 from ensdiv_core.team_model.card import Card
 from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.expected import Expected
@@ -161,30 +162,27 @@ def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
     """Score the rows that have one of the model's classes, and were not in its training table."""
     card, expected, training = model.card, model.card.expected, model.card.training
     truth = true_classes(card, rows)
-    is_seen = np.zeros(len(truth.rows), bool)
-    if training:
-        is_seen = training.fingerprint.recognise(rows.X.iloc[truth.rows])
-    can_tell_apart = training is not None and training.fingerprint.chance <= _MAX_CHANCE
-    are_seen_scored = is_seen.any() and not (can_tell_apart and (~is_seen).sum() >= _MIN_NEW_ROWS)
+    is_seen, are_seen_scored = _seen_in_training(card, rows.X.iloc[truth.rows])
     is_scored = ~is_seen | are_seen_scored
     X, y = rows.X.iloc[truth.rows[is_scored]], truth.y[is_scored]
     positive, costs = _positive(model, y), _costs(card)
     design_effect = expected.design_effect if expected else 1.0
 
-    def scores_of(answers: list[tuple[np.ndarray, np.ndarray]], before: dict[str, float]) -> Scores:
-        labels, probabilities = map(np.concatenate, zip(*answers, strict=True))
+    def scores_of(by_chunk: Sequence[Answers], before: dict[str, float]) -> Scores:
+        probabilities, labels = map(np.concatenate, zip(*by_chunk, strict=True))
         counts = confusion(y, labels, len(card.classes))
         values = five_scores(y, labels, probabilities, positive) | _mean_cost(counts, costs)
         draws = plausible_scores(counts / design_effect, values["auc"], positive, costs)
         return Scores(counts, _defined(values), draws, before)
 
     of_team, *of_members = zip(*(_answers(model, chunk) for chunk in _chunks(X)), strict=True)
-    before = expected.scores | _mean_cost(np.array(expected.counts), costs) if expected else {}
+    team_before, members_before = {}, {}
+    if expected:
+        team_before = expected.scores | _mean_cost(np.array(expected.counts), costs)
+        members_before = expected.members
     members = {
-        member.name: scores_of(
-            [*answers], expected.members.get(member.name, {}) if expected else {}
-        )
-        for member, answers in zip(model.team.members, of_members, strict=True)
+        member.name: scores_of(by_chunk, members_before.get(member.name, {}))
+        for member, by_chunk in zip(model.team.members, of_members, strict=True)
     }
     watched = model.for_estimator(X).assign(**{card.schema.label: np.array(card.classes)[y]})
     known = {**card.schema.categories, card.schema.label: card.classes}
@@ -192,12 +190,22 @@ def score_rows(model: "SavedModel", rows: NewRows) -> Scoring:
         card,
         truth,
         positive,
-        scores_of([*of_team], before),
+        scores_of(of_team, team_before),
         members,
         int(is_seen.sum()),
-        bool(are_seen_scored),
+        are_seen_scored,
         shifts(training.profiles, watched, known, design_effect) if training else [],
     )
+
+
+def _seen_in_training(card: Card, X: pd.DataFrame) -> tuple[np.ndarray, bool]:
+    """Mark the training table's rows, and say whether they must be scored with the others."""
+    if card.training is None:
+        return np.zeros(len(X), bool), False
+    fingerprint = card.training.fingerprint
+    is_seen = fingerprint.recognise(X)
+    can_leave_out = fingerprint.chance <= _MAX_CHANCE and (~is_seen).sum() >= _MIN_NEW_ROWS
+    return is_seen, bool(is_seen.any() and not can_leave_out)
 
 
 def _costs(card: Card) -> np.ndarray | None:
@@ -224,14 +232,14 @@ def _chunks(X: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 
 @config_context(transform_output="default")
-def _answers(model: "SavedModel", X: pd.DataFrame) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Give the labels, and what ranks the rows: of the team, and then of each member."""
+def _answers(model: "SavedModel", X: pd.DataFrame) -> list[Answers]:
+    """Give the team's answers and then each member's, whose decision values may rank the rows."""
     shares, encoded = model.shares(X), model.for_team(X)
 
-    def of_member(trained: Trained) -> tuple[np.ndarray, np.ndarray]:
+    def of_member(trained: Trained) -> Answers:
         values = trained.decision_values(encoded)
         labels = values.argmax(axis=1) if trained.has_probabilities else trained.predict(encoded)
-        return labels, values
+        return Answers(values, labels)
 
     of_members = [of_member(sped_up(member.trained)) for member in model.team.members]
-    return [(model.decide(X, shares), model.probabilities(X, shares)), *of_members]
+    return [Answers(model.probabilities(X, shares), model.decide(X, shares)), *of_members]
