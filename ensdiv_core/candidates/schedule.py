@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.candidate import Shortenable
 from ensdiv_core.candidates.trainer import CrossValidation
-from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.search.member import ParallelMap
 from ensdiv_core.tables.features import many_valued, of_kind
 from ensdiv_core.time_limit import Deadline
@@ -33,13 +33,13 @@ _PATIENCE = 2
 class Threads:
     map: ParallelMap
     count: int
-    announce: Callable[[Trial], object] | None
+    announce: Callable[[Attempt], object] | None
     """It is called before each fit."""
 
     @classmethod
     @contextmanager
     def started(
-        cls, count: int, announce: Callable[[Trial], object] | None = None
+        cls, count: int, announce: Callable[[Attempt], object] | None = None
     ) -> Iterator["Threads"]:
         with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
             yield cls(pool.map, count, announce)
@@ -66,25 +66,25 @@ class Schedule:
     """From the numbers of candidates and of scored rows, the time to keep for the choice."""
     n_needed: int = 2
     """So many candidates are trained, however late it is."""
-    trials: list[Trial] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
     n_folds: int = 1
-    """How many folds the trials have finished, counted from the last."""
-    _stalled: set[Trial] = field(default_factory=set)
+    """How many folds the attempts have finished, counted from the last."""
+    _stalled: set[Attempt] = field(default_factory=set)
 
     def run(self, candidates: Sequence[Shortenable]) -> None:
         """Train the candidates, of which the first matter most."""
-        first = self._first_trials(candidates)
+        first = self._first_attempts(candidates)
         self._try_each(first)
         while self._grow():
             pass
         while self.n_folds < len(self.cv.folds) and self._add_folds():
             pass
-        kept = {trial.candidate.name for trial in self.trials}
-        for trial in first:
-            if trial.candidate.name not in kept and not trial.sample_size:
-                self._add_late(trial)
+        kept = {attempt.candidate.name for attempt in self.attempts}
+        for attempt in first:
+            if attempt.candidate.name not in kept and not attempt.sample_size:
+                self._add_late(attempt)
 
-    def _first_trials(self, candidates: Sequence[Shortenable]) -> list[Trial]:
+    def _first_attempts(self, candidates: Sequence[Shortenable]) -> list[Attempt]:
         X, n_classes = self.cv.task.X, len(self.cv.task.classes)
         n_rows = max(len(fold.train) for fold in self.cv.folds)
         first = int(np.clip(_FIRST_CELLS / max(1, X.shape[1]), _FEWEST_ROWS, _FIRST_ROWS))
@@ -93,21 +93,21 @@ class Schedule:
         has_text = of_kind(X, "text") or many_valued(X)
         sizes = [n_rows if has_text else int(min(n_rows, c.max_rows)) for c in candidates]
         return [
-            Trial(candidate, most if most < _LEAST_GROWTH * first else first, most)
+            Attempt(candidate, most if most < _LEAST_GROWTH * first else first, most)
             for candidate, most in zip(candidates, sizes, strict=True)
         ]
 
-    def _try_each(self, waiting: list[Trial]) -> None:
+    def _try_each(self, waiting: list[Attempt]) -> None:
         """Give as many candidates a first fit as could also finish the wanted folds."""
-        will_grow = any(trial.sample_size for trial in waiting)
+        will_grow = any(attempt.sample_size for attempt in waiting)
         deadline = self.deadline.part(_SHARE_FOR_FIRST_FITS) if will_grow else self.deadline
         while waiting:
-            lacking = self.n_needed - sum(not trial.has_failed for trial in self.trials)
+            lacking = self.n_needed - sum(not attempt.has_failed for attempt in self.attempts)
             count = max(lacking, 0) or self._n_more_that_fit(len(waiting), deadline)
             if not count:
                 return
             batch, waiting = waiting[:count], waiting[count:]
-            self.trials += self._run(batch, [self._last], is_needed=lacking > 0)
+            self.attempts += self._run(batch, [self._last], is_needed=lacking > 0)
 
     def _n_more_that_fit(self, n_waiting: int, deadline: Deadline) -> int:
         """Say how many to try at once. Each is taken to be as slow as the slowest so far."""
@@ -122,38 +122,40 @@ class Schedule:
 
     def _grow(self) -> bool:
         """Train again on larger samples, and say whether any were tried."""
-        larger, patience = self._larger_trials()
+        larger, patience = self._larger_attempts()
         done = self._run(list(larger.values()), [self._last], patience=patience)
-        self._stalled |= {trial for trial in larger if larger[trial] not in done}
-        self.trials = [larger[t] if larger.get(t) in done else t for t in self.trials]
+        self._stalled |= {attempt for attempt in larger if larger[attempt] not in done}
+        self.attempts = [larger[t] if larger.get(t) in done else t for t in self.attempts]
         return bool(larger)
 
-    def _larger_trials(self) -> tuple[dict[Trial, Trial], dict[Trial, float]]:
-        """Share the spare time. Give the new trials, and the seconds after which each is stopped.
+    def _larger_attempts(self) -> tuple[dict[Attempt, Attempt], dict[Attempt, float]]:
+        """Share the spare time. Give the new attempts, and the seconds until each is stopped.
 
         The slowest come first, and pass on what they cannot use.
         """
         growing = [
-            trial for trial in self.trials if trial.sample_size and trial not in self._stalled
+            attempt
+            for attempt in self.attempts
+            if attempt.sample_size and attempt not in self._stalled
         ]
         spare = self._spare(self._n_wanted) / _MARGIN
         work, larger, patience = spare * self.threads.count, {}, {}
-        for at, trial in enumerate(sorted(growing, key=lambda trial: -trial.seconds)):
-            # A trial's share is on top of what is kept for its later folds.
-            share, kept = max(0, work) / (len(growing) - at), (self._n_wanted - 1) * trial.seconds
+        for at, attempt in enumerate(sorted(growing, key=lambda attempt: -attempt.seconds)):
+            # An attempt's share is on top of what is kept for its later folds.
+            share, kept = max(0, work) / (len(growing) - at), (self._n_wanted - 1) * attempt.seconds
             seconds = min(spare, (share + kept) / self._n_wanted)
-            most = min(trial.most_rows, _MOST_GROWTH * trial.n_rows)
-            n_rows = int(min(most, trial.rows_within(seconds)))
-            if n_rows >= min(trial.most_rows, _LEAST_GROWTH * trial.n_rows):
-                larger[trial] = trial.grown(n_rows)
-                patience[larger[trial]] = _PATIENCE * seconds
-                work -= self._n_wanted * trial.seconds_for(n_rows) - kept
+            most = min(attempt.all_rows, _MOST_GROWTH * attempt.n_rows)
+            n_rows = int(min(most, attempt.rows_within(seconds)))
+            if n_rows >= min(attempt.all_rows, _LEAST_GROWTH * attempt.n_rows):
+                larger[attempt] = attempt.grown(n_rows)
+                patience[larger[attempt]] = _PATIENCE * seconds
+                work -= self._n_wanted * attempt.seconds_for(n_rows) - kept
         return larger, patience
 
     def _add_folds(self) -> bool:
         """Train on some more folds, and say whether they were finished."""
         while self._spare(self._n_wanted) <= 0 and self._can_drop_the_last:
-            self.trials.pop()
+            self.attempts.pop()
         is_needed = self._n_scored(self.n_folds) < _FEWEST_SCORED_ROWS
         n_left = len(self.cv.folds) - self.n_folds
         n_in_time = sum(self._spare(self.n_folds + 1 + more) > 0 for more in range(n_left))
@@ -161,61 +163,63 @@ class Schedule:
             return False
         # Half of them at a time, so that a wrong forecast is put right.
         numbers = [self._last - self.n_folds - at for at in range(max(1, (n_in_time + 1) // 2))]
-        self._run(self.trials, numbers, is_needed)
+        self._run(self.attempts, numbers, is_needed)
         for number in numbers:
-            if any(number not in trial.results for trial in self.trials):
+            if any(number not in attempt.results for attempt in self.attempts):
                 return False
             self.n_folds += 1
         return True
 
-    def _add_late(self, trial: Trial) -> None:
+    def _add_late(self, attempt: Attempt) -> None:
         """Spend what time is left on a candidate that was left out. One fit shows its pace."""
         numbers = list(range(self._last, self._last - self.n_folds, -1))
         choosing = self._choosing(self.n_folds, n_more=1)
-        is_a_risk = not (trial.times or trial.candidate.can_be_stopped)
+        is_a_risk = not (attempt.times or attempt.candidate.can_be_stopped)
         if is_a_risk and not self.deadline.allows(_PATIENCE * max(self._seconds) + choosing):
             return
         for batch in (numbers[:1], numbers[1:]):
-            seconds = trial.seconds if trial.times else float(np.mean(self._seconds))
-            missing = [seconds for number in numbers if number not in trial.results]
+            seconds = attempt.seconds if attempt.times else float(np.mean(self._seconds))
+            missing = [seconds for number in numbers if number not in attempt.results]
             if not self.deadline.allows(self.threads.seconds_for(missing) + choosing):
                 return
-            if not self._run([trial], [n for n in batch if n not in trial.results]):
+            if not self._run([attempt], [n for n in batch if n not in attempt.results]):
                 return
-        self.trials.append(trial)
+        self.attempts.append(attempt)
 
     @property
     def _can_drop_the_last(self) -> bool:
-        n_left = sum(not trial.has_failed for trial in self.trials[:-1])
+        n_left = sum(not attempt.has_failed for attempt in self.attempts[:-1])
         return self.n_folds < self._n_wanted and n_left >= self.n_needed
 
     def _run(
         self,
-        trials: list[Trial],
+        attempts: list[Attempt],
         numbers: list[int],
         is_needed: bool = False,
-        patience: Mapping[Trial, float] | None = None,
-    ) -> list[Trial]:
-        """Train on these folds, and give the trials that finished them."""
+        patience: Mapping[Attempt, float] | None = None,
+    ) -> list[Attempt]:
+        """Train on these folds, and give the attempts that finished them."""
         choosing = self._choosing(self._last + 1 - min(numbers, default=self._last))
         deadline = self.deadline.lifted() if is_needed else self.deadline.sooner(choosing)
 
-        def fit(job: tuple[int, Trial]) -> None:
-            number, trial = job
+        def fit(job: tuple[int, Attempt]) -> None:
+            number, attempt = job
             if self.threads.announce:
-                self.threads.announce(trial)
-            trial.run(self.cv, number, deadline.within(patience[trial]) if patience else deadline)
+                self.threads.announce(attempt)
+            attempt.run(
+                self.cv, number, deadline.within(patience[attempt]) if patience else deadline
+            )
 
-        list(self.threads.map(fit, product(numbers, trials)))
-        return [trial for trial in trials if set(numbers) <= set(trial.results)]
+        list(self.threads.map(fit, product(numbers, attempts)))
+        return [attempt for attempt in attempts if set(numbers) <= set(attempt.results)]
 
     def _spare(self, n_folds: int) -> float:
-        """Give the time that would be left over, were the trials to finish so many folds."""
+        """Give the time that would be left over, were the attempts to finish so many folds."""
         training = self.threads.seconds_for(self._seconds * (n_folds - self.n_folds))
         return max(0.0, self.deadline.left - training - self._choosing(n_folds))
 
     def _choosing(self, n_folds: int, n_more: int = 0) -> float:
-        return self.seconds_to_choose(len(self.trials) + n_more, self._n_scored(n_folds))
+        return self.seconds_to_choose(len(self.attempts) + n_more, self._n_scored(n_folds))
 
     def _n_scored(self, n_folds: int) -> int:
         return sum(len(fold.test) for fold in self.cv.folds[-n_folds:])
@@ -228,7 +232,7 @@ class Schedule:
 
     @property
     def _seconds(self) -> list[float]:
-        return [trial.seconds for trial in self.trials]
+        return [attempt.seconds for attempt in self.attempts]
 
     @property
     def _last(self) -> int:

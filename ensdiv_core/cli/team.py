@@ -9,10 +9,10 @@ from typing import Annotated
 from msgspec import structs
 from typer import Option
 
+from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.keys import NAMES
 from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
 from ensdiv_core.candidates.schedule import Threads
-from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.cli import goals
 from ensdiv_core.cli.classifiers import ClassifierFlags, Predicted
 from ensdiv_core.cli.options import (
@@ -263,8 +263,8 @@ def _train_in_time(
     cv, candidates = wanted.trainer.cross_validation(task), wanted.for_task(task).candidates()
     with progress_bar() as update:
 
-        def show(trial: Trial) -> None:
-            update(deadline.spent / deadline.seconds, trial.status(deadline))
+        def show(attempt: Attempt) -> None:
+            update(*attempt.progress(deadline))
 
         with Threads.started(queue.cores_per_run(), show) as threads:
             return train_in_time(cv, candidates, spec, deadline, threads, wanted.searches)

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 from msgspec import structs
 
+from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.candidate import Shortenable
 from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.learner import is_to_be_tuned, training_packages
@@ -16,7 +17,6 @@ from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.schedule import ENOUGH_SCORED_ROWS, Schedule, Threads
 from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation
-from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.errors import InputError
 from ensdiv_core.learners import libraries
 from ensdiv_core.learners.folds import scored_rows
@@ -47,12 +47,12 @@ class InTime(Generic[Kind]):
     """Each has the shortcut that it took, if any."""
     omissions: Omissions
     _deadline: Deadline
-    _trials: list[Trial]
+    _attempts: list[Attempt]
 
     @property
     def results(self) -> list[list[FoldResult]]:
         """For each candidate, a result for each fold."""
-        return [[trial.results[number] for number in self._numbers] for trial in self._trials]
+        return [[attempt.results[number] for number in self._numbers] for attempt in self._attempts]
 
     @property
     def _numbers(self) -> range:
@@ -93,11 +93,11 @@ class InTime(Generic[Kind]):
         return TrainedTeam.of(choice, models, self.candidates), [notice] if late else []
 
     def _models(self, at: int) -> list[Trained]:
-        return [self._trials[at].models[number] for number in self._numbers]
+        return [self._attempts[at].models[number] for number in self._numbers]
 
     def _seconds_to_refit(self, at: int) -> float:
         n_rows = self.candidates[at].final_rows(self.cv, self._models(at))
-        return self._trials[at].seconds_for(n_rows)
+        return self._attempts[at].seconds_for(n_rows)
 
 
 def train_in_time(
@@ -132,30 +132,32 @@ def train_in_time(
     used = shared.applied_to(cv)
 
     wanted = {candidate.name for candidate in candidates if is_to_be_tuned(candidate)}
-    to_tune = [t for t in schedule.trials if t.candidate.name in wanted and not t.has_failed]
-    choosing = seconds_to_choose(len(schedule.trials), len(scored_rows(used.folds)))
-    refitting = threads.seconds_for(_REFIT_IN_FOLDS * trial.seconds for trial in schedule.trials)
+    to_tune = [t for t in schedule.attempts if t.candidate.name in wanted and not t.has_failed]
+    choosing = seconds_to_choose(len(schedule.attempts), len(scored_rows(used.folds)))
+    refitting = threads.seconds_for(
+        _REFIT_IN_FOLDS * attempt.seconds for attempt in schedule.attempts
+    )
     for_tuning = deadline.sooner(choosing + refitting)
     tuned = tuned_in_time(to_tune, thinned, shared.n_skipped, for_tuning, threads)
 
-    by_name = {trial.candidate.name: tuned.get(trial, trial) for trial in schedule.trials}
-    trials = [by_name[candidate.name] for candidate in candidates if candidate.name in by_name]
+    by_name = {attempt.candidate.name: tuned.get(attempt, attempt) for attempt in schedule.attempts}
+    attempts = [by_name[candidate.name] for candidate in candidates if candidate.name in by_name]
     omissions = Omissions(
         deadline.seconds,
         [*(c.name for c in candidates if c.name not in by_name), *passed_over],
-        {trial.candidate.name: trial.n_rows for trial in trials if trial.sample_size},
+        {attempt.candidate.name: attempt.n_rows for attempt in attempts if attempt.sample_size},
         folds=len(used.folds),
         all_folds=len(cv.folds),
         scored_rows=len(scored_rows(used.folds)),
         all_scored_rows=len(scored_rows(cv.folds)),
-        not_tuned=[trial.candidate.name for trial in to_tune if trial not in tuned],
+        not_tuned=[attempt.candidate.name for attempt in to_tune if attempt not in tuned],
         tuned_less=[t.candidate.name for t in tuned.values() if was_tuned_less(t.candidate)],
     )
-    kept = [cast(Kind, trial.candidate) for trial in trials]
+    kept = [cast(Kind, attempt.candidate) for attempt in attempts]
     as_trained = [
-        candidate.taking(structs.replace(shared, n_rows=trial.sample_size))
-        if trial.sample_size or omissions.scored_rows < omissions.all_scored_rows
+        candidate.taking(structs.replace(shared, n_rows=attempt.sample_size))
+        if attempt.sample_size or omissions.scored_rows < omissions.all_scored_rows
         else candidate
-        for candidate, trial in zip(kept, trials, strict=True)
+        for candidate, attempt in zip(kept, attempts, strict=True)
     ]
-    return InTime(shared, used, as_trained, omissions, deadline, trials)
+    return InTime(shared, used, as_trained, omissions, deadline, attempts)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import msgspec
 
 from ensdiv_core import messages
+from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.candidates.shortcut import Shortcut
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
-from ensdiv_core.candidates.trial import Trial
 from ensdiv_core.messages import Message, with_commas
 from ensdiv_core.runs import formats, queue
 from ensdiv_core.runs.files import digest_of
@@ -108,8 +108,8 @@ def work(store: Store, run: Run) -> None:
     deadline = store.run(run.id).deadline(asked.seconds)
     cv = formats.read_cross_validation(store.files, asked.task, asked.trainer)
 
-    def show(trial: Trial) -> None:
-        store.show(run, deadline.spent / deadline.seconds, trial.status(deadline))
+    def show(attempt: Attempt) -> None:
+        store.show(run, *attempt.progress(deadline))
 
     with Threads.started(queue.cores_per_run(), show) as threads:
         sooner = deadline.sooner(_SECONDS_TO_DRAW)

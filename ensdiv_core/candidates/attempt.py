@@ -21,13 +21,13 @@ _HOPEFUL_POWER, _WARY_POWER = 0.75, 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Attempt:
     candidate: Shortenable
     n_rows: int
-    most_rows: int
+    all_rows: int
     """On this many rows it is trained as with no limit."""
     smaller: tuple[int, float] | None = None
-    """The rows and the seconds of the trial before it."""
+    """The rows and the seconds of the attempt before it."""
     results: dict[int, FoldResult] = field(default_factory=dict)
     models: dict[int, Trained] = field(default_factory=dict)
     times: dict[int, float] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Trial:
 
     @property
     def sample_size(self) -> int | None:
-        return self.n_rows if self.n_rows < self.most_rows else None
+        return self.n_rows if self.n_rows < self.all_rows else None
 
     @property
     def has_failed(self) -> bool:
@@ -59,15 +59,16 @@ class Trial:
             self.results[number] = result_or_reason(predict, cv, number)
             self.times[number] = deadline.spent - start
 
-    def status(self, deadline: Deadline) -> Message:
-        return Message(
+    def progress(self, deadline: Deadline) -> tuple[float, Message]:
+        """Give the share of the time that is spent, and a line that says what is being trained."""
+        return deadline.spent / deadline.seconds, Message(
             "Training {classifier} on {n:,} rows · at most {seconds:,.0f} s left",
             classifier=title_of(self.candidate.name),
             n=self.n_rows,
             seconds=deadline.left,
         )
 
-    def grown(self, n_rows: int) -> "Trial":
+    def grown(self, n_rows: int) -> "Attempt":
         smaller = self.n_rows, self.seconds
         return replace(self, n_rows=n_rows, smaller=smaller, results={}, models={}, times={})
 
