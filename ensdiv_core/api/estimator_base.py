@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,12 +41,6 @@ _NO_WEIGHTS = Message(
 )
 
 
-class LabelledRows(NamedTuple):
-    X: Any
-    labels: np.ndarray
-    groups: ArrayLike | None
-
-
 class TakesTables(BaseEstimator):
     """An estimator that takes an array, a sparse matrix, or a DataFrame of any library."""
 
@@ -57,7 +51,9 @@ class TakesTables(BaseEstimator):
     _notations: Notations
     _categories: dict[str, list[str]]
 
-    def _labelled_rows(self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]) -> LabelledRows:
+    def _labelled_rows(
+        self, X: Any, y: Any, groups: Any, more: Mapping[str, Any]
+    ) -> tuple[Any, np.ndarray, ArrayLike | None]:
         """Check the arguments of `fit`, and leave out the rows with no label, as in a file."""
         _refuse_other_arguments(more)
         if np.asarray(groups).dtype.kind == "f" and (np.asarray(groups) % 1 > 0).any():
@@ -87,7 +83,7 @@ class TakesTables(BaseEstimator):
             check_classification_targets(labels)
             check_consistent_length(X, labels)
         self.classes_ = np.unique(labels)
-        return LabelledRows(X, labels, groups)
+        return X, labels, groups
 
     def _as_frame(self, X: Any, reset: bool) -> pd.DataFrame:
         """Give floats, dates, and all else as text. `fit` settles which column is which."""

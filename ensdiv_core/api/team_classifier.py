@@ -2,19 +2,20 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn import config_context
-from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ensdiv_core.api import own_rows, tasks
-from ensdiv_core.api.estimator_base import TakesTables, as_input_error, refuse_if_frozen
+from ensdiv_core.api import given_candidates, own_rows, tasks
+from ensdiv_core.api.estimator_base import TakesTables, as_input_error
+from ensdiv_core.api.given_candidates import Given
 from ensdiv_core.api.teams import Costs, TeamResult, goal_of
 from ensdiv_core.candidates import keys
 from ensdiv_core.candidates.candidate import Candidate, Shortenable
@@ -26,22 +27,14 @@ from ensdiv_core.errors import InputError, warn
 from ensdiv_core.learners.rebalancing import Rebalancing
 from ensdiv_core.learners.recipe import Classifier
 from ensdiv_core.learners.validation import Validation
-from ensdiv_core.messages import Message, paragraph
 from ensdiv_core.present.diversity.predictions import notices
 from ensdiv_core.present.team.training import tuned_settings
 from ensdiv_core.tables.task import Task, check_features
 from ensdiv_core.time_limit import Deadline
-from ensdiv_core.workflows.candidates import BEST_TEAM, CandidateSpec, check_rebalancing, views_of
+from ensdiv_core.workflows.candidates import check_rebalancing, views_of
 from ensdiv_core.workflows.search import search_as_candidate
-from ensdiv_core.workflows.team import TeamSpec, TrainedTeam, choose_team, train_team
-from ensdiv_core.workflows.team_in_time import train_in_time
-
-_FORMS = Message(
-    "candidates must be a list of keys, or a dict or list of pairs from names to scikit-learn "
-    "classifiers or keys. The keys are: {keys}.",
-    keys=keys.KEYS,
-)
-Given: TypeAlias = BaseEstimator | str
+from ensdiv_core.workflows.team import TeamSpec, TrainedTeam, train_team
+from ensdiv_core.workflows.team_in_time import train_team_in_time
 
 
 class TeamClassifier(ClassifierMixin, TakesTables):
@@ -145,15 +138,14 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         """
         deadline = Deadline.after(self.time_limit)
         spec = TeamSpec(self.vote, self.aim, self.rule, meta_learner=self.meta_learner)
-        named = self._named_candidates()
+        named = given_candidates.by_name(self.candidates)
         spec.check()
-        check_rebalancing(
-            self.rare_classes, [key for key in named.values() if isinstance(key, str)]
-        )
+        our_keys = [given for given in named.values() if isinstance(given, str)]
+        check_rebalancing(self.rare_classes, our_keys)
         with as_input_error():
             n_threads = effective_n_jobs(self.n_jobs)
         self._own = {name for name, given in named.items() if not isinstance(given, str)}
-        self._has_ours = len(self._own) < len(named)
+        self._has_ours = bool(our_keys)
         X, labels, groups = self._labelled_rows(X, y, groups, more)
         frame, X = self._read(X, reset=True)
         features = own_rows.stand_in(X, len(labels)) if frame is None else frame
@@ -164,18 +156,19 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         if self._has_ours:
             check_features(task)
         spec = replace(spec, goal=goal_of(self.costs, task, self.pos_label))
-        views = {keys.NAMES[key]: key for key in views_of(task)} if self._has_strong_set else {}
+        has_views = given_candidates.has_strong_set(self.candidates)
+        views = {keys.NAMES[key]: key for key in views_of(task)} if has_views else {}
         named |= {name: key for name, key in views.items() if name not in named}
         cv, X = self._cross_validation(task, X, groups), self._hidden.applied_to(X)
         with Threads.started(n_threads) as threads:
-            team, cuts = self._train(named, X, cv, spec, deadline, threads)
+            team = self._train(named, X, cv, spec, deadline, threads)
         predictions = team.choice.chosen.review.predictions
-        warn([*notices(predictions), *cuts])
+        warn([*notices(predictions), *team.notices])
         self._features, self._team = list(task.features), team.model
         self.result_ = TeamResult(team.choice, predictions.names, self.classes_)
-        names = list(dict(self._pairs()) | views)
+        in_users_order = list(dict(given_candidates.with_names(self.candidates)) | views)
         self.tuned_ = tuned_settings(team.candidates)
-        self.weights_ = self.result_.weights.reindex(names, fill_value=0.0)
+        self.weights_ = self.result_.weights.reindex(in_users_order, fill_value=0.0)
         self.verdict_, self.diversity_ = self.result_.verdict, self.result_.diversity
         warn(filter(None, [deadline.overrun()]))
         return self
@@ -206,54 +199,6 @@ class TeamClassifier(ClassifierMixin, TakesTables):
             member.name: member.trained.probabilities(own if member.name in self._own else ours)
             for member in self._team.members
         }
-
-    @property
-    def _has_strong_set(self) -> bool:
-        given = self.candidates
-        items = given if isinstance(given, list | tuple) else [given]
-        return any(isinstance(item, str | None) and item in (None, keys.SET_KEY) for item in items)
-
-    def _pairs(self) -> list[tuple[str, Any]]:
-        """Give each candidate with its name, in the user's order."""
-        is_usual = isinstance(self.candidates, str | None) and self.candidates in (
-            None,
-            keys.SET_KEY,
-        )
-        given = BEST_TEAM.keys if is_usual else self.candidates
-        if isinstance(given, Mapping):
-            return [(str(name), candidate) for name, candidate in given.items()]
-        if not isinstance(given, list | tuple):
-            raise InputError(_FORMS)
-        pairs = list[tuple[str, Any]]()
-        for item in given:
-            if isinstance(item, str):
-                pairs += [(keys.NAMES.get(key, key), key) for key in keys.expanded([item])]
-            elif isinstance(item, list | tuple) and len(item) == 2:
-                pairs.append((str(item[0]), item[1]))
-            else:
-                pairs.append((type(item).__name__, item))
-        return pairs
-
-    def _named_candidates(self) -> dict[str, Given]:
-        named = dict[str, Given]()
-        for name, given in self._pairs():
-            is_estimator = isinstance(given, BaseEstimator) and is_classifier(given)
-            if not (is_estimator or (isinstance(given, str) and given in keys.NAMES)):
-                raise InputError(
-                    paragraph(Message("“{name}” is not a classifier.", name=name), _FORMS)
-                )
-            if named.setdefault(name, given) != given:
-                raise InputError(
-                    "Two candidates are called “{name}”. Give each its own name.", name=name
-                )
-            refuse_if_frozen(name, given)
-        if len(named) < 2:
-            raise InputError(
-                paragraph(Message("A team is chosen from at least two candidates."), _FORMS)
-            )
-        if all(keys.NAMES.get(str(given)) == name for name, given in named.items()):
-            return {keys.NAMES[key]: key for key in CandidateSpec(list(named.values())).keys}
-        return named
 
     def _read(
         self, X: Any, reset: bool, needs_frame: bool = True
@@ -292,19 +237,16 @@ class TeamClassifier(ClassifierMixin, TakesTables):
         spec: TeamSpec,
         deadline: Deadline,
         threads: Threads,
-    ) -> tuple[TrainedTeam, list[Message]]:
-        """Give the team, and any notice on members that are not trained on all rows."""
+    ) -> TrainedTeam:
         searches = [name for name, given in named.items() if given == keys.SEARCH_KEY]
         others = {
             n: self._candidate(n, given, X) for n, given in named.items() if n not in searches
         }
-        if not deadline.is_set:
-            found = {name: search_as_candidate(cv, threads.count, name) for name in searches}
-            by_name: dict[str, Candidate] = {**others, **found}
-            return train_team(cv, [by_name[name] for name in named], spec, threads.map), []
-        in_time = train_in_time(cv, list(others.values()), spec, deadline, threads, searches)
-        choice = choose_team(in_time.predictions().without_features(), spec)
-        return in_time.train(choice, threads)
+        if deadline.is_set:
+            return train_team_in_time(cv, list(others.values()), spec, deadline, threads, searches)
+        found = {name: search_as_candidate(cv, threads.count, name) for name in searches}
+        by_name: dict[str, Candidate] = {**others, **found}
+        return train_team(cv, [by_name[name] for name in named], spec, threads.map)
 
     def _candidate(self, name: str, given: Given, X: Any) -> Shortenable:
         if isinstance(given, str):
@@ -327,9 +269,10 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         try:
-            own = [given for _, given in self._pairs() if isinstance(given, BaseEstimator)]
+            pairs = given_candidates.with_names(self.candidates)
         except InputError:  # `fit` says what is wrong with the candidates.
             return tags
+        own = [given for _, given in pairs if isinstance(given, BaseEstimator)]
         tags.input_tags.allow_nan = not own
         tags.input_tags.sparse = all(get_tags(given).input_tags.sparse for given in own)
         return tags

@@ -10,14 +10,17 @@ from typing import Annotated, cast
 from typer import Exit, Option
 
 from ensdiv_core.candidates import own_predictions
+from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.keys import KEYS, SEARCH_KEY
+from ensdiv_core.candidates.learner import LearnerCandidate
 from ensdiv_core.candidates.predictions import Predictions
 from ensdiv_core.candidates.recognising import contents_of
+from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.candidates.searched import SearchCandidate
 from ensdiv_core.candidates.stored import StoredCandidate
 from ensdiv_core.candidates.trainer import CrossValidation
 from ensdiv_core.cli.options import Scheduler, TaskFlags, keys_in
-from ensdiv_core.cli.output import notify
+from ensdiv_core.cli.output import notify, progress_bar
 from ensdiv_core.cli.settings import parse_changes, search_design, take_settings
 from ensdiv_core.cli.waiting import how_to_resume, train, wait
 from ensdiv_core.errors import InputError, first_line
@@ -33,7 +36,10 @@ from ensdiv_core.runs.store import Store
 from ensdiv_core.runs.troubles import StoreError
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import Task
+from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.candidates import CandidateSpec
+from ensdiv_core.workflows.team import TeamSpec
+from ensdiv_core.workflows.team_in_time import InTime, predict_in_time
 
 _SEARCH_PREFIX = f"{SEARCH_KEY}."
 
@@ -45,6 +51,8 @@ class Predicted:
     predictions: Predictions
     candidates: Sequence[StoredCandidate] = ()
     models: Sequence[own_predictions.ModelColumns] = ()
+    in_time: InTime[LearnerCandidate] | None = None
+    """Under a time limit, this holds the folds' models and says what was cut."""
 
     @classmethod
     def of(cls, predictions: Predictions, tried: Sequence[StoredCandidate]) -> "Predicted":
@@ -174,6 +182,23 @@ class ClassifierFlags:
             finished = training.finished()
             predictions = training.predictions(finished)
         return Predicted.of(predictions, finished)
+
+    def train_in_time(
+        self, task: Task, spec: CandidateSpec, team_spec: TeamSpec, deadline: Deadline
+    ) -> Predicted:
+        """Train in this process and store nothing, since a worker would take seconds to start."""
+        if self.scheduler:
+            raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
+        spec.check()
+        cv, candidates = spec.trainer.cross_validation(task), spec.for_task(task).candidates()
+        with progress_bar() as update:
+
+            def show(attempt: Attempt) -> None:
+                update(*attempt.progress(deadline))
+
+            with Threads.started(queue.cores_per_run(), show) as threads:
+                found = predict_in_time(cv, candidates, team_spec, deadline, threads, spec.searches)
+        return replace(Predicted.of(found.predictions(), found.candidates), in_time=found)
 
 
 def _search(

@@ -1,7 +1,7 @@
 """`ensdiv team`"""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +9,8 @@ from typing import Annotated
 from msgspec import structs
 from typer import Option
 
-from ensdiv_core.candidates.attempt import Attempt
 from ensdiv_core.candidates.keys import NAMES
-from ensdiv_core.candidates.learner import LearnerCandidate, is_to_be_tuned
+from ensdiv_core.candidates.learner import is_to_be_tuned
 from ensdiv_core.candidates.schedule import Threads
 from ensdiv_core.cli import goals
 from ensdiv_core.cli.classifiers import ClassifierFlags, Predicted
@@ -32,7 +31,6 @@ from ensdiv_core.cli.output import (
     notify,
     print_csv,
     print_json,
-    progress_bar,
     report_file,
     this_command,
     write_file,
@@ -44,7 +42,6 @@ from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.diversity.predictions import scope
 from ensdiv_core.present.files.csv import to_csv
 from ensdiv_core.present.model_terms import with_goal
-from ensdiv_core.present.result_table import ResultTable
 from ensdiv_core.present.team import advice
 from ensdiv_core.present.team import sentences as wording
 from ensdiv_core.present.team.report import team_report
@@ -59,17 +56,12 @@ from ensdiv_core.tables.reading import read_bytes
 from ensdiv_core.tables.task import Task
 from ensdiv_core.team.aims import TEAM_AIMS
 from ensdiv_core.team.blend import blend
-from ensdiv_core.team.decision.outcome import Outcome
-from ensdiv_core.team.review import ChosenTeam
 from ensdiv_core.team.score_sheet import ScoreSheet, on_folds, on_test_file
 from ensdiv_core.team.suggestions import SUGGESTIONS
 from ensdiv_core.team_model.combiner import VOTES
-from ensdiv_core.team_model.model import TeamModel
-from ensdiv_core.time_limit import Deadline
-from ensdiv_core.workflows.candidates import CandidateSpec
+from ensdiv_core.team_model.file import SavedModel
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamChoice, TeamSpec, choose_team
-from ensdiv_core.workflows.team_in_time import InTime, train_in_time
 from ensdiv_core.workflows.test_file import LabelledRows, every_candidate
 
 # The time that the libraries took to load shows how fast the machine is. These are shares of it.
@@ -167,78 +159,49 @@ def team(
     table = reading.read(*files)
     are_own = classifier_flags.are_own(table, task_flags, len(files))
     task = task_flags.task(table, are_own)
-    spec, test_files = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
-    in_time = test_rows = None
+    spec, to_blend = replace(spec, goal=goal_flags.goal(task)), named_files(apply or ())
+    _check_flags_suit_the_table(are_own, save, test, apply)
+    test_rows = _read_test_file(test, task, table.layout) if test else None
+
     if are_own:
-        if save:
-            raise InputError("A table of predictions holds no model to save. Leave out --save.")
-        if test:
-            raise InputError(
-                "A table of predictions holds no model to test. Leave out --test, or blend your "
-                "models' test predictions with --apply."
-            )
         predicted = classifier_flags.read(task, task_flags)
     else:
-        if apply:
-            raise InputError(
-                "--apply blends your own models' predictions. If the table holds such "
-                "predictions, add --predictions. To predict new rows, use --save and then "
-                "ensdiv predict."
-            )
-        if test:
-            test_rows = _read_test_file(test, task, table.layout)
         spec = replace(spec, members=[NAMES.get(name, name) for name in spec.members])
         wanted = spec.candidates_for(classifier_flags.spec)
         if wanted.tune and not any(map(is_to_be_tuned, wanted.candidates())):
             notify([Message("These classifiers tune themselves, so --tune changes nothing.")])
         if deadline.is_set:
-            if classifier_flags.scheduler:
-                raise InputError("A time limit holds only on this machine. Leave out --scheduler.")
             # For a test file, every candidate is trained a second time.
             to_choose = deadline.sooner(to_finish + (deadline.left / 2 if test else 0))
-            in_time = _train_in_time(task, wanted, spec, to_choose)
-            predicted = Predicted.of(in_time.predictions(), in_time.candidates)
+            predicted = classifier_flags.train_in_time(task, wanted, spec, to_choose)
         else:
             source = source_of(files[0], table, task_flags, reading)
             predicted = classifier_flags.train(task, wanted, source)
 
     choice = choose_team(predicted.predictions, spec)
     chosen, outcome = choice.chosen, choice.outcome
-    sheets, test_file = {"scores": on_folds(chosen, spec.goal)}, None
+    sheets = {"scores": on_folds(chosen, spec.goal)}
+    tested = test_file = None
     if test_rows:
         everyone = every_candidate(chosen.review.predictions, predicted.candidates)
         tested = train_model(task, everyone, table.layout)
         test_file = test_rows.predicted_by(tested)
         sheets["test_scores"] = on_test_file(chosen, spec.goal, test_file)
+
     if as_json:
-        cuts = {"time_limit": in_time and structs.asdict(in_time.omissions)}
-        scores = {key: _sheet_as_json(sheet) for key, sheet in sheets.items()}
-        tuned = {"tuned": tuned_settings(predicted.candidates)}
-        print_json(_as_json(chosen) | scores | tuned | goals.as_json(outcome) | cuts)
+        print_json(_as_json(choice, predicted, sheets))
+    elif apply and not output:  # The blend takes the standard output.
+        notify([_as_text(choice, predicted, sheets)])
     else:
-        tables = [*map(scores_table, sheets.values()), tuned_table(predicted.candidates)]
-        in_words = _as_text(chosen, outcome, filter(None, tables))
-        if apply and not output:
-            notify([in_words])
-        else:
-            print(in_words)
+        print(_as_text(choice, predicted, sheets))
     if apply:
-        blended = blend(
-            chosen, predicted.models, test_files, reading.options(), outcome.own_decision
-        )
+        blended = blend(chosen, predicted.models, to_blend, reading.options(), outcome.own_decision)
         if output:
             write_file(output, to_csv(blended))
         else:
             print_csv(to_csv(blended).removeprefix(codecs.BOM_UTF8))
     if save:
-        recipe = chosen.recipe(predicted.candidates)
-        notify(recipe.sampling(len(task.y)))
-        if test_rows:  # The file must hold the very models that were tested.
-            by_name = {member.name: member.trained for member in tested.team.members}
-            trained: TeamModel | None = recipe.team_of([by_name[name] for name in chosen.names])
-        else:
-            trained = _members(in_time, choice) if in_time else None
-        model = train_model(task, recipe, table.layout, trained)
+        model = _train_model(task, table.layout, choice, predicted, tested)
         write_file(save, with_goal(model, outcome).to_bytes())
     if report:
         page = team_report(
@@ -248,6 +211,24 @@ def team(
     notify(filter(None, [deadline.overrun()]))
 
 
+def _check_flags_suit_the_table(
+    are_own: bool, save: Path | None, test: Path | None, apply: list[Path] | None
+) -> None:
+    if are_own and save:
+        raise InputError("A table of predictions holds no model to save. Leave out --save.")
+    if are_own and test:
+        raise InputError(
+            "A table of predictions holds no model to test. Leave out --test, or blend your "
+            "models' test predictions with --apply."
+        )
+    if apply and not are_own:
+        raise InputError(
+            "--apply blends your own models' predictions. If the table holds such "
+            "predictions, add --predictions. To predict new rows, use --save and then "
+            "ensdiv predict."
+        )
+
+
 def _read_test_file(path: Path, task: Task, layout: Layout) -> LabelledRows:
     with naming(path):
         rows = LabelledRows.read(path.name, read_bytes(path), Options(), task, layout)
@@ -255,30 +236,27 @@ def _read_test_file(path: Path, task: Task, layout: Layout) -> LabelledRows:
     return rows
 
 
-def _train_in_time(
-    task: Task, wanted: CandidateSpec, spec: TeamSpec, deadline: Deadline
-) -> InTime[LearnerCandidate]:
-    """Train in this process and store nothing, since a worker would take seconds to start."""
-    wanted.check()
-    cv, candidates = wanted.trainer.cross_validation(task), wanted.for_task(task).candidates()
-    with progress_bar() as update:
-
-        def show(attempt: Attempt) -> None:
-            update(*attempt.progress(deadline))
-
-        with Threads.started(queue.cores_per_run(), show) as threads:
-            return train_in_time(cv, candidates, spec, deadline, threads, wanted.searches)
-
-
-def _members(in_time: InTime[LearnerCandidate], choice: TeamChoice) -> TeamModel:
-    with Threads.started(queue.cores_per_run()) as threads:
-        trained, notices = in_time.train(choice, threads)
-    notify(notices)
-    return trained.model
+def _train_model(
+    task: Task, layout: Layout, choice: TeamChoice, predicted: Predicted, tested: SavedModel | None
+) -> SavedModel:
+    """Give the model to save. `tested` holds every candidate, if they were scored on a file."""
+    recipe = choice.chosen.recipe(predicted.candidates)
+    notify(recipe.sampling(len(task.y)))
+    if tested:  # The file must hold the very models that were tested.
+        by_name = {member.name: member.trained for member in tested.team.members}
+        members = [by_name[name] for name in choice.chosen.names]
+        return train_model(task, recipe, layout, recipe.team_of(members))
+    if predicted.in_time:
+        with Threads.started(queue.cores_per_run()) as threads:
+            trained = predicted.in_time.train(choice, threads)
+        notify(trained.notices)
+        return train_model(task, recipe, layout, trained.model)
+    return train_model(task, recipe, layout)
 
 
-def _as_text(chosen: ChosenTeam, outcome: Outcome, tables: Iterable[ResultTable]) -> str:
-    review = chosen.review
+def _as_text(choice: TeamChoice, predicted: Predicted, sheets: Mapping[str, ScoreSheet]) -> str:
+    chosen, review = choice.chosen, choice.chosen.review
+    tables = [*map(scores_table, sheets.values()), tuned_table(predicted.candidates)]
     lines = [
         advice.answer(chosen).in_full,
         tr(
@@ -291,12 +269,12 @@ def _as_text(chosen: ChosenTeam, outcome: Outcome, tables: Iterable[ResultTable]
         advice.grounds(chosen),
         scope(review.predictions),
         wording.decomposition(chosen.decomposition),
-        *goals.as_sentences(outcome),
+        *goals.as_sentences(choice.outcome),
         "",
         leaderboard_cells(chosen).to_string(index=False),
         wording.leaderboard_note(chosen),
     ]
-    for table in tables:
+    for table in filter(None, tables):
         lines += ["", table.title, table.cells.to_string(index=False), table.note]
     return "\n".join(map(str, lines))
 
@@ -311,7 +289,10 @@ def _sheet_as_json(sheet: ScoreSheet) -> dict[str, object]:
     }
 
 
-def _as_json(chosen: ChosenTeam) -> dict[str, object]:
+def _as_json(
+    choice: TeamChoice, predicted: Predicted, sheets: Mapping[str, ScoreSheet]
+) -> dict[str, object]:
+    chosen = choice.chosen
     review, verdict = chosen.review, chosen.verdict
     scores = {"team": verdict.team_score, "best_single": verdict.single_score}
     accuracies = {"team": verdict.team_accuracy, "best_single": verdict.single_accuracy}
@@ -334,4 +315,8 @@ def _as_json(chosen: ChosenTeam) -> dict[str, object]:
         "chance": verdict.guessing.score,
         "basis": verdict.basis,
         "leaderboard": [asdict(line) for line in chosen.leaderboard],
+        **{key: _sheet_as_json(sheet) for key, sheet in sheets.items()},
+        "tuned": tuned_settings(predicted.candidates),
+        **goals.as_json(choice.outcome),
+        "time_limit": predicted.in_time and structs.asdict(predicted.in_time.omissions),
     }

@@ -23,6 +23,7 @@ from ensdiv_core.learners import libraries
 from ensdiv_core.learners.recipe import no_such_classifier
 from ensdiv_core.learners.registry import META_LEARNERS
 from ensdiv_core.learners.trained import Trained
+from ensdiv_core.messages import Message
 from ensdiv_core.team.aims import is_loss
 from ensdiv_core.team.decision.goals import AIMS_OF_GOALS, Goal
 from ensdiv_core.team.decision.outcome import Outcome, check_goal, decide
@@ -124,6 +125,8 @@ class TrainedTeam:
     model: TeamModel
     candidates: Sequence[Candidate]
     """All that were tried, with what tuning found for them."""
+    notices: Sequence[Message] = ()
+    """What a time limit cut from the members' own training."""
 
     @classmethod
     def of(

@@ -1,7 +1,8 @@
 """Out-of-fold predictions and a team's members, as far as a time limit allows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -24,7 +25,7 @@ from ensdiv_core.learners.trained import Trained
 from ensdiv_core.messages import Message, joined
 from ensdiv_core.time_limit import Deadline
 from ensdiv_core.workflows.choosing_time import ChoosingTime
-from ensdiv_core.workflows.team import TeamChoice, TeamSpec, TrainedTeam
+from ensdiv_core.workflows.team import TeamChoice, TeamSpec, TrainedTeam, choose_team
 from ensdiv_core.workflows.tuning_in_time import tuned_in_time, was_tuned_less
 
 Kind = TypeVar("Kind", bound=Shortenable)
@@ -61,10 +62,10 @@ class InTime(Generic[Kind]):
     def predictions(self) -> Predictions:
         return assemble(self.cv, self.candidates, self.results).warning_of(self.omissions.notices)
 
-    def train(self, choice: TeamChoice, threads: Threads) -> tuple[TrainedTeam, list[Message]]:
+    def train(self, choice: TeamChoice, threads: Threads) -> TrainedTeam:
         """Train the members on all rows where there is time.
 
-        The rest keep their folds' models, and the notice that comes back names them.
+        The rest keep their folds' models, and the team's notice names them.
         """
         names = [candidate.name for candidate in self.candidates]
         members = [names.index(name) for name in choice.chosen.names]
@@ -75,13 +76,13 @@ class InTime(Generic[Kind]):
             refitted.pop()
 
         def model_of(at: int) -> tuple[Trained, bool]:
-            candidate, by_fold = self.candidates[at], list(map(np.asarray, self.results[at]))
+            """Give a member's model, and whether it is the one that no limit would give."""
+            candidate, fold_models = self.candidates[at], self._models(at)
+            by_fold = list(map(np.asarray, self.results[at]))
             if at in refitted:
                 with deadline.enforced():
-                    return candidate.from_fold_models(self.cv, self._models(at), by_fold), True
-            model = candidate.taking(Shortcut()).from_fold_models(
-                self.cv, self._models(at), by_fold
-            )
+                    return candidate.from_fold_models(self.cv, fold_models, by_fold), True
+            model = candidate.taking(Shortcut()).from_fold_models(self.cv, fold_models, by_fold)
             return model, not (seconds[at] or candidate.shortcut)
 
         models, are_whole = zip(*threads.map(model_of, members), strict=True)
@@ -90,7 +91,8 @@ class InTime(Generic[Kind]):
             "To keep the time limit, these members are not trained on all rows: {names}.",
             names=joined(map(title_of, late)),
         )
-        return TrainedTeam.of(choice, models, self.candidates), [notice] if late else []
+        team = TrainedTeam.of(choice, models, self.candidates)
+        return replace(team, notices=[notice]) if late else team
 
     def _models(self, at: int) -> list[Trained]:
         return [self._attempts[at].models[number] for number in self._numbers]
@@ -100,7 +102,21 @@ class InTime(Generic[Kind]):
         return self._attempts[at].seconds_for(n_rows)
 
 
-def train_in_time(
+def train_team_in_time(
+    cv: CrossValidation,
+    candidates: Sequence[Shortenable],
+    spec: TeamSpec,
+    deadline: Deadline,
+    threads: Threads,
+    passed_over: Sequence[str] = (),
+) -> TrainedTeam:
+    """Do the whole job in this process, as `train_team` does with no limit."""
+    in_time = predict_in_time(cv, candidates, spec, deadline, threads, passed_over)
+    choice = choose_team(in_time.predictions().without_features(), spec)
+    return in_time.train(choice, threads)
+
+
+def predict_in_time(
     cv: CrossValidation,
     candidates: Sequence[Kind],
     spec: TeamSpec,
@@ -119,11 +135,7 @@ def train_in_time(
     check_count(len(candidates))
     libraries.load(training_packages(candidates))
     seconds_to_choose = ChoosingTime.rehearsed(cv, spec, deadline).seconds
-    n_test_rows = max(len(fold.test) for fold in cv.folds)
-    while n_test_rows > ENOUGH_SCORED_ROWS and not deadline.part(_SHARE_FOR_CHOOSING).allows(
-        seconds_to_choose(len(candidates), n_test_rows)
-    ):
-        n_test_rows = max(ENOUGH_SCORED_ROWS, n_test_rows * 3 // 4)
+    n_test_rows = _n_test_rows(cv, partial(seconds_to_choose, len(candidates)), deadline)
     thinned = Shortcut(n_test_rows=n_test_rows).applied_to(cv)
     schedule = Schedule(thinned, deadline, threads, seconds_to_choose, max(2, len(spec.members)))
     in_order = sorted(candidates, key=lambda c: (c.name not in spec.members, c.training_order))
@@ -153,11 +165,22 @@ def train_in_time(
         not_tuned=[attempt.candidate.name for attempt in to_tune if attempt not in tuned],
         tuned_less=[t.candidate.name for t in tuned.values() if was_tuned_less(t.candidate)],
     )
-    kept = [cast(Kind, attempt.candidate) for attempt in attempts]
-    as_trained = [
-        candidate.taking(structs.replace(shared, n_rows=attempt.sample_size))
-        if attempt.sample_size or omissions.scored_rows < omissions.all_scored_rows
-        else candidate
-        for candidate, attempt in zip(kept, attempts, strict=True)
-    ]
+    as_trained = []
+    for attempt in attempts:
+        candidate = cast(Kind, attempt.candidate)
+        if attempt.sample_size or omissions.scored_rows < omissions.all_scored_rows:
+            candidate = candidate.taking(structs.replace(shared, n_rows=attempt.sample_size))
+        as_trained.append(candidate)
     return InTime(shared, used, as_trained, omissions, deadline, attempts)
+
+
+def _n_test_rows(
+    cv: CrossValidation, seconds_to_choose: Callable[[int], float], deadline: Deadline
+) -> int:
+    """Give how many rows a fold may score, so that choosing a team keeps to its share of time."""
+    n_rows = max(len(fold.test) for fold in cv.folds)
+    while n_rows > ENOUGH_SCORED_ROWS:
+        if deadline.part(_SHARE_FOR_CHOOSING).allows(seconds_to_choose(n_rows)):
+            break
+        n_rows = max(ENOUGH_SCORED_ROWS, n_rows * 3 // 4)
+    return n_rows

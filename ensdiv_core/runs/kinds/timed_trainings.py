@@ -25,7 +25,7 @@ from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
 from ensdiv_core.workflows.team import TeamSpec
-from ensdiv_core.workflows.team_in_time import train_in_time
+from ensdiv_core.workflows.team_in_time import predict_in_time
 
 _RECORD = 0
 _SECONDS_TO_DRAW = 1.0
@@ -113,7 +113,9 @@ def work(store: Store, run: Run) -> None:
 
     with Threads.started(queue.cores_per_run(), show) as threads:
         sooner = deadline.sooner(_SECONDS_TO_DRAW)
-        found = train_in_time(cv, asked.candidates, TeamSpec(), sooner, threads, asked.passed_over)
+        found = predict_in_time(
+            cv, asked.candidates, TeamSpec(), sooner, threads, asked.passed_over
+        )
     for candidate, by_fold in zip(found.candidates, found.results, strict=True):
         trainings.add_results(store, run, candidate, by_fold)
     notices = [*found.omissions.notices, *filter(None, [deadline.overrun()])]
