@@ -30,7 +30,7 @@ from ensdiv_core.tables.date_parts import in_place_of_dates
 from ensdiv_core.team_model.combiner import LOG_ODDS, Combiner
 from ensdiv_core.team_model.decisions import CutOff, LeastCost
 from ensdiv_core.team_model.front import front_of
-from ensdiv_core.team_model.meta_learner import MetaLearner, features_of
+from ensdiv_core.team_model.meta_learner import MetaLearner, meta_features
 from ensdiv_core.team_model.model import TeamModel, TrainedMember
 
 UNDER_COSTS = "team with true probabilities"  # untranslated
@@ -139,7 +139,7 @@ def _part(trained: Trained, rows: pd.DataFrame) -> BaseEstimator:
 
 def _meta_learner(combiner: MetaLearner, n_classes: int) -> Pipeline:
     """Give the last steps of a stack, which name the members' probabilities and learn from them."""
-    features = features_of(np.ones((len(combiner.weights), 2 * n_classes, n_classes)))
+    features = meta_features(np.ones((len(combiner.weights), 2 * n_classes, n_classes)))
     how = {"columns": list(features), "dtype": "float64"}
     naming = FunctionTransformer(pd.DataFrame, kw_args=how).set_output(transform="default")
     learner = _part(Trained.of_all_classes(combiner.model, n_classes), features)

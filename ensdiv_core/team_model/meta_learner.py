@@ -16,7 +16,7 @@ from ensdiv_core.learners.validation import Validation
 from ensdiv_core.team_model.combiner import Combiner
 
 
-def features_of(probabilities: np.ndarray) -> pd.DataFrame:
+def meta_features(probabilities: np.ndarray) -> pd.DataFrame:
     """Put probabilities of shape (members, rows, K) side by side, as scikit-learn's stack does.
 
     Of two classes, only the second's is kept.
@@ -70,13 +70,13 @@ class MetaLearner(Combiner):
 
     @cached_property
     def model(self) -> Any:
-        """It has `predict_proba`, which takes what `features_of` gives."""
+        """It has `predict_proba`, which takes what `meta_features` gives."""
         if self.training is None:
             return self.as_loaded
         return Calibrated(self._fit(self.training).model, self._calibration)
 
     def scores(self, outputs: np.ndarray) -> np.ndarray:
-        return np.log(self.model.predict_proba(features_of(outputs)).clip(1e-300))
+        return np.log(self.model.predict_proba(meta_features(outputs)).clip(1e-300))
 
     def without(self, rows: np.ndarray) -> "MetaLearner":
         known = self._known
@@ -108,7 +108,7 @@ class MetaLearner(Combiner):
         known = self._known
         scores = np.empty(known.probabilities.shape[1:])
         for is_tested in known.parts == np.unique(known.parts)[:, None]:
-            tested = features_of(known.probabilities[:, is_tested])
+            tested = meta_features(known.probabilities[:, is_tested])
             scores[is_tested] = self._fit(known.take(~is_tested)).decision_values(tested)
         return scores
 
@@ -117,7 +117,7 @@ class MetaLearner(Combiner):
         n_members, _, n_classes = known.probabilities.shape
         absent = np.setdiff1d(np.arange(n_classes), known.truth)
         sure = np.tile(np.eye(n_classes)[absent], (n_members, 1, 1))
-        X = features_of(np.concatenate([known.probabilities, sure], axis=1))
+        X = meta_features(np.concatenate([known.probabilities, sure], axis=1))
         y, classifier = np.concatenate([known.truth, absent]), Classifier(self.learner)
         sample = RowSample(len(y), (0,))
         recipe = Recipe(self.learner, classifier.values, "standard", 0, sample, has_encoders=False)

@@ -19,7 +19,7 @@ from ensdiv_core.team.review import Review
 from ensdiv_core.team.weights import fit_meta_learner
 from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.file import SavedModel
-from ensdiv_core.team_model.meta_learner import features_of
+from ensdiv_core.team_model.meta_learner import meta_features
 from ensdiv_core.workflows.model import train_model
 from ensdiv_core.workflows.team import TeamSpec
 from tests.helpers import candidates, out_of_fold, predictions_of
@@ -35,7 +35,7 @@ def test_it_is_scikit_learns_model_on_the_members_probabilities():
     members = expit(2 * truth - 1 + rng.normal(size=(3, 400)))
     stack = fit_meta_learner(predictions_of(truth, two_classes(members)), (0, 1, 2), "logistic")
     theirs = make_pipeline(StandardScaler(), LogisticRegression()).fit(members.T, truth)
-    before_calibration = stack.model.model.model.predict_proba(features_of(two_classes(members)))
+    before_calibration = stack.model.model.model.predict_proba(meta_features(two_classes(members)))
     np.testing.assert_allclose(before_calibration, theirs.predict_proba(members.T), atol=1e-6)
 
 
@@ -58,7 +58,7 @@ def test_rows_that_it_knows_by_heart_flatter_no_figure():
     truth, members = rng.integers(2, size=600), two_classes(rng.random((3, 600)))
     review = Review(predictions_of(truth, members), "stacked", "auc", meta_learner="tree")
     chosen = review.choose("everyone")
-    by_heart = chosen.combiner.model.model.predict(features_of(members))
+    by_heart = chosen.combiner.model.model.predict(meta_features(members))
     assert (by_heart == truth).all()
     held_out = of_team(chosen)
     accuracies = [np.mean(each.labels == truth) for _, each in held_out.splits]
@@ -66,7 +66,7 @@ def test_rows_that_it_knows_by_heart_flatter_no_figure():
     assert max(chosen.verdict.team_score, chosen.score, *accuracies) < 0.58
     assert chosen.verdict.advice == "none"
     without = chosen.combiner.without(np.arange(300)).model.model
-    assert np.mean(without.predict(features_of(members[:, :300])) == truth[:300]) < 0.6
+    assert np.mean(without.predict(meta_features(members[:, :300])) == truth[:300]) < 0.6
 
 
 @pytest.fixture(scope="module")
