@@ -36,7 +36,7 @@ _NUMBER_NAME = re.compile(
 )
 _INDEX_NAME = re.compile(r"(?i)^(column 1|index|row|rownames?|no\.?|#)$")
 _MANY_IDS = 30
-_ROWS_TO_LEARN_FROM = 5
+ROWS_TO_LEARN_FROM = 5
 """An id with this many rows for each value, such as a shop's, is a category."""
 # Fewer values than this can all differ by chance.
 _ENOUGH_TO_JUDGE = 10
@@ -126,7 +126,7 @@ def _judge_words(name: str, words: pd.Series, missing: int) -> tuple[str, str]:
         return "constant", _ALL_THE_SAME
     # New rows come from the same shops, but from other patients and other groups.
     may_recur = not (PERSON_NAME.match(name) or name.lower().startswith("group"))
-    can_be_learned = may_recur and len(words) >= _ROWS_TO_LEARN_FROM * distinct
+    can_be_learned = may_recur and len(words) >= ROWS_TO_LEARN_FROM * distinct
     if distinct > _MANY_IDS and ID_NAME.search(name) and not can_be_learned:
         return "identifier", Message("Its name suggests an id, and it has many different values.")
     mostly_differ = len(words) >= _ENOUGH_TO_JUDGE and distinct > len(words) / 2

@@ -1,6 +1,10 @@
 """Rows that belong to one individual, such as a patient, and so must share a fold.
 
-Groups are given as a whole number for each row. docs/methods.md states the rule that finds them.
+Groups are given as a whole number for each row. Three things point to individuals:
+
+- Kappa says how far two rows of one value agree on the label, beyond chance.
+- The rows look alike if the other numbers differ far more between the values than within one.
+- The column's name is that of a person or an id. The less it says, the more the rows must show.
 """
 
 from collections.abc import Iterator
@@ -12,7 +16,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
 
-from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME
+from ensdiv_core.tables.columns import ID_NAME, PERSON_NAME, ROWS_TO_LEARN_FROM
 from ensdiv_core.tables.copies import without_copies
 from ensdiv_core.tables.leaks import SIGNIFICANCE_LEVEL, chance_agreement, count_values
 
@@ -118,6 +122,11 @@ def names_an_individual(name: str) -> bool:
     return bool(ID_NAME.search(name) or PERSON_NAME.match(name))
 
 
+def _names_the_subject(name: str) -> bool:
+    """Say whether it names whom the rows are about. A bare “id” that repeats does."""
+    return bool(PERSON_NAME.match(name)) or name.strip().lower() in ("id", "编号")
+
+
 def _agreement_of_individuals(name: str, columns: pd.DataFrame, y: np.ndarray) -> float | None:
     """Give kappa within the column's values, or None if they stand for no individuals."""
     column, is_named = columns[name], names_an_individual(name)
@@ -142,17 +151,18 @@ def _agreement_of_individuals(name: str, columns: pd.DataFrame, y: np.ndarray) -
     # Unless its name singles the column out, any other had the same chance to agree by luck.
     n_tests = 1 if is_named else columns.shape[1]
     kappa = _label_agreement(codes[shares_value], y[shares_value], n_tests)
-    if kappa < _MOSTLY_ONE_LABEL and not PERSON_NAME.match(name):
+    # A shop's id has rows enough to learn its rate from. One with a few rows is only remembered.
+    has_few_rows_each = sizes.mean() < ROWS_TO_LEARN_FROM
+    if is_named and len(values) >= _MANY_GROUPS and has_few_rows_each and kappa > 0:
+        return kappa
+    if kappa < _MOSTLY_ONE_LABEL and not _names_the_subject(name):
         return None
     return kappa if _are_individuals(name, columns[is_filled], y[is_filled], kappa) else None
 
 
 def _are_individuals(name: str, columns: pd.DataFrame, y: np.ndarray, kappa: float) -> bool:
-    """Say whether the values stand for individuals.
-
-    The less the column's name says, the more its rows must show.
-    """
-    if PERSON_NAME.match(name):
+    """Say whether the values stand for individuals."""
+    if _names_the_subject(name):
         return kappa >= _MOSTLY_ONE_LABEL or any(
             _rows_look_alike(name, columns, strata) for strata in _possible_strata(columns, y)
         )

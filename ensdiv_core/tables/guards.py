@@ -108,8 +108,10 @@ def split_groups_notice(column: groups.GroupColumn) -> Message:
 
 def _describe_groups(column: groups.GroupColumn) -> Message:
     name = column.name
-    if not column.shares_label:
+    if not column.kappa:
         return Message("Rows with the same “{column}” look alike.", column=name)
+    if not column.shares_label:
+        return Message("Rows with the same “{column}” tend to share their label.", column=name)
     if column.kappa < 1:
         return Message("Rows with the same “{column}” mostly share their label.", column=name)
     return Message("Rows with the same “{column}” share their label.", column=name)

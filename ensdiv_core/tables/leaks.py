@@ -1,4 +1,4 @@
-"""Columns from which the label can be read off. docs/methods.md states the rules.
+"""Columns from which the label can be read off.
 
 A recoding of the label and a row counter are leaks. A measurement that separates the classes may
 be a true marker, so it is only pointed out.

@@ -122,6 +122,22 @@ def test_a_shop_with_mixed_labels_is_a_feature(as_table, name, code):
     assert (task.features, task.groups) == ((*MEASURED, name), None)
 
 
+@pytest.mark.parametrize(
+    ("name", "n_values", "n_rows_each", "shift"), [("job_ad_id", 400, 3, 0), ("id", 60, 8, 3)]
+)
+def test_an_id_that_a_model_could_only_remember_holds_groups_also_with_mixed_labels(
+    as_table, name, n_values, n_rows_each, shift
+):
+    rng, ids = np.random.default_rng(0), np.arange(n_values).repeat(n_rows_each)
+    is_ill = rng.random(len(ids)) < rng.random(n_values)[ids]
+    frame = leaky.noise(len(ids)).assign(**{name: ids}, y=is_ill)
+    frame[list(MEASURED)] += shift * rng.normal(size=(n_values, 4))[ids]
+    task = make_task(as_table(frame), "y")
+    assert task.features == MEASURED
+    assert np.array_equal(task.groups, ids)
+    assert "tend to share their label" in task.guards[0].sentence
+
+
 def test_a_measurement_that_decides_the_label_is_no_group(as_table):
     ages = np.random.default_rng(0).integers(18, 80, 500)
     task = make_task(as_table(leaky.noise(500).assign(age=ages, y=ages > 50)), "y")
