@@ -64,8 +64,7 @@ with choices:
             charts.show(label_histogram(values, cuts), tr("The label's values"), "label-values")
     left, right = st.columns(2)
     with left:
-        left_out = table.left_out()
-        left_out.draw(placeholder=tr("None of the {n:,}", n=len(left_out.options)))
+        table.left_out().draw(placeholder=Message("None", "features"))
     with right, st.container(horizontal=True, wrap=False):
         if table.folds().draw() in ("group", "time"):
             table.folds_column().draw(placeholder=tr("Pick one"))

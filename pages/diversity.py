@@ -70,7 +70,7 @@ greys = tr(
     "there is its accuracy."
 )
 text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
-text.warn([*task.notices, *warnings(predictions), *wording.caveats(report)])
+text.warn([*task.other_notices, *warnings(predictions), *wording.caveats(report)])
 
 
 def one_pair() -> None:

@@ -32,7 +32,7 @@ if run:
 else:
     st.info(str(wording.INTRODUCTION), icon=":material/travel_explore:")
     text.aside(*(wording.limits(task, chosen) if chosen else []))
-    text.warn(task.notices)
+    text.warn(task.other_notices)
 
 # Last, because timing this machine takes a moment, and nothing else should wait for it.
 if chosen and not (run and run.is_active):

@@ -28,7 +28,7 @@ with members:
 with st.container(gap=None):
     panel.notice()
     team_choice.weights(chosen)
-text.warn([*task.notices, *warnings(review.predictions)])
+text.warn([*task.other_notices, *warnings(review.predictions)])
 
 charts.show(
     moves_chart(chosen),

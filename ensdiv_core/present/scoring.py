@@ -86,7 +86,7 @@ def grounds(scoring: Scoring) -> Message:
             "No fall is clear, but one of {points:.0f} points is not ruled out. Score more rows.",
             points=100 * LARGE_FALL,
         ),
-        "seen": Message("The scores are therefore too good. Score rows that it has never seen."),
+        "seen": Message("Training rows flatter it, so score rows that it has never seen."),
         "unknown": Message("Compare these scores with those in its report."),
     }
     return paragraph(
@@ -148,7 +148,8 @@ def notices(scoring: Scoring) -> list[Message]:
     if scoring.n_seen and not scoring.are_seen_scored:
         said.append(
             Message(
-                "Rows left out because they were in the training table: {n:,}.", n=scoring.n_seen
+                "Rows left out because a training row has the same features: {n:,}.",
+                n=scoring.n_seen,
             )
         )
     if scoring.checks and not scoring.has_all_classes:

@@ -62,7 +62,7 @@ class LabelledRows:
             )
         if n := is_copy.sum():
             notices.append(
-                Message("Rows left out because they are also in the training table: {n:,}.", n=n)
+                Message("Rows left out because a training row has the same features: {n:,}.", n=n)
             )
         return cls(name, X[~is_copy], truth.y[~is_copy], rows.layout, notices)
 

@@ -33,6 +33,7 @@ def test_a_model_is_found_and_scored_after_a_restart(serve, visit, sample_path, 
         visitor.part("hand-over").wait_for()
         visitor.upload(later, "new-rows")
         expect(visitor.part("holds")).to_contain_text("The model still holds: on 600 new rows")
+        visitor.part("fold-new-scores").locator("summary").click()
         _, team, before, *_ = visitor.cells("new-scores")
         assert team[5].startswith(f"{expected['auc']:.1%}")
         assert before[5] == f"{expected['expected_auc']:.1%}"

@@ -14,9 +14,10 @@ def test_from_an_upload_to_a_finished_search(visitor, messy_frame, tmp_path):
 
     visitor.press("to-diversity")
     expect(visitor.chart("heatmap-df").locator(".ytick")).to_have_count(7)
-    for name in ("Network", "Naive Bayes"):
-        visitor.part("classifiers").get_by_text(name).click()
-        visitor.settle()
+    visitor.part("classifiers").get_by_role("button", name="Remove Network").click()
+    visitor.settle()
+    visitor.select("classifiers", "Naive Bayes")
+    visitor.page.keyboard.press("Escape")
     for key in ("heatmap-q", "heatmap-df"):
         expect(visitor.chart(key)).to_contain_text("Naive Bayes")
         expect(visitor.chart(key)).not_to_contain_text("Network")

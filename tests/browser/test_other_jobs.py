@@ -88,3 +88,16 @@ def test_visitors_to_a_shared_server_queue_and_see_only_their_own(serve, visit):
         stranger = visit(f"{address}/runs?w=guess")
         stranger.sees("are kept here")
         assert "guess" not in stranger.page.url
+
+
+def test_back_returns_to_the_last_page_with_one_press(visitor):
+    visitor.press("sample-wine")
+    visitor.chart("heatmap-q")
+    visitor.go("Runs")
+    visitor.page.wait_for_url("**/runs?w=*")
+    token = visitor.page.url.partition("?")[2]
+    visitor.page.go_back()
+    visitor.chart("heatmap-q")
+    visitor.page.wait_for_url(f"**/diversity?{token}")
+    visitor.page.go_forward()
+    visitor.page.wait_for_url(f"**/runs?{token}")

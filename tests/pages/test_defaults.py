@@ -55,6 +55,12 @@ def test_a_new_label_gets_its_own_positive_class(open_page, file_of):
     assert named(page.selectbox, "table-positive").value == "Yes"
 
 
+def test_a_guessed_label_is_called_a_guess_until_one_is_picked(open_page, file_of):
+    page = open_page("data", file_of(leaky.noise(60).assign(z=["a", "b", "b"] * 20)))
+    assert "is a guess" in says(page)
+    assert "is a guess" not in says(named(page.selectbox, "table-label").set_value("y").run())
+
+
 def test_taking_the_single_model_holds_only_for_that_table(open_page, messy_file):
     page = open_page("team", messy_file, classifiers=["tree", "lda"], **{"team-rule": "single"})
     token = page.session_state.token

@@ -28,7 +28,7 @@ def test_a_label_of_measurements_is_explained_on_every_page(open_page, messy_fil
 def test_adding_a_classifier_trains_only_that_one(open_page, messy_file, fits):
     page = open_page("diversity", messy_file, classifiers=["tree", "lda"])
     fits.clear()
-    named(page.button_group, "classifiers").set_value(["tree", "lda", "naive-bayes"]).run()
+    named(page.multiselect, "classifiers").set_value(["tree", "lda", "naive-bayes"]).run()
     assert fits == ["naive-bayes"] * 5
 
 

@@ -4,6 +4,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from ensdiv_core import time_limit
@@ -53,10 +54,29 @@ def test_the_blue_button_leads_to_the_better_set_and_stays_there(
     named(page.button, "best-team").click().run()
     if not is_strong_better:
         assert "Your own classifiers do better here" in says(page)
+        assert page.header[0].value.startswith("Go back")
         assert blue_buttons(page) == ["Back to my classifiers"]
         named(page.button, "own-classifiers").click().run()
+        assert "Find the best team" not in [button.label for button in page.button]
     assert blue_buttons(page)[0].startswith("Take")
     assert page.session_state.choices["table-strong"] == is_strong_better
+
+
+def test_one_click_finds_more_of_a_rare_class(open_page, tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    is_rare = rng.random(1500) < 0.06
+    X = pd.DataFrame(rng.normal(size=(1500, 3)) + 0.35 * is_rare[:, None]).add_prefix("x")
+    X.round(3).assign(y=np.where(is_rare, "yes", "no")).to_csv(tmp_path / "rare.csv", index=False)
+    monkeypatch.setattr(strong_set, "offer", lambda chosen, pool: None)
+
+    def recall(page):
+        return float(page.dataframe[0].value["Recall"].iloc[-1].split()[0])
+
+    page = open_page("team", tmp_path / "rare.csv", classifiers=["lda", "naive-bayes"])
+    assert recall(page) < 0.05
+    named(page.button, "rare-class").click().run()
+    assert recall(page) > 0.5
+    assert "Find more of the rare class" not in [button.label for button in page.button]
 
 
 def test_the_card_offers_the_check_once_rows_are_set_aside(open_page, messy_file):

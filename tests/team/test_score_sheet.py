@@ -188,7 +188,7 @@ def test_training_rows_are_no_test(halves, messy_frame):
     *_, read = halves
     rows = read(messy_frame[70:])
     assert len(rows.y) == len(rows.X) == 40
-    assert "also in the training table: 10." in rows.notices[-1]
+    assert "has the same features: 10." in rows.notices[-1]
     with pytest.raises(InputError, match="Every row is also in the training table"):
         read(messy_frame[:30])
 

@@ -176,7 +176,7 @@ def test_training_rows_are_recognised_in_any_form_and_left_out(model):
     assert "300 of the 300 were in its training table" in wording.verdict(again)
     both = scored(model, pd.concat([known, new]))
     assert (both.n_seen, both.team.values) == (600, scored(model, new).team.values)
-    assert "in the training table: 600" in wording.notices(both)[0]
+    assert "has the same features: 600" in wording.notices(both)[0]
 
 
 def test_training_rows_with_text_and_dates_are_recognised(sample_path):

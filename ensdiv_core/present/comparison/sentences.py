@@ -57,7 +57,8 @@ def headline(comparison: Comparison, score: str) -> Message:
     if len(leader.tables) > 1:
         return paragraph(_best_rank(design, leader, score), _ranks_verdict(comparison, score))
     highest = _highest_score(design, leader, score)
-    if leader.n_variants == 1 or design.main_protocol == "optimistic":
+    has_no_lead = leader.n_variants == 1 or (leader.is_tied and not leader.beaten)
+    if has_no_lead or design.main_protocol == "optimistic":
         return highest
     return paragraph(highest, _lead(design, leader.beaten, is_one_of_many=leader.n_variants > 2))
 

@@ -85,7 +85,7 @@ def legend(review: Review) -> Message:
     else:
         vote = Message("Where a pair disagrees, the vote goes to the class that comes first.")
     direction = Message("A lower log loss is better.") if is_loss(review.aim) else None
-    return paragraph(colours, vote, direction, guessing(review))
+    return paragraph(colours if review.has_skill else None, vote, direction, guessing(review))
 
 
 def answer(review: Review) -> tuple[Message, Message]:

@@ -74,15 +74,21 @@ def _rare_class(predictions: Predictions) -> list[str]:
         return []
     rare = np.where(counts > 0, counts, counts.max() + 1).argmin()
     recall = (predictions.classes[:, predictions.truth == rare] == rare).mean(axis=1)
-    return [
-        Message(
+    rows = {"n": counts[rare], "class_name": predictions.task.classes[rare]}
+    if f"{recall.min():.0%}" == f"{recall.max():.0%}":
+        found = Message(
+            "Of the {n:# row|# rows} of “{class_name}”, each classifier finds {share:.0%}.",
+            share=recall.max(),
+            **rows,
+        )
+    else:
+        found = Message(
             "Of the {n:# row|# rows} of “{class_name}”, the classifiers find {lowest:.0%} "
             "({worst}) to {highest:.0%} ({best}).",
-            n=counts[rare],
-            class_name=predictions.task.classes[rare],
             lowest=recall.min(),
             worst=predictions.title(names[recall.argmin()]),
             highest=recall.max(),
             best=predictions.title(names[recall.argmax()]),
+            **rows,
         )
-    ]
+    return [found]

@@ -217,19 +217,6 @@ class Several(Choice):
             )
         return self.value
 
-    def draw_pills(self) -> list[str]:
-        with self._tied("content", _titles(self.options)) as tie:
-            st.pills(
-                str(self.label),
-                list(self.options),
-                selection_mode="multi",
-                default=self.value,
-                format_func=lambda item: text.plain(self.options[item]),
-                label_visibility="collapsed",
-                **tie,
-            )
-        return self.value
-
 
 def _titles(options: Mapping[Any, str]) -> dict[Any, str]:
     return {value: str(title) for value, title in options.items()}

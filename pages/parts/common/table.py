@@ -64,6 +64,7 @@ _ABOUT_THE_POSITIVE_CLASS = paragraph(
         "“yes” or 1, or else the rarer one."
     ),
 )
+_IS_A_GUESS = Message("The label is the column to predict. This one is a guess, so check it.")
 _KEPT, _COPIES_SPLIT = "table-keep", "table-copies-split"
 _OF_THE_LAST_TABLE = ("table", "team-rule")
 
@@ -140,8 +141,10 @@ def label_values() -> pd.Series:
 
 
 def label_notices() -> list[str]:
-    """Say why the label is not the last column, until the user picks one."""
-    return [] if workspace.get("table-label") else _label_notices(*_file_and_options())
+    """Say how the label was guessed, until the user picks one."""
+    if workspace.get("table-label"):
+        return []
+    return [_IS_A_GUESS, *_label_notices(*_file_and_options())]
 
 
 def left_out() -> Several:

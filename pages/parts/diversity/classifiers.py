@@ -182,13 +182,13 @@ def panel() -> Panel:
 
 
 def choose() -> None:
-    """Draw a row of classifiers to pick from, with their settings folded away."""
+    """Draw the list of classifiers, with their settings folded away."""
     if table.are_predictions().value:
         table.are_predictions().draw()
         return
-    pills, others = st.columns([7, 2], vertical_alignment="center")
-    with pills:
-        _chosen().draw_pills()
+    chosen, others = st.columns([7, 2], vertical_alignment="center")
+    with chosen:
+        _chosen().draw(select_all=False, label_visibility="collapsed")
     with others, st.container(horizontal=True, vertical_alignment="center"):
         STRONG_SET.draw()
         with panel().popover():

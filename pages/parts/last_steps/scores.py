@@ -1,5 +1,7 @@
 """How a model does on new rows that have the label."""
 
+from functools import partial
+
 import streamlit as st
 
 from ensdiv_core.messages import tr
@@ -23,5 +25,4 @@ def show(scoring: Scoring) -> None:
         else:
             text.aside(wording.shifted(scoring))
     table = wording.scores_table(scoring)
-    results.show(table, "new-scores")
-    text.aside(table.note)
+    text.folded("fold-new-scores", table.title, partial(results.with_note, table, "new-scores"))

@@ -52,7 +52,7 @@ def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
             st.switch_page("pages/team.py")
         if is_comparable and len(now.rounds) == now.run.n_steps:
             help_ = tr("This puts the search among the classifiers on Diversity and Team.")
-            if st.button(tr("Set it beside your team"), f"to-team-{now.run.id}", help_):
+            if st.button(tr("Add it to your classifiers"), f"to-team-{now.run.id}", help_):
                 classifiers.add_search(now.run.id)
                 st.switch_page("pages/team.py")
 

@@ -16,7 +16,10 @@ from pages.parts.team import team_choice, team_settings
 
 
 def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
-    """Offer the set of classifiers that is not in use. It has a reason if it is the better bet."""
+    """Offer the set of classifiers that is not in use.
+
+    It has a reason if it is the better bet. A strong set that has lost is not offered again.
+    """
     task, trainer = pool.predictions.task, pool.predictions.trainer
     if trainer is None:
         return None
@@ -39,12 +42,14 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
         own = if_trained(task, classifiers.before_the_strong_set(), or_some=is_limited)
         reason = _is_ahead(own, pool) if own else None
         back = partial(go_back, to_the_suggestion=bool(reason))
-        return Action(Message("Back to my classifiers"), "own-classifiers", back, reason)
+        lead = Message("Go back: the strong set does no better.") if reason else None
+        return Action(Message("Back to my classifiers"), "own-classifiers", back, reason, lead)
     action = Action(Message("Find the best team"), "best-team", find)
     if trainer.tutorial or chosen.verdict.team_accuracy == 1:
         return action
     if strong := if_trained(task, replace(BEST_TEAM.for_task(task), seed=trainer.seed)):
-        return replace(action, reason=_is_ahead(strong, pool))
+        reason = _is_ahead(strong, pool)
+        return replace(action, reason=reason) if reason else None
     if chosen.verdict.advice == "none":  # Better settings seldom find what all of these missed.
         return action
     if any(map(is_to_be_tuned, pool.candidates)):
@@ -63,13 +68,13 @@ def _is_ahead(other: Pool, in_use: Pool) -> Message | None:
         return None
     spec = team_settings.spec(in_use.predictions)
     ours, theirs = (team_settings.review(p, spec).choose("greedy").verdict for p in (in_use, other))
-    if not theirs.is_ahead_of(ours):
-        return None
     values = {
         "aim": SCORE_NAMES[ours.aim],
         "theirs": score(ours.aim, theirs.advised_score),
         "ours": score(ours.aim, ours.advised_score),
     }
+    if not theirs.is_ahead_of(ours) or values["theirs"] == values["ours"]:
+        return None
     if classifiers.STRONG_SET.value:
         return Message(
             "Your own classifiers do better here: a fair {aim} of {theirs}, against {ours}.",

@@ -33,7 +33,9 @@ def settings(predictions: Predictions) -> Panel:
     """Draw the rule, the vote, the aim and the time limit, folded away."""
     vote, meta_learner, aim = team_settings.choices(predictions)
     limit = classifiers.TIME_LIMIT if predictions.trainer else None
-    choices = [choice for choice in (_rule(), vote, meta_learner, aim, limit) if choice]
+    # The card's own button takes the best single classifier, and that is no change of a setting.
+    suggestion = None if _rule().value == "single" else _rule()
+    choices = [choice for choice in (suggestion, vote, meta_learner, aim, limit) if choice]
     panel = Panel.of(Message("Settings"), "team-settings", choices)
     with st.container(horizontal=True, horizontal_alignment="right"), panel.popover():
         _suggestions(predictions.names)
