@@ -104,15 +104,14 @@ class Matching:
     answers: Answers = ()
 
     @classmethod
-    def of(
-        cls, pairs: Pairs, parts: Sequence[ScoredPart], spec: MatchSpec, can_ask: bool = True
-    ) -> "Matching":
+    def of(cls, scorer: Scorer, parts: Sequence[ScoredPart], can_ask: bool = True) -> "Matching":
+        pairs = scorer.pairs
         scores = np.empty(len(pairs.about))
         for part in parts:
             scores[part.pairs] = part.scores
         has_questions = can_ask and len(scores) > 0 and not pairs.linkage.is_complete
-        committee = Committee(pairs, spec.seed) if has_questions else None
-        return cls(Matches(pairs, scores), committee, spec.chosen_model == COMMITTEE)
+        committee = scorer.committee if has_questions else None
+        return cls(Matches(pairs, scores), committee, scorer.model == COMMITTEE)
 
     def cut(self, threshold: float = THRESHOLD, one_to_one: bool = False) -> "Matching":
         return replace(
@@ -160,7 +159,7 @@ def match(tables: Tables, spec: MatchSpec = DEFAULTS, n_threads: int = 1) -> Mat
     spec.check()
     pairs = make_pairs(link(tables, spec), spec.neighbours, n_threads)
     scorer = spec.scorer(pairs)
-    return Matching.of(pairs, list(scorer.score(scorer.parts, n_threads)), spec)
+    return Matching.of(scorer, list(scorer.score(scorer.parts, n_threads)))
 
 
 def choose_columns(tables: Tables, spec: MatchSpec) -> Columns:

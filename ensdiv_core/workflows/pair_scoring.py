@@ -53,14 +53,14 @@ class Scorer:
     seed: int
 
     @cached_property
-    def _committee(self) -> Committee:
+    def committee(self) -> Committee:
         return Committee(self.pairs, self.seed)
 
     def _votes_knowing(self, known: np.ndarray) -> np.ndarray:
         """Give the committee's scores, had the user labelled only the pairs at these positions."""
         labels = np.full(len(self.pairs.labels), UNKNOWN)
         labels[known] = self.pairs.labels[known]
-        return self._committee.vote(labels).scores
+        return self.committee.vote(labels).scores
 
     def _task_knowing(self, known: np.ndarray) -> Task:
         if self.pairs.linkage.is_complete:

@@ -149,7 +149,7 @@ class Snapshot:
         if self.pairs is None or n_scored < len(self.pairs.about):
             return None
         can_ask = self.request.method_version == MATCHING_VERSION
-        return Matching.of(self.pairs, self.scored, self.request.spec, can_ask)
+        return Matching.of(self.request.spec.scorer(self.pairs), self.scored, can_ask)
 
 
 def load(store: Store, run: Run) -> Snapshot:
