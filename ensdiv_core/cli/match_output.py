@@ -149,7 +149,7 @@ def _write_files(run: Run, matching: Matching, flags: MatchFlags, output: Output
 def _as_json(matching: Matching) -> dict[str, object]:
     pairs = matching.scored.pairs
     return {
-        "candidates": int(pairs.about["is_candidate"].sum()),
+        "candidates": int(pairs.is_candidate.sum()),
         "blocking_recall": pairs.blocking_recall,
         "matches": len(matching.matches.found),
         "held_out": asdict(matching.scored.held_out),

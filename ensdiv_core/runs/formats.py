@@ -12,7 +12,7 @@ from ensdiv_core import messages
 from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.learners.folds import Fold
 from ensdiv_core.runs.files import Files, digest_of
-from ensdiv_core.search.events import Iteration, OwnScore
+from ensdiv_core.search.events import Iteration, OwnVotes
 from ensdiv_core.search.held_out import Round
 from ensdiv_core.search.member import Member
 from ensdiv_core.tables.task import Task
@@ -91,7 +91,7 @@ def read_round(data: bytes) -> Round:
     arrays = unpack(data)
     members = msgspec.json.decode(arrays.pop("members"), type=tuple[Member, ...])
     held_out, vote = arrays.pop("held_out"), arrays.pop("held_out_vote")
-    own = OwnScore(**{field.name: arrays.pop(field.name) for field in fields(OwnScore)})
+    own = OwnVotes(**{field.name: arrays.pop(field.name) for field in fields(OwnVotes)})
     calibration = arrays.pop("inverse_temperature"), arrays.pop("calibration_method")
     is_enough = tuple(map(bool, arrays.pop("is_enough", ())))
     return Round(members, held_out, vote, own, Iteration(**arrays), *calibration, is_enough)

@@ -65,7 +65,7 @@ class Iteration:
 
 
 @dataclass(frozen=True, eq=False)
-class OwnScore:
+class OwnVotes:
     """How a team does on the rows and folds that its last member was chosen on."""
 
     truth: np.ndarray
@@ -81,7 +81,7 @@ class Joined:
     """A member is finished."""
 
     member: Member
-    own: OwnScore
+    own: OwnVotes
     last_iteration: Iteration
     is_enough: bool = False
     """Whether, by the search's own rows, further members would no longer help."""

@@ -15,7 +15,7 @@ from ensdiv_core.learners.recipe import Classifier, no_such_classifier
 from ensdiv_core.learners.registry import BASES
 from ensdiv_core.learners.validation import Validation
 from ensdiv_core.search.by_preset import search_for
-from ensdiv_core.search.events import Iteration, Joined, OwnScore
+from ensdiv_core.search.events import Iteration, Joined, OwnVotes
 from ensdiv_core.search.member import Member, ParallelMap
 from ensdiv_core.search.member_search import MemberSearch
 from ensdiv_core.search.search import Base, Search
@@ -69,7 +69,7 @@ class Round:
     """What the folds' new members predict for their held-out rows."""
     vote: np.ndarray
     """What the folds' teams now predict for them."""
-    own: OwnScore
+    own: OwnVotes
     last_iteration: Iteration
     """These two come from the all-rows fit."""
     inverse_temperature: float

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ensdiv_core.learners.likelihood import calibrated, log_shares, smooth_accuracy
 from ensdiv_core.measures.similarity import dissimilarity
-from ensdiv_core.search.events import OwnScore
+from ensdiv_core.search.events import OwnVotes
 from ensdiv_core.search.member import Member
 from ensdiv_core.search.scoring.data import ScoringData
 from ensdiv_core.search.scoring.scorers import Scorer
@@ -95,12 +95,12 @@ class Objective(ABC):
         scores = [member.weight * self.class_scores(Proposal.of(member)) for member in team]
         return np.sum(scores, axis=0) / sum(member.weight for member in team)
 
-    def own_score(self, chosen: Proposal) -> OwnScore:
+    def own_votes(self, chosen: Proposal) -> OwnVotes:
         scores = np.array([*self._member_scores, self.class_scores(chosen)])
         weights = np.array([*self._weights, self.weight_of(len(chosen.subset))])
         *earlier, vote = np.cumsum(weights[:, None, None] * scores, axis=0).argmax(axis=2)
         classes = self._data.truth, scores.argmax(axis=2), vote, *earlier[-1:]
-        return OwnScore(*(array.astype(np.int16) for array in classes))
+        return OwnVotes(*(array.astype(np.int16) for array in classes))
 
 
 class SoftObjective(Objective):

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import false_discovery_control
 
 from ensdiv_core.learners.folds import stratified_sample
-from ensdiv_core.search.likeness import Likeness
+from ensdiv_core.search.associations import Likeness
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.search.selection import chosen_by_folds, resample_shares, stability_of
 from ensdiv_core.tables.task import Task

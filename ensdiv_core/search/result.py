@@ -14,7 +14,7 @@ from ensdiv_core.measures.rates import AIMS, RATES, Rates, aim_score, confusion,
 from ensdiv_core.measures.report import DiversityReport, pair_values
 from ensdiv_core.measures.similarity import input_similarity, output_similarity
 from ensdiv_core.messages import Message
-from ensdiv_core.search.events import Iteration, OwnScore
+from ensdiv_core.search.events import Iteration, OwnVotes
 from ensdiv_core.search.held_out import (
     Round,
     SearchDesign,
@@ -216,7 +216,7 @@ class SearchResult:
         return [round_.members[fit] for round_ in self.rounds[: self.sizes[fit]]]
 
     @property
-    def _own(self) -> OwnScore:
+    def _own(self) -> OwnVotes:
         return self.rounds[self.size - 1].own
 
     @property

@@ -94,7 +94,7 @@ class Search(ABC):
                 yield search
             best = search.best
             team.append(self.member_of(best, len(team)))
-            own, gain_left = search.objective.own_score(best), search.objective.gain_left(best)
+            own, gain_left = search.objective.own_votes(best), search.objective.gain_left(best)
             is_enough = len(team) >= MIN_MEMBERS and len(team) % 2 == 1 and gain_left < SMALL_GAIN
             yield Joined(team[-1], own, search.state(), is_enough)
 

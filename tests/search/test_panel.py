@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from ensdiv_core.present.search import panel as wording
 from ensdiv_core.present.search.panel_figure import MAX_ROWS, panel_heatmap
-from ensdiv_core.search.likeness import Likeness
+from ensdiv_core.search.associations import Likeness
 from ensdiv_core.search.panel import describe, stand_ins
 from ensdiv_core.search.standard_selectors import anova, mrmr, svm_rfe
 from ensdiv_core.tables.features import TEXT

@@ -178,7 +178,7 @@ def blocking(pairs: Pairs) -> Message:
     first, total = linkage.n_first, len(linkage.records)
     n_possible = first * (first - 1) // 2 if linkage.is_one_table else first * (total - first)
     counts = {
-        "n_kept": pairs.about["is_candidate"].sum(),
+        "n_kept": pairs.is_candidate.sum(),
         "n_possible": n_possible,
         "n_matches": pairs.n_matches,
     }

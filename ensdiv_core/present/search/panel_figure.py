@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ensdiv_core.learners.folds import stratified_sample
 from ensdiv_core.messages import Message, tr
 from ensdiv_core.present.charts.style import GREY, INK, Chart, as_text, figure, name_axis
-from ensdiv_core.search.likeness import as_numbers
+from ensdiv_core.search.associations import as_numbers
 from ensdiv_core.search.panel import Panel
 from ensdiv_core.tables.features import of_kind
 from ensdiv_core.tables.task import Task
