@@ -65,14 +65,14 @@ class TeamRecipe:
         return [name for name in task.features if name in used]
 
     def fit(self, task: Task) -> TeamModel:
-        if search := self.lone_search:
-            return search.team(task).deciding(self.decision)
+        if search := self.lone_search:  # As a mere member, it would lose its aim's decision.
+            return self.team_of([Trained.of_all_classes(search.team(task), len(task.classes))])
         return self.team_of([member.fit(task, self.trainer) for member in self.members])
 
     def team_of(self, models: Sequence[Trained]) -> TeamModel:
         """Put the members' models together. A search alone is its own team."""
         if self.lone_search:
-            return models[0].model
+            return models[0].model.deciding(self.decision)
         members = map(TrainedMember, [member.name for member in self.members], models)
         return TeamModel(tuple(members), self.combiner).deciding(self.decision)
 

@@ -12,6 +12,7 @@ from ensdiv_core import MCSBFSClassifier, TeamClassifier, load_model
 from ensdiv_core.present.files.commands import command, goal_flags
 from ensdiv_core.present.files.predict_script import predict_script
 from ensdiv_core.team.decision.goals import Goal
+from ensdiv_core.team_model.decisions import CutOff
 from ensdiv_core.team_model.file import SavedModel
 from tests.helpers import read_csv
 
@@ -165,3 +166,17 @@ def test_calibrated_members_are_saved_as_they_voted(vote, files, ensdiv_json):
     saved = load_model(model)
     assert saved.predict(new).iloc[:, -2:].to_numpy() == pytest.approx(expected, abs=1e-4)
     assert saved.estimator.predict_proba(X) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_search_alone_keeps_its_cut_off_beside_a_test_file(files, customers, ensdiv):
+    known, new, model = files
+    customers[600:900].to_csv(new, index=False)
+    words = ["team", known, "--classifiers", "naive-bayes,mcsbfs", "--member", "mcsbfs"]
+    words += ["--set", "mcsbfs.n_members=1", "--set", "mcsbfs.n_iterations=1"]
+    words += ["--aim", "balanced_accuracy", "--save", model]
+    decisions = []
+    for more in ([], ["--test", new]):
+        assert ensdiv(*words, *more)[0] == 0
+        decisions.append(SavedModel.from_bytes(model.read_bytes()).team.decision)
+    assert isinstance(decisions[0], CutOff)
+    assert decisions[1] == decisions[0]
