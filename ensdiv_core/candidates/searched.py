@@ -10,11 +10,13 @@ import numpy as np
 from joblib import cpu_count
 
 from ensdiv_core.candidates.keys import NAMES, SEARCH_KEY
-from ensdiv_core.candidates.trainer import CrossValidation, Trainer
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer, digest_of_folds
 from ensdiv_core.learners.calibration import Calibration, Method
 from ensdiv_core.learners.dataset import Dataset
+from ensdiv_core.learners.folds import Fold
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.learners.trained import Trained
+from ensdiv_core.search.events import as_bits
 from ensdiv_core.search.held_out import SearchDesign
 from ensdiv_core.search.member import Member, ParallelMap, features_of, own_decision, train_members
 from ensdiv_core.search.nested_calibration import ENOUGH_ROWS
@@ -35,12 +37,15 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
     calibration_method: Method
     alias: str = ""
     """The user's own name for it."""
+    own_folds: tuple[tuple[bytes, bytes], ...] = ()
+    """Each fold's training and test rows as bits, if the design would now give other folds."""
 
     @classmethod
     def of(cls, result: SearchResult, alias: str = "") -> "SearchCandidate":
         teams = [result.team_of_fit(fit) for fit in range(1 + len(result.folds))]
         method = result.rounds[0].calibration_method
-        return cls(result.design, teams, result.inverse_temperature, method, alias)
+        own_folds = () if method == "temperature" else _own_folds(result)
+        return cls(result.design, teams, result.inverse_temperature, method, alias, own_folds)
 
     def with_members(self, team: Sequence[Member]) -> "SearchCandidate":
         """Swap the all-rows team. The folds' teams, and so the calibration, stay the search's."""
@@ -113,7 +118,8 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
 
         A run stores only a temperature, so for the offsets its folds are scored again.
         """
-        cv = CrossValidation(task, Trainer(), self.design.folds(task))
+        own_folds = [Fold(*map(_rows_of_bits, fold)) for fold in self.own_folds]
+        cv = CrossValidation(task, Trainer(), own_folds or self.design.folds(task))
         numbers = [] if self.calibration_method == "temperature" else list(range(len(cv.folds)))
         if self.calibration_method == "offsets":
             # Each fold trains a whole team, so a large table uses only its last ones.
@@ -121,3 +127,16 @@ class SearchCandidate(msgspec.Struct, frozen=True, tag="search", omit_defaults=T
                 del numbers[0]
         by_fold = list(parallel_map(partial(self.predict_fold, cv), numbers))
         return replace(cv, folds=[cv.folds[number] for number in numbers]), by_fold
+
+
+def _own_folds(result: SearchResult) -> tuple[tuple[bytes, bytes], ...]:
+    """Give the folds of a stored search, if they differ from today's. Only those by group can."""
+    task, folds = result.task, result.folds
+    if task.groups is None or digest_of_folds(folds) == digest_of_folds(result.design.folds(task)):
+        return ()
+    bits = (as_bits(fold, len(task.y)) for fold in folds)
+    return tuple((train.tobytes(), test.tobytes()) for train, test in bits)
+
+
+def _rows_of_bits(bits: bytes) -> np.ndarray:
+    return np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8)))

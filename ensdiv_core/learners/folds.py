@@ -11,7 +11,7 @@ from ensdiv_core.errors import InputError
 SPLIT_SHARE = 0.3
 MAX_SCORED_ROWS = 50_000
 MAX_SEED = 2**31 - 1
-# Past this many groups, balancing the classes takes seconds and chance does it as well.
+# Past this many groups, scikit-learn's balancing takes seconds, and dealing them does as well.
 _MAX_BALANCED_GROUPS = 300
 
 
@@ -39,10 +39,33 @@ def by_group(groups: np.ndarray, y: np.ndarray, count: int, seed: int) -> list[F
     if count == 1:
         return by_group(groups, y, round(1 / SPLIT_SHARE), seed)[:1]
     names, codes = np.unique(groups, return_inverse=True)
-    if not count < len(names) <= _MAX_BALANCED_GROUPS or np.bincount(y).max() < count:
+    if len(names) > max(count, _MAX_BALANCED_GROUPS):
+        return _from_numbers(_dealt_by_class(codes, y, count, np.random.default_rng(seed))[codes])
+    if len(names) <= count or np.bincount(y).max() < count:
         return _from_numbers(np.random.default_rng(seed).permutation(len(names))[codes] % count)
     splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
     return [Fold(train, test) for train, test in splitter.split(y, y, codes)]
+
+
+def _dealt_by_class(
+    groups: np.ndarray, y: np.ndarray, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Give the fold of each group, so that the folds share every class about equally.
+
+    A group counts for the rarest class that it holds. Each class's groups are dealt out like
+    cards, first those with the most rows of it. `groups` are numbered from 0.
+    """
+    sizes = np.bincount(groups)
+    rank_of_row = np.bincount(y).argsort(kind="stable").argsort()[y]
+    rarest = np.full(len(sizes), rank_of_row.max())
+    np.minimum.at(rarest, groups, rank_of_row)
+    n_of_rarest = np.bincount(groups, rank_of_row == rarest[groups])
+    order = np.lexsort((rng.random(len(sizes)), -sizes, -n_of_rarest, rarest))
+    turns, rarest = np.arange(len(sizes)), rarest[order]
+    # Each round is shuffled, or groups that all differ in size would ignore the seed.
+    rounds = (turns - np.searchsorted(rarest, rarest)) // count
+    order = order[np.lexsort((rng.random(len(sizes)), rounds, rarest))]
+    return order.argsort() % count
 
 
 def by_time(times: np.ndarray, count: int) -> list[Fold]:

@@ -64,7 +64,7 @@ class Published(Preset):
     }
     unused_parameters = ("n_colonies",)
     base = PUBLISHED_SVM
-    unchanged_since = 4
+    unchanged_since = 6
     has_log_odds = False
 
     def sizes(self, n_features: int, largest: int) -> list[int]:
@@ -102,7 +102,7 @@ class Recommended(Preset):
         "max_training_rows": 0,
     }
     baseline_budget: ClassVar = {"n_iterations": 20, "n_ants": 10, "max_search_rows": 600}
-    unchanged_since = 5
+    unchanged_since = 6
     has_log_odds = True
 
     def sizes(self, n_features: int, largest: int) -> list[int]:

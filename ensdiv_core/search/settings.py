@@ -14,7 +14,7 @@ from ensdiv_core.messages import Message
 from ensdiv_core.search.colony.colonies import Rules
 from ensdiv_core.search.presets import PRESETS, Preset
 
-SEARCH_VERSION = 5
+SEARCH_VERSION = 6
 """Raise it when a search would choose otherwise, and with it that preset's `unchanged_since`."""
 
 _MIN_ROWS = 10

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from ensdiv_core.candidates import stored
 from ensdiv_core.candidates.out_of_fold import predict_out_of_fold
 from ensdiv_core.candidates.searched import SearchCandidate
-from ensdiv_core.candidates.trainer import Trainer
+from ensdiv_core.candidates.trainer import CrossValidation, Trainer
 from ensdiv_core.search.events import points
 from ensdiv_core.search.held_out import Round, SearchDesign, advance
 from ensdiv_core.search.result import SearchResult
@@ -78,3 +78,18 @@ def test_a_later_learner_keeps_its_whole_name():
     name = "a-learner-with-a-rather-long-id"
     both = np.concatenate([points(np.ones((1, 2)), 1, each) for each in ("unit-ridge", name)])
     assert both["learner"].tolist() == ["unit-ridge", name]
+
+
+def test_it_is_calibrated_on_the_folds_that_it_was_searched_on(messy):
+    """A stored search has the folds of its day, which today's rule need not give again."""
+    task = replace(messy, groups=np.arange(len(messy.y)) // 2)
+    settings = settings_for("recommended", n_members=1, n_iterations=1, aim="balanced_accuracy")
+    design, other = SearchDesign(settings), SearchDesign(settings, seed=7)
+    folds = other.folds(task)
+    rounds = [event for event in advance(task, design, folds, [], 2) if isinstance(event, Round)]
+    result = SearchResult(task, design, folds, tuple(rounds))
+    candidate = stored.from_bytes(stored.to_bytes(SearchCandidate.of(result)))
+    cv = CrossValidation(task, Trainer(), folds)
+    expected = candidate.calibration(cv, [candidate.predict_fold(cv, n) for n in range(5)])
+    assert candidate.team(task).calibration == expected
+    assert not SearchCandidate.of(replace(result, design=other)).own_folds

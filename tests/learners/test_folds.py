@@ -56,3 +56,22 @@ def test_folds_are_scikit_learns_without_its_warning_of_a_small_class(seed):
         with pytest.warns(UserWarning, match="least populated class"):
             splits = list(splitter(count, shuffle=True, random_state=seed).split(y, y, used_groups))
         np.testing.assert_equal([tuple(fold) for fold in folds], splits)
+
+
+@pytest.mark.parametrize("sizes", [[1] * 419 + [2] * 16, [4] * 400], ids=["copies", "patients"])
+@pytest.mark.parametrize("shares", [[0.87, 0.13], [0.02, 0.9, 0.03, 0.05]])
+def test_many_groups_are_stratified_and_shuffled(sizes, shares):
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    y = np.random.default_rng(0).choice(len(shares), len(sizes), p=shares)[groups]
+    repeats = [Validation(groups).folds(y, 5, seed) for seed in range(5)]
+    for folds in repeats:
+        counts = [np.bincount(y[fold.test], minlength=len(shares)) for fold in folds]
+        assert np.ptp(counts, axis=0).max() <= max(sizes)
+    assert len({tuple(fold.test) for folds in repeats for fold in folds}) == 25
+
+
+def test_a_rare_class_is_spread_evenly_from_groups_of_mixed_classes():
+    groups = np.repeat(np.arange(400), 6)
+    y = (np.random.default_rng(0).random(len(groups)) < 0.05).astype(int)
+    for seed in range(5):
+        assert np.ptp([y[fold.test].sum() for fold in by_group(groups, y, 5, seed)]) <= 3
