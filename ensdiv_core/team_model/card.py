@@ -14,7 +14,7 @@ import numpy as np
 from ensdiv_core import messages
 from ensdiv_core.errors import InputError
 from ensdiv_core.tables.date_parts import DatePart
-from ensdiv_core.tables.limits import MAX_BYTES
+from ensdiv_core.tables.limits import MAX_BYTES, check_bytes
 from ensdiv_core.tables.schema import Schema
 from ensdiv_core.team_model.expected import Expected
 from ensdiv_core.team_model.fingerprint import Fingerprint
@@ -22,6 +22,8 @@ from ensdiv_core.team_model.profiles import Profile
 
 FORMAT = 5
 NAME = "ensdiv.json"
+MODEL_FILE = "model.skops"
+"""What a model's file is called in the zip that hands it over."""
 _MAX_DECISION_LENGTH = 100_000
 """A template can repeat and pad its values. Past this length, the card's English is used."""
 
@@ -91,10 +93,32 @@ class Card:
 
 
 def is_a_model(data: bytes) -> bool:
-    """Say whether a file looks like a model's, without loading any of it."""
+    """Say whether a file looks like a model's or holds one, without loading or expanding it."""
+    names = _names_in(data)
+    return NAME in names or _model_among(names) is not None
+
+
+def model_file_in(data: bytes) -> bytes:
+    """Give the model's file from a zip that hands it over. Any other file is given as it is."""
+    names = _names_in(data)
+    if NAME in names or (name := _model_among(names)) is None:
+        return data
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_bytes(size := archive.getinfo(name).file_size, "expanded_file")
+        with archive.open(name) as file:
+            return file.read(size)
+
+
+def _names_in(data: bytes) -> list[str]:
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
-        return data.startswith(b"PK") and NAME in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    return False
+        return zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(b"PK") else []
+    return []
+
+
+def _model_among(names: list[str]) -> str | None:
+    """Find the one model's file. It is in a folder, if the zip was unpacked and packed again."""
+    found = [name for name in names if name.rpartition("/")[2] == MODEL_FILE]
+    return found[0] if len(found) == 1 else None
 
 
 def read_fields(data: bytes) -> dict[str, Any]:

@@ -52,8 +52,9 @@ class SavedModel:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SavedModel":
-        """Load a file of any format. Nothing is unpickled."""
+        """Load a file of any format, or the zip that hands it over. Nothing is unpickled."""
         try:
+            data = cards.model_file_in(data)
             fields = cards.read_fields(data)
             estimator = load_estimator(data, fields["versions"])
             front, stock_team = split_front(estimator)

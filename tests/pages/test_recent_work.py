@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ensdiv_core import InputError
+from ensdiv_core.present.files.hand_over import hand_over
 from ensdiv_core.runs import hosting, housekeeping, recent_tables, workspaces
 from ensdiv_core.runs.kinds import refits, uploads
 from ensdiv_core.team_model.file import SavedModel
@@ -118,8 +119,20 @@ def test_a_private_server_opens_an_uploaded_model(open_page, offered, store):
     assert ("damaged" in damaged.error[0].value, len(store.runs())) == (True, 1)
 
 
-def test_a_shared_server_loads_no_uploaded_model(open_page, store, share, monkeypatch):
+def test_an_uploaded_zip_opens_as_its_model(open_page, offered, store):
     data = (ASSETS / "model-4.skops").read_bytes()
+    zipped = hand_over(SavedModel.from_bytes(data), data, None)
+    page = upload(open_page("data"), "given.zip", zipped)
+    assert "A model that predicts" in says(open_page("runs", token=page.session_state.token))
+    assert offered["model"]() == data
+    assert [uploads.add(store, "same.skops", data)] == store.runs()
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_shared_server_loads_no_uploaded_model(open_page, store, share, monkeypatch, is_zipped):
+    data = (ASSETS / "model-4.skops").read_bytes()
+    if is_zipped:
+        data = hand_over(SavedModel.from_bytes(data), data, None)
     of_the_owner = uploads.add(store, "mine.skops", data)
     share()
     monkeypatch.setattr(SavedModel, "from_bytes", lambda data: pytest.fail("It was loaded."))

@@ -10,8 +10,11 @@ import zipfile
 import pandas as pd
 import pytest
 
-from ensdiv_core import load_model
-from tests.helpers import run_script
+from ensdiv_core import InputError, load_model
+from ensdiv_core.tables import limits
+from ensdiv_core.team_model.card import is_a_model
+from ensdiv_core.team_model.file import SavedModel
+from tests.helpers import model_and_script, run_script
 from tests.team_model.new_rows import trained
 
 TABLE = "x,note,y\n" + "".join(f"{n % 9},a,{'+1' if n % 9 > 3 else '-1'}\n" for n in range(40))
@@ -32,6 +35,42 @@ def test_the_zip_has_the_very_model_and_a_report(ensdiv, tmp_path):
         assert archive.read("model.skops") == model.read_bytes()
         assert "predicts “y” (-1, +1) from 1 feature" in archive.read("report.html").decode()
         assert f"pandas=={pd.__version__}\n" in archive.read("requirements.txt").decode()
+
+
+def zip_of(files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_the_zip_opens_as_its_model(ensdiv, tmp_path):
+    model, table, zipped, again = (tmp_path / name for name in ("m", "t.csv", "m.zip", "2.zip"))
+    model.write_bytes(trained(TABLE).to_bytes())
+    table.write_text("x,y\n0.5,-1\n7.5,+1\n")
+    assert ensdiv("pack", model, "--output", zipped)[0] == 0
+    for command in ("predict", "score"):
+        assert ensdiv(command, zipped, table)[:2] == (0, ensdiv(command, model, table)[1])
+    assert load_model(zipped).predict(table).equals(load_model(model).predict(table))
+    assert ensdiv("pack", zipped, "--output", again)[0] == 0
+    assert model_and_script(again) == model_and_script(zipped)
+    in_a_folder = zip_of({"model/model.skops": model.read_bytes(), "model/predict.py": ""})
+    assert is_a_model(in_a_folder) and SavedModel.from_bytes(in_a_folder)
+    assert not is_a_model(zip_of({"table.csv": TABLE}))
+
+
+def test_a_zip_is_refused_if_its_model_is_none_or_too_large(monkeypatch):
+    data = trained(TABLE).to_bytes()
+    zipped = zip_of({"model.skops": data})
+    for wrong in (b"no model", zipped):
+        with pytest.raises(InputError, match="not a model"):
+            SavedModel.from_bytes(zip_of({"model.skops": wrong}))
+    with pytest.raises(InputError, match="damaged"):
+        SavedModel.from_bytes(zipped[:200] + bytes(50) + zipped[250:])
+    monkeypatch.setattr(limits, "MAX_BYTES", len(data) - 1)
+    assert is_a_model(zipped)
+    with pytest.raises(InputError, match="Once expanded"):
+        SavedModel.from_bytes(zipped)
 
 
 @pytest.mark.slow

@@ -13,20 +13,21 @@ from ensdiv_core.present.files.predict_script import MODEL_FILE, predict_script,
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.scoring import TEAM, about_model
 from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.team_model.card import model_file_in
 from ensdiv_core.team_model.file import SavedModel
 
 
 def hand_over(
     model: SavedModel, data: bytes, report: bytes | None, rows: NewRows | None = None
 ) -> bytes:
-    """Give the zip for a model whose file is `data`.
+    """Give the zip for a model whose file, or earlier zip, is `data`.
 
     Its script reads files like that of `rows`, or else like the training table.
     """
     layout = rows.layout if rows else model.card.schema.layout
     is_word = report is not None and zipfile.is_zipfile(io.BytesIO(report))
     files: dict[str, bytes | str] = {
-        MODEL_FILE: data,
+        MODEL_FILE: model_file_in(data),
         "predict.py": predict_script(model, rows),
         "requirements.txt": requirements(model, layout),
         "report.docx" if is_word else "report.html": report or _short_report(model).to_html(),

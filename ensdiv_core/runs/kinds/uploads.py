@@ -8,6 +8,7 @@ from ensdiv_core.runs import hosting
 from ensdiv_core.runs.files import digest_of
 from ensdiv_core.runs.request import RunRequest
 from ensdiv_core.runs.store import Run, Store
+from ensdiv_core.team_model.card import model_file_in
 
 
 class Request(RunRequest, frozen=True):
@@ -31,8 +32,12 @@ def check_is_allowed() -> None:
 
 
 def add(store: Store, file: str, data: bytes) -> Run:
-    """Store a model's file, or give the run that has it already."""
+    """Store a model's file, or give the run that has it already.
+
+    Of a zip that hands a model over, only the model is kept.
+    """
     check_is_allowed()
+    data = model_file_in(data)
     digest = digest_of(data)
     with store.storing([data]):
         if known := store.runs(kind="upload", subject=digest):
