@@ -17,7 +17,7 @@ from ensdiv_core.tables.spellings import TRUE_OR_FALSE, YES_OR_NO
 from ensdiv_core.tables.units import PERCENT
 
 # The two readings of 1,234 differ by a factor of 1,000, and this is about halfway between them.
-_FAR_OUTSIDE = 30
+FAR_OUTSIDE = 30
 # Where no percentage of the training table is below this, a bare 0.9 is 90%, as pandas holds it.
 _FAR_ABOVE_FRACTIONS = 5
 # A few cells can be odd by chance. If this many different ones all are, the file is at fault.
@@ -35,6 +35,16 @@ class Marks(NamedTuple):
     @classmethod
     def of_decimal(cls, decimal: str, is_certain: bool = False) -> "Marks":
         return cls(decimal == ",", decimal == ".", is_certain)
+
+    @classmethod
+    def as_in_training(cls, schema: Schema, name: str) -> "Marks":
+        """Give a column's marks in a file of the training table's form."""
+        marks, layout = cls.of_decimal(schema.notation(name).decimal), schema.layout
+        # In these forms, a column that was text with commas may now hold stored numbers: 2.125.
+        may_be_stored = name in layout.decimals and layout.form in ("workbook", "JSON")
+        if may_be_stored and name not in schema.with_thousands:
+            return marks._replace(point_groups=False)
+        return marks
 
 
 def read_numbers(
@@ -85,7 +95,7 @@ def _with_marks(
         return chosen, is_open & False
     other = with_comma.where(point_is_decimal, with_point)
     smallest = max(lowest, -highest, 0)
-    is_plausible = chosen.abs().between(smallest / _FAR_OUTSIDE, notation.largest * _FAR_OUTSIDE)
+    is_plausible = chosen.abs().between(smallest / FAR_OUTSIDE, notation.largest * FAR_OUTSIDE)
     chosen = chosen.mask(~is_plausible & other.between(lowest, highest), other)
     return chosen, is_open & (chosen != values)
 

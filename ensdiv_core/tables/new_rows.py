@@ -45,6 +45,8 @@ class NewRows:
     """The file's columns, with each feature under the model's name for it."""
     layout: Layout
     notices: tuple[str, ...]
+    marks: dict[str, Marks] = field(repr=False)
+    """For each feature that is a number, how the mark in 1,234 was read."""
 
     def take(self, rows: slice) -> "NewRows":
         return replace(self, typed=self.typed.iloc[rows], X=self.X.iloc[rows])
@@ -87,7 +89,7 @@ def read_new_rows(data: bytes, options: Options, schema: Schema) -> NewRows:
         features.get(at) or unused_name(name, sources)
         for at, name in enumerate(grid.layout.columns)
     )
-    return NewRows(typed, X, names, grid.layout, tuple(notices))
+    return NewRows(typed, X, names, grid.layout, tuple(notices), marks)
 
 
 def label_cells(rows: NewRows, schema: Schema) -> pd.Series | None:
@@ -169,14 +171,16 @@ def _marks(name: str, at: int | None, grid: Grid, options: Options, schema: Sche
     was_stored_so = new.decided.transpose and not new.is_text_or_sheet
     if holds_numbers or was_stored_so or new.columns[at or 0] in new.codes:
         return Marks.of_decimal(".", is_certain=True)
-    if options.decimal:
-        return Marks.of_decimal(options.decimal, is_certain=True)
     is_like_training = (new.form, new.decided.separator) == (
         trained.form,
         trained.decided.separator,
     )
+    # To name the training file's mark again does not overrule a column that had its own.
+    keeps_own_mark = name in trained.decimals and options.decimal == trained.decided.decimal
+    if options.decimal and not (is_like_training and keeps_own_mark):
+        return Marks.of_decimal(options.decimal, is_certain=True)
     if is_like_training or new.form == "Parquet":
-        return Marks.of_decimal(schema.notation(name).decimal)
+        return Marks.as_in_training(schema, name)
     # Another program wrote this file, so only the size of the column's numbers can tell.
     has_thousands = name in schema.with_thousands
     points_are_decimal = new.decided.separator in (",", None)

@@ -230,6 +230,7 @@ def _with_columns(layout: Layout, columns: Sequence[Column]) -> Layout:
         layout,
         columns=tuple(column.name for column in columns),
         units={column.name: column.unit for column in columns if column.unit},
+        decimals={column.name: column.decimal for column in columns if column.decimal},
         codes={name: layout.codes[name] for name in features if name in layout.codes},
         date_styles={column.name: column.date_style for column in columns if column.date_style},
     )

@@ -149,3 +149,76 @@ def test_the_script_works_on_files_as_they_were_uploaded(tmp_path, capsys):
     printed = capsys.readouterr().err
     assert f"amount has {table['amount'].isna().sum()} cells without a number" in printed
     assert np.mean(expected["training.csv"] == table["outcome"]) > 0.85
+
+
+def mixed_table(separator, mark):
+    """Only `dose` has this decimal mark, and its range allows both readings of 1,250."""
+    other = "." if mark == "," else ","
+    doses = ["1.250", "0.5", "350.75", "2.125", "1800.5", "12.5"] * 5
+    rows = [
+        [
+            f"{n % 11}{other}5",
+            f"{n % 13 + 1}{other}125",
+            f"{n % 7}{other}25",
+            dose.replace(".", mark),
+            n % 2,
+        ]
+        for n, dose in enumerate(doses)
+    ]
+    frame = pd.DataFrame(rows, columns=["a", "b", "c", "dose", "y"])
+    return frame, frame.to_csv(sep=separator, index=False).encode()
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", ","), (";", "."), (";", ",")])
+@pytest.mark.parametrize("is_said", [False, True])
+def test_a_column_keeps_its_own_decimal_mark_in_new_rows(separator, mark, is_said, tmp_path):
+    options = {"decimal": "." if mark == "," else ","} if is_said else {}
+    _, data = mixed_table(separator, mark)
+    model, expected = trained(data, "y", **options), read(data, **options).frame.drop(columns="y")
+    assert expected.iloc[0].tolist() == [0.5, 1.125, 0.25, 1.25]
+    for n_rows in (1, 30):
+        some = b"".join(data.splitlines(keepends=True)[: 1 + n_rows])
+        rows = new_rows(model, some, **options)
+        pd.testing.assert_frame_equal(rows.X, expected[:n_rows])
+        for like in (None, rows):
+            X = run_script(model, some, tmp_path, like)["X"]
+            pd.testing.assert_frame_equal(X, expected[:n_rows])
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # From within pandas.
+@pytest.mark.parametrize("form", ["tabs", "parquet", "workbook"])
+@pytest.mark.parametrize("are_stored", [False, True])
+def test_a_columns_own_mark_does_not_mislead_in_another_form(form, are_stored, tmp_path):
+    cells, data = mixed_table(",", ",")
+    model, expected = trained(data, "y"), read(data).frame
+    new = expected if are_stored else cells
+    other = {
+        "tabs": new.to_csv(sep="\t", index=False).encode(),
+        "parquet": new.to_parquet(),
+        "workbook": workbook(new=[list(new), *new.to_numpy().tolist()]),
+    }[form]
+    rows = new_rows(model, other)
+    for X in (rows.X, run_script(model, other, tmp_path, rows)["X"]):
+        pd.testing.assert_frame_equal(X, expected.drop(columns="y"))
+
+
+def test_the_script_reads_each_mark_of_a_mixed_table_as_ensdiv_does(tmp_path):
+    cells, data = mixed_table(",", ",")
+    written_so = ["1,250", "1.250", "-2,500", "1.5", "1.234,567", "1,234.5", "1.234.567", "7", ""]
+    new = pd.DataFrame(dict.fromkeys(cells, written_so)).to_csv(index=False).encode()
+    model = trained(data, "y")
+    X = run_script(model, new, tmp_path)["X"]
+    pd.testing.assert_frame_equal(X, new_rows(model, new).X)
+    assert X["dose"][:8].tolist() == [1.25, 1250, -2.5, 1.5, 1234.567, 1234.5, 1234567, 7]
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # From within pandas.
+def test_a_sheets_column_of_text_with_commas_may_later_hold_numbers(tmp_path):
+    cells, data = mixed_table(",", ",")
+    stored = read(data).frame
+    typed = stored.assign(dose=cells["dose"])
+    sheets = [workbook(new=[list(f), *f.to_numpy(object).tolist()]) for f in (typed, stored)]
+    model = trained(sheets[0], "y")
+    for sheet in sheets:
+        for X in (new_rows(model, sheet).X, run_script(model, sheet, tmp_path)["X"]):
+            assert X["dose"].tolist() == stored["dose"].tolist()

@@ -10,14 +10,17 @@ import jinja2
 
 from ensdiv_core.messages import tr
 from ensdiv_core.tables.layout import Layout
+from ensdiv_core.tables.new_numbers import FAR_OUTSIDE, Marks
 from ensdiv_core.tables.new_rows import NewRows
+from ensdiv_core.tables.quantities import EITHER_MARK
+from ensdiv_core.tables.schema import Schema
 from ensdiv_core.tables.statistics_files import PROGRAMS
 from ensdiv_core.tables.units import PERCENT
 from ensdiv_core.team_model import card as cards
 from ensdiv_core.team_model.estimator_file import OWN_TYPES, TRUSTED
 from ensdiv_core.team_model.file import SavedModel, installed_version
 
-MODEL_FILE = "model.skops"
+MODEL_FILE = cards.MODEL_FILE
 _READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]} | {
     program: ["pyreadstat"] for program in PROGRAMS
 }
@@ -44,6 +47,7 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
     """Write the script for files like that of `rows`, or else like the training table."""
     trained = model.card.schema.layout
     layout, names = (rows.layout, rows.names) if rows else (trained, trained.columns)
+    marks = _marks_by_column(model.card.schema, rows)
     source = Path(__file__).with_name("predict_script.py.jinja").read_text(encoding="utf-8")
     return jinja2.Template(source, trim_blocks=True, undefined=jinja2.StrictUndefined).render(
         purpose=tr(
@@ -63,7 +67,10 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
         pyreadstat_encoding=layout.decided.encoding and codecs.lookup(layout.decided.encoding).name,
         is_by_name=_has_plain_header(layout),
         renamed={old: new for old, new in zip(layout.columns, names, strict=True) if old != new},
-        around_numbers=_around_numbers(trained, layout),
+        around_numbers=_around_numbers(trained, layout, keeps_marks=bool(marks)),
+        marks=marks,
+        either_mark=EITHER_MARK,
+        far_outside=FAR_OUTSIDE,
         has_percentages=PERCENT in trained.units.values(),
         has_texts=bool(model.card.schema.texts),
         has_dates=bool(model.card.schema.dates),
@@ -135,9 +142,24 @@ def _has_plain_header(layout: Layout) -> bool:
     return layout.has_names and layout.n_header_rows == 1 and not has_made_up_names
 
 
-def _around_numbers(trained: Layout, layout: Layout) -> str:
+def _marks_by_column(schema: Schema, rows: NewRows | None) -> dict[str, tuple[str, bool]]:
+    """Give the marks that group each column's thousands, and whether that is certain.
+
+    It is empty if the training table had one decimal mark for all columns.
+    """
+    if not schema.layout.decimals.keys() & schema.numbers.keys():
+        return {}
+    as_trained = {name: Marks.as_in_training(schema, name) for name in schema.numbers}
+    return {
+        name: ("." * marks.point_groups + "," * marks.comma_groups, marks.is_certain)
+        for name, marks in (rows.marks if rows else as_trained).items()
+    }
+
+
+def _around_numbers(trained: Layout, layout: Layout, keeps_marks: bool) -> str:
     """Give a pattern for spaces, currency signs, thousands marks and the training table's units."""
     thousands_mark = r"\." if layout.decided.decimal == "," else ","
     units = sorted({unit.lower() for unit in trained.units.values()} - {PERCENT})
     endings = [f"{re.escape(unit)}s?$" for unit in units]
-    return "|".join([r"[\s%$€£¥]", thousands_mark + r"(?=\d{3}\b)", *endings])
+    marks = [] if keeps_marks else [thousands_mark + r"(?=\d{3}\b)"]
+    return "|".join([r"[\s%$€£¥]", *marks, *endings])
