@@ -12,7 +12,7 @@ from ensdiv_core.lessons.lesson import Lesson, TitledChart, by_comparison
 from ensdiv_core.measures.report import DiversityReport
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.charts.headings import headed
-from ensdiv_core.present.charts.style import BLUE, GREY, INK, SHADES, figure
+from ensdiv_core.present.charts.style import BLUE, GREY, PAGE_INK, SHADES, figure
 from ensdiv_core.present.diversity.sentences import shown
 
 ROWS = 3000
@@ -127,7 +127,7 @@ class VoteOfThree:
             x=counts.columns,
             y=counts.index,
             texttemplate="%{z:,}",
-            textfont={"color": INK, "size": 22},
+            textfont={"color": PAGE_INK, "size": 22},
             colorscale=SHADES,
             zmin=0,
             zmax=ROWS,

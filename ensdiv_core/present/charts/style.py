@@ -34,8 +34,8 @@ _CLASSIFIERS = (
 )
 GREY = "#8b919a"
 FAINT = "rgba(139, 145, 154, 0.2)"
-# Light to dark, and never too dark for INK to be read on it.
-SHADES = ["#f0f6fb", "#c5def1", "#8fc0e4", "#58a0d6", "#2f86c8"]
+# From nearly clear to BLUE, and never too strong for PAGE_INK to be read on it.
+SHADES = ["rgba(43, 134, 204, 0.07)", "rgba(43, 134, 204, 0.85)"]
 INK = "#0c1118"
 PAGE_INK = "#14181e"
 """For lines, and numbers in cells that the page shows through. style.css makes it the page's."""

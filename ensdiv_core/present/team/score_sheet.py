@@ -13,7 +13,6 @@ from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.charts.style import (
     CLEAR,
     GREY,
-    INK,
     PAGE_INK,
     SHADES,
     Chart,
@@ -229,7 +228,7 @@ def _confusion_chart(sheet: ScoreSheet) -> tuple[str, Chart, str]:
         text=[[f"{n:,}" for n in row] for row in counts],
         customdata=counts.tolist(),
         texttemplate="%{text}" if len(classes) <= _MAX_NUMBERED_CLASSES else "",
-        textfont={"size": 16 if len(classes) <= 4 else 11, "color": INK},
+        textfont={"size": 16 if len(classes) <= 4 else 11, "color": PAGE_INK},
         hovertemplate=f"{hover}<extra></extra>",
         colorscale=SHADES,
         zmin=0,
