@@ -10,8 +10,8 @@ from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.messages import tr
 from ensdiv_core.present.charts.style import (
     BLUE,
-    GREY,
     ORANGE,
+    PAGE_INK,
     SHADES,
     Chart,
     as_text,
@@ -40,7 +40,7 @@ def importance_chart(importance: Importance) -> Chart:
     bars = go.Bar(
         x=[each.team for each in drawn],
         y=list(range(len(drawn))),
-        error_x={"array": [1.96 * each.standard_error for each in drawn], "color": GREY},
+        error_x={"array": [1.96 * each.standard_error for each in drawn], "color": PAGE_INK},
         orientation="h",
         marker_color=BLUE,
         customdata=as_text(names),
