@@ -121,7 +121,7 @@ def beside_title(title: str, key: str, help: str | None = None) -> Iterator[None
         menu = st.popover(
             tr("Download"), type="tertiary", icon=":material/download:", key=f"downloads-{key}"
         )
-        with menu, st.container(gap=None):
+        with menu, st.container(gap=None, key=f"files-{key}"):
             yield
 
 
