@@ -47,6 +47,12 @@ def test_the_most_diverse_pair_and_average_are_best(key):
     assert bold(diversity_tables.triangle(report, key)) == {("a", "c"), ("c", "Average*")}
 
 
+def test_a_triangle_has_no_empty_column_or_row(predictions):
+    cells = diversity_tables.triangle(predictions.diversity, "q").cells.iloc[:, 1:] != ""
+    assert cells.any(axis=0).all()
+    assert cells.any(axis=1).all()
+
+
 def test_the_lowest_loss_leads_the_leaderboard(predictions):
     table = team_tables.leaderboard(Review(predictions, "soft", "log_loss").choose("greedy"))
     losses = table.cells["Log loss"].astype(float)

@@ -49,6 +49,7 @@ def all_measures(report: DiversityReport) -> ResultTable:
 
 def triangle(report: DiversityReport, key: str) -> ResultTable:
     measure, cells = PAIRWISE[key], wording.triangle_table(report, key)
+    cells = cells.iloc[:, 1:]  # The first classifier has no earlier one to pair with.
     rows, columns = np.triu_indices(len(report.names), k=1)
     pairs = best_of(report.matrix(key).to_numpy()[rows, columns], measure.lower_is_diverse)
     averages = best_of(report.averages(key), measure.lower_is_diverse)
