@@ -12,6 +12,7 @@ from ensdiv_core.tables.columns import KIND_TITLES
 from ensdiv_core.tables.options import CHOOSABLE_KINDS
 from ensdiv_core.tables.reading import Table
 from ensdiv_core.tables.task import Task
+from ensdiv_core.words import width_of
 from pages.parts.common import table as tables
 from pages.parts.common import widgets
 from pages.parts.common.choices import Choice
@@ -30,7 +31,13 @@ class _Kinds(Choice):
 
 
 _KINDS = _Kinds(f"{tables.READING}kinds", Message("Kinds"), {})
+_MIN_NOTE_WIDTH, _LETTER_WIDTH = 100, 7
 PANEL = Panel.of(Message("Columns"), "kinds", [_KINDS])
+
+
+def _width_of(notes: pd.Series) -> int:
+    """Give the pixels that the longest note needs. Streamlit would share the room evenly."""
+    return max(_MIN_NOTE_WIDTH, _LETTER_WIDTH * max(map(width_of, notes), default=0))
 
 
 def draw(table: Table, task: Task | None) -> None:
@@ -67,7 +74,7 @@ def draw(table: Table, task: Task | None) -> None:
                 "kind": kind_column,
                 "use": tr("How it is used"),
                 "missing": tr("Missing"),
-                "note": tr("Note"),
+                "note": st.column_config.Column(tr("Note"), width=_width_of(overview["note"])),
             },
             disabled=["name", "use", "missing", "note"],
             **tie,
