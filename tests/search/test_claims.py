@@ -102,6 +102,16 @@ def test_a_points_height_is_the_teams_score_with_it(sonar):
     assert "Sc with the nearest earlier member: " in chosen.customdata[0]
 
 
+def test_close_scores_get_an_axis_of_one_percentage_point(sonar):
+    result = result_of(sonar)
+    iteration = result.rounds[2].last_iteration
+    alone = replace(iteration, archive=iteration.archive[:1], tried=iteration.tried[:0])
+    figure = archive_chart(alone, result.design.settings, True, sonar.features).figure
+    (score,) = figure.data[-1].y
+    included = figure.layout.yaxis.autorangeoptions.include
+    assert included == pytest.approx((score - 0.005, score + 0.005))
+
+
 def test_no_scout_beats_the_first_member(sonar):
     settings = settings_for("recommended", n_members=1, n_iterations=1, n_ants=1)
     for seed in range(4):

@@ -22,6 +22,7 @@ _TEAM_SCORE = Message("Team's smooth accuracy")
 _UNDER_WHITE = "#1f72b8"
 _POINT_WIDTH = 0.06
 """The share of an axis that a point covers on a phone."""
+_MIN_SCORE_RANGE = 0.01
 HEIGHT, _NAMES_IN_HOVER = 340, 12
 
 
@@ -97,7 +98,8 @@ def archive_chart(
         traces,
         HEIGHT,
         xaxis=_x_axis(across, table, settings),
-        yaxis={"title": tr("{score}, inner folds", score=score), "tickformat": ".2~%"},
+        yaxis={"title": tr("{score}, inner folds", score=score), "tickformat": ".2~%"}
+        | _least_range(pd.concat(groups.values())[up]),
         uirevision=across,
     )
     groups["tried"] = tried
@@ -131,12 +133,20 @@ def _x_axis(across: str, points: pd.DataFrame, settings: Settings) -> dict[str, 
     return {"title": tr("Subset size")} | ({"dtick": 1} if np.ptp(sizes) < 8 else {})
 
 
+def _least_range(scores: pd.Series) -> dict[str, object]:
+    """Widen the axis of close scores, which would repeat its ticks and magnify noise."""
+    if np.ptp(scores) >= _MIN_SCORE_RANGE:
+        return {}
+    top = min(1, (scores.min() + scores.max() + _MIN_SCORE_RANGE) / 2)
+    return {"autorangeoptions": {"include": [top - _MIN_SCORE_RANGE, top]}}
+
+
 def _sizes_in_view(points: pd.DataFrame, across: str, up: str) -> list[str]:
     """Give each point's size as text. Of points that overlap, only the last one drawn gets it."""
     places = points[[across, up]].to_numpy(float)
     if not len(places):
         return []
-    places = places / np.maximum(np.ptp(places, axis=0), 1e-9)
+    places = places / np.maximum(np.ptp(places, axis=0), [1e-9, _MIN_SCORE_RANGE])
     numbered: list[int] = []
     for at in reversed(range(len(places))):
         if all(np.abs(places[at] - places[other]).max() > _POINT_WIDTH for other in numbered):
