@@ -5,7 +5,10 @@ import json
 import plotly.offline
 import pytest
 
+from ensdiv_core.present.team.moves import moves_chart
+from ensdiv_core.team.review import Review
 from pages.parts.common import charts
+from tests.team.test_advice import simulated
 
 FIGURE = json.dumps({"data": [{"x": [1], "y": [2], "ids": ["only"]}], "layout": {}})
 
@@ -31,3 +34,27 @@ def test_a_chart_takes_clicks_once_its_run_ends_though_its_figure_stays(browser,
         page.set_content(f'<div class="ensdiv-chart" style="margin-top: {top}px"></div>')
         page.add_script_tag(content=plotly.offline.get_plotlyjs())
         assert page.evaluate(CLICKS_BEFORE_AND_AFTER_THE_END, [charts.script(), FIGURE]) == [0, 1]
+
+
+TEXTS_THAT_TOUCH = """async ([source, figure]) => {
+    const script = await import(URL.createObjectURL(new Blob([source], {type: "text/javascript"})));
+    window.ensdivPlotly = Promise.resolve(window.Plotly);
+    script.default({data: {figure, height: 300, words: {}}, parentElement: document.body});
+    await document.querySelector(".ensdiv-chart").turn;
+    const texts = [...document.querySelectorAll(":is(.textpoint, .ytick, .y2tick, .xtick) text")];
+    const touch = (a, b) =>
+        a.left < b.right + 4 && b.left < a.right + 4 && a.top < b.bottom && b.top < a.bottom;
+    const boxes = texts.map(text => text.getBoundingClientRect());
+    const touching = texts.filter((_, at) => boxes.slice(0, at).some(box => touch(box, boxes[at])));
+    return [texts.length > 12, touching.map(text => text.textContent)];
+}"""
+
+
+@pytest.mark.parametrize("aim", ["log_loss", "accuracy"])
+def test_the_texts_of_the_moves_keep_apart_on_a_phone(browser, aim):
+    chosen = Review(simulated(400, [1, 1, 3, 3]), "weighted", aim).choose("", ["m0", "m2"])
+    figure = moves_chart(chosen).figure.to_json()
+    with browser.new_page() as page:
+        page.set_content('<div class="ensdiv-chart" style="width: 330px"></div>')
+        page.add_script_tag(content=plotly.offline.get_plotlyjs())
+        assert page.evaluate(TEXTS_THAT_TOUCH, [charts.script(), figure]) == [True, []]

@@ -6,6 +6,7 @@ const USUAL_TYPE = 13;
 const SMALLEST_TYPE = 9;
 const ROOM_FOR_THE_OTHER_AXIS = 70;
 const ROOM_FOR_A_COLOUR_BAR = 50;
+const ROOM_FOR_A_POINT = 20;
 const WIDE = /[\u2e80-\uffef]/g;
 const BEFORE_A_WORD = /(?=[ （])|(?<!（)(?=\p{Script=Han})/u;
 
@@ -20,6 +21,7 @@ function fitted(figure, width) {
   const numbered = figure.data.filter(hasNumbersInCells);
   if (numbered.length) fitCells(numbered, xaxis ?? {}, width - besideThePlot);
   else if (xaxis?.ticktext?.length) thinOutNames(xaxis, width - besideThePlot);
+  if (figure.layout.yaxis2?.ticktext) clearOfNames(figure, width - besideThePlot);
   return figure;
 }
 
@@ -68,6 +70,21 @@ function fitCells(heatmaps, xaxis, room) {
     if (smaller < SMALLEST_TYPE) heatmap.texttemplate = "";
     else heatmap.textfont = { ...heatmap.textfont, size: smaller };
   }
+}
+
+// A number beside a point may reach past the plot's edge, so the names on that side stand back.
+function clearOfNames({ data, layout: { xaxis, yaxis, yaxis2 } }, room) {
+  const plot = room - ROOM_FOR_THE_OTHER_AXIS - ROOM_FOR_A_POINT;
+  const [left, right] = xaxis.range;
+  for (const { x, text, textposition } of data) {
+    text?.forEach((number, at) => {
+      const [names, edge] = textposition[at].endsWith("left") ? [yaxis, left] : [yaxis2, right];
+      const free = plot * Math.abs((x[at] - edge) / (right - left));
+      const past = Math.ceil(ROOM_FOR_A_POINT + pixels(number.length) - free);
+      if (past > (names.ticklabelstandoff ?? 0)) names.ticklabelstandoff = past;
+    });
+  }
+  if (plot < 4 * ROOM_FOR_THE_OTHER_AXIS) xaxis.nticks = 3;
 }
 
 // Where upright names would touch, only every second or third is kept.
