@@ -74,7 +74,7 @@ def _contents(key: str) -> None:
 
 
 def _title_row(key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="course-title"):
         text.heading(_numbered(key))
         if is_projected():
             place = tr("{number} of {total}", number=course.number(key), total=len(LESSONS))
