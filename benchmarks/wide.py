@@ -1,11 +1,11 @@
 """The search on tables with far more columns than rows, beside standard selectors.
 
-    python -m benchmarks.wide FOLDER [--only colon] [--seeds 0,1,2] [--recorded FILE]
+    python -m benchmarks.wide FOLDER [--only colon] [--seeds 0,1,2]
 
 FOLDER is as for accuracy.py. For each seed r, the folds are StratifiedKFold(5, shuffle=True,
 random_state=r), and r also seeds the search. Each selector picks ten columns inside the training
 rows, and is followed by logistic regression and by a random forest. Stability is that of one seed's
-five folds. FILE holds earlier results of peers, in the columns method, data and accuracy.
+five folds.
 """
 
 import argparse
@@ -83,7 +83,6 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only")
     parser.add_argument("--seeds", default="0,1,2")
-    parser.add_argument("--recorded", type=Path)
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "The least populated class")
     seeds = [int(seed) for seed in arguments.seeds.split(",")]
@@ -94,9 +93,6 @@ def main() -> None:
         by_seed = values.groupby(["method", "seed"]).mean().groupby("method")
         table = table.assign(mean=by_seed.mean(), **{"sd over seeds": by_seed.std()})
         print(measure, table.round(2).to_string(), "", sep="\n")
-    if arguments.recorded:
-        recorded = pd.read_csv(arguments.recorded).groupby("method")["accuracy"].mean()
-        print("Recorded means", recorded.round(2).to_string(), sep="\n")
 
 
 if __name__ == "__main__":
