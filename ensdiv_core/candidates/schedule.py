@@ -56,7 +56,8 @@ class Threads:
 class Schedule:
     """Every fit is timed, and the next starts only if its forecast ends by the deadline.
 
-    No score has a say in what is trained, so the scores stay fair.
+    No score has a say in what is trained, so the scores stay fair. A fit that cannot be stopped
+    overruns the limit if it is much slower than its forecast.
     """
 
     cv: CrossValidation

@@ -1,4 +1,7 @@
-"""A whole MCSBFS search as one candidate. Each fold has the team that was found without it."""
+"""A whole MCSBFS search as one candidate. Each fold has the team that was found without it.
+
+Its members cannot be candidates one by one, since “member 3” is a different model in each fold.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -26,7 +26,10 @@ def with_rows_repeated(y: np.ndarray, seed: int | None) -> np.ndarray:
 def with_smote(
     matrix: np.ndarray, y: np.ndarray, seed: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Add rows between neighbours of each rare class. A class's only row has no neighbour."""
+    """Add rows between neighbours of each rare class. A class's only row has no neighbour.
+
+    The matrix has one-hot columns, so a new row can lie between two categories.
+    """
     from imblearn.over_sampling import SMOTE  # Few jobs need it, and every start would wait.
 
     size = _size_of_a_class(y)

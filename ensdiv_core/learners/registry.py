@@ -640,7 +640,11 @@ STRONG_SET = (
     "kernel-ridge",
     "tuned-linear",
 )
-"""They are trained in this order, and the first two already make a good team."""
+"""They are trained in this order, and the first two already make a good team.
+
+They are of different kinds, so that they tend to make different mistakes. LightGBM is not among
+them, since "leaf-boosting" already grows its trees in the same way.
+"""
 VIEWS = tuple(id_ for id_, learner in LEARNERS.items() if learner.view != "all")
 """For a table with text, they join the default classifiers and the strong set."""
 BOOSTED = "boosted-trees"

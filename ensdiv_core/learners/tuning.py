@@ -107,7 +107,10 @@ def _suggested(trial: "optuna.Trial", space: Space) -> dict[str, int | float]:
 
 
 def _brier_score(recipe: Recipe, rows: Prepared, fold: Fold) -> float:
-    """Sum it over the fold's test rows, once the scores are calibrated, as a team's will be."""
+    """Sum it over the fold's test rows, once the scores are calibrated, as a team's will be.
+
+    The Brier score is steadier than accuracy, and serves every aim.
+    """
     truth = rows.y[fold.test]
     try:
         scores = recipe.inner_scores(rows, fold)

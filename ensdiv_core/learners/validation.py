@@ -73,6 +73,9 @@ class Validation:
         """Give folds within one part of an outer fold, to choose or to calibrate on.
 
         Such a part can lie within a single period, group or given fold. It is then shuffled.
+
+        Shuffled folds cannot show what carries over to another group or period, so a model that is
+        calibrated on them can be too sure.
         """
         groups, times = (keys if _has_several(keys) else None for keys in (self.groups, self.times))
         given = _usable(self.given or []) or None

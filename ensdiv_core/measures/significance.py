@@ -42,6 +42,9 @@ def corrected_t_test(
     of the two sizes, makes up for it. `rows` is the number of different rows that were scored.
     Differences with the same name in `folds` come from one split, and count once. However often
     they are split, `units` independent rows or groups give at most `units` − 1 degrees of freedom.
+
+    The term `test_to_train` does not shrink with more folds, so repeats cannot turn chance into a
+    result.
     """
     names = np.arange(len(differences)) if folds is None else np.array(folds)
     is_known = ~np.isnan(differences)

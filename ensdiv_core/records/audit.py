@@ -55,7 +55,7 @@ class Sample:
         """Estimate the true matches among all `n_pairs`, by the exact hypergeometric interval.
 
         Hard pairs are skipped more often, so a skip counts as No for the low end, and as Yes for
-        the high end.
+        the high end. The other answers are taken to be right.
         """
         n_shown = len(self.verdicts)
         n_unseen, fewest, most = self.n_pairs - n_shown, self.n_yes, n_shown - self.n_no

@@ -97,7 +97,10 @@ class Interview:
 
     @cached_property
     def doubted(self) -> np.ndarray:
-        """Give the answered pairs that deserve a second look, the most doubted first."""
+        """Give the answered pairs that deserve a second look, the most doubted first.
+
+        A slip on a truly hard pair is seldom noticed, since the model is unsure of that pair too.
+        """
         doubt, ends = self.votes.doubt, self.pairs.ends
         doubted = highest_first(doubt, doubt >= _STRONG_DOUBT)
         seen_again = [a.ends for a in self.answers if a.purpose == "second look"]

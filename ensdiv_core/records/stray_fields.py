@@ -63,6 +63,9 @@ def stray_fields(records: pd.DataFrame, n_first: int, known: pd.DataFrame) -> St
     """Find the long fields in which records that are alike otherwise mostly differ.
 
     The records of a second table, if there is one, begin at `n_first`.
+
+    A field goes unnoticed if the duplicates are very few, or if they have no value exactly in
+    common.
     """
     records, rng = records.reset_index(drop=True), np.random.default_rng(0)
     sample = rng.permutation(n_first)[:_RECORDS_SAMPLED]
@@ -94,7 +97,10 @@ def stray_fields(records: pd.DataFrame, n_first: int, known: pd.DataFrame) -> St
 def _can_match(
     records: pd.DataFrame, known: pd.DataFrame, names: list[str], patterns: pd.Index
 ) -> bool | None:
-    """Go by the first listed pairs that are like the examples, so later answers change nothing."""
+    """Go by the first listed pairs that are like the examples, so later answers change nothing.
+
+    Those pairs stay in the list, so they also count in its scores.
+    """
     is_match = known["is_match"].to_numpy()
     listed = _AlikePairs.among(records, ends_of(known)).with_patterns(patterns)
     answers = is_match[listed.index[_differ_in(listed, names)]][:_N_EXAMPLES]

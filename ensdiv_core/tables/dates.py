@@ -47,7 +47,10 @@ class DateStyle:
     middle_year: int | None = None
     """A year of two digits is read as the one nearest to this."""
     hours_ahead: float = 0
-    """How far its clock is ahead of UTC, if all its times come from one place."""
+    """How far its clock is ahead of UTC, if all its times come from one place.
+
+    It is one offset for the whole year, so a date's hour does not follow summer time.
+    """
     zones: Zones = ()
     """The names of zones that it had, each with its hours ahead of UTC."""
 

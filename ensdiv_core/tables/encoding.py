@@ -86,6 +86,8 @@ def readings(data: bytes) -> Readings:
     """Give the first words under each usual encoding that can read them, for the user to pick.
 
     There are none for a file that is valid UTF-8, or that has zero bytes, as UTF-16 does.
+
+    Valid bytes do not prove an encoding: Cyrillic can pass for Windows-1252, and “Größe” for GBK.
     """
     try:
         data.decode()

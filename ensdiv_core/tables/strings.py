@@ -82,7 +82,8 @@ def are_e_mail_addresses(values: list[str]) -> bool:
 def are_names_of_people(heading: str, values: list[str], hardly_repeat: bool) -> bool:
     """Say whether a column of many different `values` names people.
 
-    The less its `heading` says, the more the values must look like names.
+    The less its `heading` says, the more the values must look like names. This can err: two
+    capitalised words that never repeat pass for a name.
     """
     letters = "".join(words_of(heading))
     if _PART_OF_A_NAME.fullmatch(letters):

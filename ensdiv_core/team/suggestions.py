@@ -43,7 +43,10 @@ def greedy(scorer: VoteScorer) -> Team:
 
 
 def _forward_selection(scorer: VoteScorer) -> Team:
-    """Add what helps most, and keep the best team on the way. A hard vote adds two at a time."""
+    """Add what helps most, and keep the best team on the way. A hard vote adds two at a time.
+
+    That keeps the number of members odd, since two hard votes tie whenever they differ.
+    """
     step = 2 if scorer.vote == "hard" else 1
     best_first = ranking(scorer)
     team = best = best_single(scorer)

@@ -74,7 +74,11 @@ class SplitScores:
 
 
 class Splits:
-    """Repeated splits of the rows. A pick is made on one part, and scored on the other."""
+    """Repeated splits of the rows. A pick is made on one part, and scored on the other.
+
+    The candidates are calibrated once, and not again in each split. No row has a part in its own
+    calibration, but a test row can shift the factor of the rows that make the pick.
+    """
 
     def __init__(self, scorer: VoteScorer) -> None:
         truth = scorer.predictions.truth

@@ -19,7 +19,11 @@ _FALSE_ALARM = 0.001
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A Bloom filter: each row sets a few bits, at places that a hash of its features gives."""
+    """A Bloom filter: each row sets a few bits, at places that a hash of its features gives.
+
+    No value and no label can be read from it, but whoever guesses all of a row's features can test
+    whether that row was there. A row with one changed feature is not recognised.
+    """
 
     bits: str
     """In Base64."""

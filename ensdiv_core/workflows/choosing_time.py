@@ -29,6 +29,7 @@ class ChoosingTime:
     for_a_candidate: float
     """The seconds for each candidate, with up to `_ROWS` scored rows."""
     for_the_meta_learner: float = 0.0
+    """A meta-learner cannot be cut short, so a slow one overruns a short limit."""
 
     @classmethod
     def rehearsed(cls, cv: CrossValidation, spec: TeamSpec, deadline: Deadline) -> "ChoosingTime":

@@ -30,7 +30,11 @@ if TYPE_CHECKING:  # skops is slow to import.
 Verdict = Literal["holds", "worse", "unclear", "seen", "unknown"]
 
 _FALSE_ALARM = 0.025
-"""For each of the two scores that are tested."""
+"""For each of the two scores that are tested.
+
+In a simulation, 23 of 720 files with no change were called worse. With the classes' distance cut
+from 1.4 to 0.6 standard deviations, 239 of 240 files of 300 rows were.
+"""
 _NOTABLE_RISE = 0.05
 """On very many rows any change is clear. The loss must rise by this share of itself to count."""
 LARGE_FALL = 0.1
@@ -48,7 +52,11 @@ _SCORES_OF_GOALS = {
 
 
 def expected_of(outcome: Outcome) -> Expected:
-    """Give what a model should score, from rows that chose neither its team nor its decision."""
+    """Give what a model should score, from rows that chose neither its team nor its decision.
+
+    A team or a cut-off that was picked by eye has seen those rows, and so expects a little too
+    much. The design effect of those rows is taken to hold for new ones.
+    """
     held_out, goal, rates = outcome.held_out, outcome.goal, outcome.rates
     # The goal's decision changes every score but the AUC, which is none of the rates.
     team = {name: getattr(rates, name, score) for name, score in held_out.fair_scores.items()}

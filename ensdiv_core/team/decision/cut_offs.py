@@ -69,6 +69,9 @@ def cut_off_for(goal: Goal, probability: np.ndarray, truth: np.ndarray, positive
     """Give the cut-off that meets the goal.
 
     A precision that is out of reach gets a cut-off that flags nothing.
+
+    A cut-off is a probability. So among new rows it flags about the same share, and not an exact
+    number.
     """
     is_positive = truth == positive
     options = CutOffs.of(probability, is_positive)

@@ -2,6 +2,9 @@
 
 A value's contribution is the row's probability, minus its mean probability with typical values in
 that one column. Contributions do not add up to the probability, since columns act together.
+
+Unlike Shapley values, they cost only a few predictions for each column, and work for any team.
+Copies of a column share its contribution.
 """
 
 from typing import TYPE_CHECKING

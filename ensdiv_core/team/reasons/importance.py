@@ -78,6 +78,9 @@ def measure(
     """Measure the importance of each column, and the effects of the main ones.
 
     A search has other members in each fold, so its members' figures come from the first.
+
+    Columns that carry the same information hide each other's importance, so they are also shuffled
+    together. A standard error allows for luck in the rows, but not for another training sample.
     """
     X = pd.concat([part.X[columns] for part in parts])
     sets = [[name] for name in columns] + correlated_groups(X)
