@@ -62,7 +62,8 @@ class TeamClassifier(ClassifierMixin, TakesTables):
     guards : bool
         Whether to treat `X` as the app treats a file: ids and recodings of the label are left
         out, and copies of a row or the rows of one patient share a fold. A warning says what was
-        done. False takes `X` as it is.
+        done. Your own classifiers get a constant in place of a column that is left out. False takes
+        `X` as it is.
     cv : int, splitter or iterable of splits
         The folds for the out-of-fold predictions. No row may be tested twice. None is five
         shuffled, stratified folds.

@@ -114,6 +114,8 @@ def app(
         command += [
             f"--server.allowedHosts={name}" for name in ("localhost", "127.0.0.1", *(host or ()))
         ]
+        # Streamlit takes a page from this name, or from the visitor's own machine, for the app's
+        # own on any port. Under the other names, the Host header must hold the page's port.
         command += [f"--browser.serverAddress={name}" for name in (host or ())[:1]]
         notify([limits.describe()])
         if not address:

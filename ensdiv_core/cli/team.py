@@ -150,6 +150,8 @@ def team(
 ) -> None:
     deadline = deadline_of(time_limit)
     to_finish = deadline.spent * (_TO_EXIT + _TO_WRITE_A_FILE * (bool(save) + bool(report)))
+    # A command keeps no record of the rows set aside. They are a fair check of --member only if
+    # they did not guide that pick.
     spec = TeamSpec(vote, aim, rule, member or (), set_aside, meta_learner=meta_learner)
     spec.check()
     if output and not apply:

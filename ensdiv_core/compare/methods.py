@@ -87,7 +87,10 @@ class Trial:
 
     @cached_property
     def chooser(self) -> Search:
-        """The search that makes the choices. If optimistic, it sees the test fold."""
+        """The search that makes the choices. If optimistic, it sees the test fold.
+
+        Its scaling and its heuristic then come from the test rows too.
+        """
         if not self.is_optimistic:
             return self.on_training_rows
         return search_for(self.guide, self.settings, None, self.stream)

@@ -196,7 +196,10 @@ class Comparison:
         return means.loc[has_enough].rename(index=str)
 
     def ranking(self, score: str) -> Ranking | None:
-        """Rank the variants under the main protocol, once two have figures on two tables."""
+        """Rank the variants under the main protocol, once two have figures on two tables.
+
+        Scores are not averaged over tables, since some tables are much harder than others.
+        """
         means = self.means(score, self.design.main_protocol)
         return Ranking(means) if min(means.shape) > 1 else None
 

@@ -1,6 +1,11 @@
 """The exact parts of a team's expected Brier loss: noise + bias + variance − diversity.
 
 After Wood et al. (2023). For this loss the team is the arithmetic mean of its members.
+
+On one row, let p be the true probabilities, q a tree's, t the mean of its team's, and m the mean of
+all trees. Noise is 1 − |p|², and bias is |m − p|². Variance is the mean of |q − m|², and diversity
+that of |q − t|². Since m comes from only a few training sets, a little of the variance counts as
+bias.
 """
 
 from collections.abc import Iterable, Iterator
@@ -108,6 +113,7 @@ def forests_of(split: Split) -> Iterator[np.ndarray]:
     """Yield a forest's probabilities for each training set.
 
     Simulated training sets are new each time. Others are random halves of the training rows.
+    Those overlap, so they vary less than new samples would.
     """
     rng, n_rows = np.random.default_rng(0), len(split.y_train)
     X_test = np.ascontiguousarray(split.X_test)

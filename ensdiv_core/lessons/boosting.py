@@ -21,7 +21,9 @@ from ensdiv_core.present.charts.headings import headed
 from ensdiv_core.present.charts.style import BLUE, ORANGE, figure
 
 DEPTHS = range(1, 4)
+"""Trees so shallow are too weak for a table with dozens of classes."""
 START_ROUND, START_DEPTH = 10, 1
+"""No round has a higher test accuracy, so not all of the later fall is overfitting."""
 _ROUNDING = 1e-12
 
 LESSON = Lesson(

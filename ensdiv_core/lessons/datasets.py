@@ -1,4 +1,8 @@
-"""The rows that the lessons on trees learn from: simulated, sonar, or a sample of any task."""
+"""The rows that the lessons on trees learn from: simulated, sonar, or a sample of any task.
+
+One small split keeps the controls quick, but it cannot say which method suits a table. On Sonar,
+one test row is 1.6 points of accuracy.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache

@@ -50,6 +50,7 @@ LESSON = Lesson(
 
 
 def three_members(accuracy: float, likeness: float) -> DiversityReport:
+    """Draw each member's luck on each row. A member is right where its luck is highest."""
     noise = np.random.default_rng(0).normal(size=(ROWS, 3))
     common = noise.mean(axis=1, keepdims=True)
     luck = np.sqrt(1 + 2 * likeness) * common + np.sqrt(1 - likeness) * (noise - common)

@@ -90,7 +90,11 @@ def _charts(curves: pd.DataFrame, size: int) -> dict[str, TitledChart]:
 
 @dataclass(frozen=True)
 class SimulatedVoters:
-    """All members miss one set of rows together. On the other rows they are independent."""
+    """All members miss one set of rows together. On the other rows they are independent.
+
+    With accuracy p, and a share c of the rows missed by all, the vote gets (1 − c) times the
+    majority's accuracy for p / (1 − c).
+    """
 
     percent: int
     """Each member's accuracy."""

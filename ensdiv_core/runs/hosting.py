@@ -1,4 +1,8 @@
-"""The limits of a shared server. `ensdiv app --shared` passes them on in the environment."""
+"""The limits of a shared server. `ensdiv app --shared` passes them on in the environment.
+
+The queue and the time limit do not cover the work in the server's own process: reading a table,
+scoring teams, time estimates, replays, reports, and new rows.
+"""
 
 import json
 import os

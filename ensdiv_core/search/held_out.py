@@ -81,7 +81,11 @@ class Round:
 
 
 def sizes_by_own_rows(rounds: Sequence[Round]) -> list[int | None]:
-    """Give for each fit the first team size that was enough, or None if there is none yet."""
+    """Give for each fit the first team size that was enough, or None if there is none yet.
+
+    Each fit decides by its own training rows. The held-out curve has no say, so its scores stay
+    fair, and the folds' teams can differ in size.
+    """
     sizes: list[int | None] = [None] * len(rounds[0].members)
     for size, round_ in enumerate(rounds, start=1):
         for fit in np.flatnonzero(round_.is_enough):

@@ -24,7 +24,10 @@ class Member:
     subset: tuple[int, ...]
     recipe: Recipe
     calibration: Calibration | None = None
-    """This makes its decision values into log-odds. With none, it votes with its label."""
+    """This makes its decision values into log-odds. With none, it votes with its label.
+
+    An unsure member has log-odds near zero, and so has little influence on the team's mean.
+    """
     weight: float = 1.0
     """Its weight in the team's mean. The weights differ only within a budget of columns."""
 

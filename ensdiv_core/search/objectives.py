@@ -104,7 +104,11 @@ class Objective(ABC):
 
 
 class SoftObjective(Objective):
-    """Calibrated log-odds, a smooth accuracy, and the mean distance from earlier members."""
+    """Calibrated log-odds, a smooth accuracy, and the mean distance from earlier members.
+
+    A count of errors can be won by a few lucky rows, but the smooth accuracy also sees how sure
+    each answer was.
+    """
 
     looks_at_team = True
     _factors: tuple[float, ...] = (1,)

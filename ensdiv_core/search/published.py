@@ -1,4 +1,9 @@
-"""The search as published: one classifier, fixed folds, every size, and a majority vote."""
+"""The search as published: one classifier, fixed folds, every size, and a majority vote.
+
+Where the study is silent, these choices are ours: all subsets are scored on the same five inner
+folds, the heuristic has a floor, no subset is taken twice, and a team of even size leaves out its
+last member.
+"""
 
 from collections.abc import Sequence
 

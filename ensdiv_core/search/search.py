@@ -74,7 +74,10 @@ class Search(ABC):
         self.learners = {base.learner.id: base.learner} if base else self._own_learners()
 
     def _own_learners(self) -> dict[str, Learner]:
-        """Give the learners that suit any table."""
+        """Give the learners that suit any table.
+
+        The ridge sees the values' square roots, in rows of length 1, which suits counts of words.
+        """
         has_many_classes = self.dataset.n_classes > MANY_CLASSES
         kernels = (KERNEL_RIDGE,) if has_many_classes else SEARCH_SVMS
         return {id_: LEARNERS[id_] for id_ in (*kernels, "unit-ridge", "small-forest")}

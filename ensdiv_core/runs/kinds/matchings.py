@@ -1,4 +1,8 @@
-"""Record matching as a run. The first step is the pairs, and each later one a part's scores."""
+"""Record matching as a run. The first step is the pairs, and each later one a part's scores.
+
+The committee, the next question and the audit follow from the pairs and the stored answers alone.
+They are worked out outside the worker, since a user waits for them.
+"""
 
 import io
 from dataclasses import dataclass, replace

@@ -1,4 +1,7 @@
-"""Refitting a team on all rows as a run. Its one step is the model's file."""
+"""Refitting a team on all rows as a run. Its one step is the model's file.
+
+That file has no goal, so that a new goal needs no training. The goal is in the request's terms.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -66,7 +66,10 @@ def keep_spread(objectives: np.ndarray, capacity: int) -> np.ndarray:
 
 
 def keep_converged(objectives: np.ndarray, capacity: int) -> np.ndarray:
-    """Keep a convergence archive: drop, one by one, the point that the others cover best."""
+    """Keep a convergence archive: drop, one by one, the point that the others cover best.
+
+    How well one point covers another is the epsilon indicator, as in Two_Arch2.
+    """
     return _least_covered(objectives, best_first(objectives), capacity)
 
 

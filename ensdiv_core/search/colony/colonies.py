@@ -92,7 +92,11 @@ class ParetoColony(Colony):
         super().tell(subsets, objectives, notes)
 
     def _guides(self, objective: int) -> list[tuple[np.ndarray, float]]:
-        """Give the front's best in this objective, and the convergence archive's runner-up."""
+        """Give the front's best in this objective, and the convergence archive's runner-up.
+
+        The member is picked for accuracy, and of the rules that we measured, this one gave the most
+        accurate subsets. But no reinforcement at all did as well.
+        """
         values = self.converged.objectives[:, objective]
         second = (-values).argsort(kind="stable")[:2][-1]
         return [*super()._guides(objective), (self.converged.subsets[second], values[second])]

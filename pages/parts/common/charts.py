@@ -1,4 +1,7 @@
-"""One component draws every chart, because `st.plotly_chart` remounts when its data changes."""
+"""One component draws every chart, because `st.plotly_chart` remounts when its data changes.
+
+It then flickers and loses the zoom. It also reports no clicks on a heatmap.
+"""
 
 import hashlib
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""A visitor's language: the one in the address, or else the server's, or else the browser's."""
+"""A visitor's language: the one in the address, or else the server's, or else the browser's.
+
+Streamlit offers no way to change its own words, such as those of the uploader, the main menu and a
+table's toolbar. They stay in English.
+"""
 
 import os
 from collections.abc import Callable
