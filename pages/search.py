@@ -1,5 +1,7 @@
 """Can MCSBFS build a better team from feature subsets? How many members does it need?"""
 
+from functools import partial
+
 import streamlit as st
 
 from ensdiv_core.messages import Message, tr
@@ -21,9 +23,10 @@ run, chosen = runs.latest("search", task.digest), None
 form = search_form.SearchForm()
 with form.row, text.explained():
     spec = form.spec()
-    chosen = wanted = spec.design_for(task)
+    chosen = spec.design_for(task)
     source = searches.Source(table.name(), table.current().layout, table.flags())
-    runs.start_button(run, lambda: searches.request(source, task, wanted, spec.time_limit))
+    request = partial(searches.request, source, task, chosen, spec.time_limit)
+    runs.start_button(run, request, is_primary=run is None)
 
 if run:
     now_set = of_search(task.label, task.positive_class, chosen, spec.time_limit) if chosen else {}

@@ -49,6 +49,10 @@ class Standing:
     def advises_a_selector(self) -> bool:
         return self.rivals is not None and self.baseline.verdict.advice == "single"
 
+    def beats(self, score: float) -> bool:
+        verdict = self.baseline.verdict
+        return verdict.advice != "none" and verdict.team_score > score
+
     def best_selector(self) -> tuple[Task, TeamRecipe]:
         """Give the task with only the best rival's columns, and the recipe of its model."""
         assert self.rivals is not None

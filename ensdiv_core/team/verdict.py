@@ -57,6 +57,14 @@ class Verdict:
         scores = {"team": self.team_score, "single": self.single_score}
         return scores.get(self.advice, self.guessing.score)
 
+    def advised_score_by(self, aim: str) -> float | None:
+        """Give the advised model's score by any aim. Only its own aim and accuracy are known."""
+        if self.advice == "none" or aim not in (self.aim, "accuracy"):
+            return None
+        if aim == self.aim:
+            return self.advised_score
+        return self.team_accuracy if self.advice == "team" else self.single_accuracy
+
     def is_ahead_of(self, other: "Verdict") -> bool:
         """Say whether following this advice scores better than following the other."""
         ours, theirs = aims.merit(self.aim, np.array([self.advised_score, other.advised_score]))

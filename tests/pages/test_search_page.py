@@ -143,14 +143,15 @@ def test_a_search_that_is_behind_the_team_page_sends_the_user_back(open_page, sa
     search = open_page("search", token=team.session_state["token"])
     said = says(search.button(key="start").click().run())
     assert "Use the Team page's model: the search found no better one." in said
-    assert f"Its fair accuracy is {accuracy}, against" in said
+    assert f"against {accuracy} for the Team page's model" in said
     assert search.button(key="back-to-team").proto.type == "primary"
 
 
-def test_a_search_that_is_ahead_of_the_team_page_is_advised(open_page, sample_path):
+def test_a_search_that_is_ahead_of_the_team_page_is_offered_to_it(open_page, sample_path):
     weak_team = {"classifiers": ["tree", "naive-bayes"], "search-members": 3}
     team = open_page("team", sample_path["sonar"], **weak_team)
     search = open_page("search", token=team.session_state["token"])
     said = says(search.button(key="start").click().run())
-    assert "Team page's model" not in said
-    assert "The team's fair accuracy is" in said
+    assert "The search may improve on the Team page's model." in said
+    blue = [button.label for button in search.button if button.proto.type == "primary"]
+    assert blue == ["Add it to your classifiers"]

@@ -35,36 +35,26 @@ def answer(standing: Standing) -> Answer:
     return Answer(lead, advice.against_single(verdict))
 
 
-def behind_the_team_page(standing: Standing, of_team_page: Verdict) -> Answer | None:
-    """Send the user back, if the search has found nothing better than the Team page's model.
+def beside_the_team_page(standing: Standing, to_beat: float) -> Answer:
+    """Leave the last word to the Team page, whose model scores `to_beat` by the search's aim.
 
-    The two are compared by the search's aim. With a budget of columns they are no rivals.
+    A lead in that one score is often luck, so a search that has it goes there as a candidate.
     """
     verdict = standing.baseline.verdict
-    if standing.rivals or of_team_page.advice == "none":
-        return None
-    if verdict.aim == "accuracy":
-        to_beat = (
-            of_team_page.team_accuracy
-            if of_team_page.advice == "team"
-            else of_team_page.single_accuracy
-        )
-    elif verdict.aim == of_team_page.aim:
-        to_beat = of_team_page.advised_score
-    else:
-        return None
-    if verdict.advice != "none" and verdict.advised_score > to_beat:
-        return None
     scores = Message(
-        "Its fair {aim} is {theirs:.1%}, against {ours:.1%} for the search's team, {single:.1%} "
-        "for the best single classifier and {guessing:.1%} for guessing.",
+        "The search's fair {aim} is {ours:.1%}, against {theirs:.1%} for the Team page's model, "
+        "{single:.1%} for the best single classifier and {guessing:.1%} for guessing.",
         aim=SCORE_NAMES[verdict.aim],
-        theirs=to_beat,
         ours=verdict.team_score,
+        theirs=to_beat,
         single=verdict.single_score,
         guessing=verdict.guessing.score,
     )
-    return Answer(Message("Use the Team page's model: the search found no better one."), scores)
+    if not standing.beats(to_beat):
+        lead = Message("Use the Team page's model: the search found no better one.")
+        return Answer(lead, scores)
+    next_step = Message("Add it there, to see if it is best alone or with other classifiers.")
+    return Answer(Message("The search may improve on the Team page's model."), scores, next_step)
 
 
 def _within_budget(standing: Standing, rivals: Rivals) -> Answer:

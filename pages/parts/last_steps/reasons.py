@@ -56,9 +56,7 @@ def importance(measured: Importance) -> None:
     if len(measured.members) > 1:
         with right:
             chart = figures.member_importance_chart(measured)
-            charts.show(
-                chart, tr("What each member relies on: darker is more"), "member-importance"
-            )
+            charts.show(chart, tr("What each member relies on: bluer is more"), "member-importance")
             text.aside(wording.members_note(measured))
     for sentence in wording.shared_credit(measured):
         text.say(sentence)

@@ -18,8 +18,8 @@ from ensdiv_core.runs.kinds.trainings import Training
 from ensdiv_core.search.result import SearchResult
 from ensdiv_core.team.baseline import Standing, columns_to_match, fair_score, standing_of
 from ensdiv_core.team.rivals import Rivals, rivals_on
-from ensdiv_core.team.verdict import Verdict
 from pages.parts.common import runs, table, text, verdict, workspace
+from pages.parts.common.downloads import Look
 from pages.parts.diversity import classifiers, pool
 from pages.parts.team import team_settings
 
@@ -35,11 +35,17 @@ def show(now: Snapshot, result: SearchResult, is_of_open_table: bool) -> bool:
 
 
 def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
-    is_comparable = is_of_open_table and _has_the_same_folds(now)
-    of_team_page = _team_page_verdict(now) if is_comparable else None
-    way_back = of_team_page and wording.behind_the_team_page(found, of_team_page)
-    answer = way_back or wording.answer(found)
-    colour = "worse" if way_back else verdict.colour_of(found.baseline.verdict)
+    is_whole = len(now.rounds) == now.run.n_steps
+    may_join = is_of_open_table and is_whole and _has_the_same_folds(now)
+    # A model with a budget of columns is no rival of one that has them all.
+    to_beat = _team_page_score(now) if may_join and not found.rivals else None
+    if to_beat is None:
+        answer, colour = wording.answer(found), verdict.colour_of(found.baseline.verdict)
+        is_ahead = is_behind = False
+    else:
+        is_ahead, is_behind = found.beats(to_beat), not found.beats(to_beat)
+        answer = wording.beside_the_team_page(found, to_beat)
+        colour = "worse" if is_behind else "plain"
     with (
         verdict.card(answer.lead, colour, "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
@@ -48,24 +54,28 @@ def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
         where = tr("That model is under Take it away.") if found.advises_a_selector else None
         details = paragraph(answer.reasons, answer.next_step, where)
         st.markdown(text.plain(details), help=text.plain(about))
-        if way_back and st.button(tr("Back to Team"), "back-to-team", type="primary"):
+        if is_behind and st.button(tr("Back to Team"), "back-to-team", type="primary"):
             st.switch_page("pages/team.py")
-        if is_comparable and len(now.rounds) == now.run.n_steps:
-            help_ = tr("This puts the search among the classifiers on Diversity and Team.")
-            if st.button(tr("Add it to your classifiers"), f"to-team-{now.run.id}", help_):
-                classifiers.add_search(now.run.id)
-                st.switch_page("pages/team.py")
+        if may_join:
+            _offer_as_a_candidate(now, "primary" if is_ahead else "secondary")
 
 
-def _team_page_verdict(now: Snapshot) -> Verdict | None:
-    """Give the verdict on the Team page's suggestion, if its classifiers are trained."""
+def _offer_as_a_candidate(now: Snapshot, look: Look) -> None:
+    help_ = tr("This puts the search among the classifiers on Diversity and Team.")
+    if st.button(tr("Add it to your classifiers"), f"to-team-{now.run.id}", help_, type=look):
+        classifiers.add_search(now.run.id)
+        st.switch_page("pages/team.py")
+
+
+def _team_page_score(now: Snapshot) -> float | None:
+    """Give the fair score of what the Team page suggests, if its classifiers are trained."""
     if table.are_predictions().value:
         return None
     if (trained := pool.if_trained(now.task, classifiers.spec())) is None:
         return None
     with st.spinner(tr("Trying teams"), show_time=True):
         review = team_settings.review(trained, team_settings.spec(trained.predictions))
-        return review.choose("greedy").verdict
+        return review.choose("greedy").verdict.advised_score_by(now.design.settings.aim)
 
 
 def _has_the_same_folds(now: Snapshot) -> bool:
