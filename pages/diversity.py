@@ -70,6 +70,7 @@ greys = tr(
     "there is its accuracy."
 )
 text.aside(pairs.legend(review), greys, scope(predictions), *predictions.remarks)
+text.aside(*task.guard_notices)
 text.warn([*task.other_notices, *warnings(predictions), *wording.caveats(report)])
 
 

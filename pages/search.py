@@ -34,7 +34,7 @@ if run:
     runs.follow(run, lambda now: search_run.draw(now, task))
 else:
     st.info(str(wording.INTRODUCTION), icon=":material/travel_explore:")
-    text.aside(*(wording.limits(task, chosen) if chosen else []))
+    text.aside(*(wording.limits(task, chosen) if chosen else []), *task.guard_notices)
     text.warn(task.other_notices)
 
 # Last, because timing this machine takes a moment, and nothing else should wait for it.

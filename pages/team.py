@@ -57,7 +57,7 @@ text.tabs(
     },
 )
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.aside(scope(review.predictions), *review.predictions.remarks)
+    text.aside(scope(review.predictions), *review.predictions.remarks, *task.guard_notices)
     st.page_link(
         "pages/diversity.py", label=tr("Change the classifiers"), icon=":material/arrow_back:"
     )

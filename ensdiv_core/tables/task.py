@@ -69,10 +69,13 @@ class Task:
         return None if self.positive is None else self.classes[self.positive]
 
     @property
+    def guard_notices(self) -> list[str]:
+        """Say what the guards did. That is settled, so it needs no warning."""
+        return [guard.sentence for guard in self.guards]
+
+    @property
     def other_notices(self) -> list[str]:
-        """Give the notices that come from no guard."""
-        of_guards = {guard.sentence for guard in self.guards}
-        return [notice for notice in self.notices if notice not in of_guards]
+        return [notice for notice in self.notices if notice not in self.guard_notices]
 
     @property
     def date_for_folds(self) -> str | None:

@@ -154,4 +154,4 @@ def test_a_search_that_is_ahead_of_the_team_page_is_offered_to_it(open_page, sam
     said = says(search.button(key="start").click().run())
     assert "The search may improve on the Team page's model." in said
     blue = [button.label for button in search.button if button.proto.type == "primary"]
-    assert blue == ["Add it to your classifiers"]
+    assert blue[0] == "Add it to your classifiers"

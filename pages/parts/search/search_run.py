@@ -49,12 +49,11 @@ def draw(run: Run, task: Task | None = None) -> None:
         if run.is_active and now.rounds:
             text.say(feature_words.just_found(now.rounds, now.task.features))
     iteration = _charts(chosen, is_of_open_table=task is not None)
-    # What the guards did to the open table is on the Data page, with the buttons that undo it.
-    notices = now.task.other_notices if task else now.task.notices
-    text.warn([*notices, *wording.earlier_method(now.design.settings)])
+    text.warn([*now.task.other_notices, *wording.earlier_method(now.design.settings)])
     views = _views(chosen, iteration)
     text.tabs(f"search-tabs-{len(views)}", views)
     text.aside(wording.design(now.design), *wording.limits(now.task, now.design))
+    text.aside(*now.task.guard_notices)
 
 
 def _charts(chosen: picks.Picks, is_of_open_table: bool) -> Iteration | None:
