@@ -64,7 +64,7 @@ def a_class(app: Served) -> None:
         page.locator(".st-key-run-state").wait_for()
         wait.append(time.perf_counter() - start)
     for page in pages:
-        page.get_by_text("A team of 5 gets").wait_for()
+        page.locator(".st-key-baseline").wait_for()
     ended, runs = time.time(), {run.owner: run for run in app.store.runs(kind="search")}
     errors = strangers = 0
     for page in pages:

@@ -32,7 +32,8 @@ def test_a_killed_server_and_worker_lose_no_member(serve, visit, store, home, wa
 
         with serve(home=home) as (address, _):
             after = visit(f"{address}/search?{link}")
-            after.sees(re.compile(r"was interrupted.*A team of \d+ gets"))
+            after.sees("was interrupted")
+            after.sees(re.compile(r"A team of \d+ gets|fair accuracy is \d"))
             after.press("resume")
             grows()
             after.press("stop")

@@ -38,6 +38,7 @@ def test_from_a_wide_table_to_a_panel_that_holds_the_planted_genes(visitor, tmp_
     visitor.upload(tmp_path / "genes.csv")
     visitor.go("Search")
     visitor.page.get_by_role("radio", name="Few columns").click()
+    visitor.settle()
     visitor.enter("search-max-features", "5")
     visitor.enter("search-members", "199")
     visitor.page.evaluate(WATCH)
@@ -67,6 +68,7 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.go("Search")
     visitor.press("sample-sonar")
     visitor.page.get_by_role("radio", name="Few columns").click()
+    visitor.settle()
     visitor.enter("search-max-features", "5")
     visitor.press("start")
     visitor.sees(re.compile(r"Member \d+ (starts with|adds|takes)"))
@@ -88,7 +90,7 @@ def test_a_budget_a_point_of_the_curve_and_a_point_of_the_archive(visitor, sampl
     visitor.double_click(visitor.part("point").get_by_role("button", name="Put it in"))
     visitor.page.reload()
     expect(visitor.part("picked")).to_contain_text("no held-out score")
-    expect(visitor.part("baseline")).to_have_count(0)
+    expect(visitor.page.get_by_text("held-out rows (5 folds)")).to_have_count(0)
     expect(visitor.chart("archive")).to_contain_text("Your pick")
     assert visitor.cells("members-by-eye")[-1][2] == other["features"]
 

@@ -8,8 +8,9 @@ pytestmark = pytest.mark.slow
 
 def test_a_page_in_a_new_tab_shows_the_same_work(visitor):
     visitor.press("sample-wine")
-    visitor.go("Search")
-    in_the_bar = visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Compare")
+    visitor.chart("heatmap-q")
+    visitor.wait_for_training()
+    in_the_bar = visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Team")
     in_the_footer = visitor.part("footer").get_by_role("link")
     for link, how in [
         (in_the_bar, {"button": "middle"}),
@@ -18,9 +19,9 @@ def test_a_page_in_a_new_tab_shows_the_same_work(visitor):
         with visitor.page.context.expect_page() as opened:
             link.click(**how)
         expect(opened.value.get_by_text("178 rows").first).to_be_visible()
-        assert "/compare?w=" in opened.value.url
+        assert "/team?w=" in opened.value.url
         opened.value.close()
-    assert "/search?w=" in visitor.page.url
+    assert "/diversity?w=" in visitor.page.url
 
 
 def test_a_phones_menu_closes_after_a_pick(visitor):

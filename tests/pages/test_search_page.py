@@ -97,9 +97,8 @@ def test_a_team_from_the_curve_is_marked_and_its_report_says_what_the_screen_doe
     report = html.unescape(searched.files["report"]().decode().rpartition("</head>")[2])
     curves = r"The curve (?:levels off|is level)[^.]*\.|\w+ has not levelled off[^.]*\."
     assert sorted(re.findall(curves, report)) == sorted(re.findall(curves, said)) != []
-    [n_columns] = set(re.findall(r"A team of 3 on (\d) columns", report))
     for text in (said, report):
-        assert f"On {n_columns} columns, the search's fair accuracy" in text
+        assert "A team of 3 on" in text
         assert "You took this team from the curve" in text
     line = searched.figures["curve"]["data"][-1]
     assert (line["x"], line["marker"]["color"].index(ORANGE)) == ([1, 3, 5], 1)

@@ -40,7 +40,9 @@ def draw(run: Run, task: Task | None = None) -> None:
     with st.container(), text.explained():
         if result:
             has_verdict = search_baseline.show(taken, result, is_of_open_table=task is not None)
-    runs.state(run, wording.headline(result) if result and not has_verdict else None)
+    # The headline would repeat the verdict, but for naming the team that a budget's curve gave.
+    is_repeated = has_verdict and not now.design.settings.max_features
+    runs.state(run, wording.headline(result) if result and not is_repeated else None)
     with st.container(), text.explained():
         text.warn(now.left_out)
         if ended:
