@@ -1,4 +1,7 @@
-"""The languages that ensdiv speaks, and the one in which it is speaking now."""
+"""The languages that ensdiv speaks, and the one in which it is speaking now.
+
+A template holds at most two plural forms, and numbers always have a decimal point.
+"""
 
 import gettext
 import io

@@ -1,4 +1,4 @@
-"""The terms of the app. Its help texts and docs/glossary.md take their sentences from here."""
+"""The terms of the app. Its glossary and its help texts take their sentences from here."""
 
 from typing import NamedTuple
 

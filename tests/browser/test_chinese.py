@@ -33,7 +33,7 @@ SHOWN = """() => {
   }
   return texts;
 }"""
-# Streamlit offers no way to change these. docs/translating.md lists them.
+# Streamlit offers no way to change these.
 STREAMLITS_OWN = r"\d+MB per file|Press Enter to apply|add icon"
 # A file of pairs has the same columns in every language, and a page shows its first rows.
 COLUMNS_OF_PAIRS = r"^(?:名称|all fields): .*"

@@ -27,8 +27,8 @@ def test_a_lesson_asks_in_two_sentences_and_has_terms_and_an_exercise(lesson):
     assert lesson.answer.endswith(".")
 
 
-def test_the_lecturers_page_lists_every_lesson_with_its_minutes():
-    page = (Path(__file__).parents[2] / "docs" / "course.md").read_text(encoding="utf-8")
+def test_the_guide_lists_every_lesson_with_its_minutes():
+    page = (Path(__file__).parents[2] / "docs" / "guide.md").read_text(encoding="utf-8")
     for key, lesson in course.LESSONS.items():
         assert f"| {course.number(key)}. {lesson.title} | `{key}` | {lesson.minutes} |" in page
 

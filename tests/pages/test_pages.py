@@ -6,7 +6,6 @@ import pytest
 import app
 from ensdiv_core.learners.registry import LEARNERS
 from ensdiv_core.lessons.course import LESSONS
-from ensdiv_core.present import glossary
 from ensdiv_core.runs import workspaces
 from pages.parts.common import widgets
 from tests.pages.screen import named, says
@@ -167,17 +166,13 @@ def test_a_lesson_on_trees_takes_the_visitors_table_or_asks_for_one(open_page, m
 def test_a_leak_is_named_wherever_scores_are_shown(open_page, messy_frame, tmp_path, name):
     messy_frame.assign(last=messy_frame["grade"] + "!").to_csv(tmp_path / "leak.csv", index=False)
     page = open_page(name, tmp_path / "leak.csv", classifiers=["tree", "lda"])
-    assert "is the label under other names" in page.warning[0].value
+    assert "is the label under other names" in says(page)
+    assert not any("other names" in warning.value for warning in page.warning)
 
 
 def test_folds_by_group_need_their_column(open_page, messy_file):
     page = open_page("diversity", messy_file, **{"table-folds": "group"})
     assert "Pick the column" in page.error[0].value
-
-
-def test_the_manual_has_the_apps_glossary():
-    page = (ROOT / "docs" / "glossary.md").read_text(encoding="utf-8")
-    assert page[page.index("- **") : page.index("## ")].split() == glossary.as_markdown().split()
 
 
 def test_a_sample_of_the_rows_is_a_caption_and_no_warning(open_page, messy_file, monkeypatch):
