@@ -18,7 +18,11 @@ with form.row, text.explained():
     chosen = wanted = form.design()
     # The flags of one table would not fit the others.
     command = compare_command(files, table.flags() if len(tasks) == 1 else {}, wanted)
-    runs.start_button(run, lambda: comparisons.request(tasks, wanted, form.scheduler, command))
+    runs.start_button(
+        run,
+        lambda: comparisons.request(tasks, wanted, form.scheduler, command),
+        is_primary=run is None,
+    )
 
 if run:
     runs.other_settings(run, of_design(chosen) if chosen else {})

@@ -51,7 +51,7 @@ class Standing:
 
     def beats(self, score: float) -> bool:
         verdict = self.baseline.verdict
-        return verdict.advice != "none" and verdict.team_score > score
+        return verdict.advice != "none" and verdict.team_score > max(score, verdict.guessing.score)
 
     def best_selector(self) -> tuple[Task, TeamRecipe]:
         """Give the task with only the best rival's columns, and the recipe of its model."""

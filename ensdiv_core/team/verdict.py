@@ -58,11 +58,14 @@ class Verdict:
         return scores.get(self.advice, self.guessing.score)
 
     def advised_score_by(self, aim: str) -> float | None:
-        """Give the advised model's score by any aim. Only its own aim and accuracy are known."""
-        if self.advice == "none" or aim not in (self.aim, "accuracy"):
+        """Give the advised model's score by an aim that its decisions are made for, or None."""
+        if self.advice == "none":
             return None
         if aim == self.aim:
             return self.advised_score
+        takes_the_likeliest_class = self.aim not in AIMS
+        if aim != "accuracy" or not takes_the_likeliest_class:
+            return None
         return self.team_accuracy if self.advice == "team" else self.single_accuracy
 
     def is_ahead_of(self, other: "Verdict") -> bool:

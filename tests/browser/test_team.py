@@ -59,7 +59,7 @@ def test_a_search_stands_beside_the_classifiers_on_the_leaderboard(visitor, serv
     visitor.press("sample-wine")
     visitor.enter("search-members", "3")
     visitor.press("start")
-    expect(visitor.part("baseline")).to_contain_text("the best single classifier")
+    expect(visitor.part("baseline")).to_contain_text("the Team page's model")
     visitor.part("baseline").get_by_role("button", name="Add it to your classifiers").click()
     expect(visitor.chart("moves")).to_contain_text("MCSBFS")
     visitor.wait_for_training()

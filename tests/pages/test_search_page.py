@@ -146,7 +146,9 @@ def test_a_search_that_is_behind_the_team_page_sends_the_user_back(open_page, sa
     assert search.button(key="back-to-team").proto.type == "primary"
 
 
-def test_a_search_that_is_ahead_of_the_team_page_is_offered_to_it(open_page, sample_path):
+def test_a_search_that_is_ahead_of_the_team_page_is_offered_to_it_once(
+    open_page, sample_path, store
+):
     weak_team = {"classifiers": ["tree", "naive-bayes"], "search-members": 3}
     team = open_page("team", sample_path["sonar"], **weak_team)
     search = open_page("search", token=team.session_state["token"])
@@ -154,3 +156,11 @@ def test_a_search_that_is_ahead_of_the_team_page_is_offered_to_it(open_page, sam
     assert "The search may improve on the Team page's model." in said
     blue = [button.label for button in search.button if button.proto.type == "primary"]
     assert blue[0] == "Add it to your classifiers"
+
+    [run] = store.runs(kind="search")
+    search.session_state.choices |= {"table-search": run.id}
+    search.session_state.choices["classifiers"].append("mcsbfs")
+    assert "Follow the Team page" in says(search.run())
+    labels = [button.label for button in search.button]
+    assert "Back to Team" in labels
+    assert "Add it to your classifiers" not in labels

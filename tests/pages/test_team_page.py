@@ -78,6 +78,12 @@ def test_one_click_finds_more_of_a_rare_class(open_page, tmp_path, monkeypatch):
     assert recall(page) > 0.5
     assert "Find more of the rare class" not in [button.label for button in page.button]
 
+    token = page.session_state.token
+    assert named(open_page("search", token=token).selectbox, ".*-aim").value == "Balanced accuracy"
+    monkeypatch.setattr(classifiers, "BEST_TEAM", CandidateSpec(["lda", "logistic"]))
+    page.session_state.choices["table-strong"] = True
+    assert recall(page.run()) > 0.5
+
 
 def test_the_card_offers_the_check_once_rows_are_set_aside(open_page, messy_file):
     page = open_page("team", messy_file, **FEW, **{"table-set-aside": True})
@@ -86,6 +92,7 @@ def test_the_card_offers_the_check_once_rows_are_set_aside(open_page, messy_file
     assert blue_buttons(page) == ["Remove kNN"]
     named(page.button, "move").click().run()
     assert blue_buttons(page) == ["Check it on the rows set aside"]
+    assert page.header[0].value.startswith("Use ")
 
 
 def test_noise_gets_the_news_first_and_its_model_behind_it(open_page, messy_frame, tmp_path):

@@ -99,7 +99,7 @@ def archive_chart(
         HEIGHT,
         xaxis=_x_axis(across, table, settings),
         yaxis={"title": tr("{score}, inner folds", score=score), "tickformat": ".2~%"}
-        | _least_range(pd.concat(groups.values())[up]),
+        | least_range(pd.concat(groups.values())[up]),
         uirevision=across,
     )
     groups["tried"] = tried
@@ -133,7 +133,7 @@ def _x_axis(across: str, points: pd.DataFrame, settings: Settings) -> dict[str, 
     return {"title": tr("Subset size")} | ({"dtick": 1} if np.ptp(sizes) < 8 else {})
 
 
-def _least_range(scores: pd.Series) -> dict[str, object]:
+def least_range(scores: pd.Series) -> dict[str, object]:
     """Widen the axis of close scores, which would repeat its ticks and magnify noise."""
     if np.ptp(scores) >= _MIN_SCORE_RANGE:
         return {}

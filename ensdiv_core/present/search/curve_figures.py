@@ -18,7 +18,7 @@ from ensdiv_core.present.charts.style import (
     Chart,
     figure,
 )
-from ensdiv_core.present.search.archive_figure import HEIGHT
+from ensdiv_core.present.search.archive_figure import HEIGHT, least_range
 
 LOOKS = {
     "accuracy": (BLUE, "circle", "solid"),
@@ -58,7 +58,7 @@ def member_count_curve(
             "tick0": 1,
             "dtick": 2 * (1 + n_members // 28),
         },
-        yaxis=_score_axis(is_empty=curve is None),
+        yaxis=_score_axis(traces, is_empty=curve is None),
         hovermode="x unified",
         showlegend=True,
         uirevision=f"{n_members} {curve is None}",
@@ -93,7 +93,7 @@ def column_count_curve(
             "range": [0.5, budget + 0.5],
             "dtick": 1 + budget // 12,
         },
-        yaxis=_score_axis(is_empty=table is None),
+        yaxis=_score_axis(traces, is_empty=table is None),
         showlegend=True,
         uirevision=f"{budget} {table is None}",
     )
@@ -108,12 +108,11 @@ def _mark(line: go.Scatter, sizes: list[int], taken: int, aim: str) -> None:
     )
 
 
-def _score_axis(is_empty: bool) -> dict[str, object]:
-    return {
-        "title": tr("Held-out score"),
-        "tickformat": ".1~%",
-        "range": [0.5, 1] if is_empty else None,
-    }
+def _score_axis(traces: list[go.Scatter], is_empty: bool) -> dict[str, object]:
+    axis: dict[str, object] = {"title": tr("Held-out score"), "tickformat": ".1~%"}
+    if is_empty:
+        return axis | {"range": [0.5, 1]}
+    return axis | least_range(pd.Series([score for trace in traces for score in trace.y]))
 
 
 def _rival_line(rival: tuple[str, float] | None, end: int) -> list[go.Scatter]:

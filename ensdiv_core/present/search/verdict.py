@@ -35,21 +35,22 @@ def answer(standing: Standing) -> Answer:
     return Answer(lead, advice.against_single(verdict))
 
 
-def beside_the_team_page(standing: Standing, to_beat: float) -> Answer:
+def beside_the_team_page(standing: Standing, to_beat: float, has_joined: bool) -> Answer:
     """Leave the last word to the Team page, whose model scores `to_beat` by the search's aim.
 
     A lead in that one score is often luck, so a search that has it goes there as a candidate.
     """
     verdict = standing.baseline.verdict
     scores = Message(
-        "The search's fair {aim} is {ours:.1%}, against {theirs:.1%} for the Team page's model, "
-        "{single:.1%} for the best single classifier and {guessing:.1%} for guessing.",
+        "The search's fair {aim} is {ours:.1%}, against {theirs:.1%} for the Team page's model "
+        "and {guessing:.1%} for guessing.",
         aim=SCORE_NAMES[verdict.aim],
         ours=verdict.team_score,
         theirs=to_beat,
-        single=verdict.single_score,
         guessing=verdict.guessing.score,
     )
+    if has_joined:
+        return Answer(Message("Follow the Team page, which now weighs this search too."), scores)
     if not standing.beats(to_beat):
         lead = Message("Use the Team page's model: the search found no better one.")
         return Answer(lead, scores)
@@ -160,6 +161,6 @@ def _selectors(standing: Standing, rivals: Rivals) -> Message:
 def rival_line(n_columns: int, score: float) -> tuple[Message, float]:
     """Give the title and the height of the curves' dashed line. 0 columns means all of them."""
     if not n_columns:
-        return Message("Best single classifier: {score:.1%}", score=score), score
+        return Message("Best default classifier: {score:.1%}", score=score), score
     title = Message("Best selector, {n:# column|# columns}: {score:.1%}", n=n_columns, score=score)
     return title, score

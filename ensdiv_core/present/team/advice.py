@@ -134,7 +134,13 @@ def _scores(verdict: Verdict) -> Message:
         guessing=guessing,
     )
     accuracies = verdict.team_accuracy, verdict.single_accuracy, verdict.guessing.accuracy
-    return paragraph(_compared(verdict, "accuracy", *accuracies), losses)
+    is_more_accurate = verdict.team_accuracy > verdict.single_accuracy
+    is_less_accurate = verdict.team_accuracy < verdict.single_accuracy
+    disagree = {"team": is_less_accurate, "single": is_more_accurate}.get(verdict.advice)
+    guide = Message("Where accuracy disagrees, log loss is the steadier guide.")
+    return paragraph(
+        _compared(verdict, "accuracy", *accuracies), losses, guide if disagree else None
+    )
 
 
 def _compared(verdict: Verdict, aim: str, team: float, single: float, guessing: float) -> Message:

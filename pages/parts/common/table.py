@@ -250,6 +250,12 @@ def aim(
     return Select(f"{page}-aim", Message("Aim"), default, options, help=help)
 
 
+def set_every_aim(aim: str) -> None:
+    """Give the table an aim of its own, in place of any that a page had for it."""
+    of_pages = [name for name in workspace.names("table-") if name.endswith("-aim")]
+    workspace.change({"table-aim": aim}, forget=of_pages)
+
+
 def choices() -> dict[str, Any]:
     """Give what makes a task of the table, under the names of the command line's flags."""
     rule, column, detected = folds().value, folds_column().value, _detected_group()

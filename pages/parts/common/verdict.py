@@ -36,10 +36,10 @@ class Action:
     on_click: Callable[[], None]
     reason: str | None = None
     """Why it should be done now, if it should."""
-    lead: str | None = None
-    """What the card says in place of its own answer, while this is the step to take."""
     subject: str = ""
     """What it acts on. A click on the button of an earlier subject is dropped."""
+    lead: str | None = None
+    """What the card says in place of its own answer, while this is the step to take."""
 
 
 def buttons(actions: Sequence[Action], has_primary: bool = True) -> None:

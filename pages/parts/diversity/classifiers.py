@@ -104,6 +104,10 @@ def may_add_search() -> bool:
     return SEARCH_KEY in _chosen().options and not spec().has_search
 
 
+def has_search(run_id: str) -> bool:
+    return spec().has_search and workspace.get("table-search") == run_id
+
+
 def add_search(run_id: str | None = None) -> None:
     """Add a search: by default the one chosen before, or else the first on the same folds."""
     keys = list(dict.fromkeys([*_chosen().value, SEARCH_KEY]))

@@ -39,13 +39,13 @@ def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
     may_join = is_of_open_table and is_whole and _has_the_same_folds(now)
     # A model with a budget of columns is no rival of one that has them all.
     to_beat = _team_page_score(now) if may_join and not found.rivals else None
+    has_joined = may_join and classifiers.has_search(now.run.id)
     if to_beat is None:
         answer, colour = wording.answer(found), verdict.colour_of(found.baseline.verdict)
-        is_ahead = is_behind = False
     else:
-        is_ahead, is_behind = found.beats(to_beat), not found.beats(to_beat)
-        answer = wording.beside_the_team_page(found, to_beat)
-        colour = "worse" if is_behind else "plain"
+        answer, colour = wording.beside_the_team_page(found, to_beat, has_joined), "plain"
+    should_join = to_beat is not None and found.beats(to_beat) and not has_joined
+    should_go_back = has_joined or (to_beat is not None and not should_join)
     with (
         verdict.card(answer.lead, colour, "baseline"),
         st.container(horizontal=True, vertical_alignment="center", wrap=False),
@@ -54,10 +54,10 @@ def _card(found: Standing, now: Snapshot, is_of_open_table: bool) -> None:
         where = tr("That model is under Take it away.") if found.advises_a_selector else None
         details = paragraph(answer.reasons, answer.next_step, where)
         st.markdown(text.plain(details), help=text.plain(about))
-        if is_behind and st.button(tr("Back to Team"), "back-to-team", type="primary"):
+        if should_go_back and st.button(tr("Back to Team"), "back-to-team", type="primary"):
             st.switch_page("pages/team.py")
-        if may_join:
-            _offer_as_a_candidate(now, "primary" if is_ahead else "secondary")
+        if may_join and not has_joined:
+            _offer_as_a_candidate(now, "primary" if should_join else "secondary")
 
 
 def _offer_as_a_candidate(now: Snapshot, look: Look) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.team import advice, moves
 from ensdiv_core.team.review import ChosenTeam
-from pages.parts.common import text, verdict
+from pages.parts.common import table, text, verdict
 from pages.parts.common.verdict import Action
 from pages.parts.diversity.pool import Pool
 from pages.parts.team import set_aside, strong_set, team_choice, team_settings
@@ -47,8 +47,7 @@ def _actions(chosen: ChosenTeam, pool: Pool) -> list[Action]:
     better_team = suggested if chosen.better_suggestion else move
     check, other_set = set_aside.offer(chosen, pool), strong_set.offer(chosen, pool)
     with_a_reason = [action for action in (check, other_set) if action and action.reason]
-    # Another set of classifiers would have an aim of its own, so the aim is changed last.
-    rare_class = None if with_a_reason else _for_the_rare_class(chosen)
+    rare_class = _for_the_rare_class(chosen)
     actions = [better_team, *with_a_reason, _take(chosen), rare_class, suggested, check, other_set]
     return list(dict.fromkeys(action for action in actions if action))
 
@@ -59,7 +58,7 @@ def _for_the_rare_class(chosen: ChosenTeam) -> Action | None:
     if aim is None or chosen.verdict.advice == "none" or not advice.timid(chosen.verdict):
         return None
     label = Message("Find more of the rare class")
-    return Action(label, "rare-class", partial(aim.keep, "balanced_accuracy"))
+    return Action(label, "rare-class", partial(table.set_every_aim, "balanced_accuracy"))
 
 
 def _take(chosen: ChosenTeam) -> Action:

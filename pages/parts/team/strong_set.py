@@ -43,7 +43,7 @@ def offer(chosen: ChosenTeam, pool: Pool) -> Action | None:
         reason = _is_ahead(own, pool) if own else None
         back = partial(go_back, to_the_suggestion=bool(reason))
         lead = Message("Go back: the strong set does no better.") if reason else None
-        return Action(Message("Back to my classifiers"), "own-classifiers", back, reason, lead)
+        return Action(Message("Back to my classifiers"), "own-classifiers", back, reason, lead=lead)
     action = Action(Message("Find the best team"), "best-team", find)
     if trainer.tutorial or chosen.verdict.team_accuracy == 1:
         return action

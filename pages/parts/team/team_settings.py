@@ -52,7 +52,7 @@ def _own_aim(predictions: Predictions) -> Select:
         if predictions.has_probabilities or not is_loss(k)
     }
     aim = table.aim("team", aims, _ABOUT_AIMS, default="")
-    return replace(aim, name=name_of("aim"), default="") if is_strong_set() else aim
+    return replace(aim, name=name_of("aim")) if is_strong_set() else aim
 
 
 def _vote(predictions: Predictions) -> Select:
