@@ -103,7 +103,7 @@ def test_a_search_has_the_same_last_steps_and_the_same_costs(visitor, files):
     visitor.enter("search-members", "3")
     visitor.select("search-aim", "Balanced accuracy")
     visitor.press("start")
-    expect(visitor.part("baseline")).to_contain_text("the Team page's model")
+    expect(visitor.part("baseline")).to_contain_text("the best single classifier")
     give_costs(visitor)
     visitor.tab("Reasons")
     expect(visitor.chart("member-importance")).to_contain_text("Member 3")

@@ -151,7 +151,7 @@ def test_two_visitors_get_heatmaps_and_downloads_and_are_kept_apart(log_in, port
     first.go("Search")
     first.enter("search-members", "1")
     first.press("start")
-    first.sees("208 held-out rows")
+    expect(first.part("baseline")).to_contain_text("The search's fair accuracy is")
     second.go("Runs")
     second.sees("are kept here")
     expect(second.page.get_by_test_id("stMain")).not_to_contain_text("sonar.csv")
