@@ -63,7 +63,6 @@ class PairMeasure(Measure):
     compute: Callable[[Counts], np.ndarray]
     formula: str
     """LaTeX, with $n11 and its like standing for the counts and $n for their sum."""
-    bounds: tuple[float, float]
 
 
 PAIRWISE = {
@@ -76,7 +75,6 @@ PAIRWISE = {
         True,
         _q,
         r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}{$n11 \cdot $n00 + $n10 \cdot $n01}",
-        (-1, 1),
     ),
     "df": PairMeasure(
         Message("Double fault"),
@@ -84,7 +82,6 @@ PAIRWISE = {
         True,
         _double_fault,
         r"\frac{$n00}{$n}",
-        (0, 1),
     ),
     "disagreement": PairMeasure(
         Message("Disagreement"),
@@ -92,7 +89,6 @@ PAIRWISE = {
         False,
         _disagreement,
         r"\frac{$n10 + $n01}{$n}",
-        (0, 1),
     ),
     "correlation": PairMeasure(
         Message("Correlation"),
@@ -101,6 +97,5 @@ PAIRWISE = {
         _correlation,
         r"\frac{$n11 \cdot $n00 - $n10 \cdot $n01}"
         r"{\sqrt{($n11 + $n10)($n01 + $n00)($n11 + $n01)($n10 + $n00)}}",
-        (-1, 1),
     ),
 }

@@ -9,11 +9,11 @@ from ensdiv_core.candidates.keys import title_of
 from ensdiv_core.measures.five_scores import FIVE_SCORES
 from ensdiv_core.messages import Message, tr, with_commas
 from ensdiv_core.present.charts.style import Chart
-from ensdiv_core.present.files.predict_script import MODEL_FILE, predict_script, requirements
+from ensdiv_core.present.files.predict_script import predict_script, requirements
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.scoring import TEAM, about_model
 from ensdiv_core.tables.new_rows import NewRows
-from ensdiv_core.team_model.card import model_file_in
+from ensdiv_core.team_model.card import MODEL_FILE, model_file_in
 from ensdiv_core.team_model.file import SavedModel
 
 

@@ -20,7 +20,6 @@ from ensdiv_core.team_model import card as cards
 from ensdiv_core.team_model.estimator_file import OWN_TYPES, TRUSTED
 from ensdiv_core.team_model.file import SavedModel, installed_version
 
-MODEL_FILE = cards.MODEL_FILE
 _READERS = {"workbook": ["python-calamine"], "Parquet": ["pyarrow"]} | {
     program: ["pyreadstat"] for program in PROGRAMS
 }
@@ -58,7 +57,7 @@ def predict_script(model: SavedModel, rows: NewRows | None = None) -> str:
         notes=_notes(model, layout),
         says=_what_it_says(),
         trusted=[*TRUSTED, *OWN_TYPES] if model.needs_ensdiv else TRUSTED,
-        model_file=MODEL_FILE,
+        model_file=cards.MODEL_FILE,
         card_file=cards.NAME,
         layout=layout,
         wrappers=_wrappers(layout),

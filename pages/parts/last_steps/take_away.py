@@ -12,7 +12,6 @@ from ensdiv_core.messages import Message, paragraph, tr
 from ensdiv_core.present.decision.report import with_decision
 from ensdiv_core.present.decision.sentences import decided
 from ensdiv_core.present.files.hand_over import hand_over
-from ensdiv_core.present.files.predict_script import MODEL_FILE
 from ensdiv_core.present.files.report import Report
 from ensdiv_core.present.model_terms import terms_of
 from ensdiv_core.present.scoring import about_model
@@ -21,6 +20,7 @@ from ensdiv_core.runs.kinds import has_model, refits
 from ensdiv_core.runs.store import Run
 from ensdiv_core.team.decision.goals import Goal
 from ensdiv_core.team.decision.outcome import Outcome
+from ensdiv_core.team_model.card import MODEL_FILE
 from ensdiv_core.team_model.expected import Terms
 from ensdiv_core.team_model.file import SavedModel
 from pages.parts.common import downloads, runs, text, uploads, workspace
